@@ -1,0 +1,32 @@
+import { t } from '../runtime/core/codecs.ts';
+import { op } from './env.ts';
+
+const compileOptions = t.record({
+  filename: t.path,
+  kind: t.optional(t.oneOf('script', 'async', 'module')),
+  lineOffset: t.optional(t.int32),
+  columnOffset: t.optional(t.int32),
+});
+
+/** Compiled code is an opaque value that `lib` must never hand to a script. See `runtime/engine/compiler.ts`. */
+export const compiler = {
+  compile: op([t.guest, compileOptions, t.optional(t.guest)], t.guest, (env, source, options, realm) =>
+    env.engine.compiler.compile(source, options, realm),
+  ),
+  evaluate: op([t.guest, t.optional(t.guest)], t.guest, (env, code, realm) =>
+    env.engine.compiler.evaluate(code, realm),
+  ),
+  newRealm: op([], t.guest, (env) => env.engine.compiler.newRealm()),
+
+  moduleRequests: op([t.guest], t.array(t.record({ specifier: t.string, attributes: t.guest })), (env, module) =>
+    env.engine.compiler.moduleRequests(module),
+  ),
+  linkModule: op([t.guest, t.uint32, t.guest], t.void, (env, module, index, dependency) =>
+    env.engine.compiler.linkModule(module, index, dependency),
+  ),
+  moduleState: op([t.guest], t.record({ status: t.string, hasTopLevelAwait: t.boolean }), (env, module) =>
+    env.engine.compiler.moduleState(module),
+  ),
+  moduleNamespace: op([t.guest], t.guest, (env, module) => env.engine.compiler.moduleNamespace(module)),
+  setImportMeta: op([t.guest, t.guest], t.void, (env, module, meta) => env.engine.compiler.setImportMeta(module, meta)),
+};

@@ -1,0 +1,48 @@
+import { t } from '../runtime/core/codecs.ts';
+import { HOOKS } from '../runtime/engine/engine.ts';
+import { op } from './env.ts';
+
+const MAX_FRAMES = 1000;
+
+/** What `lib` needs from the engine that the language does not offer. */
+export const engine = {
+  setHook: op([t.oneOf(...HOOKS), t.guest], t.void, (env, hook, callee) => env.engine.setHook(hook, callee)),
+  runJobs: op([], t.void, (env) => env.engine.runJobs()),
+  collectGarbage: op([], t.void, (env) => env.engine.collectGarbage()),
+  heapUsage: op([], t.record({ used: t.number, reserved: t.number }), ({ engine }) => ({
+    used: engine.usedBytes,
+    reserved: engine.reservedBytes,
+  })),
+  /** Calls `callback`, and throws a coded error if the time runs out or, with `breaksOnFlag`, the interrupt flag is set. */
+  runInterruptibly: op([t.guest, t.number, t.boolean], t.guest, ({ engine }, callback, timeoutMs, breaksOnFlag) =>
+    engine.interrupts.run(timeoutMs, breaksOnFlag, () => engine.call(callback, [])),
+  ),
+  privateKeys: op([], t.array(t.guest), (env) => env.engine.reflection.privateKeys()),
+
+  classNames: op([], t.data<readonly string[]>(), (env) => env.engine.reflection.classNames),
+  classOf: op([t.guest], t.uint32, (env, value) => env.engine.reflection.classOf(value)),
+  isClass: op([t.guest], t.boolean, (env, value) => env.engine.reflection.isClass(value)),
+  promiseDetails: op(
+    [t.guest],
+    t.record({ state: t.oneOf('pending', 'fulfilled', 'rejected'), result: t.guest }),
+    (env, promise) => env.engine.reflection.promiseDetails(promise),
+  ),
+  proxyDetails: op([t.guest], t.data<{ target: any; handler: any }>(), (env, proxy) =>
+    env.engine.reflection.proxyDetails(proxy),
+  ),
+  previewEntries: op(
+    [t.guest, t.uint32],
+    t.record({ kind: t.string, entries: t.array(t.guest) }),
+    (env, value, limit) => env.engine.reflection.previewEntries(value, Math.min(limit, 10_000)),
+  ),
+
+  /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
+  captureFrames: op([t.uint32, t.guest, t.guest], t.string, (env, limit, above, building) =>
+    env.engine.reflection
+      .frames(Math.min(limit, MAX_FRAMES), above, building)
+      .map((frame) =>
+        [frame.typeName, frame.functionName, frame.file, frame.line, frame.column, +frame.isConstructor].join('\x02'),
+      )
+      .join('\x03'),
+  ),
+};

@@ -1,0 +1,47 @@
+import type { Budget } from '../runtime/core/budget.ts';
+import type { Library } from '../runtime/core/library.ts';
+import type { Loop } from '../runtime/core/loop.ts';
+import { opsFor } from '../runtime/core/op.ts';
+import type { ResourceTable } from '../runtime/core/resources.ts';
+import type { Stdio } from '../runtime/core/stdio.ts';
+import type { Engine } from '../runtime/engine/engine.ts';
+import type { Grants } from '../runtime/policy/grants.ts';
+
+/** What differs from one start to the next, and so is never in a heap image. Plain data. */
+export interface Launch {
+  /** All of `process.argv`: the executable, the script if there is one, then its arguments. */
+  argv: string[];
+  execArgv: string[];
+  env: Record<string, string>;
+  cwd: string;
+  /** An IANA name, or undefined for the host's own zone. */
+  timeZone: string | undefined;
+  /** Command-line options for `lib`, by their long names without dashes in front. */
+  flags: Record<string, string | string[] | boolean>;
+}
+
+/** All that a binding can reach of its guest. */
+export interface Env {
+  readonly engine: Engine;
+  readonly library: Library;
+  readonly launch: Launch;
+  readonly grants: Grants;
+  readonly budget: Budget;
+  readonly resources: ResourceTable;
+  readonly loop: Loop;
+  readonly stdio: Stdio;
+  /** Set from outside the guest's thread to interrupt the running script. See `engine.runInterruptibly`. */
+  readonly interruptFlag: Int32Array | undefined;
+
+  /** The host functions of a binding, by name. */
+  openBinding(name: string): unknown;
+  /** Calls the guest's listener for resource `id` in the next poll phase. Bytes and text count as its memory until then. */
+  emit(id: number, ...args: unknown[]): void;
+  /** Runs host code from a host callback, where a `Halt` (from `budget.charge`, say) has nothing to unwind to. */
+  guard(callback: () => void): void;
+  /** This guest's one value from `create`, made on first use. */
+  state<T>(create: (env: Env) => T): T;
+  exit(code: number): never;
+}
+
+export const { op, asyncOp } = opsFor<Env>();

@@ -1,0 +1,19 @@
+import { t } from '../runtime/core/codecs.ts';
+import { codedError } from '../runtime/core/errors.ts';
+import type { Manifest } from '../runtime/core/library.ts';
+import { op } from './env.ts';
+
+/** Gives `loaders.js` the other bindings and the modules of `lib`. */
+export const loader = {
+  openBinding: op([t.string], t.data(), (env, name) => env.openBinding(name)),
+
+  /** The function that wraps a module's code. */
+  loadModule: op([t.string], t.guest, ({ engine: { compiler }, library }, id) => {
+    const bytecode = /^\w/.test(id) ? library.bytecode(id) : undefined;
+    if (bytecode === undefined) throw codedError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${id}`);
+    return compiler.evaluate(compiler.readBytecode(bytecode));
+  }),
+
+  moduleSource: op([t.string], t.optional(t.string), (env, id) => env.library.source(id)),
+  manifest: op([], t.data<Manifest>(), (env) => env.library.manifest),
+};

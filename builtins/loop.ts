@@ -1,0 +1,15 @@
+import { t } from '../runtime/core/codecs.ts';
+import { op } from './env.ts';
+
+/** How `lib` tells the loop what it is waiting for, and what it does with any kind of resource. */
+export const loop = {
+  /** Milliseconds since the guest started, on a clock that never goes back. */
+  now: op([], t.number, (env) => env.loop.now()),
+  setTimer: op([t.number, t.boolean], t.void, (env, due, keepsAlive) => env.loop.setTimer(due, keepsAlive)),
+  setImmediates: op([t.boolean, t.boolean], t.void, (env, pending, keepAlive) =>
+    env.loop.setImmediates(pending, keepAlive),
+  ),
+  requestClosePhase: op([], t.void, (env) => env.loop.requestClosePhase()),
+  keepAlive: op([t.uint32, t.boolean], t.void, (env, id, keep) => env.resources.keepAlive(id, keep)),
+  close: op([t.uint32], t.void, (env, id) => env.resources.close(id)),
+};

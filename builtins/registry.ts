@@ -1,0 +1,24 @@
+/** Every binding, registered once. Keep each list in alphabetical order. */
+import type { GuestBinding, Op } from '../runtime/core/op.ts';
+import { compiler } from './compiler.ts';
+import { engine } from './engine.ts';
+import type { Env } from './env.ts';
+import { loader } from './loader.ts';
+import { loop } from './loop.ts';
+import { process } from './process.ts';
+import { stdio } from './stdio.ts';
+
+export const bindings = {
+  compiler,
+  engine,
+  loader,
+  loop,
+  process,
+  stdio,
+} satisfies Record<string, Record<string, Op<Env>>>;
+
+/** What `internalBinding` returns. */
+export type GuestBindings = { [Name in keyof typeof bindings]: GuestBinding<(typeof bindings)[Name]> };
+
+/** A heap image knows an op by its index here. */
+export const ops: readonly Op<Env>[] = Object.values(bindings).flatMap((binding) => Object.values(binding));

@@ -1,0 +1,36 @@
+// The last script of the bootstrap (`loaders.js` lists the steps). It builds what every program finds in place.
+//
+// The heap image is taken when this file ends. So nothing here may read the clock, the arguments, the environment or
+// anything else that differs between starts, and whatever most programs do without loads on first use.
+
+const { setHook } = internalBinding('engine');
+
+// Errors come first, so that a fault in anything later has a stack.
+require('internal/stack_trace');
+setHook('makeError', (/** @type {any} */ data) => require('internal/errors').fromHost(data));
+
+// Values other than plain data cross to and from the host with the help of `internal/clone`.
+setHook('describe', (/** @type {any} */ value) => require('internal/clone').describe(value));
+setHook('revive', (/** @type {string} */ kind, /** @type {any} */ head) =>
+  require('internal/clone').revive(kind, head),
+);
+setHook('fill', (/** @type {any} */ target, /** @type {any[]} */ body) => require('internal/clone').fill(target, body));
+
+require('internal/process/setup');
+require('internal/globals');
+
+// The host drives the loop, and calls into `lib` for each phase that has work.
+const { runCallback } = require('internal/loop/callbacks');
+require('internal/loop/timers');
+require('internal/loop/immediates');
+
+// A start calls this on the restored heap, naming the module of `internal/main` that runs the program.
+setHook('start', (/** @type {string} */ main) => {
+  require('internal/process/start').applyStart();
+  runCallback(() => require(`internal/main/${main}`).run(), undefined, [], undefined);
+});
+
+// With nothing left to wait for, listeners get a chance to add work. If they add none, the process exits.
+setHook('idle', (/** @type {boolean} */ isFinal) => {
+  runCallback(isFinal ? process.exit : () => process.emit('beforeExit', process.exitCode ?? 0), process, [], undefined);
+});

@@ -1,0 +1,107 @@
+/** One frame of a stack, with the methods that V8 gives `Error.prepareStackTrace`. */
+class CallSite {
+  #fields;
+
+  /** @param {string} frame as the `captureFrames` op writes it */
+  constructor(frame) {
+    const [typeName, functionName, file, line, column, isConstructor] = frame.split('\x02');
+    this.#fields = { typeName, functionName, file, line: +line, column: +column, isConstructor: isConstructor === '1' };
+  }
+
+  getTypeName() {
+    return this.#fields.typeName || null;
+  }
+  getFunctionName() {
+    return this.#fields.functionName || null;
+  }
+  getMethodName() {
+    return (this.#fields.typeName && this.#fields.functionName) || null;
+  }
+  getFileName() {
+    return this.#fields.file || undefined;
+  }
+  getScriptNameOrSourceURL() {
+    return this.#fields.file || null;
+  }
+  getLineNumber() {
+    return this.#fields.line || null;
+  }
+  getColumnNumber() {
+    return this.#fields.column || null;
+  }
+  isConstructor() {
+    return this.#fields.isConstructor;
+  }
+  isToplevel() {
+    return this.#fields.typeName === '' && !this.#fields.isConstructor;
+  }
+  isEval() {
+    return this.#fields.file === '<input>';
+  }
+  getEvalOrigin() {
+    return this.isEval() ? 'eval' : undefined;
+  }
+
+  // V8 gives these same answers for strict-mode and synchronous frames. Ours never keep their function or receiver.
+  getThis() {
+    return undefined;
+  }
+  getFunction() {
+    return undefined;
+  }
+  isNative() {
+    return false;
+  }
+  isAsync() {
+    return false;
+  }
+  isPromiseAll() {
+    return false;
+  }
+  getPromiseIndex() {
+    return null;
+  }
+
+  toString() {
+    const { typeName, functionName, file, line, column, isConstructor } = this.#fields;
+    const place = file === '' ? '<anonymous>' : `${this.isEval() ? '<anonymous>' : file}:${line}:${column}`;
+    if (isConstructor) return `new ${functionName || '<anonymous>'} (${place})`;
+    if (typeName === '' || /^[gs]et /.test(functionName))
+      return functionName === '' ? place : `${functionName} (${place})`;
+    return `${typeName}.${functionName || '<anonymous>'} (${place})`;
+  }
+}
+
+/** @param {string} frames */
+const parseFrames = (frames) => (frames === '' ? [] : frames.split('\x03').map((frame) => new CallSite(frame)));
+
+/** @param {any} error */
+function headerOf(error) {
+  try {
+    return require('internal/errors').isCodedError(error)
+      ? `${error.name} [${error.code}]: ${error.message}`
+      : Error.prototype.toString.call(error);
+  } catch {
+    return '<error>';
+  }
+}
+
+let isPreparing = false;
+
+/**
+ * @param {object} error
+ * @param {string} frames
+ */
+function formatStack(error, frames) {
+  const sites = parseFrames(frames);
+  const prepare = /** @type {any} */ (Error).prepareStackTrace;
+  if (typeof prepare !== 'function' || isPreparing) return [headerOf(error), ...sites].join('\n    at ');
+  isPreparing = true;
+  try {
+    return prepare.call(Error, error, sites);
+  } finally {
+    isPreparing = false;
+  }
+}
+
+module.exports = { formatStack, parseFrames };

@@ -1,0 +1,135 @@
+// The guest's half of copying values to and from the host. `runtime/core/clone.ts` explains descriptions.
+
+const { classOf } = require('internal/class_of');
+const { errorNamed } = require('internal/errors');
+
+/** @type {Record<string, any>} */
+const VIEWS = {
+  DataView,
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float16Array,
+  Float32Array,
+  Float64Array,
+  BigInt64Array,
+  BigUint64Array,
+};
+
+/** @type {Record<string, any>} */
+const BOXES = { Number, String, Boolean, BigInt };
+
+/** @param {object} target @param {PropertyKey} key @param {unknown} value @param {boolean} enumerable */
+function setOwn(target, key, value, enumerable) {
+  Object.defineProperty(
+    target,
+    key,
+    /** @type {any} */ ({ __proto__: null, value, enumerable, writable: true, configurable: true }),
+  );
+}
+
+/** @param {any} value */
+function fieldsOf(value) {
+  const fields = [];
+  for (const key of Object.keys(value)) fields.push(key, value[key]);
+  return fields;
+}
+
+/** @param {any} error */
+function describeError(error) {
+  const fields = fieldsOf(error);
+  for (const key of ['cause', 'errors']) if (Object.hasOwn(error, key)) fields.push(key, error[key]);
+  if (error.code !== undefined) fields.push('code', error.code);
+  return ['Error', [`${error.name}`, `${error.message}`, `${error.stack}`], fields];
+}
+
+/** @param {Map<unknown, unknown> | Set<unknown>} collection */
+function entriesOf(collection) {
+  /** @type {unknown[]} */
+  const entries = [];
+  collection.forEach((value, key) => void entries.push(key, value));
+  return entries;
+}
+
+/**
+ * @param {any} value
+ * @returns {unknown[]} a kind, a head and perhaps a body
+ */
+function describe(value) {
+  if (typeof value === 'function')
+    return ['Function', [require('internal/references').toReference(value), `${value.name}`]];
+  if (Array.isArray(value)) return ['Array', value.length, fieldsOf(value)];
+  const kind = classOf(value);
+  if (kind in VIEWS) {
+    const isBuffer =
+      require('internal/bootstrap/loaders').isLoaded('buffer') && value instanceof require('buffer').Buffer;
+    return isBuffer ? ['Buffer'] : ['View', [kind, value.buffer, value.byteOffset, value.byteLength]];
+  }
+  if (kind in BOXES) return ['Boxed', BOXES[kind].prototype.valueOf.call(value)];
+  if (kind === 'Error' || value instanceof Error) return describeError(value);
+  switch (kind) {
+    case 'Date':
+      return [kind, Date.prototype.getTime.call(value)];
+    case 'RegExp':
+      return [kind, [value.source, value.flags]];
+    case 'Map':
+    case 'Set':
+      return [kind, undefined, entriesOf(value)];
+    case 'Object':
+    case 'Proxy':
+    case 'Module':
+    case 'Arguments':
+      return ['Object', undefined, fieldsOf(value)];
+    default:
+      return ['Unsupported', `#<${kind}>`];
+  }
+}
+
+/**
+ * @param {string} kind
+ * @param {any} head
+ */
+function revive(kind, head) {
+  switch (kind) {
+    case 'Buffer':
+      return require('buffer').Buffer.from(head);
+    case 'Function':
+      return require('internal/references').fromReference(head[0], head[1]);
+    case 'Array':
+      return new Array(head);
+    case 'View':
+      return new VIEWS[head[0]](head[1], head[2], head[3] / (VIEWS[head[0]].BYTES_PER_ELEMENT ?? 1));
+    case 'Error':
+      return errorNamed(head[0], head[1]);
+    case 'Date':
+      return new Date(head);
+    case 'RegExp':
+      return new RegExp(head[0], head[1]);
+    case 'Map':
+      return new Map();
+    case 'Set':
+      return new Set();
+    default:
+      return Object(head);
+  }
+}
+
+/**
+ * @param {any} target
+ * @param {any[]} body
+ */
+function fill(target, body) {
+  const kind = classOf(target);
+  for (let index = 0; index < body.length; index += 2) {
+    const key = body[index];
+    if (kind === 'Map') target.set(key, body[index + 1]);
+    else if (kind === 'Set') target.add(key);
+    else setOwn(target, key, body[index + 1], kind !== 'Error' || (key !== 'cause' && key !== 'errors'));
+  }
+}
+
+module.exports = { describe, revive, fill };

@@ -1,0 +1,37 @@
+// Errors that QuickJS throws itself, given the classes and the words that V8 uses and programs look for.
+
+/** Where the parser stopped, for each error it has thrown. @type {WeakMap<object, { file: string, line: number, column: number }>} */
+const syntaxLocations = new WeakMap();
+
+/** V8 has a RangeError for each of these. @type {Record<string, string>} */
+const INTERNAL_ERRORS = {
+  'stack overflow': 'Maximum call stack size exceeded',
+  'string too long': 'Invalid string length',
+  'out of memory': 'Array buffer allocation failed',
+};
+
+/**
+ * Runs in the engine's hook, perhaps with almost no stack left, so a stack overflow must need no further module.
+ * @param {Error} error
+ * @param {string | undefined} file
+ * @param {number} line
+ * @param {number} column
+ */
+function reword(error, file, line, column) {
+  const { message } = error;
+  if (Object.hasOwn(INTERNAL_ERRORS, message)) {
+    Object.setPrototypeOf(error, RangeError.prototype);
+    error.message = INTERNAL_ERRORS[message];
+    return;
+  }
+  if (file !== undefined) {
+    const [name, lineOffset = 0, columnOffset = 0] = file.split('\x01');
+    syntaxLocations.set(error, {
+      file: name,
+      line: line + +lineOffset,
+      column: line === 1 ? column + +columnOffset : column,
+    });
+  }
+}
+
+module.exports = { reword, syntaxLocations };

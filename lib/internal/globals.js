@@ -1,0 +1,30 @@
+const { defineLazy } = require('internal/lazy');
+const { queueMicrotask } = require('internal/loop/callbacks');
+const { setImmediate, clearImmediate } = require('internal/loop/immediates');
+const { setTimeout, clearTimeout, setInterval, clearInterval } = require('internal/loop/timers');
+
+Object.assign(globalThis, {
+  global: globalThis,
+  clearImmediate,
+  setImmediate,
+  clearInterval,
+  clearTimeout,
+  setInterval,
+  setTimeout,
+  queueMicrotask,
+});
+Object.defineProperty(globalThis, 'process', { value: process, writable: true, configurable: true });
+
+/**
+ * Globals that load on first use, in alphabetical order of their modules. Each module exports them by these names.
+ * @type {Record<string, string[]>}
+ */
+const LAZY_GLOBALS = {};
+
+/** The few of them that Node shows in `Object.keys(globalThis)`. */
+const ENUMERABLE = ['atob', 'btoa', 'crypto', 'fetch', 'navigator', 'performance', 'structuredClone'];
+
+for (const [id, names] of Object.entries(LAZY_GLOBALS)) {
+  for (const name of names) defineLazy(globalThis, name, () => require(id)[name], ENUMERABLE.includes(name));
+}
+defineLazy(globalThis, 'console', () => require('console'), false);

@@ -1,0 +1,83 @@
+// Every callback from the loop runs through here, and is followed by the tick queue and then the microtasks.
+
+const context = require('internal/loop/context');
+const { validateFunction } = require('internal/validators');
+
+const { runJobs, setHook } = internalBinding('engine');
+
+/** Each tick takes three places: the callback, its arguments and its context. @type {any[]} */
+let ticks = [];
+/** Rejected promises that have no handler yet, with their reasons. @type {Map<Promise<unknown>, unknown>} */
+const rejected = new Map();
+/** Promises that got a handler after they were reported. @type {Promise<unknown>[]} */
+const handledLate = [];
+
+setHook(
+  'rejection',
+  (/** @type {Promise<unknown>} */ promise, /** @type {unknown} */ reason, /** @type {number} */ handled) => {
+    if (!handled) rejected.set(promise, reason);
+    else if (!rejected.delete(promise)) handledLate.push(promise);
+  },
+);
+
+/**
+ * Calls `callback` and reports what it throws as uncaught.
+ * @param {Function} callback
+ * @param {unknown} receiver
+ * @param {ArrayLike<unknown>} args
+ * @param {unknown} frame the asynchronous context to run in
+ */
+function invoke(callback, receiver, args, frame) {
+  const outer = context.current;
+  context.current = frame;
+  try {
+    Reflect.apply(callback, receiver, args);
+  } catch (error) {
+    require('internal/process/uncaught').reportUncaught(error, 'uncaughtException');
+  }
+  context.current = outer;
+}
+
+function runTicks() {
+  while (ticks.length > 0) {
+    const batch = ticks;
+    ticks = [];
+    for (let index = 0; index < batch.length; index += 3)
+      invoke(batch[index], undefined, batch[index + 1], batch[index + 2]);
+  }
+}
+
+function drain() {
+  for (;;) {
+    runTicks();
+    runJobs();
+    if (ticks.length > 0) continue;
+    if (rejected.size === 0 && handledLate.length === 0) return;
+    require('internal/process/rejections').reportRejections(rejected, handledLate);
+  }
+}
+
+/** @type {typeof invoke} */
+function runCallback(callback, receiver, args, frame) {
+  invoke(callback, receiver, args, frame);
+  drain();
+}
+
+/** @param {Function} callback @param {...unknown} args */
+function nextTick(callback, ...args) {
+  if (typeof callback !== 'function') validateFunction(callback, 'callback');
+  ticks.push(callback, args, context.current);
+}
+
+const settled = Promise.resolve();
+// With no constructor to consult, `then` cannot be diverted by a script's `Symbol.species`.
+Object.defineProperty(settled, 'constructor', { value: undefined });
+
+/** @param {Function} callback */
+function queueMicrotask(callback) {
+  validateFunction(callback, 'callback');
+  const frame = context.current;
+  Promise.prototype.then.call(settled, () => invoke(callback, undefined, [], frame));
+}
+
+module.exports = { drain, invoke, nextTick, queueMicrotask, runCallback };

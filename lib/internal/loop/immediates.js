@@ -1,0 +1,75 @@
+const { runCallback } = require('internal/loop/callbacks');
+const context = require('internal/loop/context');
+const { validateFunction } = require('internal/validators');
+
+const { setImmediates } = internalBinding('loop');
+
+/** @type {Immediate[]} */
+let queue = [];
+let refCount = 0;
+
+class Immediate {
+  #hasRef = false;
+  #frame = context.current;
+
+  /** @param {Function} callback @param {unknown[]} args */
+  constructor(callback, args) {
+    /** @type {Function | null} */
+    this._onImmediate = callback;
+    this._argv = args;
+    this._destroyed = false;
+    queue.push(this);
+    this.#setRef(true);
+  }
+
+  ref() {
+    return this.#setRef(!this._destroyed);
+  }
+
+  unref() {
+    return this.#setRef(false);
+  }
+
+  hasRef() {
+    return this.#hasRef;
+  }
+
+  /** @param {boolean} hasRef */
+  #setRef(hasRef) {
+    if (hasRef === this.#hasRef) return this;
+    this.#hasRef = hasRef;
+    refCount += hasRef ? 1 : -1;
+    if (refCount === +hasRef) setImmediates(true, hasRef);
+    return this;
+  }
+
+  static {
+    internalBinding('engine').setHook('immediates', () => {
+      const batch = queue;
+      queue = [];
+      for (const immediate of batch) {
+        const callback = immediate._onImmediate;
+        if (callback === null) continue;
+        clearImmediate(immediate);
+        runCallback(callback, immediate, immediate._argv, immediate.#frame);
+      }
+      setImmediates(queue.length > 0, refCount > 0);
+    });
+  }
+}
+
+/** @param {Function} callback @param {...unknown} args */
+function setImmediate(callback, ...args) {
+  validateFunction(callback, 'callback');
+  return new Immediate(callback, args);
+}
+
+/** @param {unknown} immediate */
+function clearImmediate(immediate) {
+  if (!(immediate instanceof Immediate)) return;
+  immediate._destroyed = true;
+  immediate._onImmediate = null;
+  immediate.unref();
+}
+
+module.exports = { Immediate, clearImmediate, setImmediate };

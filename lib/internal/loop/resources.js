@@ -1,0 +1,57 @@
+// The guest's side of what the host holds for it: events from a resource, and closing one.
+
+const { runCallback } = require('internal/loop/callbacks');
+const context = require('internal/loop/context');
+
+const loop = internalBinding('loop');
+const { setHook } = internalBinding('engine');
+
+/** @type {Map<number, { listener: Function, frame: unknown }>} */
+const listeners = new Map();
+/** @type {{ callback: Function, frame: unknown }[]} */
+let closers = [];
+
+/**
+ * Receives the arguments of each `env.emit(id, ...)`, until the resource is closed.
+ * @param {number} id
+ * @param {(...args: any[]) => void} listener
+ */
+function listen(id, listener) {
+  listeners.set(id, { listener, frame: context.current });
+}
+
+/**
+ * @param {number} id
+ * @param {() => void} [callback] runs in the loop's close phase
+ */
+function close(id, callback) {
+  listeners.delete(id);
+  loop.close(id);
+  if (callback === undefined) return;
+  closers.push({ callback, frame: context.current });
+  loop.requestClosePhase();
+}
+
+const abandoned = new FinalizationRegistry((/** @type {number} */ id) => close(id));
+
+/**
+ * Closes a resource once nothing refers to `owner`, for objects that programs need not finish with, such as a hash.
+ * @param {object} owner
+ * @param {number} id
+ */
+function closeWith(owner, id) {
+  abandoned.register(owner, id);
+}
+
+setHook('event', (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
+  const entry = listeners.get(id);
+  if (entry !== undefined) runCallback(entry.listener, undefined, args, entry.frame);
+});
+
+setHook('closers', () => {
+  const batch = closers;
+  closers = [];
+  for (const { callback, frame } of batch) runCallback(callback, undefined, [], frame);
+});
+
+module.exports = { close, closeWith, keepAlive: loop.keepAlive, listen };

@@ -1,0 +1,25 @@
+import { chmodSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { transformSync } from 'esbuild';
+
+/** Strips types, and points `#platform/*` at one platform's folder. */
+const typescript = (platform) => ({
+  name: 'typescript',
+  resolveId: (id) => (id.startsWith('#platform/') ? resolve(`runtime/platform/${platform}/${id.slice(10)}.ts`) : null),
+  transform: (code, id) => (id.endsWith('.ts') ? transformSync(code, { loader: 'ts', target: 'es2022' }).code : null),
+});
+
+const executable = { name: 'executable', writeBundle: ({ file }) => chmodSync(file, 0o755) };
+
+const bundle = (input, output, ...plugins) => ({
+  input,
+  output,
+  external: /^node:/,
+  plugins: [typescript('node'), ...plugins],
+});
+
+export default [
+  // CommonJS, because Node starts it several milliseconds sooner than an ES module.
+  bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: '#!/usr/bin/env node' }, executable),
+  bundle('runtime/cli/worker.ts', { file: 'dist/cli-worker.cjs', format: 'cjs' }),
+];

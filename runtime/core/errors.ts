@@ -1,0 +1,48 @@
+export type Coded<E extends Error = Error> = E & { code: string };
+
+export function codedError<E extends Error>(Base: new (message: string) => E, code: string, message: string): Coded<E> {
+  return Object.assign(new Base(message), { code });
+}
+
+export const unsupported = (api: string): Coded =>
+  codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `${api} is not supported by minirt`);
+
+/** Ends a guest. It unwinds straight through the engine, so no guest `catch` or `finally` sees it. */
+export class Halt extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+const isStackOverflow = (error: unknown): boolean =>
+  error instanceof Error &&
+  /^(Maximum call stack size exceeded|too much recursion)/.test(error.message) &&
+  !('code' in error);
+
+/** The halt that `error` amounts to if it may have come through the engine's own frames, which are then unusable. */
+export function asHalt(error: unknown): Halt | undefined {
+  if (error instanceof Halt) return error;
+  if (isStackOverflow(error))
+    return new Halt('ERR_MINIRT_STACK_LIMIT', 'The guest nested deeper than the stack allows');
+  if (error instanceof WebAssembly.RuntimeError) {
+    return new Halt('ERR_MINIRT_ENGINE_FAILURE', `The engine failed: ${error.message}`);
+  }
+  return undefined;
+}
+
+/** An error as it crosses to the guest: never a stack, and no object that could lead back to the host. */
+export interface ErrorData {
+  name: string;
+  message: string;
+  [field: string]: unknown;
+}
+
+export function errorData(error: unknown): ErrorData {
+  if (typeof error !== 'object' || error === null) return { name: 'Error', message: String(error) };
+  const { name, message } = error as Error;
+  const fields = Object.entries(error).filter(([key, value]) => key !== 'stack' && Object(value) !== value);
+  return { ...Object.fromEntries(fields), name: String(name), message: String(message) };
+}

@@ -1,0 +1,148 @@
+import { later, soon } from '#platform/scheduler';
+
+export interface LoopOwner {
+  /** Runs `turn` on the guest's clock. */
+  runTurn(turn: () => void): void;
+  runPhase(phase: 'timers' | 'immediates' | 'closers'): void;
+  /** Whether something outside the loop, such as a listening socket, should keep it going. */
+  readonly hasActiveResources: boolean;
+  /** Nothing is left that keeps the loop alive. */
+  onIdle(): void;
+}
+
+/** What the guest has asked of the loop, which a snapshot has to carry. */
+export interface LoopState {
+  now: number;
+  timerDue: number;
+  timerKeepsAlive: boolean;
+  hasImmediates: boolean;
+  immediatesKeepAlive: boolean;
+  hasClosers: boolean;
+}
+
+const NOTHING_SCHEDULED: LoopState = {
+  now: 0,
+  timerDue: Infinity,
+  timerKeepsAlive: false,
+  hasImmediates: false,
+  immediatesKeepAlive: false,
+  hasClosers: false,
+};
+
+/** Node's phases for one guest: timers, I/O completions, immediates, close callbacks. It sleeps on the host's loop. */
+export class Loop {
+  readonly #owner: LoopOwner;
+  readonly #state: LoopState;
+  readonly #origin: number;
+  #completions: (() => void)[] = [];
+  #requests = 0;
+  #cancelWait: (() => void) | undefined;
+  /** When the current wait ends: 0 if at once. */
+  #wakesAt = Infinity;
+  #waitKeepsAlive = false;
+  #isStopped = false;
+
+  constructor(owner: LoopOwner, state = NOTHING_SCHEDULED) {
+    this.#owner = owner;
+    this.#state = { ...state };
+    this.#origin = performance.now() - state.now;
+  }
+
+  get state(): LoopState {
+    return { ...this.#state, now: this.now() };
+  }
+
+  get hasPendingWork(): boolean {
+    return this.#requests > 0 || this.#completions.length > 0;
+  }
+
+  get isAlive(): boolean {
+    const { timerKeepsAlive, immediatesKeepAlive, hasClosers } = this.#state;
+    return (
+      timerKeepsAlive || immediatesKeepAlive || hasClosers || this.hasPendingWork || this.#owner.hasActiveResources
+    );
+  }
+
+  now(): number {
+    return performance.now() - this.#origin;
+  }
+
+  setTimer(due: number, keepsAlive: boolean): void {
+    this.#state.timerDue = due;
+    this.#state.timerKeepsAlive = keepsAlive;
+  }
+
+  setImmediates(pending: boolean, keepAlive: boolean): void {
+    this.#state.hasImmediates = pending;
+    this.#state.immediatesKeepAlive = keepAlive;
+  }
+
+  requestClosePhase(): void {
+    this.#state.hasClosers = true;
+  }
+
+  /** Keeps the loop alive until the returned function is called with what to run in the next poll phase. */
+  beginRequest(): (completion: () => void) => void {
+    this.#requests++;
+    return (completion) => {
+      this.#requests--;
+      this.post(completion);
+    };
+  }
+
+  /** Runs `completion` in the next poll phase. */
+  post(completion: () => void): void {
+    this.#completions.push(completion);
+    this.wake();
+  }
+
+  /** Has the loop take a turn soon, and so notice a change made from outside the guest. */
+  wake(): void {
+    this.#wait(0, true);
+  }
+
+  /** Plans the next turn. Call it whenever the guest has run. */
+  settle(): void {
+    if (!this.isAlive && !this.#isStopped) this.#owner.onIdle();
+    const { immediatesKeepAlive, hasClosers, timerDue } = this.#state;
+    const isReady = immediatesKeepAlive || hasClosers || this.#completions.length > 0;
+    this.#wait(isReady ? 0 : timerDue, this.isAlive);
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    this.#completions = [];
+    this.#cancelWait?.();
+  }
+
+  #wait(until: number, keepsHostAlive: boolean): void {
+    if (this.#isStopped || this.#wakesAt === 0) return;
+    if (until === this.#wakesAt && keepsHostAlive === this.#waitKeepsAlive) return;
+    this.#cancelWait?.();
+    const delay = until - this.now();
+    this.#wakesAt = delay > 0 ? until : 0;
+    this.#waitKeepsAlive = keepsHostAlive;
+    if (until === Infinity) this.#cancelWait = undefined;
+    else this.#cancelWait = delay > 0 ? later(this.#onWake, delay, keepsHostAlive) : soon(this.#onWake);
+  }
+
+  readonly #onWake = (): void => {
+    this.#wakesAt = Infinity;
+    this.#cancelWait = undefined;
+    this.#owner.runTurn(this.#turn);
+  };
+
+  readonly #turn = (): void => {
+    const state = this.#state;
+    // What a timer starts cannot have finished by this turn's poll phase, so its immediates come first, as in Node.
+    const completions = this.#completions;
+    this.#completions = [];
+    if (state.timerDue <= this.now()) this.#owner.runPhase('timers');
+    for (const completion of completions) completion();
+    if (state.hasImmediates) this.#owner.runPhase('immediates');
+    if (state.hasClosers) {
+      state.hasClosers = false;
+      this.#owner.runPhase('closers');
+    }
+  };
+}

@@ -1,0 +1,102 @@
+import { codedError } from './errors.ts';
+
+/** Something the host keeps for a guest, such as a file, a socket or a hash in progress. */
+export interface Resource {
+  /** Lets go of it. Called once: when the guest closes it, or when the guest ends. */
+  close(): void;
+}
+
+/** 0, 1 and 2 are the standard streams. */
+const FIRST_ID = 3;
+
+/** The numbers by which one guest knows its resources. No number means anything to another guest. */
+export class ResourceTable {
+  readonly #entries = new Map<number, Resource>();
+  readonly #handles = new Set<number>();
+  readonly #keepingAlive = new Set<number>();
+  readonly #onIdle: () => void;
+  #freeHandles: number;
+  #nextId = FIRST_ID;
+
+  constructor(handleLimit: number, onIdle: () => void) {
+    this.#freeHandles = handleLimit;
+    this.#onIdle = onIdle;
+  }
+
+  get size(): number {
+    return this.#entries.size;
+  }
+
+  get keepsAlive(): boolean {
+    return this.#keepingAlive.size > 0;
+  }
+
+  /** Adds something that costs memory only. The caller charges that to the budget. */
+  add(resource: Resource): number {
+    this.#entries.set(this.#nextId, resource);
+    return this.#nextId++;
+  }
+
+  /** Adds something that counts against the `handles` limit. `open` runs only if there is room, and gets the number. */
+  addHandle(open: (id: number) => Resource): number {
+    this.takeHandle();
+    const id = this.#nextId++;
+    try {
+      this.#entries.set(id, open(id));
+    } catch (error) {
+      this.returnHandle();
+      throw error;
+    }
+    this.#handles.add(id);
+    return id;
+  }
+
+  takeHandle(): void {
+    if (this.#freeHandles < 1) {
+      throw Object.assign(codedError(Error, 'EMFILE', 'EMFILE: too many open files (limits.handles)'), { errno: -24 });
+    }
+    this.#freeHandles--;
+  }
+
+  returnHandle(): void {
+    this.#freeHandles++;
+  }
+
+  find<R extends Resource>(id: number, kind: abstract new (...args: never[]) => R): R | undefined {
+    const resource = this.#entries.get(id);
+    return resource instanceof kind ? resource : undefined;
+  }
+
+  get<R extends Resource>(id: number, kind: abstract new (...args: never[]) => R): R {
+    const resource = this.find(id, kind);
+    if (resource === undefined)
+      throw Object.assign(codedError(Error, 'EBADF', 'EBADF: bad file descriptor'), { errno: -9 });
+    return resource;
+  }
+
+  /** Node's ref and unref. A new resource does not keep the loop alive. */
+  keepAlive(id: number, keep: boolean): void {
+    if (keep && this.#entries.has(id)) this.#keepingAlive.add(id);
+    else if (this.#keepingAlive.delete(id) && !this.keepsAlive) this.#onIdle();
+  }
+
+  /** Does nothing for a number that is already closed. */
+  close(id: number): void {
+    const resource = this.#entries.get(id);
+    if (resource === undefined) return;
+    this.#entries.delete(id);
+    if (this.#handles.delete(id)) this.returnHandle();
+    this.keepAlive(id, false);
+    resource.close();
+  }
+
+  closeAll(): void {
+    for (const id of this.#entries.keys()) {
+      try {
+        this.close(id);
+      } catch {
+        // The guest that could have been told has ended, and the other resources must still be closed.
+      }
+    }
+  }
+}

@@ -1,0 +1,127 @@
+/** Reads the engine's call stack, naming each frame as V8 would. No guest code runs. */
+import type { Heap } from './heap.ts';
+import {
+  Bytecode,
+  ClassId,
+  Frame,
+  JSObject,
+  KnownAtom,
+  Property,
+  Runtime,
+  Shape,
+  SUSPENDED_RECEIVER,
+  Tag,
+  VALUE_SIZE,
+} from './layout.ts';
+import { locate, type Position, splitOrigin } from './positions.ts';
+import { readAtom, readString } from './primitives.ts';
+import type { Pointer, Slot } from './wasm.ts';
+
+export interface StackFrame extends Partial<Position> {
+  functionName: string;
+  typeName: string;
+  isConstructor: boolean;
+  /** Absent for a native function. */
+  file?: string;
+}
+
+const ASYNC_MODE = 4;
+const MAX_PROTOTYPES = 8;
+const MAX_PROPERTIES_SEARCHED = 256;
+const MAX_NAME_LENGTH = 4096;
+/** V8 implements these without a frame. */
+const INVISIBLE_NATIVES = new Set(['call', 'apply', 'construct']);
+
+const BYTECODE_CLASSES = new Set<number>([
+  ClassId.function,
+  ClassId.generatorFunction,
+  ClassId.asyncFunction,
+  ClassId.asyncGeneratorFunction,
+]);
+
+export const hasBytecode = (heap: Heap, object: Pointer): boolean => BYTECODE_CLASSES.has(heap.classOfObject(object));
+
+class StackReader {
+  readonly #heap: Heap;
+
+  constructor(heap: Heap) {
+    this.#heap = heap;
+  }
+
+  describe(frame: Pointer, calledConstructor: boolean): StackFrame {
+    const heap = this.#heap;
+    const callee = heap.word(frame + Frame.function);
+    const isSuspendable = (heap.word(frame + Frame.mode) & ASYNC_MODE) !== 0;
+    const suspendedThis = frame + SUSPENDED_RECEIVER;
+    let receiver = heap.word(frame + Frame.receiver);
+    if (isSuspendable) receiver = heap.tag(suspendedThis) === Tag.object ? heap.word(suspendedThis) : 0;
+    const isConstructor = heap.word(frame + Frame.newTarget) !== 0;
+    const names = {
+      functionName: this.#nameOf(callee),
+      typeName: receiver === 0 || isConstructor ? '' : this.#typeOf(receiver),
+      isConstructor,
+    };
+    if (!hasBytecode(heap, callee)) return names;
+    const bytecode = heap.word(callee + JSObject.payload);
+    const origin = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename)) ?? '');
+    const offset = heap.word(frame + Frame.pc) - heap.word(bytecode + Bytecode.code) - 1;
+    return { ...names, file: origin.file, ...origin.adjust(locate(heap, bytecode, offset, calledConstructor)) };
+  }
+
+  #ownValue(object: Pointer, atom: number, tag: number): Pointer {
+    const heap = this.#heap;
+    const shape = heap.word(object + JSObject.shape);
+    const count = Math.min(heap.word(shape + Shape.count), MAX_PROPERTIES_SEARCHED);
+    for (let index = 0; index < count; index++) {
+      const entry = shape + Shape.properties + index * 8;
+      if (heap.word(entry + 4) !== atom || (heap.word(entry) >>> Property.flagShift) & Property.kindMask) continue;
+      const slot = heap.word(object + JSObject.properties) + index * VALUE_SIZE;
+      return heap.tag(slot) === tag ? heap.word(slot) : 0;
+    }
+    return 0;
+  }
+
+  #nameOf(callable: Pointer): string {
+    const string = this.#ownValue(callable, KnownAtom.name, Tag.string);
+    const name = string === 0 ? '' : readString(this.#heap, string).slice(0, MAX_NAME_LENGTH);
+    return name === '<eval>' ? '' : name;
+  }
+
+  #typeOf(receiver: Pointer): string {
+    const heap = this.#heap;
+    const classId = heap.classOfObject(receiver);
+    if (classId === ClassId.global) return '';
+    if (classId === ClassId.proxy) return 'Proxy';
+    if (classId === ClassId.nativeFunction || hasBytecode(heap, receiver)) return this.#nameOf(receiver) || 'Function';
+    let object = receiver;
+    for (let step = 0; object !== 0 && step < MAX_PROTOTYPES; step++) {
+      const owner = this.#ownValue(object, KnownAtom.constructor, Tag.object);
+      if (owner !== 0) return this.#nameOf(owner) || 'Object';
+      object = heap.word(heap.word(object + JSObject.shape) + Shape.prototype);
+    }
+    return 'Object';
+  }
+}
+
+/**
+ * Up to `limit` frames, innermost first, starting below the innermost call of `above`. The constructors that are
+ * building an instance of `building` are left out, as they are from the stack of an error subclass.
+ */
+export function readFrames(heap: Heap, limit: number, above: Slot, building: Slot): StackFrame[] {
+  const objectIn = (slot: Slot) => (heap.tag(slot) === Tag.object ? heap.word(slot) : -1);
+  const previous = (frame: Pointer) => heap.word(frame + Frame.previous);
+  let frame = heap.word(heap.runtime + Runtime.frame);
+  while (frame !== 0 && heap.word(frame + Frame.function) !== objectIn(above)) frame = previous(frame);
+  const reader = new StackReader(heap);
+  const frames: StackFrame[] = [];
+  let callee = frame;
+  for (; callee !== 0 && previous(callee) !== 0 && frames.length < limit; callee = previous(callee)) {
+    frame = previous(callee);
+    const isBuilding = heap.word(frame + Frame.newTarget) === objectIn(building);
+    const isBuildingCall = heap.word(frame + Frame.function) === objectIn(building);
+    if (frames.length === 0 && (isBuilding || isBuildingCall)) continue;
+    const described = reader.describe(frame, heap.word(callee + Frame.newTarget) !== 0);
+    if (described.file !== undefined || !INVISIBLE_NATIVES.has(described.functionName)) frames.push(described);
+  }
+  return frames;
+}

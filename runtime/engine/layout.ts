@@ -1,0 +1,158 @@
+/**
+ * Where QuickJS 2025-09-13 keeps things in wasm32 memory. The engine build refuses any other input binary, which is
+ * what keeps these numbers true.
+ */
+
+/** A value is 64 bits: the payload in the low word and one of these in the high word. Any other tag is a float. */
+export const Tag = {
+  bigInt: -9,
+  symbol: -8,
+  string: -7,
+  rope: -6,
+  module: -3,
+  bytecode: -2,
+  object: -1,
+  int: 0,
+  boolean: 1,
+  null: 2,
+  undefined: 3,
+  exception: 6,
+  shortBigInt: 7,
+} as const;
+
+/** What the engine subtracts from a float's high word so that no float collides with a tag. */
+export const FLOAT_TAG_BIAS = 0x7ff8000a;
+export const VALUE_SIZE = 8;
+
+export const ClassId = {
+  object: 1,
+  array: 2,
+  nativeFunction: 12,
+  function: 13,
+  generatorFunction: 16,
+  arrayBuffer: 19,
+  sharedArrayBuffer: 20,
+  firstTypedArray: 21,
+  dataView: 33,
+  map: 35,
+  set: 36,
+  weakMap: 37,
+  weakSet: 38,
+  mapIterator: 43,
+  setIterator: 44,
+  global: 49,
+  proxy: 50,
+  promise: 51,
+  asyncFunction: 54,
+  asyncGeneratorFunction: 58,
+} as const;
+
+export const Runtime = {
+  usableSize: 12,
+  mallocSize: 20,
+  mallocLimit: 24,
+  atoms: 56,
+  gcThreshold: 108,
+  stackSize: 120,
+  stackTop: 124,
+  stackLimit: 128,
+  exception: 136,
+  uncatchable: 144,
+  frame: 148,
+  interruptHandler: 152,
+  rejectionTracker: 160,
+  jobs: 168,
+  stripFlags: 228,
+} as const;
+
+export const Context = { runtime: 16, global: 208, randomState: 224 } as const;
+export const Text = { length: 4, characters: 16 } as const;
+export const BigInteger = { length: 4, limbs: 8 } as const;
+
+export const JSObject = {
+  flags: 5,
+  classId: 6,
+  shape: 20,
+  properties: 24,
+  payload: 32,
+  elements: 36,
+  elementCount: 40,
+} as const;
+export const FAST_ARRAY_FLAG = 8;
+export const CONSTRUCTOR_FLAG = 16;
+
+export const Shape = { isHashed: 16, count: 32, prototype: 44, properties: 48 } as const;
+export const Property = { all: 7, enumerable: 4, kindMask: 0x30, flagShift: 26 } as const;
+export const INDEX_ATOM_FLAG = 1 << 31;
+export const PREDEFINED_ATOMS = 238;
+export const KnownAtom = { name: 58, constructor: 64 } as const;
+
+export const ArrayBufferData = { length: 0, data: 12 } as const;
+export const ViewData = { buffer: 12, offset: 16, length: 20, tracksBuffer: 24 } as const;
+export const PromiseData = { state: 0, handled: 20, result: 24 } as const;
+export const ProxyData = { target: 0, handler: 8, revoked: 17 } as const;
+export const MapData = { records: 4 } as const;
+export const MapRecord = { empty: 4, link: 8, key: 24, value: 32 } as const;
+export const MapIterator = { collection: 0, kind: 8, current: 12 } as const;
+
+/** `receiver` and `newTarget` are padding in the original, which the engine build fills in. */
+export const Frame = { previous: 0, receiver: 4, function: 8, pc: 28, mode: 36, newTarget: 44 } as const;
+/** A generator or async function keeps its frame inside a larger record, after its `this`. */
+export const SUSPENDED_RECEIVER = -40;
+export const Bytecode = {
+  flags: 17,
+  code: 20,
+  name: 28,
+  filename: 68,
+  sourceLength: 72,
+  positionsLength: 76,
+  positions: 80,
+  source: 84,
+} as const;
+
+export const Module = {
+  requests: 28,
+  requestCount: 32,
+  hasTopLevelAwait: 100,
+  status: 103,
+  meta: 192,
+} as const;
+export const ModuleRequest = { size: 16, specifier: 0, module: 4, attributes: 8 } as const;
+
+/** Guest functions that the engine or the host calls. They live in guest memory, so an image carries them. */
+export const HOOKS = [
+  'backtrace',
+  'rejection',
+  'dynamicImport',
+  'promiseReaction',
+  'makeError',
+  'describe',
+  'revive',
+  'fill',
+  'start',
+  'timers',
+  'immediates',
+  'closers',
+  'complete',
+  'event',
+  'idle',
+  'message',
+] as const;
+export type Hook = (typeof HOOKS)[number];
+
+const STATIC_END = 90208;
+
+/** Linear memory, from the bottom: static data, our anchor and scratch slots, the C stack, the heap. */
+export const Address = {
+  heapEnd: 86864,
+  runtime: STATIC_END,
+  context: STATIC_END + 4,
+  firstStoredAtom: STATIC_END + 8,
+  result: STATIC_END + 16,
+  hooks: STATIC_END + 24,
+  scratch: STATIC_END + 512,
+  scratchEnd: 1 << 20,
+  heap: 5333088,
+} as const;
+
+export const hookAddress = (hook: Hook): number => Address.hooks + HOOKS.indexOf(hook) * VALUE_SIZE;

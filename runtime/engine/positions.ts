@@ -1,0 +1,94 @@
+/** Lines and columns of bytecode, both counted from 1. */
+import type { Heap } from './heap.ts';
+import { Bytecode } from './layout.ts';
+import type { Pointer } from './wasm.ts';
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+const OFFSETS_SEPARATOR = '\x01';
+const NEWLINE = 10;
+/** How far back from a call's parenthesis its callee is looked for. */
+const CALLEE_WINDOW = 200;
+const LINE_STEPS = 5;
+const decoder = new TextDecoder();
+
+/** The engine knows a script by a name alone, so the offsets of a wrapped or embedded script ride along in it. */
+export const joinOrigin = (file: string, lineOffset: number, columnOffset: number): string =>
+  lineOffset === 0 && columnOffset === 0 ? file : [file, lineOffset, columnOffset].join(OFFSETS_SEPARATOR);
+
+export function splitOrigin(name: string): { file: string; adjust(position: Position): Position } {
+  const [file = '', lines = 0, columns = 0] = name.split(OFFSETS_SEPARATOR);
+  return {
+    file,
+    adjust: ({ line, column }) => ({
+      line: line + Number(lines),
+      column: line === 1 ? Math.max(1, column + Number(columns)) : column,
+    }),
+  };
+}
+
+/** Decodes a function's table of position changes up to `offset`, and also returns where the function starts. */
+function decodePositions(heap: Heap, bytecode: Pointer, offset: number): [start: Position, found: Position] {
+  const { bytes } = heap;
+  let cursor = heap.word(bytecode + Bytecode.positions);
+  const end = Math.min(bytes.length, cursor + heap.word(bytecode + Bytecode.positionsLength));
+  const unsigned = (): number => {
+    let value = 0;
+    for (let shift = 0, byte = 0x80; byte & 0x80 && cursor < end; shift += 7) {
+      byte = bytes[cursor++] as number;
+      value |= (byte & 0x7f) << shift;
+    }
+    return value;
+  };
+  const signed = (): number => {
+    const value = unsigned();
+    return (value >>> 1) ^ -(value & 1);
+  };
+  const start = { line: unsigned() + 1, column: unsigned() + 1 };
+  let { line, column } = start;
+  for (let pc = 0; cursor < end; ) {
+    const step = (bytes[cursor++] as number) - 1;
+    pc += step < 0 ? unsigned() : Math.floor(step / LINE_STEPS);
+    if (offset < pc) break;
+    line += step < 0 ? signed() : (step % LINE_STEPS) - 1;
+    column += signed();
+  }
+  return [start, { line, column }];
+}
+
+/** The source of the line from shortly before `position` up to and including it, if the function kept its source. */
+function textUpTo(heap: Heap, bytecode: Pointer, start: Position, position: Position): string {
+  const address = heap.word(bytecode + Bytecode.source);
+  const source = heap.bytes.subarray(address, address + heap.word(bytecode + Bytecode.sourceLength));
+  let lineStart = 0;
+  for (let line = start.line; line < position.line; line++) {
+    lineStart = source.indexOf(NEWLINE, lineStart) + 1;
+    if (lineStart === 0) return '';
+  }
+  let end = lineStart;
+  for (
+    let column = position.line === start.line ? start.column : 1;
+    column <= position.column && end < source.length;
+    column++
+  ) {
+    do end++;
+    while (((source[end] ?? 0) & 0xc0) === 0x80);
+  }
+  return decoder.decode(source.subarray(Math.max(lineStart, end - CALLEE_WINDOW), end));
+}
+
+const NAMED_CALL = /[\p{ID_Continue}$#]+\s*\($/u;
+const CONSTRUCTION = /\bnew\s+[\p{ID_Continue}$.]+\s*\($/u;
+
+/** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, or at `new`. */
+export function locate(heap: Heap, bytecode: Pointer, offset: number, calledConstructor: boolean): Position {
+  const [start, position] = decodePositions(heap, bytecode, offset);
+  const text = textUpTo(heap, bytecode, start, position);
+  if (text.endsWith('.')) return { line: position.line, column: position.column + 1 };
+  if (!text.endsWith('(')) return position;
+  const callee = (calledConstructor && CONSTRUCTION.exec(text)) || NAMED_CALL.exec(text);
+  return { line: position.line, column: position.column - (callee ? callee[0].length - 1 : 0) };
+}

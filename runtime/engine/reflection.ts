@@ -1,0 +1,125 @@
+/** What V8 tells Node about a value and JavaScript cannot see. None of it runs guest code. */
+import type { GuestValue } from '../core/codecs.ts';
+import { codedError } from '../core/errors.ts';
+import { hasBytecode, readFrames, type StackFrame } from './frames.ts';
+import { GuestSlot, type Heap, slotOf } from './heap.ts';
+import {
+  Address,
+  Bytecode,
+  ClassId,
+  CONSTRUCTOR_FLAG,
+  JSObject,
+  MapData,
+  MapIterator,
+  MapRecord,
+  PREDEFINED_ATOMS,
+  PromiseData,
+  ProxyData,
+  Tag,
+} from './layout.ts';
+import { atomString } from './primitives.ts';
+import type { Pointer } from './wasm.ts';
+
+const CLASS_NAMES = `Primitive Object Array Error Number String Boolean Symbol Arguments Arguments Date Module
+  NativeFunction Function BoundFunction NativeFunction GeneratorFunction Object RegExp ArrayBuffer SharedArrayBuffer
+  Uint8ClampedArray Int8Array Uint8Array Int16Array Uint16Array Int32Array Uint32Array BigInt64Array BigUint64Array
+  Float16Array Float32Array Float64Array DataView BigInt Map Set WeakMap WeakSet Iterator Iterator Iterator Iterator
+  MapIterator SetIterator ArrayIterator StringIterator RegExpStringIterator Generator Global Proxy Promise
+  NativeFunction NativeFunction AsyncFunction NativeFunction NativeFunction Iterator AsyncGeneratorFunction
+  AsyncGenerator WeakRef FinalizationRegistry`.split(/\s+/);
+
+const PROMISE_STATES = ['pending', 'fulfilled', 'rejected'] as const;
+const ITERATOR_KINDS = ['keys', 'values', 'entries'] as const;
+const HAS_PROTOTYPE_FLAG = 1;
+
+export class Reflection {
+  readonly classNames: readonly string[] = CLASS_NAMES;
+  readonly #heap: Heap;
+
+  constructor(heap: Heap) {
+    this.#heap = heap;
+  }
+
+  /** An index into `classNames`. */
+  classOf(value: GuestValue): number {
+    return this.#heap.classOf(slotOf(value));
+  }
+
+  /** Whether a function was written with `class`. It works for `lib`, whose functions keep no source text. */
+  isClass(value: GuestValue): boolean {
+    const heap = this.#heap;
+    const slot = slotOf(value);
+    if (heap.classOf(slot) === 0 || !hasBytecode(heap, heap.word(slot))) return false;
+    const constructs = ((heap.bytes[heap.word(slot) + JSObject.flags] as number) & CONSTRUCTOR_FLAG) !== 0;
+    return constructs && ((heap.bytes[heap.payloadOf(slot) + Bytecode.flags] as number) & HAS_PROTOTYPE_FLAG) === 0;
+  }
+
+  promiseDetails(promise: GuestValue): { state: (typeof PROMISE_STATES)[number]; result: GuestValue } {
+    const data = this.#payload(promise, ClassId.promise);
+    const state = PROMISE_STATES[this.#heap.word(data + PromiseData.state)] ?? 'pending';
+    return { state, result: new GuestSlot(data + PromiseData.result) };
+  }
+
+  proxyDetails(proxy: GuestValue): { target: GuestValue | null; handler: GuestValue | null } {
+    const data = this.#payload(proxy, ClassId.proxy);
+    if (this.#heap.bytes[data + ProxyData.revoked]) return { target: null, handler: null };
+    return { target: new GuestSlot(data + ProxyData.target), handler: new GuestSlot(data + ProxyData.handler) };
+  }
+
+  /** Up to `limit` alternating keys and values of a weak collection, or of what a Map or Set iterator has left. */
+  previewEntries(value: GuestValue, limit: number): { kind: string; entries: GuestValue[] } {
+    const heap = this.#heap;
+    const data = this.#payload(value, ClassId.weakMap, ClassId.weakSet, ClassId.mapIterator, ClassId.setIterator);
+    if (this.classOf(value) <= ClassId.weakSet) return { kind: 'entries', entries: this.#records(data, 0, limit) };
+    const kind = ITERATOR_KINDS[heap.word(data + MapIterator.kind)] ?? 'entries';
+    const collection = data + MapIterator.collection;
+    if (heap.tag(collection) !== Tag.object) return { kind, entries: [] };
+    return { kind, entries: this.#records(heap.payloadOf(collection), heap.word(data + MapIterator.current), limit) };
+  }
+
+  frames(limit: number, above: GuestValue, building: GuestValue): StackFrame[] {
+    return readFrames(this.#heap, limit, slotOf(above), slotOf(building));
+  }
+
+  /** The private symbols that hardened `lib` code uses as property keys. */
+  privateKeys(): GuestValue[] {
+    const heap = this.#heap;
+    return Array.from({ length: heap.word(Address.firstStoredAtom) - PREDEFINED_ATOMS }, (_, index) => {
+      const slot = heap.push();
+      const symbol = atomString(heap, PREDEFINED_ATOMS + index);
+      heap.retain(symbol);
+      heap.set(slot, symbol, Tag.symbol);
+      return new GuestSlot(slot);
+    });
+  }
+
+  #records(map: Pointer, after: Pointer, limit: number): GuestValue[] {
+    const heap = this.#heap;
+    const head = map + MapData.records;
+    const next = (link: Pointer) => heap.word(link + 4);
+    const entries: GuestValue[] = [];
+    for (
+      let link = next(after ? after + MapRecord.link : head);
+      link !== head && entries.length < limit * 2;
+      link = next(link)
+    ) {
+      const record = link - MapRecord.link;
+      const key = record + MapRecord.key;
+      const isCollected = heap.isCounted(key) && heap.word(heap.word(key)) === 0;
+      if (heap.bytes[record + MapRecord.empty] || isCollected) continue;
+      entries.push(new GuestSlot(heap.pushCopy(key)), new GuestSlot(heap.pushCopy(record + MapRecord.value)));
+    }
+    return entries;
+  }
+
+  #payload(value: GuestValue, ...classes: number[]): Pointer {
+    if (!classes.includes(this.classOf(value))) {
+      throw codedError(
+        TypeError,
+        'ERR_INVALID_ARG_TYPE',
+        `Expected ${classes.map((id) => CLASS_NAMES[id]).join(' or ')}`,
+      );
+    }
+    return this.#heap.payloadOf(slotOf(value));
+  }
+}

@@ -1,0 +1,8 @@
+import { readFileSync } from 'node:fs';
+
+export type Asset = 'engine.wasm' | 'image.bin' | 'lib.bin' | 'lib-source.bin';
+
+/** One of the files that the build writes beside the bundles. */
+export function readAsset(name: Asset): Uint8Array<ArrayBuffer> {
+  return readFileSync(new URL(name, import.meta.url));
+}

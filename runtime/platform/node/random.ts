@@ -1,0 +1,5 @@
+import { builtin } from './builtin.ts';
+
+export function randomFill(bytes: Uint8Array): void {
+  builtin('crypto').randomFillSync(bytes);
+}

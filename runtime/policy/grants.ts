@@ -1,0 +1,39 @@
+import { codedError } from '../core/errors.ts';
+
+/** What a guest may do beyond computing. Files are granted through its file system. */
+export interface Grants {
+  /** `true` for any use of the network, or the entries of the `net` option. */
+  net: true | readonly string[];
+  childProcess: boolean;
+  addons: boolean;
+  /** Facts about the host machine and process, and control of that process: its signals, title, umask and ids. */
+  system: boolean;
+  /** Whether a refusal should name the library's option or the command line's flag. */
+  grantedBy: 'options' | 'flags';
+}
+
+export const NO_GRANTS: Grants = { net: [], childProcess: false, addons: false, system: false, grantedBy: 'options' };
+export const ALL_GRANTS: Grants = { net: true, childProcess: true, addons: true, system: true, grantedBy: 'flags' };
+
+const PERMISSIONS = {
+  FileSystemRead: { options: 'the `mounts` option', flags: '--allow-fs-read' },
+  FileSystemWrite: { options: 'a mount with `write: true`', flags: '--allow-fs-write' },
+  Net: { options: 'the `net` option', flags: '--allow-net' },
+  ChildProcess: { options: 'the `childProcess` option', flags: '--allow-child-process' },
+  Addon: { options: 'the `addons` option', flags: '--allow-addons' },
+  System: { options: 'a host function in `globals`', flags: 'a run without --permission' },
+} as const;
+export type Permission = keyof typeof PERMISSIONS;
+
+/** `resource` is what the guest asked for, in its own terms: never a host path. */
+export function accessDenied(grants: Pick<Grants, 'grantedBy'>, permission: Permission, resource = ''): Error {
+  const subject = resource === '' ? 'this API' : `'${resource}'`;
+  const message = `Access to ${subject} has been restricted. Use ${PERMISSIONS[permission][grants.grantedBy]} to grant it.`;
+  return Object.assign(codedError(Error, 'ERR_ACCESS_DENIED', message), { permission, resource });
+}
+
+const SWITCHES = { ChildProcess: 'childProcess', Addon: 'addons', System: 'system' } as const;
+
+export function requireGrant(grants: Grants, permission: keyof typeof SWITCHES, resource?: string): void {
+  if (!grants[SWITCHES[permission]]) throw accessDenied(grants, permission, resource);
+}

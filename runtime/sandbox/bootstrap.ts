@@ -1,0 +1,54 @@
+import { bindings, ops } from '../../builtins/registry.ts';
+import type { Library } from '../core/library.ts';
+import { NO_LIMITS } from '../core/limits.ts';
+import type { Engine } from '../engine/engine.ts';
+import { NO_GRANTS } from '../policy/grants.ts';
+import { Environment, type EnvironmentOptions } from './environment.ts';
+
+const BOOT_STACK_BYTES = 128 * 1024;
+
+/** Fails on every use, so that no fact about one start, or about the build machine, can get into a heap image. */
+function forbidden<T extends object>(name: string): T {
+  return new Proxy({} as T, {
+    get(_, key) {
+      throw new Error(`The bootstrap must not use ${name}.${String(key)}`);
+    },
+  });
+}
+
+class BootEnvironment extends Environment {
+  override now(): number {
+    return 0;
+  }
+}
+
+/** An environment with nothing of the outside world in it. Whatever goes wrong in it is thrown. */
+export function bootEnvironment(engine: Engine, library: Library): Environment {
+  const options: EnvironmentOptions = {
+    library,
+    launch: forbidden('launch'),
+    stdio: forbidden('stdio'),
+    grants: NO_GRANTS,
+    limits: NO_LIMITS,
+    stackBytes: BOOT_STACK_BYTES,
+    onIdle() {},
+    onEnd(reason) {
+      throw reason;
+    },
+  };
+  return new BootEnvironment(engine, options);
+}
+
+/** Takes a new engine to where the heap image is made: the end of `node.js`. */
+export function bootstrap(engine: Engine, library: Library): void {
+  engine.boot(library.manifest.keys, 'private', () => bootEnvironment(engine, library));
+  const { compiler } = engine;
+  const load = (id: string) => compiler.evaluate(compiler.readBytecode(library.bytecode(id) as Uint8Array));
+  engine.scope(() => {
+    const openBinding = engine.newFunction(ops.indexOf(bindings.loader.openBinding));
+    const protect = engine.call(load('internal/bootstrap/primordials'), [openBinding]);
+    const require = engine.call(load('internal/bootstrap/loaders'), [openBinding, protect]);
+    engine.call(require, ['internal/bootstrap/node']);
+  });
+  engine.collectGarbage();
+}

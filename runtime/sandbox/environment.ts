@@ -1,0 +1,245 @@
+import type { Env, Launch } from '../../builtins/env.ts';
+import { bindings, ops } from '../../builtins/registry.ts';
+import { Budget } from '../core/budget.ts';
+import { NO_REFERENCES, type References } from '../core/clone.ts';
+import { asHalt, codedError, errorData, Halt } from '../core/errors.ts';
+import type { Library } from '../core/library.ts';
+import { type Limits, MB } from '../core/limits.ts';
+import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
+import type { Op } from '../core/op.ts';
+import { ResourceTable } from '../core/resources.ts';
+import type { Stdio } from '../core/stdio.ts';
+import { timeZoneOffset } from '../core/time-zone.ts';
+import type { Engine, EngineHost } from '../engine/engine.ts';
+import type { Grants } from '../policy/grants.ts';
+
+export interface EnvironmentOptions {
+  library: Library;
+  launch: Launch;
+  grants: Grants;
+  limits: Limits;
+  stdio: Stdio;
+  /** How much of the C stack the guest may use. The thread's own stack must be about 32 times as large. */
+  stackBytes: number;
+  loopState?: LoopState | undefined;
+  interruptFlag?: Int32Array;
+  /** The loop has nothing left to wait for. */
+  onIdle(): void;
+  /** The guest has ended and its resources are closed. An `Exit` is the only reason that is not a failure. */
+  onEnd(reason: Halt): void;
+}
+
+export class Exit extends Halt {
+  readonly exitCode: number;
+
+  constructor(exitCode: number) {
+    super('ERR_MINIRT_EXIT', `The guest exited with code ${exitCode}`);
+    this.exitCode = exitCode;
+  }
+}
+
+/** With no memory limit, a request this large fails with an exception, as it would in Node, and the guest goes on. */
+const SURVIVABLE_ALLOCATION = 16 * MB;
+const QUEUED_VALUE_BYTES = 64;
+
+/** Roughly what the host spends to hold `value`. */
+function weigh(value: unknown): number {
+  if (typeof value === 'string') return value.length;
+  if (value instanceof Uint8Array) return value.length + QUEUED_VALUE_BYTES;
+  if (typeof value !== 'object' || value === null) return 0;
+  return Object.values(value).reduce((sum: number, item) => sum + weigh(item), QUEUED_VALUE_BYTES);
+}
+
+/** One running guest, like Node's `Environment`: an engine, a loop, and all that the host holds for them. */
+export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
+  readonly engine: Engine;
+  readonly library: Library;
+  readonly launch: Launch;
+  readonly grants: Grants;
+  readonly stdio: Stdio;
+  readonly interruptFlag: Int32Array | undefined;
+  readonly budget: Budget;
+  readonly resources: ResourceTable;
+  readonly loop: Loop;
+  references: References = NO_REFERENCES;
+  readonly #options: EnvironmentOptions;
+  readonly #states = new Map<unknown, unknown>();
+  readonly #isTimed: boolean;
+  #ending: Halt | undefined;
+  #hasEnded = false;
+  #depth = 0;
+
+  /** `engine` is freshly booted or restored. */
+  constructor(engine: Engine, options: EnvironmentOptions) {
+    const { limits } = options;
+    this.engine = engine;
+    this.library = options.library;
+    this.launch = options.launch;
+    this.grants = options.grants;
+    this.stdio = options.stdio;
+    this.interruptFlag = options.interruptFlag;
+    this.#options = options;
+    this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity;
+    this.budget = new Budget(limits, engine, (reason) => this.halt(reason));
+    this.loop = new Loop(this, options.loopState);
+    this.resources = new ResourceTable(limits.handles, () => this.#depth === 0 && this.loop.wake());
+    engine.host = this;
+    engine.prepare(options.stackBytes);
+  }
+
+  get ending(): Halt | undefined {
+    return this.#ending;
+  }
+
+  get isRunning(): boolean {
+    return this.#depth > 0;
+  }
+
+  /** Lets the guest run. If it has ended, or ends now, the result is undefined and `onEnd` says why. */
+  runTurn<T>(turn: () => T): T | undefined {
+    let result: T | undefined;
+    this.guard(() => {
+      result = this.budget.meter(() => {
+        const value = turn();
+        if (this.#depth === 1) this.loop.settle();
+        return value;
+      });
+    });
+    return result;
+  }
+
+  guard(callback: () => void): void {
+    if (this.#ending !== undefined) return;
+    this.#depth++;
+    try {
+      callback();
+    } catch (error) {
+      this.#ending ??=
+        asHalt(error) ?? new Halt('ERR_MINIRT_ENGINE_FAILURE', `The runtime failed: ${error}`, { cause: error });
+    }
+    this.#depth--;
+    if (this.#ending !== undefined) this.end(this.#ending);
+  }
+
+  /** Ends the guest from outside. If it is running, it ends as soon as control returns to it. */
+  end(reason: Halt): void {
+    this.#ending ??= reason;
+    if (this.#depth > 0 || this.#hasEnded) return;
+    this.#hasEnded = true;
+    this.loop.stop();
+    this.resources.closeAll();
+    this.budget.close();
+    this.#options.onEnd(this.#ending);
+  }
+
+  halt(reason: Halt): never {
+    this.#ending ??= reason;
+    throw this.#ending;
+  }
+
+  exit(code: number): never {
+    return this.halt(new Exit(code));
+  }
+
+  state<T>(create: (env: Env) => T): T {
+    if (!this.#states.has(create)) this.#states.set(create, create(this));
+    return this.#states.get(create) as T;
+  }
+
+  openBinding(name: string): unknown {
+    if (!Object.hasOwn(bindings, name)) throw codedError(Error, 'ERR_INVALID_MODULE', `No such binding: ${name}`);
+    const entries = Object.entries(bindings[name as keyof typeof bindings]);
+    return Object.fromEntries(entries.map(([key, op]) => [key, this.engine.newFunction(ops.indexOf(op))]));
+  }
+
+  emit(id: number, ...args: unknown[]): void {
+    this.guard(() => {
+      const bytes = weigh(args);
+      this.budget.charge(bytes);
+      this.loop.post(() => {
+        this.budget.refund(bytes);
+        this.engine.callHook('event', [id, ...args]);
+      });
+    });
+  }
+
+  get hasActiveResources(): boolean {
+    return this.resources.keepsAlive;
+  }
+
+  runPhase(phase: 'timers' | 'immediates' | 'closers'): void {
+    this.engine.callHook(phase, []);
+  }
+
+  onIdle(): void {
+    this.#options.onIdle();
+  }
+
+  lookUp(id: number): Op<Env> {
+    return ops[id] as Op<Env>;
+  }
+
+  invoke(op: Op<Env>, args: unknown[], request: number): unknown {
+    try {
+      if (request !== 0) return this.#startRequest(op, args, request);
+      if (op.run === undefined)
+        throw codedError(TypeError, 'ERR_INVALID_STATE', 'This operation has no synchronous form');
+      return op.run(this, ...args);
+    } finally {
+      // Even if the op caught the halt, or failed on its own account, an ended guest must not go on.
+      this.checkTime();
+    }
+  }
+
+  #startRequest(op: Op<Env>, args: unknown[], request: number): void {
+    let heldBytes = weigh(args);
+    this.budget.charge(heldBytes);
+    const post = this.loop.beginRequest();
+    const complete = (error: unknown, result?: unknown) =>
+      this.guard(() => {
+        const resultBytes = op.result.wire === 'value' ? 0 : weigh(result);
+        this.budget.charge(resultBytes);
+        heldBytes += resultBytes;
+        post(() => {
+          this.budget.refund(heldBytes);
+          this.engine.callHook('complete', [request, error, result]);
+        });
+      });
+    const fail = (error: unknown) => (error instanceof Halt ? this.end(error) : complete(errorData(error)));
+    try {
+      const started = op.start?.(this, ...args);
+      if (started === undefined) complete(null, op.run?.(this, ...args));
+      else started.then((result) => complete(null, result), fail);
+    } catch (error) {
+      if (asHalt(error)) throw error;
+      fail(error);
+    }
+  }
+
+  checkTime(): void {
+    if (this.#ending !== undefined) throw this.#ending;
+    if (this.#isTimed) this.budget.checkTime();
+  }
+
+  checkCopy(bytes: number): void {
+    this.checkTime();
+    if (bytes > this.budget.limits.memoryMb * MB) this.budget.exceed('memoryMb');
+  }
+
+  interrupted(): boolean {
+    this.checkTime();
+    return this.engine.interrupts.isDue(this.interruptFlag);
+  }
+
+  outOfMemory(size: number): void {
+    if (this.budget.limits.memoryMb < Infinity || size < SURVIVABLE_ALLOCATION) this.budget.exceed('memoryMb');
+  }
+
+  timeZoneOffset(time: number, isLocal: boolean): number {
+    return timeZoneOffset(this.launch.timeZone, time, isLocal);
+  }
+
+  now(): number {
+    return Date.now();
+  }
+}

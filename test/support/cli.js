@@ -1,0 +1,18 @@
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const CLI = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url));
+
+/** Runs the built command line to its end. */
+export function minirt(args, { input = '', ...options } = {}) {
+  const child = spawn(process.execPath, [CLI, ...args], options);
+  const chunks = { stdout: [], stderr: [] };
+  for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => chunks[name].push(chunk));
+  child.stdin.on('error', () => {}).end(input);
+  return new Promise((resolve) => {
+    child.on('close', (status, signal) => {
+      const bytes = Buffer.concat(chunks.stdout);
+      resolve({ status, signal, bytes, stdout: bytes.toString(), stderr: Buffer.concat(chunks.stderr).toString() });
+    });
+  });
+}

@@ -1,0 +1,233 @@
+/** Every change that minirt makes to the shipped QuickJS binary. `test/engine` checks the behaviour of each. */
+import { Address, Context, Frame, hookAddress, Runtime } from '../../runtime/engine/layout.ts';
+import { C, isObject, SP, UNDEFINED, UNINITIALIZED, wat } from './functions.ts';
+import { exposeInterface } from './interface.ts';
+import type { WatModule } from './wat.ts';
+
+const LOOP_ITERATIONS_PER_POLL = 100_000;
+const HOOK_STACK_HEADROOM = 32 * 1024;
+const MIN_BYTES_BETWEEN_COLLECTIONS = 2 << 20;
+
+/**
+ * The interpreter polls for interrupts, but sorts, BigInt arithmetic, string searches and bulk copies do not. Each of
+ * their loops burns fuel, so that a time limit holds whatever the guest is doing.
+ */
+function pollEverywhere(module: WatModule): void {
+  const burn = (amount: string) => wat`
+    (global.set $fuel (i32.sub (global.get $fuel) ${amount}))
+    (if (i32.lt_s (global.get $fuel) (i32.const 0)) (then (call $refuel)))`;
+  const boundedOrSelfPolling = new Set<string>([C.JS_CallInternal, C.JS_GetPropertyInternal, C.malloc, C.free]);
+  module.editAll((body, name) => {
+    const metered = body.replaceAll('(memory.copy ', '(call $copy ').replaceAll('(memory.fill ', '(call $fill ');
+    if (boundedOrSelfPolling.has(name)) return metered;
+    return metered.replace(/\(loop \$\w+( \(result \w+\))?/g, (header) => header + burn('(i32.const 1)'));
+  });
+  // The bulk instructions leave wasm for a C call, which costs more than moving a few words in place.
+  const copyEnds = (type: string, width: number, load: string, store: string) => wat`
+    (if (i32.ge_u %size (i32.const ${width})) (then
+      (local.set $size (i32.sub %size (i32.const ${width})))
+      (local.set $${type} (${load} (i32.add %from %size)))
+      (${store} %to (${load} %from))
+      (${store} (i32.add %to %size) %${type})
+      (return)))`;
+  module.add(wat`
+    (global $fuel (mut i32) (i32.const ${LOOP_ITERATIONS_PER_POLL}))
+    (func $refuel (global.set $fuel (i32.const ${LOOP_ITERATIONS_PER_POLL})) (call $host.checkTime))
+    (func $copy (param $to i32) (param $from i32) (param $size i32) (local $long i64) (local $word i32)
+      (if (i32.le_u %size (i32.const 16)) (then
+        ${copyEnds('long', 8, 'i64.load align=1', 'i64.store align=1')}
+        ${copyEnds('word', 4, 'i32.load align=1', 'i32.store align=1')}
+        ${copyEnds('word', 2, 'i32.load16_u align=1', 'i32.store16 align=1')}
+        (if %size (then (i32.store8 %to (i32.load8_u %from))))
+        (return)))
+      ${burn('(i32.shr_u %size (i32.const 6))')}
+      (memory.copy %to %from %size))
+    (func $fill (param $to i32) (param $byte i32) (param $size i32)
+      ${burn('(i32.shr_u %size (i32.const 6))')}
+      (memory.fill %to %byte %size))`);
+}
+
+/** As shipped every allocation counts as 8 bytes, so no limit holds and the cycle collector hardly ever runs. */
+function countRealSizes(module: WatModule): void {
+  // The allocator's state is inside the runtime, 16 bytes in.
+  const field = (offset: number) => `offset=${offset - 16} %state`;
+  const used = field(Runtime.mallocSize);
+  const limit = `(i32.load ${field(Runtime.mallocLimit)})`;
+  const chunkSize = (pointer: string) => `(i32.and (i32.load (i32.sub ${pointer} (i32.const 4))) (i32.const -8))`;
+  const allocate = (oldSize: string, call: string) => wat`
+    (local.set $rest (i32.sub (i32.load ${used}) ${oldSize}))
+    (if (i64.le_u (i64.add (i64.extend_i32_u %rest) (i64.extend_i32_u %size)) (i64.extend_i32_u ${limit}))
+      (then (local.set $new ${call})))
+    (if (i32.eqz %new) (then (call $host.outOfMemory %size) (return (i32.const 0))))
+    (i32.store ${used} (i32.add %rest ${chunkSize('%new')}))
+    (if (i32.gt_u %size (i32.const 0xffff)) (then (call $collectIfTight %state %size)))
+    %new`;
+  const locals = '(result i32) (local $new i32) (local $rest i32)';
+  module.replace(
+    C.js_def_malloc,
+    `(param $state i32) (param $size i32) ${locals} ${allocate('(i32.const 0)', `(call ${C.malloc} %size)`)}`,
+  );
+  module.replace(
+    C.js_def_realloc,
+    wat`(param $state i32) (param $old i32) (param $size i32) ${locals}
+    (if (i32.eqz %size) (then (call ${C.js_def_free} %state %old) (return (i32.const 0))))
+    (if (i32.eqz %old) (then (return (call ${C.js_def_malloc} %state %size))))
+    ${allocate(chunkSize('%old'), `(call ${C.realloc} %old %size)`)}`,
+  );
+  module.replace(
+    C.js_def_free,
+    wat`(param $state i32) (param $old i32)
+    (if %old (then (i32.store ${used} (i32.sub (i32.load ${used}) ${chunkSize('%old')})) (call ${C.free} %old)))`,
+  );
+  module.patch(
+    C.JS_NewObjectFromShape,
+    '(i32.add (i32.shr_u (local.tee $4 (i32.load offset=20 (local.get $4))) (i32.const 1)) (local.get $4))',
+    '(call $nextCollection (i32.add (local.get $4) (i32.const 16)))',
+  );
+  module.add(wat`
+    (func $usableSize (param $pointer i32) (result i32)
+      (if (result i32) %pointer (then (i32.sub ${chunkSize('%pointer')} (i32.const 4))) (else (i32.const 0))))
+    ;; Collect again once the heap has doubled, but always before the limit, which garbage must not reach.
+    (func $nextCollection (param $state i32) (result i32) (local $growth i32) (local $room i32)
+      (local.set $growth (i32.add (i32.load ${used}) (i32.const ${MIN_BYTES_BETWEEN_COLLECTIONS})))
+      (local.set $room (i32.shr_s (i32.sub ${limit} (i32.load ${used})) (i32.const 1)))
+      (i32.add (i32.load ${used}) (select %growth %room (i32.lt_s %growth %room))))
+    (func $collectIfTight (param $state i32) (param $size i32)
+      (if (i32.lt_s (i32.shr_s (i32.sub ${limit} (i32.load ${used})) (i32.const 1)) %size)
+        (then (i32.store ${field(Runtime.gcThreshold)} (i32.const 0)))))`);
+}
+
+/** Hooks run in the middle of engine operations, even a stack overflow, and must leave those as they found them. */
+function callGuestHooks(module: WatModule): void {
+  const runtime = (offset: number) => `offset=${offset} (i32.load offset=${Context.runtime} %context)`;
+  module.add(wat`
+    (func $callHook (param $context i32) (param $hook i32) (param $count i32) (param $args i32) (result i64)
+      (local $pending i64) (local $limit i32) (local $floor i32) (local $result i64)
+      (local.set $floor (i32.sub (i32.sub (i32.load ${runtime(Runtime.stackTop)}) (i32.load ${runtime(Runtime.stackSize)}))
+        (i32.const ${HOOK_STACK_HEADROOM})))
+      (if (i32.or (i32.eqz ${isObject('(i64.load %hook)')})
+          (i32.lt_u (global.get ${SP}) (i32.add %floor (i32.const 8192))))
+        (then (return ${UNDEFINED})))
+      (local.set $pending (i64.load ${runtime(Runtime.exception)}))
+      (local.set $limit (i32.load ${runtime(Runtime.stackLimit)}))
+      (i64.store ${runtime(Runtime.exception)} ${UNINITIALIZED})
+      (i32.store ${runtime(Runtime.stackLimit)} %floor)
+      (local.set $result (call ${C.JS_Call} %context (i64.load %hook) ${UNDEFINED} %count %args))
+      (call ${C.JS_FreeValue} %context (i64.load ${runtime(Runtime.exception)}))
+      (i64.store ${runtime(Runtime.exception)} %pending)
+      (i32.store ${runtime(Runtime.stackLimit)} %limit)
+      (select ${UNDEFINED} %result (i64.eq %result (i64.const 0x600000000))))`);
+}
+
+/** Runs `body` with `%args` pointing at the given values on the C stack. */
+const withArguments = (values: string[], body: string): string => wat`
+  (global.set ${SP} (local.tee $args (i32.sub (global.get ${SP}) (i32.const 48))))
+  ${values.map((value, index) => `(i64.store offset=${index * 8} %args ${value})`).join(' ')}
+  ${body}
+  (global.set ${SP} (i32.add %args (i32.const 48)))`;
+
+const callHook = (hook: Parameters<typeof hookAddress>[0], count: number, args = '%args'): string =>
+  `(call $callHook %context (i32.const ${hookAddress(hook)}) (i32.const ${count}) ${args})`;
+
+const free = (value: string): string => `(call ${C.JS_FreeValue} %context ${value})`;
+
+function trackRejections(module: WatModule): void {
+  module.add(wat`
+    (func $trackRejection (param $context i32) (param $promise i64) (param $reason i64) (param $handled i32) (param i32)
+      (local $args i32)
+      ${withArguments(['%promise', '%reason', '(i64.extend_i32_u %handled)'], free(callHook('rejection', 3)))})`);
+}
+
+function formatStacksInGuest(module: WatModule): void {
+  const file = `(if (result i64) %file (then (call ${C.JS_NewString} %context %file)) (else ${UNDEFINED}))`;
+  const values = [
+    '%error',
+    '(i64.extend_i32_u %constructed)',
+    file,
+    '(i64.extend_i32_u %line)',
+    '(i64.extend_i32_u %column)',
+  ];
+  module.replace(
+    C.build_backtrace,
+    wat`(param $context i32) (param $error i64) (param $file i32) (param $line i32) (param $column i32)
+      (param $constructed i32) (local $args i32)
+    (if (i32.eqz ${isObject('%error')}) (then (return)))
+    ${withArguments(values, free(callHook('backtrace', 5)) + free('(i64.load offset=16 %args)'))}`,
+  );
+}
+
+/** V8 names a frame after its receiver (`Array.map`) or as `new Foo`. QuickJS keeps neither, so they go in padding. */
+function recordReceivers(module: WatModule): void {
+  const objectOrZero = (value: string) => `(select (i32.wrap_i64 ${value}) (i32.const 0) ${isObject(value)})`;
+  const record = (base: string, frame: number, newTarget: string) => wat`
+    (i32.store offset=${frame + Frame.receiver} ${base} ${objectOrZero('%2')})
+    (i32.store offset=${frame + Frame.newTarget} ${base} ${newTarget})`;
+  const interpreted = '(i64.store offset=32 (local.get $24) (local.get $1))';
+  module.patch(C.JS_CallInternal, interpreted, interpreted + record('%24', 24, objectOrZero('%3')));
+  const native = '(i64.store offset=24 (local.get $6) (local.get $1))';
+  const constructed = '(select (i32.wrap_i64 %2) (i32.const 0) (i32.and %5 (i32.const 1)))';
+  module.patch(C.js_call_c_function, native, native + record('%6', 16, constructed));
+}
+
+/** Lets `lib` wrap the handlers of every `then` and `await`, which is how a context follows a promise chain. */
+function wrapPromiseReactions(module: WatModule): void {
+  const original = (handlers: string) =>
+    `(call ${C.perform_promise_then}.original %context %promise ${handlers} %next)`;
+  const wrapped = [0, 8].map((offset) => callHook('promiseReaction', 1, `(i32.add %handlers (i32.const ${offset}))`));
+  const body = `(local.set $status ${original('%args')}) ${free('(i64.load %args)')} ${free('(i64.load offset=8 %args)')}`;
+  module.replace(
+    C.perform_promise_then,
+    wat`(param $context i32) (param $promise i64) (param $handlers i32) (param $next i32) (result i32)
+      (local $args i32) (local $status i32)
+    (if (i32.eqz ${isObject(`(i64.load (i32.const ${hookAddress('promiseReaction')}))`)})
+      (then (return ${original('%handlers')})))
+    ${withArguments(wrapped, body)}
+    %status`,
+  );
+}
+
+/** `lib` resolves and links ES modules itself, so compiling one must not, and `import()` goes to `lib` whole. */
+function leaveModuleLoadingToGuest(module: WatModule): void {
+  module.replace(C.js_resolve_module, '(param i32) (param i32) (result i32) (i32.const 0)');
+  module.replace(
+    C.js_dynamic_import_job,
+    wat`(param $context i32) (param $count i32) (param $args i32) (result i64) ${callHook('dynamicImport', 5)}`,
+  );
+}
+
+/** The binary-JSON functions read and write bytecode too, given a flag and the first atom that needs spelling out. */
+function allowBytecode(module: WatModule): void {
+  const firstAtom = `(i32.load (i32.const ${Address.firstStoredAtom}))`;
+  const readerAtom = (value: string) => `(i32.store offset=28 (local.get $2) ${value})`;
+  const readerFlags = (value: string) => `(i64.store offset=40 align=4 (local.get $2) (i64.const ${value}))`;
+  module.patch(C.QTS_bjson_decode, readerAtom('(i32.const 1)'), readerAtom(firstAtom));
+  module.patch(C.QTS_bjson_decode, readerFlags('0'), readerFlags('0x10000000000'));
+  module.patch(
+    C.QTS_bjson_encode,
+    '(i64.store offset=28 align=4 (local.get $2) (i64.const 4295032832))',
+    wat`(i32.store offset=28 %2 (i32.const 1)) (i32.store offset=32 %2 ${firstAtom})`,
+  );
+}
+
+/** The engine looks up the offset of a local time as if it were UTC, which is an hour off near a clock change. */
+function askHostForTimeZone(module: WatModule): void {
+  const ask = (isLocal: number) =>
+    wat`(param $time i64) (result i32) (call $host.timeZoneOffset (f64.convert_i64_s %time) (i32.const ${isLocal}))`;
+  module.replace(C.getTimezoneOffset, ask(0));
+  module.add(`(func $offsetOfLocalTime ${ask(1)})`);
+  module.patch(C.set_date_fields, `(call ${C.getTimezoneOffset} `, '(call $offsetOfLocalTime ');
+}
+
+export const EDITS: ((module: WatModule) => void)[] = [
+  pollEverywhere,
+  countRealSizes,
+  callGuestHooks,
+  trackRejections,
+  formatStacksInGuest,
+  recordReceivers,
+  wrapPromiseReactions,
+  leaveModuleLoadingToGuest,
+  allowBytecode,
+  askHostForTimeZone,
+  exposeInterface,
+];

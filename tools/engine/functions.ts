@@ -1,0 +1,62 @@
+/** The SHA-256 of the one binary that the numbers below, and `runtime/engine/layout.ts`, describe. */
+export const INPUT_SHA256 = '105c3bed22d457e43e3d1c3c1c6959fda62a8fe06f0fc8a985303c3a2be72232';
+
+/** The binary has no name section. These are the C names of the functions we use, as binaryen numbers them. */
+export const C = {
+  JS_FreeValue: '$0',
+  JS_GetPropertyInternal: '$5',
+  JS_FreeAtom: '$6',
+  JS_Call: '$9',
+  JS_DefinePropertyValue: '$11',
+  js_malloc: '$20',
+  JS_ValueToAtom: '$30',
+  JS_NewArray: '$47',
+  JS_FreeCString: '$62',
+  JS_NewObject: '$84',
+  JS_NewCFunctionData: '$92',
+  free: '$123',
+  malloc: '$131',
+  JS_FreeContext: '$172',
+  JS_CallInternal: '$202',
+  JS_NewObjectFromShape: '$235',
+  JS_GetModuleNamespace: '$237',
+  JS_NewString: '$278',
+  js_array_buffer_constructor3: '$279',
+  perform_promise_then: '$305',
+  build_backtrace: '$329',
+  js_def_malloc: '$480',
+  js_resolve_module: '$508',
+  JS_ToPropertyKey: '$512',
+  JS_Eval: '$537',
+  JS_ToCStringLen2: '$563',
+  set_date_fields: '$569',
+  getTimezoneOffset: '$570',
+  __JS_NewAtomInit: '$649',
+  JS_EvalFunctionInternal: '$669',
+  JS_RunGCInternal: '$712',
+  js_alloc_string_rt: '$741',
+  realloc: '$756',
+  QTS_NewContext: '$993',
+  js_call_c_function: '$1017',
+  js_def_realloc: '$1040',
+  js_def_free: '$1041',
+  JS_NewRuntime: '$1046',
+  js_dynamic_import_job: '$1105',
+  QTS_bjson_decode: '$1110',
+  QTS_bjson_encode: '$1113',
+  QTS_ExecutePendingJob: '$1184',
+  __wasm_call_ctors: '$1320',
+} as const;
+
+/** The C stack pointer. */
+export const SP = '$global$0';
+/** Function pointers that the binary already has. */
+export const TABLE = { js_array_buffer_free: 44, qts_interrupt_handler: 49 } as const;
+
+export const UNDEFINED = '(i64.const 0x300000000)';
+export const UNINITIALIZED = '(i64.const 0x400000000)';
+export const isObject = (value: string): string => `(i64.ge_u ${value} (i64.const 0xffffffff00000000))`;
+
+/** Expands the shorthand `%name` to `(local.get $name)`, which keeps hand-written functions readable. */
+export const wat = (text: TemplateStringsArray, ...values: (string | number)[]): string =>
+  String.raw(text, ...values).replace(/%(\w+)/g, '(local.get $$$1)');
