@@ -1,18 +1,22 @@
 /** Every binding, registered once. Keep each list in alphabetical order. */
 import type { GuestBinding, Op } from '../runtime/core/op.ts';
 import { compiler } from './compiler.ts';
+import { constants } from './constants.ts';
 import { engine } from './engine.ts';
 import type { Env } from './env.ts';
 import { loader } from './loader.ts';
 import { loop } from './loop.ts';
+import { os } from './os.ts';
 import { process } from './process.ts';
 import { stdio } from './stdio.ts';
 
 export const bindings = {
   compiler,
+  constants,
   engine,
   loader,
   loop,
+  os,
   process,
   stdio,
 } satisfies Record<string, Record<string, Op<Env>>>;

@@ -1,0 +1,3 @@
+const { crypto, fs, os } = require('internal/constants');
+
+module.exports = Object.freeze({ ...os.dlopen, ...os.errno, ...os.priority, ...os.signals, ...fs, ...crypto });
