@@ -1,0 +1,69 @@
+// What the web's interfaces have in common.
+
+const { codedError, invalidArgType } = require('internal/errors');
+
+const kInspect = Symbol.for('nodejs.util.inspect.custom');
+
+/**
+ * Gives a class the shape of an interface: a tag, and enumerable members.
+ * @param {Function} Class
+ * @param {string[]} [shown] the attributes that `inspect` shows
+ */
+function defineInterface(Class, shown) {
+  const { prototype, name } = Class;
+  for (const key of Object.getOwnPropertyNames(prototype)) {
+    if (key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
+  }
+  Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
+  if (shown === undefined) return;
+  defineHidden(prototype, kInspect, /** @this {any} */ function (/** @type {number} */ depth, /** @type {any} */ options) {
+    return inspectAs(this.constructor.name, Object.fromEntries(shown.map((key) => [key, this[key]])), depth, options);
+  });
+}
+
+/** @param {object} target @param {PropertyKey} key @param {unknown} value */
+function defineHidden(target, key, value) {
+  Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable: false });
+}
+
+/** @param {Function} Class @param {Record<string, number>} constants */
+function defineConstants(Class, constants) {
+  for (const [name, value] of Object.entries(constants)) {
+    Object.defineProperty(Class, name, { value, enumerable: true });
+    Object.defineProperty(Class.prototype, name, { value, enumerable: true });
+  }
+}
+
+/** @param {string} name @param {object} fields @param {number} depth @param {any} options */
+function inspectAs(name, fields, depth, options) {
+  if (depth < 0) return `[${name}]`;
+  const inner = { ...options, depth: Number.isInteger(options?.depth) ? options.depth - 1 : null };
+  return `${name} ${require('internal/util/inspect').inspect(fields, inner)}`;
+}
+
+/** @param {unknown} value @param {string} name @returns {Record<string, any>} */
+function toDictionary(value, name) {
+  if (value === undefined || value === null) return {};
+  if (typeof value !== 'object' && typeof value !== 'function') throw invalidArgType(name, 'Object', value);
+  return value;
+}
+
+/** @param {any} value @param {string} subject as a message starts @returns {any[]} */
+function toSequence(value, subject) {
+  if (Object(value) === value && typeof value[Symbol.iterator] === 'function') return Array.from(value);
+  throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `${subject} can not be converted to sequence.`);
+}
+
+/** @param {unknown} value */
+const toUSVString = (value) => `${value}`.toWellFormed();
+
+module.exports = {
+  defineConstants,
+  defineHidden,
+  defineInterface,
+  inspectAs,
+  kInspect,
+  toDictionary,
+  toSequence,
+  toUSVString,
+};
