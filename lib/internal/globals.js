@@ -19,7 +19,12 @@ Object.defineProperty(globalThis, 'process', { value: process, writable: true, c
  * Globals that load on first use, in alphabetical order of their modules. Each module exports them by these names.
  * @type {Record<string, string[]>}
  */
-const LAZY_GLOBALS = {};
+const LAZY_GLOBALS = {
+  'internal/abort_controller': ['AbortController', 'AbortSignal'],
+  'internal/dom_exception': ['DOMException'],
+  'internal/events/event': ['CustomEvent', 'Event'],
+  'internal/events/event_target': ['EventTarget'],
+};
 
 /** The few of them that Node shows in `Object.keys(globalThis)`. */
 const ENUMERABLE = ['atob', 'btoa', 'crypto', 'fetch', 'navigator', 'performance', 'structuredClone'];
