@@ -1,5 +1,6 @@
 /** Every binding, registered once. Keep each list in alphabetical order. */
 import type { GuestBinding, Op } from '../runtime/core/op.ts';
+import { buffer } from './buffer.ts';
 import { compiler } from './compiler.ts';
 import { constants } from './constants.ts';
 import { engine } from './engine.ts';
@@ -11,6 +12,7 @@ import { process } from './process.ts';
 import { stdio } from './stdio.ts';
 
 export const bindings = {
+  buffer,
   compiler,
   constants,
   engine,

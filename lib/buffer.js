@@ -1,8 +1,82 @@
-class Buffer extends Uint8Array {
-  /** @param {any} bytes @returns {any} */
-  static from(bytes) {
-    return new Buffer(bytes);
-  }
-}
+const { Bytes, MAX_LENGTH, MAX_STRING_LENGTH } = require('internal/buffer/bytes');
+const { methods } = require('internal/buffer/methods');
+const { numberMethods } = require('internal/buffer/numbers');
+const { allocate, statics } = require('internal/buffer/statics');
+const { defineLazy } = require('internal/lazy');
 
-module.exports = { Buffer };
+/** @typedef {any} Buffer */
+
+/** Programs call it with and without `new`, so it cannot be a class. @type {any} */
+const Buffer = function Buffer(
+  /** @type {any} */ value,
+  /** @type {any} */ encodingOrOffset,
+  /** @type {any} */ length,
+) {
+  require('internal/buffer/extras').warnOfConstructor(Buffer);
+  if (typeof value !== 'number') return statics.from(value, encodingOrOffset, length);
+  if (typeof encodingOrOffset === 'string') throw require('internal/errors').invalidArgType('string', 'string', value);
+  return allocate(value);
+};
+Buffer.prototype = Bytes.prototype;
+Object.assign(Buffer, statics);
+Object.setPrototypeOf(Buffer, Uint8Array);
+Object.defineProperty(Buffer, Symbol.species, { value: Bytes, configurable: true });
+
+Object.assign(Bytes.prototype, numberMethods, methods, {
+  constructor: Buffer,
+  [Symbol.for('nodejs.util.inspect.custom')]: methods.inspect,
+});
+Object.defineProperties(Bytes.prototype, {
+  parent: {
+    enumerable: true,
+    get() {
+      return this instanceof Bytes ? this.buffer : undefined;
+    },
+  },
+  offset: {
+    enumerable: true,
+    get() {
+      return this instanceof Bytes ? this.byteOffset : undefined;
+    },
+  },
+});
+
+let hasWarnedOfSlowBuffer = false;
+
+/** @type {any} */
+const SlowBuffer = function SlowBuffer(/** @type {any} */ size) {
+  if (!hasWarnedOfSlowBuffer) {
+    hasWarnedOfSlowBuffer = true;
+    const message = 'SlowBuffer() is deprecated. Please use Buffer.allocUnsafeSlow()';
+    process.emitWarning(message, 'DeprecationWarning', 'DEP0030');
+  }
+  return allocate(size);
+};
+Object.setPrototypeOf(SlowBuffer.prototype, Uint8Array.prototype);
+Object.setPrototypeOf(SlowBuffer, Uint8Array);
+
+let inspectMaxBytes = 50;
+
+module.exports = {
+  Buffer,
+  SlowBuffer,
+  kMaxLength: MAX_LENGTH,
+  kStringMaxLength: MAX_STRING_LENGTH,
+  constants: Object.freeze({ MAX_LENGTH, MAX_STRING_LENGTH }),
+  get INSPECT_MAX_BYTES() {
+    return inspectMaxBytes;
+  },
+  set INSPECT_MAX_BYTES(value) {
+    require('internal/validators').validateNumber(value, 'INSPECT_MAX_BYTES', 0);
+    inspectMaxBytes = value;
+  },
+};
+
+/** @type {Record<string, string[]>} */
+const LAZY_EXPORTS = {
+  'internal/buffer/extras': ['transcode', 'isUtf8', 'isAscii', 'btoa', 'atob'],
+  'internal/blob': ['Blob', 'resolveObjectURL', 'File'],
+};
+for (const id of Object.keys(LAZY_EXPORTS)) {
+  for (const name of LAZY_EXPORTS[id]) defineLazy(module.exports, name, () => require(id)[name]);
+}

@@ -95,8 +95,6 @@ function describe(value) {
  */
 function revive(kind, head) {
   switch (kind) {
-    case 'Buffer':
-      return require('buffer').Buffer.from(head);
     case 'Function':
       return require('internal/references').fromReference(head[0], head[1]);
     case 'Array':

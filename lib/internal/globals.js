@@ -20,6 +20,7 @@ Object.defineProperty(globalThis, 'process', { value: process, writable: true, c
  * @type {Record<string, string[]>}
  */
 const LAZY_GLOBALS = {
+  'buffer': ['Buffer', 'atob', 'btoa'],
   'internal/abort_controller': ['AbortController', 'AbortSignal'],
   'internal/dom_exception': ['DOMException'],
   'internal/events/event': ['CustomEvent', 'Event'],

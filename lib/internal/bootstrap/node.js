@@ -9,13 +9,21 @@ const { setHook } = internalBinding('engine');
 require('internal/stack_trace');
 setHook('makeError', (/** @type {any} */ data) => require('internal/errors').fromHost(data));
 
+/** Bytes from the host are the commonest case by far, so they take the shortest way. @param {ArrayBuffer} memory */
+let toBuffer = (memory) => {
+  const Bytes = require('buffer').Buffer[Symbol.species];
+  toBuffer = (next) => new Bytes(next);
+  return new Bytes(memory);
+};
+
 // Values other than plain data cross to and from the host with the help of `internal/clone`.
 setHook('describe', (/** @type {any} */ value) => require('internal/clone').describe(value));
 setHook('revive', (/** @type {string} */ kind, /** @type {any} */ head) =>
-  require('internal/clone').revive(kind, head),
+  kind === 'Buffer' ? toBuffer(head) : require('internal/clone').revive(kind, head),
 );
 setHook('fill', (/** @type {any} */ target, /** @type {any[]} */ body) => require('internal/clone').fill(target, body));
 
+require('internal/language/index');
 require('internal/process/setup');
 require('internal/globals');
 

@@ -1,0 +1,145 @@
+// `Buffer.from`, `Buffer.alloc` and the other functions of the constructor.
+
+const {
+  Bytes,
+  MAX_LENGTH,
+  isAnyArrayBuffer,
+  isUint8Array,
+  outOfBounds,
+  typedArrayKind,
+  validateBytes,
+  validateOffset,
+  windowOn,
+} = require('internal/buffer/bytes');
+const { normalizeEncoding, requireEncoding } = require('internal/buffer/encodings');
+const { fill } = require('internal/buffer/methods').methods;
+
+const binding = internalBinding('buffer');
+const errors = () => require('internal/errors');
+
+/** @param {any} size */
+function allocate(size) {
+  if (typeof size !== 'number' || !(size >= 0 && size <= MAX_LENGTH)) {
+    require('internal/validators').validateNumber(size, 'size', 0, MAX_LENGTH);
+  }
+  return new Bytes(size);
+}
+
+/** @param {string} text @param {unknown} encoding */
+const fromString = (text, encoding) =>
+  binding.encode(text, typeof encoding === 'string' && encoding !== '' ? requireEncoding(encoding) : 'utf8');
+
+/** @param {ArrayBuffer} memory @param {any} offset @param {any} length */
+function fromArrayBuffer(memory, offset, length) {
+  const start = +offset || 0;
+  const room = memory.byteLength - start;
+  if (room < 0) throw outOfBounds('offset');
+  if (length === undefined) return new Bytes(memory, start);
+  const size = +length > 0 ? +length : 0;
+  if (size > room) throw outOfBounds('length');
+  return new Bytes(memory, start, size);
+}
+
+/** @param {any} items */
+function fromItems(items) {
+  if (typeof items.length !== 'number' || !(items.length > 0)) return new Bytes(0);
+  const bytes = new Bytes(items.length);
+  bytes.set(items);
+  return bytes;
+}
+
+/** @param {any} value @param {any} [encodingOrOffset] @param {any} [length] @returns {any} */
+function from(value, encodingOrOffset, length) {
+  if (typeof value === 'string') return fromString(value, encodingOrOffset);
+  if (typeof value === 'object' && value !== null) {
+    if (typedArrayKind(value) !== undefined) return value.length === 0 ? new Bytes(0) : new Bytes(value);
+    if (Array.isArray(value)) return fromItems(value);
+    if (isAnyArrayBuffer(value)) return fromArrayBuffer(value, encodingOrOffset, length);
+    const inner = value.valueOf?.();
+    if (inner !== value && inner !== null && (typeof inner === 'string' || typeof inner === 'object')) {
+      return from(inner, encodingOrOffset, length);
+    }
+    if (value.length !== undefined || isAnyArrayBuffer(value.buffer)) return fromItems(value);
+    if (value.type === 'Buffer' && Array.isArray(value.data)) return fromItems(value.data);
+    const text = typeof value[Symbol.toPrimitive] === 'function' && value[Symbol.toPrimitive]('string');
+    if (typeof text === 'string') return fromString(text, encodingOrOffset);
+  }
+  const expected = ['string', 'Buffer', 'ArrayBuffer', 'Array', 'Array-like Object'];
+  throw errors().invalidArgType('first argument', expected, value);
+}
+
+const statics = {
+  /** Programs read it to size their own buffers. No Buffer here shares memory with another. */
+  poolSize: 8192,
+  from,
+
+  /** @param {any} view @param {any} [offset] @param {any} [length] */
+  copyBytesFrom(view, offset = 0, length = undefined) {
+    if (typedArrayKind(view) === undefined) throw errors().invalidArgType('view', ['TypedArray'], view);
+    validateOffset(offset, 'offset');
+    if (offset >= view.length) return new Bytes(0);
+    if (length !== undefined) validateOffset(length, 'length');
+    const end = Math.min(view.length, offset + (length ?? Infinity));
+    return new Bytes(windowOn(view, offset * view.BYTES_PER_ELEMENT, end * view.BYTES_PER_ELEMENT));
+  },
+
+  of: (/** @type {number[]} */ ...items) => fromItems(items),
+
+  /** @param {any} size @param {any} [value] @param {any} [encoding] */
+  alloc: function alloc(size, value, encoding) {
+    const bytes = allocate(size);
+    return value === undefined || value === 0 || size === 0
+      ? bytes
+      : fill.call(bytes, value, 0, bytes.length, encoding);
+  },
+
+  // Old programs call these with `new`, which a method would refuse.
+  allocUnsafe: function allocUnsafe(/** @type {any} */ size) {
+    return allocate(size);
+  },
+  allocUnsafeSlow: function allocUnsafeSlow(/** @type {any} */ size) {
+    return allocate(size);
+  },
+
+  isBuffer: (/** @type {unknown} */ value) => value instanceof Bytes,
+
+  /** @param {unknown} a @param {unknown} b */
+  compare(a, b) {
+    validateBytes(a, 'buf1');
+    validateBytes(b, 'buf2');
+    return binding.compare(a, b);
+  },
+
+  isEncoding: (/** @type {unknown} */ name) =>
+    typeof name === 'string' && name !== '' && normalizeEncoding(name) !== undefined,
+
+  /** @param {any} list @param {any} [length] */
+  concat(list, length) {
+    if (!Array.isArray(list)) throw errors().invalidArgType('list', 'Array', list);
+    if (list.length === 0) return new Bytes(0);
+    if (length !== undefined) validateOffset(length, 'length');
+    let total = 0;
+    for (let index = 0; index < list.length; index++) {
+      if (!isUint8Array(list[index])) validateBytes(list[index], `list[${index}]`);
+      total += list[index].byteLength;
+    }
+    const size = length ?? total;
+    const joined = allocate(size);
+    for (let index = 0, at = 0; index < list.length && at < size; index++) {
+      const part = list[index];
+      const count = part.byteLength;
+      if (count > 0) joined.set(at + count > size ? windowOn(part, 0, size - at) : part, at);
+      at += count;
+    }
+    return joined;
+  },
+
+  /** @param {any} value @param {any} [encoding] */
+  byteLength(value, encoding) {
+    if (typeof value === 'string') return binding.byteLength(value, normalizeEncoding(encoding) ?? 'utf8');
+    if (ArrayBuffer.isView(value) || isAnyArrayBuffer(value)) return value.byteLength;
+    throw errors().invalidArgType('string', ['string', 'Buffer', 'ArrayBuffer'], value);
+  },
+};
+
+module.exports = { allocate, statics };
