@@ -1,0 +1,17 @@
+// The embedder's own modules. They answer `require`, `import` and `process._linkedBinding`, ahead of any file.
+
+/** @type {Map<string, any>} */
+const linked = new Map();
+
+/** @param {string} name @param {unknown} moduleExports */
+function registerLinked(name, moduleExports) {
+  linked.set(name, moduleExports);
+}
+
+/** @param {string} name */
+function linkedBinding(name) {
+  if (linked.has(name)) return linked.get(name);
+  throw require('internal/errors').codedError(Error, 'ERR_INVALID_MODULE', `No such binding: ${name}`);
+}
+
+module.exports = { linked, linkedBinding, registerLinked };

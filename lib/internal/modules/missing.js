@@ -1,0 +1,60 @@
+// Stand-ins for Node's modules that minirt lacks. Packages load these just in case, and pick members out of them, so
+// it is calling a function or reading a value that throws.
+
+const { unsupported } = require('internal/errors');
+
+/** Each module's functions and classes, then after a bar its other members. @type {Record<string, string>} */
+const MEMBERS = {
+  _http_agent: 'Agent | globalAgent',
+  _http_client: 'ClientRequest',
+  _http_common: 'HTTPParser _checkInvalidHeaderChar _checkIsHttpToken freeParser | methods parsers',
+  _http_incoming: 'IncomingMessage',
+  _http_outgoing: 'OutgoingMessage validateHeaderName validateHeaderValue',
+  _http_server: 'Server ServerResponse | STATUS_CODES',
+  _tls_common: 'SecureContext createSecureContext',
+  _tls_wrap: 'Server TLSSocket connect createServer',
+  cluster:
+    'Worker disconnect fork on once setupMaster setupPrimary | isMaster isPrimary isWorker schedulingPolicy settings workers',
+  dgram: 'Socket createSocket',
+  domain: 'Domain create createDomain',
+  http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings
+    getPackedSettings getUnpackedSettings performServerHandshake | constants sensitiveHeaders`,
+  inspector: 'Session close open url waitForDebugger | Network console',
+  'inspector/promises': 'Session close open url waitForDebugger | Network console',
+  punycode: 'decode encode toASCII toUnicode | ucs2 version',
+  repl: 'REPLServer Recoverable start writer | REPL_MODE_SLOPPY REPL_MODE_STRICT builtinModules',
+  sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset isSea',
+  sqlite: 'DatabaseSync StatementSync backup | constants',
+  'test/reporters': 'dot junit lcov spec tap',
+  trace_events: 'createTracing getEnabledCategories',
+  v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag deserialize
+    getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects serialize
+    setFlagsFromString stopCoverage takeCoverage writeHeapSnapshot | promiseHooks startupSnapshot`,
+  wasi: 'WASI',
+};
+
+/** @type {Map<string, object>} */
+const standIns = new Map();
+
+/** @param {string} id */
+function createStandIn(id) {
+  /** @param {string} name */
+  const refusal = (name) =>
+    function refuse() {
+      throw unsupported(name === '' ? `node:${id}` : `${id}.${name}`);
+    };
+  if (!Object.hasOwn(MEMBERS, id)) return refusal('');
+  const [functions, values = []] = MEMBERS[id].split('|').map((names) => names.trim().split(/\s+/));
+  const standIn = Object.fromEntries(functions.map((name) => [name, refusal(name)]));
+  // Not enumerable, so that copying the module's members, as compilers' import helpers do, is not yet a use.
+  for (const name of values) Object.defineProperty(standIn, name, { get: refusal(name), configurable: true });
+  return standIn;
+}
+
+/** @param {string} id */
+function missingModule(id) {
+  if (!standIns.has(id)) standIns.set(id, createStandIn(id));
+  return standIns.get(id);
+}
+
+module.exports = { missingModule };
