@@ -201,7 +201,7 @@ const state = {
   isPreloading: false,
   /** Modules that `import` has cached but not yet run. @type {Set<Module> | undefined} */
   awaitingImport: undefined,
-  /** @type {typeof import('internal/modules/hooks').forRequire | undefined} */
+  /** @type {any} */
   hooks: undefined,
   /** @type {((name: string, source: string) => void) | undefined} */
   onSource: undefined,
