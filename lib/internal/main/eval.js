@@ -1,6 +1,10 @@
-const { afterPreloads, runSource } = require('internal/modules/entry');
 const { getFlag } = require('internal/process/start');
 
-const run = () => afterPreloads(() => runSource(getFlag('eval') ?? '', '[eval]'));
+const { compile, evaluate } = internalBinding('compiler');
+
+function run() {
+  Object.assign(globalThis, { require });
+  evaluate(compile(getFlag('eval'), { filename: '[eval]' }));
+}
 
 module.exports = { run };
