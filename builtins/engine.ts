@@ -22,6 +22,7 @@ export const engine = {
   classNames: op([], t.data<readonly string[]>(), (env) => env.engine.reflection.classNames),
   classOf: op([t.guest], t.uint32, (env, value) => env.engine.reflection.classOf(value)),
   isClass: op([t.guest], t.boolean, (env, value) => env.engine.reflection.isClass(value)),
+  namedPropertyCount: op([t.guest], t.uint32, (env, value) => env.engine.reflection.namedPropertyCount(value)),
   promiseDetails: op(
     [t.guest],
     t.record({ state: t.oneOf('pending', 'fulfilled', 'rejected'), result: t.guest }),

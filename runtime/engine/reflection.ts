@@ -15,6 +15,7 @@ import {
   PREDEFINED_ATOMS,
   PromiseData,
   ProxyData,
+  Shape,
   Tag,
 } from './layout.ts';
 import { atomString } from './primitives.ts';
@@ -52,6 +53,13 @@ export class Reflection {
     if (heap.classOf(slot) === 0 || !hasBytecode(heap, heap.word(slot))) return false;
     const constructs = ((heap.bytes[heap.word(slot) + JSObject.flags] as number) & CONSTRUCTOR_FLAG) !== 0;
     return constructs && ((heap.bytes[heap.payloadOf(slot) + Bytecode.flags] as number) & HAS_PROTOTYPE_FLAG) === 0;
+  }
+
+  /** How many own properties an object has besides the elements of a dense or typed array. Never too few. */
+  namedPropertyCount(value: GuestValue): number {
+    const heap = this.#heap;
+    const slot = slotOf(value);
+    return heap.classOf(slot) === 0 ? 0 : heap.word(heap.word(heap.word(slot) + JSObject.shape) + Shape.count);
   }
 
   promiseDetails(promise: GuestValue): { state: (typeof PROMISE_STATES)[number]; result: GuestValue } {

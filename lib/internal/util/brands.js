@@ -1,0 +1,16 @@
+// Lets `util.types` recognise the classes of modules that it must not load: until one loads, it has no instances.
+
+/** @typedef {'CryptoKey' | 'EventTarget' | 'External' | 'KeyObject'} Brand */
+
+/** @type {Map<Brand, (value: any) => boolean>} */
+const checks = new Map();
+
+/** @param {Brand} brand @param {(value: any) => boolean} check given objects only */
+function defineBrand(brand, check) {
+  checks.set(brand, check);
+}
+
+/** @param {unknown} value @param {Brand} brand */
+const hasBrand = (value, brand) => typeof value === 'object' && value !== null && checks.get(brand)?.(value) === true;
+
+module.exports = { defineBrand, hasBrand };

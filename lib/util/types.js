@@ -1,0 +1,53 @@
+const { classOf } = require('internal/class_of');
+const { hasBrand } = require('internal/util/brands');
+
+/** @param {...string} names @returns {(value: unknown) => boolean} */
+const is = (...names) =>
+  names.length === 1 ? (value) => classOf(value) === names[0] : (value) => names.includes(classOf(value));
+
+module.exports = {
+  isExternal: (/** @type {unknown} */ value) => hasBrand(value, 'External'),
+  isDate: is('Date'),
+  isArgumentsObject: is('Arguments'),
+  isBigIntObject: is('BigInt'),
+  isBooleanObject: is('Boolean'),
+  isNumberObject: is('Number'),
+  isStringObject: is('String'),
+  isSymbolObject: is('Symbol'),
+  isBoxedPrimitive: is('Number', 'String', 'Boolean', 'BigInt', 'Symbol'),
+  isNativeError: is('Error'),
+  isRegExp: is('RegExp'),
+  isAsyncFunction: is('AsyncFunction', 'AsyncGeneratorFunction'),
+  isGeneratorFunction: is('GeneratorFunction', 'AsyncGeneratorFunction'),
+  isGeneratorObject: is('Generator', 'AsyncGenerator'),
+  isPromise: is('Promise'),
+  isMap: is('Map'),
+  isSet: is('Set'),
+  isMapIterator: is('MapIterator'),
+  isSetIterator: is('SetIterator'),
+  isWeakMap: is('WeakMap'),
+  isWeakSet: is('WeakSet'),
+  isArrayBuffer: is('ArrayBuffer'),
+  isDataView: is('DataView'),
+  isSharedArrayBuffer: is('SharedArrayBuffer'),
+  isProxy: is('Proxy'),
+  isModuleNamespaceObject: is('Module'),
+  isAnyArrayBuffer: is('ArrayBuffer', 'SharedArrayBuffer'),
+  isEventTarget: (/** @type {unknown} */ value) => hasBrand(value, 'EventTarget'),
+  isArrayBufferView: ArrayBuffer.isView,
+  isTypedArray: (/** @type {unknown} */ value) => ArrayBuffer.isView(value) && classOf(value) !== 'DataView',
+  isUint8Array: is('Uint8Array'),
+  isUint8ClampedArray: is('Uint8ClampedArray'),
+  isUint16Array: is('Uint16Array'),
+  isUint32Array: is('Uint32Array'),
+  isInt8Array: is('Int8Array'),
+  isInt16Array: is('Int16Array'),
+  isInt32Array: is('Int32Array'),
+  isFloat16Array: is('Float16Array'),
+  isFloat32Array: is('Float32Array'),
+  isFloat64Array: is('Float64Array'),
+  isBigInt64Array: is('BigInt64Array'),
+  isBigUint64Array: is('BigUint64Array'),
+  isKeyObject: (/** @type {unknown} */ value) => hasBrand(value, 'KeyObject'),
+  isCryptoKey: (/** @type {unknown} */ value) => hasBrand(value, 'CryptoKey'),
+};
