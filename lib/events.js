@@ -20,6 +20,9 @@ function clear(emitter) {
   emitter._eventsCount = 0;
 }
 
+/** @param {any} emitter */
+const isCapturing = (emitter) => emitter[kCapture];
+
 /** @param {Listener} listener */
 const unwrap = (listener) => listener.listener ?? listener;
 
@@ -70,6 +73,15 @@ function firingOnce(emitter, name, listener) {
   return onceWrapper;
 }
 
+/** @this {any} @param {{ captureRejections?: boolean }} [options] */
+function init(options) {
+  // An heir whose prototype is itself an emitter must not share that emitter's listeners.
+  if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) clear(this);
+  this._maxListeners = this._maxListeners || undefined;
+  if (options?.captureRejections) validateBoolean(options.captureRejections, 'options.captureRejections');
+  this[kCapture] = options?.captureRejections || shared[kCapture];
+}
+
 class EventEmitter {
   /** @type {any} */
   _events;
@@ -100,16 +112,15 @@ class EventEmitter {
     }
     const stored = events?.[name];
     if (stored === undefined) return false;
-    const self = /** @type {any} */ (this);
     if (typeof stored === 'function') {
       const result = Reflect.apply(stored, this, args);
-      if (result !== undefined && self[kCapture]) failures().captureRejection(this, kCapture, result, name, args);
+      if (result !== undefined && isCapturing(this)) failures().captureRejection(this, kCapture, result, name, args);
       return true;
     }
     const listeners = stored.slice();
     for (let index = 0; index < listeners.length; index++) {
       const result = Reflect.apply(listeners[index], this, args);
-      if (result !== undefined && self[kCapture]) failures().captureRejection(this, kCapture, result, name, args);
+      if (result !== undefined && isCapturing(this)) failures().captureRejection(this, kCapture, result, name, args);
     }
     return true;
   }
@@ -210,15 +221,6 @@ class EventEmitter {
     return this._eventsCount > 0 ? Reflect.ownKeys(this._events) : [];
   }
 
-  /** @this {any} @param {{ captureRejections?: boolean }} [options] */
-  static init(options) {
-    // An heir whose prototype is itself an emitter must not share that emitter's listeners.
-    if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) clear(this);
-    this._maxListeners = this._maxListeners || undefined;
-    if (options?.captureRejections) validateBoolean(options.captureRejections, 'options.captureRejections');
-    this[kCapture] = options?.captureRejections || shared[kCapture];
-  }
-
   static get defaultMaxListeners() {
     return defaultMaxListeners;
   }
@@ -238,6 +240,7 @@ class EventEmitter {
     shared[kCapture] = value;
   }
 
+  static init = init;
   static errorMonitor = errorMonitor;
   static captureRejectionSymbol = Symbol.for('nodejs.rejection');
   static usingDomains = false;

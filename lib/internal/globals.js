@@ -20,8 +20,9 @@ Object.defineProperty(globalThis, 'process', { value: process, writable: true, c
  * @type {Record<string, string[]>}
  */
 const LAZY_GLOBALS = {
-  'buffer': ['Buffer', 'atob', 'btoa'],
+  buffer: ['Buffer', 'atob', 'btoa'],
   'internal/abort_controller': ['AbortController', 'AbortSignal'],
+  'internal/blob': ['Blob', 'File'],
   'internal/dom_exception': ['DOMException'],
   'internal/events/event': ['CustomEvent', 'Event'],
   'internal/events/event_target': ['EventTarget'],

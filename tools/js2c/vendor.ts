@@ -1,8 +1,21 @@
-import { buildSync } from 'esbuild';
+import { buildSync, transformSync } from 'esbuild';
+
+/** An edit that no longer matches fails the build, so an upgrade of a package cannot drop one unnoticed. */
+function applyEdits(entry: string, bundle: string): string {
+  return [...entry.matchAll(/^\/\/ edit: \/(.+?)\/ =>(?: (.*))?$/gm)].reduce(
+    (code, [, source = '', replacement = '']) => {
+      const pattern = new RegExp(source, 'g');
+      if (code.search(pattern) < 0) throw new Error(`the edit /${source}/ matches nothing`);
+      return code.replace(pattern, replacement);
+    },
+    bundle,
+  );
+}
 
 /**
  * A file in `lib/vendor` is the entry of a bundle of npm packages. What they require of Node's modules stays a
  * `require`, answered by `lib`. So does any id that the entry lists in a `// alias: package-name=lib/id` comment.
+ * `// omit: path` leaves a file of a package out, and `// edit: /pattern/ => text` changes the bundle.
  */
 export function bundleVendor(path: string, entry: string): { code: string; inputs: string[] } {
   const alias = Object.fromEntries(
@@ -17,12 +30,15 @@ export function bundleVendor(path: string, entry: string): { code: string; input
     platform: 'node',
     target: 'es2022',
     alias,
-    external: ['internal/*'],
+    external: ['internal/*', ...[...entry.matchAll(/^\/\/ omit: (\S+)$/gm)].map(([, file]) => `*${file}`)],
+    legalComments: 'none',
+  });
+  const bundle = applyEdits(entry, (outputFiles[0]?.text ?? '').replace(/require\("node:/g, 'require("'));
+  const { code } = transformSync(bundle, {
+    target: 'es2022',
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
-    legalComments: 'none',
   });
-  const code = (outputFiles[0]?.text ?? '').replace(/require\("node:/g, 'require("');
   return { code, inputs: Object.keys(metafile.inputs) };
 }

@@ -1,0 +1,91 @@
+// What the `readable-stream` package expects of Node's internals.
+
+const errors = require('internal/errors');
+const { captureStackTrace } = require('internal/stack_trace');
+
+const { codedError, describeReceived } = errors;
+
+/** @param {string} code @param {(...args: any[]) => string} describe @param {any} [Base] */
+const coded =
+  (code, describe, Base = Error) =>
+  (/** @type {any[]} */ ...args) =>
+    codedError(Base, code, describe(...args));
+
+/** @type {Record<string, (...args: any[]) => Error>} */
+const makers = {
+  ERR_INVALID_ARG_TYPE: errors.invalidArgType,
+  ERR_INVALID_ARG_VALUE: errors.invalidArgValue,
+  ERR_MISSING_ARGS: errors.missingArgs,
+  ERR_OUT_OF_RANGE: errors.outOfRange,
+  ERR_UNKNOWN_ENCODING: errors.unknownEncoding,
+};
+
+/** @type {Record<string, [describe: (...args: any[]) => string, Base?: unknown]>} */
+const MESSAGES = {
+  ERR_INVALID_RETURN_VALUE: [
+    (expected, name, value) =>
+      `Expected ${expected} to be returned from the "${name}" function but got ${describeReceived(value)}.`,
+    TypeError,
+  ],
+  ERR_METHOD_NOT_IMPLEMENTED: [(name) => `The ${name} method is not implemented`],
+  ERR_MULTIPLE_CALLBACK: [() => 'Callback called multiple times'],
+  ERR_STREAM_ALREADY_FINISHED: [(name) => `Cannot call ${name} after a stream was finished`],
+  ERR_STREAM_CANNOT_PIPE: [() => 'Cannot pipe, not readable'],
+  ERR_STREAM_DESTROYED: [(name) => `Cannot call ${name} after a stream was destroyed`],
+  ERR_STREAM_NULL_VALUES: [() => 'May not write null values to stream', TypeError],
+  ERR_STREAM_PREMATURE_CLOSE: [() => 'Premature close'],
+  ERR_STREAM_PUSH_AFTER_EOF: [() => 'stream.push() after EOF'],
+  ERR_STREAM_UNABLE_TO_PIPE: [() => 'Cannot pipe to a closed or destroyed stream'],
+  ERR_STREAM_UNSHIFT_AFTER_END_EVENT: [() => 'stream.unshift() after end event'],
+  ERR_STREAM_WRITE_AFTER_END: [() => 'write after end'],
+};
+for (const code of Object.keys(MESSAGES)) makers[code] = coded(code, MESSAGES[code][0], MESSAGES[code][1]);
+
+/** The package calls these with `new`. @type {Record<string, (...args: any[]) => Error>} */
+const codes = {};
+for (const code of Object.keys(makers)) {
+  codes[code] = function create(...args) {
+    const error = makers[code](...args);
+    captureStackTrace(error, create);
+    return error;
+  };
+}
+
+/** @param {any} inner @param {any} outer */
+function aggregateTwoErrors(inner, outer) {
+  if (!inner || !outer || inner === outer) return inner || outer;
+  if (!Array.isArray(outer.errors)) {
+    return Object.assign(new AggregateError([outer, inner], outer.message), { code: outer.code });
+  }
+  outer.errors.push(inner);
+  return outer;
+}
+
+/** @param {Function} callback */
+function once(callback) {
+  let wasCalled = false;
+  /** @this {unknown} @param {...unknown} args */
+  return function (...args) {
+    if (wasCalled) return;
+    wasCalled = true;
+    Reflect.apply(callback, this, args);
+  };
+}
+
+module.exports = {
+  AbortError: errors.AbortError,
+  AbortSignalAny: (/** @type {any[]} */ signals) => require('internal/abort_controller').AbortSignal.any(signals),
+  addAbortListener: (/** @type {any} */ signal, /** @type {any} */ listener) =>
+    require('events').addAbortListener(signal, listener),
+  aggregateTwoErrors,
+  codes,
+  createDeferredPromise: () => Promise.withResolvers(),
+  // The calls to this logger are edited out, as is the one deprecated operator.
+  debuglog: () => undefined,
+  deprecate: () => undefined,
+  inspect: (/** @type {unknown} */ value, /** @type {any} */ options) =>
+    require('internal/util/inspect').inspect(value, options),
+  kEmptyObject: Object.freeze({ __proto__: null }),
+  once,
+  process,
+};

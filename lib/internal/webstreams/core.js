@@ -1,0 +1,1 @@
+module.exports = require('vendor/web_streams');

@@ -1,0 +1,87 @@
+// The classes come from the `readable-stream` package. This file puts them together, and adds what Node 24 has besides.
+
+const { Buffer } = require('buffer');
+const { AbortError, illegalConstructor } = require('internal/errors');
+const { defineLazy } = require('internal/lazy');
+const parts = require('vendor/readable_stream');
+
+const kPromisified = Symbol.for('nodejs.util.promisify.custom');
+
+/** @type {any} */
+const Stream = parts.legacy().Stream;
+const Readable = parts.readable();
+const Writable = parts.writable();
+const finished = parts.endOfStream();
+const { isDestroyed, isDisturbed, isErrored, isReadable, isWritable } = parts.utils();
+const { getDefaultHighWaterMark, setDefaultHighWaterMark } = parts.state();
+
+/** @param {Function} target @param {'finished' | 'pipeline'} name */
+const withPromiseForm = (target, name) =>
+  Object.defineProperty(target, kPromisified, { enumerable: true, get: () => require('stream/promises')[name] });
+
+Object.assign(Stream, {
+  isDestroyed,
+  isDisturbed,
+  isErrored,
+  isReadable,
+  isWritable,
+  Readable,
+  Writable,
+  Duplex: parts.duplex(),
+  Transform: parts.transform(),
+  PassThrough: parts.passThrough(),
+  addAbortSignal: parts.abortSignal().addAbortSignal,
+  finished: withPromiseForm(finished, 'finished'),
+  destroy: parts.destroy().destroyer,
+  setDefaultHighWaterMark,
+  getDefaultHighWaterMark,
+  Stream,
+  _isArrayBufferView: ArrayBuffer.isView,
+  _isUint8Array: (/** @type {unknown} */ value) => value instanceof Uint8Array,
+  _uint8ArrayToBuffer: (/** @type {ArrayBufferView} */ view) =>
+    /** @type {any} */ (Buffer).from(view.buffer, view.byteOffset, view.byteLength),
+});
+defineLazy(Stream, 'pipeline', () => withPromiseForm(parts.pipeline().pipeline, 'pipeline'));
+defineLazy(Stream, 'compose', parts.compose);
+defineLazy(Stream, 'duplexPair', () => require('internal/streams/duplex_pair').duplexPair);
+defineLazy(Stream, 'promises', () => require('stream/promises'));
+
+/** @param {string} name @param {(stream: unknown, args: unknown[]) => unknown} apply */
+function defineOperator(name, apply) {
+  /** @this {unknown} @param {...unknown} args */
+  function operator(...args) {
+    if (new.target !== undefined) throw illegalConstructor();
+    return apply(this, args);
+  }
+  Object.defineProperty(operator, 'name', { value: name });
+  Object.defineProperty(Readable.prototype, name, { value: operator, writable: true, configurable: true });
+}
+
+for (const name of ['drop', 'filter', 'flatMap', 'map', 'take', 'compose']) {
+  defineOperator(name, (stream, args) => {
+    const result = Reflect.apply(parts.operators().streamReturningOperators[name], stream, args);
+    return name === 'compose' ? result : Readable.from(result);
+  });
+}
+for (const name of ['every', 'forEach', 'reduce', 'toArray', 'some', 'find']) {
+  defineOperator(name, (stream, args) =>
+    Reflect.apply(parts.operators().promiseReturningOperators[name], stream, args),
+  );
+}
+
+/** @param {any} Class @param {string} doneFlag */
+function defineDisposal(Class, doneFlag) {
+  Class.prototype[/** @type {any} */ (Symbol).asyncDispose] = async function () {
+    const reason = this.destroyed || this[doneFlag] ? null : new AbortError();
+    if (!this.destroyed) this.destroy(reason);
+    const error = await new Promise((resolve) => finished(this, resolve));
+    if (error && error !== reason && !(Class === Writable && error.name === 'AbortError')) throw error;
+  };
+}
+defineDisposal(Readable, 'readableEnded');
+defineDisposal(Writable, 'writableFinished');
+
+// A duplex that is destroyed must fail the writes it still holds.
+Stream.Duplex.prototype.destroy = Writable.prototype.destroy;
+
+module.exports = Stream;
