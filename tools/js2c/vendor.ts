@@ -32,6 +32,7 @@ export function bundleVendor(path: string, entry: string): { code: string; input
     alias,
     external: ['internal/*', ...[...entry.matchAll(/^\/\/ omit: (\S+)$/gm)].map(([, file]) => `*${file}`)],
     legalComments: 'none',
+    logOverride: { 'commonjs-variable-in-esm': 'silent' },
   });
   const bundle = applyEdits(entry, (outputFiles[0]?.text ?? '').replace(/require\("node:/g, 'require("'));
   const { code } = transformSync(bundle, {
