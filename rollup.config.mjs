@@ -9,13 +9,18 @@ const typescript = (platform) => ({
   transform: (code, id) => (id.endsWith('.ts') ? transformSync(code, { loader: 'ts', target: 'es2022' }).code : null),
 });
 
+const json = {
+  name: 'json',
+  transform: (code, id) => (id.endsWith('.json') ? transformSync(code, { loader: 'json', format: 'esm' }).code : null),
+};
+
 const executable = { name: 'executable', writeBundle: ({ file }) => chmodSync(file, 0o755) };
 
 const bundle = (input, output, ...plugins) => ({
   input,
   output,
   external: /^node:/,
-  plugins: [typescript('node'), ...plugins],
+  plugins: [typescript('node'), json, ...plugins],
 });
 
 export default [

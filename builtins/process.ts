@@ -1,10 +1,101 @@
+import { hostProcess, sendSignal, setId, watchSignal } from '#platform/process';
 import { t } from '../runtime/core/codecs.ts';
-import { type Launch, op } from './env.ts';
+import { FLAGS } from '../runtime/core/flags.ts';
+import { MB } from '../runtime/core/limits.ts';
+import type { CpuUsage, Identity, SystemProcess } from '../runtime/core/system.ts';
+import { checkTimeZone } from '../runtime/core/time-zone.ts';
+import { requireGrant } from '../runtime/policy/grants.ts';
+import { type Env, type Launch, op } from './env.ts';
+
+const ABORTED = 134;
+/** The most that a 32-bit WebAssembly memory holds. */
+const LARGEST_HEAP = 4096 * MB;
+
+/** The same for every guest on every host, apart from what the guest has done itself. */
+function privateProcess(env: Env): SystemProcess {
+  let currentMask = 0o022;
+  return {
+    pid: 2,
+    ppid: 1,
+    platform: 'linux',
+    arch: 'x64',
+    versions: { uv: '1.0.0', zlib: '1.0.0', openssl: '3.0.0', modules: '137', napi: '9' },
+    identity: () => ({ uid: 1000, euid: 1000, gid: 1000, egid: 1000, groups: [1000] }),
+    umask(mask) {
+      const previous = currentMask;
+      currentMask = (mask ?? previous) & 0o777;
+      return previous;
+    },
+    setTitle() {},
+    cpuUsage: () => ({ user: Math.round(env.budget.cpuMs * 1000), system: 0 }),
+    memory() {
+      const limit = env.budget.limits.memoryMb * MB;
+      const available = Math.min(env.budget.availableBytes, LARGEST_HEAP - env.engine.usedBytes);
+      return { rss: env.engine.reservedBytes, available, constrained: limit < Infinity ? limit : 0 };
+    },
+    resourceUsage: () => ({}),
+    abort: () => env.exit(ABORTED),
+  };
+}
+
+const createProcess = (env: Env): SystemProcess => (env.grants.system ? hostProcess() : privateProcess(env));
+const processOf = (env: Env): SystemProcess => env.state(createProcess);
+
+const firstTimeZone = (env: Env) => env.launch.timeZone;
+
+function knownTimeZone(name: string): string {
+  try {
+    checkTimeZone(name);
+    return name;
+  } catch {
+    return 'UTC';
+  }
+}
 
 export const process = {
   argv: op([], t.array(t.string), (env) => env.launch.argv),
   execArgv: op([], t.array(t.string), (env) => env.launch.execArgv),
   env: op([], t.dictionary(t.string), (env) => env.launch.env),
   flags: op([], t.data<Launch['flags']>(), (env) => env.launch.flags),
+  /** Whether this is the command line's guest, whose flags `lib` must act on. */
+  hasCommandLine: op([], t.boolean, (env) => env.grants.grantedBy === 'flags'),
+  knownFlags: op([], t.array(t.string), () =>
+    [...FLAGS].flatMap(([name, { short }]) => (short === undefined ? [`--${name}`] : [`--${name}`, `-${short}`])),
+  ),
   exit: op([t.int32], t.void, (env, code) => env.exit(code)),
+  abort: op([], t.void, (env) => processOf(env).abort()),
+
+  fact: op([t.oneOf('pid', 'ppid', 'platform', 'arch', 'versions')], t.data(), (env, name) => processOf(env)[name]),
+  identity: op([], t.data<Identity>(), (env) => processOf(env).identity()),
+  umask: op([t.optional(t.uint32)], t.uint32, (env, mask) => processOf(env).umask(mask)),
+  setTitle: op([t.path], t.void, (env, title) => processOf(env).setTitle(title)),
+  cpuUsage: op([], t.data<CpuUsage>(), (env) => processOf(env).cpuUsage()),
+  memory: op([], t.data<ReturnType<SystemProcess['memory']>>(), (env) => processOf(env).memory()),
+  resourceUsage: op([], t.dictionary(t.number), (env) => processOf(env).resourceUsage()),
+
+  /** With no name, goes back to the zone that the guest started in. An unknown name means UTC, as it does in Node. */
+  setTimeZone: op([t.optional(t.path)], t.void, (env, name) => {
+    const first = env.state(firstTimeZone);
+    env.launch.timeZone = name === undefined ? first : knownTimeZone(name.replace(/^:/, ''));
+  }),
+
+  controlsHost: op([], t.boolean, (env) => env.grants.system),
+  setId: op(
+    [t.oneOf('setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'), t.array(t.data())],
+    t.void,
+    (env, setter, args) => {
+      requireGrant(env.grants, 'System', `process.${setter}`);
+      setId(setter, args);
+    },
+  ),
+  kill: op([t.int32, t.int32], t.int32, (env, pid, signal) => {
+    requireGrant(env.grants, 'System', 'process.kill');
+    return sendSignal(pid, signal);
+  }),
+  /** The resource gets an event for each signal. */
+  watchSignal: op([t.string], t.uint32, (env, signal) => {
+    requireGrant(env.grants, 'System', signal);
+    if (!/^SIG[A-Z0-9]+$/.test(signal)) throw new TypeError('A binding expected the name of a signal');
+    return env.resources.addHandle((id) => ({ close: watchSignal(signal, () => env.emit(id)) }));
+  }),
 };

@@ -1,16 +1,57 @@
-import { writeSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
-import { readAsset } from '#platform/assets';
-import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
+// The main thread of the command line. The guest runs on a worker, because only a new thread can be given a stack deep
+// enough for it. That takes a while to boot, so it is started first and the rest is done meanwhile.
 
-// The guest runs on a worker, because only a new thread can be given a stack deep enough for it.
-const worker = new Worker(new URL('cli-worker.cjs', import.meta.url), {
-  resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
-  argv: process.argv.slice(2),
-});
-worker.postMessage(new WebAssembly.Module(readAsset('engine.wasm')));
-worker.on('message', (exitCode: number) => process.exit(exitCode));
-worker.on('error', (error) => {
-  writeSync(2, `minirt: ${(error as Error).stack}\n`);
-  process.exit(70);
-});
+import { writeSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
+import { readAsset } from '#platform/assets';
+import { serveWorker } from '#platform/main-thread';
+import { version } from '../../package.json' with { type: 'json' };
+import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
+import { type CommandLine, helpText, parseCommandLine, UsageError } from './arguments.ts';
+import type { Job } from './worker.ts';
+
+const USAGE_ERROR = 9;
+const INTERNAL_ERROR = 70;
+/** How long after `--timeout` a guest that is stuck in a system call, such as a read of its input, is killed. */
+const TIMEOUT_GRACE_MS = 1000;
+
+function run(commandLine: CommandLine): void {
+  const worker = new Worker(new URL('cli-worker.cjs', import.meta.url), {
+    resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
+    env: SHARE_ENV,
+    trackUnmanagedFds: false,
+    // Otherwise Node opens this thread's streams, which takes time and makes the descriptors non-blocking.
+    stdout: true,
+    stderr: true,
+  });
+  const module = new WebAssembly.Module(readAsset('engine.wasm'));
+  const channel = process.connected ? (process.env.MINIRT_CHANNEL ?? 'json') : undefined;
+  delete process.env.MINIRT_CHANNEL;
+  worker.postMessage({ ...commandLine, module, channel, execPath: fileURLToPath(import.meta.url) } satisfies Job);
+  serveWorker(worker);
+  worker.stdout.on('data', (bytes) => writeSync(1, bytes));
+  worker.stderr.on('data', (bytes) => writeSync(2, bytes));
+  worker.on('error', (error) => {
+    writeSync(2, `minirt: ${(error as Error).stack}\n`);
+    process.exit(INTERNAL_ERROR);
+  });
+  const killAfterMs = Number(commandLine.flags.timeout) + TIMEOUT_GRACE_MS;
+  if (killAfterMs < 2 ** 31) {
+    setTimeout(() => {
+      writeSync(2, 'minirt: ERR_MINIRT_TIME_LIMIT: The program was killed in a system call (--timeout)\n');
+      process.kill(process.pid, 'SIGKILL');
+    }, killAfterMs);
+  }
+}
+
+try {
+  const commandLine = parseCommandLine(process.argv.slice(2));
+  if (commandLine.flags.help) writeSync(1, helpText());
+  else if (commandLine.flags.version) writeSync(1, `v${version}\n`);
+  else run(commandLine);
+} catch (error) {
+  if (!(error instanceof UsageError)) throw error;
+  writeSync(2, `minirt: ${error.message}\n`);
+  process.exitCode = USAGE_ERROR;
+}

@@ -1,47 +1,85 @@
-import { readFileSync } from 'node:fs';
+// The guest's thread on the command line.
+
+import { resolve } from 'node:path';
 import { parentPort } from 'node:worker_threads';
 import { readAsset } from '#platform/assets';
+import { tellMainThread } from '#platform/main-thread';
 import { realStdio } from '#platform/stdio';
+import type { Halt } from '../core/errors.ts';
 import { Library } from '../core/library.ts';
-import { NO_LIMITS } from '../core/limits.ts';
+import { limitReached } from '../core/limits.ts';
 import { GUEST_THREAD_STACK_BYTES } from '../core/stack.ts';
 import { Engine } from '../engine/engine.ts';
-import { ALL_GRANTS } from '../policy/grants.ts';
 import { bootstrap } from '../sandbox/bootstrap.ts';
 import { Environment, Exit } from '../sandbox/environment.ts';
+import type { CommandLine } from './arguments.ts';
+import { grantsFor, limitsFor, variablesFor } from './permissions.ts';
+
+export interface Job extends CommandLine {
+  module: WebAssembly.Module;
+  execPath: string;
+  /** How messages are serialised, if the parent process opened a channel for them. */
+  channel: string | undefined;
+}
 
 const randomWord = (): number => Math.random() * 2 ** 32;
 
-parentPort?.once('message', (module: WebAssembly.Module) => {
-  const args = process.argv.slice(2);
+/** The module of `lib/internal/main` that does what the command line asks. */
+function mainFor({ flags }: Job, script: string | undefined): string {
+  if (flags.eval !== undefined) return 'eval';
+  if (flags.check) return 'check';
+  return script === undefined ? 'stdin' : 'run_file';
+}
+
+function scriptOf({ flags, operands: [first] }: Job): string | undefined {
+  return flags.eval !== undefined || first === undefined || first === '-' ? undefined : resolve(first);
+}
+
+function exit(reason: Halt): void {
+  try {
+    if (reason instanceof Exit) return;
+    const message = reason.message.replace('limits.timeMs', '--timeout').replace('limits.memoryMb', '--memory');
+    realStdio.write(2, `minirt: ${reason.code}: ${message}\n`);
+  } finally {
+    tellMainThread('exit', reason instanceof Exit ? reason.exitCode : 1);
+  }
+}
+
+function run(job: Job): void {
+  const { flags, operands, channel } = job;
+  const script = scriptOf(job);
+  const limits = limitsFor(flags);
   const library = new Library(readAsset);
-  const engine = new Engine(module);
-  if (args[0] === '--no-snapshot' && args.shift()) bootstrap(engine, library);
+  const engine = new Engine(job.module);
+  if (flags['no-snapshot']) bootstrap(engine, library);
   else engine.restore(readAsset('image.bin'));
   engine.seedRandom(randomWord(), randomWord());
-  const source = args[0] === '-e' ? args.splice(0, 2)[1] : readFileSync(args[0] as string, 'utf8');
   const env = new Environment(engine, {
     library,
     launch: {
-      argv: [process.argv[1] as string, ...args],
-      execArgv: [],
-      env: { ...process.env } as Record<string, string>,
+      argv: [job.execPath, ...(script === undefined ? operands : [script, ...operands.slice(1)])],
+      execArgv: job.execArgv,
+      env: variablesFor(flags),
       cwd: process.cwd(),
       timeZone: undefined,
-      flags: { eval: source as string },
+      flags: channel === undefined ? flags : { ...flags, channel },
     },
-    grants: ALL_GRANTS,
-    limits: NO_LIMITS,
+    grants: grantsFor(flags),
+    limits,
     stdio: realStdio,
     stackBytes: GUEST_THREAD_STACK_BYTES,
     onIdle() {
       engine.callHook('idle', [false]);
       if (!env.loop.isAlive) engine.callHook('idle', [true]);
     },
-    onEnd(reason) {
-      if (!(reason instanceof Exit)) realStdio.write(2, `minirt: ${reason.message}\n`);
-      parentPort?.postMessage(reason instanceof Exit ? reason.exitCode : 1);
-    },
+    onEnd: exit,
   });
-  env.runTurn(() => engine.callHook('start', ['eval']));
-});
+  if (limits.timeMs < 2 ** 31) {
+    // Here the limit covers the whole run, waiting included.
+    env.budget.callDeadline = performance.now() + limits.timeMs;
+    setTimeout(() => env.end(limitReached(limits, 'timeMs')), limits.timeMs);
+  }
+  env.runTurn(() => engine.callHook('start', [mainFor(job, script)]));
+}
+
+parentPort?.once('message', run);

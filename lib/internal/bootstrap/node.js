@@ -4,6 +4,7 @@
 // anything else that differs between starts, and whatever most programs do without loads on first use.
 
 const { setHook } = internalBinding('engine');
+const { exit, hasCommandLine } = internalBinding('process');
 
 // Errors come first, so that a fault in anything later has a stack.
 require('internal/stack_trace');
@@ -35,10 +36,16 @@ require('internal/loop/immediates');
 // A start calls this on the restored heap, naming the module of `internal/main` that runs the program.
 setHook('start', (/** @type {string} */ main) => {
   require('internal/process/start').applyStart();
-  runCallback(() => require(`internal/main/${main}`).run(), undefined, [], undefined);
+  const run = () => {
+    if (hasCommandLine()) require('internal/process/command_line').applyFlags();
+    require(`internal/main/${main}`).run();
+  };
+  runCallback(run, undefined, [], undefined);
 });
 
 // With nothing left to wait for, listeners get a chance to add work. If they add none, the process exits.
 setHook('idle', (/** @type {boolean} */ isFinal) => {
-  runCallback(isFinal ? process.exit : () => process.emit('beforeExit', process.exitCode ?? 0), process, [], undefined);
+  if (isFinal) process._exiting = true;
+  runCallback(() => process.emit(isFinal ? 'exit' : 'beforeExit', process.exitCode ?? 0), undefined, [], undefined);
+  if (isFinal) exit(process.exitCode ?? 0);
 });

@@ -66,7 +66,7 @@ function runCallback(callback, receiver, args, frame) {
 /** @param {Function} callback @param {...unknown} args */
 function nextTick(callback, ...args) {
   if (typeof callback !== 'function') validateFunction(callback, 'callback');
-  ticks.push(callback, args, context.current);
+  if (!process._exiting) ticks.push(callback, args, context.current);
 }
 
 const settled = Promise.resolve();

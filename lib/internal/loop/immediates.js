@@ -34,6 +34,10 @@ class Immediate {
     return this.#hasRef;
   }
 
+  [Symbol.dispose]() {
+    clearImmediate(this);
+  }
+
   /** @param {boolean} hasRef */
   #setRef(hasRef) {
     if (hasRef === this.#hasRef) return this;
@@ -60,7 +64,7 @@ class Immediate {
 
 /** @param {Function} callback @param {...unknown} args */
 function setImmediate(callback, ...args) {
-  validateFunction(callback, 'callback');
+  if (typeof callback !== 'function') validateFunction(callback, 'callback');
   return new Immediate(callback, args);
 }
 
@@ -72,4 +76,9 @@ function clearImmediate(immediate) {
   immediate.unref();
 }
 
-module.exports = { Immediate, clearImmediate, setImmediate };
+Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), {
+  enumerable: true,
+  get: () => require('timers/promises').setImmediate,
+});
+
+module.exports = { Immediate, activeImmediates: () => refCount, clearImmediate, setImmediate };

@@ -1,46 +1,79 @@
-/** @typedef {{ due: number, order: number, position: number }} Entry `position` is -1 outside the queue */
+/**
+ * @typedef {{ next: Link, previous: Link }} Link a place in a ring
+ * @typedef {Link & { rank: number, position: number }} Slot the head of the ring of entries that have one rank
+ * @typedef {Link & { slot: Slot | undefined }} Entry
+ */
 
-/** A binary heap with the earliest entry first. Entries that are due together leave in the order they came. */
+/**
+ * Entries by rank, lowest first, and within a rank in the order they came. Ranks are whole milliseconds, so many
+ * entries share one, and only the ranks need to be kept in a heap.
+ * @template {Entry} E
+ */
 class TimerQueue {
-  /** @type {Entry[]} */
-  entries = [];
-  #added = 0;
+  /** @type {Slot[]} */
+  #heap = [];
+  /** @type {Map<number, Slot>} */
+  #slots = new Map();
 
-  /** @param {Entry} entry */
-  add(entry) {
-    entry.order = this.#added++;
-    this.#settle(entry, this.entries.length);
+  /** @returns {E | undefined} */
+  first() {
+    return /** @type {E | undefined} */ (this.#heap[0]?.next);
   }
 
-  /** @param {Entry} entry */
+  /** @param {E} entry @param {number} rank */
+  insert(entry, rank) {
+    const slot = this.#slots.get(rank) ?? this.#open(rank);
+    entry.slot = slot;
+    entry.next = slot;
+    entry.previous = slot.previous;
+    slot.previous.next = entry;
+    slot.previous = entry;
+  }
+
+  /** @param {E} entry */
   remove(entry) {
-    const last = /** @type {Entry} */ (this.entries.pop());
-    if (last !== entry) this.#settle(last, entry.position);
-    entry.position = -1;
+    const { next, previous } = entry;
+    const slot = /** @type {Slot} */ (entry.slot);
+    previous.next = next;
+    next.previous = previous;
+    entry.slot = entry.next = entry.previous = /** @type {any} */ (undefined);
+    if (slot.next !== slot) return;
+    slot.next = slot.previous = /** @type {any} */ (undefined);
+    this.#slots.delete(slot.rank);
+    const last = /** @type {Slot} */ (this.#heap.pop());
+    if (last !== slot) this.#settle(last, slot.position);
   }
 
-  /** Puts `entry` in the hole at `position`, then moves it up or down to its place. @param {Entry} entry @param {number} position */
-  #settle(entry, position) {
-    const { entries } = this;
-    while (position > 0 && precedes(entry, entries[(position - 1) >> 1])) {
+  /** @param {number} rank */
+  #open(rank) {
+    /** @type {Slot} */
+    const slot = /** @type {any} */ ({ next: undefined, previous: undefined, rank, position: 0 });
+    slot.next = slot.previous = slot;
+    this.#slots.set(rank, slot);
+    this.#settle(slot, this.#heap.length);
+    return slot;
+  }
+
+  /** Puts `slot` in the hole at `position`, then moves it up or down to its place. @param {Slot} slot @param {number} position */
+  #settle(slot, position) {
+    const heap = this.#heap;
+    const { rank } = slot;
+    while (position > 0 && rank < heap[(position - 1) >> 1].rank) {
       const parent = (position - 1) >> 1;
-      entries[position] = entries[parent];
-      entries[position].position = position;
+      heap[position] = heap[parent];
+      heap[position].position = position;
       position = parent;
     }
-    for (let child = position * 2 + 1; child < entries.length; child = position * 2 + 1) {
-      if (child + 1 < entries.length && precedes(entries[child + 1], entries[child])) child++;
-      if (!precedes(entries[child], entry)) break;
-      entries[position] = entries[child];
-      entries[position].position = position;
+    for (let child = position * 2 + 1; child < heap.length; child = position * 2 + 1) {
+      if (child + 1 < heap.length && heap[child + 1].rank < heap[child].rank) child++;
+      if (heap[child].rank > rank) break;
+      heap[position] = heap[child];
+      heap[position].position = position;
       position = child;
     }
-    entries[position] = entry;
-    entry.position = position;
+    heap[position] = slot;
+    slot.position = position;
   }
 }
-
-/** @param {Entry} a @param {Entry} b */
-const precedes = (a, b) => a.due < b.due || (a.due === b.due && a.order < b.order);
 
 module.exports = { TimerQueue };

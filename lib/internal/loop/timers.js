@@ -6,36 +6,75 @@ const { validateFunction } = require('internal/validators');
 const { now, setTimer } = internalBinding('loop');
 
 const LONGEST_DELAY = 2 ** 31 - 1;
+
+// A timer never fires before its delay has passed. But its place in the order is counted from `orderClock`, which
+// stands still while code runs, unless it falls this far behind. So `setTimeout(a, 5); setTimeout(b, 2)` runs `b`
+// first, as on V8, even if the interpreter or a busy machine takes a few milliseconds between the two calls.
+const LONGEST_LAG = 15;
+let orderClock = 0;
+
+/** @typedef {import('internal/loop/timer_queue').Entry & { due: number, timeout: Timeout | undefined }} Entry */
+/** @type {TimerQueue<Entry>} */
 const queue = new TimerQueue();
 let refCount = 0;
+/** In the timers phase, which tells the loop of all changes when it ends. */
+let isFiring = false;
 
-const tellLoop = () => setTimer(queue.entries[0]?.due ?? Infinity, refCount > 0);
+/** The timers that a program knows by number. @type {Map<string, Timeout>} */
+const numbered = new Map();
+let lastNumber = 0;
+
+function tellLoop() {
+  if (!isFiring) setTimer(queue.first()?.due ?? Infinity, refCount > 0);
+}
+
+/** @type {Set<string>} */
+const warned = new Set();
+
+/** @param {number} delay one that is out of range, and so becomes 1 */
+function warnOfDelay(delay) {
+  if (delay >= 0 && delay < 1) return;
+  let [type, fault] = ['TimeoutOverflowWarning', 'does not fit into a 32-bit signed integer'];
+  if (!(delay > 0)) {
+    [type, fault] =
+      delay < 0 ? ['TimeoutNegativeWarning', 'is a negative number'] : ['TimeoutNaNWarning', 'is not a number'];
+    if (warned.has(type)) return;
+    warned.add(type);
+  }
+  process.emitWarning(`${delay} ${fault}.\nTimeout duration was set to 1.`, type);
+}
 
 class Timeout {
-  #entry = { due: 0, order: 0, position: -1, timeout: this };
+  /** It refers back to this timer only while it is queued, so that a spent timer is freed at once. @type {Entry} */
+  #entry = /** @type {any} */ ({ next: undefined, previous: undefined, slot: undefined, due: 0, timeout: undefined });
+  /** Whether it should keep the loop alive, as it does until it is destroyed. */
   #hasRef = true;
   #frame = context.current;
+  #number = 0;
 
   /** @param {Function} callback @param {any} delay @param {unknown[]} args @param {boolean} repeats */
   constructor(callback, delay, args, repeats) {
-    validateFunction(callback, 'callback');
-    this._idleTimeout = delay >= 1 && delay <= LONGEST_DELAY ? +delay : 1;
+    if (typeof callback !== 'function') validateFunction(callback, 'callback');
+    let after = delay === undefined ? 1 : delay * 1;
+    if (!(after >= 1 && after <= LONGEST_DELAY)) {
+      if (after !== 0) warnOfDelay(after);
+      after = 1;
+    }
+    this._idleTimeout = after;
     /** @type {Function | null} */
     this._onTimeout = callback;
     this._timerArgs = args;
-    this._repeat = repeats ? this._idleTimeout : null;
+    this._repeat = repeats ? after : null;
     this._destroyed = false;
-    this.refresh();
+    refCount++;
+    this.#schedule(now());
   }
 
   refresh() {
-    if (this._onTimeout === null) return this;
-    this.#leaveQueue();
+    if (this._idleTimeout < 0) return this;
+    if (this._destroyed && this.#hasRef) refCount++;
     this._destroyed = false;
-    this.#entry.due = Math.floor(now()) + Math.trunc(this._idleTimeout);
-    queue.add(this.#entry);
-    if (this.#hasRef) refCount++;
-    tellLoop();
+    this.#schedule(now());
     return this;
   }
 
@@ -53,41 +92,83 @@ class Timeout {
 
   close() {
     this._onTimeout = null;
-    this._destroyed = true;
-    this.#leaveQueue();
+    this._idleTimeout = -1;
+    this.#destroy();
     tellLoop();
     return this;
   }
 
+  [Symbol.toPrimitive]() {
+    this.#number ||= ++lastNumber;
+    if (!this._destroyed) numbered.set(`${this.#number}`, this);
+    return this.#number;
+  }
+
+  /** @param {number} start */
+  #schedule(start) {
+    const entry = this.#entry;
+    if (entry.slot !== undefined) queue.remove(entry);
+    const delay = this._idleTimeout | 0;
+    if (start - orderClock > LONGEST_LAG) orderClock = Math.floor(start);
+    entry.due = start + delay;
+    entry.timeout = this;
+    queue.insert(entry, orderClock + delay);
+    tellLoop();
+  }
+
   /** @param {boolean} hasRef */
   #setRef(hasRef) {
-    if (hasRef !== this.#hasRef && this.#entry.position >= 0) refCount += hasRef ? 1 : -1;
+    if (hasRef !== this.#hasRef && !this._destroyed) refCount += hasRef ? 1 : -1;
     this.#hasRef = hasRef;
     tellLoop();
     return this;
   }
 
-  #leaveQueue() {
-    if (this.#entry.position < 0) return;
-    queue.remove(this.#entry);
+  #destroy() {
+    if (this._destroyed) return;
+    this._destroyed = true;
+    if (this.#entry.slot !== undefined) queue.remove(this.#entry);
+    this.#entry.timeout = undefined;
     if (this.#hasRef) refCount--;
+    if (this.#number !== 0) numbered.delete(`${this.#number}`);
+  }
+
+  #fire() {
+    const entry = this.#entry;
+    const { rank } = /** @type {import('internal/loop/timer_queue').Slot} */ (entry.slot);
+    if (rank > orderClock) orderClock = rank;
+    queue.remove(entry);
+    const start = this._repeat ? now() : undefined;
+    try {
+      if (this._onTimeout) Reflect.apply(this._onTimeout, this, this._timerArgs);
+    } finally {
+      if (this._repeat && this._onTimeout && this._idleTimeout !== -1) {
+        this._idleTimeout = this._repeat;
+        this.#schedule(start ?? now());
+      } else if (entry.slot === undefined) {
+        this.#destroy();
+      }
+    }
   }
 
   static {
+    /** @type {unknown[]} */
+    const noArguments = [];
     internalBinding('engine').setHook('timers', () => {
       const time = now();
-      while (queue.entries[0]?.due <= time) {
-        /** @type {Timeout} */
-        const timeout = /** @type {any} */ (queue.entries[0]).timeout;
-        if (timeout._repeat === null) timeout.#leaveQueue();
-        else timeout.refresh();
-        runCallback(/** @type {Function} */ (timeout._onTimeout), timeout, timeout._timerArgs, timeout.#frame);
-        timeout._destroyed = timeout.#entry.position < 0;
+      isFiring = true;
+      for (let entry = queue.first(); entry !== undefined && entry.due <= time; entry = queue.first()) {
+        const timeout = /** @type {Timeout} */ (entry.timeout);
+        runCallback(timeout.#fire, timeout, noArguments, timeout.#frame);
       }
+      isFiring = false;
       tellLoop();
     });
   }
 }
+
+const { close } = Timeout.prototype;
+Object.defineProperty(Timeout.prototype, Symbol.dispose, { value: close, writable: true, configurable: true });
 
 /** @param {Function} callback @param {unknown} [delay] @param {...unknown} args */
 function setTimeout(callback, delay, ...args) {
@@ -101,7 +182,8 @@ function setInterval(callback, delay, ...args) {
 
 /** @param {unknown} timer */
 function clearTimeout(timer) {
-  if (timer instanceof Timeout) timer.close();
+  const timeout = typeof timer === 'number' || typeof timer === 'string' ? numbered.get(`${timer}`) : timer;
+  if (timeout instanceof Timeout) Reflect.apply(close, timeout, []);
 }
 
 /** @param {unknown} timer */
@@ -109,4 +191,9 @@ function clearInterval(timer) {
   clearTimeout(timer);
 }
 
-module.exports = { Timeout, clearInterval, clearTimeout, setInterval, setTimeout };
+Object.defineProperty(setTimeout, Symbol.for('nodejs.util.promisify.custom'), {
+  enumerable: true,
+  get: () => require('timers/promises').setTimeout,
+});
+
+module.exports = { Timeout, activeTimers: () => refCount, clearInterval, clearTimeout, setInterval, setTimeout };

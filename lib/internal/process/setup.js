@@ -1,25 +1,136 @@
+// The part of `process` that is in the heap image. Everything else is a property that loads its module on first use.
+
 const EventEmitter = require('events');
 const { defineLazy } = require('internal/lazy');
-const { nextTick } = require('internal/loop/callbacks');
+const { drain, nextTick } = require('internal/loop/callbacks');
 const { onStart } = require('internal/process/start');
 
 const binding = internalBinding('process');
+const { now } = internalBinding('loop');
 
-Object.setPrototypeOf(process, EventEmitter.prototype);
-process.nextTick = nextTick;
+// biome-ignore lint/complexity/useArrowFunction: it must have a prototype
+const { process: Process } = { process: function () {} };
+Object.setPrototypeOf(Process.prototype, EventEmitter.prototype);
+Object.setPrototypeOf(process, Process.prototype);
+Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true, configurable: true });
 
-/** @param {number} [code] */
-process.exit = function exit(code) {
-  if (code !== undefined) process.exitCode = code;
-  if (!process._exiting) {
-    process._exiting = true;
-    process.emit('exit', process.exitCode ?? 0);
-  }
-  binding.exit(process.exitCode ?? 0);
+/** @type {number | undefined} */
+let exitCode;
+
+Object.defineProperty(process, 'exitCode', {
+  enumerable: true,
+  get: () => exitCode,
+  set(code) {
+    const number = typeof code === 'string' && code !== '' && !Number.isNaN(+code) ? +code : (code ?? undefined);
+    if (number !== undefined && !Number.isSafeInteger(number))
+      require('internal/validators').validateInteger(number, 'code');
+    exitCode = number === undefined ? undefined : number | 0;
+  },
+});
+
+/** @param {unknown} [previous] */
+function hrtime(previous) {
+  const time = Math.round(now() * 1e6);
+  if (previous === undefined) return [Math.floor(time / 1e9), time % 1e9];
+  return require('internal/process/usage').hrtimeSince(time, previous);
+}
+hrtime.bigint = () => BigInt(Math.round(now() * 1e6));
+
+Object.assign(process, {
+  version: `v${BUILD.nodeVersion}`,
+  _exiting: false,
+  nextTick,
+  _tickCallback: drain,
+  hrtime,
+  uptime: () => now() / 1000,
+  cwd: () => internalBinding('fs').cwd(),
+  /** @param {number} [code] */
+  reallyExit: (code) => binding.exit((code ?? 0) | 0),
+  /** @param {unknown} [code] */
+  exit(code) {
+    if (code !== undefined) process.exitCode = code;
+    if (!process._exiting) {
+      process._exiting = true;
+      process.emit('exit', exitCode ?? 0);
+    }
+    process.reallyExit(exitCode ?? 0);
+  },
+});
+
+/** Members by the module of this folder that exports them. */
+const LAZY_MEMBERS = {
+  about: 'release config features moduleLoadList allowedNodeEnvironmentFlags',
+  active: 'getActiveResourcesInfo _getActiveHandles _getActiveRequests ref unref',
+  control: 'abort chdir umask execve _rawDebug',
+  env_file: 'loadEnvFile',
+  finalization: 'finalization',
+  identity: 'getuid geteuid getgid getegid getgroups setuid seteuid setgid setegid setgroups initgroups',
+  loading: 'binding _linkedBinding getBuiltinModule setSourceMapsEnabled',
+  signals: 'kill _kill',
+  uncaught: '_fatalException setUncaughtExceptionCaptureCallback hasUncaughtExceptionCaptureCallback',
+  usage: 'cpuUsage threadCpuUsage memoryUsage resourceUsage availableMemory constrainedMemory',
+  warnings: 'emitWarning',
 };
+for (const [id, names] of Object.entries(LAZY_MEMBERS)) {
+  for (const name of names.split(' ')) defineLazy(process, name, () => require(`internal/process/${id}`)[name]);
+}
+defineLazy(process, 'env', () => require('internal/process/env').env);
+
+/** Puts back the members that have been read or written since the start. @type {(() => void)[]} */
+const renewals = [];
+
+/**
+ * Defines a lazy member whose value holds for one start only.
+ * @param {string} key
+ * @param {() => unknown} create
+ */
+function definePerStart(key, create) {
+  /** @param {unknown} value */
+  const set = (value) => {
+    renewals.push(renew);
+    Reflect.defineProperty(process, key, /** @type {any} */ ({ __proto__: null, value, writable: true }));
+    return value;
+  };
+  /** @type {any} */
+  const accessor = { __proto__: null, get: () => set(create()), set, enumerable: true, configurable: true };
+  const renew = () => void Reflect.defineProperty(process, key, accessor);
+  renew();
+}
+
+definePerStart('argv', binding.argv);
+definePerStart('execArgv', binding.execArgv);
+definePerStart('execPath', () => binding.argv()[0]);
+definePerStart('argv0', () => binding.argv()[0]);
+definePerStart('versions', () => require('internal/process/about').versions());
+for (const name of /** @type {const} */ (['pid', 'ppid', 'platform', 'arch']))
+  definePerStart(name, () => binding.fact(name));
+
+let title = 'minirt';
+Object.defineProperty(process, 'title', {
+  enumerable: true,
+  configurable: true,
+  get: () => title,
+  set(value) {
+    title = `${value}`.split('\0')[0];
+    binding.setTitle(title);
+  },
+});
+
+process.on('warning', function onWarning(/** @type {unknown} */ warning) {
+  require('internal/process/warnings').printWarning(warning);
+});
+
+/** @param {unknown} name */
+const mayBeSignal = (name) => typeof name === 'string' && name.startsWith('SIG');
+process.on('newListener', (/** @type {any} */ name) => {
+  if (mayBeSignal(name)) require('internal/process/signals').watch(name);
+});
+process.on('removeListener', (/** @type {any} */ name) => {
+  if (mayBeSignal(name) && process.listenerCount(name) === 0) require('internal/process/signals').unwatch(name);
+});
 
 onStart(() => {
-  defineLazy(process, 'argv', binding.argv);
-  defineLazy(process, 'execArgv', binding.execArgv);
-  defineLazy(process, 'env', binding.env);
+  while (renewals.length > 0) /** @type {() => void} */ (renewals.pop())();
+  exitCode = undefined;
+  process._exiting = false;
 });

@@ -1,0 +1,65 @@
+// What `process` says about the runtime itself.
+
+const binding = internalBinding('process');
+
+/** Programs choose language features by this number, so it is that of the Node release that minirt follows. */
+const V8_VERSION = '13.6.233.17';
+
+const versions = () => ({
+  node: BUILD.nodeVersion,
+  minirt: BUILD.minirtVersion,
+  quickjs: BUILD.quickjsVersion,
+  v8: V8_VERSION,
+  ...binding.fact('versions'),
+});
+
+const features = {
+  inspector: false,
+  debug: false,
+  uv: true,
+  ipv6: true,
+  tls_alpn: true,
+  tls_sni: true,
+  tls_ocsp: false,
+  tls: true,
+  openssl_is_boringssl: false,
+  cached_builtins: true,
+  require_module: true,
+  typescript: 'strip',
+};
+
+function config() {
+  const variables = { v8_enable_i18n_support: 1, ...internalBinding('loader').manifest().config };
+  return Object.freeze({
+    target_defaults: Object.freeze({ default_configuration: 'Release' }),
+    variables: Object.freeze(variables),
+  });
+}
+
+/** A set that cannot be changed, and that knows a flag however it is spelt. */
+function allowedFlags() {
+  const flags = binding.knownFlags();
+  const set = new Set(flags);
+  /** @param {unknown} flag */
+  function has(flag) {
+    if (typeof flag !== 'string') return false;
+    const name = flag.replaceAll('_', '-');
+    if (name.startsWith('-')) return flags.includes(name.split('=')[0]);
+    return flags.includes(`--${name}`) || flags.includes(`-${name}`);
+  }
+  const methods = { __proto__: Set.prototype, has, add: () => set, delete: () => false, clear() {} };
+  return Object.freeze(Object.setPrototypeOf(set, methods));
+}
+
+module.exports = {
+  versions,
+  features,
+  release: { name: 'node', lts: 'Krypton' },
+  moduleLoadList: /** @type {any} */ (require)('internal/bootstrap/loaders').loadList,
+  get config() {
+    return config();
+  },
+  get allowedNodeEnvironmentFlags() {
+    return allowedFlags();
+  },
+};

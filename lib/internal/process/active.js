@@ -1,0 +1,19 @@
+// What keeps the event loop alive, as `process` shows it.
+
+const { activeImmediates } = require('internal/loop/immediates');
+const { activeTimers } = require('internal/loop/timers');
+
+/** @param {string} type @param {number} count @returns {string[]} */
+const times = (type, count) => new Array(count).fill(type);
+
+function getActiveResourcesInfo() {
+  return [...times('Timeout', activeTimers()), ...times('Immediate', activeImmediates())];
+}
+
+/** @param {'ref' | 'unref'} method @returns {(target: any) => void} */
+const calling = (method) => (target) => {
+  const callee = target?.[Symbol.for(`nodejs.${method}`)] ?? target?.[method];
+  if (typeof callee === 'function') Reflect.apply(callee, target, []);
+};
+
+module.exports = { getActiveResourcesInfo, ref: calling('ref'), unref: calling('unref') };

@@ -1,0 +1,3 @@
+const fatalReport = (/** @type {unknown} */ error) => `${require('internal/util/inspect').inspect(error)}\n`;
+
+module.exports = { fatalReport };

@@ -1,0 +1,67 @@
+const { invalidArgType } = require('internal/errors');
+const { nextTick } = require('internal/loop/callbacks');
+const { getFlag } = require('internal/process/start');
+const { captureStackTrace } = require('internal/stack_trace');
+const { validateString } = require('internal/validators');
+
+/** Sorts out the several forms of `emitWarning`'s arguments. @param {any} type @param {any} code @param {any} ctor */
+function optionsFrom(type, code, ctor) {
+  if (typeof type === 'function') return { ctor: type };
+  if (typeof type === 'object' && type !== null && !Array.isArray(type))
+    return { type: type.type || undefined, code: type.code, ctor: type.ctor, detail: type.detail };
+  return typeof code === 'function' ? { type, ctor: code } : { type, code, ctor };
+}
+
+/** @param {any} warning @param {any} [typeOrOptions] @param {any} [warningCode] @param {Function} [above] */
+function emitWarning(warning, typeOrOptions, warningCode, above) {
+  const { type, code, ctor, detail } = optionsFrom(typeOrOptions, warningCode, above);
+  if (type !== undefined) validateString(type, 'type');
+  if (code !== undefined) validateString(code, 'code');
+  let error = warning;
+  if (typeof warning === 'string') {
+    error = new Error(warning);
+    error.name = type || 'Warning';
+    if (code !== undefined) error.code = code;
+    if (typeof detail === 'string') error.detail = detail;
+    captureStackTrace(error, ctor ?? emitWarning);
+  } else if (!(warning instanceof Error)) {
+    throw invalidArgType('warning', ['Error', 'string'], warning);
+  }
+  const isDeprecation = error.name === 'DeprecationWarning';
+  if (isDeprecation && process.noDeprecation) return;
+  const throws = isDeprecation && process.throwDeprecation;
+  nextTick(() => {
+    if (throws) throw error;
+    process.emit('warning', error);
+  });
+}
+
+let hasHinted = false;
+
+/** @param {any} warning */
+function describe(warning) {
+  const isDeprecation = warning.name === 'DeprecationWarning';
+  const traces = process.traceProcessWarnings || (isDeprecation && process.traceDeprecation);
+  const summary = typeof warning.toString === 'function' ? `${warning}` : Error.prototype.toString.call(warning);
+  const lines = [
+    `(node:${process.pid}) ${warning.code ? `[${warning.code}] ` : ''}${(traces && warning.stack) || summary}`,
+  ];
+  if (typeof warning.detail === 'string') lines.push(warning.detail);
+  if (!traces && !hasHinted && internalBinding('process').hasCommandLine()) {
+    hasHinted = true;
+    const flag = isDeprecation ? '--trace-deprecation' : '--trace-warnings';
+    lines.push(`(Use \`minirt ${flag} ...\` to show where the warning was created)`);
+  }
+  return `${lines.join('\n')}\n`;
+}
+
+/** The listener that `process` starts with. @param {any} warning */
+function printWarning(warning) {
+  if (!(warning instanceof Error) || getFlag('no-warnings') || process.env.NODE_NO_WARNINGS === '1') return;
+  if (warning.name === 'DeprecationWarning' && process.noDeprecation) return;
+  const disabled = getFlag('disable-warning') ?? [];
+  if (disabled.includes(warning.name) || disabled.includes(/** @type {any} */ (warning).code)) return;
+  internalBinding('stdio').write(2, describe(warning));
+}
+
+module.exports = { emitWarning, printWarning };

@@ -1,0 +1,77 @@
+import type { Launch } from '../../builtins/env.ts';
+import { FLAG_GROUPS, FLAGS, type Flag } from '../core/flags.ts';
+
+export class UsageError extends Error {}
+
+export interface CommandLine {
+  flags: Launch['flags'];
+  /** The words that `flags` came from. */
+  execArgv: string[];
+  /** The script, if there is one, and its arguments. */
+  operands: string[];
+}
+
+const NUMBERS = ['timeout', 'memory'];
+
+function findFlag(spelling: string): [name: string, flag: Flag] | undefined {
+  const long = spelling.replaceAll('_', '-');
+  return [...FLAGS].find(([name, { short }]) => long === `--${name}` || (short !== undefined && long === `-${short}`));
+}
+
+function checkValue(name: string, { choices }: Flag, value: string): void {
+  if (choices !== undefined && !choices.includes(value)) {
+    throw new UsageError(`invalid value for --${name}: it must be one of ${choices.join(', ')}`);
+  }
+  if (NUMBERS.includes(name) && !(Number(value) > 0)) {
+    throw new UsageError(`invalid value for --${name}: it must be a positive number`);
+  }
+}
+
+/** As in Node, options end at the first word that is not one, and all that follows belongs to the script. */
+export function parseCommandLine(args: readonly string[]): CommandLine {
+  const flags: Launch['flags'] = {};
+  const isOption = (word: string | undefined) => word !== undefined && word.length > 1 && word.startsWith('-');
+  let next = 0;
+  while (isOption(args[next]) && args[next] !== '--') {
+    const word = args[next++] as string;
+    const equals = word.startsWith('--') ? word.indexOf('=') : -1;
+    let spelling = equals < 0 ? word : word.slice(0, equals);
+    let value = equals < 0 ? undefined : word.slice(equals + 1);
+    if (['-p', '--print', '-pe'].includes(spelling)) {
+      flags.print = true;
+      if (spelling !== '-pe' && value === undefined && (next === args.length || isOption(args[next]))) continue;
+      spelling = '--eval';
+    }
+    const [name, flag] = findFlag(spelling) ?? [];
+    if (name === undefined || flag === undefined) throw new UsageError(`bad option: ${word}`);
+    if (flag.value === undefined) {
+      if (value !== undefined) throw new UsageError(`${spelling} does not take an argument`);
+      flags[name] = true;
+      continue;
+    }
+    if (flag.isValueOptional) value ??= '*';
+    // A backslash lets a value start with a dash.
+    else if (value === undefined && !isOption(args[next])) value = args[next++]?.replace(/^\\-/, '-');
+    if (value === undefined || (value === '' && equals >= 0)) throw new UsageError(`${word} requires an argument`);
+    checkValue(name, flag, value);
+    flags[name] = flag.repeats ? [...((flags[name] as string[] | undefined) ?? []), value] : value;
+  }
+  if (flags.check && flags.eval !== undefined) throw new UsageError('either --check or --eval can be used, not both');
+  if (Object.keys(flags).some((name) => name.startsWith('allow-'))) flags.permission = true;
+  return { flags, execArgv: args.slice(0, next), operands: args.slice(args[next] === '--' ? next + 1 : next) };
+}
+
+function helpLine([name, { short, value, isValueOptional, help }]: [string, Flag]): string {
+  const argument = value === undefined ? '' : isValueOptional ? `[=${value}]` : `=${value}`;
+  return `  ${`${short === undefined ? '' : `-${short}, `}--${name}${argument}`.padEnd(31)}${help}\n`;
+}
+
+export function helpText(): string {
+  const groups = Object.entries(FLAG_GROUPS).map(
+    ([title, flags]) => `\n${title}:\n${Object.entries(flags).map(helpLine).join('')}`,
+  );
+  return `Usage: minirt [options] [script.js | -e code | -] [arguments]
+
+Runs a script as Node does. With no script, or with -, it runs standard input.
+${groups.join('')}`;
+}

@@ -1,0 +1,73 @@
+export interface Flag {
+  readonly help: string;
+  readonly short?: string;
+  /** What `--help` calls the value. A flag with none is a switch. */
+  readonly value?: string;
+  /** Whether the flag is complete without a value, which must then follow an `=`. */
+  readonly isValueOptional?: true;
+  /** Whether every use adds to a list, rather than replacing the last. */
+  readonly repeats?: true;
+  readonly choices?: readonly string[];
+}
+
+/** The command line's options by their long names, in groups as `--help` shows them. */
+export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
+  'What to run': {
+    eval: { short: 'e', value: 'code', help: 'run the code' },
+    print: { short: 'p', help: 'run the code that follows, and print its value' },
+    check: { short: 'c', help: "check the script's syntax without running it" },
+    'input-type': {
+      value: 'type',
+      choices: ['commonjs', 'module', 'commonjs-typescript', 'module-typescript'],
+      help: 'how to read code from --eval or standard input',
+    },
+    version: { short: 'v', help: "print minirt's version" },
+    help: { short: 'h', help: 'print this text' },
+  },
+  'Before the script': {
+    require: { short: 'r', value: 'module', repeats: true, help: 'load a CommonJS module first' },
+    import: { value: 'module', repeats: true, help: 'load an ES module first' },
+    conditions: { short: 'C', value: 'name', repeats: true, help: 'add a condition for package exports' },
+    'env-file': { value: 'file', repeats: true, help: 'read environment variables from a file' },
+    'env-file-if-exists': { value: 'file', repeats: true, help: 'the same, but the file may be missing' },
+    'enable-source-maps': { help: 'show original positions in stack traces' },
+    'expose-gc': { help: 'define the global gc()' },
+    title: { value: 'title', help: 'set process.title' },
+    'no-snapshot': { help: 'boot from scratch instead of restoring the heap image' },
+  },
+  'Permissions and limits': {
+    permission: { help: 'deny all but reading the script and its packages; any --allow flag implies it' },
+    'allow-fs-read': { value: 'path', repeats: true, help: 'allow reading a file or folder, or * for all' },
+    'allow-fs-write': { value: 'path', repeats: true, help: 'allow writing a file or folder, or * for all' },
+    'allow-net': { value: 'hosts', isValueOptional: true, repeats: true, help: 'allow the network, or these hosts' },
+    'allow-env': {
+      value: 'names',
+      isValueOptional: true,
+      repeats: true,
+      help: 'show the environment, or these variables',
+    },
+    'allow-child-process': { help: 'allow starting programs, which have all of your rights' },
+    'allow-addons': { help: 'allow native addons, which have all of your rights' },
+    timeout: { value: 'ms', help: 'end the program after this many milliseconds' },
+    memory: { value: 'mb', help: 'end the program if it needs more than this many megabytes' },
+  },
+  'Errors and warnings': {
+    'unhandled-rejections': {
+      value: 'mode',
+      choices: ['throw', 'strict', 'warn', 'warn-with-error-code', 'none'],
+      help: 'what a rejection with no handler does',
+    },
+    'abort-on-uncaught-exception': { help: 'abort instead of exiting on an uncaught error' },
+    'stack-trace-limit': { value: 'frames', help: 'set Error.stackTraceLimit' },
+    'no-warnings': { help: 'print no warnings' },
+    'disable-warning': { value: 'code', repeats: true, help: 'print no warnings of this code or type' },
+    'redirect-warnings': { value: 'file', help: 'append warnings to a file' },
+    'trace-warnings': { help: 'print the stack of each warning' },
+    'no-deprecation': { help: 'drop deprecation warnings' },
+    'pending-deprecation': { help: 'warn of pending deprecations too' },
+    'throw-deprecation': { help: 'throw deprecation warnings' },
+    'trace-deprecation': { help: 'print the stack of each deprecation warning' },
+  },
+};
+
+export const FLAGS: ReadonlyMap<string, Flag> = new Map(Object.values(FLAG_GROUPS).flatMap(Object.entries));

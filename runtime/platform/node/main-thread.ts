@@ -1,0 +1,90 @@
+/** The channel from the command line's guest thread to the main thread, for what Node lets only that thread do. */
+import type { Worker } from 'node:worker_threads';
+import { errorData } from '../../core/errors.ts';
+import { builtin } from './builtin.ts';
+
+type Publish = (topic: string, ...args: unknown[]) => void;
+type Request = [service: keyof Services, args: unknown[], answered?: Int32Array];
+type Services = ReturnType<typeof servicesFor>;
+export type IdSetter = 'setuid' | 'seteuid' | 'setgid' | 'setegid' | 'setgroups' | 'initgroups';
+
+const ANSWER = 'answer';
+
+function servicesFor(publish: Publish) {
+  const relaySignal = (signal: string) => publish(signal);
+  return {
+    exit: (code: number) => process.exit(code),
+    abort: () => process.abort(),
+    umask: (mask: number) => process.umask(mask),
+    setTitle: (title: string) => void (process.title = title),
+    setId: (setter: IdSetter, args: unknown[]) => void Reflect.apply(Reflect.get(process, setter), process, args),
+    watchSignal: (signal: string) => void process.on(signal, relaySignal),
+    unwatchSignal: (signal: string) => void process.off(signal, relaySignal),
+
+    // Messages cross in V8's form, because `postMessage` would turn their Buffers into plain arrays of bytes.
+    openChannel() {
+      process.on('message', (message) => publish('message', builtin('v8').serialize(message)));
+      if (process.connected) process.on('disconnect', () => publish('disconnect'));
+      else publish('disconnect');
+    },
+    send(message: Uint8Array) {
+      const onSent = (error: Error | null) => publish('sent', error && errorData(error));
+      process.send?.(builtin('v8').deserialize(message), undefined, undefined, onSent);
+    },
+    disconnect: () => void (process.connected && process.disconnect()),
+  };
+}
+
+/** Called on the main thread. */
+export function serveWorker(worker: Worker): void {
+  const publish: Publish = (...message) => worker.postMessage(message);
+  const services = servicesFor(publish);
+  worker.on('message', ([service, args, answered]: Request) => {
+    const serve = () => Reflect.apply(services[service], undefined, args);
+    if (answered === undefined) return serve();
+    try {
+      publish(ANSWER, undefined, serve());
+    } catch (error) {
+      publish(ANSWER, errorData(error));
+    }
+    Atomics.store(answered, 0, 1);
+    Atomics.notify(answered, 0);
+  });
+}
+
+const subscribers = new Map<string, (...args: any[]) => void>();
+const deliver = ([topic, ...args]: [string, ...unknown[]]): void => subscribers.get(topic)?.(...args);
+
+function port() {
+  const { parentPort } = builtin('worker_threads');
+  if (parentPort === null) throw new Error("Only the command line's guest thread has a channel to the main thread");
+  return parentPort;
+}
+
+export function tellMainThread<S extends keyof Services>(service: S, ...args: Parameters<Services[S]>): void {
+  port().postMessage([service, args] satisfies Request);
+}
+
+/** Waits for the answer. The main thread runs nothing else, so it comes at once. */
+export function askMainThread<S extends keyof Services>(
+  service: S,
+  ...args: Parameters<Services[S]>
+): ReturnType<Services[S]> {
+  const answered = new Int32Array(new SharedArrayBuffer(4));
+  port().postMessage([service, args, answered] satisfies Request);
+  Atomics.wait(answered, 0, 0);
+  for (;;) {
+    const message = builtin('worker_threads').receiveMessageOnPort(port())?.message;
+    const [topic, error, result] = message;
+    if (topic !== ANSWER) deliver(message);
+    else if (error !== undefined) throw error;
+    else return result;
+  }
+}
+
+/** Replaces the topic's subscriber, and returns a function that removes this one. */
+export function subscribe(topic: string, subscriber: (...args: any[]) => void): () => void {
+  if (port().listenerCount('message') === 0) port().on('message', deliver);
+  subscribers.set(topic, subscriber);
+  return () => subscribers.get(topic) === subscriber && subscribers.delete(topic);
+}

@@ -1,0 +1,54 @@
+import type { SystemProcess } from '../../core/system.ts';
+import { askMainThread, type IdSetter, subscribe } from './main-thread.ts';
+
+const LIBRARIES = ['uv', 'zlib', 'brotli', 'openssl', 'icu', 'cldr', 'tz', 'unicode', 'modules', 'napi'];
+
+/** The host process, for the one guest that stands for it. */
+export const hostProcess = (): SystemProcess => ({
+  pid: process.pid,
+  get ppid() {
+    return process.ppid;
+  },
+  platform: process.platform,
+  arch: process.arch,
+  versions: Object.fromEntries(LIBRARIES.map((name) => [name, process.versions[name] ?? ''])),
+  identity: () => ({
+    uid: process.getuid?.() ?? -1,
+    euid: process.geteuid?.() ?? -1,
+    gid: process.getgid?.() ?? -1,
+    egid: process.getegid?.() ?? -1,
+    groups: process.getgroups?.() ?? [],
+  }),
+  umask: (mask) => (mask === undefined ? process.umask() : askMainThread('umask', mask)),
+  setTitle: (title) => askMainThread('setTitle', title),
+  cpuUsage: () => process.cpuUsage(),
+  memory: () => ({
+    rss: process.memoryUsage.rss(),
+    available: process.availableMemory(),
+    constrained: process.constrainedMemory() ?? 0,
+  }),
+  resourceUsage: () => ({ ...process.resourceUsage() }),
+  abort: () => askMainThread('abort'),
+});
+
+export const setId = (setter: IdSetter, args: unknown[]): void => askMainThread('setId', setter, args);
+
+/** Returns 0 or a negative error number. */
+export function sendSignal(pid: number, signal: number): number {
+  try {
+    process.kill(pid, signal);
+    return 0;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).errno ?? -22;
+  }
+}
+
+/** Takes over a signal from its default action, until the returned function is called. */
+export function watchSignal(signal: string, onSignal: () => void): () => void {
+  askMainThread('watchSignal', signal);
+  const unsubscribe = subscribe(signal, onSignal);
+  return () => {
+    unsubscribe();
+    askMainThread('unwatchSignal', signal);
+  };
+}
