@@ -2,7 +2,7 @@ import { hostProcess, sendSignal, setId, watchSignal } from '#platform/process';
 import { t } from '../runtime/core/codecs.ts';
 import { FLAGS } from '../runtime/core/flags.ts';
 import { MB } from '../runtime/core/limits.ts';
-import type { CpuUsage, Identity, SystemProcess } from '../runtime/core/system.ts';
+import type { CpuUsage, Identity, SystemProcess } from '../runtime/core/system-process.ts';
 import { checkTimeZone } from '../runtime/core/time-zone.ts';
 import { requireGrant } from '../runtime/policy/grants.ts';
 import { type Env, type Launch, op } from './env.ts';

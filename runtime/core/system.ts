@@ -1,33 +1,35 @@
-export interface CpuUsage {
-  user: number;
-  system: number;
+/** What the `os` module can tell about a machine, by the names of its functions. */
+export interface SystemFacts {
+  availableParallelism: number;
+  cpus: object[];
+  freemem: number;
+  homedir: string;
+  hostname: string;
+  loadavg: number[];
+  machine: string;
+  networkInterfaces: object;
+  release: string;
+  totalmem: number;
+  type: string;
+  uptime: number;
+  userInfo: { uid: number; gid: number; username: string; homedir: string; shell: string | null };
+  version: string;
 }
 
-export interface Identity {
-  uid: number;
-  euid: number;
-  gid: number;
-  egid: number;
-  groups: number[];
-}
-
-/** The process that a guest takes itself to be: the host's own, or one that exists only for that guest. */
-export interface SystemProcess {
-  readonly pid: number;
-  readonly ppid: number;
-  readonly platform: string;
-  readonly arch: string;
-  /** Of the libraries that do the host's share of the work. */
-  readonly versions: Record<string, string>;
-  identity(): Identity;
-  /** Returns the mask from before the call. */
-  umask(mask: number | undefined): number;
-  setTitle(title: string): void;
-  /** In microseconds. */
-  cpuUsage(): CpuUsage;
-  /** In bytes. `constrained` is 0 if there is no limit. */
-  memory(): { rss: number; available: number; constrained: number };
-  /** The counters of `process.resourceUsage` that the system keeps. */
-  resourceUsage(): Record<string, number>;
-  abort(): void;
-}
+/** The same on every host: what a guest is told when it may know nothing of the real machine. */
+export const NEUTRAL_SYSTEM: SystemFacts = {
+  availableParallelism: 1,
+  cpus: [],
+  freemem: 0,
+  homedir: '/',
+  hostname: 'localhost',
+  loadavg: [0, 0, 0],
+  machine: 'wasm32',
+  networkInterfaces: {},
+  release: '0.0.0',
+  totalmem: 0,
+  type: 'Linux',
+  uptime: 0,
+  userInfo: { uid: 1000, gid: 1000, username: 'guest', homedir: '/', shell: null },
+  version: 'minirt',
+};

@@ -1,4 +1,4 @@
-import type { SystemProcess } from '../../core/system.ts';
+import type { SystemProcess } from '../../core/system-process.ts';
 import { askMainThread, type IdSetter, subscribe } from './main-thread.ts';
 
 const LIBRARIES = ['uv', 'zlib', 'brotli', 'openssl', 'icu', 'cldr', 'tz', 'unicode', 'modules', 'napi'];
