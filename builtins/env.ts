@@ -6,6 +6,7 @@ import type { ResourceTable } from '../runtime/core/resources.ts';
 import type { Stdio } from '../runtime/core/stdio.ts';
 import type { Engine } from '../runtime/engine/engine.ts';
 import type { Grants } from '../runtime/policy/grants.ts';
+import type { Lookup } from '../runtime/policy/network.ts';
 
 /** What differs from one start to the next, and so is never in a heap image. Plain data. */
 export interface Launch {
@@ -26,6 +27,8 @@ export interface Env {
   readonly library: Library;
   readonly launch: Launch;
   readonly grants: Grants;
+  /** Resolves names in place of the system. */
+  readonly lookup: Lookup | undefined;
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;

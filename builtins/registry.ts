@@ -3,24 +3,30 @@ import type { GuestBinding, Op } from '../runtime/core/op.ts';
 import { buffer } from './buffer.ts';
 import { compiler } from './compiler.ts';
 import { constants } from './constants.ts';
+import { dns } from './dns.ts';
 import { engine } from './engine.ts';
 import type { Env } from './env.ts';
 import { loader } from './loader.ts';
 import { loop } from './loop.ts';
 import { os } from './os.ts';
 import { process } from './process.ts';
+import { sockets } from './sockets.ts';
 import { stdio } from './stdio.ts';
+import { streams } from './streams.ts';
 
 export const bindings = {
   buffer,
   compiler,
   constants,
+  dns,
   engine,
   loader,
   loop,
   os,
   process,
+  sockets,
   stdio,
+  streams,
 } satisfies Record<string, Record<string, Op<Env>>>;
 
 /** What `internalBinding` returns. */

@@ -12,11 +12,13 @@ import type { Stdio } from '../core/stdio.ts';
 import { timeZoneOffset } from '../core/time-zone.ts';
 import type { Engine, EngineHost } from '../engine/engine.ts';
 import type { Grants } from '../policy/grants.ts';
+import type { Lookup } from '../policy/network.ts';
 
 export interface EnvironmentOptions {
   library: Library;
   launch: Launch;
   grants: Grants;
+  lookup?: Lookup | undefined;
   limits: Limits;
   stdio: Stdio;
   /** How much of the C stack the guest may use. The thread's own stack must be about 32 times as large. */
@@ -56,6 +58,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly library: Library;
   readonly launch: Launch;
   readonly grants: Grants;
+  readonly lookup: Lookup | undefined;
   readonly stdio: Stdio;
   readonly interruptFlag: Int32Array | undefined;
   readonly budget: Budget;
@@ -76,6 +79,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.library = options.library;
     this.launch = options.launch;
     this.grants = options.grants;
+    this.lookup = options.lookup;
     this.stdio = options.stdio;
     this.interruptFlag = options.interruptFlag;
     this.#options = options;
