@@ -7,6 +7,7 @@ import type { Stdio } from '../runtime/core/stdio.ts';
 import type { Engine } from '../runtime/engine/engine.ts';
 import type { Grants } from '../runtime/policy/grants.ts';
 import type { Lookup } from '../runtime/policy/network.ts';
+import type { FileSystem } from '../runtime/vfs/file-system.ts';
 
 /** What differs from one start to the next, and so is never in a heap image. Plain data. */
 export interface Launch {
@@ -33,6 +34,7 @@ export interface Env {
   readonly resources: ResourceTable;
   readonly loop: Loop;
   readonly stdio: Stdio;
+  readonly fs: FileSystem;
   /** Set from outside the guest's thread to interrupt the running script. See `engine.runInterruptibly`. */
   readonly interruptFlag: Int32Array | undefined;
 

@@ -6,6 +6,7 @@ import { constants } from './constants.ts';
 import { dns } from './dns.ts';
 import { engine } from './engine.ts';
 import type { Env } from './env.ts';
+import { fs } from './fs.ts';
 import { loader } from './loader.ts';
 import { loop } from './loop.ts';
 import { os } from './os.ts';
@@ -20,6 +21,7 @@ export const bindings = {
   constants,
   dns,
   engine,
+  fs,
   loader,
   loop,
   os,

@@ -67,6 +67,7 @@ function run(job: Job): void {
     grants: grantsFor(flags),
     limits,
     stdio: realStdio,
+    fileSystem: { kind: 'real' },
     stackBytes: GUEST_THREAD_STACK_BYTES,
     onIdle() {
       engine.callHook('idle', [false]);

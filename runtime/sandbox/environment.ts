@@ -13,6 +13,8 @@ import { timeZoneOffset } from '../core/time-zone.ts';
 import type { Engine, EngineHost } from '../engine/engine.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { Lookup } from '../policy/network.ts';
+import type { FileSystemConfig } from '../vfs/config.ts';
+import { FileSystem } from '../vfs/file-system.ts';
 
 export interface EnvironmentOptions {
   library: Library;
@@ -21,6 +23,8 @@ export interface EnvironmentOptions {
   lookup?: Lookup | undefined;
   limits: Limits;
   stdio: Stdio;
+  /** By default, an empty one in memory. */
+  fileSystem?: FileSystemConfig | undefined;
   /** How much of the C stack the guest may use. The thread's own stack must be about 32 times as large. */
   stackBytes: number;
   loopState?: LoopState | undefined;
@@ -69,6 +73,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly #states = new Map<unknown, unknown>();
   readonly #isTimed: boolean;
   #ending: Halt | undefined;
+  #fs: FileSystem | undefined;
   #hasEnded = false;
   #depth = 0;
 
@@ -89,6 +94,11 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.resources = new ResourceTable(limits.handles, () => this.#depth === 0 && this.loop.wake());
     engine.host = this;
     engine.prepare(options.stackBytes);
+  }
+
+  get fs(): FileSystem {
+    this.#fs ??= new FileSystem(this.#options.fileSystem ?? { kind: 'sandbox' }, this.launch.cwd, this);
+    return this.#fs;
   }
 
   get ending(): Halt | undefined {

@@ -1,0 +1,265 @@
+/** Decides which files a guest may touch. Back ends take no path that was not made here. */
+import { hostPaths } from '#platform/files';
+import { type Backend, Kind } from '../vfs/backend.ts';
+import type { AllowedFiles } from '../vfs/config.ts';
+import { fail } from '../vfs/errors.ts';
+import type { MountTable, Place } from '../vfs/mount-table.ts';
+import { childOf, isWithin, namesIn, parentOf } from '../vfs/paths.ts';
+import { AllowList, realLocation } from './allow-list.ts';
+import { accessDenied, type Grants } from './grants.ts';
+
+declare const checked: unique symbol;
+
+export interface CheckedPath {
+  readonly [checked]: true;
+  readonly backend: Backend;
+  /** The path as its back end knows it, which may be a host path. */
+  readonly inner: string;
+  /** Whether the back end should follow a link at the end. If the policy has followed it already, it must not. */
+  readonly follows: boolean;
+  /** Whether the guest may also change what is there. */
+  readonly isWritable: boolean;
+  /** An absolute path to the same place in the guest's own terms. */
+  readonly guest: string;
+}
+
+/** `entry` is to add, remove or move the name itself, and `update` is to read and write. */
+export type Use = 'read' | 'write' | 'update' | 'entry';
+
+export interface FilePolicy {
+  /** Throws unless the guest may use `path` so. A relative path starts at `cwd`. */
+  check(cwd: string, path: string, use: Use, follow: boolean): CheckedPath;
+  /** `path` exists, and was checked with its links followed. */
+  realpath(path: CheckedPath): string;
+  readlink(link: CheckedPath): string;
+  /** What to store in a new link that the guest wants to lead to `target`. */
+  linkTarget(target: string, link: CheckedPath): string;
+  /** Throws unless what is at `from` may also, or instead, be at `to`. */
+  checkMove(from: CheckedPath, to: CheckedPath): void;
+}
+
+type Naming = Pick<Grants, 'grantedBy'>;
+
+const approve = (backend: Backend, inner: string, guest: string, follows: boolean, isWritable: boolean) =>
+  ({ backend, inner, follows, isWritable, guest }) as CheckedPath;
+
+export class OpenPolicy implements FilePolicy {
+  protected readonly backend: Backend;
+
+  constructor(backend: Backend) {
+    this.backend = backend;
+  }
+
+  check(cwd: string, path: string, _use: Use, follow: boolean): CheckedPath {
+    const absolute = hostPaths.absolute(cwd, path);
+    return approve(this.backend, absolute, absolute, follow, true);
+  }
+
+  realpath(path: CheckedPath): string {
+    return hostPaths.native(hostPaths.real(path.inner));
+  }
+
+  readlink(link: CheckedPath): string {
+    return this.backend.readlink(link);
+  }
+
+  linkTarget(target: string, _link: CheckedPath): string {
+    return target;
+  }
+
+  checkMove(_from: CheckedPath, _to: CheckedPath): void {}
+}
+
+/** Judges a path by where it really leads, so that no link opens more than was granted. */
+export class AllowListPolicy extends OpenPolicy {
+  readonly #readable: AllowList;
+  readonly #writable: AllowList;
+  readonly #naming: Naming;
+
+  constructor(backend: Backend, { read, write }: AllowedFiles, cwd: string, naming: Naming) {
+    super(backend);
+    this.#readable = new AllowList(read, cwd);
+    this.#writable = new AllowList(write, cwd);
+    this.#naming = naming;
+  }
+
+  override check(cwd: string, path: string, use: Use, follow: boolean): CheckedPath {
+    const absolute = hostPaths.absolute(cwd, path);
+    const location = realLocation(absolute, follow);
+    const isReachable = location !== undefined && this.#climbsOnlyKnownFolders(cwd, absolute);
+    const isWritable = isReachable && this.#writable.has(location);
+    if (use !== 'read' && !isWritable) throw accessDenied(this.#naming, 'FileSystemWrite', absolute);
+    if ((use === 'read' || use === 'update') && !(isReachable && this.#readable.has(location)))
+      throw accessDenied(this.#naming, 'FileSystemRead', absolute);
+    return approve(this.backend, absolute, location as string, follow, isWritable);
+  }
+
+  /** Whether `secret/../granted` works would tell whether `secret` exists. */
+  #climbsOnlyKnownFolders(cwd: string, path: string): boolean {
+    return [...path.matchAll(/\/\.\.(?=\/|$)/g)].every(({ index }) => {
+      const folder = realLocation(path.slice(0, index + 1), true);
+      if (folder === undefined) return false;
+      return isWithin(folder, cwd) || this.#readable.leadsTo(folder) || this.#writable.leadsTo(folder);
+    });
+  }
+
+  /** As in Node, because other programs would follow the link with their own rights. */
+  override linkTarget(target: string, link: CheckedPath): string {
+    if (!this.#readable.hasAll) throw accessDenied(this.#naming, 'FileSystemRead', `* (to link ${link.guest})`);
+    if (!this.#writable.hasAll) throw accessDenied(this.#naming, 'FileSystemWrite', `* (to link ${link.guest})`);
+    return target;
+  }
+
+  /** A file that may only be written must not become readable under another name. */
+  override checkMove(from: CheckedPath): void {
+    if (!this.#readable.has(from.guest)) throw accessDenied(this.#naming, 'FileSystemRead', from.inner);
+  }
+}
+
+const MAX_LINKS = 40;
+const MAX_PATH_LENGTH = 4095;
+const MAX_NAME_LENGTH = 255;
+
+/**
+ * Walks each path a name at a time through the guest's own tree, following links itself. A back end is therefore only
+ * ever given a path with no link and no `..` in it.
+ */
+export class MountPolicy implements FilePolicy {
+  readonly #mounts: MountTable;
+  readonly #naming: Naming;
+  readonly #checkTime: () => void;
+
+  constructor(mounts: MountTable, naming: Naming, checkTime: () => void) {
+    this.#mounts = mounts;
+    this.#naming = naming;
+    this.#checkTime = checkTime;
+  }
+
+  check(cwd: string, path: string, use: Use, follow: boolean): CheckedPath {
+    if (path.length > MAX_PATH_LENGTH) fail('ENAMETOOLONG');
+    const found = this.#walk(path.startsWith('/') ? path : childOf(cwd, path), path, use, follow);
+    if (use === 'entry' && this.#mounts.isOnWayToMount(found.guest)) fail('EBUSY');
+    if (use !== 'read' && !found.isWritable) throw accessDenied(this.#naming, 'FileSystemWrite', path);
+    return found;
+  }
+
+  #at(guest: string): CheckedPath {
+    const stamp = ({ backend, inner, isWritable }: Place) => approve(backend, inner, guest, false, isWritable);
+    const path = stamp(this.#mounts.placeOf(guest));
+    // The way to a mount inside another is made of folders, whatever the outer one has there.
+    const isMissing = this.#mounts.isAboveMount(guest) && path.backend.kindOf(path) !== Kind.directory;
+    return isMissing ? stamp(this.#mounts.standInFor(guest)) : path;
+  }
+
+  #walk(absolute: string, asked: string, use: Use, follow: boolean): CheckedPath {
+    const ahead = absolute.split('/').reverse();
+    let here = '/';
+    let links = 0;
+    for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
+      if (name === '') continue;
+      const isLast = ahead.findLastIndex((next) => next !== '') < 0;
+      if (name === '.' || name === '..') {
+        if (isLast && use === 'entry') fail('EINVAL');
+        if (name === '..') here = parentOf(here);
+        continue;
+      }
+      if (name.length > MAX_NAME_LENGTH || here.length + name.length > MAX_PATH_LENGTH) fail('ENAMETOOLONG');
+      const path = this.#at(childOf(here, name));
+      const mustBeDirectory = ahead.length > 0;
+      if (!mustBeDirectory && !follow) return path;
+      const kind = path.backend.kindOf(path);
+      if (kind === undefined) {
+        if (!isLast) fail('ENOENT');
+        return mustBeDirectory ? approve(path.backend, `${path.inner}/`, path.guest, false, path.isWritable) : path;
+      }
+      if (kind === Kind.link && !(isLast && use === 'entry')) {
+        if (++links > MAX_LINKS) fail('ELOOP');
+        const target = this.#readlink(path, asked);
+        if (target.startsWith('/')) here = '/';
+        ahead.push(...target.split('/').reverse());
+      } else if (!mustBeDirectory) return path;
+      else if (kind === Kind.directory) here = path.guest;
+      else fail('ENOTDIR');
+      if (ahead.length % 64 === 63) this.#checkTime();
+    }
+    return this.#at(here);
+  }
+
+  realpath(path: CheckedPath): string {
+    return path.guest;
+  }
+
+  readlink(link: CheckedPath): string {
+    return this.#readlink(link, link.guest);
+  }
+
+  /** A real link's target is in the host's terms, and is only shown or followed if the guest has a name for it. */
+  #readlink(link: CheckedPath, asked: string): string {
+    const target = link.backend.readlink(link);
+    const mount = this.#mounts.mountOf(link.guest);
+    if (mount === undefined || this.#staysInside(target, link.guest)) return target;
+    const guestPath = this.#mounts.guestPathOf(hostPaths.resolve(parentOf(link.inner), target), mount);
+    if (guestPath === undefined) throw accessDenied(this.#naming, 'FileSystemRead', asked);
+    return guestPath;
+  }
+
+  /** Only a `..` at the start is safe: after a name, it climbs from wherever that name may one day lead. */
+  #staysInside(target: string, link: string): boolean {
+    const names = namesIn(target);
+    const climbs = names.lastIndexOf('..') + 1;
+    return (
+      !hostPaths.isAbsolute(target) &&
+      names.every((name, index) => (index < climbs ? name === '..' : hostPaths.isPlainName(name))) &&
+      climbs <= this.#mounts.depthInMount(link)
+    );
+  }
+
+  /** The host's own programs follow the links in a real folder, so they must lead nowhere but into it. */
+  linkTarget(target: string, link: CheckedPath): string {
+    if (target.length > MAX_PATH_LENGTH) fail('ENAMETOOLONG');
+    const mount = this.#mounts.mountOf(link.guest);
+    if (mount === undefined) return target;
+    const names = namesIn(target);
+    const absolute = `/${names.join('/')}`;
+    const isAbsolute = target.startsWith('/');
+    const isInside = isAbsolute
+      ? !names.includes('..') && this.#mounts.mountOf(absolute) === mount
+      : this.#staysInside(target, link.guest);
+    if (!isInside) throw accessDenied(this.#naming, 'FileSystemWrite', target);
+    this.#refuseIfLeadsOut(parentOf(link.guest), target);
+    return isAbsolute ? this.#mounts.placeOf(absolute).inner : target;
+  }
+
+  /** The target may pass through a link that the host put there. One that is merely missing is fine. */
+  #refuseIfLeadsOut(directory: string, target: string): void {
+    try {
+      if (this.check(directory, target, 'read', true).backend === this.#at(directory).backend) return;
+    } catch (error) {
+      if ((error as { errno?: number }).errno === undefined) throw error;
+      return;
+    }
+    throw accessDenied(this.#naming, 'FileSystemWrite', target);
+  }
+
+  /** A relative link means something else from another folder, and so does each link in a folder that moves. */
+  checkMove(from: CheckedPath, to: CheckedPath): void {
+    const mount = this.#mounts.mountOf(from.guest);
+    if (mount === undefined) return;
+    const pending = [{ path: from, kind: from.backend.kindOf(from) }];
+    for (const { path, kind } of pending) {
+      this.#checkTime();
+      if (kind === Kind.directory) {
+        for (const entry of path.backend.list(path)) {
+          if (entry.kind === Kind.directory || entry.kind === Kind.link)
+            pending.push({ path: this.#at(childOf(path.guest, entry.name)), kind: entry.kind });
+        }
+      } else if (kind === Kind.link) {
+        const target = path.backend.readlink(path);
+        const isInside = hostPaths.isAbsolute(target)
+          ? isWithin(mount.root, hostPaths.resolve(target))
+          : this.#staysInside(target, to.guest + path.guest.slice(from.guest.length));
+        if (!isInside) throw accessDenied(this.#naming, 'FileSystemWrite', path.guest);
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+/** What files a guest has. All of it is plain data, which can be posted to another thread. */
+export type FileSystemConfig = RealFiles | AllowedFiles | SandboxFiles;
+
+/** The host's whole file system, with the user's own rights. */
+export interface RealFiles {
+  kind: 'real';
+}
+
+/** The host's file system behind the values of `--allow-fs-read` and `--allow-fs-write`. */
+export interface AllowedFiles {
+  kind: 'allowed';
+  /** Files or folders, relative to the first working folder. A `*` matches the rest of any path. */
+  read: readonly string[];
+  write: readonly string[];
+}
+
+/** Files in memory, with real folders mounted among them. Relative guest paths start at the working folder. */
+export interface SandboxFiles {
+  kind: 'sandbox';
+  /** Never changed: a guest that writes to one gets its own copy. */
+  files?: Record<string, string | Uint8Array> | undefined;
+  mounts?: Record<string, Mount> | undefined;
+  /** The tree to start from, before `files` are added. */
+  saved?: SavedFiles | undefined;
+}
+
+export interface Mount {
+  from: string;
+  write?: boolean | undefined;
+}
+
+export interface SavedFiles {
+  cwd: string;
+  /** The root comes first. */
+  nodes: SavedNode[];
+}
+
+export interface SavedNode {
+  mode: number;
+  times: [atime: number, mtime: number, ctime: number, birthtime: number];
+  /** A file's bytes, a link's target, or a directory's names, each with an index into `nodes`. */
+  content: Uint8Array | string | [string, number][];
+}

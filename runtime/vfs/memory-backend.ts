@@ -1,0 +1,292 @@
+import type { Budget } from '../core/budget.ts';
+import { MB } from '../core/limits.ts';
+import type { CheckedPath } from '../policy/files.ts';
+import {
+  Access,
+  type Backend,
+  type Change,
+  CURRENT,
+  canRead,
+  canWrite,
+  type Entry,
+  Kind,
+  type OpenFile,
+  OpenFlag,
+  type Stat,
+  type Volume,
+  type Watcher,
+  type WatchListener,
+} from './backend.ts';
+import type { SavedNode } from './config.ts';
+import { fail } from './errors.ts';
+import { DirectoryNode, FileNode, LinkNode, type MemoryNode } from './memory-nodes.ts';
+import { isWithin, namesIn } from './paths.ts';
+import { statOf, volumeOf } from './virtual.ts';
+
+const UMASK = 0o022;
+
+class MemoryFile implements OpenFile {
+  readonly #node: MemoryNode;
+  readonly #flags: number;
+  #position = 0;
+
+  constructor(node: MemoryNode, flags: number) {
+    this.#node = node;
+    this.#flags = flags;
+    node.retain();
+  }
+
+  get #file(): FileNode {
+    return this.#node instanceof FileNode ? this.#node : fail('EISDIR');
+  }
+
+  read(into: Uint8Array, position: number): number {
+    if (!canRead(this.#flags)) fail('EBADF');
+    const count = this.#file.read(into, position === CURRENT ? this.#position : position);
+    if (position === CURRENT) this.#position += count;
+    return count;
+  }
+
+  write(bytes: Uint8Array, position: number): number {
+    if (!canWrite(this.#flags)) fail('EBADF');
+    const asked = position === CURRENT ? this.#position : position;
+    const start = this.#flags & OpenFlag.O_APPEND ? this.#node.size : asked;
+    this.#file.write(bytes, start);
+    if (position === CURRENT) this.#position = start + bytes.length;
+    return bytes.length;
+  }
+
+  stat(bigint: boolean): Stat {
+    return statOf(this.#node, bigint);
+  }
+
+  truncate(length: number): void {
+    if (!canWrite(this.#flags)) fail('EINVAL');
+    this.#file.truncate(length);
+  }
+
+  change(change: Change): void {
+    this.#node.change(change);
+  }
+
+  flush(): void {}
+
+  close(): void {
+    this.#node.release();
+  }
+}
+
+/** A name in a directory, and the node that has it, if any. */
+interface Slot {
+  directory: DirectoryNode;
+  name: string;
+  node: MemoryNode | undefined;
+}
+
+/** A tree of files in memory. Its paths hold no links and no `..`, because the policy has followed them. */
+export class MemoryBackend implements Backend {
+  readonly #budget: Budget;
+  readonly #root: DirectoryNode;
+  #lastIno = 0;
+
+  constructor(budget: Budget, saved?: SavedNode[]) {
+    this.#budget = budget;
+    this.#root = saved === undefined ? this.#newDirectory(0o777) : this.#restore(saved);
+    this.#root.retain();
+    this.#root.nlink++;
+  }
+
+  #newDirectory(mode: number): DirectoryNode {
+    return new DirectoryNode(this.#budget, ++this.#lastIno, Kind.directory | (mode & 0o7777 & ~UMASK));
+  }
+
+  #newFile(mode: number): FileNode {
+    return new FileNode(this.#budget, ++this.#lastIno, Kind.file | (mode & 0o7777 & ~UMASK));
+  }
+
+  #restore(saved: SavedNode[]): DirectoryNode {
+    const nodes = saved.map(({ content }) => {
+      if (typeof content === 'string') return new LinkNode(this.#budget, ++this.#lastIno, content);
+      if (Array.isArray(content)) return this.#newDirectory(0);
+      const file = this.#newFile(0);
+      file.adopt(content);
+      return file;
+    });
+    saved.forEach(({ mode, times, content }, index) => {
+      const node = nodes[index] as MemoryNode;
+      if (Array.isArray(content))
+        for (const [name, child] of content) (node as DirectoryNode).add(name, nodes[child] as MemoryNode);
+      node.mode = mode;
+      [node.atime, node.mtime, node.ctime, node.birthtime] = times;
+    });
+    return nodes[0] as DirectoryNode;
+  }
+
+  save(): SavedNode[] {
+    const indexes = new Map<MemoryNode, number>([[this.#root, 0]]);
+    const indexOf = (node: MemoryNode) => indexes.get(node) ?? indexes.set(node, indexes.size).size - 1;
+    const contentOf = (node: MemoryNode): SavedNode['content'] => {
+      if (node instanceof DirectoryNode) return Array.from(node.entries, ([name, child]) => [name, indexOf(child)]);
+      return node instanceof FileNode ? node.share() : (node as LinkNode).target;
+    };
+    // The iterator goes on to the children that each directory adds.
+    return Array.from(indexes.keys(), (node) => ({
+      mode: node.mode,
+      times: [node.atime, node.mtime, node.ctime, node.birthtime],
+      content: contentOf(node),
+    }));
+  }
+
+  /** Sets up a folder, or a file if there is `content`, and the folders above it. For the embedder's paths only. */
+  provide(path: string, content?: Uint8Array): void {
+    const names = namesIn(path);
+    let node: MemoryNode = this.#root;
+    for (const [index, name] of names.entries()) {
+      const directory: DirectoryNode = node instanceof DirectoryNode ? node : fail('ENOTDIR');
+      const isFile = content !== undefined && index === names.length - 1;
+      if (!directory.entries.has(name)) directory.add(name, isFile ? this.#newFile(0o666) : this.#newDirectory(0o777));
+      node = directory.entries.get(name) as MemoryNode;
+    }
+    if (content !== undefined) (node instanceof FileNode ? node : fail('EISDIR')).adopt(content);
+  }
+
+  #slot({ inner }: CheckedPath): Slot {
+    const slot: Slot = { directory: this.#root, name: '', node: this.#root };
+    for (const name of inner.split('/')) {
+      if (name === '') continue;
+      slot.directory = slot.node instanceof DirectoryNode ? slot.node : fail(slot.node ? 'ENOTDIR' : 'ENOENT');
+      slot.directory.require(Access.execute);
+      slot.name = name;
+      slot.node = slot.directory.entries.get(name);
+    }
+    return slot;
+  }
+
+  #node(path: CheckedPath): MemoryNode {
+    return this.#slot(path).node ?? fail('ENOENT');
+  }
+
+  #create<Node extends MemoryNode>(path: CheckedPath, make: () => Node): Node {
+    const { directory, name, node } = this.#slot(path);
+    if (node !== undefined) fail('EEXIST');
+    directory.require(Access.write);
+    const created = make();
+    directory.add(name, created);
+    return created;
+  }
+
+  #removable(path: CheckedPath): Slot & { node: MemoryNode } {
+    const { directory, name, node = fail('ENOENT') } = this.#slot(path);
+    if (node === this.#root) fail('EBUSY');
+    directory.require(Access.write);
+    return { directory, name, node };
+  }
+
+  kindOf(path: CheckedPath): Kind | undefined {
+    return this.#slot(path).node?.kind;
+  }
+
+  stat(path: CheckedPath, bigint: boolean): Stat | undefined {
+    const { node } = this.#slot(path);
+    return node && statOf(node, bigint);
+  }
+
+  volume(path: CheckedPath): Volume {
+    this.#node(path);
+    return volumeOf(this.#budget.limits.memoryMb * MB, this.#budget.availableBytes);
+  }
+
+  access(path: CheckedPath, mode: number): void {
+    this.#node(path).require(mode);
+  }
+
+  open(path: CheckedPath, flags: number, mode: number): OpenFile {
+    const { node } = this.#slot(path);
+    const creates = (flags & OpenFlag.O_CREAT) !== 0;
+    const changes = canWrite(flags) || (flags & OpenFlag.O_TRUNC) !== 0;
+    if (node === undefined) {
+      if (!creates) fail('ENOENT');
+      if (path.inner.endsWith('/')) fail('EISDIR');
+      const file = this.#create(path, () => this.#newFile(mode));
+      return new MemoryFile(file, flags);
+    }
+    if (creates && flags & OpenFlag.O_EXCL) fail('EEXIST');
+    if (node instanceof LinkNode) fail('ELOOP');
+    if (node instanceof DirectoryNode && (changes || creates)) fail('EISDIR');
+    if (node instanceof FileNode && flags & OpenFlag.O_DIRECTORY) fail('ENOTDIR');
+    node.require((canRead(flags) ? Access.read : 0) | (changes ? Access.write : 0));
+    if (node instanceof FileNode && flags & OpenFlag.O_TRUNC) node.truncate(0);
+    return new MemoryFile(node, flags);
+  }
+
+  list(path: CheckedPath): Entry[] {
+    const node = this.#node(path);
+    if (!(node instanceof DirectoryNode)) fail('ENOTDIR');
+    node.require(Access.read);
+    return Array.from(node.entries, ([name, { kind }]) => ({ name, kind })).sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  mkdir(path: CheckedPath, mode: number): void {
+    this.#create(path, () => this.#newDirectory(mode));
+  }
+
+  rmdir(path: CheckedPath): void {
+    const { directory, name, node } = this.#removable(path);
+    if (!(node instanceof DirectoryNode)) fail('ENOTDIR');
+    if (node.entries.size > 0) fail('ENOTEMPTY');
+    directory.remove(name);
+  }
+
+  unlink(path: CheckedPath): void {
+    const { directory, name, node } = this.#removable(path);
+    if (node instanceof DirectoryNode) fail('EISDIR');
+    directory.remove(name);
+  }
+
+  rename(from: CheckedPath, to: CheckedPath): void {
+    const { directory, name, node } = this.#removable(from);
+    const target = this.#slot(to);
+    if (target.node === node) return;
+    if (node instanceof DirectoryNode) {
+      if (isWithin(from.inner, to.inner)) fail('EINVAL');
+      if (target.node !== undefined) this.rmdir(to);
+    } else if (target.node !== undefined) this.unlink(to);
+    else if (to.inner.endsWith('/')) fail('ENOTDIR');
+    target.directory.require(Access.write);
+    node.retain();
+    directory.remove(name);
+    target.directory.add(target.name, node);
+    node.release();
+  }
+
+  link(existing: CheckedPath, path: CheckedPath): void {
+    const node = this.#node(existing);
+    this.#create(path, () => (node instanceof DirectoryNode ? fail('EPERM') : node));
+  }
+
+  symlink(target: string, path: CheckedPath): void {
+    this.#create(path, () => new LinkNode(this.#budget, ++this.#lastIno, target));
+  }
+
+  readlink(path: CheckedPath): string {
+    const node = this.#node(path);
+    return node instanceof LinkNode ? node.target : fail('EINVAL');
+  }
+
+  change(path: CheckedPath, change: Change): void {
+    this.#node(path).change(change);
+  }
+
+  watch(path: CheckedPath, listener: WatchListener): Watcher {
+    const node = this.#node(path);
+    const watchers = node.watchers ?? new Set();
+    node.watchers = watchers.add(listener);
+    node.retain();
+    return {
+      keepHostAlive() {},
+      close() {
+        if (watchers.delete(listener)) node.release();
+      },
+    };
+  }
+}

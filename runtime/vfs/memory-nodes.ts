@@ -1,0 +1,193 @@
+/** The files, directories and links of an in-memory tree, each paid for from the guest's budget. */
+import type { Budget } from '../core/budget.ts';
+import { type Change, Kind, kindOfMode, type WatchListener } from './backend.ts';
+import { fail } from './errors.ts';
+import { checkOwner, type Inode } from './virtual.ts';
+
+/** Roughly what the host spends on a node, and on a name besides its characters. */
+const NODE_BYTES = 512;
+const ENTRY_BYTES = 96;
+const MAX_FILE_BYTES = 2 ** 31 - 1;
+const MAX_SECONDS = 8.64e12;
+const NO_BYTES = new Uint8Array(0);
+
+export abstract class MemoryNode implements Inode {
+  readonly ino: number;
+  mode: number;
+  atime = Date.now();
+  mtime = this.atime;
+  ctime = this.atime;
+  birthtime = this.atime;
+  /** Its names. */
+  nlink = 0;
+  watchers: Set<WatchListener> | undefined;
+  /** Where it was last named, for watchers. */
+  parent: DirectoryNode | undefined;
+  name = '';
+  protected readonly budget: Budget;
+  #users = 0;
+  #chargedBytes = 0;
+
+  abstract readonly size: number;
+
+  constructor(budget: Budget, ino: number, mode: number) {
+    this.budget = budget;
+    this.ino = ino;
+    this.mode = mode;
+    this.charge(NODE_BYTES);
+  }
+
+  get kind(): Kind {
+    return kindOfMode(this.mode);
+  }
+
+  protected charge(bytes: number): void {
+    if (bytes > 0) this.budget.charge(bytes);
+    else this.budget.refund(-bytes);
+    this.#chargedBytes += bytes;
+  }
+
+  /** Each name, open descriptor and watcher keeps the node, and its charge. */
+  retain(): void {
+    this.#users++;
+  }
+
+  release(): void {
+    if (--this.#users === 0) this.charge(-this.#chargedBytes);
+  }
+
+  /** `access` is a sum of 4, 2 and 1. The guest owns every file, so only the owner's bits count. */
+  require(access: number): void {
+    if (((this.mode >> 6) & access) !== access) fail('EACCES');
+  }
+
+  change(change: Change): void {
+    if ('mode' in change) this.mode = this.kind | (change.mode & 0o7777);
+    else if ('uid' in change) checkOwner(change);
+    else if (Math.abs(change.atime) <= MAX_SECONDS && Math.abs(change.mtime) <= MAX_SECONDS) {
+      this.atime = Math.round(change.atime * 1e6) / 1000;
+      this.mtime = Math.round(change.mtime * 1e6) / 1000;
+    } else fail('EINVAL');
+    this.ctime = Date.now();
+    this.announce('change');
+  }
+
+  protected touch(): void {
+    this.mtime = Date.now();
+    this.ctime = this.mtime;
+  }
+
+  announce(event: 'rename' | 'change'): void {
+    for (const listener of [...(this.watchers ?? []), ...(this.parent?.watchers ?? [])]) listener(event, this.name);
+  }
+}
+
+export class LinkNode extends MemoryNode {
+  readonly target: string;
+
+  constructor(budget: Budget, ino: number, target: string) {
+    super(budget, ino, Kind.link | 0o777);
+    this.charge(target.length * 2);
+    this.target = target;
+  }
+
+  get size(): number {
+    return this.target.length;
+  }
+}
+
+export class DirectoryNode extends MemoryNode {
+  readonly entries = new Map<string, MemoryNode>();
+  readonly size = 4096;
+
+  add(name: string, node: MemoryNode): void {
+    this.charge(ENTRY_BYTES + name.length * 2);
+    // A name cut from a long path would keep all of that path in memory.
+    const ownName = [...name].join('');
+    this.entries.set(ownName, node);
+    node.retain();
+    node.nlink++;
+    node.parent = this;
+    node.name = ownName;
+    this.#report(ownName);
+  }
+
+  remove(name: string): void {
+    const node = this.entries.get(name) as MemoryNode;
+    this.entries.delete(name);
+    this.charge(-ENTRY_BYTES - name.length * 2);
+    if (node.parent === this && node.name === name) node.parent = undefined;
+    node.nlink--;
+    node.release();
+    for (const listener of node.watchers ?? []) listener('rename', name);
+    this.#report(name);
+  }
+
+  #report(name: string): void {
+    this.touch();
+    for (const listener of [...(this.watchers ?? [])]) listener('rename', name);
+  }
+}
+
+export class FileNode extends MemoryNode {
+  size = 0;
+  /** Zero from `size` on. */
+  #bytes: Uint8Array = NO_BYTES;
+  /** Whether the embedder or a snapshot also has these bytes, which must then be copied before a change. */
+  #isShared = false;
+
+  /** Takes `bytes` as the content without copying them. */
+  adopt(bytes: Uint8Array): void {
+    this.charge(bytes.length - this.#bytes.length);
+    this.#bytes = bytes;
+    this.size = bytes.length;
+    this.#isShared = true;
+  }
+
+  /** The content, which no later write will change. */
+  share(): Uint8Array {
+    if (this.#bytes.buffer.byteLength > this.size) this.#reallocate(this.size);
+    this.#isShared = true;
+    return this.#bytes;
+  }
+
+  read(into: Uint8Array, position: number): number {
+    const part = this.#bytes.subarray(Math.min(position, this.size), Math.min(position + into.length, this.size));
+    into.set(part);
+    return part.length;
+  }
+
+  write(bytes: Uint8Array, position: number): void {
+    if (bytes.length === 0) return;
+    const end = position + bytes.length;
+    if (end > this.#bytes.length) {
+      // Room to grow keeps appending linear, but must not be what uses the budget up.
+      const spare = Math.min(this.size, (this.budget.availableBytes - (end - this.#bytes.length)) / 4);
+      this.#reallocate(Math.max(end, Math.min(end + Math.floor(spare), MAX_FILE_BYTES)));
+    } else if (this.#isShared) this.#reallocate(this.size);
+    this.#bytes.set(bytes, position);
+    this.size = Math.max(this.size, end);
+    this.#changed();
+  }
+
+  truncate(length: number): void {
+    if (length < this.size || length > this.#bytes.length) this.#reallocate(length);
+    this.size = length;
+    this.#changed();
+  }
+
+  #changed(): void {
+    this.touch();
+    this.announce('change');
+  }
+
+  #reallocate(capacity: number): void {
+    this.budget.require(capacity - this.#bytes.length);
+    if (capacity > MAX_FILE_BYTES) fail('EFBIG');
+    const bytes = new Uint8Array(capacity);
+    bytes.set(this.#bytes.subarray(0, Math.min(this.size, capacity)));
+    this.charge(capacity - this.#bytes.length);
+    this.#bytes = bytes;
+    this.#isShared = false;
+  }
+}

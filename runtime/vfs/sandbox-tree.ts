@@ -1,0 +1,39 @@
+import { codedError } from '../core/errors.ts';
+import { MountPolicy } from '../policy/files.ts';
+import type { SandboxFiles } from './config.ts';
+import { call } from './errors.ts';
+import type { FileOwner } from './file-system.ts';
+import { MemoryBackend } from './memory-backend.ts';
+import { MountTable } from './mount-table.ts';
+import { MountedBackend, WriteQuota } from './mounted-backend.ts';
+import { toBytes } from './names.ts';
+import { resolve } from './paths.ts';
+
+export interface SandboxTree {
+  memory: MemoryBackend;
+  mounts: MountTable;
+  policy: MountPolicy;
+  cwd: string;
+}
+
+/** Lays out a sandbox's first files and mounts. To go on where a snapshot was, pass its `saved.cwd` as `cwd`. */
+export function createSandboxTree(config: SandboxFiles, start: string, { budget, grants }: FileOwner): SandboxTree {
+  const cwd = resolve('/', start);
+  const memory = new MemoryBackend(budget, config.saved?.nodes);
+  const quota = new WriteQuota(budget.limits.writeMb);
+  const mounts = new MountTable(memory, config.mounts ?? {}, cwd, (index) => new MountedBackend(quota, index));
+  for (const folder of ['/tmp', cwd, ...mounts.all.map(({ point }) => point)])
+    call('mkdir', folder, () => memory.provide(folder));
+  for (const [name, content] of Object.entries(config.files ?? {})) {
+    const path = resolve(cwd, name.toWellFormed());
+    const mount = mounts.mountOf(path);
+    if (mount !== undefined)
+      throw codedError(
+        TypeError,
+        'ERR_INVALID_ARG_VALUE',
+        `The file ${path} would be hidden by the mount ${mount.point}`,
+      );
+    call('open', path, () => memory.provide(path, toBytes(content)));
+  }
+  return { memory, mounts, cwd, policy: new MountPolicy(mounts, grants, () => budget.checkTime()) };
+}
