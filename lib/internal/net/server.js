@@ -1,0 +1,238 @@
+const EventEmitter = require('events');
+const { callable } = require('internal/callable_class');
+const { codedError, invalidArgType, invalidArgValue, unsupported } = require('internal/errors');
+const { nextTick } = require('internal/loop/callbacks');
+const resources = require('internal/loop/resources');
+const { absoluteSocketPath, isPath, normalizeArgs } = require('internal/net/arguments');
+const { listenError, systemError, validatePort } = require('internal/net/errors');
+const { isIP } = require('internal/net/ip');
+const { Socket } = require('internal/net/socket');
+const { StreamHandle } = require('internal/net/stream_handle');
+const { validateAbortSignal, validateNumber } = require('internal/validators');
+
+const sockets = internalBinding('sockets');
+
+/** @typedef {{ id: number, path: string | undefined, onconnection(error: unknown, handle: StreamHandle): void }} Listener */
+
+/** Makes the socket for an accepted connection. A TLS server has its own. */
+const kAccept = Symbol('accept');
+
+/** @param {unknown} value */
+const asBacklog = (value) => (Number(value) >= 0 ? Number(value) | 0 : 0);
+
+/** @param {Address[]} found @typedef {{ address: string }} Address */
+const firstBindable = (found) => (found.find(({ address }) => !/^fe[89ab].:/i.test(address)) ?? found[0]).address;
+
+class Server extends EventEmitter {
+  _connections = 0;
+  /** @type {Listener | null} */
+  _handle = null;
+  #hasRef = true;
+  /** Counts calls of `listen` and `close`, so that a late look-up can tell that it is no longer wanted. */
+  #generation = 0;
+
+  /** @param {any} [given] @param {any} [listener] */
+  constructor(given, listener) {
+    super();
+    const options = typeof given === 'function' ? {} : (given ?? {});
+    if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
+    const { keepAliveInitialDelay = 0, highWaterMark, blockList } = options;
+    validateNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
+    if (highWaterMark !== undefined) validateNumber(highWaterMark, 'options.highWaterMark');
+    this.allowHalfOpen = options.allowHalfOpen || false;
+    this.pauseOnConnect = Boolean(options.pauseOnConnect);
+    this.noDelay = Boolean(options.noDelay);
+    this.keepAlive = Boolean(options.keepAlive);
+    this.keepAliveInitialDelay = Math.max(0, (keepAliveInitialDelay / 1000) | 0);
+    this.highWaterMark = highWaterMark >= 0 ? highWaterMark : require('stream').getDefaultHighWaterMark(false);
+    if (blockList !== undefined) this.blockList = require('internal/net/block_list').validateBlockList(blockList);
+    const onConnection = typeof given === 'function' ? given : listener;
+    if (typeof onConnection === 'function') this.on('connection', onConnection);
+  }
+
+  get listening() {
+    return Boolean(this._handle);
+  }
+
+  /** @param {...any} args */
+  listen(...args) {
+    const [options, callback] = normalizeArgs(args);
+    if (this._handle) {
+      throw codedError(Error, 'ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+    }
+    if (callback !== null) this.once('listening', callback);
+    this.#generation++;
+    const backlog = asBacklog(options.backlog || asBacklog(args[1]) || args[2]) || 511;
+    if (options.fd >= 0 || options._handle || options.handle) throw unsupported('server.listen() on a descriptor or handle');
+    this.#closeOnAbort(options.signal);
+
+    const wantsAnyPort = args.length === 0 || typeof args[0] === 'function' || ('port' in options && (options.port ?? null) === null);
+    const port = wantsAnyPort ? 0 : options.port;
+    if (typeof port === 'number' || typeof port === 'string') {
+      const settings = { backlog, ipv6Only: options.ipv6Only === true, reusePort: options.reusePort === true };
+      this.#listenOnPort(options.host, validatePort(port, 'options.port'), settings);
+    } else if (isPath(options.path) && options.path !== '') {
+      const { path } = options;
+      const settings = { backlog, readableAll: options.readableAll === true, writableAll: options.writableAll === true };
+      if (path[0] === '\0' && (settings.readableAll || settings.writableAll)) {
+        throw invalidArgValue('options', options, 'can not set readableAll or writableAll to true when path is abstract unix socket');
+      }
+      this.#bind(() => sockets.listenPath(absoluteSocketPath(path), settings), path);
+    } else {
+      const hasTarget = 'port' in options || 'path' in options;
+      throw invalidArgValue('options', options, hasTarget ? undefined : 'must have the property "port" or "path"');
+    }
+    return this;
+  }
+
+  /** @param {any} signal */
+  #closeOnAbort(signal) {
+    validateAbortSignal(signal, 'options.signal');
+    if (signal === undefined) return;
+    if (signal.aborted) return nextTick(() => this.close());
+    const subscription = EventEmitter.addAbortListener(signal, () => this.close());
+    this.once('close', () => subscription[Symbol.dispose]());
+  }
+
+  /** @param {any} host @param {number} port @param {{ backlog: number, ipv6Only: boolean, reusePort: boolean }} settings */
+  #listenOnPort(host, port, settings) {
+    const generation = this.#generation;
+    /** @param {string} [address] */
+    const bind = (address) => this.#bind(() => sockets.listen(address, port, settings), address ?? '::', port);
+    if (!host) return bind();
+    require('dns').lookup(host, { all: true }, (/** @type {any} */ error, /** @type {Address[]} */ found) => {
+      if (generation !== this.#generation) return;
+      if (error) this.emit('error', error);
+      else bind(firstBindable(found));
+    });
+  }
+
+  /** @param {() => number} open @param {string} address @param {number} [port] left out for a path */
+  #bind(open, address, port) {
+    /** @param {any} failure */
+    const fail = (failure) => {
+      const error = listenError(failure, address, port);
+      if (port === undefined && error.syscall === 'listen') error.port = -1;
+      this.emit('error', error);
+    };
+    let id = 0;
+    try {
+      id = open();
+    } catch (error) {
+      return nextTick(fail, error);
+    }
+    const generation = this.#generation;
+    /** @type {Listener} */
+    const handle = { id, path: port === undefined ? address : undefined, onconnection: (_, client) => this.#onConnection(client) };
+    const announce = () => this._handle === handle && this.emit('listening');
+    const adopt = () => {
+      this._handle = handle;
+      if (port !== undefined) this._connectionKey = `${isIP(address)}:${address}:${port}`;
+      if (!this.#hasRef) sockets.setListenerRef(id, false);
+    };
+    if (sockets.boundTo(id)) {
+      adopt();
+      nextTick(announce);
+    }
+    resources.listen(id, (event, detail) => {
+      if (event === 'connection') handle.onconnection(0, new StreamHandle(detail));
+      else if (this._handle === handle) {
+        if (event === 'error') this.emit('error', systemError('accept', detail.code, detail.errno));
+      } else if (event === 'listening' && generation === this.#generation) {
+        adopt();
+        announce();
+      } else {
+        resources.close(id);
+        if (generation === this.#generation) fail(detail);
+      }
+    });
+  }
+
+  /** @param {StreamHandle} handle */
+  #onConnection(handle) {
+    const { maxConnections } = /** @type {any} */ (this);
+    if ((maxConnections ?? Infinity) <= this._connections) {
+      const local = handle.localEndpoint();
+      const remote = handle.remoteEndpoint();
+      const details = local && {
+        __proto__: null,
+        ...{ localAddress: local.address, localPort: local.port, localFamily: local.family },
+        ...{ remoteAddress: remote?.address, remotePort: remote?.port, remoteFamily: remote?.family },
+      };
+      this.emit('drop', details);
+      return handle.close();
+    }
+    const remote = this.blockList && handle.remoteEndpoint();
+    if (remote && this.blockList.check(remote.address, remote.family)) return handle.close();
+    const socket = this[kAccept]({
+      handle,
+      allowHalfOpen: this.allowHalfOpen,
+      pauseOnCreate: this.pauseOnConnect,
+      noDelay: this.noDelay,
+      keepAlive: this.keepAlive,
+      keepAliveInitialDelay: this.keepAliveInitialDelay * 1000,
+      highWaterMark: this.highWaterMark,
+    });
+    this._connections++;
+    socket.server = socket._server = this;
+    this.emit('connection', socket);
+  }
+
+  /** @param {object} options */
+  [kAccept](options) {
+    return new Socket(options);
+  }
+
+  address() {
+    if (!this._handle) return null;
+    return this._handle.path ?? sockets.boundTo(this._handle.id);
+  }
+
+  /** @param {(error: null, count: number) => void} callback */
+  getConnections(callback) {
+    nextTick(callback, null, this._connections);
+    return this;
+  }
+
+  /** @param {(error?: Error) => void} [callback] */
+  close(callback) {
+    const handle = this._handle;
+    this.#generation++;
+    if (typeof callback === 'function') {
+      const notRunning = () => callback(codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.'));
+      this.once('close', handle ? callback : notRunning);
+    }
+    this._handle = null;
+    if (handle) resources.close(handle.id);
+    this._emitCloseIfDrained();
+    return this;
+  }
+
+  _emitCloseIfDrained() {
+    if (!this._handle && this._connections === 0) nextTick(() => this.emit('close'));
+  }
+
+  ref() {
+    this.#hasRef = true;
+    if (this._handle) sockets.setListenerRef(this._handle.id, true);
+    return this;
+  }
+
+  unref() {
+    this.#hasRef = false;
+    if (this._handle) sockets.setListenerRef(this._handle.id, false);
+    return this;
+  }
+
+  async [Symbol.asyncDispose]() {
+    if (this._handle) await new Promise((resolve, reject) => this.close((error) => (error ? reject(error) : resolve(0))));
+  }
+
+  /** @param {Error} error @param {string} event @param {...any} args */
+  [EventEmitter.captureRejectionSymbol](error, event, ...args) {
+    if (event === 'connection') args[0].destroy(error);
+    else this.emit('error', error);
+  }
+}
+
+module.exports = { Server: callable(Server), kAccept };
