@@ -8,7 +8,7 @@ import { hasResolved } from './dns.ts';
 import { type Env, op } from './env.ts';
 import { addStream, streamOf } from './streams.ts';
 
-interface Endpoint {
+export interface Endpoint {
   address: string;
   family: string;
   port: number;

@@ -44,7 +44,7 @@ const connectionReset = (message) => Object.assign(new Error(message), { code: '
 /** @param {any} port @param {string} [name] @returns {number} */
 function validatePort(port, name = 'Port', allowZero = true) {
   const isNumeric = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '');
-  if (isNumeric && +port === +port >>> 0 && port <= 0xffff && (allowZero || +port > 0)) return port | 0;
+  if (isNumeric && +port === +port >>> 0 && +port <= 0xffff && (allowZero || +port > 0)) return +port;
   const message = `${name} should be ${allowZero ? '>=' : '>'} 0 and < 65536. Received ${describeReceived(port)}.`;
   throw codedError(RangeError, 'ERR_SOCKET_BAD_PORT', message);
 }

@@ -6,12 +6,14 @@ const { validateObject, validateString, validateUint32 } = require('internal/val
 const MAPPED_IPV4 = 0xffffn << 32n;
 
 /** @param {string} host @returns {string} */
-const canonicalHost = (host) => new (require('url').URL)(`http://${host}`).hostname;
+const canonicalHost = (host) => new (require(`url`).URL)(`http://${host}`).hostname;
 
 /** The 128 bits of a valid address, with IPv4 in its mapped form. @param {string} address */
 function toBits(address) {
   if (isIPv4(address)) return address.split('.').reduce((bits, part) => (bits << 8n) | BigInt(part), 0xffffn);
-  const halves = canonicalHost(`[${address.split('%')[0]}]`).slice(1, -1).split('::');
+  const halves = canonicalHost(`[${address.split('%')[0]}]`)
+    .slice(1, -1)
+    .split('::');
   const [head, tail = []] = halves.map((half) => (half === '' ? [] : half.split(':')));
   const groups = [...head, ...Array(8 - head.length - tail.length).fill('0'), ...tail];
   return BigInt(`0x${groups.map((group) => group.padStart(4, '0')).join('')}`);
@@ -40,7 +42,8 @@ class SocketAddress {
     validateString(address, 'options.address');
     validateUint32(flowlabel, 'options.flowlabel');
     const checkedPort = validatePort(port, 'options.port');
-    if (!(family === 'ipv4' ? isIPv4 : isIPv6)(address)) throw codedError(Error, 'ERR_INVALID_ADDRESS', 'Invalid socket address');
+    if (!(family === 'ipv4' ? isIPv4 : isIPv6)(address))
+      throw codedError(Error, 'ERR_INVALID_ADDRESS', 'Invalid socket address');
     this.#fields = {
       address: family === 'ipv4' ? address : canonicalIPv6(address),
       port: checkedPort,
@@ -84,7 +87,7 @@ class SocketAddress {
   static parse(input) {
     validateString(input, 'input');
     try {
-      const { hostname, port } = new (require('url').URL)(`socket://${input}`);
+      const { hostname, port } = new (require(`url`).URL)(`socket://${input}`);
       if (hostname[0] !== '[') return new SocketAddress({ address: canonicalHost(hostname), port: +port });
       return new SocketAddress({ address: hostname.slice(1, -1), port: +port, family: 'ipv6' });
     } catch {
