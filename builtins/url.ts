@@ -1,0 +1,76 @@
+import { byteLength } from '#platform/encoding';
+import { domainToASCII, domainToUnicode } from '#platform/url';
+import { t } from '../runtime/core/codecs.ts';
+import { type Env, op } from './env.ts';
+
+const SETTABLE = ['protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'] as const;
+
+/** The work of converting an international name grows with the square of its length. DNS allows 253 characters. */
+const MAX_HOST_LENGTH = 4096;
+/** Whatever a parser could take for the authority of a URL whose host is a domain name. */
+const AUTHORITY = /^[\0- ]*(?:blob:[\0- ]*)?(?:(?:https?|wss?|ftp|file):|[/\\]{2})[/\\]*([^/\\?#]*)/i;
+const SMALL_TEXT = 4096;
+const PAIR_BYTES = 96;
+
+function hasHugeHost(text: string): boolean {
+  if (text.length <= MAX_HOST_LENGTH) return false;
+  const authority = AUTHORITY.exec(text.replace(/[\t\n\r]+/g, ''))?.[1] ?? '';
+  return authority.length - authority.lastIndexOf('@') - 1 > MAX_HOST_LENGTH;
+}
+
+/** Percent-encoding makes three characters of a byte. */
+function requireRoom(env: Env, text: string): void {
+  if (text.length > SMALL_TEXT) env.budget.require(3 * byteLength(text, 'utf8'));
+}
+
+function parse(env: Env, input: string, base?: string): URL | undefined {
+  if (hasHugeHost(input) || hasHugeHost(base ?? '')) return undefined;
+  requireRoom(env, input);
+  requireRoom(env, base ?? '');
+  try {
+    return new URL(input, base);
+  } catch {
+    return undefined;
+  }
+}
+
+/** One string crosses much faster than a list, and no part of a parsed URL can hold a line break. */
+const partsOf = (url: URL): string =>
+  `${url.href}\n${url.protocol}\n${url.username}\n${url.password}\n${url.hostname}\n${url.port}\n${url.pathname}\n${url.search}\n${url.hash}`;
+
+export const url = {
+  /** Undefined if the input is not a URL. */
+  parse: op([t.string, t.optional(t.string)], t.optional(t.string), (env, input, base) => {
+    const parsed = parse(env, input, base);
+    return parsed && partsOf(parsed);
+  }),
+  origin: op([t.string], t.string, (env, href) => parse(env, href)?.origin ?? 'null'),
+  /** Undefined if nothing changes. */
+  update: op([t.string, t.oneOf(...SETTABLE), t.string], t.optional(t.string), (env, href, part, value) => {
+    const parsed = parse(env, href);
+    // Node aborts if a setter cannot parse the URL's own `href` again, and a few odd hosts do not survive that.
+    if (parsed?.href !== href || (part.startsWith('host') && value.length > MAX_HOST_LENGTH)) return undefined;
+    requireRoom(env, value);
+    parsed[part] = value;
+    return partsOf(parsed);
+  }),
+
+  /** Names and values by turns. One leading `?` is dropped. */
+  parseQuery: op([t.string], t.array(t.string), (env, query) => {
+    let pairs = 0;
+    for (let at = query.indexOf('&'); at >= 0; at = query.indexOf('&', at + 1)) pairs++;
+    env.budget.require(pairs * PAIR_BYTES);
+    const list: string[] = [];
+    new URLSearchParams(query).forEach((value, name) => void list.push(name, value));
+    return list;
+  }),
+  formatQuery: op([t.array(t.string)], t.string, (env, list) => {
+    const params = new URLSearchParams();
+    for (let index = 0; index + 1 < list.length; index += 2) params.append(list[index] as string, list[index + 1] as string);
+    requireRoom(env, list.join(''));
+    return params.toString();
+  }),
+
+  domainToASCII: op([t.string], t.string, (_, name) => (name.length > MAX_HOST_LENGTH ? '' : domainToASCII(name))),
+  domainToUnicode: op([t.string], t.string, (_, name) => (name.length > MAX_HOST_LENGTH ? '' : domainToUnicode(name))),
+};
