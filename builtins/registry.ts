@@ -4,6 +4,7 @@ import { buffer } from './buffer.ts';
 import { compiler } from './compiler.ts';
 import { constants } from './constants.ts';
 import { dns } from './dns.ts';
+import { encoding } from './encoding.ts';
 import { engine } from './engine.ts';
 import type { Env } from './env.ts';
 import { fs } from './fs.ts';
@@ -14,12 +15,14 @@ import { process } from './process.ts';
 import { sockets } from './sockets.ts';
 import { stdio } from './stdio.ts';
 import { streams } from './streams.ts';
+import { url } from './url.ts';
 
 export const bindings = {
   buffer,
   compiler,
   constants,
   dns,
+  encoding,
   engine,
   fs,
   loader,
@@ -29,6 +32,7 @@ export const bindings = {
   sockets,
   stdio,
   streams,
+  url,
 } satisfies Record<string, Record<string, Op<Env>>>;
 
 /** What `internalBinding` returns. */

@@ -4,6 +4,6 @@
  * @param {Function} callee
  */
 const isCalledFromPackage = (callee) =>
-  /[\\/]node_modules[\\/]/.test(internalBinding('engine').captureFrames(2, callee, undefined));
+  /[\\/]node_modules[\\/]/.test(internalBinding('engine').captureFrames(1, callee, undefined));
 
 module.exports = { isCalledFromPackage };

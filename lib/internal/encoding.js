@@ -2,12 +2,11 @@
 
 const { isAnyArrayBuffer, isUint8Array, windowOn } = require('internal/buffer/bytes');
 const { codedError, invalidArgType, invalidThis } = require('internal/errors');
-const { defineInterface, className } = require('internal/url/interface');
+const { defineInterface, kInspect } = require('internal/webidl');
 const { validateObject, validateString } = require('internal/validators');
 
 const buffer = internalBinding('buffer');
 const binding = internalBinding('encoding');
-const kInspect = Symbol.for('nodejs.util.inspect.custom');
 const NO_BYTES = new Uint8Array(0);
 const ANY_OBJECT = { nullable: true, allowArray: true, allowFunction: true };
 
@@ -47,7 +46,7 @@ class TextEncoder {
     return depth < 0 ? this : show({ encoding: this.#encoding }, options);
   }
 }
-defineInterface(TextEncoder, 'TextEncoder');
+defineInterface(TextEncoder);
 
 /** How many bytes at the end are a good start of a UTF-8 character, but not all of it. @param {Uint8Array} bytes */
 function unfinishedLength(bytes) {
@@ -91,7 +90,8 @@ class TextDecoder {
     const text = `${label}`;
     validateObject(options, 'options', ANY_OBJECT);
     const encoding = text === 'utf-8' || text === 'utf8' ? 'utf-8' : binding.nameOf(text);
-    if (!encoding) throw codedError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${text}" encoding is not supported`);
+    if (!encoding)
+      throw codedError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${text}" encoding is not supported`);
     this.#encoding = encoding;
     this.#fatal = Boolean(options?.fatal);
     this.#ignoreBOM = Boolean(options?.ignoreBOM);
@@ -165,9 +165,9 @@ class TextDecoder {
   /** @param {number} depth @param {object} options */
   [kInspect](depth, options) {
     const { encoding, fatal, ignoreBOM } = TextDecoder.#checked(this);
-    return depth < 0 ? this : `${className(this, 'TextDecoder')} ${show({ encoding, fatal, ignoreBOM }, options)}`;
+    return depth < 0 ? this : `${this.constructor.name} ${show({ encoding, fatal, ignoreBOM }, options)}`;
   }
 }
-defineInterface(TextDecoder, 'TextDecoder');
+defineInterface(TextDecoder);
 
 module.exports = { TextDecoder, TextEncoder };

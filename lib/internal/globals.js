@@ -24,8 +24,11 @@ const LAZY_GLOBALS = {
   'internal/abort_controller': ['AbortController', 'AbortSignal'],
   'internal/blob': ['Blob', 'File'],
   'internal/dom_exception': ['DOMException'],
+  'internal/encoding': ['TextDecoder', 'TextEncoder'],
   'internal/events/event': ['CustomEvent', 'Event'],
   'internal/events/event_target': ['EventTarget'],
+  'internal/url/search_params': ['URLSearchParams'],
+  'internal/url/url': ['URL'],
 };
 
 /** The few of them that Node shows in `Object.keys(globalThis)`. */

@@ -74,11 +74,10 @@ function btoa(input) {
 
 let hasWarned = false;
 
-/** Node spares the users of a package this warning, as they cannot act on it. @param {Function} callee */
+/** @param {Function} callee */
 function warnOfConstructor(callee) {
   if (hasWarned) return;
-  const caller = internalBinding('engine').captureFrames(1, callee, undefined);
-  if (!getFlag('pending-deprecation') && /[\\/]node_modules[\\/]/.test(caller)) return;
+  if (!getFlag('pending-deprecation') && require('internal/callers').isCalledFromPackage(callee)) return;
   hasWarned = true;
   process.emitWarning(
     'Buffer() is deprecated due to security and usability issues. ' +

@@ -1,12 +1,8 @@
 const { codedError, invalidThis, missingArgs } = require('internal/errors');
-const { defineInterface, className } = require('internal/url/interface');
+const { defineHidden, defineInterface, kInspect, toUSVString: toText } = require('internal/webidl');
 const { validateFunction } = require('internal/validators');
 
 const { formatQuery, parseQuery } = internalBinding('url');
-const kInspect = Symbol.for('nodejs.util.inspect.custom');
-
-/** @param {unknown} value */
-const toText = (value) => `${value}`.toWellFormed();
 
 /** @param {any} value @returns {boolean} */
 const isObject = (value) => Object(value) === value;
@@ -43,7 +39,10 @@ function listFrom(init) {
 
 /** @param {unknown} value @param {any} options */
 const show = (value, options) =>
-  require('internal/util/inspect').inspect(value, { ...options, depth: options.depth === null ? null : options.depth - 1 });
+  require('internal/util/inspect').inspect(value, {
+    ...options,
+    depth: options.depth === null ? null : options.depth - 1,
+  });
 
 /** @param {string[]} items @param {any} options */
 function fitsOnOneLine(items, options) {
@@ -135,7 +134,9 @@ class URLSearchParams {
   has(name, value = undefined) {
     const list = listOf(this);
     if (arguments.length < 1) throw missingArgs('name');
-    return value === undefined ? find(list, toText(name), 0) >= 0 : valuesOf(list, toText(name)).includes(toText(value));
+    return value === undefined
+      ? find(list, toText(name), 0) >= 0
+      : valuesOf(list, toText(name)).includes(toText(value));
   }
 
   /** @param {unknown} name @param {unknown} value */
@@ -195,17 +196,13 @@ class URLSearchParams {
     for (let index = 0; index < list.length; index += 2) {
       items.push(`${show(list[index], options)} => ${show(list[index + 1], options)}`);
     }
-    const name = className(this, 'URLSearchParams');
+    const name = this.constructor.name;
     if (items.length === 0) return `${name} {}`;
     return fitsOnOneLine(items, options) ? `${name} { ${items.join(', ')} }` : `${name} {\n  ${items.join(',\n  ')} }`;
   }
 }
-defineInterface(URLSearchParams, 'URLSearchParams');
-Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
-  value: URLSearchParams.prototype.entries,
-  writable: true,
-  configurable: true,
-});
+defineInterface(URLSearchParams);
+defineHidden(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);
 
 /** @param {string[]} list @param {string} name @param {number} start */
 function find(list, name, start) {
@@ -256,6 +253,7 @@ class URLSearchParamsIterator {
 }
 Object.setPrototypeOf(URLSearchParamsIterator.prototype, Iterator.prototype);
 Reflect.deleteProperty(URLSearchParamsIterator.prototype, 'constructor');
-defineInterface(URLSearchParamsIterator, 'URLSearchParams Iterator');
+defineInterface(URLSearchParamsIterator);
+Object.defineProperty(URLSearchParamsIterator.prototype, Symbol.toStringTag, { value: 'URLSearchParams Iterator' });
 
 module.exports = { URLSearchParams, attached, refill, serialize };

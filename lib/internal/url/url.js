@@ -1,9 +1,10 @@
 // The URL class. The host parses; an instance keeps the resulting parts.
 
-const { codedError, missingArgs } = require('internal/errors');
-const { defineInterface, className } = require('internal/url/interface');
+const { codedError, invalidArgType, missingArgs } = require('internal/errors');
+const { defineInterface, kInspect } = require('internal/webidl');
 
 const binding = internalBinding('url');
+const CRYPTO = 'crypto';
 const searchParams = () => require('internal/url/search_params');
 
 /** In the order of the host's answer. */
@@ -64,15 +65,19 @@ class URL {
     return binding.parse(`${input}`, optionalText(base)) !== undefined;
   }
 
-  /** @param {unknown} blob */
+  /** @param {any} blob */
   static createObjectURL(blob) {
-    return require(OBJECT_URLS).createObjectURL(blob);
+    const { isBlob, objectUrls } = require('internal/blob');
+    if (!isBlob(blob)) throw invalidArgType('obj', 'Blob', blob);
+    const url = `blob:nodedata:${require(CRYPTO).randomUUID()}`;
+    objectUrls.set(url, blob);
+    return url;
   }
 
   /** @param {unknown} url */
   static revokeObjectURL(url) {
     if (arguments.length === 0) throw missingArgs('url');
-    require(OBJECT_URLS).revokeObjectURL(`${url}`);
+    require('internal/blob').objectUrls.delete(`${url}`);
   }
 
   #current() {
@@ -202,12 +207,15 @@ class URL {
   }
 
   /** @this {any} @param {number} depth @param {object} options */
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+  [kInspect](depth, options) {
     if (depth < 0) return this;
     const shown = Object.fromEntries(SHOWN.map((key) => [key, this[key]]));
-    return `${className(this, 'URL')} ${require('internal/util/inspect').inspect(shown, options)}`;
+    return `${this.constructor.name} ${require('internal/util/inspect').inspect(shown, options)}`;
   }
 }
-defineInterface(URL, 'URL');
+defineInterface(URL);
+for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL']) {
+  Object.defineProperty(URL, name, { enumerable: true });
+}
 
 module.exports = { URL, invalidUrl };
