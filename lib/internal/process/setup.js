@@ -3,12 +3,11 @@
 const EventEmitter = require('events');
 const { defineLazy } = require('internal/lazy');
 const { drain, nextTick } = require('internal/loop/callbacks');
-const { onStart } = require('internal/process/start');
+const { getFlag, onStart } = require('internal/process/start');
 
 const binding = internalBinding('process');
 const { now } = internalBinding('loop');
 
-// biome-ignore lint/complexity/useArrowFunction: it must have a prototype
 const { process: Process } = { process: function () {} };
 Object.setPrototypeOf(Process.prototype, EventEmitter.prototype);
 Object.setPrototypeOf(process, Process.prototype);
@@ -67,6 +66,7 @@ const LAZY_MEMBERS = {
   identity: 'getuid geteuid getgid getegid getgroups setuid seteuid setgid setegid setgroups initgroups',
   loading: 'binding _linkedBinding getBuiltinModule setSourceMapsEnabled',
   signals: 'kill _kill',
+  stdio: 'stdout stderr openStdin',
   uncaught: '_fatalException setUncaughtExceptionCaptureCallback hasUncaughtExceptionCaptureCallback',
   usage: 'cpuUsage threadCpuUsage memoryUsage resourceUsage availableMemory constrainedMemory',
   warnings: 'emitWarning',
@@ -100,7 +100,10 @@ function definePerStart(key, create) {
 definePerStart('argv', binding.argv);
 definePerStart('execArgv', binding.execArgv);
 definePerStart('execPath', () => binding.argv()[0]);
-definePerStart('argv0', () => binding.argv()[0]);
+definePerStart('argv0', () => getFlag('argv0') ?? binding.argv()[0]);
+definePerStart('stdin', () => require('internal/process/stdin').createStdin());
+definePerStart('permission', () => require('internal/process/permission').permissionApi());
+definePerStart('sourceMapsEnabled', () => getFlag('enable-source-maps') === true);
 definePerStart('versions', () => require('internal/process/about').versions());
 for (const name of /** @type {const} */ (['pid', 'ppid', 'platform', 'arch']))
   definePerStart(name, () => binding.fact(name));

@@ -61,7 +61,7 @@ function printWarning(warning) {
   if (warning.name === 'DeprecationWarning' && process.noDeprecation) return;
   const disabled = getFlag('disable-warning') ?? [];
   if (disabled.includes(warning.name) || disabled.includes(/** @type {any} */ (warning).code)) return;
-  internalBinding('stdio').write(2, describe(warning));
+  require('internal/process/stdio').writeDiagnostic(describe(warning));
 }
 
 module.exports = { emitWarning, printWarning };

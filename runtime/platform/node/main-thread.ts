@@ -16,7 +16,9 @@ function servicesFor(publish: Publish) {
     exit: (code: number) => process.exit(code),
     abort: () => process.abort(),
     umask: (mask: number) => process.umask(mask),
-    setTitle: (title: string) => void (process.title = title),
+    setTitle(title: string) {
+      process.title = title;
+    },
     setId: (setter: IdSetter, args: unknown[]) => void Reflect.apply(Reflect.get(process, setter), process, args),
     watchSignal: (signal: string) => void process.on(signal, relaySignal),
     unwatchSignal: (signal: string) => void process.off(signal, relaySignal),

@@ -1,5 +1,8 @@
-import { readSync, writeSync } from 'node:fs';
+import { fstatSync, readSync, writeSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import type { ReadStream } from 'node:tty';
 import type { Stdio } from '../../core/stdio.ts';
+import { builtin } from './builtin.ts';
 
 /** Someone else may have made the descriptor non-blocking, and the guest's call must still finish. */
 function untilReady(transfer: () => number): number {
@@ -22,3 +25,27 @@ export const realStdio: Stdio = {
   },
   read: (into) => untilReady(() => readSync(0, into)),
 };
+
+export function kindOfDescriptor(fd: 0 | 1 | 2): 'terminal' | 'pipe' | 'file' {
+  const stats = fstatSync(fd);
+  if (stats.isFIFO() || stats.isSocket()) return 'pipe';
+  return stats.isCharacterDevice() && builtin('tty').isatty(fd) ? 'terminal' : 'file';
+}
+
+/** Columns and rows. A stream learns them only when it is made, and closing one leaves a standard descriptor open. */
+export function terminalSize(fd: 1 | 2): [number, number] {
+  const stream = new (builtin('tty').WriteStream)(fd);
+  stream.destroy();
+  return stream.getWindowSize();
+}
+
+/** Standard input as a stream that takes nothing from the descriptor until it is read. It must not be a file. */
+export function openInput(): Socket {
+  const options = { fd: 0, readable: true, writable: false, manualStart: true, highWaterMark: 0 };
+  if (kindOfDescriptor(0) === 'terminal') return new (builtin('tty').ReadStream)(0);
+  return new (builtin('net').Socket)(options);
+}
+
+export function setRawMode(input: Socket, isRaw: boolean): void {
+  (input as ReadStream).setRawMode(isRaw);
+}
