@@ -37,6 +37,10 @@ export const engine = {
     (env, value, limit) => env.engine.reflection.previewEntries(value, Math.min(limit, 10_000)),
   ),
 
+  /** The source on either side of the point from which `above` was called. */
+  callerExcerpt: op([t.guest], t.record({ before: t.string, after: t.string, isInNative: t.boolean }), (env, above) =>
+    env.engine.reflection.excerpt(above),
+  ),
   /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
   captureFrames: op([t.uint32, t.guest, t.guest], t.string, (env, limit, above, building) =>
     env.engine.reflection

@@ -37,4 +37,4 @@ const ENUMERABLE = ['atob', 'btoa', 'crypto', 'fetch', 'navigator', 'performance
 for (const [id, names] of Object.entries(LAZY_GLOBALS)) {
   for (const name of names) defineLazy(globalThis, name, () => require(id)[name], ENUMERABLE.includes(name));
 }
-defineLazy(globalThis, 'console', () => require('console'), false);
+Object.defineProperty(globalThis, 'console', { value: require('console'), writable: true, configurable: true });

@@ -13,7 +13,7 @@ import {
   Tag,
   VALUE_SIZE,
 } from './layout.ts';
-import { locate, type Position, splitOrigin } from './positions.ts';
+import { type Excerpt, excerptAt, locate, type Position, splitOrigin } from './positions.ts';
 import { readAtom, readString } from './primitives.ts';
 import type { Pointer, Slot } from './wasm.ts';
 
@@ -41,6 +41,33 @@ const BYTECODE_CLASSES = new Set<number>([
 
 export const hasBytecode = (heap: Heap, object: Pointer): boolean => BYTECODE_CLASSES.has(heap.classOfObject(object));
 
+const offsetIn = (heap: Heap, frame: Pointer, bytecode: Pointer): number =>
+  heap.word(frame + Frame.pc) - heap.word(bytecode + Bytecode.code) - 1;
+
+/** The innermost frame of a function, or 0. */
+function frameOf(heap: Heap, callee: Slot): Pointer {
+  if (heap.tag(callee) !== Tag.object) return 0;
+  let frame = heap.word(heap.runtime + Runtime.frame);
+  while (frame !== 0 && heap.word(frame + Frame.function) !== heap.word(callee)) frame = heap.word(frame + Frame.previous);
+  return frame;
+}
+
+/** The source where the innermost script below the call of `above` has got to. Empty for code that kept none. */
+export function readExcerpt(heap: Heap, above: Slot): Excerpt & { isInNative: boolean } {
+  let isInNative = false;
+  let frame = frameOf(heap, above);
+  while (frame !== 0) {
+    frame = heap.word(frame + Frame.previous);
+    const callee = heap.word(frame + Frame.function);
+    if (frame !== 0 && hasBytecode(heap, callee)) {
+      const bytecode = heap.word(callee + JSObject.payload);
+      return { ...excerptAt(heap, bytecode, offsetIn(heap, frame, bytecode)), isInNative };
+    }
+    isInNative = true;
+  }
+  return { before: '', after: '', isInNative };
+}
+
 class StackReader {
   readonly #heap: Heap;
 
@@ -64,7 +91,7 @@ class StackReader {
     if (!hasBytecode(heap, callee)) return names;
     const bytecode = heap.word(callee + JSObject.payload);
     const origin = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename)) ?? '');
-    const offset = heap.word(frame + Frame.pc) - heap.word(bytecode + Bytecode.code) - 1;
+    const offset = offsetIn(heap, frame, bytecode);
     return { ...names, file: origin.file, ...origin.adjust(locate(heap, bytecode, offset, calledConstructor)) };
   }
 
@@ -110,8 +137,7 @@ class StackReader {
 export function readFrames(heap: Heap, limit: number, above: Slot, building: Slot): StackFrame[] {
   const objectIn = (slot: Slot) => (heap.tag(slot) === Tag.object ? heap.word(slot) : -1);
   const previous = (frame: Pointer) => heap.word(frame + Frame.previous);
-  let frame = heap.word(heap.runtime + Runtime.frame);
-  while (frame !== 0 && heap.word(frame + Frame.function) !== objectIn(above)) frame = previous(frame);
+  let frame = frameOf(heap, above);
   const reader = new StackReader(heap);
   const frames: StackFrame[] = [];
   let callee = frame;

@@ -8,10 +8,16 @@ export interface Position {
   column: number;
 }
 
+export interface Excerpt {
+  before: string;
+  after: string;
+}
+
 const OFFSETS_SEPARATOR = '\x01';
 const NEWLINE = 10;
-/** How far back from a call's parenthesis its callee is looked for. */
-const CALLEE_WINDOW = 200;
+/** In bytes: enough for the callee before a call's parenthesis, and for the arguments after it. */
+const LOOK_BACK = 200;
+const LOOK_AHEAD = 1000;
 const LINE_STEPS = 5;
 const decoder = new TextDecoder();
 
@@ -59,36 +65,37 @@ function decodePositions(heap: Heap, bytecode: Pointer, offset: number): [start:
   return [start, { line, column }];
 }
 
-/** The source of the line from shortly before `position` up to and including it, if the function kept its source. */
-function textUpTo(heap: Heap, bytecode: Pointer, start: Position, position: Position): string {
+/** The source of a function, if it kept any, on either side of a position. The marked character starts `after`. */
+function textAround(heap: Heap, bytecode: Pointer, start: Position, position: Position, reach: number): Excerpt {
   const address = heap.word(bytecode + Bytecode.source);
   const source = heap.bytes.subarray(address, address + heap.word(bytecode + Bytecode.sourceLength));
-  let lineStart = 0;
+  let at = 0;
   for (let line = start.line; line < position.line; line++) {
-    lineStart = source.indexOf(NEWLINE, lineStart) + 1;
-    if (lineStart === 0) return '';
+    at = source.indexOf(NEWLINE, at) + 1;
+    if (at === 0) return { before: '', after: '' };
   }
-  let end = lineStart;
-  for (
-    let column = position.line === start.line ? start.column : 1;
-    column <= position.column && end < source.length;
-    column++
-  ) {
-    do end++;
-    while (((source[end] ?? 0) & 0xc0) === 0x80);
+  for (let column = position.line === start.line ? start.column : 1; column < position.column && at < source.length; column++) {
+    do at++;
+    while (((source[at] ?? 0) & 0xc0) === 0x80);
   }
-  return decoder.decode(source.subarray(Math.max(lineStart, end - CALLEE_WINDOW), end));
+  return {
+    before: decoder.decode(source.subarray(Math.max(0, at - LOOK_BACK), at)),
+    after: decoder.decode(source.subarray(at, at + reach)),
+  };
 }
 
-const NAMED_CALL = /[\p{ID_Continue}$#]+\s*\($/u;
-const CONSTRUCTION = /\bnew\s+[\p{ID_Continue}$.]+\s*\($/u;
+export const excerptAt = (heap: Heap, bytecode: Pointer, offset: number): Excerpt =>
+  textAround(heap, bytecode, ...decodePositions(heap, bytecode, offset), LOOK_AHEAD);
+
+const NAME_AT_END = /(?<![\p{ID_Continue}$#])[\p{ID_Continue}$#]+[ \t]*$/u;
+const CONSTRUCTION = /\bnew[ \t]+[\p{ID_Continue}$.]+[ \t]*$/u;
 
 /** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, or at `new`. */
 export function locate(heap: Heap, bytecode: Pointer, offset: number, calledConstructor: boolean): Position {
   const [start, position] = decodePositions(heap, bytecode, offset);
-  const text = textUpTo(heap, bytecode, start, position);
-  if (text.endsWith('.')) return { line: position.line, column: position.column + 1 };
-  if (!text.endsWith('(')) return position;
-  const callee = (calledConstructor && CONSTRUCTION.exec(text)) || NAMED_CALL.exec(text);
-  return { line: position.line, column: position.column - (callee ? callee[0].length - 1 : 0) };
+  const { before, after } = textAround(heap, bytecode, start, position, 1);
+  if (after === '.') return { line: position.line, column: position.column + 1 };
+  if (after !== '(') return position;
+  const callee = (calledConstructor && CONSTRUCTION.exec(before)) || NAME_AT_END.exec(before);
+  return { line: position.line, column: position.column - (callee?.[0].length ?? 0) };
 }

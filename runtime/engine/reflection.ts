@@ -1,7 +1,7 @@
 /** What V8 tells Node about a value and JavaScript cannot see. None of it runs guest code. */
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
-import { hasBytecode, readFrames, type StackFrame } from './frames.ts';
+import { hasBytecode, readExcerpt, readFrames, type StackFrame } from './frames.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
 import {
   Address,
@@ -87,6 +87,10 @@ export class Reflection {
 
   frames(limit: number, above: GuestValue, building: GuestValue): StackFrame[] {
     return readFrames(this.#heap, limit, slotOf(above), slotOf(building));
+  }
+
+  excerpt(above: GuestValue): ReturnType<typeof readExcerpt> {
+    return readExcerpt(this.#heap, slotOf(above));
   }
 
   /** The private symbols that hardened `lib` code uses as property keys. */

@@ -3,7 +3,7 @@
 const { classOf } = require('internal/class_of');
 const { titleOf } = require('internal/util/inspect/names');
 
-/** @typedef {import('./printer').Printer} Printer */
+/** @typedef {InstanceType<typeof import('./printer').Printer>} Printer */
 
 const FRAME = '\n    at';
 const MIN_SHARED_FRAMES = 4;

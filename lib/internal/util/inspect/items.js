@@ -7,7 +7,7 @@ const { plural } = require('internal/util/inspect/primitives');
 
 const { previewEntries, promiseDetails } = internalBinding('engine');
 
-/** @typedef {import('./printer').Printer} Printer */
+/** @typedef {InstanceType<typeof import('./printer').Printer>} Printer */
 /** @typedef {(printer: Printer, value: any, level: number) => string[]} Items */
 
 const PAIR = { label: '', open: '[', close: ']' };

@@ -1,6 +1,6 @@
 // Puts the printed parts of an object on one line, in columns, or one to a line.
 
-/** @typedef {import('./printer').Printer} Printer */
+/** @typedef {InstanceType<typeof import('./printer').Printer>} Printer */
 /** @typedef {import('./shapes').Shape} Shape */
 
 const COLOR_CODES = /\x1b\[\d\d?m/g;

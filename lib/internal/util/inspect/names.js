@@ -2,7 +2,7 @@
 
 const { classOf } = require('internal/class_of');
 
-/** @typedef {import('./printer').Printer} Printer */
+/** @typedef {InstanceType<typeof import('./printer').Printer>} Printer */
 
 /** The language's own classes, whose prototypes hold nothing that a reader wants to see. */
 const BUILT_IN_NAME =

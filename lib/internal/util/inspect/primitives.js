@@ -1,4 +1,4 @@
-/** @typedef {import('./printer').Printer} Printer */
+/** @typedef {InstanceType<typeof import('./printer').Printer>} Printer */
 
 const NEEDS_CARE = /[\x00-\x1f'\\\x7f-\x9f\ud800-\udfff]/;
 const UNPRINTABLE = /[\x00-\x1f\\\x7f-\x9f\ud800-\udfff]/gu;

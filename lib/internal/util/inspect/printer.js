@@ -194,6 +194,7 @@ class Printer {
     const shape = shapeOf(this, value, identity);
     const { keys = [], items } = shape;
     const count = ancestors.length;
+    /** @type {string[] | undefined} */
     let inherited;
     if (options.showHidden && level <= this.depth) {
       ancestors.push(value);

@@ -8,7 +8,7 @@ const items = require('internal/util/inspect/items');
 
 const { isClass, previewEntries } = internalBinding('engine');
 
-/** @typedef {import('./printer').Printer} Printer */
+/** @typedef {InstanceType<typeof import('./printer').Printer>} Printer */
 /** @typedef {{ name: string | null, tag: string, kind: string, level: number, isBrief?: boolean }} Identity */
 /**
  * @typedef {object} Shape
