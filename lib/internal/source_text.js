@@ -80,7 +80,7 @@ function excerptOfCaller(above) {
   const file = site?.getFileName();
   if (site === undefined || !file?.startsWith('file:')) return excerpt;
   try {
-    const source = require(/** @type {string} */ ('f' + 's')).readFileSync(new (require(/** @type {string} */ ('ur' + 'l')).URL)(file), 'utf8');
+    const source = require(/** @type {string} */ ('f' + 's')).readFileSync(require('url').fileURLToPath(file), 'utf8');
     const line = source.split('\n')[(site.getLineNumber() ?? 1) - 1];
     const at = (site.getColumnNumber() ?? 1) - 1;
     return { ...excerpt, before: line.slice(Math.max(0, at - REACH), at), after: line.slice(at, at + REACH) };

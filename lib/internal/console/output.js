@@ -19,14 +19,17 @@ const standardStream = (fd) => (fd === 1 ? process.stdout : process.stderr);
 
 /** Looks at the stream only if the program has, as making one is slow. @param {1 | 2} fd */
 const hasColors = (fd) =>
-  stdio.isMaterialised(fd) ? require('internal/util/should_colorize').shouldColorize(standardStream(fd)) : stdio.hasColors(fd);
+  stdio.isMaterialised(fd)
+    ? require('internal/util/should_colorize').shouldColorize(standardStream(fd))
+    : stdio.hasColors(fd);
 
 /** A stream reports a failed write with an event, which ends the program if nothing listens. @param {any} stream @param {string} text */
 function writeQuietly(stream, text) {
   try {
     stream.once('error', ignore);
     stream.write(text, (/** @type {unknown} */ error) => {
-      if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0) stream.once('error', ignore);
+      if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0)
+        stream.once('error', ignore);
     });
   } finally {
     stream.removeListener('error', ignore);
@@ -82,7 +85,8 @@ class Output {
   optionsFor(fd) {
     const stream = this.streams[fd];
     let colors = this.colorMode;
-    if (colors === 'auto') colors = stream === undefined ? hasColors(fd) : require('internal/util/should_colorize').shouldColorize(stream);
+    if (colors === 'auto')
+      colors = stream === undefined ? hasColors(fd) : require('internal/util/should_colorize').shouldColorize(stream);
     const given = this.inspectOptions instanceof Map ? this.inspectOptions.get(stream) : this.inspectOptions;
     if (given !== undefined) return { ...given, colors: given.colors ?? colors };
     return colors ? COLORS : undefined;
@@ -96,7 +100,7 @@ class Output {
 
   /** @param {1 | 2} fd @param {string} level @param {unknown[]} values */
   log(fd, level, values) {
-    if (isLoaded('diagnostics_channel')) require(/** @type {string} */ ('diagnostics_' + 'channel')).channel(`console.${level}`).publish(values);
+    if (isLoaded('diagnostics_channel')) require('diagnostics_channel').channel(`console.${level}`).publish(values);
     this.writeLine(fd, this.format(fd, values));
   }
 
