@@ -1,10 +1,12 @@
 import { t } from '../runtime/core/codecs.ts';
+import type { Loop } from '../runtime/core/loop.ts';
 import { op } from './env.ts';
 
 /** How `lib` tells the loop what it is waiting for, and what it does with any kind of resource. */
 export const loop = {
   /** Milliseconds since the guest started, on a clock that never goes back. */
   now: op([], t.number, (env) => env.loop.now()),
+  metrics: op([], t.data<Loop['metrics']>(), (env) => env.loop.metrics),
   setTimer: op([t.number, t.boolean], t.void, (env, due, keepsAlive) => env.loop.setTimer(due, keepsAlive)),
   setImmediates: op([t.boolean, t.boolean], t.void, (env, pending, keepAlive) =>
     env.loop.setImmediates(pending, keepAlive),

@@ -4,7 +4,7 @@ const { Event, trusted } = require('internal/events/event');
 const { EventTarget, defineEventHandler, stateOf } = require('internal/events/event_target');
 const { setTimeout } = require('internal/loop/timers');
 const { validateUint32 } = require('internal/validators');
-const { defineInterface, toSequence } = require('internal/webidl');
+const { defineHidden, defineInterface, kTransfer, toSequence } = require('internal/webidl');
 
 const INTERNAL = Symbol('internal');
 
@@ -139,31 +139,18 @@ defineInterface(AbortSignal, ['aborted']);
 defineInterface(AbortController, ['signal']);
 defineEventHandler(AbortSignal, 'abort');
 
-/** @type {WeakSet<object>} */
-const transferable = new WeakSet();
-
 /** `util.transferableAbortSignal` @param {AbortSignal} signal */
 function transferableAbortSignal(signal) {
   if (!isAbortSignal(signal)) throw invalidArgType('signal', 'AbortSignal', signal);
-  transferable.add(signal);
+  defineHidden(signal, kTransfer, () => () => transferableAbortSignal(AbortSignal.any([signal])));
   return signal;
 }
 
 /** `util.transferableAbortController` */
 function transferableAbortController() {
   const controller = new AbortController();
-  transferable.add(controller.signal);
+  transferableAbortSignal(controller.signal);
   return controller;
 }
 
-/** @param {object} value */
-const isTransferableSignal = (value) => transferable.has(value);
-
-module.exports = {
-  AbortController,
-  AbortSignal,
-  isAbortSignal,
-  isTransferableSignal,
-  transferableAbortController,
-  transferableAbortSignal,
-};
+module.exports = { AbortController, AbortSignal, isAbortSignal, transferableAbortController, transferableAbortSignal };

@@ -1,7 +1,7 @@
 const { Buffer } = require('buffer');
 const { classOf } = require('internal/class_of');
-const { invalidArgType, invalidArgValue, invalidThis, missingArgs } = require('internal/errors');
-const { defineInterface, toDictionary, toUSVString } = require('internal/webidl');
+const { invalidArgType, invalidArgValue, invalidState, invalidThis, missingArgs } = require('internal/errors');
+const { defineInterface, kClone, toDictionary, toUSVString } = require('internal/webidl');
 
 /**
  * A run of a blob's bytes: in memory, where nothing changes it, or read on demand from a source such as a file.
@@ -34,7 +34,7 @@ function joinBytes(chunks) {
 }
 
 /** @param {Uint8Array} bytes @returns {string} without a leading byte order mark */
-const decodeText = (bytes) => new (require('util').TextDecoder)().decode(bytes);
+const decodeText = (bytes) => new (require('internal/encoding').TextDecoder)().decode(bytes);
 
 /** @param {unknown} type */
 function normalizeType(type) {
@@ -126,17 +126,24 @@ class Blob {
     return new (require('internal/webstreams/core').ReadableStream)({
       type: 'bytes',
       async pull(/** @type {any} */ controller) {
-        for (; index < parts.length && offset === parts[index].length; index++) offset = 0;
-        if (index === parts.length) {
-          controller.close();
-          controller.byobRequest?.respond(0);
-          return;
+        while (index < parts.length) {
+          const end = Math.min(offset + STREAM_CHUNK_BYTES, parts[index].length);
+          const chunk = await load(parts[index].subarray(offset, end));
+          offset = end < parts[index].length ? end : 0;
+          if (offset === 0) index++;
+          if (chunk.length > 0) return controller.enqueue(new Uint8Array(chunk));
         }
-        const start = offset;
-        offset = Math.min(start + STREAM_CHUNK_BYTES, parts[index].length);
-        controller.enqueue(new Uint8Array(await load(parts[index].subarray(start, offset))));
+        controller.close();
+        controller.byobRequest?.respond(0);
       },
     });
+  }
+
+  /** @returns {Blob} */
+  [kClone]() {
+    const { parts, type } = contentsOf(this);
+    if (parts.some((part) => 'read' in part)) throw invalidState('File-backed Blobs are not cloneable', TypeError);
+    return blobOfParts(parts, type);
   }
 }
 
@@ -159,6 +166,10 @@ class File extends Blob {
 
   get lastModified() {
     return this.#lastModified;
+  }
+
+  [kClone]() {
+    return new File([super[kClone]()], this.#name, { type: this.type, lastModified: this.#lastModified });
   }
 }
 

@@ -1,8 +1,12 @@
 // What the web's interfaces have in common.
 
-const { codedError, invalidArgType } = require('internal/errors');
+const { codedError, invalidArgType, invalidThis } = require('internal/errors');
 
 const kInspect = Symbol.for('nodejs.util.inspect.custom');
+/** A method that gives `structuredClone` its copy of the object, or throws. */
+const kClone = Symbol('kClone');
+/** A method that returns a function that gives the moved object. It throws if the object cannot move now. */
+const kTransfer = Symbol('kTransfer');
 
 /**
  * Gives a class the shape of an interface: a tag, and enumerable members.
@@ -15,10 +19,17 @@ function defineInterface(Class, shown) {
     if (key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
   }
   Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
-  if (shown === undefined) return;
-  defineHidden(prototype, kInspect, /** @this {any} */ function (/** @type {number} */ depth, /** @type {any} */ options) {
-    return inspectAs(this.constructor.name, Object.fromEntries(shown.map((key) => [key, this[key]])), depth, options);
-  });
+  if (shown !== undefined) defineInspect(Class, (self) => Object.fromEntries(shown.map((key) => [key, self[key]])));
+}
+
+/** @param {Function} Class @param {(self: any) => object} fieldsOf what `inspect` shows of an instance */
+function defineInspect(Class, fieldsOf) {
+  /** @this {any} @param {number} depth @param {any} options */
+  function inspect(depth, options) {
+    if (!(this instanceof Class)) throw invalidThis(Class.name);
+    return inspectAs(this.constructor.name, fieldsOf(this), depth, options);
+  }
+  defineHidden(Class.prototype, kInspect, inspect);
 }
 
 /** @param {object} target @param {PropertyKey} key @param {unknown} value */
@@ -60,9 +71,12 @@ const toUSVString = (value) => `${value}`.toWellFormed();
 module.exports = {
   defineConstants,
   defineHidden,
+  defineInspect,
   defineInterface,
   inspectAs,
+  kClone,
   kInspect,
+  kTransfer,
   toDictionary,
   toSequence,
   toUSVString,

@@ -19,7 +19,7 @@ async function buffer(stream) {
 
 /** @param {AsyncIterable<any>} stream */
 async function text(stream) {
-  const decoder = new (require('util').TextDecoder)();
+  const decoder = new (require('internal/encoding').TextDecoder)();
   let result = '';
   for await (const chunk of stream)
     result += typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true });

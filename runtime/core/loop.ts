@@ -41,6 +41,9 @@ export class Loop {
   #wakesAt = Infinity;
   #waitKeepsAlive = false;
   #isStopped = false;
+  #sleepingSince: number | undefined;
+  /** For `perf_hooks`. `startedAt` is -1 before the first turn. */
+  readonly metrics = { startedAt: -1, idleMs: 0, turns: 0, completions: 0 };
 
   constructor(owner: LoopOwner, state = NOTHING_SCHEDULED) {
     this.#owner = owner;
@@ -106,6 +109,7 @@ export class Loop {
     if (!this.isAlive && !this.#isStopped) this.#owner.onIdle();
     const { immediatesKeepAlive, hasClosers, timerDue } = this.#state;
     const isReady = immediatesKeepAlive || hasClosers || this.#completions.length > 0;
+    this.#sleepingSince = isReady ? undefined : this.now();
     this.#wait(isReady ? 0 : timerDue, this.isAlive);
   }
 
@@ -126,6 +130,14 @@ export class Loop {
     else this.#cancelWait = delay > 0 ? later(this.#onWake, delay, keepsHostAlive) : soon(this.#onWake);
   }
 
+  #countTurn(now: number, completions: number): void {
+    const { metrics } = this;
+    const since = this.#sleepingSince ?? now;
+    if (metrics.turns++ === 0) metrics.startedAt = since;
+    metrics.idleMs += now - since;
+    metrics.completions += completions;
+  }
+
   readonly #onWake = (): void => {
     this.#wakesAt = Infinity;
     this.#cancelWait = undefined;
@@ -137,7 +149,9 @@ export class Loop {
     // What a timer starts cannot have finished by this turn's poll phase, so its immediates come first, as in Node.
     const completions = this.#completions;
     this.#completions = [];
-    if (state.timerDue <= this.now()) this.#owner.runPhase('timers');
+    const now = this.now();
+    this.#countTurn(now, completions.length);
+    if (state.timerDue <= now) this.#owner.runPhase('timers');
     for (const completion of completions) completion();
     if (state.hasImmediates) this.#owner.runPhase('immediates');
     if (state.hasClosers) {

@@ -1,8 +1,7 @@
 const EventEmitter = require('events');
 const { validateString } = require('internal/validators');
 
-const ASYNC_HOOKS = 'async_hooks';
-const { AsyncResource } = require(ASYNC_HOOKS);
+const { AsyncResource } = require('async_hooks');
 
 class EventEmitterReferencingAsyncResource extends AsyncResource {
   #emitter;

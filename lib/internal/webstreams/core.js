@@ -1,1 +1,110 @@
-module.exports = require('vendor/web_streams');
+// The classes of `web-streams-polyfill`, with what Node adds to them: inspection, transfer, and the members by which
+// `stream.finished` and its kin read a stream's state. Only this file knows the package's private fields.
+
+const { defineHidden, defineInspect, kTransfer } = require('internal/webidl');
+
+/** @type {any} */
+const streams = require('vendor/web_streams');
+const { ReadableByteStreamController, ReadableStream, TransformStream, WritableStream } = streams;
+
+/** @param {any} stream */
+const isByteStream = (stream) => stream._readableStreamController instanceof ReadableByteStreamController;
+
+/** @type {Record<string, (self: any) => object>} */
+const SHOWN = {
+  ReadableStream: (self) => ({ locked: self.locked, state: self._state, supportsBYOB: isByteStream(self) }),
+  WritableStream: (self) => ({ locked: self.locked, state: self._state }),
+  TransformStream: (self) => ({ readable: self.readable, writable: self.writable, backpressure: self._backpressure }),
+  ReadableStreamDefaultReader: (self) => ({ stream: self._ownerReadableStream, close: self.closed }),
+  ReadableStreamBYOBReader: (self) => ({ stream: self._ownerReadableStream, close: self.closed }),
+  ReadableStreamBYOBRequest: (self) => ({ view: self.view }),
+  ReadableStreamDefaultController: () => ({}),
+  ReadableByteStreamController: () => ({}),
+  WritableStreamDefaultWriter: (self) => ({ stream: self._ownerWritableStream, close: self.closed, ready: self.ready }),
+  WritableStreamDefaultController: (self) => ({ stream: self._controlledWritableStream }),
+  TransformStreamDefaultController: (self) => ({ stream: self._controlledTransformStream }),
+  ByteLengthQueuingStrategy: (self) => ({ highWaterMark: self.highWaterMark }),
+  CountQueuingStrategy: (self) => ({ highWaterMark: self.highWaterMark }),
+};
+for (const name of Object.keys(SHOWN)) defineInspect(streams[name], SHOWN[name]);
+
+/** @type {WeakMap<object, Promise<void>>} */
+const endings = new WeakMap();
+
+/** Settles when the stream closes or fails. @param {any} stream */
+function endingOf(stream) {
+  if (!endings.has(stream)) {
+    const settled = new Promise((resolve) => {
+      if (stream._state === 'closed' || stream._state === 'errored') resolve(undefined);
+      else stream._onSettled = resolve;
+    });
+    endings.set(
+      stream,
+      settled.then(() => (stream._state === 'errored' ? Promise.reject(stream._storedError) : undefined)),
+    );
+  }
+  return endings.get(stream);
+}
+
+/** @param {Function} Class @param {Record<string, (self: any) => unknown>} getters by the name of a shared symbol */
+function defineShared(Class, getters) {
+  for (const name of Object.keys(getters)) {
+    Object.defineProperty(Class.prototype, Symbol.for(`nodejs.${name}`), {
+      configurable: true,
+      get() {
+        return getters[name](this);
+      },
+    });
+  }
+}
+
+/** @param {any} stream */
+const isDisturbed = (stream) => stream._disturbed === true;
+
+for (const Class of [ReadableStream, WritableStream]) {
+  defineShared(Class, {
+    'stream.errored': (self) => self._state === 'errored',
+    'webstream.isClosedPromise': (self) => ({ promise: endingOf(self) }),
+    'webstream.controllerErrorFunction': (self) => (/** @type {unknown} */ error) =>
+      (self._readableStreamController ?? self._writableStreamController).error(error),
+  });
+}
+defineShared(ReadableStream, {
+  'stream.disturbed': isDisturbed,
+  'stream.readable': (self) => self._state === 'readable',
+});
+defineShared(WritableStream, { 'stream.writable': (self) => self._state === 'writable' });
+
+const cloning = () => require('internal/structured_clone');
+
+/** Pipes `stream` to or from a new one, and copies the chunks. @param {any} stream */
+function prepareMove(stream) {
+  if (stream.locked) throw cloning().dataCloneError(`Cannot transfer a locked ${stream[Symbol.toStringTag]}`);
+  return () => {
+    const bridge = new TransformStream({
+      transform: (/** @type {unknown} */ chunk, /** @type {any} */ controller) =>
+        controller.enqueue(cloning().structuredClone(chunk)),
+    });
+    if (stream instanceof ReadableStream) return stream.pipeThrough(bridge);
+    bridge.readable.pipeTo(stream).catch(() => {});
+    return bridge.writable;
+  };
+}
+
+/** @this {any} */
+function transferStream() {
+  return prepareMove(this);
+}
+
+/** @this {any} */
+function transferPair() {
+  const moves = [this.readable, this.writable].map(prepareMove);
+  return () => Object.assign(new TransformStream(), { _readable: moves[0](), _writable: moves[1]() });
+}
+
+defineHidden(ReadableStream.prototype, kTransfer, transferStream);
+defineHidden(WritableStream.prototype, kTransfer, transferStream);
+defineHidden(TransformStream.prototype, kTransfer, transferPair);
+
+/** @type {typeof import('../../../node_modules/web-streams-polyfill/types/ponyfill.d.ts') & { isDisturbed: typeof isDisturbed }} */
+module.exports = { ...streams, isDisturbed };

@@ -1,0 +1,189 @@
+// Copies within one guest. A class takes part through the `kClone` and `kTransfer` methods of `internal/webidl`.
+
+const { classOf } = require('internal/class_of');
+const { codedError, errorNamed, missingArgs } = require('internal/errors');
+const { defineHidden, kClone, kTransfer, toSequence } = require('internal/webidl');
+
+/** @typedef {Map<object, any>} Copies by original */
+
+const ERROR_NAME = /^(Eval|Range|Reference|Syntax|Type|URI)Error$/;
+/** @type {WeakSet<object>} */
+const uncloneable = new WeakSet();
+/** @type {WeakSet<object>} */
+const untransferable = new WeakSet();
+
+const exceptions = () => require('internal/dom_exception');
+
+/** @param {string} message */
+const dataCloneError = (message) => new (exceptions().DOMException)(message, 'DataCloneError');
+
+/** @param {string} shown */
+const refusal = (shown) => dataCloneError(`${shown} could not be cloned.`);
+
+/** @param {any} source @param {any} target @param {Copies} copies */
+function copyFields(source, target, copies) {
+  copies.set(source, target);
+  const keys = Object.keys(source);
+  for (let index = 0; index < keys.length; index++) {
+    const key = keys[index];
+    let value = source[key];
+    if (typeof value !== 'string' && typeof value !== 'number') value = copy(value, copies);
+    // Assignment would run an inherited setter, such as that of `__proto__`.
+    if (key in target)
+      Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+    else target[key] = value;
+  }
+  return target;
+}
+
+/** @param {any} error @param {Copies} copies */
+function copyError(error, copies) {
+  const { DOMException, isDOMException } = exceptions();
+  const { name, message, stack } = error;
+  /** @type {any} */
+  const result = isDOMException(error)
+    ? new DOMException(message, name)
+    : errorNamed(
+        ERROR_NAME.test(name) ? name : 'Error',
+        /** @type {any} */ (Object.hasOwn(error, 'message') ? message : undefined),
+      );
+  copies.set(error, result);
+  result.stack = stack;
+  if (Object.hasOwn(error, 'cause')) defineHidden(result, 'cause', copy(error.cause, copies));
+  return result;
+}
+
+/** @param {any} buffer */
+function copyBuffer(buffer) {
+  if (buffer.detached) throw dataCloneError('An ArrayBuffer is detached and could not be cloned.');
+  const result = new ArrayBuffer(
+    buffer.byteLength,
+    buffer.resizable ? { maxByteLength: buffer.maxByteLength } : undefined,
+  );
+  new Uint8Array(result).set(new Uint8Array(buffer));
+  return result;
+}
+
+/** @param {any} value @param {string} kind @param {Copies} copies */
+function copyBuiltin(value, kind, copies) {
+  const Class = /** @type {any} */ (globalThis)[kind];
+  if (ArrayBuffer.isView(value)) {
+    const length = value.byteLength / (Class.BYTES_PER_ELEMENT ?? 1);
+    return new Class(copy(value.buffer, copies), value.byteOffset, length);
+  }
+  switch (kind) {
+    case 'ArrayBuffer':
+      return copyBuffer(value);
+    case 'SharedArrayBuffer':
+      return value;
+    case 'Date':
+      return new Date(Date.prototype.getTime.call(value));
+    case 'RegExp':
+      return new RegExp(value.source, value.flags);
+    case 'Number':
+    case 'String':
+    case 'Boolean':
+    case 'BigInt':
+      return Object(Class.prototype.valueOf.call(value));
+    case 'Error':
+      return copyError(value, copies);
+    case 'Map': {
+      const map = new Map();
+      copies.set(value, map);
+      Map.prototype.forEach.call(value, (item, key) => map.set(copy(key, copies), copy(item, copies)));
+      return map;
+    }
+    case 'Set': {
+      const set = new Set();
+      copies.set(value, set);
+      Set.prototype.forEach.call(value, (item) => set.add(copy(item, copies)));
+      return set;
+    }
+    default:
+      throw refusal(`#<${kind === 'Proxy' ? 'Object' : kind}>`);
+  }
+}
+
+/** @param {any} value @param {Copies} copies @returns {any} */
+function copy(value, copies) {
+  if (typeof value !== 'object') {
+    if (typeof value === 'function' || typeof value === 'symbol') throw refusal(String(value));
+    return value;
+  }
+  if (value === null) return null;
+  let result = copies.get(value);
+  if (result !== undefined) return result;
+  if (uncloneable.has(value)) throw dataCloneError('Cannot clone object of unsupported type.');
+  const kind = classOf(value);
+  if (kind === 'Array') return Object.assign(copyFields(value, [], copies), { length: value.length });
+  if (kind !== 'Object') result = copyBuiltin(value, kind, copies);
+  else if (value[kClone] !== undefined) result = value[kClone]();
+  else if (value[kTransfer] === undefined) return copyFields(value, {}, copies);
+  else throw dataCloneError('Object that needs transfer was found in message but not listed in transferList');
+  copies.set(value, result);
+  return result;
+}
+
+/**
+ * Checks that an item can move, and returns the function that moves it.
+ * @param {any} item
+ * @returns {() => unknown}
+ */
+function prepareTransfer(item) {
+  if (Object(item) !== item) {
+    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Found invalid object in transferList');
+  }
+  const isBuffer = classOf(item) === 'ArrayBuffer';
+  if (untransferable.has(item) || (!isBuffer && item[kTransfer] === undefined)) {
+    throw dataCloneError('Cannot transfer object of unsupported type.');
+  }
+  if (!isBuffer) return item[kTransfer]();
+  if (item.detached) throw dataCloneError('An ArrayBuffer is detached and could not be cloned.');
+  return () => item.transfer(0);
+}
+
+/**
+ * Nothing moves until the whole value is known to be cloneable, so a refusal loses nothing.
+ * @param {unknown} value
+ * @param {any[]} transfer
+ * @returns {{ value: any, moved: unknown[] }} `moved` has the new objects, other than buffers
+ */
+function cloneWithTransfer(value, transfer) {
+  const moves = transfer.map(prepareTransfer);
+  if (new Set(transfer).size < transfer.length) throw dataCloneError('Transfer list contains duplicate entries');
+  const isBuffer = transfer.map((item) => classOf(item) === 'ArrayBuffer');
+  /** @type {Copies} */
+  const copies = new Map();
+  const objects = transfer.filter((_, index) => !isBuffer[index]);
+  if (objects.length > 0) {
+    // A trial with the objects left in place. Its result, whose getters have run, is what is copied.
+    value = copy(value, new Map(transfer.map((item) => [item, item])));
+    transfer.forEach((item, index) => isBuffer[index] || copies.set(item, moves[index]()));
+  }
+  const result = copy(value, copies);
+  moves.forEach((move, index) => isBuffer[index] && move());
+  return { value: result, moved: objects.map((item) => copies.get(item)) };
+}
+
+/** @param {unknown} value @param {any} [options] */
+function structuredClone(value, options = undefined) {
+  if (arguments.length === 0) throw missingArgs('value');
+  const failure = "Failed to execute 'structuredClone':";
+  if (options !== undefined && options !== null && Object(options) !== options) {
+    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `${failure} Options cannot be converted to a dictionary`);
+  }
+  if (options?.transfer === undefined) return copy(value, new Map());
+  return cloneWithTransfer(value, toSequence(options.transfer, `${failure} transfer in Options`)).value;
+}
+
+/** @param {WeakSet<object>} marks @returns {(value: any) => void} */
+const marker = (marks) => (value) => void (Object(value) === value && marks.add(value));
+
+module.exports = {
+  cloneWithTransfer,
+  dataCloneError,
+  isMarkedAsUntransferable: (/** @type {any} */ value) => untransferable.has(value),
+  markAsUncloneable: marker(uncloneable),
+  markAsUntransferable: marker(untransferable),
+  structuredClone,
+};

@@ -1,0 +1,13 @@
+const { defineLazy } = require('internal/lazy');
+const { isDisturbed: _, ...classes } = require('internal/webstreams/core');
+
+/** @type {any} */
+const web = classes;
+for (const name of ['TextEncoderStream', 'TextDecoderStream']) {
+  defineLazy(web, name, () => /** @type {any} */ (require('internal/webstreams/text'))[name]);
+}
+for (const name of ['CompressionStream', 'DecompressionStream']) {
+  defineLazy(web, name, () => /** @type {any} */ (require('internal/webstreams/compression'))[name]);
+}
+
+module.exports = web;
