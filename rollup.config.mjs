@@ -24,6 +24,8 @@ const bundle = (input, output, ...plugins) => ({
 });
 
 export default [
+  bundle('runtime/index.ts', { file: 'dist/index.js', format: 'es' }),
+  bundle('runtime/sandbox/threads/worker.ts', { file: 'dist/sandbox-worker.cjs', format: 'cjs' }),
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: '#!/usr/bin/env node' }, executable),
   bundle('runtime/cli/worker.ts', { file: 'dist/cli-worker.cjs', format: 'cjs' }),

@@ -1,4 +1,5 @@
 import type { Budget } from '../runtime/core/budget.ts';
+import type { Halt } from '../runtime/core/errors.ts';
 import type { Library } from '../runtime/core/library.ts';
 import type { Loop } from '../runtime/core/loop.ts';
 import { opsFor } from '../runtime/core/op.ts';
@@ -38,6 +39,13 @@ export interface Env {
   /** Set from outside the guest's thread to interrupt the running script. See `engine.runInterruptibly`. */
   readonly interruptFlag: Int32Array | undefined;
 
+  /** Why the guest has ended, once it has. */
+  readonly ending: Halt | undefined;
+  /** Roughly the size of what was copied out of the guest for the op that is running. */
+  readonly copiedBytes: number;
+
+  /** Lets the guest run. If it has ended, or ends now, the result is undefined. */
+  runTurn<T>(turn: () => T): T | undefined;
   /** The host functions of a binding, by name. */
   openBinding(name: string): unknown;
   /** Calls the guest's listener for resource `id` in the next poll phase. Bytes and text count as its memory until then. */

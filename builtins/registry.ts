@@ -8,6 +8,7 @@ import { encoding } from './encoding.ts';
 import { engine } from './engine.ts';
 import type { Env } from './env.ts';
 import { fs } from './fs.ts';
+import { host } from './host.ts';
 import { loader } from './loader.ts';
 import { loop } from './loop.ts';
 import { os } from './os.ts';
@@ -25,6 +26,7 @@ export const bindings = {
   encoding,
   engine,
   fs,
+  host,
   loader,
   loop,
   os,

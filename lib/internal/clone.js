@@ -32,10 +32,26 @@ function setOwn(target, key, value, enumerable) {
   );
 }
 
+/**
+ * Stands for a function among the fields of a description, where the host cannot see what holds it. It extends a
+ * built-in class only so that the host does not read it as plain data.
+ */
+class Method extends WeakSet {
+  /** @param {Function} callable @param {object} holder */
+  constructor(callable, holder) {
+    super();
+    this.callable = callable;
+    this.holder = holder;
+  }
+}
+
 /** @param {any} value */
 function fieldsOf(value) {
   const fields = [];
-  for (const key of Object.keys(value)) fields.push(key, value[key]);
+  for (const key of Object.keys(value)) {
+    const field = value[key];
+    fields.push(key, typeof field === 'function' ? new Method(field, value) : field);
+  }
   return fields;
 }
 
@@ -57,11 +73,12 @@ function entriesOf(collection) {
 
 /**
  * @param {any} value
+ * @param {object} [holder] the object it is a property of
  * @returns {unknown[]} a kind, a head and perhaps a body
  */
-function describe(value) {
+function describe(value, holder) {
   if (typeof value === 'function')
-    return ['Function', [require('internal/references').toReference(value), `${value.name}`]];
+    return ['Function', [require('internal/embed/functions').toReference(value, holder), `${value.name}`]];
   if (Array.isArray(value)) return ['Array', value.length, fieldsOf(value)];
   const kind = classOf(value);
   if (kind in VIEWS) {
@@ -72,6 +89,8 @@ function describe(value) {
   if (kind in BOXES) return ['Boxed', BOXES[kind].prototype.valueOf.call(value)];
   if (kind === 'Error' || value instanceof Error) return describeError(value);
   switch (kind) {
+    case 'WeakSet':
+      return value instanceof Method ? describe(value.callable, value.holder) : ['Unsupported', '#<WeakSet>'];
     case 'Date':
       return [kind, Date.prototype.getTime.call(value)];
     case 'RegExp':
@@ -96,7 +115,7 @@ function describe(value) {
 function revive(kind, head) {
   switch (kind) {
     case 'Function':
-      return require('internal/references').fromReference(head[0], head[1]);
+      return require('internal/embed/functions').fromReference(head[0], head[1]);
     case 'Array':
       return new Array(head);
     case 'View':

@@ -6,15 +6,32 @@ export interface HeapMeter {
   setLimit(bytes: number): void;
 }
 
+/** Hears when a guest holds its thread, and can stop it from another thread. */
+export interface Supervisor {
+  onTurnStart(allowedMs: number): void;
+  onTurnEnd(): void;
+  /** Called often while the guest runs. Returns why it must end, if it must. */
+  poll(): Halt | undefined;
+}
+
+/** A turn longer than this has held up the other guests of its thread, and they get the time back. */
+const STALL_MS = 50;
+let threadStallMs = 0;
+let runningGuests = 0;
+
+export const isGuestRunning = (): boolean => runningGuests > 0;
+
 /** One guest's account of time and memory. Overdrawing it throws a `Halt`, which ends the guest. */
 export class Budget {
   readonly limits: Limits;
-  /** When the oldest call from the host runs out of time, on the clock of `performance.now`. */
+  /** When the oldest call from the host runs out of time, by `clock`. */
   callDeadline = Infinity;
+  supervisor: Supervisor | undefined;
   #heap: HeapMeter | undefined;
   readonly #halt: (reason: Halt) => never;
   #heldBytes = 0;
   #cpuMs = 0;
+  #ownStallMs = 0;
   #turnStart: number | undefined;
 
   constructor(limits: Limits, heap: HeapMeter, halt: (reason: Halt) => never) {
@@ -30,15 +47,22 @@ export class Budget {
 
   /** How long the host may work for the guest before a limit ends it. Refuse or split work that would take longer. */
   get remainingMs(): number {
-    return Math.min(this.#wallDeadline - performance.now(), this.limits.cpuMs - this.cpuMs);
+    const turnMs = this.cpuMs - this.#cpuMs;
+    return Math.min(this.callDeadline - this.clock(), this.limits.timeMs - turnMs, this.limits.cpuMs - this.cpuMs);
   }
 
   get availableBytes(): number {
     return this.limits.memoryMb * MB - this.#heldBytes - (this.#heap?.usedBytes ?? 0);
   }
 
-  get #wallDeadline(): number {
-    return Math.min(this.callDeadline, (this.#turnStart ?? performance.now()) + this.limits.timeMs);
+  /** Wall time, less the stalls that other guests caused: one guest's spin must not use up another's limit. */
+  clock(now = performance.now()): number {
+    return now - threadStallMs + this.#ownStallMs;
+  }
+
+  /** Takes over the CPU time of an earlier process of the same sandbox. */
+  inherit(cpuMs: number): void {
+    this.#cpuMs += cpuMs;
   }
 
   /** Counts memory that the host holds for the guest, until `refund`. */
@@ -63,9 +87,11 @@ export class Budget {
   }
 
   checkTime(): void {
+    const stop = this.supervisor?.poll();
+    if (stop !== undefined) this.#halt(stop);
     const now = performance.now();
     const turnMs = now - (this.#turnStart ?? now);
-    if (now > this.callDeadline || turnMs > this.limits.timeMs) this.exceed('timeMs');
+    if (this.clock(now) > this.callDeadline || turnMs > this.limits.timeMs) this.exceed('timeMs');
     if (this.#cpuMs + turnMs > this.limits.cpuMs) this.exceed('cpuMs');
   }
 
@@ -76,13 +102,22 @@ export class Budget {
   /** Runs one turn of the guest on the clock. A turn inside another is part of it. */
   meter<T>(turn: () => T): T {
     if (this.#turnStart !== undefined) return turn();
-    this.#turnStart = performance.now();
+    const start = performance.now();
+    this.#turnStart = start;
+    runningGuests++;
+    this.supervisor?.onTurnStart(this.remainingMs);
     try {
       this.checkTime();
       return turn();
     } finally {
-      this.#cpuMs = this.cpuMs;
+      const turnMs = performance.now() - start;
+      const stallMs = turnMs > STALL_MS ? turnMs : 0;
+      this.#cpuMs += turnMs;
+      this.#ownStallMs += stallMs;
+      threadStallMs += stallMs;
       this.#turnStart = undefined;
+      runningGuests--;
+      this.supervisor?.onTurnEnd();
     }
   }
 }

@@ -4,8 +4,9 @@ import { codedError } from './errors.ts';
 /**
  * How a value crosses. `data` is copied, and bytes in it reach the guest as Buffers. `value` is copied with the exact
  * meaning of `structuredClone`. `view` lends guest memory for the length of a call. `guest` stays where it is.
+ * `rest` is all the remaining arguments, each a `value`.
  */
-export type Wire = 'data' | 'value' | 'view' | 'guest';
+export type Wire = 'data' | 'value' | 'view' | 'guest' | 'rest';
 
 export interface Codec<Host = unknown, Guest = Host> {
   readonly wire: Wire;
@@ -72,6 +73,7 @@ export const t = {
   data: <T = any>(): Codec<T> => unchecked<T>('data'),
   value: unchecked<unknown>('value'),
   guest: unchecked<GuestValue>('guest'),
+  rest: unchecked<unknown[]>('rest'),
 
   oneOf: <const T extends readonly unknown[]>(...choices: T): Codec<T[number]> =>
     checked(`one of ${choices.join(', ')}`, (value) => choices.includes(value)),

@@ -46,3 +46,21 @@ export function errorData(error: unknown): ErrorData {
   const fields = Object.entries(error).filter(([key, value]) => key !== 'stack' && Object(value) !== value);
   return { ...Object.fromEntries(fields), name: String(name), message: String(message) };
 }
+
+/** All that a guest learns of what its embedder's code threw. */
+export function thrownByHost(error: unknown): ErrorData {
+  const { name = 'Error', message = String(error), code } = Object(error);
+  const hasCode = typeof code === 'string' || typeof code === 'number';
+  return { name: String(name), message: String(message), ...(hasCode && { code }) };
+}
+
+export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
+  typeof value === 'object' && value !== null && typeof (value as PromiseLike<unknown>).then === 'function';
+
+/** What a call gets once its sandbox has ended, with `cause` saying why it did. */
+export function disposed(cause?: Error): Coded {
+  const reason = cause === undefined || (cause as Coded).code === DISPOSED ? '' : `: ${cause.message}`;
+  return Object.assign(new Error(`The sandbox has ended${reason}`, reason === '' ? {} : { cause }), { code: DISPOSED });
+}
+
+export const DISPOSED = 'ERR_MINIRT_DISPOSED';

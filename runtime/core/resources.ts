@@ -11,12 +11,13 @@ const FIRST_ID = 3;
 
 /** The numbers by which one guest knows its resources. No number means anything to another guest. */
 export class ResourceTable {
+  /** Never reused, even by a start from a snapshot, so closing a number twice cannot close something else. */
+  nextId = FIRST_ID;
   readonly #entries = new Map<number, Resource>();
   readonly #handles = new Set<number>();
   readonly #keepingAlive = new Set<number>();
   readonly #onIdle: () => void;
   #freeHandles: number;
-  #nextId = FIRST_ID;
 
   constructor(handleLimit: number, onIdle: () => void) {
     this.#freeHandles = handleLimit;
@@ -33,14 +34,14 @@ export class ResourceTable {
 
   /** Adds something that costs memory only. The caller charges that to the budget. */
   add(resource: Resource): number {
-    this.#entries.set(this.#nextId, resource);
-    return this.#nextId++;
+    this.#entries.set(this.nextId, resource);
+    return this.nextId++;
   }
 
   /** Adds something that counts against the `handles` limit. `open` runs only if there is room, and gets the number. */
   addHandle(open: (id: number) => Resource): number {
     this.takeHandle();
-    const id = this.#nextId++;
+    const id = this.nextId++;
     try {
       this.#entries.set(id, open(id));
     } catch (error) {

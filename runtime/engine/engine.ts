@@ -154,6 +154,10 @@ export class Engine {
     return new GuestSlot(this.#heap.checked(out));
   }
 
+  hook(hook: Hook): GuestValue {
+    return new GuestSlot(hookAddress(hook));
+  }
+
   setHook(hook: Hook, callee: GuestValue): void {
     this.#heap.release(hookAddress(hook));
     this.#heap.copy(hookAddress(hook), slotOf(callee));
@@ -178,7 +182,7 @@ export class Engine {
 
   /** Calls one of `lib`'s hooks with copies of `args`, and returns a copy of its result. */
   callHook(hook: Hook, args: readonly unknown[], wire: Wire = 'data'): unknown {
-    return this.scope(() => this.read(this.call(new GuestSlot(hookAddress(hook)), args, wire), wire));
+    return this.scope(() => this.read(this.call(this.hook(hook), args, wire), wire));
   }
 
   call(callee: GuestValue, args: readonly unknown[], wire: Wire = 'data'): GuestValue {
@@ -207,6 +211,21 @@ export class Engine {
     }
   }
 
+  /** One reader serves them all, so that an object passed twice arrives as one object. */
+  #readRest(first: Slot, count: number): unknown[] {
+    const values: unknown[] = [];
+    let reader: Reader | undefined;
+    try {
+      for (let slot = first; values.length < count; slot += VALUE_SIZE) {
+        if (this.#heap.isCounted(slot)) reader ??= new Reader(this.#heap, this.host.references, this.host);
+        values.push(reader === undefined ? readPrimitive(this.#heap, slot, undefined) : reader.read(slot));
+      }
+    } finally {
+      reader?.finish();
+    }
+    return values;
+  }
+
   #write(slot: Slot, value: unknown, wire: Wire): void {
     if (writePrimitive(this.#heap, slot, value)) return;
     new Writer(this.#heap, this.#referencesFor(wire), wire !== 'value').write(slot, value);
@@ -229,6 +248,7 @@ export class Engine {
       const codec = codecs[index] as Codec;
       const slot = index < count ? first + index * VALUE_SIZE : heap.push();
       if (codec.wire === 'guest') args[index] = new GuestSlot(slot);
+      else if (codec.wire === 'rest') args[index] = this.#readRest(slot, count - index);
       else if (codec.wire === 'view' && heap.isBytes(slot)) views |= 1 << index;
       else args[index] = codec.parse(this.#read(slot, codec.wire));
     }
@@ -259,7 +279,7 @@ export class Engine {
 
   #raise(error: unknown): void {
     try {
-      this.#heap.raise(slotOf(this.call(new GuestSlot(hookAddress('makeError')), [errorData(error)])));
+      this.#heap.raise(slotOf(this.call(this.hook('makeError'), [errorData(error)])));
     } catch (failure) {
       // The guest had no stack left to make the error, and now throws that instead.
       if (failure !== GUEST_THREW) throw failure;

@@ -26,7 +26,7 @@ interface Field {
   inherited: boolean;
 }
 
-const BYTES_BETWEEN_CHECKS = 1 << 18;
+const BYTES_BETWEEN_CHECKS = 1 << 14;
 const OBJECT_BYTES = 32;
 
 /** Returns `otherwise` for an object or a rope, which need a `Reader`. */
@@ -62,7 +62,7 @@ export class Reader {
   readonly #meter: CopyMeter;
   /** Each object here is retained until `finish`, so that its address cannot come to mean another. */
   readonly #seen = new Map<Pointer, unknown>();
-  readonly #shapes = new Map<Pointer, Field[] | undefined>();
+  readonly #shapes = new Map<Pointer, Field[]>();
   #shapesValidAt = -1;
   #bytes = 0;
   #nextCheck = BYTES_BETWEEN_CHECKS;
@@ -73,7 +73,8 @@ export class Reader {
     this.#meter = meter;
   }
 
-  read(slot: Slot, depth = 0): unknown {
+  /** `holder` is the object that the value is a property of, which a function keeps as its `this`. */
+  read(slot: Slot, depth = 0, holder: Slot = 0): unknown {
     const heap = this.#heap;
     const tag = heap.tag(slot);
     if (tag !== Tag.object) {
@@ -89,6 +90,7 @@ export class Reader {
     if (isShared && this.#seen.has(object)) return this.#seen.get(object);
     if (depth > MAX_DEPTH) throw tooDeep();
     const held = heap.pushObject(object);
+    if (holder !== 0 && heap.classOfObject(object) > ClassId.array) heap.pushCopy(holder);
     const copy = this.#readObject(held, isShared, depth + 1);
     heap.unwind(held);
     return copy;
@@ -168,8 +170,8 @@ export class Reader {
     for (const { key, offset, inherited } of fields) {
       const value =
         heap.guestCalls === guestCalls
-          ? this.read(properties + offset, depth)
-          : withAtom(heap, key, (atom) => this.#readProperty(slot, atom, depth));
+          ? this.read(properties + offset, depth, slot)
+          : withAtom(heap, key, (atom) => this.#readProperty(slot, atom, depth, slot));
       if (inherited) setOwn(copy, key, value);
       else copy[key] = value;
     }
@@ -177,12 +179,12 @@ export class Reader {
   }
 
   /** The slow way, for an object that guest code may have changed since its layout was read. */
-  #readProperty(object: Slot, atom: number, depth: number): unknown {
+  #readProperty(object: Slot, atom: number, depth: number, holder: Slot = 0): unknown {
     const heap = this.#heap;
     const out = heap.push();
     heap.guestCalls++;
     heap.wasm.get(out, object, atom);
-    const value = this.read(heap.checked(out), depth);
+    const value = this.read(heap.checked(out), depth, holder);
     heap.unwind(out);
     return value;
   }
@@ -213,13 +215,15 @@ export class Reader {
     return copy;
   }
 
+  /** `slot` and its holder, if it has one, are the top scratch slots. */
   #readDescribed(slot: Slot, isShared: boolean, depth: number): unknown {
     const heap = this.#heap;
     const description = heap.callHook('describe', slot);
     const part = (index: number) => this.#readProperty(description, index | INDEX_ATOM_FLAG, depth - 1);
     const kind = String(part(0));
     if (kind === 'Buffer' && heap.isBytes(slot)) return this.#remember(slot, isShared, toBuffer(this.#copyBytes(slot)));
-    const copy = this.#remember(slot, isShared, revive(kind, part(1), this.#references));
+    // One function is a different reference for each holder.
+    const copy = this.#remember(slot, isShared && kind !== 'Function', revive(kind, part(1), this.#references));
     const body = part(2);
     if (body !== undefined) fill(copy, body as unknown[]);
     return copy;

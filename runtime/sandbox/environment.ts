@@ -1,7 +1,8 @@
+import { createBridge } from '../../builtins/bridge.ts';
 import type { Env, Launch } from '../../builtins/env.ts';
 import { bindings, ops } from '../../builtins/registry.ts';
-import { Budget } from '../core/budget.ts';
-import { NO_REFERENCES, type References } from '../core/clone.ts';
+import { Budget, type Supervisor } from '../core/budget.ts';
+import type { References } from '../core/clone.ts';
 import { asHalt, codedError, errorData, Halt } from '../core/errors.ts';
 import type { Library } from '../core/library.ts';
 import { type Limits, MB } from '../core/limits.ts';
@@ -28,6 +29,7 @@ export interface EnvironmentOptions {
   /** How much of the C stack the guest may use. The thread's own stack must be about 32 times as large. */
   stackBytes: number;
   loopState?: LoopState | undefined;
+  supervisor?: Supervisor | undefined;
   interruptFlag?: Int32Array;
   /** The loop has nothing left to wait for. */
   onIdle(): void;
@@ -68,7 +70,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;
-  references: References = NO_REFERENCES;
+  copiedBytes = 0;
   readonly #options: EnvironmentOptions;
   readonly #states = new Map<unknown, unknown>();
   readonly #isTimed: boolean;
@@ -88,8 +90,9 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.stdio = options.stdio;
     this.interruptFlag = options.interruptFlag;
     this.#options = options;
-    this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity;
+    this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity || options.supervisor !== undefined;
     this.budget = new Budget(limits, engine, (reason) => this.halt(reason));
+    this.budget.supervisor = options.supervisor;
     this.loop = new Loop(this, options.loopState);
     this.resources = new ResourceTable(limits.handles, () => this.#depth === 0 && this.loop.wake());
     engine.host = this;
@@ -105,8 +108,8 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     return this.#ending;
   }
 
-  get isRunning(): boolean {
-    return this.#depth > 0;
+  get references(): References {
+    return this.state(createBridge).functions;
   }
 
   /** Lets the guest run. If it has ended, or ends now, the result is undefined and `onEnd` says why. */
@@ -156,8 +159,12 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   state<T>(create: (env: Env) => T): T {
-    if (!this.#states.has(create)) this.#states.set(create, create(this));
-    return this.#states.get(create) as T;
+    let value = this.#states.get(create);
+    if (value === undefined) {
+      value = create(this);
+      this.#states.set(create, value);
+    }
+    return value as T;
   }
 
   openBinding(name: string): unknown {
@@ -190,6 +197,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   lookUp(id: number): Op<Env> {
+    this.copiedBytes = 0;
     return ops[id] as Op<Env>;
   }
 
@@ -236,6 +244,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   checkCopy(bytes: number): void {
+    this.copiedBytes = bytes;
     this.checkTime();
     if (bytes > this.budget.limits.memoryMb * MB) this.budget.exceed('memoryMb');
   }

@@ -18,7 +18,9 @@ let toBuffer = (memory) => {
 };
 
 // Values other than plain data cross to and from the host with the help of `internal/clone`.
-setHook('describe', (/** @type {any} */ value) => require('internal/clone').describe(value));
+setHook('describe', (/** @type {any} */ value, /** @type {any} */ holder) =>
+  require('internal/clone').describe(value, holder),
+);
 setHook('revive', (/** @type {string} */ kind, /** @type {any} */ head) =>
   kind === 'Buffer' ? toBuffer(head) : require('internal/clone').revive(kind, head),
 );
@@ -32,6 +34,9 @@ require('internal/globals');
 const { runCallback } = require('internal/loop/callbacks');
 require('internal/loop/timers');
 require('internal/loop/immediates');
+
+// An embedder calls in through this module, and a sandbox starts too often to load it each time.
+require('internal/main/embedded');
 
 // A start calls this on the restored heap, naming the module of `internal/main` that runs the program.
 setHook('start', (/** @type {string} */ main) => {

@@ -1,0 +1,45 @@
+const { classOf } = require('internal/class_of');
+const { errorNamed } = require('internal/errors');
+
+/** @param {any} error @param {number} depth @returns {Error} an error with the same primitive fields and causes */
+function simplified(error, depth) {
+  const copy = errorNamed(`${error.name}`, `${error.message}`);
+  for (const key of [...Object.keys(error), 'stack', 'code']) {
+    const value = error[key];
+    if (value !== undefined && Object(value) !== value && typeof value !== 'symbol') Reflect.set(copy, key, value);
+  }
+  if (isError(error.cause) && depth < 8) copy.cause = simplified(error.cause, depth + 1);
+  return copy;
+}
+
+/** @param {unknown} value */
+const isError = (value) => classOf(value) === 'Error' || value instanceof Error;
+
+/** The host always gets an Error, so that it has somewhere to put the output. @param {any} thrown */
+function asError(thrown) {
+  if (isError(thrown)) return thrown;
+  const message = typeof thrown === 'string' ? thrown : require('internal/util/inspect').inspect(thrown);
+  const error = new Error(typeof thrown?.message === 'string' ? thrown.message : message, { cause: thrown });
+  return thrown?.code === undefined ? error : Object.assign(error, { code: thrown.code });
+}
+
+/**
+ * Sends the host as much of a thrown value as can be copied.
+ * @template T
+ * @param {unknown} thrown
+ * @param {(error: Error) => T} send
+ */
+function sendError(thrown, send) {
+  try {
+    const error = asError(thrown);
+    try {
+      return send(error);
+    } catch {
+      return send(simplified(error, 0));
+    }
+  } catch {
+    return send(new Error('The guest threw a value that cannot be read'));
+  }
+}
+
+module.exports = { sendError };

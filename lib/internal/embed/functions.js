@@ -1,0 +1,72 @@
+// Functions cross to and from the host by number: ours are positive, the host's negative. This is the guest's end of
+// `runtime/core/function-table.ts`, which explains the counting.
+
+const host = internalBinding('host');
+
+/** @typedef {{ id: number, callable: Function, holder: unknown, count: number }} Export */
+/** @typedef {{ id: number, stub: WeakRef<Function>, count: number }} Import */
+
+/** @type {Map<number, Export>} */
+const exported = new Map();
+/** @type {WeakMap<Function, Map<unknown, Export>>} */
+const exportsByFunction = new WeakMap();
+/** @type {Map<number, Import>} */
+const imported = new Map();
+/** @type {WeakMap<Function, number>} */
+const stubIds = new WeakMap();
+let lastId = 0;
+
+const collected = new FinalizationRegistry((/** @type {Import} */ gone) => {
+  if (imported.get(gone.id) === gone) imported.delete(gone.id);
+  host.release(gone.id, gone.count);
+});
+
+/** @param {Function} callable @param {unknown} holder */
+function toReference(callable, holder) {
+  const stubId = stubIds.get(callable);
+  if (stubId !== undefined) return stubId;
+  const siblings = exportsByFunction.get(callable) ?? new Map();
+  let entry = siblings.get(holder);
+  if (entry === undefined) {
+    entry = { id: ++lastId, callable, holder, count: 0 };
+    exportsByFunction.set(callable, siblings.set(holder, entry));
+    exported.set(entry.id, entry);
+  }
+  entry.count++;
+  return entry.id;
+}
+
+/** @param {number} id @param {string} name */
+function fromReference(id, name) {
+  if (id > 0) return exported.get(id)?.callable;
+  const known = imported.get(id);
+  const existing = known?.stub.deref();
+  if (known !== undefined && existing !== undefined) {
+    known.count++;
+    return existing;
+  }
+  const stub = Object.defineProperty(host.call.bind(undefined, id), 'name', { value: name });
+  const entry = { id, stub: new WeakRef(stub), count: 1 };
+  stubIds.set(stub, id);
+  imported.set(id, entry);
+  collected.register(stub, entry);
+  return stub;
+}
+
+/** @param {number} id @param {unknown[]} args */
+function invoke(id, args) {
+  const { callable, holder } = /** @type {Export} */ (exported.get(id));
+  return Reflect.apply(callable, holder, args);
+}
+
+/** @param {number} id @param {number} count */
+function release(id, count) {
+  const entry = exported.get(id);
+  if (entry === undefined) return;
+  entry.count -= count;
+  if (entry.count > 0) return;
+  exported.delete(id);
+  exportsByFunction.get(entry.callable)?.delete(entry.holder);
+}
+
+module.exports = { fromReference, invoke, release, toReference };

@@ -1,0 +1,80 @@
+// Code for `run` and `eval` that is not a plain script: a function body, an ES module, TypeScript.
+
+const { syntaxLocations } = require('internal/engine_errors');
+
+const { compile, evaluate } = internalBinding('compiler');
+
+const BODY_OPENING = '(async function () {';
+
+/** Makes the last statement of a function body return its value, if it has one. @param {string} body */
+function returningLastValue(body) {
+  const options = { ecmaVersion: 'latest', allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
+  const last = require('vendor/acorn').parse(body, options).body.at(-1);
+  return last?.type === 'ExpressionStatement' ? `${body.slice(0, last.start)};return ${body.slice(last.start)}` : body;
+}
+
+/** Code with a top-level `return`. @param {string} source @param {string} filename */
+function compileBody(source, filename) {
+  /** @param {string} body */
+  const wrap = (body) => compile(`${BODY_OPENING}${body}\n})`, { filename, columnOffset: -BODY_OPENING.length });
+  const body = source.replace(/^#!/, '//');
+  let code = wrap(body);
+  // Parsing it again is slow, and needless when it already ends in a `return`.
+  if (!/(^|[\n;}])\s*return\b[^\n;]*;?\s*$/.test(body)) code = wrap(returningLastValue(body));
+  return () => evaluate(code).call(globalThis);
+}
+
+/** @param {string} source @param {string} filename */
+function compileModule(source, filename) {
+  compile(source, { filename, kind: 'module' });
+  return async () => (await require(MODULES).evaluateSource(source, filename)).default;
+}
+const MODULES = 'internal/modules/embedding';
+
+/** `await` may be only a name. @param {string} source @param {string} filename */
+function compilePlain(source, filename) {
+  const code = compile(source, { filename });
+  return () => evaluate(code);
+}
+
+/** @param {any} error */
+function distanceOf(error) {
+  const { line = 0, column = 0 } = syntaxLocations.get(error) ?? {};
+  return line * 2 ** 24 + column;
+}
+
+/**
+ * If no reading works, the error of the one that got furthest is the one that the author needs.
+ * @param {string} source
+ * @param {string} filename
+ * @param {unknown} scriptError
+ */
+function evaluateOtherForm(source, filename, scriptError) {
+  if (!(scriptError instanceof SyntaxError)) throw scriptError;
+  let furthest = scriptError;
+  const forms = [
+    /\breturn\b/.test(source) && compileBody,
+    /\b(import|export)\b/.test(source) && compileModule,
+    /\bawait\b/.test(source) && compilePlain,
+  ];
+  for (const compileForm of forms) {
+    let run;
+    try {
+      run = compileForm && compileForm(source, filename);
+    } catch (error) {
+      if (distanceOf(error) > distanceOf(furthest)) furthest = /** @type {SyntaxError} */ (error);
+    }
+    if (run) return run();
+  }
+  throw furthest;
+}
+
+/** @param {string} code @param {string} filename @returns {string} */
+const stripTypes = (code, filename) => require(MODULES).stripTypes(code, filename);
+
+/** @param {string} specifier */
+async function importExports(specifier) {
+  return require(MODULES).importFrom(specifier);
+}
+
+module.exports = { evaluateOtherForm, importExports, stripTypes };

@@ -1,0 +1,80 @@
+// The main module of a sandbox. It runs no program of its own, and waits for the host's calls.
+
+const { evaluateCode, forgetStart, importExports } = require('internal/embed/code');
+const { notices, requests } = require('internal/embed/messages');
+const { drain, invoke, runCallback } = require('internal/loop/callbacks');
+const { setFatalHandler } = require('internal/process/uncaught');
+
+const host = internalBinding('host');
+
+/** Node's exit code for a program that ends while its top-level await is still pending. */
+const UNSETTLED_EXIT_CODE = 13;
+
+let isRunningFile = false;
+let isAwaitingValue = false;
+/** How a process ends over an uncaught error. @type {((error: unknown, exitCode?: number) => void) | undefined} */
+let crash;
+
+/** @param {unknown} error @param {number} [exitCode] */
+function onUncaught(error, exitCode) {
+  if (isRunningFile) crash?.(error, exitCode);
+  else if (!require('internal/embed/failure').sendError(error, host.reportUncaught)) {
+    // With no call to fail, it is shown where a process would show it, and the sandbox carries on.
+    internalBinding('stdio').write(2, require('internal/process/fatal_report').fatalReport(error));
+  }
+}
+
+function run() {
+  crash ??= setFatalHandler(onUncaught);
+  forgetStart();
+}
+
+requests.set('eval', evaluateCode);
+requests.set('import', importExports);
+
+requests.set('run', (/** @type {Parameters<typeof evaluateCode>} */ ...args) => {
+  const value = evaluateCode(...args);
+  if (Object(value) !== value || typeof value.then !== 'function') return value;
+  isAwaitingValue = true;
+  return (async () => {
+    const known = await value;
+    isAwaitingValue = false;
+    return known;
+  })();
+});
+
+requests.set('runFile', (/** @type {string} */ path) => {
+  isRunningFile = true;
+  invoke(require('internal/embed/main_file').runMainFile, undefined, [path], undefined);
+});
+
+notices.set('attach', (/** @type {Record<string, unknown>} */ globals = {}, /** @type {object} */ modules = {}) => {
+  for (const name of Object.keys(globals)) {
+    Object.defineProperty(globalThis, name, {
+      value: globals[name],
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
+  }
+  for (const [name, exported] of Object.entries(modules))
+    require('internal/modules/linked').registerLinked(name, exported);
+});
+
+notices.set('drain', drain);
+
+// The loop is idle. Unlike a process, the sandbox goes on afterwards, so what belonged to this run is put away.
+notices.set('finishProcess', () => {
+  if (isAwaitingValue && process.exitCode === undefined) {
+    internalBinding('stdio').write(2, 'Warning: Detected unsettled top-level await\n');
+    process.exitCode = UNSETTLED_EXIT_CODE;
+  }
+  process._exiting = true;
+  runCallback(process.emit, process, ['exit', process.exitCode ?? 0], undefined);
+  const exitCode = process.exitCode ?? 0;
+  if (isRunningFile) require('internal/embed/main_file').endMainFile();
+  isRunningFile = false;
+  return exitCode;
+});
+
+module.exports = { run };

@@ -1,0 +1,137 @@
+import { type AnyFunction, type References, setOwn } from './clone.ts';
+import { codedError } from './errors.ts';
+
+interface Export {
+  id: number;
+  callable: AnyFunction;
+  holder: unknown;
+  /** How many times the number has been sent and not yet given back. */
+  count: number;
+}
+
+interface Import {
+  id: number;
+  stub: WeakRef<AnyFunction>;
+  count: number;
+}
+
+export interface FarSide {
+  /** A function that calls the far side's function of that number. */
+  makeStub(id: number, isAsync: boolean): AnyFunction;
+  /** The stub is garbage, having been received `count` times. */
+  release(id: number, count: number): void;
+}
+
+export type SavedFunction = [id: number, count: number, callable: AnyFunction];
+
+const stubs = new WeakMap<AnyFunction, { table: FunctionTable; id: number }>();
+const isAsyncFunction = (callable: AnyFunction): boolean =>
+  Reflect.get(callable, Symbol.toStringTag) === 'AsyncFunction';
+const bound = ({ callable, holder }: Export): AnyFunction => (holder === undefined ? callable : callable.bind(holder));
+
+/**
+ * The functions that have crossed one boundary, by number. Each side's numbers have their own sign, and an odd one marks
+ * a function that is sure to return a promise. A function is kept until the far side has collected its stub, which is
+ * why nobody has a handle to free. Counting sends makes that safe while the number is on its way again.
+ */
+export class FunctionTable implements References {
+  /** Never reused, so a stale number cannot come to mean another function. */
+  lastId = 0;
+  readonly #sign: 1 | -1;
+  readonly #farSide: FarSide;
+  readonly #exports = new Map<number, Export>();
+  readonly #exportsByFunction = new Map<AnyFunction, Map<unknown, Export>>();
+  readonly #imports = new Map<number, Import>();
+  #collected: FinalizationRegistry<Import> | undefined;
+
+  constructor(sign: 1 | -1, farSide: FarSide) {
+    this.#sign = sign;
+    this.#farSide = farSide;
+  }
+
+  toReference(callable: AnyFunction, foundOn: unknown): number {
+    const stub = stubs.get(callable);
+    if (stub?.table === this) return stub.id;
+    const holder = stub === undefined ? foundOn : undefined;
+    let entry = this.#exportsByFunction.get(callable)?.get(holder);
+    if (entry === undefined) {
+      this.lastId += 2;
+      entry = this.#add({
+        id: this.#sign * (this.lastId + Number(isAsyncFunction(callable))),
+        callable,
+        holder,
+        count: 0,
+      });
+    }
+    entry.count++;
+    return entry.id;
+  }
+
+  fromReference(id: number, name: string): AnyFunction {
+    if (Math.sign(id) === this.#sign) return this.#export(id).callable;
+    const known = this.#imports.get(id);
+    const existing = known?.stub.deref();
+    if (known !== undefined && existing !== undefined) {
+      known.count++;
+      return existing;
+    }
+    const stub = this.#farSide.makeStub(id, id % 2 !== 0);
+    setOwn(stub, 'name', name, false);
+    stubs.set(stub, { table: this, id });
+    const entry = { id, stub: new WeakRef(stub), count: 1 };
+    this.#imports.set(id, entry);
+    this.#collected ??= new FinalizationRegistry((gone) => {
+      if (this.#imports.get(gone.id) === gone) this.#imports.delete(gone.id);
+      this.#farSide.release(gone.id, gone.count);
+    });
+    this.#collected.register(stub, entry);
+    return stub;
+  }
+
+  /** Like this table, except that our own functions come back bound to their holders. */
+  get withHolders(): References {
+    return {
+      toReference: (callable, holder) => this.toReference(callable, holder),
+      fromReference: (id) => bound(this.#export(id)),
+    };
+  }
+
+  invoke(id: number, args: unknown[]): unknown {
+    const { callable, holder } = this.#export(id);
+    return Reflect.apply(callable, holder, args);
+  }
+
+  release(id: number, count: number): void {
+    const entry = this.#exports.get(id);
+    if (entry === undefined) return;
+    entry.count -= count;
+    if (entry.count > 0) return;
+    this.#exports.delete(id);
+    const siblings = this.#exportsByFunction.get(entry.callable);
+    siblings?.delete(entry.holder);
+    if (siblings?.size === 0) this.#exportsByFunction.delete(entry.callable);
+  }
+
+  save(): SavedFunction[] {
+    return Array.from(this.#exports.values(), (entry) => [entry.id, entry.count, bound(entry)]);
+  }
+
+  restore(lastId: number, saved: SavedFunction[]): void {
+    this.lastId = lastId;
+    for (const [id, count, callable] of saved) this.#add({ id, callable, holder: undefined, count });
+  }
+
+  #add(entry: Export): Export {
+    const siblings = this.#exportsByFunction.get(entry.callable) ?? new Map<unknown, Export>();
+    this.#exportsByFunction.set(entry.callable, siblings.set(entry.holder, entry));
+    this.#exports.set(entry.id, entry);
+    return entry;
+  }
+
+  #export(id: number): Export {
+    const entry = this.#exports.get(id);
+    if (entry !== undefined) return entry;
+    const reason = 'A snapshot that is sent to another thread leaves its host functions behind';
+    throw codedError(Error, 'ERR_MINIRT_UNKNOWN_FUNCTION', `This host function is not available. ${reason}`);
+  }
+}

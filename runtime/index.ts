@@ -1,0 +1,2 @@
+export { createSandbox, run } from './sandbox/api.ts';
+export type * from './sandbox/types.ts';

@@ -1,0 +1,158 @@
+/** Checks what the embedder passed, and turns it into a sandbox's configuration. */
+import { resolveHostPath } from '#platform/host-path';
+import { codedError } from '../core/errors.ts';
+import { DEFAULT_LIMITS, type Limits } from '../core/limits.ts';
+import { checkTimeZone } from '../core/time-zone.ts';
+import { NO_GRANTS } from '../policy/grants.ts';
+import { validateNetEntry } from '../policy/network.ts';
+import type { Config, SavedGuest } from './backend.ts';
+import type { CodeOptions, Mount, SandboxOptions } from './types.ts';
+
+type Check = (value: any, name: string) => void;
+
+const DEFAULT_CWD = '/app';
+const EXECUTABLE = '/usr/bin/minirt';
+
+function wrong(name: string, expected: string): never {
+  throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', `The "${name}" option must be ${expected}`);
+}
+
+const must =
+  (expected: string, accepts: (value: any) => boolean): Check =>
+  (value, name) => {
+    if (!accepts(value)) wrong(name, expected);
+  };
+
+const isRecord = (value: unknown): boolean =>
+  ['Object', 'Module'].includes(Object.prototype.toString.call(value).slice(8, -1));
+const isText = (value: unknown): boolean => typeof value === 'string' && !value.includes('\0');
+const text = must('a string with no NUL', isText);
+const flag = must('true or false', (value) => typeof value === 'boolean');
+const callback = must('a function', (value) => typeof value === 'function');
+const record = must('a plain object', isRecord);
+const contents = must('a string or a Uint8Array', (value) => typeof value === 'string' || value instanceof Uint8Array);
+const amount = must('a number above 0', (value) => typeof value === 'number' && value > 0);
+const quota = must('a number, 0 or more', (value) => typeof value === 'number' && value >= 0);
+
+const listOf =
+  (check: Check): Check =>
+  (value, name) => {
+    if (!Array.isArray(value)) wrong(name, 'an array');
+    for (const [index, item] of value.entries()) check(item, `${name}[${index}]`);
+  };
+
+const recordOf =
+  (check: Check): Check =>
+  (value, name) => {
+    record(value, name);
+    for (const key of Object.keys(value)) {
+      if (key === '' || !isText(key)) wrong(name, 'an object whose keys are not empty and have no NUL');
+      check(value[key], `${name}['${key}']`);
+    }
+  };
+
+/** A field that is undefined counts as left out. */
+const shape =
+  <T>(fields: Record<keyof T, Check>): Check =>
+  (value, name) => {
+    record(value, name || 'options');
+    for (const key of Object.keys(value)) {
+      const path = name === '' ? key : `${name}.${key}`;
+      if (!Object.hasOwn(fields, key)) {
+        const known = Object.keys(fields).join(', ');
+        throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', `Unknown option "${path}". The options are: ${known}`);
+      }
+      if (value[key] !== undefined) fields[key as keyof T](value[key], path);
+    }
+  };
+
+const hostPath = must('a path or a file: URL', (value) => (isText(value) && value !== '') || value instanceof URL);
+const mountShape = shape<Mount>({ from: hostPath, write: flag });
+const CODE_FIELDS = { typescript: flag, filename: text };
+
+const checkOptions = shape<SandboxOptions>({
+  ...CODE_FIELDS,
+  files: recordOf(contents),
+  mounts: recordOf((mount, name) => {
+    mountShape(mount, name);
+    hostPath(mount.from, `${name}.from`);
+  }),
+  cwd: must('an absolute path', (value) => isText(value) && value.startsWith('/')),
+  env: recordOf((value, name) => value === undefined || text(value, name)),
+  argv: listOf(text),
+  stdin: contents,
+  timeZone(value, name) {
+    text(value, name);
+    try {
+      checkTimeZone(value);
+    } catch {
+      wrong(name, `an IANA time zone name, which '${value}' is not`);
+    }
+  },
+  globals: record,
+  modules: record,
+  net: listOf(validateNetEntry),
+  childProcess: flag,
+  addons: flag,
+  limits: shape<Limits>({
+    timeMs: amount,
+    cpuMs: amount,
+    memoryMb: amount,
+    outputMb: quota,
+    writeMb: quota,
+    handles: quota,
+  }),
+  onStdout: callback,
+  onStderr: callback,
+  signal: must(
+    'an AbortSignal',
+    (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function',
+  ),
+  snapshot: must('the result of sandbox.snapshot()', (value) => value?.image instanceof Uint8Array),
+  thread: must("'worker' or 'inline'", (value) => value === 'worker' || value === 'inline'),
+});
+
+const checkCodeShape = shape<CodeOptions>(CODE_FIELDS);
+
+export function checkCodeOptions(options: CodeOptions): void {
+  checkCodeShape(options, '');
+}
+
+export function checkString(value: unknown, name: string): void {
+  if (typeof value !== 'string')
+    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `The "${name}" argument must be a string`);
+}
+
+const definedOnly = <T>(source: Record<string, T | undefined> = {}): Record<string, T> =>
+  Object.fromEntries(Object.entries(source).filter(([, value]) => value !== undefined)) as Record<string, T>;
+
+export function toConfig(options: SandboxOptions): Config {
+  checkOptions(options, '');
+  const saved = options.snapshot as SavedGuest | undefined;
+  const cwd = options.cwd ?? saved?.files.cwd ?? DEFAULT_CWD;
+  const mounts = Object.entries(options.mounts ?? {}).map(([path, { from, write = false }]) => [
+    path,
+    { from: resolveHostPath(from), write },
+  ]);
+  return {
+    launch: {
+      argv: [EXECUTABLE, '[eval]', ...(options.argv ?? [])],
+      execArgv: [],
+      env: definedOnly(options.env),
+      cwd,
+      timeZone: options.timeZone ?? 'UTC',
+      flags: {},
+    },
+    grants: {
+      ...NO_GRANTS,
+      net: [...(options.net ?? [])],
+      childProcess: options.childProcess ?? false,
+      addons: options.addons ?? false,
+    },
+    limits: { ...DEFAULT_LIMITS, ...definedOnly(options.limits) },
+    files: { ...options.files },
+    mounts: Object.fromEntries(mounts),
+    stdin: options.stdin ?? '',
+    saved,
+  };
+}

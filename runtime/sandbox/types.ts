@@ -1,0 +1,124 @@
+import type { Limits } from '../core/limits.ts';
+
+export type { Limits };
+
+/** A real folder, shown to the guest at some path. */
+export interface Mount {
+  /** The folder on the host. A relative path starts at the host's working folder. */
+  from: string | URL;
+  /** Lets the guest change it. Mounts are read-only by default. */
+  write?: boolean;
+}
+
+export interface CodeOptions {
+  /** Strips TypeScript's types from the code before it runs. */
+  typescript?: boolean;
+  /** The name that stacks show for the code. Default `[eval]`. */
+  filename?: string;
+}
+
+export interface SandboxOptions extends CodeOptions {
+  /** In-memory files by guest path. A relative path starts at `cwd`. */
+  files?: Record<string, string | Uint8Array>;
+  /** Real folders by guest path. */
+  mounts?: Record<string, Mount>;
+  /** The guest's working folder, which is made if need be. Default `/app`. */
+  cwd?: string;
+  /** The guest's `process.env`. Nothing of the host's is inherited. */
+  env?: Record<string, string | undefined>;
+  /** What the guest finds in `process.argv.slice(2)`. */
+  argv?: readonly string[];
+  /** All of the guest's standard input. */
+  stdin?: string | Uint8Array;
+  /** An IANA name such as `Europe/Paris`. Default `UTC`. */
+  timeZone?: string;
+  /** Globals for the guest. Data is copied; functions stay on the host and are called from the guest. */
+  globals?: Record<string, unknown>;
+  /** Like `globals`, but for `require(name)` and `import name`. */
+  modules?: Record<string, unknown>;
+  /** Hosts that the guest may connect to, such as `api.example.com:443` or `*.example.com`. None by default. */
+  net?: readonly string[];
+  /** Lets the guest start programs with the host's rights, which gives it everything. */
+  childProcess?: boolean;
+  /** Lets the guest load `.node` addons from its mounts into the host, which gives it everything. */
+  addons?: boolean;
+  limits?: Partial<Limits>;
+  /** Gets the guest's standard output as it is written. */
+  onStdout?: (text: string) => void;
+  /** Gets the guest's standard error as it is written. */
+  onStderr?: (text: string) => void;
+  /** Ends the sandbox when aborted. Calls under way reject with an `AbortError`. */
+  signal?: AbortSignal;
+  /** Starts from the heap, modules and in-memory files of an earlier sandbox. Grants and limits are not inherited. */
+  snapshot?: Snapshot;
+  /** `worker`, the default, keeps the host responsive. `inline` runs on this thread, for the cheapest calls. */
+  thread?: 'worker' | 'inline';
+}
+
+export interface ProcessResult {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+}
+
+export interface RunResult<T = unknown> extends ProcessResult {
+  /** A copy of the code's value. */
+  value: T;
+}
+
+/** How a call rejects: with the guest's own error, or with a limit's. */
+export interface SandboxError extends Error {
+  code?: string;
+  stdout: string;
+  stderr: string;
+}
+
+declare const snapshotBrand: unique symbol;
+
+/** A frozen sandbox. It can be sent to another thread with `postMessage`, which leaves its host functions behind. */
+export interface Snapshot {
+  readonly [snapshotBrand]: true;
+}
+
+/** A guest value as the host sees it: every function returns a promise. */
+export type Remote<T> = T extends (...args: infer Args) => infer Result
+  ? (...args: Args) => Promise<Remote<Awaited<Result>>>
+  : T extends Date | RegExp | Error | Map<unknown, unknown> | Set<unknown> | ArrayBuffer | ArrayBufferView
+    ? T
+    : T extends object
+      ? { [Key in keyof T]: Remote<T[Key]> }
+      : T;
+
+export interface FileStats {
+  type: 'file' | 'directory' | 'other';
+  size: number;
+  mtimeMs: number;
+}
+
+/** The guest's file system, with the guest's paths and rights. No guest code runs. */
+export interface SandboxFileSystem {
+  readFile(path: string): Promise<Uint8Array>;
+  readFile(path: string, encoding: 'utf8' | 'utf-8'): Promise<string>;
+  /** Makes the folders above the file too. */
+  writeFile(path: string, data: string | Uint8Array): Promise<void>;
+  readdir(path: string): Promise<string[]>;
+  stat(path: string): Promise<FileStats>;
+  /** Makes the folders above it too. */
+  mkdir(path: string): Promise<void>;
+  /** Removes a file, or a folder with all that is in it. */
+  rm(path: string): Promise<void>;
+}
+
+export interface Sandbox extends AsyncDisposable {
+  /** Runs code and gives its value as soon as that is known. Globals and declarations stay for the next call. */
+  eval<T = unknown>(code: string, options?: CodeOptions): Promise<T>;
+  /** Imports a file or package, and gives its exports. */
+  import<T = any>(specifier: string): Promise<unknown extends T ? any : Remote<T>>;
+  /** Runs a file as the main module until the loop is idle, and reports its end as a process would. */
+  runFile(path: string): Promise<ProcessResult>;
+  readonly fs: SandboxFileSystem;
+  /** Freezes the heap and the in-memory files. No call, file or socket may be open. */
+  snapshot(): Promise<Snapshot>;
+  /** Ends the sandbox and closes all that it has open. Calls under way reject. */
+  dispose(): Promise<void>;
+}
