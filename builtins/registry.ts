@@ -17,6 +17,7 @@ import { sockets } from './sockets.ts';
 import { stdio } from './stdio.ts';
 import { streams } from './streams.ts';
 import { url } from './url.ts';
+import { zlib } from './zlib/index.ts';
 
 export const bindings = {
   buffer,
@@ -35,6 +36,7 @@ export const bindings = {
   stdio,
   streams,
   url,
+  zlib,
 } satisfies Record<string, Record<string, Op<Env>>>;
 
 /** What `internalBinding` returns. */

@@ -33,7 +33,7 @@ const optionalText = (base) => (base === undefined ? undefined : `${base}`);
 class URL {
   /** @type {string[]} */
   #parts;
-  /** @type {import('internal/url/search_params').URLSearchParams | undefined} */
+  /** @type {any} */
   #params;
   /** The query is written back only when it is read, so that a run of appends takes linear time. */
   #paramsChanged = false;
