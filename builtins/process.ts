@@ -1,5 +1,6 @@
 import { hostProcess, sendSignal, setId, watchSignal } from '#platform/process';
 import { t } from '../runtime/core/codecs.ts';
+import { asHalt } from '../runtime/core/errors.ts';
 import { FLAGS } from '../runtime/core/flags.ts';
 import { MB } from '../runtime/core/limits.ts';
 import type { CpuUsage, Identity, SystemProcess } from '../runtime/core/system-process.ts';
@@ -77,6 +78,17 @@ export const process = {
   setTimeZone: op([t.optional(t.path)], t.void, (env, name) => {
     const first = env.state(firstTimeZone);
     env.launch.timeZone = name === undefined ? first : knownTimeZone(name.replace(/^:/, ''));
+  }),
+
+  /** Whether the file system's policy lets the guest use a path so. */
+  mayUse: op([t.path, t.oneOf('read', 'write')], t.boolean, (env, path, use) => {
+    try {
+      env.fs.check(path, use, true);
+      return true;
+    } catch (error) {
+      if (asHalt(error)) throw error;
+      return false;
+    }
   }),
 
   controlsHost: op([], t.boolean, (env) => env.grants.system),

@@ -1,6 +1,7 @@
 /** Every binding, registered once. Keep each list in alphabetical order. */
 import type { GuestBinding, Op } from '../runtime/core/op.ts';
 import { buffer } from './buffer.ts';
+import { children } from './children.ts';
 import { compiler } from './compiler.ts';
 import { constants } from './constants.ts';
 import { dns } from './dns.ts';
@@ -21,6 +22,7 @@ import { zlib } from './zlib/index.ts';
 
 export const bindings = {
   buffer,
+  children,
   compiler,
   constants,
   dns,

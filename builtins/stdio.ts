@@ -1,14 +1,28 @@
-import { kindOfDescriptor, terminalSize } from '#platform/stdio';
+import { type Input, kindOfDescriptor, openInput, terminalSize } from '#platform/stdio';
 import { t } from '../runtime/core/codecs.ts';
 import { codedError } from '../runtime/core/errors.ts';
+import { INPUT_CHUNK } from '../runtime/core/stdio.ts';
 import { type Env, op } from './env.ts';
-
-const INPUT_CHUNK = 64 * 1024;
+import { StreamResource } from './streams.ts';
 
 const kindOf = (env: Env, fd: 0 | 1 | 2) => (env.stdio.isReal ? kindOfDescriptor(fd) : 'file');
 
 function requireKind(env: Env, fd: 0 | 1 | 2, ...kinds: string[]): void {
   if (!kinds.includes(kindOf(env, fd))) throw codedError(Error, 'EINVAL', `EINVAL: not a ${kinds.join(' or ')}`);
+}
+
+class InputResource extends StreamResource {
+  readonly input: Input;
+
+  constructor(env: Env, id: number, input: Input) {
+    super(env, id, input.stream);
+    this.input = input;
+  }
+
+  override setReading(isReading: boolean): void {
+    super.setReading(isReading);
+    this.input.setReading(isReading);
+  }
 }
 
 export const stdio = {
@@ -20,6 +34,16 @@ export const stdio = {
     requireKind(env, 0, 'file');
     const chunk = new Uint8Array(INPUT_CHUNK);
     return chunk.slice(0, env.stdio.read(chunk));
+  }),
+
+  /** The number of a stream, for `StreamHandle`. */
+  openInput: op([], t.uint32, (env) => {
+    requireKind(env, 0, 'pipe', 'terminal');
+    return env.resources.addHandle((id) => new InputResource(env, id, openInput()));
+  }),
+  setRawMode: op([t.uint32, t.boolean], t.void, (env, id, isRaw) => {
+    requireKind(env, 0, 'terminal');
+    env.resources.get(id, InputResource).input.setRawMode(isRaw);
   }),
 
   terminalSize: op([t.oneOf(1, 2)], t.array(t.number), (env, fd) => {

@@ -1,6 +1,9 @@
 import type { Launch } from '../../builtins/env.ts';
 import { FLAG_GROUPS, FLAGS, type Flag } from '../core/flags.ts';
 
+/** Node's exit code for a bad option. */
+export const USAGE_ERROR = 9;
+
 export class UsageError extends Error {}
 
 export interface CommandLine {

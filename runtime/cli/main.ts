@@ -5,16 +5,25 @@ import { writeSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { readAsset } from '#platform/assets';
+import { SERIALIZATION_VARIABLE } from '#platform/channel';
 import { serveWorker } from '#platform/main-thread';
 import { version } from '../../package.json' with { type: 'json' };
 import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
-import { type CommandLine, helpText, parseCommandLine, UsageError } from './arguments.ts';
+import { type CommandLine, helpText, parseCommandLine, USAGE_ERROR, UsageError } from './arguments.ts';
 import type { Job } from './worker.ts';
 
-const USAGE_ERROR = 9;
 const INTERNAL_ERROR = 70;
 /** How long after `--timeout` a guest that is stuck in a system call, such as a read of its input, is killed. */
 const TIMEOUT_GRACE_MS = 1000;
+
+/** What the process that started this one asked for by other means than arguments. */
+function flagsFromParent(): CommandLine['flags'] {
+  const flags: CommandLine['flags'] = {};
+  if (process.connected) flags.channel = process.env[SERIALIZATION_VARIABLE] ?? 'json';
+  delete process.env[SERIALIZATION_VARIABLE];
+  if (!/(^|[/\\])node(js|\.exe)?$/.test(process.argv0)) flags.argv0 = process.argv0;
+  return flags;
+}
 
 function run(commandLine: CommandLine): void {
   const worker = new Worker(new URL('cli-worker.cjs', import.meta.url), {
@@ -26,9 +35,8 @@ function run(commandLine: CommandLine): void {
     stderr: true,
   });
   const module = new WebAssembly.Module(readAsset('engine.wasm'));
-  const channel = process.connected ? (process.env.MINIRT_CHANNEL ?? 'json') : undefined;
-  delete process.env.MINIRT_CHANNEL;
-  worker.postMessage({ ...commandLine, module, channel, execPath: fileURLToPath(import.meta.url) } satisfies Job);
+  const flags = { ...commandLine.flags, ...flagsFromParent() };
+  worker.postMessage({ ...commandLine, flags, module, execPath: fileURLToPath(import.meta.url) } satisfies Job);
   serveWorker(worker);
   worker.stdout.on('data', (bytes) => writeSync(1, bytes));
   worker.stderr.on('data', (bytes) => writeSync(2, bytes));

@@ -1,16 +1,48 @@
 /** What the command line's flags grant and limit. */
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import type { Launch } from '../../builtins/env.ts';
 import { type Limits, NO_LIMITS } from '../core/limits.ts';
 import { ALL_GRANTS, type Grants } from '../policy/grants.ts';
+import { validateNetEntry } from '../policy/network-entries.ts';
+import type { FileSystemConfig } from '../vfs/config.ts';
 
 type Flags = Launch['flags'];
 
-const listOf = (flags: Flags, name: string): string[] =>
-  ((flags[name] ?? []) as string[]).flatMap((value) => value.split(','));
+const valuesOf = (flags: Flags, name: string): string[] => (flags[name] ?? []) as string[];
+const listOf = (flags: Flags, name: string): string[] => valuesOf(flags, name).flatMap((value) => value.split(','));
+
+/** Where a module in `folder` looks for packages, and for the manifest that gives its type. */
+function packagePlaces(folder: string): string[] {
+  const here = [join(folder, 'node_modules'), join(folder, 'package.json')];
+  return dirname(folder) === folder ? here : [...here, ...packagePlaces(dirname(folder))];
+}
+
+/** A module named on the command line, which may lack its extension, and the packages that it can reach. */
+function modulePlaces(path: string): string[] {
+  const file = ['', '.js', '.json'].map((extension) => path + extension).find((name) => existsSync(name)) ?? path;
+  return [file, ...packagePlaces(dirname(existsSync(file) ? realpathSync(file) : file))];
+}
+
+export function filesFor(flags: Flags, script: string | undefined): FileSystemConfig {
+  if (!flags.permission) return { kind: 'real' };
+  const preloads = [...valuesOf(flags, 'require'), ...valuesOf(flags, 'import')];
+  const implied = [
+    ...(script === undefined ? [] : modulePlaces(script)),
+    ...(script === undefined || preloads.length > 0 ? packagePlaces(process.cwd()) : []),
+    ...preloads.filter((name) => /^\.{0,2}\//.test(name)).flatMap((name) => modulePlaces(resolve(name))),
+    ...valuesOf(flags, 'env-file'),
+    ...valuesOf(flags, 'env-file-if-exists'),
+  ];
+  // In a list of grants a star is a wildcard, which a file's name must not become.
+  const read = [...implied.filter((path) => !path.includes('*')), ...valuesOf(flags, 'allow-fs-read')];
+  return { kind: 'allowed', read, write: valuesOf(flags, 'allow-fs-write') };
+}
 
 export function grantsFor(flags: Flags): Grants {
   if (!flags.permission) return ALL_GRANTS;
   const hosts = listOf(flags, 'allow-net');
+  for (const host of hosts) validateNetEntry(host, '--allow-net');
   return {
     net: hosts.includes('*') || hosts,
     childProcess: flags['allow-child-process'] === true,

@@ -5,21 +5,19 @@ import { parentPort } from 'node:worker_threads';
 import { readAsset } from '#platform/assets';
 import { tellMainThread } from '#platform/main-thread';
 import { realStdio } from '#platform/stdio';
-import type { Halt } from '../core/errors.ts';
+import type { Coded, Halt } from '../core/errors.ts';
 import { Library } from '../core/library.ts';
 import { limitReached } from '../core/limits.ts';
 import { GUEST_THREAD_STACK_BYTES } from '../core/stack.ts';
 import { Engine } from '../engine/engine.ts';
 import { bootstrap } from '../sandbox/bootstrap.ts';
 import { Environment, Exit } from '../sandbox/environment.ts';
-import type { CommandLine } from './arguments.ts';
-import { grantsFor, limitsFor, variablesFor } from './permissions.ts';
+import { type CommandLine, USAGE_ERROR } from './arguments.ts';
+import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
 
 export interface Job extends CommandLine {
   module: WebAssembly.Module;
   execPath: string;
-  /** How messages are serialised, if the parent process opened a channel for them. */
-  channel: string | undefined;
 }
 
 const randomWord = (): number => Math.random() * 2 ** 32;
@@ -46,7 +44,7 @@ function exit(reason: Halt): void {
 }
 
 function run(job: Job): void {
-  const { flags, operands, channel } = job;
+  const { flags, operands } = job;
   const script = scriptOf(job);
   const limits = limitsFor(flags);
   const library = new Library(readAsset);
@@ -62,12 +60,12 @@ function run(job: Job): void {
       env: variablesFor(flags),
       cwd: process.cwd(),
       timeZone: undefined,
-      flags: channel === undefined ? flags : { ...flags, channel },
+      flags,
     },
     grants: grantsFor(flags),
     limits,
     stdio: realStdio,
-    fileSystem: { kind: 'real' },
+    fileSystem: filesFor(flags, script),
     stackBytes: GUEST_THREAD_STACK_BYTES,
     onIdle() {
       engine.callHook('idle', [false]);
@@ -83,4 +81,12 @@ function run(job: Job): void {
   env.runTurn(() => engine.callHook('start', [mainFor(job, script)]));
 }
 
-parentPort?.once('message', run);
+parentPort?.once('message', (job: Job) => {
+  try {
+    run(job);
+  } catch (error) {
+    if ((error as Coded).code !== 'ERR_INVALID_ARG_VALUE') throw error;
+    realStdio.write(2, `minirt: ${(error as Coded).message}\n`);
+    tellMainThread('exit', USAGE_ERROR);
+  }
+});

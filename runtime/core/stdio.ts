@@ -7,3 +7,6 @@ export interface Stdio {
   /** Waits for some input and returns its length: 0 at the end. */
   read(into: Uint8Array): number;
 }
+
+/** How much of standard input is read at a time. */
+export const INPUT_CHUNK = 64 * 1024;

@@ -21,7 +21,7 @@ const PUBLIC_BINDINGS = {
   fs: () => ({ ...internalBinding('fs') }),
   natives,
   os: () => ({ ...internalBinding('os') }),
-  util: () => Object.fromEntries(TYPE_CHECKS.map((name) => [name, require('util/types')[name]])),
+  util: () => Object.fromEntries(TYPE_CHECKS.map((name) => [name, Reflect.get(require('util/types'), name)])),
 };
 
 /** @type {Map<string, object>} */

@@ -7,7 +7,7 @@ const { close, listen } = require('internal/loop/resources');
 const binding = internalBinding('process');
 
 /** @type {Record<string, number>} */
-const SIGNALS = require('os').constants.signals;
+const SIGNALS = require('internal/constants').os.signals;
 const UNCATCHABLE = ['SIGKILL', 'SIGSTOP'];
 const HARMLESS = ['SIGCHLD', 'SIGCONT', 'SIGPIPE', 'SIGURG', 'SIGWINCH'];
 const EINVAL = -22;

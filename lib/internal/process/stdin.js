@@ -17,7 +17,10 @@ function fileInput() {
 }
 
 function createStdin() {
-  return Object.assign(fileInput(), { fd: 0 });
+  const kind = binding.kind(0);
+  if (kind === 'file') return Object.assign(fileInput(), { fd: 0 });
+  const { InputStream, ReadStream } = require('internal/process/input_stream');
+  return kind === 'terminal' ? new ReadStream(0) : new InputStream();
 }
 
 module.exports = { createStdin };

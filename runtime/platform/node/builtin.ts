@@ -10,6 +10,7 @@ interface Builtins {
   https: typeof import('node:https');
   net: typeof import('node:net');
   os: typeof import('node:os');
+  stream: typeof import('node:stream');
   tls: typeof import('node:tls');
   tty: typeof import('node:tty');
   url: typeof import('node:url');

@@ -2,6 +2,7 @@
 import type { Worker } from 'node:worker_threads';
 import { errorData } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
+import { type Channel, type Message, openChannel, type Serialization } from './channel.ts';
 
 type Publish = (topic: string, ...args: unknown[]) => void;
 type Request = [service: keyof Services, args: unknown[], answered?: Int32Array];
@@ -12,6 +13,7 @@ const ANSWER = 'answer';
 
 function servicesFor(publish: Publish) {
   const relaySignal = (signal: string) => publish(signal);
+  let channel: Channel | undefined;
   return {
     exit: (code: number) => process.exit(code),
     abort: () => process.abort(),
@@ -23,17 +25,11 @@ function servicesFor(publish: Publish) {
     watchSignal: (signal: string) => void process.on(signal, relaySignal),
     unwatchSignal: (signal: string) => void process.off(signal, relaySignal),
 
-    // Messages cross in V8's form, because `postMessage` would turn their Buffers into plain arrays of bytes.
-    openChannel() {
-      process.on('message', (message) => publish('message', builtin('v8').serialize(message)));
-      if (process.connected) process.on('disconnect', () => publish('disconnect'));
-      else publish('disconnect');
+    openChannel(serialization: Serialization) {
+      channel = openChannel(process, serialization, (...event) => publish('channel', ...event));
     },
-    send(message: Uint8Array) {
-      const onSent = (error: Error | null) => publish('sent', error && errorData(error));
-      process.send?.(builtin('v8').deserialize(message), undefined, undefined, onSent);
-    },
-    disconnect: () => void (process.connected && process.disconnect()),
+    send: (message: Message) => channel?.send(message, (error) => publish('sent', error)),
+    disconnect: () => channel?.disconnect(),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { SystemProcess } from '../../core/system-process.ts';
-import { askMainThread, type IdSetter, subscribe } from './main-thread.ts';
+import type { Channel, OnChannelEvent, OnSent, Serialization } from './channel.ts';
+import { askMainThread, type IdSetter, subscribe, tellMainThread } from './main-thread.ts';
 
 const LIBRARIES = ['uv', 'zlib', 'brotli', 'openssl', 'icu', 'cldr', 'tz', 'unicode', 'modules', 'napi'];
 
@@ -50,5 +51,20 @@ export function watchSignal(signal: string, onSignal: () => void): () => void {
   return () => {
     unsubscribe();
     askMainThread('unwatchSignal', signal);
+  };
+}
+
+/** The channel to the process that forked this one. Node gives it to the main thread. */
+export function parentChannel(serialization: Serialization, onEvent: OnChannelEvent): Channel {
+  const sending: OnSent[] = [];
+  subscribe('channel', onEvent);
+  subscribe('sent', (error) => sending.shift()?.(error));
+  tellMainThread('openChannel', serialization);
+  return {
+    send(message, onSent) {
+      sending.push(onSent);
+      tellMainThread('send', message);
+    },
+    disconnect: () => tellMainThread('disconnect'),
   };
 }

@@ -1,7 +1,7 @@
 import { fstatSync, readSync, writeSync } from 'node:fs';
-import type { Socket } from 'node:net';
+import type { Readable } from 'node:stream';
 import type { ReadStream } from 'node:tty';
-import type { Stdio } from '../../core/stdio.ts';
+import { INPUT_CHUNK, type Stdio } from '../../core/stdio.ts';
 import { builtin } from './builtin.ts';
 
 /** Someone else may have made the descriptor non-blocking, and the guest's call must still finish. */
@@ -39,13 +39,39 @@ export function terminalSize(fd: 1 | 2): [number, number] {
   return stream.getWindowSize();
 }
 
-/** Standard input as a stream that takes nothing from the descriptor until it is read. It must not be a file. */
-export function openInput(): Socket {
-  const options = { fd: 0, readable: true, writable: false, manualStart: true, highWaterMark: 0 };
-  if (kindOfDescriptor(0) === 'terminal') return new (builtin('tty').ReadStream)(0);
-  return new (builtin('net').Socket)(options);
+export interface Input {
+  readonly stream: Readable;
+  /** While this is off, nothing is taken from the descriptor, so a child process or a synchronous read gets it all. */
+  setReading(isReading: boolean): void;
+  setRawMode(isRaw: boolean): void;
 }
 
-export function setRawMode(input: Socket, isRaw: boolean): void {
-  (input as ReadStream).setRawMode(isRaw);
+/** Standard input, which must not be a file. */
+export function openInput(): Input {
+  let isWanted = false;
+  const stream = new (builtin('stream').Readable)({
+    read: () => void (isWanted && source.resume()),
+    destroy(error, done) {
+      source.destroy();
+      done(error);
+    },
+  });
+  // Only a socket with `onread` stops reading when it is paused.
+  const buffer = Buffer.allocUnsafe(INPUT_CHUNK);
+  const onread = { buffer, callback: (length: number) => stream.push(Buffer.from(buffer.subarray(0, length))) };
+  const source =
+    kindOfDescriptor(0) === 'terminal'
+      ? new (builtin('tty').ReadStream)(0, { onread })
+      : new (builtin('net').Socket)({ fd: 0, readable: true, writable: false, onread });
+  source.pause();
+  source.on('end', () => stream.push(null)).on('error', (error) => stream.destroy(error));
+  return {
+    stream,
+    setReading(isReading) {
+      isWanted = isReading;
+      if (isReading) source.resume();
+      else source.pause();
+    },
+    setRawMode: (isRaw) => void (source as ReadStream).setRawMode(isRaw),
+  };
 }

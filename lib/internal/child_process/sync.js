@@ -1,0 +1,71 @@
+// The forms that wait for the child to end.
+
+const { Buffer } = require('buffer');
+const {
+  DEFAULT_MAX_BUFFER,
+  commandFrom,
+  execFileArguments,
+  hostCommand,
+  limitsFrom,
+  shellOptions,
+} = require('internal/child_process/arguments');
+const { slotsFrom } = require('internal/child_process/slots');
+const { codedError, invalidArgType } = require('internal/errors');
+const { errnoError } = require('internal/process/signals');
+
+/** @param {any} input @param {string | undefined} encoding */
+function inputBytes(input, encoding) {
+  if (input === undefined || input === null || ArrayBuffer.isView(input)) return input;
+  if (typeof input === 'string') return Buffer.from(input, encoding);
+  throw invalidArgType('options.stdio[0]', ['Buffer', 'TypedArray', 'DataView', 'string'], input);
+}
+
+/** @param {any} file @param {any} [args] @param {any} [options] */
+function spawnSync(file, args, options) {
+  const command = commandFrom(file, args, options);
+  const limits = limitsFrom({ maxBuffer: DEFAULT_MAX_BUFFER, ...command });
+  const slots = slotsFrom(command.stdio);
+  if (slots.includes('ipc')) throw codedError(Error, 'ERR_IPC_SYNC_FORK', 'IPC cannot be used with synchronous forks');
+  const encoding = command.encoding === 'buffer' ? undefined : command.encoding || undefined;
+  const input = inputBytes(command.input, encoding);
+  if (input) slots[0] = 'pipe';
+
+  const {
+    errno,
+    status,
+    signal,
+    pid,
+    output: raw,
+  } = internalBinding('children').spawnSync(hostCommand(command, slots), { ...limits, input });
+  const output = raw?.map((/** @type {any} */ bytes) => (bytes && encoding ? bytes.toString(encoding) : bytes)) ?? null;
+  const failure = errno && {
+    error: Object.assign(errnoError(errno, `spawnSync ${command.file}`), {
+      path: command.file,
+      spawnargs: command.args.slice(1),
+    }),
+  };
+  return { ...(failure || {}), status, signal, output, pid, stdout: output?.[1] ?? null, stderr: output?.[2] ?? null };
+}
+
+/** @param {string} line what to call the command in an error @param {any} options @param {any} result */
+function outputOf(line, options, result) {
+  if (!options.stdio && result.stderr?.length > 0) process.stderr.write(result.stderr);
+  if (!result.error && result.status === 0) return result.stdout;
+  const detail = result.stderr?.length > 0 ? `\n${result.stderr}` : '';
+  throw Object.assign(result.error ?? new Error(`Command failed: ${line}${detail}`), result);
+}
+
+/** @param {any} givenFile @param {any} [givenArgs] @param {any} [givenOptions] */
+function execFileSync(givenFile, givenArgs, givenOptions) {
+  const { file, args, options } = execFileArguments(givenFile, [givenArgs, givenOptions]);
+  const result = spawnSync(file, args, options);
+  return outputOf([options.argv0 || file, ...args].join(' '), options, result);
+}
+
+/** @param {any} command @param {any} [given] */
+function execSync(command, given) {
+  const options = shellOptions(command, given);
+  return outputOf(command, options, spawnSync(command, options));
+}
+
+module.exports = { execFileSync, execSync, spawnSync };

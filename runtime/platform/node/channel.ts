@@ -1,0 +1,46 @@
+/** The channel for messages between a parent and a forked child. It is Node's own, so either end may be Node. */
+import type { ChildProcess } from 'node:child_process';
+import { type ErrorData, errorData } from '../../core/errors.ts';
+import { builtin } from './builtin.ts';
+
+export type Serialization = 'json' | 'advanced';
+/** JSON, or what `serialize` makes. */
+export type Message = string | Uint8Array;
+export type OnChannelEvent = (event: 'message' | 'internalMessage' | 'disconnect', message?: Message) => void;
+export type OnSent = (error: ErrorData | undefined) => void;
+
+export interface Channel {
+  send(message: Message, onSent: OnSent): void;
+  disconnect(): void;
+}
+
+/** Node removes its own variable before a script can read it, so a minirt parent tells a minirt child with this. */
+export const SERIALIZATION_VARIABLE = 'MINIRT_CHANNEL_SERIALIZATION';
+
+export const serialize = (value: unknown): Uint8Array => builtin('v8').serialize(value);
+export const deserialize = (bytes: Uint8Array): any => builtin('v8').deserialize(bytes);
+
+export function openChannel(
+  end: ChildProcess | NodeJS.Process,
+  serialization: Serialization,
+  onEvent: OnChannelEvent,
+): Channel {
+  const peer = end as ChildProcess;
+  const encode = serialization === 'json' ? JSON.stringify : serialize;
+  for (const event of ['message', 'internalMessage'] as const) {
+    peer.on(event, (message: unknown) => onEvent(event, encode(message)));
+  }
+  if (peer.connected) peer.once('disconnect', () => onEvent('disconnect'));
+  else onEvent('disconnect');
+  return {
+    send(message, onSent) {
+      try {
+        const value = typeof message === 'string' ? JSON.parse(message) : deserialize(message);
+        peer.send(value, (error) => onSent(error ? errorData(error) : undefined));
+      } catch (error) {
+        onSent(errorData(error));
+      }
+    },
+    disconnect: () => void (peer.connected && peer.disconnect()),
+  };
+}

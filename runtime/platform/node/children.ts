@@ -1,0 +1,29 @@
+import type { ChildProcess, SpawnOptions, SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
+import { builtin } from './builtin.ts';
+import { SERIALIZATION_VARIABLE } from './channel.ts';
+
+export type HostChild = ChildProcess;
+
+export interface Command<Options> {
+  /** Undefined for minirt itself. */
+  file: string | undefined;
+  args: string[];
+  options: Options;
+}
+
+/** minirt is started through this very Node, because its script's first line would search the child's `PATH`. */
+function resolve<Options extends SpawnOptions>({ file, args, options }: Command<Options>): [string, string[], Options] {
+  if (file !== undefined) return [file, args, options];
+  const script = builtin('url').fileURLToPath(new URL('cli.cjs', import.meta.url));
+  const env =
+    options.serialization === 'advanced' ? { ...options.env, [SERIALIZATION_VARIABLE]: 'advanced' } : options.env;
+  return [process.execPath, ['--', script, ...args], { ...options, env }];
+}
+
+export const spawn = (command: Command<SpawnOptions>): HostChild => builtin('child_process').spawn(...resolve(command));
+
+export const spawnSync = (command: Command<SpawnSyncOptions>): SpawnSyncReturns<Uint8Array> =>
+  builtin('child_process').spawnSync(...resolve(command)) as SpawnSyncReturns<Uint8Array>;
+
+/** Where a child starts if its guest's working folder is only in memory. */
+export const neutralFolder = (): string => builtin('os').tmpdir();
