@@ -1,5 +1,5 @@
 import type { Budget } from '../runtime/core/budget.ts';
-import type { Halt, Halt } from '../runtime/core/errors.ts';
+import type { Halt } from '../runtime/core/errors.ts';
 import type { Library } from '../runtime/core/library.ts';
 import type { Loop } from '../runtime/core/loop.ts';
 import { opsFor } from '../runtime/core/op.ts';
@@ -35,8 +35,6 @@ export interface Env {
   readonly resources: ResourceTable;
   readonly loop: Loop;
   readonly stdio: Stdio;
-  /** Why the guest is ending, once it is. */
-  readonly ending: Halt | undefined;
   readonly fs: FileSystem;
   /** Set from outside the guest's thread to interrupt the running script. See `engine.runInterruptibly`. */
   readonly interruptFlag: Int32Array | undefined;

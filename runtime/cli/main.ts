@@ -7,7 +7,7 @@ import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { readAsset } from '#platform/assets';
 import { SERIALIZATION_VARIABLE } from '#platform/channel';
 import { serveWorker } from '#platform/main-thread';
-import { version } from '../../package.json' with { type: 'json' };
+import manifest from '../../package.json' with { type: 'json' };
 import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
 import { type CommandLine, helpText, parseCommandLine, USAGE_ERROR, UsageError } from './arguments.ts';
 import type { Job } from './worker.ts';
@@ -56,7 +56,7 @@ function run(commandLine: CommandLine): void {
 try {
   const commandLine = parseCommandLine(process.argv.slice(2));
   if (commandLine.flags.help) writeSync(1, helpText());
-  else if (commandLine.flags.version) writeSync(1, `v${version}\n`);
+  else if (commandLine.flags.version) writeSync(1, `v${manifest.version}\n`);
   else run(commandLine);
 } catch (error) {
   if (!(error instanceof UsageError)) throw error;

@@ -45,6 +45,11 @@ class ChildProcess extends EventEmitter {
   /** The process itself, its channel and each pipe that it writes to. */
   #openParts = 1;
 
+  // biome-ignore lint/complexity/noUselessConstructor: the parent's options are not ours
+  constructor() {
+    super();
+  }
+
   /** @param {any} options */
   spawn(options) {
     validateObject(options, 'options');

@@ -4,6 +4,7 @@ const { Buffer } = require('buffer');
 const { DEFAULT_MAX_BUFFER, execFileArguments, limitsFrom, shellOptions } = require('internal/child_process/arguments');
 const { spawn } = require('internal/child_process/spawn');
 const { codedError } = require('internal/errors');
+const { errnoError } = require('internal/process/signals');
 const { clearTimeout, setTimeout } = require('internal/loop/timers');
 
 /**
@@ -69,7 +70,7 @@ function execFile(givenFile, ...rest) {
     if (failure === undefined && code === 0 && exitSignal === null) return callback(null, stdout(), stderr());
     const cmd = [file, ...args].join(' ');
     failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr()}`), {
-      code: code && code < 0 ? require('util').getSystemErrorName(code) : code,
+      code: code && code < 0 ? errnoError(code, 'spawn').code : code,
       killed: child.killed || isKilled,
       signal: exitSignal,
     });

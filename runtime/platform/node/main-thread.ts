@@ -21,7 +21,7 @@ function servicesFor(publish: Publish) {
     setTitle(title: string) {
       process.title = title;
     },
-    setId: (setter: IdSetter, args: unknown[]) => void Reflect.apply(Reflect.get(process, setter), process, args),
+    setId: (setter: IdSetter, args: unknown[]) => void (process[setter] as (...args: unknown[]) => void)(...args),
     watchSignal: (signal: string) => void process.on(signal, relaySignal),
     unwatchSignal: (signal: string) => void process.off(signal, relaySignal),
 
