@@ -1,0 +1,123 @@
+// The functions of `fs` whose arguments or results do not follow the common pattern.
+
+const { toDescriptor, toPath } = require('internal/fs/arguments');
+const { descriptorOperations } = require('internal/fs/operations');
+const { call, runCallback, runSync, start } = require('internal/fs/plan');
+const transfers = require('internal/fs/transfers');
+const { validateFunction, validateObject, validateString } = require('internal/validators');
+
+const binding = internalBinding('fs');
+
+const DEFAULT_READ_BYTES = 16_384;
+
+/** Calls back with a count and the buffer. @param {any} plan @param {any} callback @param {unknown} buffer */
+function transfer(plan, callback, buffer) {
+  validateFunction(callback, 'cb');
+  start(plan, (error, count) => callback(error, count ?? 0, buffer));
+}
+
+/** Takes the callback out of the arguments that follow the required ones. @param {any[]} rest */
+function takeCallback(rest) {
+  const at = rest.findIndex((argument) => typeof argument === 'function');
+  return at < 0 ? undefined : rest.splice(at)[0];
+}
+
+/** @param {any} fd @param {...any} rest */
+function read(fd, ...rest) {
+  toDescriptor(fd);
+  const callback = rest.length > 4 ? rest[4] : rest.pop();
+  if (rest.length > 2) return transfer(transfers.read(fd, rest[0], rest[1], rest[2], rest[3]), callback, rest[0]);
+  const hasBuffer = rest.length === 2 || ArrayBuffer.isView(rest[0]);
+  const options = hasBuffer ? rest[1] : rest[0];
+  const given = hasBuffer ? rest[0] : options?.buffer;
+  const buffer = hasBuffer || given !== undefined ? given : require('buffer').Buffer.alloc(DEFAULT_READ_BYTES);
+  transfer(transfers.readWithOptions(fd, buffer, options), callback, buffer);
+}
+
+/** @param {any} fd @param {any} buffer @param {any} [offset] @param {any} [length] @param {any} [position] */
+function readSync(fd, buffer, offset, length, position) {
+  const hasOptions = arguments.length <= 3 || typeof offset === 'object';
+  return runSync(
+    hasOptions ? transfers.readWithOptions(fd, buffer, offset) : transfers.read(fd, buffer, offset, length, position),
+  );
+}
+
+/** @param {any} fd @param {any} data @param {...any} rest */
+function write(fd, data, ...rest) {
+  const callback = takeCallback(rest);
+  transfer(transfers.write(toDescriptor(fd), data, rest[0], rest[1], rest[2]), callback, data);
+}
+
+/** @param {any} fd @param {any} data @param {any} [offset] @param {any} [length] @param {any} [position] */
+function writeSync(fd, data, offset, length, position) {
+  return runSync(transfers.write(fd, data, offset, length, position));
+}
+
+/** @param {any} fd @param {any} buffers @param {any} position @param {any} [callback] */
+function readv(fd, buffers, position, callback) {
+  transfer(transfers.readv(toDescriptor(fd), buffers, position), callback ?? position, buffers);
+}
+
+/** @param {any} fd @param {any} buffers @param {any} position @param {any} [callback] */
+function writev(fd, buffers, position, callback) {
+  transfer(transfers.writev(toDescriptor(fd), buffers, position), callback ?? position, buffers);
+}
+
+/** @param {unknown} error */
+function throwIfFailed(error) {
+  if (error) throw error;
+}
+
+/** @param {any} fd @param {any} [callback] */
+function close(fd, callback = throwIfFailed) {
+  runCallback(descriptorOperations.close(fd), callback);
+}
+
+/** @param {any} path */
+function existsSync(path) {
+  try {
+    return binding.exists(toPath(path));
+  } catch {
+    return false;
+  }
+}
+
+/** @param {any} path @param {any} callback */
+function exists(path, callback) {
+  validateFunction(callback, 'cb');
+  let plan;
+  try {
+    plan = call(binding.exists, [toPath(path)]);
+  } catch {
+    return callback(false);
+  }
+  start(plan, (_error, isThere) => callback(isThere === true));
+}
+
+Object.defineProperty(exists, Symbol.for('nodejs.util.promisify.custom'), {
+  value: { exists: (/** @type {any} */ path) => new Promise((resolve) => require('fs').exists(path, resolve)) }.exists,
+});
+
+const { customPromisifyArgs } = require('internal/util/promisify');
+Object.defineProperty(read, customPromisifyArgs, { value: ['bytesRead', 'buffer'] });
+Object.defineProperty(readv, customPromisifyArgs, { value: ['bytesRead', 'buffers'] });
+Object.defineProperty(write, customPromisifyArgs, { value: ['bytesWritten', 'buffer'] });
+Object.defineProperty(writev, customPromisifyArgs, { value: ['bytesWritten', 'buffer'] });
+
+/** @param {any} path @param {any} [options] */
+function openAsBlob(path, options = {}) {
+  validateObject(options, 'options');
+  const type = options.type || '';
+  validateString(type, 'options.type');
+  const name = toPath(path);
+  if (!binding.exists(name))
+    throw require('internal/errors').codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'Unable to open file as blob');
+  const file = binding.realpath(name, true);
+  const stats = require('fs').statSync(file);
+  return Promise.resolve(require('internal/blob').blobOfParts([transfers.blobPart(file, stats, 0, stats.size)], type));
+}
+
+module.exports = {
+  DEFAULT_READ_BYTES,
+  functions: { close, exists, existsSync, openAsBlob, read, readSync, readv, write, writeSync, writev },
+};

@@ -1,0 +1,224 @@
+// The operations on names and attributes. Each returns a plan: see `plan.js`.
+
+const {
+  encodeName,
+  needsBytes,
+  pathText,
+  toDescriptor,
+  toFlags,
+  toMode,
+  toModeBits,
+  toOptions,
+  toOwnerId,
+  toPath,
+  toUnixTimestamp,
+} = require('internal/fs/arguments');
+const { call } = require('internal/fs/plan');
+const { StatFs, toDirent, toStats } = require('internal/fs/stats');
+const { validateBoolean, validateInteger, validateOneOf } = require('internal/validators');
+
+const binding = internalBinding('fs');
+
+/** @param {any[] | null | undefined} values */
+const toStatsIfAny = (values) => (values ? toStats(values) : undefined);
+
+/** @param {boolean} follow @returns {(path: any, options?: any) => any} */
+const statBy =
+  (follow) =>
+  (path, options = undefined) =>
+    options?.throwIfNoEntry === false
+      ? call(binding.statIfThere, [toPath(path), follow, Boolean(options.bigint)], toStatsIfAny)
+      : call(binding.stat, [toPath(path), follow, Boolean(options?.bigint)], toStats);
+
+/** @typedef {(target: any) => any} Resolver */
+
+/** @param {Resolver} resolve @param {boolean} follow @returns {(target: any, uid: any, gid: any) => any} */
+const chownBy = (resolve, follow) => (target, uid, gid) => {
+  const ids = [toOwnerId(uid, 'uid'), toOwnerId(gid, 'gid')];
+  return call(binding.chown, [resolve(target), follow, ids[0], ids[1]]);
+};
+
+/** @param {Resolver} resolve @param {boolean} follow @returns {(target: any, atime: any, mtime: any) => any} */
+const utimesBy = (resolve, follow) => (target, atime, mtime) => {
+  const names = resolve === toDescriptor ? ['atime', 'mtime'] : [];
+  const times = [toUnixTimestamp(atime, names[0]), toUnixTimestamp(mtime, names[1])];
+  return call(binding.utimes, [resolve(target), follow, times[0], times[1]]);
+};
+
+/** @param {Resolver} resolve @returns {(target: any, length?: any) => any} */
+const truncateBy =
+  (resolve) =>
+  (target, length = 0) => {
+    validateInteger(length, 'len');
+    return call(binding.truncate, [resolve(target), length]);
+  };
+
+/**
+ * A call whose result is a name in the encoding that the options ask for.
+ * @param {(path: any, asBytes: boolean) => any} op
+ * @param {any} path
+ * @param {any} options
+ * @param {string} [argumentName]
+ */
+function naming(op, path, options, argumentName) {
+  const { encoding } = toOptions(options);
+  return call(op, [toPath(path, argumentName), needsBytes(encoding)], (name) => encodeName(name, encoding));
+}
+
+/** @param {{ names: any[], kinds: number[] }} listing @param {any} parentPath @param {any} encoding */
+const toDirents = ({ names, kinds }, parentPath, encoding) =>
+  names.map((name, index) => toDirent(encodeName(name, encoding), kinds[index], parentPath));
+
+/** Everything below `path`. Only a list of plain names goes through links, as in Node. */
+function listTree(/** @type {any} */ path, /** @type {any} */ encoding, /** @type {boolean} */ withFileTypes) {
+  const { join, sep } = require('path');
+  return call(binding.readTree, [path, withFileTypes && needsBytes(encoding), !withFileTypes], (listings) =>
+    listings.flatMap((listing) => {
+      const { directory, names } = listing;
+      if (withFileTypes) return toDirents(listing, directory === '' ? path : join(pathText(path), directory), encoding);
+      const paths = directory === '' ? names : names.map((name) => directory + sep + name);
+      if (!needsBytes(encoding)) return paths;
+      return paths.map((name) => encodeName(require('buffer').Buffer.from(name), encoding));
+    }),
+  );
+}
+
+let hasWarnedOfTemplate = false;
+
+/** @param {string} text */
+const needsResolving = (text) => text === '' || text.includes('..') || text.endsWith('/');
+
+/**
+ * The older `realpath` names the first missing part of a path, and takes the name of a pipe behind `/dev/stdin`.
+ * @param {string} path
+ * @param {any} options
+ * @returns {import('internal/fs/plan').Steps}
+ */
+function* tolerantRealpath(path, options) {
+  try {
+    return yield naming(binding.realpath, path, options);
+  } catch (/** @type {any} */ error) {
+    if (error.code !== 'ENOENT') throw error;
+    const { basename, dirname, join, resolve } = require('path');
+    const absolute = resolve(path);
+    if (absolute === dirname(absolute)) throw error;
+    const parent = yield* tolerantRealpath(dirname(absolute), undefined);
+    const link = join(parent, basename(absolute));
+    yield call(binding.stat, [link, false, false]);
+    yield call(binding.stat, [link, true, false]);
+    const target = resolve(parent, yield call(binding.readlink, [link, false]));
+    const isNamed = yield call(binding.statIfThere, [target, false, false]);
+    return isNamed ? yield* tolerantRealpath(target, options) : target;
+  }
+}
+
+/** @type {Record<string, import('internal/fs/plan').Operation>} */
+const operations = {
+  access: (path, mode = 0) => call(binding.access, [toPath(path), toModeBits(mode)]),
+  chmod: (path, mode) => call(binding.chmod, [toPath(path), toMode(mode)]),
+  chown: (path, uid, gid) => chownBy(toPath, true)(toPath(path), uid, gid),
+  lchown: (path, uid, gid) => chownBy(toPath, false)(toPath(path), uid, gid),
+  copyFile: (src, dest, mode = 0) => call(binding.copyFile, [toPath(src, 'src'), toPath(dest, 'dest'), toModeBits(mode)]),
+  cp: (src, dest, options = undefined) => require('internal/fs/copy').cp(src, dest, options),
+  link: (existingPath, newPath) => call(binding.link, [toPath(existingPath, 'existingPath'), toPath(newPath, 'newPath')]),
+  lstat: statBy(false),
+  lutimes: utimesBy(toPath, false),
+
+  mkdir(path, options = undefined) {
+    const isMode = typeof options === 'number' || typeof options === 'string';
+    const { recursive = false, mode } = isMode ? { mode: options } : (options ?? {});
+    const directory = toPath(path);
+    validateBoolean(recursive, 'options.recursive');
+    const bits = toMode(mode, 0o777, isMode ? 'mode' : 'options.mode');
+    return call(recursive ? binding.mkdirs : binding.mkdir, [directory, bits]);
+  },
+
+  mkdtemp(prefix, options = undefined) {
+    const plan = naming(binding.mkdtemp, prefix, options, 'prefix');
+    if (!hasWarnedOfTemplate && pathText(plan.args[0]).endsWith('X')) {
+      hasWarnedOfTemplate = true;
+      process.emitWarning(
+        'mkdtemp() templates ending with X are not portable. For details see: https://nodejs.org/api/fs.html',
+      );
+    }
+    return plan;
+  },
+
+  open: (path, flags = 'r', mode = 0o666) => call(binding.open, [toPath(path), toFlags(flags), toMode(mode, 0o666)]),
+  opendir: (path, options = undefined) => require('internal/fs/dir').opendir(path, options),
+
+  readdir(path, options = undefined) {
+    const { encoding, recursive, withFileTypes } = toOptions(options);
+    const directory = toPath(path);
+    if (recursive !== undefined && recursive !== null) validateBoolean(recursive, 'options.recursive');
+    if (recursive) return listTree(directory, encoding, Boolean(withFileTypes));
+    const asBytes = needsBytes(encoding);
+    if (withFileTypes)
+      return call(binding.readEntries, [directory, asBytes, 'scandir'], (found) => toDirents(found, directory, encoding));
+    const encodeAll = (/** @type {any[]} */ names) => names.map((name) => encodeName(name, encoding));
+    return call(binding.readdir, [directory, asBytes], asBytes ? encodeAll : undefined);
+  },
+
+  readlink: (path, options = undefined) => naming(binding.readlink, path, options),
+  rename: (oldPath, newPath) => call(binding.rename, [toPath(oldPath, 'oldPath'), toPath(newPath, 'newPath')]),
+  rm: (path, options = undefined) => require('internal/fs/remove').rm(path, options),
+  rmdir: (path, options = undefined) => require('internal/fs/remove').rmdir(path, options),
+  stat: statBy(true),
+  statfs: (path, options = undefined) =>
+    call(binding.statfs, [toPath(path)], (volume) => new StatFs(volume, Boolean(options?.bigint))),
+
+  symlink(target, path, type = undefined) {
+    validateOneOf(type, 'type', ['dir', 'file', 'junction', null, undefined]);
+    return call(binding.symlink, [toPath(target, 'target'), toPath(path), type]);
+  },
+
+  truncate: truncateBy(toPath),
+  unlink: (path) => call(binding.unlink, [toPath(path)]),
+  utimes: utimesBy(toPath, true),
+};
+
+/** @type {Record<string, import('internal/fs/plan').Operation>} */
+const descriptorOperations = {
+  close: (fd) => call(binding.close, [toDescriptor(fd)]),
+  fchmod(fd, mode) {
+    const bits = toMode(mode);
+    return call(binding.chmod, [toDescriptor(fd), bits]);
+  },
+  fchown: chownBy(toDescriptor, true),
+  fdatasync: (fd) => call(binding.flush, [toDescriptor(fd), true]),
+  fstat: (fd, options = undefined) => call(binding.stat, [toDescriptor(fd), true, Boolean(options?.bigint)], toStats),
+  fsync: (fd) => call(binding.flush, [toDescriptor(fd), false]),
+  ftruncate: truncateBy(toDescriptor),
+  futimes: utimesBy(toDescriptor, true),
+};
+
+/** @param {any} path @param {any} [options] */
+const nativeRealpath = (path, options = undefined) => naming(binding.realpath, path, options);
+
+/** Unlike the native one, it applies `..` before it follows links. @param {any} path @param {any} [options] */
+function realpath(path, options = undefined) {
+  toOptions(options);
+  const text = pathText(toPath(typeof path === 'object' && path !== null ? path : `${path}`));
+  return tolerantRealpath(needsResolving(text) ? require('path').resolve(text) : text, options);
+}
+
+/** @param {any} prefix @param {any} options @param {(plan: any) => any} run @param {symbol} disposal */
+function disposableDirectory(prefix, options, run, disposal) {
+  const plan = /** @type {import('internal/fs/plan').Call} */ (operations.mkdtemp(prefix, options));
+  const cwd = process.cwd();
+  return call(plan.op, plan.args, (name) => {
+    const absolute = require('path').resolve(cwd, pathText(name));
+    const remove = () => run(operations.rm(absolute, { recursive: true, force: true }));
+    return { path: plan.finish?.(name), remove, [disposal]: remove };
+  });
+}
+
+module.exports = {
+  descriptorOperations,
+  disposableDirectory,
+  listTree,
+  nativeRealpath,
+  operations,
+  realpath,
+  toDirents,
+};

@@ -1,0 +1,147 @@
+// Each file operation is written once, as a function that checks its arguments and returns a plan. The synchronous,
+// callback and promise forms are three ways to carry a plan out.
+
+const { request } = require('internal/loop/requests');
+const { validateFunction } = require('internal/validators');
+
+const binding = internalBinding('fs');
+
+/**
+ * @typedef {(error: any, result?: any) => void} Done
+ * @typedef {{ op: (...args: any[]) => any, args: any[], finish: ((result: any) => any) | undefined }} Call
+ * @typedef {{ op?: undefined, now(): any, later(done: Done): void }} Fork a step that differs between the forms
+ * @typedef {Generator<any, any, any>} Steps yields plans, and is given their results
+ * @typedef {Call | Fork | Steps} Plan
+ */
+
+/**
+ * @template {(...args: any[]) => any} Op
+ * @param {Op} op
+ * @param {Parameters<Op>} args
+ * @param {(result: ReturnType<Op>) => any} [finish]
+ * @returns {Call}
+ */
+const call = (op, args, finish) => ({ op, args, finish });
+
+/** A plan that does nothing, but takes a turn of the loop like any other. @param {unknown} [value] */
+const result = (value) => call(binding.cwd, [], () => value);
+
+/** Whether the plan is being carried out synchronously. @type {Fork} */
+const IS_SYNC = { now: () => true, later: (done) => done(null, false) };
+
+/** @param {any} plan @returns {any} */
+function runSync(plan) {
+  if (plan.op !== undefined) {
+    const value = Reflect.apply(plan.op, undefined, plan.args);
+    return plan.finish === undefined ? value : plan.finish(value);
+  }
+  if (plan.now !== undefined) return plan.now();
+  let step = plan.next();
+  while (!step.done) {
+    let value;
+    try {
+      value = runSync(step.value);
+    } catch (error) {
+      step = plan.throw(error);
+      continue;
+    }
+    step = plan.next(value);
+  }
+  return step.value;
+}
+
+/** @param {Call} plan @param {Done} done */
+function startCall({ op, args, finish }, done) {
+  request(op, args, (error, value) => {
+    if (error || finish === undefined) return done(error, value);
+    let finished;
+    try {
+      finished = finish(value);
+    } catch (failure) {
+      return done(failure);
+    }
+    done(null, finished);
+  });
+}
+
+/** @param {Steps} steps @param {Done} done */
+function startSteps(steps, done) {
+  /** @type {Done} */
+  const resume = (error, value) => {
+    let step;
+    try {
+      step = error ? steps.throw(error) : steps.next(value);
+    } catch (failure) {
+      return done(failure);
+    }
+    if (step.done) done(null, step.value);
+    else start(step.value, resume);
+  };
+  process.nextTick(resume, null);
+}
+
+/** @param {any} plan @param {Done} done */
+function start(plan, done) {
+  if (plan.later !== undefined) plan.later(done);
+  else if (plan.op === undefined) startSteps(plan, done);
+  else {
+    try {
+      startCall(plan, done);
+    } catch (error) {
+      process.nextTick(done, error);
+    }
+  }
+}
+
+/** @param {Plan} plan @returns {Promise<any>} */
+const runPromise = (plan) =>
+  new Promise((resolve, reject) => start(plan, (error, value) => (error ? reject(error) : resolve(value))));
+
+/** @param {Plan} plan @param {any} callback */
+function runCallback(plan, callback) {
+  validateFunction(callback, 'cb');
+  start(plan, (error, value) => {
+    if (error) callback(error);
+    else if (value === undefined) callback(null);
+    else callback(null, value);
+  });
+}
+
+/** @template {Function} F @param {F} form @param {string} name @param {number} length */
+function named(form, name, length) {
+  Object.defineProperty(form, 'name', { value: name });
+  return Object.defineProperty(form, 'length', { value: length });
+}
+
+/** @typedef {(...args: any[]) => Plan} Operation its `length` counts the arguments that cannot be left out */
+
+/** @param {Operation} describe @param {string} name */
+const syncForm = (describe, name) =>
+  named(
+    (/** @type {any} */ a, /** @type {any} */ b, /** @type {any} */ c) => runSync(describe(a, b, c)),
+    name,
+    describe.length,
+  );
+
+/** @param {Operation} describe @param {string} name */
+const promiseForm = (describe, name) =>
+  named(
+    async (/** @type {any} */ a, /** @type {any} */ b, /** @type {any} */ c) => runPromise(describe(a, b, c)),
+    name,
+    describe.length,
+  );
+
+/** The callback takes the place of the first argument that is left out. @param {Operation} describe @param {string} name */
+function callbackForm(describe, name) {
+  /** @param {...unknown} args */
+  const form = (...args) => {
+    let at = describe.length;
+    while (at < args.length - 1 && typeof args[at] !== 'function') at++;
+    const callback = args[at];
+    if (at > describe.length || describe.length === args.length - 1 || typeof callback === 'function') args.length = at;
+    runCallback(Reflect.apply(describe, undefined, args), callback);
+  };
+  return named(form, name, describe.length + 1);
+}
+
+module.exports = { IS_SYNC, call, callbackForm, promiseForm, result, runCallback, runPromise, runSync, start, syncForm };

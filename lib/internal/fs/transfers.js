@@ -1,0 +1,262 @@
+// The operations that move bytes. Each returns a plan: see `plan.js`.
+
+const {
+  checkAborted,
+  isUtf8,
+  toDescriptor,
+  toFile,
+  toFlags,
+  toMode,
+  toOptions,
+} = require('internal/fs/arguments');
+const { call, result, runSync, start } = require('internal/fs/plan');
+const { validateBoolean, validateBuffer, validateInt32, validateInteger, validateObject } = require('internal/validators');
+
+const binding = internalBinding('fs');
+const errors = () => require('internal/errors');
+
+/** @typedef {import('internal/fs/plan').Plan} Plan */
+/** @typedef {import('internal/fs/plan').Steps} Steps */
+
+const CURRENT = -1;
+const BUFFER_TYPES = ['Buffer', 'TypedArray', 'DataView'];
+
+/** @param {ArrayBufferView} view */
+const bytesOf = (view, offset = 0, length = view.byteLength) =>
+  new Uint8Array(view.buffer, view.byteOffset + offset, length);
+
+/** @param {string} text @param {any} encoding @returns {string | Uint8Array} */
+const encode = (text, encoding) => (!encoding || isUtf8(encoding) ? text : require('buffer').Buffer.from(text, encoding));
+
+/** @param {any} position @param {number} length */
+function toReadPosition(position, length) {
+  if (position === undefined || position === null) return CURRENT;
+  if (typeof position === 'number') validateInteger(position, 'position', -1);
+  else if (typeof position === 'bigint') {
+    const last = 2n ** 63n - 1n - BigInt(length);
+    if (position < -1n || position > last) throw errors().outOfRange('position', `>= -1 && <= ${last}`, position);
+  } else throw errors().invalidArgType('position', ['integer', 'bigint'], position);
+  // The largest double below 2 ** 63, which rounding must not pass.
+  return Math.min(Number(position), 2 ** 63 - 1024);
+}
+
+/** @param {any} position */
+const toLoosePosition = (position) =>
+  typeof position === 'number' || typeof position === 'bigint' ? Number(position) : CURRENT;
+
+/** @param {number} fd @param {Uint8Array} into @param {number} position @returns {Plan} */
+const readInto = (fd, into, position) => ({
+  now: () => binding.read(fd, into, position),
+  later(done) {
+    const keep = (/** @type {Uint8Array} */ chunk) => {
+      into.set(chunk);
+      return chunk.length;
+    };
+    start(call(binding.readChunk, [fd, into.length, position], keep), done);
+  },
+});
+
+/** @param {any} fd @param {any} buffer @param {any} offset @param {any} length @param {any} position @returns {Plan} */
+function read(fd, buffer, offset, length, position) {
+  validateBuffer(buffer);
+  const from = offset ?? 0;
+  validateInteger(from, 'offset', 0);
+  const count = length | 0;
+  const at = toReadPosition(position, count);
+  if (count === 0) return result(0);
+  if (buffer.byteLength === 0) throw errors().invalidArgValue('buffer', buffer, 'is empty and cannot be written');
+  if (count < 0) throw errors().outOfRange('length', '>= 0', count);
+  if (from + count > buffer.byteLength) throw errors().outOfRange('length', `<= ${buffer.byteLength - from}`, count);
+  return readInto(toDescriptor(fd), bytesOf(buffer, from, count), at);
+}
+
+/** @param {any} fd @param {any} buffer @param {any} options */
+function readWithOptions(fd, buffer, options) {
+  if (options !== undefined) validateObject(options, 'options', { nullable: true });
+  validateBuffer(buffer);
+  const { offset = 0, length = buffer.byteLength - offset, position } = options ?? {};
+  return read(fd, buffer, offset, length, position);
+}
+
+/**
+ * @param {any} fd
+ * @param {any} data
+ * @param {any} [offset] or options, or for a string its position
+ * @param {any} [length] for a string its encoding
+ * @param {any} [position]
+ * @returns {Plan}
+ */
+function write(fd, data, offset, length, position) {
+  if (typeof data === 'string') {
+    const isHex = require('internal/buffer/encodings').normalizeEncoding(length) === 'hex';
+    if (isHex && data.length % 2 !== 0)
+      throw errors().invalidArgValue('encoding', length, `is invalid for data of length ${data.length}`);
+    const encoding = require('internal/buffer/encodings').normalizeEncoding(length);
+    return call(binding.write, [toDescriptor(fd), encode(data, encoding), toLoosePosition(offset)]);
+  }
+  if (!ArrayBuffer.isView(data)) throw errors().invalidArgType('buffer', ['string', ...BUFFER_TYPES], data);
+  if (typeof offset === 'object' && offset !== null)
+    return write(fd, data, offset.offset === undefined ? 0 : toOffset(offset.offset), offset.length, offset.position);
+  const from = toOffset(offset);
+  const size = data.byteLength;
+  if (from > size) throw errors().outOfRange('offset', `<= ${size}`, from);
+  const count = typeof length === 'number' ? length : size - from;
+  if (count > size - from) throw errors().outOfRange('length', `<= ${size - from}`, count);
+  if (count < 0) throw errors().outOfRange('length', '>= 0', count);
+  validateInt32(count, 'length', 0);
+  const bytes = count === size ? data : bytesOf(data, from, count);
+  return call(binding.write, [toDescriptor(fd), bytes, toLoosePosition(position)]);
+}
+
+/** @param {any} offset @returns {number} */
+function toOffset(offset) {
+  validateInteger(offset ?? 0, 'offset', 0);
+  return offset ?? 0;
+}
+
+/** @param {any} buffers @returns {Uint8Array[]} */
+function toViews(buffers) {
+  if (!Array.isArray(buffers) || !Array.from(buffers).every((view) => ArrayBuffer.isView(view)))
+    throw errors().invalidArgType('buffers', 'ArrayBufferView[]', buffers);
+  return buffers.map((view) => bytesOf(view));
+}
+
+/** @param {any} fd @param {any} buffers @param {any} [position] */
+function readv(fd, buffers, position) {
+  const views = toViews(buffers);
+  const total = views.reduce((sum, view) => sum + view.length, 0);
+  return call(binding.readChunk, [toDescriptor(fd), total, toLoosePosition(position)], (chunk) => {
+    let offset = 0;
+    for (const view of views) {
+      view.set(chunk.subarray(offset, offset + view.length));
+      offset += view.length;
+    }
+    return chunk.length;
+  });
+}
+
+/** @param {any} fd @param {any} buffers @param {any} [position] */
+function writev(fd, buffers, position) {
+  const views = toViews(buffers);
+  toDescriptor(fd);
+  if (views.length === 0) return result(0);
+  return call(binding.write, [fd, require('buffer').Buffer.concat(views), toLoosePosition(position)]);
+}
+
+/** @param {Plan} plan @param {any} signal @returns {Steps} */
+function* unlessAborted(plan, signal) {
+  checkAborted(signal);
+  // Leaves the caller time to abort before anything has happened.
+  yield result();
+  checkAborted(signal);
+  const value = yield plan;
+  checkAborted(signal);
+  return value;
+}
+
+/** @param {any} path @param {any} [options] @returns {Plan} */
+function readFile(path, options = undefined) {
+  const { encoding, flag, signal } = toOptions(options);
+  const asText = isUtf8(encoding);
+  const decode = encoding && !asText ? (/** @type {any} */ bytes) => bytes.toString(encoding) : undefined;
+  const plan = call(binding.readFile, [toFile(path), toFlags(flag), asText], decode);
+  return signal === undefined ? plan : unlessAborted(plan, signal);
+}
+
+/** @param {any} data @param {any} encoding @returns {string | ArrayBufferView} */
+function toData(data, encoding) {
+  if (typeof data === 'string') return encode(data, encoding);
+  if (ArrayBuffer.isView(data)) return data;
+  throw errors().invalidArgType('data', ['string', ...BUFFER_TYPES], data);
+}
+
+/** Goes through the public module, where programs watch for it. @param {number} fd @returns {Plan} */
+const flushing = (fd) => ({
+  now: () => require('fs').fsyncSync(fd),
+  later: (done) => require('fs').fsync(fd, done),
+});
+
+/** @param {any} iterator @returns {Plan} */
+const nextOf = (iterator) => ({
+  now: () => iterator.next(),
+  later: (done) => Promise.resolve(iterator.next()).then((step) => done(null, step), done),
+});
+
+/**
+ * @param {string | Uint8Array | number} file
+ * @param {any} chunks an iterator, which may be asynchronous
+ * @param {{ flags: number, mode: number, encoding: any, flush: boolean, signal: any }} options
+ * @returns {Steps}
+ */
+function* writeChunks(file, chunks, { flags, mode, encoding, flush, signal }) {
+  checkAborted(signal);
+  const fd = typeof file === 'number' ? file : yield call(binding.open, [file, flags, mode]);
+  try {
+    for (let step = yield nextOf(chunks); !step.done; step = yield nextOf(chunks)) {
+      checkAborted(signal);
+      const { value } = step;
+      const data = typeof value === 'string' || ArrayBuffer.isView(value) ? value : require('buffer').Buffer.from(value);
+      yield call(binding.writeFile, [fd, toData(data, encoding), flags, mode]);
+    }
+    checkAborted(signal);
+    if (flush) yield flushing(fd);
+  } catch (error) {
+    Promise.resolve(chunks.return?.()).catch(() => {});
+    throw error;
+  } finally {
+    if (fd !== file) yield call(binding.close, [fd]);
+  }
+}
+
+/** @param {any} data */
+const iteratorOf = (data) =>
+  typeof data === 'object' && data !== null && !ArrayBuffer.isView(data)
+    ? (data[Symbol.asyncIterator] ?? data[Symbol.iterator])
+    : undefined;
+
+/**
+ * @param {'w' | 'a'} defaultFlag
+ * @param {boolean} takesIterables only the promise forms do
+ * @returns {(path: any, data: any, options?: any) => Plan}
+ */
+const writingBy =
+  (defaultFlag, takesIterables) =>
+  (path, data, options = undefined) => {
+    const { encoding, flag, flush: asked, mode: givenMode, signal } = toOptions(options);
+    const flush = asked ?? false;
+    validateBoolean(flush, 'options.flush');
+    const iterate = takesIterables ? iteratorOf(data) : undefined;
+    const content = iterate === undefined ? toData(data, encoding) : undefined;
+    const file = toFile(path);
+    const flags = toFlags(flag || defaultFlag);
+    const mode = toMode(givenMode, 0o666);
+    if (iterate === undefined && !flush) {
+      const plan = call(binding.writeFile, [file, content, flags, mode]);
+      return signal === undefined ? plan : unlessAborted(plan, signal);
+    }
+    const chunks = iterate === undefined ? [data].values() : Reflect.apply(iterate, data, []);
+    return writeChunks(file, chunks, { flags, mode, encoding, flush, signal });
+  };
+
+/** A file's bytes for a Blob, which can only be read while the file stays as it was. */
+function blobPart(/** @type {any} */ path, /** @type {any} */ seen, /** @type {number} */ from, /** @type {number} */ length) {
+  const fs = require('fs');
+  return {
+    length,
+    /** @param {number} first @param {number} end @returns {any} */
+    subarray: (first, end) => blobPart(path, seen, from + first, end - first),
+    async read() {
+      const now = fs.statSync(path, { throwIfNoEntry: false });
+      if (now?.size !== seen.size || now.mtimeMs !== seen.mtimeMs)
+        throw new (require('internal/dom_exception').DOMException)('The blob could not be read', 'NotReadableError');
+      const fd = fs.openSync(path);
+      try {
+        return runSync(call(binding.readChunk, [fd, length, from]));
+      } finally {
+        fs.closeSync(fd);
+      }
+    },
+  };
+}
+
+module.exports = { blobPart, read, readFile, readWithOptions, readv, write, writev, writingBy };
