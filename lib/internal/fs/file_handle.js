@@ -99,7 +99,9 @@ class FileHandle extends EventEmitter {
   async read(target, offset, length, position) {
     const hasBuffer = ArrayBuffer.isView(target);
     if (!hasBuffer && target !== undefined) validateObject(target, 'options', { nullable: true });
-    const { buffer = require('buffer').Buffer.alloc(DEFAULT_READ_BYTES) } = hasBuffer ? { buffer: target } : (target ?? {});
+    const { buffer = require('buffer').Buffer.alloc(DEFAULT_READ_BYTES) } = hasBuffer
+      ? { buffer: target }
+      : (target ?? {});
     const bytesRead = await this.#run('read', (fd) => {
       if (!hasBuffer) return transfers.readWithOptions(fd, buffer, target);
       if (typeof offset === 'object' && offset !== null) return transfers.readWithOptions(fd, buffer, offset);
@@ -120,7 +122,8 @@ class FileHandle extends EventEmitter {
 
   /** @param {any} [options] */
   readLines(options) {
-    return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+    const id = 'readline';
+    return require(id).createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 
   /** @param {any} [options] */
@@ -227,7 +230,8 @@ function callbacksFor(handle) {
     close: (_fd, done) => settle(handle.close(), '', done),
     fsync: (_fd, done) => settle(handle.sync(), '', done),
     read: (_fd, buffer, offset, length, at, done) => settle(handle.read(buffer, offset, length, at), 'bytesRead', done),
-    write: (_fd, data, offset, length, at, done) => settle(handle.write(data, offset, length, at), 'bytesWritten', done),
+    write: (_fd, data, offset, length, at, done) =>
+      settle(handle.write(data, offset, length, at), 'bytesWritten', done),
     writev: (_fd, buffers, at, done) => settle(handle.writev(buffers, at), 'bytesWritten', done),
   };
   return callbacks;

@@ -1,0 +1,5 @@
+function glob() {
+  throw require('internal/errors').unsupported('fs.glob');
+}
+
+module.exports = { glob };
