@@ -105,8 +105,10 @@ class Copy {
   *#directory(src, source, dest, existing) {
     const { errorOnExist, force } = this.#options;
     if (existing === undefined) yield operations.mkdir(dest);
-    else if (errorOnExist && !force && !(yield IS_SYNC)) throw refusal('ERR_FS_CP_EEXIST', `${dest} already exists`, dest);
-    for (const name of yield operations.readdir(src)) yield* this.entry(join(src, name), join(dest, name), false);
+    else if (errorOnExist && !force && !(yield IS_SYNC))
+      throw refusal('ERR_FS_CP_EEXIST', `${dest} already exists`, dest);
+    const names = yield operations.readdir(src);
+    for (const name of names) yield* this.entry(join(src, name), join(dest, name), false);
     if (existing === undefined) yield operations.chmod(dest, Number(source.mode));
   }
 
