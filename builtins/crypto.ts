@@ -1,0 +1,161 @@
+/** A bridge to the host's `crypto`, which checks the arguments and words the errors. */
+import { hostCrypto } from '#platform/crypto';
+import type { Budget } from '../runtime/core/budget.ts';
+import { t } from '../runtime/core/codecs.ts';
+import { asHalt, codedError, errorData } from '../runtime/core/errors.ts';
+import type { Resource } from '../runtime/core/resources.ts';
+import { afford, type Cost, isLimited, isTimed } from './crypto/afford.ts';
+import {
+  CALLBACK_POSITIONS,
+  CERTIFICATE_MEMBERS,
+  FUNCTIONS,
+  type FunctionName,
+  KEY_MEMBERS,
+  OBJECTS,
+  type ObjectKind,
+  pooledFormOf,
+} from './crypto/allowed.ts';
+import { pack, unpack } from './crypto/values.ts';
+import { type Env, op } from './env.ts';
+
+const OBJECT_BYTES = 4096;
+
+/** What the host holds for a guest: a cipher or the like, or a job. It keeps at most what it was made or set with. */
+class Held implements Resource {
+  readonly #budget: Budget;
+  #bytes = 0;
+
+  constructor(budget: Budget) {
+    this.#budget = budget;
+    this.grow(OBJECT_BYTES);
+  }
+
+  grow(bytes: number): void {
+    if (bytes <= this.#bytes) return;
+    this.#budget.charge(bytes - this.#bytes);
+    this.#bytes = bytes;
+  }
+
+  close(): void {
+    this.#budget.refund(this.#bytes);
+  }
+}
+
+class HostObject extends Held {
+  readonly target: object;
+  readonly members: ReturnType<ObjectKind['members']>;
+
+  constructor(budget: Budget, target: object, members: HostObject['members']) {
+    super(budget);
+    this.target = target;
+    this.members = members;
+  }
+}
+
+const sizeOf = (args: unknown[]): number =>
+  args.reduce((sum: number, argument) => sum + hostCrypto.toBytes(argument).length, 0);
+
+const missingFromHost = (api: string): Error =>
+  codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `${api} is not supported by this host: run minirt on a later Node`);
+
+function pay(env: Env, estimate: (...args: any[]) => Cost, args: unknown[]): Cost {
+  const cost = isLimited(env.budget) ? estimate(...args) : {};
+  afford(env.budget, cost);
+  return cost;
+}
+
+function prepare(env: Env, name: FunctionName, packed: unknown[]): [args: unknown[], cost: Cost] {
+  if (!hostCrypto.has(name)) throw missingFromHost(`crypto.${name.replace(/Sync$/, '')}`);
+  const args = unpack(env, packed);
+  // Given a callback, the host would start work that nothing accounts for.
+  const callbackPosition = CALLBACK_POSITIONS[name];
+  if (callbackPosition !== undefined) args.length = callbackPosition;
+  return [args, pay(env, FUNCTIONS[name], args)];
+}
+
+function attempt(work: () => unknown): [error: unknown, result?: unknown] {
+  try {
+    return [null, pack(work())];
+  } catch (error) {
+    if (asHalt(error)) throw error;
+    return [error];
+  }
+}
+
+/**
+ * A job on the thread pool cannot be stopped or timed, and could outlive its guest. So a guest with a time limit does
+ * the work on its own clock, and only hears of it later.
+ */
+function start(env: Env, name: FunctionName, packed: unknown[]): number {
+  const [args, cost] = prepare(env, name, packed);
+  const pooledForm = isTimed(env.budget) ? undefined : pooledFormOf(name);
+  const id = env.resources.add(new Held(env.budget));
+  const report = ([error, result]: ReturnType<typeof attempt>) => env.emit(id, error && errorData(error), result);
+  try {
+    if (pooledForm === undefined) {
+      const outcome = attempt(() => hostCrypto.call(name, args));
+      // Node throws for a bad argument, and keeps the callback for a failure of the work.
+      if (outcome[0] instanceof TypeError || outcome[0] instanceof RangeError) throw outcome[0];
+      report(outcome);
+    } else {
+      const bytes = isLimited(env.budget) ? (cost.bytes ?? 0) + sizeOf(args) * 2 : 0;
+      hostCrypto.start(pooledForm, args, (error, first, second) => {
+        env.budget.refund(bytes);
+        const result = name === 'generateKeyPairSync' ? { publicKey: first, privateKey: second } : first;
+        env.guard(() => report(error ? [error] : attempt(() => result)));
+      });
+      env.budget.refund(-bytes);
+    }
+  } catch (error) {
+    env.resources.close(id);
+    throw error;
+  }
+  env.resources.keepAlive(id, true);
+  return id;
+}
+
+function useMember(api: string, target: object, member: string, args: unknown[]): unknown {
+  if (!(member in target)) throw missingFromHost(`${api}.${member}`);
+  const result = hostCrypto.use(target, member, args);
+  return result === target ? undefined : pack(result);
+}
+
+const functionName = t.oneOf(...(Object.keys(FUNCTIONS) as FunctionName[]));
+const objectMaker = t.oneOf(...(Object.keys(OBJECTS) as (keyof typeof OBJECTS)[]));
+const values = t.array(t.data());
+
+export const crypto = {
+  has: op([functionName], t.boolean, (_, name) => hostCrypto.has(name)),
+  call: op([functionName, values], t.data(), (env, name, packed) => pack(hostCrypto.call(name, prepare(env, name, packed)[0]))),
+  /** Returns a resource that emits the error or the result. */
+  start: op([functionName, values], t.uint32, start),
+
+  create: op([objectMaker, values], t.uint32, (env, maker, packed) => {
+    const kind: ObjectKind = OBJECTS[maker];
+    const args = unpack(env, packed);
+    pay(env, kind.create, args);
+    const object = new HostObject(env.budget, hostCrypto.call(maker, args) as object, kind.members(...args));
+    object.grow(sizeOf(args) * 2);
+    return env.resources.add(object);
+  }),
+  use: op([t.uint32, t.string, values], t.data(), (env, id, member, packed) => {
+    const object = env.resources.get(id, HostObject);
+    const estimate = Object.hasOwn(object.members, member) ? object.members[member] : undefined;
+    if (estimate === undefined) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'No such member');
+    const args = unpack(env, packed);
+    pay(env, estimate, args);
+    if (member.endsWith('Key')) object.grow(sizeOf(args) * 4);
+    return useMember('crypto', object.target, member, args);
+  }),
+
+  useKey: op([t.data(), t.oneOf(...KEY_MEMBERS), values], t.data(), (env, key, member, packed) => {
+    const [target, ...args] = unpack(env, [key, ...packed]);
+    return useMember('KeyObject', Object(target), member, args);
+  }),
+  /** `source` is whatever the constructor of X509Certificate takes, or a marked certificate. */
+  useCertificate: op([t.data(), t.oneOf(...CERTIFICATE_MEMBERS), values], t.data(), (env, source, member, packed) => {
+    const [given, ...args] = unpack(env, [source, ...packed]);
+    const target = source?.$minirt === 'certificate' ? given : hostCrypto.readCertificate(given);
+    return useMember('X509Certificate', target, member, args);
+  }),
+};

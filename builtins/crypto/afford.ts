@@ -1,0 +1,21 @@
+import type { Budget } from '../../runtime/core/budget.ts';
+
+/** An upper estimate of work that cannot be interrupted once it has begun. */
+export interface Cost {
+  ms?: number;
+  bytes?: number;
+}
+
+/** The slowest hashes and block ciphers manage 50 MB a second. */
+export const MS_PER_BYTE = 20e-6;
+
+export const isTimed = ({ limits }: Budget): boolean => limits.timeMs < Infinity || limits.cpuMs < Infinity;
+
+export const isLimited = (budget: Budget): boolean => isTimed(budget) || budget.limits.memoryMb < Infinity;
+
+/** Ends the guest now if the work could take it past a limit. */
+export function afford(budget: Budget, { ms = 0, bytes = 0 }: Cost): void {
+  budget.require(bytes);
+  if (!isTimed(budget) || ms <= budget.remainingMs) return;
+  budget.exceed(ms > budget.limits.cpuMs - budget.cpuMs && budget.limits.cpuMs < Infinity ? 'cpuMs' : 'timeMs');
+}

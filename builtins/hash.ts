@@ -1,0 +1,83 @@
+import { createHasher, hashNames } from '#platform/hash';
+import type { Budget } from '../runtime/core/budget.ts';
+import { t } from '../runtime/core/codecs.ts';
+import { DIGEST_ENCODINGS, type Hasher } from '../runtime/core/hasher.ts';
+import type { Resource } from '../runtime/core/resources.ts';
+import { afford, MS_PER_BYTE } from './crypto/afford.ts';
+import { type Env, op } from './env.ts';
+
+const STATE_BYTES = 1024;
+const SLICE_LENGTH = 1 << 20;
+
+class OpenHash implements Resource {
+  readonly hasher: Hasher;
+  readonly outputLength: number | undefined;
+  readonly #budget: Budget;
+
+  constructor(budget: Budget, hasher: Hasher, outputLength: number | undefined) {
+    budget.charge(STATE_BYTES);
+    this.#budget = budget;
+    this.hasher = hasher;
+    this.outputLength = outputLength;
+  }
+
+  close(): void {
+    this.#budget.refund(STATE_BYTES);
+  }
+}
+
+function begin(env: Env, algorithm: string, key: string | Uint8Array | undefined, outputLength: number | undefined) {
+  if (key !== undefined && key.length > SLICE_LENGTH) afford(env.budget, { ms: key.length * 3 * MS_PER_BYTE });
+  return createHasher({ algorithm, key, outputLength });
+}
+
+/** Feeds a long input in slices, so that the time limit can end it. */
+function feed(env: Env, hasher: Hasher, data: string | Uint8Array): Hasher {
+  let rest = data;
+  while (rest.length > SLICE_LENGTH) {
+    if (typeof rest === 'string') {
+      const end = (rest.codePointAt(SLICE_LENGTH - 1) as number) > 0xffff ? SLICE_LENGTH + 1 : SLICE_LENGTH;
+      hasher.update(rest.slice(0, end));
+      rest = rest.slice(end);
+    } else {
+      hasher.update(rest.subarray(0, SLICE_LENGTH));
+      rest = rest.subarray(SLICE_LENGTH);
+    }
+    env.budget.checkTime();
+  }
+  hasher.update(rest);
+  return hasher;
+}
+
+function affordOutput(env: Env, length: number | undefined): void {
+  if (length !== undefined) afford(env.budget, { ms: length * MS_PER_BYTE, bytes: length * 3 });
+}
+
+const key = t.optional(t.stringOrBytes);
+const length = t.optional(t.uint32);
+const encoding = t.optional(t.oneOf(...DIGEST_ENCODINGS));
+
+/** Hashes, and with a key HMACs. */
+export const hash = {
+  names: op([], t.array(t.string), hashNames),
+  /** Throws if there is no such hash. */
+  check: op([t.string, key, length], t.void, (env, algorithm, key, length) => void begin(env, algorithm, key, length)),
+  digest: op([t.string, key, length, t.stringOrBytes, encoding], t.data(), (env, algorithm, key, length, data, as) => {
+    affordOutput(env, length);
+    return feed(env, begin(env, algorithm, key, length), data).digest(as);
+  }),
+  open: op([t.string, key, length], t.uint32, (env, algorithm, key, length) =>
+    env.resources.add(new OpenHash(env.budget, begin(env, algorithm, key, length), length)),
+  ),
+  copy: op([t.uint32, length], t.uint32, (env, id, length) =>
+    env.resources.add(new OpenHash(env.budget, env.resources.get(id, OpenHash).hasher.copy(length), length)),
+  ),
+  update: op([t.uint32, t.stringOrBytes], t.void, (env, id, data) => {
+    feed(env, env.resources.get(id, OpenHash).hasher, data);
+  }),
+  finish: op([t.uint32, encoding], t.data(), (env, id, as) => {
+    const { hasher, outputLength } = env.resources.get(id, OpenHash);
+    affordOutput(env, outputLength);
+    return hasher.digest(as);
+  }),
+};

@@ -1,0 +1,39 @@
+// Hashes and ciphers are streams, but few programs use them as such. Their base class loads `stream`, and sets an
+// instance up as one, only when something is asked of it that it does not have itself.
+
+/** @type {WeakMap<object, object>} */
+const givenOptions = new WeakMap();
+const started = new WeakSet();
+
+/** @param {'Transform' | 'Writable'} name @returns {new (options?: any) => any} */
+function lazyBase(name) {
+  /** @returns {any} */
+  const load = () => require('stream')[name];
+
+  /** @param {any} receiver */
+  function start(receiver) {
+    if (started.has(receiver) || Object.hasOwn(receiver, 'constructor')) return false;
+    started.add(receiver);
+    Reflect.apply(load(), receiver, [{ ...givenOptions.get(receiver), decodeStrings: false }]);
+    return true;
+  }
+
+  /** @this {object} @param {any} options */
+  function LazyStream(options) {
+    if (typeof options === 'object' && options !== null) givenOptions.set(this, options);
+  }
+
+  const bridge = new Proxy(
+    {},
+    {
+      getPrototypeOf: () => load().prototype,
+      has: (_, key) => key in load().prototype,
+      get: (_, key, receiver) => (start(receiver) ? receiver[key] : Reflect.get(load().prototype, key, receiver)),
+      set: (_, key, value, receiver) => Reflect.set(load().prototype, key, value, receiver),
+    },
+  );
+  Object.setPrototypeOf(LazyStream.prototype, bridge);
+  return /** @type {any} */ (LazyStream);
+}
+
+module.exports = { LazyTransform: lazyBase('Transform'), LazyWritable: lazyBase('Writable') };

@@ -1,0 +1,36 @@
+const { Buffer } = require('buffer');
+const { jwkAlgorithmOf, KINDS, takesPlainRaw } = require('internal/webcrypto/kinds');
+const { failure, KDFS } = require('internal/webcrypto/parameters');
+
+/** @param {any} keyObject */
+function rawPublicOf(keyObject) {
+  const { x, y } = keyObject.export({ format: 'jwk' });
+  if (y === undefined) return Buffer.from(x, 'base64url');
+  return Buffer.concat([Buffer.from([4]), Buffer.from(x, 'base64url'), Buffer.from(y, 'base64url')]);
+}
+
+/** @param {string} format @param {import('./key.js').Slots} key @returns {any} a Buffer or a JSON Web Key */
+function exportKey(format, { keyObject, algorithm, extractable, usages }) {
+  const { name } = algorithm;
+  const { type } = keyObject;
+  const { kty } = KINDS[name];
+  if (KDFS.includes(name)) throw failure('NotSupportedError', `${name} key export is not supported`);
+  if (!extractable) throw failure('InvalidAccessError', 'key is not extractable');
+  if (format === 'jwk') {
+    const alg = jwkAlgorithmOf(/** @type {any} */ (algorithm));
+    return { key_ops: [...usages], ext: true, ...(alg && { alg }), ...keyObject.export({ format }) };
+  }
+  const isRaw = format === 'raw' && takesPlainRaw(name);
+  if (type === 'secret' && (isRaw || format === 'raw-secret')) return keyObject.export();
+  if (type === 'private' && format === 'pkcs8') return keyObject.export({ format: 'der', type: format });
+  if (type === 'public' && format === 'spki') {
+    // By way of a JWK, a point that came in compressed goes out whole, as the standard asks.
+    const { createPublicKey } = require('internal/crypto/keys');
+    const whole = kty === 'EC' ? createPublicKey({ key: keyObject.export({ format: 'jwk' }), format: 'jwk' }) : keyObject;
+    return whole.export({ format: 'der', type: format });
+  }
+  if (type === 'public' && kty !== 'RSA' && (isRaw || format === 'raw-public')) return rawPublicOf(keyObject);
+  throw failure('NotSupportedError', `Unable to export ${name} ${type} key using ${format} format`);
+}
+
+module.exports = { exportKey };

@@ -1,0 +1,151 @@
+const { Buffer } = require('buffer');
+const { createPrivateKey, createPublicKey, createSecretKey } = require('internal/crypto/keys');
+const { createCryptoKey } = require('internal/webcrypto/key');
+const { checkUsages, curveOf, jwkAlgorithmOf, KINDS, takesPlainRaw } = require('internal/webcrypto/kinds');
+const parameters = require('internal/webcrypto/parameters');
+
+const { CHACHA, failure, KDFS } = parameters;
+
+/** @typedef {import('./parameters.js').Algorithm} Algorithm */
+
+const EC_PUBLIC_KEY_ID = '06072a8648ce3d0201';
+
+/** @param {string} message @param {unknown} [cause] */
+const dataError = (message, cause) => failure('DataError', message, cause);
+
+/** @param {() => any} read */
+function parsed(read) {
+  try {
+    return read();
+  } catch (error) {
+    throw dataError('Invalid keyData', error);
+  }
+}
+
+/** @param {Algorithm} algorithm @param {number} length in bits @returns {Algorithm} */
+function describeSecret({ name, hash, length: wanted }, length) {
+  if (KDFS.includes(name)) return { name };
+  if (name !== 'HMAC') {
+    if (!(name === CHACHA ? [256] : [128, 192, 256]).includes(length)) throw dataError('Invalid key length');
+    return name === CHACHA ? { name } : { name, length };
+  }
+  if (wanted === 0) throw dataError('HmacImportParams.length cannot be 0');
+  if (wanted % 8 > 0) throw failure('NotSupportedError', 'Unsupported HmacImportParams.length');
+  if (length === 0) throw dataError('Zero-length key is not supported');
+  if (wanted !== undefined && wanted !== length) throw dataError('Invalid key length');
+  return { name, hash, length };
+}
+
+/** The `algorithm` of a CryptoKey, if the key suits it. @param {Algorithm} algorithm @param {any} keyObject @returns {Algorithm} */
+function describe(algorithm, keyObject) {
+  const { name, hash, namedCurve } = algorithm;
+  const { keyType } = KINDS[name];
+  if ((keyObject.asymmetricKeyType ?? keyObject.type) !== keyType) throw dataError('Invalid key type');
+  if (keyType === 'secret') return describeSecret(algorithm, keyObject.symmetricKeySize * 8);
+  if (keyType === 'ec') {
+    if (keyObject.asymmetricKeyDetails.namedCurve !== curveOf(algorithm).name) throw dataError('Named curve mismatch');
+    return { name, namedCurve };
+  }
+  if (keyType !== 'rsa') return { name };
+  const { modulusLength, publicExponent } = keyObject.asymmetricKeyDetails;
+  const digits = publicExponent.toString(16);
+  const exponent = Buffer.from(digits.length % 2 === 0 ? digits : `0${digits}`, 'hex');
+  return { name, modulusLength, publicExponent: new Uint8Array(exponent), hash };
+}
+
+/** @param {any} keyObject @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
+function adopt(keyObject, algorithm, extractable, usages) {
+  const { name } = algorithm;
+  /** @type {'secret' | 'public' | 'private'} */
+  const type = keyObject.type;
+  if (extractable && KDFS.includes(name)) throw failure('SyntaxError', `${name} keys are not extractable`);
+  const described = describe(algorithm, keyObject);
+  checkUsages(name, usages, KINDS[name][type]);
+  if (type !== 'public' && usages.length === 0) throw failure('SyntaxError', `Usages cannot be empty when importing a ${type} key.`);
+  return createCryptoKey({ keyObject, algorithm: described, extractable, usages });
+}
+
+/** @param {any} jwk @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
+function readJwk(jwk, algorithm, extractable, usages) {
+  const { name } = algorithm;
+  const { kty, use } = KINDS[name];
+  if (jwk.kty === undefined) throw dataError('Invalid keyData');
+  if (jwk.kty !== kty) throw dataError('Invalid JWK "kty" Parameter');
+  if (kty === 'EC' && jwk.crv !== algorithm.namedCurve) throw dataError('JWK "crv" does not match the requested algorithm');
+  if (kty === 'OKP' && jwk.crv !== name) throw dataError('JWK "crv" Parameter and algorithm name mismatch');
+  if (usages.length > 0 && jwk.use !== undefined && jwk.use !== use) throw dataError('Invalid JWK "use" Parameter');
+  if (jwk.key_ops !== undefined) {
+    if (new Set(jwk.key_ops).size < jwk.key_ops.length) throw dataError('Duplicate key operation');
+    if (!usages.every((usage) => jwk.key_ops.includes(usage))) throw dataError('Key operations and usage mismatch');
+  }
+  if (jwk.ext === false && extractable) throw dataError('JWK "ext" Parameter and extractable mismatch');
+
+  const keyObject = parsed(() => {
+    if (kty === 'oct') return createSecretKey(jwk.k, 'base64url');
+    return (jwk.d === undefined ? createPublicKey : createPrivateKey)({ key: jwk, format: 'jwk' });
+  });
+  const expected = name === 'ECDSA' ? curveOf(algorithm).signs : jwkAlgorithmOf(describe(algorithm, keyObject));
+  const isAlias = jwk.alg === 'EdDSA' && name.startsWith('Ed');
+  if (jwk.alg !== undefined && expected !== undefined && jwk.alg !== expected && !isAlias)
+    throw dataError('JWK "alg" does not match the requested algorithm');
+  return keyObject;
+}
+
+/** @param {number} tag @param {string} body in hex, of fewer than 256 bytes */
+function derElement(tag, body) {
+  const length = body.length / 2;
+  return Buffer.from(length < 128 ? [tag, length] : [tag, 0x81, length]).toString('hex') + body;
+}
+
+/** @param {any} point @param {Algorithm} algorithm */
+function readRawPublic(point, algorithm) {
+  if (KINDS[algorithm.name].kty === 'OKP')
+    return createPublicKey({ key: { kty: 'OKP', crv: algorithm.name, x: point.toString('base64url') }, format: 'jwk' });
+  const identifier = derElement(0x30, EC_PUBLIC_KEY_ID + curveOf(algorithm).spkiId);
+  const spki = derElement(0x30, identifier + derElement(3, `00${point.toString('hex')}`));
+  return createPublicKey({ key: Buffer.from(spki, 'hex'), format: 'der', type: 'spki' });
+}
+
+/** A point must lie on its curve, and be the one that belongs to the private key. @param {any} keyObject @param {Algorithm} algorithm */
+function checkEllipticKey(keyObject, algorithm) {
+  const { ECDH } = require('internal/crypto/exchange');
+  const { x, y, d } = keyObject.export({ format: 'jwk' });
+  if (d === undefined) return;
+  /** @type {any} */
+  const party = new ECDH(curveOf(algorithm).name);
+  party.setPrivateKey(d, 'base64url');
+  if (party.getPublicKey('hex') !== `04${[x, y].map((part) => Buffer.from(part, 'base64url').toString('hex')).join('')}`)
+    throw new Error('The public key does not match the private key');
+}
+
+/** @param {string} format @param {any} data @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
+function readKey(format, data, algorithm, extractable, usages) {
+  const { name } = algorithm;
+  const { kty } = KINDS[name];
+  if (format === 'jwk' && !KDFS.includes(name)) return readJwk(data, algorithm, extractable, usages);
+  const isRaw = format === 'raw' && takesPlainRaw(name);
+  if (kty === 'oct') {
+    if (isRaw || format === 'raw-secret') return createSecretKey(data);
+  } else if (format === 'spki' || format === 'pkcs8') {
+    return parsed(() => (format === 'spki' ? createPublicKey : createPrivateKey)({ key: data, format: 'der', type: format }));
+  } else if (kty !== 'RSA' && (isRaw || format === 'raw-public')) {
+    return parsed(() => readRawPublic(data, algorithm));
+  }
+  throw failure('NotSupportedError', `Unable to import ${name} using ${format} format`);
+}
+
+/** @param {string} format @param {any} data @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
+function importKey(format, data, algorithm, extractable, usages) {
+  const isElliptic = KINDS[algorithm.name].kty === 'EC';
+  if (isElliptic) curveOf(algorithm);
+  const keyObject = readKey(format, data, algorithm, extractable, usages);
+  const key = adopt(keyObject, algorithm, extractable, usages);
+  if (isElliptic) parsed(() => checkEllipticKey(keyObject, algorithm));
+  return key;
+}
+
+/** @param {object} keyObject @param {unknown} algorithm @param {unknown} extractable @param {unknown} usages */
+const fromKeyObject = (keyObject, algorithm, extractable, usages) =>
+  adopt(keyObject, parameters.normalize(algorithm, 'importKey'), Boolean(extractable), parameters.usages(usages, 'keyUsages'));
+
+module.exports = { adopt, describe, fromKeyObject, importKey };

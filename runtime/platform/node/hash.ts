@@ -1,0 +1,34 @@
+import type { Hash } from 'node:crypto';
+import type { DigestEncoding, Hasher, HashSpec } from '../../core/hasher.ts';
+import { builtin } from './builtin.ts';
+import { withFlatErrors } from './crypto.ts';
+
+const optionsFor = (outputLength: number | undefined) => (outputLength === undefined ? undefined : { outputLength });
+
+class NodeHasher implements Hasher {
+  readonly #hash: Hash;
+
+  constructor(hash: Hash) {
+    this.#hash = hash;
+  }
+
+  update(data: string | Uint8Array): void {
+    this.#hash.update(data);
+  }
+
+  digest(encoding: DigestEncoding | undefined): string | Uint8Array {
+    return this.#hash.digest(encoding as 'hex');
+  }
+
+  copy(outputLength: number | undefined): Hasher {
+    return new NodeHasher(withFlatErrors(() => this.#hash.copy(optionsFor(outputLength))));
+  }
+}
+
+export function createHasher({ algorithm, key, outputLength }: HashSpec): Hasher {
+  const { createHash, createHmac } = builtin('crypto');
+  const create = () => (key === undefined ? createHash(algorithm, optionsFor(outputLength)) : createHmac(algorithm, key));
+  return new NodeHasher(withFlatErrors(create) as Hash);
+}
+
+export const hashNames = (): string[] => builtin('crypto').getHashes();
