@@ -4,16 +4,19 @@ import { buffer } from './buffer.ts';
 import { children } from './children.ts';
 import { compiler } from './compiler.ts';
 import { constants } from './constants.ts';
+import { crypto } from './crypto.ts';
 import { dns } from './dns.ts';
 import { encoding } from './encoding.ts';
 import { engine } from './engine.ts';
 import type { Env } from './env.ts';
 import { fs } from './fs.ts';
+import { hash } from './hash.ts';
 import { host } from './host.ts';
 import { loader } from './loader.ts';
 import { loop } from './loop.ts';
 import { os } from './os.ts';
 import { process } from './process.ts';
+import { random } from './random.ts';
 import { sockets } from './sockets.ts';
 import { stdio } from './stdio.ts';
 import { streams } from './streams.ts';
@@ -25,15 +28,18 @@ export const bindings = {
   children,
   compiler,
   constants,
+  crypto,
   dns,
   encoding,
   engine,
   fs,
+  hash,
   host,
   loader,
   loop,
   os,
   process,
+  random,
   sockets,
   stdio,
   streams,

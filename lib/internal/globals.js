@@ -62,6 +62,9 @@ const LAZY_GLOBALS = {
     'WritableStreamDefaultController',
     'WritableStreamDefaultWriter',
   ],
+  'internal/webcrypto/crypto': ['Crypto', 'crypto'],
+  'internal/webcrypto/key': ['CryptoKey'],
+  'internal/webcrypto/subtle': ['SubtleCrypto'],
 };
 
 /** The few of them that Node shows in `Object.keys(globalThis)`. */
