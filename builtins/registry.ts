@@ -12,6 +12,7 @@ import type { Env } from './env.ts';
 import { fs } from './fs.ts';
 import { hash } from './hash.ts';
 import { host } from './host.ts';
+import { http } from './http.ts';
 import { loader } from './loader.ts';
 import { loop } from './loop.ts';
 import { os } from './os.ts';
@@ -35,6 +36,7 @@ export const bindings = {
   fs,
   hash,
   host,
+  http,
   loader,
   loop,
   os,

@@ -6,7 +6,7 @@ const { validateObject, validateString, validateUint32 } = require('internal/val
 const MAPPED_IPV4 = 0xffffn << 32n;
 
 /** @param {string} host @returns {string} */
-const canonicalHost = (host) => new (require(`url`).URL)(`http://${host}`).hostname;
+const canonicalHost = (host) => new (require('url').URL)(`http://${host}`).hostname;
 
 /** The 128 bits of a valid address, with IPv4 in its mapped form. @param {string} address */
 function toBits(address) {
@@ -87,7 +87,7 @@ class SocketAddress {
   static parse(input) {
     validateString(input, 'input');
     try {
-      const { hostname, port } = new (require(`url`).URL)(`socket://${input}`);
+      const { hostname, port } = new (require('url').URL)(`socket://${input}`);
       if (hostname[0] !== '[') return new SocketAddress({ address: canonicalHost(hostname), port: +port });
       return new SocketAddress({ address: hostname.slice(1, -1), port: +port, family: 'ipv6' });
     } catch {

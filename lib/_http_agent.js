@@ -1,0 +1,3 @@
+const { Agent, globalAgent } = require('internal/http/agent');
+
+module.exports = { Agent, globalAgent };

@@ -1,0 +1,398 @@
+// What requests and responses share as they go out. Packages rely on the names with underscores, so those are Node's.
+
+const EventEmitter = require('events');
+const { callable } = require('internal/callable_class');
+const { codedError, invalidArgType } = require('internal/errors');
+const { isJoinable, kBodyBytes, kRejectsBody, refuseWrite, sendBody, validateChunk } = require('internal/http/body');
+const { headerKey, headersSent, invalidCharacter, isFieldText, validateHeaderValue } = require('internal/http/fields');
+const { kHeaders, kUniqueHeaders, linesOf, storeHead } = require('internal/http/head');
+const { nextTick } = require('internal/loop/callbacks');
+const { validateString } = require('internal/validators');
+const { Stream, getDefaultHighWaterMark } = require('stream');
+
+/** @typedef {(error?: Error) => void} Done */
+
+const kSocket = Symbol('socket');
+const kCorked = Symbol('corked');
+const kErrored = Symbol('errored');
+const kNeedsDrain = Symbol('needsDrain');
+const kHighWaterMark = Symbol('highWaterMark');
+
+/** @type {Record<string, [string, boolean]>} What to note when a header that would be added by default is removed. */
+const OPT_OUTS = {
+  connection: ['_removedConnection', true],
+  'content-length': ['_removedContLen', true],
+  'transfer-encoding': ['_removedTE', true],
+  date: ['sendDate', false],
+};
+
+/** @param {any} socket */
+const uncork = (socket) => socket.uncork();
+
+class OutgoingMessage extends Stream {
+  /** @param {any} [options] */
+  constructor(options) {
+    super();
+    /** What waits for the message's turn on a socket. @type {{ data: any, encoding: any, callback: Done | undefined }[]} */
+    this.outputData = [];
+    if (options === undefined) return;
+    this[kHighWaterMark] = options?.highWaterMark;
+    this[kRejectsBody] = options?.rejectNonStandardBodyWrites;
+  }
+
+  /** @returns {any} */
+  get socket() {
+    return this[kSocket];
+  }
+
+  set socket(socket) {
+    for (let count = 0; count < this[kCorked]; count++) {
+      socket?.cork();
+      this[kSocket]?.uncork();
+    }
+    this[kSocket] = socket;
+  }
+
+  get connection() {
+    return this[kSocket];
+  }
+
+  set connection(socket) {
+    this.socket = socket;
+  }
+
+  get errored() {
+    return this[kErrored];
+  }
+
+  get closed() {
+    return this._closed;
+  }
+
+  get headersSent() {
+    return Boolean(this._header);
+  }
+
+  get writableEnded() {
+    return this.finished;
+  }
+
+  get writableFinished() {
+    return this.finished && this.writableLength === 0;
+  }
+
+  get writableObjectMode() {
+    return false;
+  }
+
+  /** @returns {number} */
+  get writableLength() {
+    return this.outputSize + (this[kSocket]?.writableLength ?? 0);
+  }
+
+  /** @returns {number} */
+  get writableHighWaterMark() {
+    return this[kSocket]?.writableHighWaterMark ?? this[kHighWaterMark] ?? getDefaultHighWaterMark();
+  }
+
+  get writableCorked() {
+    return this[kCorked];
+  }
+
+  get writableNeedDrain() {
+    return !this.destroyed && !this.finished && this[kNeedsDrain];
+  }
+
+  /** @param {string} name @param {unknown} value */
+  setHeader(name, value) {
+    if (this._header) throw headersSent('set');
+    const key = headerKey(name);
+    validateHeaderValue(name, value);
+    this[kHeaders] ??= { __proto__: null };
+    this[kHeaders][key] = [name, value];
+    return this;
+  }
+
+  /** @param {any} headers a Map or Headers */
+  setHeaders(headers) {
+    if (this._header) throw headersSent('set');
+    if (Array.isArray(headers) || typeof headers?.keys !== 'function' || typeof headers.get !== 'function') {
+      throw invalidArgType('headers', ['Headers', 'Map'], headers);
+    }
+    const cookies = [];
+    for (const [name, value] of headers) {
+      if (name === 'set-cookie') cookies.push(value);
+      else this.setHeader(name, value);
+    }
+    if (cookies.length > 0) this.setHeader('set-cookie', cookies.flat());
+    return this;
+  }
+
+  /** @param {string} name @param {unknown} value */
+  appendHeader(name, value) {
+    if (this._header) throw headersSent('append');
+    const key = headerKey(name);
+    const entry = this[kHeaders]?.[key];
+    if (entry === undefined) return this.setHeader(name, value);
+    validateHeaderValue(name, value);
+    entry[1] = [entry[1], value].flat();
+    return this;
+  }
+
+  /** @param {string} name */
+  getHeader(name) {
+    if (typeof name !== 'string') validateString(name, 'name');
+    return this[kHeaders]?.[name.toLowerCase()]?.[1];
+  }
+
+  /** @param {string} name */
+  hasHeader(name) {
+    validateString(name, 'name');
+    return this[kHeaders]?.[name.toLowerCase()] !== undefined;
+  }
+
+  getHeaderNames() {
+    return Object.keys(this[kHeaders] ?? {});
+  }
+
+  getRawHeaderNames() {
+    return Object.values(this[kHeaders] ?? {}).map((entry) => entry[0]);
+  }
+
+  getHeaders() {
+    const headers = Object.create(null);
+    for (const key in this[kHeaders]) headers[key] = this[kHeaders][key][1];
+    return headers;
+  }
+
+  /** @param {string} name */
+  removeHeader(name) {
+    validateString(name, 'name');
+    if (this._header) throw headersSent('remove');
+    const key = name.toLowerCase();
+    if (Object.hasOwn(OPT_OUTS, key)) this[OPT_OUTS[key][0]] = OPT_OUTS[key][1];
+    delete this[kHeaders]?.[key];
+  }
+
+  /** @param {any} trailers an object, or a list of pairs */
+  addTrailers(trailers) {
+    this._trailer = '';
+    for (const [name, value] of Array.isArray(trailers) ? trailers : Object.entries(trailers)) {
+      const key = headerKey(name, 'Trailer name');
+      if (!isFieldText(`${value}`)) throw invalidCharacter('trailer content', name);
+      this._trailer += linesOf(this, name, key, [value].flat());
+    }
+  }
+
+  flushHeaders() {
+    if (!this._header) this._implicitHeader();
+    this._send('', 'latin1');
+  }
+
+  _implicitHeader() {
+    throw codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', 'The _implicitHeader() method is not implemented');
+  }
+
+  /** @param {string} startLine @param {any} headers */
+  _storeHeader(startLine, headers) {
+    storeHead(this, startLine, headers);
+  }
+
+  cork() {
+    this[kCorked]++;
+    this[kSocket]?.cork();
+  }
+
+  uncork() {
+    if (this[kCorked] === 0) return;
+    this[kCorked]--;
+    this[kSocket]?.uncork();
+  }
+
+  /** @param {any} chunk @param {any} [encoding] @param {Done} [callback] @returns {boolean} */
+  write(chunk, encoding, callback) {
+    if (typeof chunk !== 'string') validateChunk(chunk);
+    const isShort = typeof encoding === 'function';
+    const done = isShort ? encoding : typeof callback === 'function' ? callback : undefined;
+    if (this.finished || this.destroyed) {
+      refuseWrite(this, done);
+      return false;
+    }
+    // What one tick writes goes out in one packet.
+    const socket = this[kSocket];
+    if (socket && !socket.writableCorked) {
+      socket.cork();
+      nextTick(uncork, socket);
+    }
+    const hasRoom = sendBody(this, chunk, isShort ? undefined : encoding, done, false);
+    if (!hasRoom) this[kNeedsDrain] = true;
+    return hasRoom;
+  }
+
+  /** @param {any} [chunk] @param {any} [encoding] @param {any} [callback] @returns {this} */
+  end(chunk, encoding, callback) {
+    const isShort = typeof encoding === 'function';
+    const body = (typeof chunk !== 'function' && chunk) || '';
+    let done = typeof chunk === 'function' ? chunk : isShort ? encoding : callback;
+    if (typeof done !== 'function') done = undefined;
+    if (this.finished) {
+      if (body !== '') refuseWrite(this, done);
+      else if (this.writableFinished) {
+        done?.(codedError(Error, 'ERR_STREAM_ALREADY_FINISHED', 'Cannot call end after a stream was finished'));
+      } else if (done) this.on('finish', done);
+      return this;
+    }
+    if (typeof body !== 'string') validateChunk(body);
+    const onSent = () => this[kSocket]?._hadError || this.emit('finish');
+    sendBody(this, body, isShort || body === '' ? undefined : encoding, onSent, true);
+    if (done) this.once('finish', done);
+    const socket = this[kSocket];
+    this[kCorked] = 0;
+    for (let count = socket?.writableCorked ?? 0; count > 0; count--) socket.uncork();
+    this.finished = true;
+    if (this.outputData.length === 0 && socket?._httpMessage === this) this._finish();
+    return this;
+  }
+
+  /** Like `_writeRaw`, with the head in front if it has not gone yet. @param {any} data @param {any} [encoding] @param {Done} [callback] */
+  _send(data, encoding, callback) {
+    if (this._headerSent || !this._header) return this._writeRaw(data, encoding, callback);
+    this._headerSent = true;
+    if (typeof data === 'string' && isJoinable(encoding)) {
+      return this._writeRaw(this._header + data, data === '' ? 'latin1' : encoding, callback);
+    }
+    this.cork();
+    this._writeRaw(this._header, 'latin1');
+    const hasRoom = this._writeRaw(data, encoding, callback);
+    this.uncork();
+    return hasRoom;
+  }
+
+  /** @param {any} data @param {any} [encoding] @param {Done} [callback] @returns {boolean} */
+  _writeRaw(data, encoding, callback) {
+    const socket = this[kSocket];
+    if (socket?.destroyed) return false;
+    if (typeof encoding === 'function') return this._writeRaw(data, undefined, encoding);
+    if (socket?._httpMessage === this && socket.writable) {
+      if (this.outputData.length > 0) this._flushOutput(socket);
+      return socket.write(data, encoding, callback);
+    }
+    this.outputData.push({ data, encoding, callback });
+    this.outputSize += data.length;
+    this._onPendingData(data.length);
+    return this.outputSize < this.writableHighWaterMark;
+  }
+
+  /** @param {number} _growth */
+  _onPendingData(_growth) {}
+
+  /** @param {any} socket */
+  _flushOutput(socket) {
+    const { outputData, outputSize } = this;
+    let hasRoom = true;
+    this.outputData = [];
+    this.outputSize = 0;
+    socket.cork();
+    for (const { data, encoding, callback } of outputData) hasRoom = socket.write(data, encoding, callback);
+    socket.uncork();
+    this._onPendingData(-outputSize);
+    return hasRoom;
+  }
+
+  /** The message has been given its socket. */
+  _flush() {
+    const socket = this[kSocket];
+    if (!socket?.writable) return;
+    const hasRoom = this.outputData.length > 0 && this._flushOutput(socket);
+    if (this.finished) this._finish();
+    else if (hasRoom) announceDrain(this);
+  }
+
+  _finish() {
+    this.emit('prefinish');
+  }
+
+  /** @param {number} ms @param {() => void} [callback] */
+  setTimeout(ms, callback) {
+    if (callback) this.on('timeout', callback);
+    withSocket(this, (socket) => socket.setTimeout(ms));
+    return this;
+  }
+
+  /** @param {Error} [error] */
+  destroy(error) {
+    if (this.destroyed) return this;
+    this.destroyed = true;
+    this[kErrored] = error;
+    if (this[kSocket]) this[kSocket].destroy(error);
+    else {
+      this.once('socket', (/** @type {any} */ socket) => socket.destroy(error));
+      nextTick(announceClose, this);
+    }
+    return this;
+  }
+
+  pipe() {
+    this.emit('error', codedError(Error, 'ERR_STREAM_CANNOT_PIPE', 'Cannot pipe, not readable'));
+  }
+
+  /** @param {Error} error */
+  [EventEmitter.captureRejectionSymbol](error) {
+    this.destroy(error);
+  }
+}
+
+// Most messages never change most of these, and each property set in a constructor costs time on every request.
+Object.assign(OutgoingMessage.prototype, {
+  outputSize: 0,
+  writable: true,
+  destroyed: false,
+  finished: false,
+  chunkedEncoding: false,
+  shouldKeepAlive: true,
+  maxRequestsOnConnectionReached: false,
+  useChunkedEncodingByDefault: true,
+  sendDate: false,
+  strictContentLength: false,
+  _last: false,
+  _defaultKeepAlive: true,
+  _keepAliveTimeout: 0,
+  _removedConnection: false,
+  _removedContLen: false,
+  _removedTE: false,
+  _contentLength: null,
+  _hasBody: true,
+  _trailer: '',
+  _header: null,
+  _headerSent: false,
+  _closed: false,
+  [kSocket]: null,
+  [kHeaders]: null,
+  [kUniqueHeaders]: null,
+  [kErrored]: null,
+  [kCorked]: 0,
+  [kBodyBytes]: 0,
+  [kNeedsDrain]: false,
+});
+
+/** @param {any} message @param {(socket: any) => void} use */
+function withSocket(message, use) {
+  if (message[kSocket]) use(message[kSocket]);
+  else message.once('socket', use);
+}
+
+/** @param {any} message */
+function announceDrain(message) {
+  if (!message?.[kNeedsDrain] || message.finished) return;
+  message[kNeedsDrain] = false;
+  message.emit('drain');
+}
+
+/** @param {any} message */
+function announceClose(message) {
+  if (message._closed) return;
+  message.destroyed = message._closed = true;
+  message.emit('close');
+}
+
+module.exports = { OutgoingMessage: callable(OutgoingMessage), announceClose, announceDrain, kErrored, withSocket };

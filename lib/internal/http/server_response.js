@@ -1,0 +1,132 @@
+const { callable } = require('internal/callable_class');
+const { codedError, invalidArgValue } = require('internal/errors');
+const { headerKey, headersSent, invalidCharacter, isFieldText, validateHeaderValue } = require('internal/http/fields');
+const { flatten, kHeaders } = require('internal/http/head');
+const { OutgoingMessage, announceClose } = require('internal/http/outgoing');
+const { STATUS_CODES } = require('internal/http/status_codes');
+const { validateObject } = require('internal/validators');
+
+const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s=]+(?:=(?:"[^;"\s]*"|[^;"\s]*))?)*$/;
+
+/** @param {unknown} links */
+function linkHeader(links) {
+  const all = [links].flat();
+  if (all.every((link) => typeof link === 'string' && LINK.test(link) && isFieldText(link))) return all.join(', ');
+  throw invalidArgValue('hints', links, 'must be an array or string of format "</styles.css>; rel=preload; as=style"');
+}
+
+/** @this {any} */
+function closeResponse() {
+  if (this._httpMessage) announceClose(this._httpMessage);
+}
+
+class ServerResponse extends OutgoingMessage {
+  /** @param {any} request @param {any} [options] */
+  constructor(request, options) {
+    super(options);
+    this.req = request;
+    this.sendDate = true;
+    if (request.method === 'HEAD') this._hasBody = false;
+    if (request.httpVersionMajor < 1 || request.httpVersionMinor < 1) {
+      this.useChunkedEncodingByDefault = /\bchunked\b/i.test(request.headers.te);
+      this.shouldKeepAlive = false;
+    }
+  }
+
+  /** @param {any} socket */
+  assignSocket(socket) {
+    if (socket._httpMessage) {
+      throw codedError(Error, 'ERR_HTTP_SOCKET_ASSIGNED', 'ServerResponse has an already assigned socket');
+    }
+    socket._httpMessage = this;
+    // A server's connection closes its responses itself.
+    if (!socket.parser) socket.on('close', closeResponse);
+    this.socket = socket;
+    this.emit('socket', socket);
+    this._flush();
+  }
+
+  /** @param {any} socket */
+  detachSocket(socket) {
+    if (!socket.parser) socket.removeListener('close', closeResponse);
+    socket._httpMessage = null;
+    this.socket = null;
+  }
+
+  /** @param {() => void} [callback] */
+  writeContinue(callback) {
+    this._writeRaw('HTTP/1.1 100 Continue\r\n\r\n', 'latin1', callback);
+    this._sent100 = true;
+  }
+
+  /** @param {() => void} [callback] */
+  writeProcessing(callback) {
+    this._writeRaw('HTTP/1.1 102 Processing\r\n\r\n', 'latin1', callback);
+  }
+
+  /** @param {any} hints @param {() => void} [callback] */
+  writeEarlyHints(hints, callback) {
+    validateObject(hints, 'hints');
+    const link = linkHeader(hints.link ?? []);
+    if (link === '') return;
+    let text = `HTTP/1.1 103 Early Hints\r\nLink: ${link}\r\n`;
+    for (const [name, value] of Object.entries(hints)) {
+      if (name === 'link') continue;
+      headerKey(name);
+      validateHeaderValue(name, value);
+      text += `${name}: ${value}\r\n`;
+    }
+    this._writeRaw(`${text}\r\n`, 'latin1', callback);
+  }
+
+  _implicitHeader() {
+    this.writeHead(this.statusCode);
+  }
+
+  /** @param {any} given @param {any} [reason] @param {any} [fields] */
+  writeHead(given, reason, fields) {
+    if (this._header) throw headersSent('write');
+    const status = given | 0;
+    if (status < 100 || status > 999) {
+      const shown = typeof given === 'object' ? require('internal/util/inspect').inspect(given) : given;
+      throw codedError(RangeError, 'ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${shown}`);
+    }
+    const usualReason = STATUS_CODES[status];
+    const hasReason = typeof reason === 'string';
+    const message = hasReason ? reason : this.statusMessage || usualReason || 'unknown';
+    let headers = hasReason ? fields : (fields ?? reason);
+    this.statusCode = status;
+    this.statusMessage = message;
+    if (this[kHeaders] !== null) {
+      if (headers) overrideHeaders(this, headers);
+      headers = this[kHeaders];
+    }
+    if (message !== usualReason && !isFieldText(`${message}`)) throw invalidCharacter('statusMessage');
+    if (status === 204 || status === 304 || status < 200) this._hasBody = false;
+    // The client may or may not go on to send the body that it asked leave for.
+    if (this._expect_continue && !this._sent100) this.shouldKeepAlive = false;
+    this._storeHeader(`HTTP/1.1 ${status} ${message}\r\n`, headers);
+    return this;
+  }
+}
+
+Object.assign(ServerResponse.prototype, {
+  statusCode: 200,
+  statusMessage: undefined,
+  writeHeader: ServerResponse.prototype.writeHead,
+  _sent100: false,
+  _expect_continue: false,
+});
+
+/** @param {any} response @param {any} headers */
+function overrideHeaders(response, headers) {
+  const flat = flatten(headers);
+  // A list may name a header more than once.
+  const isList = Array.isArray(headers);
+  for (let index = 0; isList && index < flat.length; index += 2) if (flat[index]) response.removeHeader(flat[index]);
+  for (let index = 0; index < flat.length; index += 2) {
+    if (flat[index]) response[isList ? 'appendHeader' : 'setHeader'](flat[index], flat[index + 1]);
+  }
+}
+
+module.exports = { ServerResponse: callable(ServerResponse) };
