@@ -1,10 +1,7 @@
+const { afterPreloads } = require('internal/modules/entry');
+const { runSource } = require('internal/modules/eval_source');
 const { getFlag } = require('internal/process/start');
 
-const { compile, evaluate } = internalBinding('compiler');
-
-function run() {
-  Object.assign(globalThis, { require });
-  evaluate(compile(getFlag('eval'), { filename: '[eval]' }));
-}
+const run = () => afterPreloads(() => runSource(getFlag('eval') ?? '', '[eval]'));
 
 module.exports = { run };

@@ -1,8 +1,10 @@
-const { afterPreloads, runMain } = require('internal/modules/entry');
+const { Module } = require('internal/modules/cjs');
+const { afterPreloads } = require('internal/modules/entry');
 
 function run() {
   process.argv[1] = require('path').resolve(process.argv[1]);
-  afterPreloads(runMain);
+  // Through `Module`, where a preloaded module may have replaced it.
+  afterPreloads(() => /** @type {any} */ (Module).runMain(process.argv[1]));
 }
 
 module.exports = { run };

@@ -1,4 +1,5 @@
-const { afterPreloads, runSource } = require('internal/modules/entry');
+const { afterPreloads } = require('internal/modules/entry');
+const { runSource } = require('internal/modules/eval_source');
 
 /** @param {(source: string) => void} use */
 function readStdin(use) {

@@ -1,8 +1,13 @@
-// What every way of starting a program does first, and how source with no file is run.
+// What every way of starting a program does first, and how a program's main module is run.
 
-const { builtinNames, loadBuiltin } = require('internal/modules/builtins');
-const { Module, makeRequire, moduleAt, requireFor, state } = require('internal/modules/cjs');
+const path = require('path');
+const { Module, requireFor, state } = require('internal/modules/cjs');
+const { declaredFormat } = require('internal/modules/source');
 const { getFlag } = require('internal/process/start');
+
+const esm = () => require('internal/modules/esm/loader');
+
+const UNSETTLED_EXIT_CODE = 13;
 
 /** @param {string[] | undefined} requests */
 function preloadModules(requests) {
@@ -16,42 +21,54 @@ function preloadModules(requests) {
   }
 }
 
+/** How many of the program's entries are still evaluating. */
+let pendingEntries = 0;
+
+/** The program fails if `evaluation` does, or if the loop runs dry before it settles. @param {Promise<unknown>} evaluation */
+async function awaitEntry(evaluation) {
+  pendingEntries++;
+  try {
+    await evaluation;
+  } catch (error) {
+    require('internal/process/uncaught').reportUncaught(error, 'unhandledRejection');
+  } finally {
+    pendingEntries--;
+  }
+}
+
+/** Called when the loop has run dry for good. */
+function reportUnsettledEntry() {
+  if (pendingEntries === 0 || process.exitCode !== undefined) return;
+  process.exitCode = UNSETTLED_EXIT_CODE;
+  if (!getFlag('no-warnings')) process.stderr.write('Warning: Detected unsettled top-level await\n');
+}
+
+/** @param {string[]} specifiers @param {() => void} start */
+async function importThen(specifiers, start) {
+  for (const specifier of specifiers) await esm().importModule(specifier);
+  start();
+}
+
 /**
  * Loads what `--require` and `--import` name, then calls `start`.
  * @param {() => void} start
  */
 function afterPreloads(start) {
+  if (getFlag('enable-source-maps')) require('internal/source_map/cache').setSourceMapsSupport(true, { nodeModules: true });
   preloadModules(getFlag('require'));
-  start();
-}
-
-function exposeBuiltins() {
-  const { defineLazy } = require('internal/lazy');
-  for (const id of builtinNames()) {
-    if (!/[_:/]/.test(id[0]) && !/[:/]/.test(id) && !(id in globalThis)) {
-      defineLazy(globalThis, id, () => loadBuiltin(id), false);
-    }
-  }
-}
-
-/**
- * Runs the text of `--eval` or of standard input.
- * @param {string} source
- * @param {string} name
- */
-function runSource(source, name) {
-  const { compile, evaluate } = internalBinding('compiler');
-  exposeBuiltins();
-  const mod = moduleAt(require('path').resolve(name), name);
-  Object.assign(globalThis, { module: mod, exports: mod.exports, require: makeRequire(mod) });
-  Object.assign(globalThis, { __filename: name, __dirname: '.' });
-  const value = evaluate(compile(source, { filename: name }));
-  if (getFlag('print')) require('console').log(value);
+  if (getFlag('import')?.length > 0) awaitEntry(importThen(getFlag('import'), start));
+  else start();
 }
 
 /** @param {string} script */
 function runMain(script = process.argv[1]) {
-  Module._load(require('path').resolve(script), null, true);
+  const request = path.resolve(script);
+  const filename = Module._findPath(request, null, true);
+  const format = filename && declaredFormat(path.extname(filename) === '' ? `${filename}.js` : filename);
+  if (filename && format && format.startsWith('module')) awaitEntry(esm().importMain(filename));
+  else Module._load(request, null, true);
 }
 
-module.exports = { afterPreloads, exposeBuiltins, preloadModules, runMain, runSource };
+Object.assign(Module, { runMain });
+
+module.exports = { afterPreloads, awaitEntry, preloadModules, reportUnsettledEntry, runMain };

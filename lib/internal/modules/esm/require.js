@@ -1,5 +1,64 @@
-module.exports = {
-  requireEsm(/** @type {any[]} */ ...args) {
-    throw args[3] ?? require('internal/errors').unsupported('ES modules');
-  },
-};
+// `require()` of an ES module.
+
+const { Module } = require('internal/modules/cjs');
+const { evaluate, loadGraph, reachable, registry, run } = require('internal/modules/esm/loader');
+const { flaggedNamespace, sourceRecord } = require('internal/modules/esm/records');
+const { displayName, toUrl } = require('internal/modules/urls');
+
+const { moduleNamespace, moduleState } = internalBinding('compiler');
+const { promiseDetails } = internalBinding('engine');
+
+/** @typedef {import('internal/modules/esm/records').ModuleRecord} ModuleRecord */
+
+/** @param {string} code @param {string} message */
+const failure = (code, message) => require('internal/errors').codedError(Error, code, message);
+
+/** Graphs found to have no top-level `await` and to have finished. @type {WeakSet<ModuleRecord>} */
+const finished = new WeakSet();
+
+/** @param {ModuleRecord[]} graph @param {string} filename @param {string | undefined} from */
+function checkRunsAtOnce(graph, filename, from) {
+  for (const record of graph) {
+    const { status, hasTopLevelAwait } = moduleState(record.code);
+    if (hasTopLevelAwait) {
+      const message = `require() cannot be used on an ESM graph with top-level await. Use import() instead.`;
+      throw failure('ERR_REQUIRE_ASYNC_MODULE', `${message}${from ? `\n  From ${from} ` : ''}\n  Requiring ${filename} `);
+    }
+    const name = displayName(record.url);
+    const isCommonJs = record.format === 'commonjs';
+    if (status !== 'evaluating' && !(isCommonJs && Module._cache[name]?.loaded === false)) continue;
+    const action = record === graph[0] ? 'require() ES' : isCommonJs ? 'import CommonJS' : 'import';
+    throw failure('ERR_REQUIRE_CYCLE_MODULE', `Cannot ${action} Module ${name} in a cycle.${from ? ` (from ${from})` : ''}`);
+  }
+}
+
+/**
+ * @param {InstanceType<typeof Module>} mod
+ * @param {string} filename
+ * @param {string} source
+ * @param {unknown} [scriptError] why source of no declared format is not CommonJS
+ */
+function requireEsm(mod, filename, source, scriptError) {
+  const url = filename[0] === '/' ? toUrl(filename) : filename;
+  const known = registry.get(url);
+  const record = known?.format === 'module' ? known : sourceRecord(url, source, scriptError);
+  registry.set(url, record);
+  if (mod === process.mainModule) {
+    process.mainModule = undefined;
+    delete Module._cache[filename];
+    record.isMain = true;
+    require('internal/modules/entry').awaitEntry(run(() => record));
+    return;
+  }
+  loadGraph(record);
+  const graph = reachable(record, (each) => finished.has(each));
+  checkRunsAtOnce(graph, filename, mod.parent?.filename);
+  const { state, result } = promiseDetails(evaluate(record));
+  if (state === 'rejected') throw result;
+  for (const each of graph) finished.add(each);
+  const namespace = moduleNamespace(record.code);
+  if ('module.exports' in namespace) mod.exports = namespace['module.exports'];
+  else mod.exports = 'default' in namespace && !('__esModule' in namespace) ? flaggedNamespace(record) : namespace;
+}
+
+module.exports = { requireEsm };

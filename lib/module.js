@@ -1,0 +1,85 @@
+const path = require('path');
+const { builtinId, builtinNames } = require('internal/modules/builtins');
+const { Module, makeRequire, moduleAt } = require('internal/modules/cjs');
+const { preloadModules } = require('internal/modules/entry');
+const files = require('internal/modules/files');
+const { defineLazy } = require('internal/lazy');
+
+const errors = () => require('internal/errors');
+const urls = () => require('internal/modules/urls');
+const sourceMaps = () => require('internal/source_map/cache');
+
+/** The path that a file URL or an absolute path stands for. @param {any} location @returns {string | undefined} */
+function pathOf(location) {
+  const text = typeof location === 'string' ? location : location?.href;
+  if (typeof text !== 'string') return undefined;
+  return text.startsWith('file:') ? urls().toPath(text) : text[0] === '/' ? text : undefined;
+}
+
+/** @param {unknown} filename */
+function createRequire(filename) {
+  const file = pathOf(filename);
+  if (file !== undefined) return makeRequire(moduleAt(file.endsWith('/') ? path.join(file, 'noop.js') : file));
+  throw errors().invalidArgValue('filename', filename, 'must be a file URL object, file URL string, or absolute path string');
+}
+
+/** @param {any} specifier @param {any} [base] */
+function findPackageJSON(specifier, base) {
+  if (specifier === undefined) throw errors().missingArgs('specifier');
+  if (typeof specifier === 'symbol') throw errors().invalidArgType('specifier', 'string', specifier);
+  const from = pathOf(base);
+  if (base !== undefined && from === undefined) throw errors().invalidArgType('base', ['string', 'URL'], base);
+  const request = `${specifier}`;
+  const absolute = pathOf(request);
+  if (absolute === undefined && from === undefined) {
+    const message = `Failed to resolve module specifier "${request}" without a base`;
+    throw errors().codedError(TypeError, 'ERR_UNSUPPORTED_RESOLVE_REQUEST', message);
+  }
+  const folder = files.parentOf(from ?? '/');
+  if (absolute !== undefined || files.isRelative(request)) {
+    const target = path.resolve(folder, absolute ?? request);
+    return files.packageScope(files.kindOf(target) === files.DIRECTORY ? `${target}/` : target)?.path;
+  }
+  const { name } = files.splitPackageName(request);
+  for (const container of files.nodeModulesFolders(folder)) {
+    if (files.kindOf(`${container}/${name}`) === files.DIRECTORY) return files.readPackage(`${container}/${name}`)?.path;
+  }
+  throw errors().codedError(Error, 'ERR_MODULE_NOT_FOUND', `Cannot find package '${name}' imported from ${from}`);
+}
+
+const compileCacheStatus = Object.freeze({ __proto__: null, FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 });
+
+Object.assign(Module, {
+  Module,
+  builtinModules: Object.freeze(builtinNames()),
+  constants: Object.freeze({ __proto__: null, compileCacheStatus }),
+  createRequire,
+  findPackageJSON,
+  isBuiltin: (/** @type {unknown} */ name) => typeof name === 'string' && builtinId(name) !== undefined,
+  syncBuiltinESMExports: () => require('internal/modules/esm/records').syncBuiltinESMExports(),
+  registerHooks: (/** @type {any} */ hooks) => require('internal/modules/hooks').registerHooks(hooks),
+  register() {
+    throw errors().unsupported('module.register()');
+  },
+  stripTypeScriptTypes: (/** @type {string} */ code, /** @type {any} */ options) =>
+    require('internal/modules/typescript').stripTypeScriptTypes(code, options),
+
+  findSourceMap: (/** @type {string} */ name) => sourceMaps().findSourceMap(name),
+  getSourceMapsSupport: () => sourceMaps().getSourceMapsSupport(),
+  setSourceMapsSupport: (/** @type {boolean} */ enabled, /** @type {any} */ options) =>
+    sourceMaps().setSourceMapsSupport(enabled, options),
+
+  // Programs call these just in case, and Node's contract is to report failure, never to throw.
+  enableCompileCache: () => ({
+    status: compileCacheStatus.FAILED,
+    message: 'minirt manages its compile cache itself, and a script cannot move it or turn it on',
+  }),
+  getCompileCacheDir: () => undefined,
+  flushCompileCache() {},
+
+  _preloadModules: preloadModules,
+  _stat: files.kindOf,
+});
+defineLazy(Module, 'SourceMap', () => require('internal/source_map/source_map').SourceMap);
+
+module.exports = Module;

@@ -1,0 +1,11 @@
+import { createRequire } from 'node:module';
+
+interface Chunks {
+  commonjs: typeof import('../../syntax/commonjs.ts');
+  typescript: typeof import('../../syntax/typescript.ts');
+}
+
+/** A parser that the build bundles by itself, so that only the programs that need it pay to load it. */
+export function loadChunk<K extends keyof Chunks>(name: K): Chunks[K] {
+  return createRequire(import.meta.url)(`./syntax-${name}.cjs`);
+}

@@ -1,0 +1,248 @@
+/** Replaces the types in TypeScript with spaces, which leaves JavaScript with every position unchanged. */
+
+/** An ESTree node, with TypeScript's additions. */
+export interface Node {
+  type: string;
+  start: number;
+  end: number;
+  [field: string]: any;
+}
+
+/** Syntax that means something at run time. */
+export class NotErasable extends Error {
+  readonly pos: number;
+
+  constructor(message: string, node: Node) {
+    super(message);
+    this.pos = node.start;
+  }
+}
+
+const TYPE_FIELDS = new Set(['typeAnnotation', 'returnType', 'typeParameters', 'typeArguments', 'superTypeParameters', 'superTypeArguments']);
+const TYPE_DECLARATIONS = /^TS(InterfaceDeclaration|TypeAliasDeclaration|DeclareFunction|DeclareMethod|IndexSignature|NamespaceExportDeclaration)$/;
+const MODIFIER = /^(public|private|protected|readonly|override|abstract|declare)$/;
+const COMMENT = /\/\/.*|\/\*[^]*?\*\//y;
+const WORD = /[\w$]+/y;
+const LINE_BREAK = /[\n\r\u2028\u2029]/;
+/** What would carry on the previous line, were there no semicolon between them. */
+const CONTINUATION = /[([`+\-/*]/;
+
+const NOT_ERASABLE: Record<string, string> = {
+  TSEnumDeclaration: 'TypeScript enum is not supported in strip-only mode',
+  TSModuleDeclaration: 'TypeScript namespace declaration is not supported in strip-only mode',
+  TSParameterProperty: 'TypeScript parameter property is not supported in strip-only mode',
+  TSImportEqualsDeclaration: 'TypeScript import equals declaration is not supported in strip-only mode',
+  TSExportAssignment: 'TypeScript export assignment is not supported in strip-only mode',
+  TSTypeAssertion:
+    "The angle-bracket syntax for type assertions, `<T>expr`, is not supported in type strip mode. Instead, use the 'as' syntax: `expr as T`.",
+};
+
+/** Whether a statement or a class member leaves nothing behind. */
+function isTypeOnly(node: Node): boolean {
+  if (node.declare || node.importKind === 'type' || node.exportKind === 'type') return true;
+  if (node.type.startsWith('Export')) return Boolean(node.declaration) && isTypeOnly(node.declaration);
+  if (node.type === 'TSModuleDeclaration') return node.body.type === node.type ? isTypeOnly(node.body) : node.body.body.every(isTypeOnly);
+  if (node.type === 'MethodDefinition' && !node.value.body) return true;
+  return node.abstract ? !node.type.startsWith('Class') : TYPE_DECLARATIONS.test(node.type);
+}
+
+class Eraser {
+  readonly #source: string;
+  /** Ranges to blank, each perhaps with text to put at its start. */
+  readonly #edits: [start: number, end: number, text: string][] = [];
+
+  constructor(source: string) {
+    this.#source = source;
+  }
+
+  result(): string {
+    let output = '';
+    let done = 0;
+    for (const [start, end, text] of this.#edits.sort((a, b) => a[0] - b[0] || b[2].length - a[2].length)) {
+      const from = Math.max(start, done);
+      if (end <= from) continue;
+      const blank = this.#source.slice(from + text.length, end).replace(/[^\n\r\t\u2028\u2029]+/g, (run) => ' '.repeat(run.length));
+      output += this.#source.slice(done, from) + text + blank;
+      done = end;
+    }
+    return output + this.#source.slice(done);
+  }
+
+  visit(node: Node): void {
+    if (isTypeOnly(node)) {
+      // The body of an `if` or a loop.
+      this.#blank(node.start, node.end, ';');
+      return;
+    }
+    if (Object.hasOwn(NOT_ERASABLE, node.type)) throw new NotErasable(NOT_ERASABLE[node.type] as string, node);
+    this.#eraseOwnSyntax(node);
+    for (const field in node) {
+      const child = node[field];
+      if (typeof child !== 'object' || child === null || field === 'implements') continue;
+      if (TYPE_FIELDS.has(field)) this.#blank(child.start, child.end);
+      else if (field === 'specifiers' || field === 'params') this.#visitCommaList(child);
+      else if (Array.isArray(child)) this.#visitList(child);
+      else if (typeof child.type === 'string') this.visit(child);
+    }
+  }
+
+  #blank(start: number, end: number, text = ''): void {
+    this.#edits.push([start, end, text]);
+  }
+
+  /** Where the first token at or after `position` starts. */
+  #skip(position: number): number {
+    let at = position;
+    for (;;) {
+      while (/\s/.test(this.#source[at] ?? '')) at++;
+      COMMENT.lastIndex = at;
+      if (!COMMENT.test(this.#source)) return at;
+      at = COMMENT.lastIndex;
+    }
+  }
+
+  /** Blanks the token at or after `position` if it is one of `characters`. */
+  #blankToken(position: number, characters: string): void {
+    const at = this.#skip(position);
+    if (characters.includes(this.#source[at] ?? ' ')) this.#blank(at, at + 1);
+  }
+
+  #visitList(nodes: (Node | null)[]): void {
+    let lacksSemicolon = false;
+    for (const node of nodes) {
+      if (node === null) continue;
+      if (isTypeOnly(node)) {
+        this.#blank(node.start, node.end, lacksSemicolon ? ';' : '');
+        lacksSemicolon = false;
+      } else {
+        this.visit(node);
+        lacksSemicolon = this.#source[node.end - 1] !== ';';
+      }
+    }
+  }
+
+  #visitCommaList(nodes: Node[]): void {
+    for (const node of nodes) {
+      if (isTypeOnly(node) || (node.type === 'Identifier' && node.name === 'this')) {
+        const end = node.typeAnnotation?.end ?? node.end;
+        this.#blank(node.start, end);
+        this.#blankToken(end, ',');
+      } else this.visit(node);
+    }
+  }
+
+  #eraseOwnSyntax(node: Node): void {
+    switch (node.type) {
+      case 'TSAsExpression':
+      case 'TSSatisfiesExpression':
+      case 'TSNonNullExpression': {
+        // `a as T` ends its statement at a line break even before `(`, and a bare `a` would not.
+        this.#blank(node.expression.end, node.end);
+        break;
+      }
+      case 'Identifier':
+        if (node.optional) this.#blankToken(this.#wordEnd(node.start), '?');
+        break;
+      case 'ObjectPattern':
+      case 'ArrayPattern':
+        if (node.optional) this.#blankLast('?', node.typeAnnotation?.start ?? node.end);
+        break;
+      case 'VariableDeclarator':
+        if (node.definite) this.#blankToken(this.#wordEnd(node.id.start), '!');
+        break;
+      case 'ClassDeclaration':
+      case 'ClassExpression':
+        this.#eraseClassHead(node);
+        break;
+      case 'PropertyDefinition':
+      case 'MethodDefinition':
+        this.#eraseMemberHead(node);
+        break;
+      case 'ArrowFunctionExpression':
+        this.#keepArrowOnOneLine(node);
+        break;
+    }
+    if (/(Statement|Declaration|Definition)$/.test(node.type)) this.#keepStatementEnd(node);
+  }
+
+  #wordEnd(start: number): number {
+    const name = /[\p{ID_Continue}$\\\u200c\u200d]*/uy;
+    name.lastIndex = start;
+    name.test(this.#source);
+    return name.lastIndex;
+  }
+
+  #blankLast(character: string, before: number): void {
+    const at = this.#source.lastIndexOf(character, before - 1);
+    this.#blank(at, at + 1);
+  }
+
+  /** A type ends a statement at a line break where the expression before it would run on into the next line. */
+  #keepStatementEnd(node: Node): void {
+    if (this.#source[node.end - 1] === ';' || !CONTINUATION.test(this.#source[this.#skip(node.end)] ?? '')) return;
+    let last: Node | undefined = node;
+    while (last !== undefined && !last.type.startsWith('TS')) {
+      const children: Node[] = Object.values(last).flat();
+      last = children.find((child) => child?.end === node.end && typeof child.type === 'string');
+    }
+    if (last !== undefined) this.#blank(node.end - 1, node.end, ';');
+  }
+
+  #eraseClassHead(node: Node): void {
+    if (node.abstract) this.#blankModifiers(node.decorators?.at(-1)?.end ?? node.start, node.body.start);
+    if (!node.implements?.length) return;
+    const start = this.#source.lastIndexOf('implements', node.implements[0].start - 'implements'.length);
+    this.#blank(start, node.implements.at(-1).end);
+  }
+
+  /** Returns where the first of them was, or -1. */
+  #blankModifiers(start: number, end: number): number {
+    let first = -1;
+    for (let at = this.#skip(start); at < end; ) {
+      WORD.lastIndex = at;
+      const word = WORD.exec(this.#source)?.[0];
+      if (word === undefined || word === 'class') break;
+      if (MODIFIER.test(word)) this.#blank(at, at + word.length);
+      if (MODIFIER.test(word) && first === -1) first = at;
+      at = this.#skip(at + word.length);
+    }
+    return first;
+  }
+
+  #eraseMemberHead(node: Node): void {
+    const { key } = node;
+    const first = this.#blankModifiers(node.decorators?.at(-1)?.end ?? node.start, key.start);
+    // With its modifier gone, `[`, `*` or `in` could continue the field before it.
+    const couldContinue = node.computed || node.value?.generator || /^in(stanceof)?$/.test(key.name);
+    if (first === node.start && couldContinue && !node.static) this.#blank(first, first + 1, ';');
+    const keyEnd = node.computed ? this.#skip(key.end) + 1 : key.end;
+    if (node.optional || node.definite) this.#blankToken(keyEnd, '?!');
+    // A bare field of one of these names would become a modifier of the next member.
+    const isBareModifier = !node.value && !node.computed && /^(get|set|static)$/.test(key.name);
+    if (isBareModifier && node.typeAnnotation) this.#blank(node.typeAnnotation.start, node.typeAnnotation.start + 1, ';');
+  }
+
+  /** No line break may come before `=>`, or after `async`, `return`, `yield` or `throw`, so parentheses move over it. */
+  #keepArrowOnOneLine({ typeParameters, returnType, params }: Node): void {
+    const open = typeParameters && this.#skip(typeParameters.end);
+    if (typeParameters && LINE_BREAK.test(this.#source.slice(typeParameters.start, open))) {
+      this.#blank(typeParameters.start, open + 1, '(');
+    }
+    if (!returnType) return;
+    let close = this.#source.lastIndexOf(')', returnType.start);
+    if (params.length > 0) {
+      const last = params.at(-1);
+      close = this.#skip(Math.max(last.end, last.typeAnnotation?.end ?? 0));
+      if (this.#source[close] === ',') close = this.#skip(close + 1);
+    }
+    if (!LINE_BREAK.test(this.#source.slice(close, returnType.end))) return;
+    this.#blank(close, returnType.end - 1, ' ');
+    this.#blank(returnType.end - 1, returnType.end, ')');
+  }
+}
+
+export function eraseTypes(source: string, program: Node): string {
+  const eraser = new Eraser(source);
+  eraser.visit(program);
+  return eraser.result();
+}
