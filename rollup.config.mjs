@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { transformSync } from 'esbuild';
+import { buildSync, transformSync } from 'esbuild';
 
 /** Strips types, and points `#platform/*` at one platform's folder. */
 const typescript = (platform) => ({
@@ -23,9 +23,32 @@ const bundle = (input, output, ...plugins) => ({
   plugins: [typescript('node'), json, ...plugins],
 });
 
+/** A parser with the packages it stands on, for `loadChunk`. */
+const chunk = (name) => ({
+  input: `runtime/syntax/${name}.ts`,
+  output: { file: `dist/syntax-${name}.cjs`, format: 'cjs' },
+  treeshake: false,
+  plugins: [
+    {
+      name: 'packages',
+      load: (id) =>
+        buildSync({
+          entryPoints: [id],
+          bundle: true,
+          write: false,
+          format: 'esm',
+          minify: true,
+          alias: { 'cjs-module-lexer': './node_modules/cjs-module-lexer/lexer.js' },
+        }).outputFiles[0].text,
+    },
+  ],
+});
+
 export default [
   bundle('runtime/index.ts', { file: 'dist/index.js', format: 'es' }),
   bundle('runtime/sandbox/threads/worker.ts', { file: 'dist/sandbox-worker.cjs', format: 'cjs' }),
+  chunk('commonjs'),
+  chunk('typescript'),
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: '#!/usr/bin/env node' }, executable),
   bundle('runtime/cli/worker.ts', { file: 'dist/cli-worker.cjs', format: 'cjs' }),

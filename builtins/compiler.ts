@@ -2,11 +2,16 @@ import { t } from '../runtime/core/codecs.ts';
 import { op } from './env.ts';
 
 const compileOptions = t.record({
-  filename: t.path,
+  filename: t.string,
   kind: t.optional(t.oneOf('script', 'async', 'module')),
   lineOffset: t.optional(t.int32),
   columnOffset: t.optional(t.int32),
+  tag: t.optional(t.string),
+  /** Whether the source is likely to come again in a later run. */
+  isFile: t.optional(t.boolean),
 });
+
+const request = t.record({ specifier: t.string, attributes: t.guest, names: t.array(t.string), usesAll: t.boolean });
 
 /** Compiled code is an opaque value that `lib` must never hand to a script. See `runtime/engine/compiler.ts`. */
 export const compiler = {
@@ -18,9 +23,7 @@ export const compiler = {
   ),
   newRealm: op([], t.guest, (env) => env.engine.compiler.newRealm()),
 
-  moduleRequests: op([t.guest], t.array(t.record({ specifier: t.string, attributes: t.guest })), (env, module) =>
-    env.engine.compiler.moduleRequests(module),
-  ),
+  moduleRequests: op([t.guest], t.array(request), (env, module) => env.engine.compiler.moduleRequests(module)),
   linkModule: op([t.guest, t.uint32, t.guest], t.void, (env, module, index, dependency) =>
     env.engine.compiler.linkModule(module, index, dependency),
   ),

@@ -21,6 +21,7 @@ import { random } from './random.ts';
 import { sockets } from './sockets.ts';
 import { stdio } from './stdio.ts';
 import { streams } from './streams.ts';
+import { syntax } from './syntax.ts';
 import { url } from './url.ts';
 import { zlib } from './zlib/index.ts';
 
@@ -44,6 +45,7 @@ export const bindings = {
   random,
   sockets,
   stdio,
+  syntax,
   streams,
   url,
   zlib,

@@ -86,6 +86,17 @@ function headerOf(error) {
   }
 }
 
+/** A frame as a stack shows it: at its place in the original source, if source maps are on. @param {CallSite} site */
+function describeFrame(site) {
+  const text = site.toString();
+  if (!require('internal/bootstrap/loaders').isLoaded('internal/source_map/cache')) return text;
+  const [file, line, column] = [site.getFileName() ?? '', site.getLineNumber() ?? 0, site.getColumnNumber() ?? 0];
+  const origin = require('internal/source_map/cache').originalPosition(file, line, column);
+  return origin
+    ? text.replace(`${file}:${line}:${column}`, () => `${origin.file}:${origin.line}:${origin.column}`)
+    : text;
+}
+
 let isPreparing = false;
 
 /**
@@ -95,7 +106,8 @@ let isPreparing = false;
 function formatStack(error, frames) {
   const sites = parseFrames(frames);
   const prepare = /** @type {any} */ (Error).prepareStackTrace;
-  if (typeof prepare !== 'function' || isPreparing) return [headerOf(error), ...sites].join('\n    at ');
+  if (typeof prepare !== 'function' || isPreparing)
+    return [headerOf(error), ...sites.map(describeFrame)].join('\n    at ');
   isPreparing = true;
   try {
     return prepare.call(Error, error, sites);

@@ -13,9 +13,25 @@ export interface CompileOptions {
   kind?: 'script' | 'async' | 'module';
   lineOffset?: number;
   columnOffset?: number;
+  /** Rides along in the engine's name for the code, which `import()` reports and stacks leave out. */
+  tag?: string;
   /** Leaves the text out of the functions, which then take much less memory. */
   dropSource?: boolean;
 }
+
+export interface Request {
+  specifier: string;
+  attributes: GuestValue;
+  /** The exports that are imported by name. */
+  names: string[];
+  /** Whether the namespace is imported, or everything exported again. */
+  usesAll: boolean;
+}
+
+/** Where a module keeps its other arrays, and the fields of their items. */
+const Export = { list: 40, size: 20, isIndirect: 8, importedName: 12 } as const;
+const StarExport = { list: 52, size: 4 } as const;
+const Import = { list: 64, size: 16, name: 8, request: 12 } as const;
 
 const COMPILE_ONLY = 1 << 5;
 const KIND_FLAGS = { script: 0, module: 1, async: 1 << 7 };
@@ -46,7 +62,9 @@ export class Compiler {
   compile(source: GuestValue | string, options: CompileOptions, realm?: GuestValue): GuestValue {
     const heap = this.#heap;
     const { wasm } = heap;
-    const name = this.#pushText(joinOrigin(options.filename, options.lineOffset ?? 0, options.columnOffset ?? 0));
+    const name = this.#pushText(
+      joinOrigin(options.filename, options.lineOffset ?? 0, options.columnOffset ?? 0, options.tag),
+    );
     const text = this.#pushText(source);
     const out = heap.push();
     const nameUtf8 = heap.allocated(wasm.toUtf8(name, 0));
@@ -89,12 +107,27 @@ export class Compiler {
     return new GuestSlot(heap.checked(out));
   }
 
-  moduleRequests(module: GuestValue): { specifier: string; attributes: GuestValue }[] {
+  moduleRequests(module: GuestValue): Request[] {
     const heap = this.#heap;
-    return this.#requests(module).map((request) => ({
-      specifier: readAtom(heap, heap.word(request + ModuleRequest.specifier)) ?? '',
+    const nameAt = (field: Pointer) => readAtom(heap, heap.word(field)) ?? '';
+    const requests = this.#entries(module, Module.requests, ModuleRequest.size).map((request) => ({
+      specifier: nameAt(request + ModuleRequest.specifier),
       attributes: new GuestSlot(request + ModuleRequest.attributes),
+      names: [] as string[],
+      usesAll: false,
     }));
+    const use = (indexField: Pointer, name: string) => {
+      const request = requests[heap.word(indexField)] as Request;
+      if (name === '*') request.usesAll = true;
+      else request.names.push(name);
+    };
+    for (const entry of this.#entries(module, Import.list, Import.size))
+      use(entry + Import.request, nameAt(entry + Import.name));
+    for (const entry of this.#entries(module, StarExport.list, StarExport.size)) use(entry, '*');
+    for (const entry of this.#entries(module, Export.list, Export.size)) {
+      if (heap.word(entry + Export.isIndirect) !== 0) use(entry, nameAt(entry + Export.importedName));
+    }
+    return requests;
   }
 
   /** Says which module answers the request at `index`. Every request needs an answer before evaluation. */
@@ -152,10 +185,10 @@ export class Compiler {
     return this.#heap.word(slotOf(module));
   }
 
-  #requests(module: GuestValue): Pointer[] {
-    const record = this.#module(module);
-    const first = this.#heap.word(record + Module.requests);
-    const length = this.#heap.word(record + Module.requestCount);
-    return Array.from({ length }, (_, index) => first + index * ModuleRequest.size);
+  /** The items of one of a module's arrays, each of which is followed by its length. */
+  #entries(module: GuestValue, list: number, size: number): Pointer[] {
+    const field = this.#module(module) + list;
+    const first = this.#heap.word(field);
+    return Array.from({ length: this.#heap.word(field + 4) }, (_, index) => first + index * size);
   }
 }

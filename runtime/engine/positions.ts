@@ -22,8 +22,10 @@ const LINE_STEPS = 5;
 const decoder = new TextDecoder();
 
 /** The engine knows a script by a name alone, so the offsets of a wrapped or embedded script ride along in it. */
-export const joinOrigin = (file: string, lineOffset: number, columnOffset: number): string =>
-  lineOffset === 0 && columnOffset === 0 ? file : [file, lineOffset, columnOffset].join(OFFSETS_SEPARATOR);
+export const joinOrigin = (file: string, lineOffset: number, columnOffset: number, tag = ''): string =>
+  lineOffset === 0 && columnOffset === 0 && tag === ''
+    ? file
+    : [file, lineOffset, columnOffset, tag].join(OFFSETS_SEPARATOR);
 
 export function splitOrigin(name: string): { file: string; adjust(position: Position): Position } {
   const [file = '', lines = 0, columns = 0] = name.split(OFFSETS_SEPARATOR);
@@ -74,7 +76,11 @@ function textAround(heap: Heap, bytecode: Pointer, start: Position, position: Po
     at = source.indexOf(NEWLINE, at) + 1;
     if (at === 0) return { before: '', after: '' };
   }
-  for (let column = position.line === start.line ? start.column : 1; column < position.column && at < source.length; column++) {
+  for (
+    let column = position.line === start.line ? start.column : 1;
+    column < position.column && at < source.length;
+    column++
+  ) {
     do at++;
     while (((source[at] ?? 0) & 0xc0) === 0x80);
   }

@@ -30,6 +30,12 @@ require('internal/language/index');
 require('internal/process/setup');
 require('internal/globals');
 
+// CommonJS is ready in the image. ES modules load with the first of them, or the first `import()`.
+const { reportUnsettledEntry } = require('internal/modules/entry');
+setHook('dynamicImport', (/** @type {[any, any, any, any, any]} */ ...args) =>
+  require('internal/modules/esm/loader').importDynamically(...args),
+);
+
 // The host drives the loop, and calls into `lib` for each phase that has work.
 const { runCallback } = require('internal/loop/callbacks');
 require('internal/loop/timers');
@@ -50,6 +56,7 @@ setHook('start', (/** @type {string} */ main) => {
 
 // With nothing left to wait for, listeners get a chance to add work. If they add none, the process exits.
 setHook('idle', (/** @type {boolean} */ isFinal) => {
+  if (isFinal) reportUnsettledEntry();
   if (isFinal) process._exiting = true;
   runCallback(() => process.emit(isFinal ? 'exit' : 'beforeExit', process.exitCode ?? 0), undefined, [], undefined);
   if (isFinal) exit(process.exitCode ?? 0);

@@ -21,6 +21,15 @@ setHook(
 );
 
 /**
+ * Counts the latest unhandled rejection with this reason as handled, for a promise that the engine keeps to itself.
+ * @param {unknown} reason
+ */
+function forgetRejection(reason) {
+  const latest = [...rejected].findLast((entry) => Object.is(entry[1], reason));
+  if (latest !== undefined) rejected.delete(latest[0]);
+}
+
+/**
  * Calls `callback` and reports what it throws as uncaught.
  * @param {Function} callback
  * @param {unknown} receiver
@@ -80,4 +89,4 @@ function queueMicrotask(callback) {
   Promise.prototype.then.call(settled, () => invoke(callback, undefined, [], frame));
 }
 
-module.exports = { drain, invoke, nextTick, queueMicrotask, runCallback };
+module.exports = { drain, forgetRejection, invoke, nextTick, queueMicrotask, runCallback };

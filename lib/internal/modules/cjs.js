@@ -5,7 +5,7 @@ const { builtinId, loadBuiltin, unknownBuiltin } = require('internal/modules/bui
 const search = require('internal/modules/cjs_search');
 const files = require('internal/modules/files');
 const { linked } = require('internal/modules/linked');
-const { WRAPPER, compileAsModuleInstead, compileCommonJs, declaredFormat } = require('internal/modules/source');
+const { WRAPPER, compileCommonJs, declaredFormat } = require('internal/modules/source');
 const { onStart } = require('internal/process/start');
 const { validateString } = require('internal/validators');
 
@@ -62,7 +62,8 @@ class Module {
     this.filename ??= filename;
     /** @type {string[] | undefined} */
     this.paths ??= Module._nodeModulePaths(path.dirname(filename));
-    if (state.hooks?.load(this, filename) !== true) Module._extensions[handledExtension(filename)](this, filename);
+    if (state.hooks?.loadRequire(this, filename) !== true)
+      Module._extensions[handledExtension(filename)](this, filename);
     this.loaded = true;
   }
 
@@ -182,7 +183,7 @@ class Module {
     if (cached !== undefined) {
       adopt(parent, cached);
       if (parent) resolved.set(key, filename);
-      return state.awaitingImport?.delete(cached) ? runModule(cached, filename) : cached.exports;
+      return cached.loaded === false ? require('internal/modules/cycles').unfinishedExports(cached) : cached.exports;
     }
     const id = filename[0] === '/' ? undefined : builtinId(filename);
     if (id !== undefined) return loadBuiltin(id);
@@ -199,12 +200,12 @@ class Module {
 /** What the parts that load later add to this loader. */
 const state = {
   isPreloading: false,
-  /** Modules that `import` has cached but not yet run. @type {Set<Module> | undefined} */
-  awaitingImport: undefined,
-  /** @type {any} */
+  /** @type {typeof import('internal/modules/hooks').bridge | undefined} */
   hooks: undefined,
   /** @type {((name: string, source: string) => void) | undefined} */
   onSource: undefined,
+  /** @type {((mod: Module) => void) | undefined} */
+  onFinished: undefined,
 };
 
 onStart(() => {
@@ -216,18 +217,20 @@ onStart(() => {
 /** @param {string} request @param {Module | null | undefined} parent @param {boolean} [isMain] @param {object} [options] */
 const resolveRequest = (request, parent, isMain, options) =>
   state.hooks
-    ? state.hooks.resolve(request, parent, isMain, options)
+    ? state.hooks.resolveRequire(request, parent, isMain, options)
     : Module._resolveFilename(request, parent, isMain, options);
 
-/** @param {Module} mod @param {string} filename */
-function runModule(mod, filename) {
+/** @param {Module} mod @param {string} filename @param {() => void} [load] */
+function runModule(mod, filename, load) {
   Module._cache[filename] = mod;
   let hasFailed = true;
   // No `catch`, so that a failure is seen to come from where it was thrown.
   try {
-    mod.load(filename);
+    if (load) load();
+    else mod.load(filename);
     hasFailed = false;
   } finally {
+    state.onFinished?.(mod);
     if (hasFailed) {
       delete Module._cache[filename];
       const siblings = mod.parent?.children;

@@ -1,6 +1,6 @@
 // From a file's name and text to compiled code of the right kind.
 
-const { packageScope } = require('internal/modules/files');
+const { packageScope, stripBom } = require('internal/modules/files');
 
 const compiler = internalBinding('compiler');
 
@@ -25,6 +25,9 @@ function declaredFormat(filename) {
   return type === undefined ? 'typescript' : `${type}-typescript`;
 }
 
+/** What was compiled to tell its format, until it runs. @type {Map<string, { source: string, body: Function }>} */
+const precompiled = new Map();
+
 /**
  * The function that runs a CommonJS module.
  * @param {string} source
@@ -32,9 +35,27 @@ function declaredFormat(filename) {
  * @returns {Function}
  */
 function compileCommonJs(source, filename) {
+  const ready = precompiled.get(filename);
+  if (precompiled.delete(filename) && ready?.source === source) return ready.body;
   const body = source.startsWith('#!') ? `//${source.slice(2)}` : source;
-  const options = { filename, columnOffset: -WRAPPER[0].length };
+  const options = { filename, columnOffset: -WRAPPER[0].length, isFile: true };
   return compiler.evaluate(compiler.compile(WRAPPER[0] + body + WRAPPER[1], options));
+}
+
+/** @param {string} source @param {string} filename */
+function precompileCommonJs(source, filename) {
+  precompiled.set(filename, { source, body: compileCommonJs(source, filename) });
+}
+
+/** How many modules have had each name. The engine finds `import.meta` by name. @type {Map<string, number>} */
+const nameCounts = new Map();
+
+/** @param {string} source @param {string} name @returns {unknown} */
+function compileModule(source, name) {
+  const count = nameCounts.get(name) ?? 0;
+  nameCounts.set(name, count + 1);
+  const tag = count === 0 ? undefined : `${count}`;
+  return compiler.compile(stripBom(source), { filename: name, kind: 'module', tag, isFile: true });
 }
 
 /**
@@ -47,10 +68,17 @@ function compileCommonJs(source, filename) {
 function compileAsModuleInstead(source, name, scriptError) {
   if (!(scriptError instanceof SyntaxError)) throw scriptError;
   try {
-    return compiler.compile(source, { filename: name, kind: 'module' });
+    return compileModule(source, name);
   } catch (moduleError) {
     throw LOOKS_LIKE_MODULE.test(source) ? moduleError : scriptError;
   }
 }
 
-module.exports = { WRAPPER, compileAsModuleInstead, compileCommonJs, declaredFormat };
+module.exports = {
+  WRAPPER,
+  compileAsModuleInstead,
+  compileCommonJs,
+  compileModule,
+  declaredFormat,
+  precompileCommonJs,
+};
