@@ -18,10 +18,19 @@ export const compiler = {
   compile: op([t.guest, compileOptions, t.optional(t.guest)], t.guest, (env, source, options, realm) =>
     env.engine.compiler.compile(source, options, realm),
   ),
-  evaluate: op([t.guest, t.optional(t.guest)], t.guest, (env, code, realm) =>
-    env.engine.compiler.evaluate(code, realm),
+  evaluate: op([t.guest, t.optional(t.guest), t.optional(t.guest)], t.guest, (env, code, realm, receiver) =>
+    env.engine.compiler.evaluate(code, realm, receiver),
   ),
   newRealm: op([], t.guest, (env) => env.engine.compiler.newRealm()),
+  undeclareGlobals: op(
+    [t.guest],
+    t.record({ variables: t.array(t.string), functions: t.array(t.string) }),
+    (env, script) => env.engine.compiler.undeclareGlobals(script),
+  ),
+  isReadingVariable: op([t.guest, t.string], t.boolean, (env, trap, name) =>
+    env.engine.compiler.isReadingVariable(trap, name),
+  ),
+  withOwnJobs: op([t.guest], t.guest, ({ engine }, work) => engine.compiler.withOwnJobs(() => engine.call(work, []))),
 
   moduleRequests: op([t.guest], t.array(request), (env, module) => env.engine.compiler.moduleRequests(module)),
   linkModule: op([t.guest, t.uint32, t.guest], t.void, (env, module, index, dependency) =>

@@ -28,6 +28,8 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     require: { short: 'r', value: 'module', repeats: true, help: 'load a CommonJS module first' },
     import: { value: 'module', repeats: true, help: 'load an ES module first' },
     conditions: { short: 'C', value: 'name', repeats: true, help: 'add a condition for package exports' },
+    'preserve-symlinks': { help: 'know a module by the path it was found at, links and all' },
+    'preserve-symlinks-main': { help: 'the same for the main script' },
     'env-file': { value: 'file', repeats: true, help: 'read environment variables from a file' },
     'env-file-if-exists': { value: 'file', repeats: true, help: 'the same, but the file may be missing' },
     'enable-source-maps': { help: 'show original positions in stack traces' },

@@ -5,6 +5,7 @@ import { GuestSlot, type Heap, slotOf } from './heap.ts';
 import { ClassId, Context, Module, ModuleRequest, Runtime, Tag } from './layout.ts';
 import { joinOrigin } from './positions.ts';
 import { readAtom, viewBytes, writeArrayBuffer, writeString } from './primitives.ts';
+import { isReadingVariable, undeclareGlobals, withOwnJobs } from './realms.ts';
 import type { Pointer, Slot } from './wasm.ts';
 
 export interface CompileOptions {
@@ -80,13 +81,26 @@ export class Compiler {
   }
 
   /** Runs a script for its value, or links and runs a module for a promise. Code can be evaluated many times. */
-  evaluate(code: GuestValue, realm?: GuestValue): GuestValue {
+  evaluate(code: GuestValue, realm?: GuestValue, receiver?: GuestValue): GuestValue {
     const heap = this.#heap;
     const context = this.#realmOf(realm);
     const out = heap.pushCopy(this.#code(code));
     heap.guestCalls++;
-    heap.wasm.evaluate(out, context, out, context + Context.global);
+    const hasReceiver = receiver !== undefined && heap.tag(slotOf(receiver)) === Tag.object;
+    heap.wasm.evaluate(out, context, out, hasReceiver ? slotOf(receiver) : context + Context.global);
     return new GuestSlot(heap.checked(out));
+  }
+
+  undeclareGlobals(script: GuestValue): { variables: string[]; functions: string[] } {
+    return undeclareGlobals(this.#heap, script);
+  }
+
+  isReadingVariable(trap: GuestValue, name: string): boolean {
+    return isReadingVariable(this.#heap, trap, name);
+  }
+
+  withOwnJobs<T>(work: () => T): T {
+    return withOwnJobs(this.#heap, work);
   }
 
   writeBytecode(code: GuestValue): Uint8Array {

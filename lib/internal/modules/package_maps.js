@@ -20,20 +20,18 @@ const failure = (Base, code, message) => require('internal/errors').codedError(B
 const importedFrom = ({ from }) => (from ? ` imported from ${from}` : '');
 
 /** @param {'import' | 'require'} kind @returns {string[]} */
-const conditionsFor = (kind) => [
-  'node',
-  kind,
-  'module-sync',
-  ...(getFlag('no-addons') ? [] : ['node-addons']),
-  ...(getFlag('conditions') ?? []),
-];
+const conditionsFor = (kind) => ['node', kind, 'module-sync', 'node-addons', ...(getFlag('conditions') ?? [])];
 
 /** @param {string} path */
 const escapePath = (path) => (/[%?#\\\t\n\r]/.test(path) ? path.replace(/[%?#\\\t\n\r]/g, encodeURIComponent) : path);
 
 /** @param {string} specifier @param {string} reason @param {Importer} importer */
 const invalidSpecifier = (specifier, reason, importer) =>
-  failure(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', `Invalid module "${specifier}" ${reason}${importedFrom(importer)}`);
+  failure(
+    TypeError,
+    'ERR_INVALID_MODULE_SPECIFIER',
+    `Invalid module "${specifier}" ${reason}${importedFrom(importer)}`,
+  );
 
 /**
  * The file that a result names.

@@ -45,7 +45,7 @@ function getBuiltinModule(request) {
 /** @param {boolean} enabled */
 function setSourceMapsEnabled(enabled) {
   validateBoolean(enabled, 'enabled');
-  process.sourceMapsEnabled = enabled;
+  require('internal/source_map/cache').setSourceMapsSupport(enabled, { nodeModules: true, generatedCode: true });
 }
 
 module.exports = {

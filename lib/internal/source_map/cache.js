@@ -32,7 +32,9 @@ function remember(name, source) {
 function readMap(moduleUrl, mapUrl, source) {
   const isInline = mapUrl.startsWith('data:');
   const base = isInline ? moduleUrl : parseUrl(mapUrl, moduleUrl).href;
-  const payload = JSON.parse(isInline ? `${require('internal/modules/esm/load').loadUrl(mapUrl).source}` : readText(toPath(base)));
+  const payload = JSON.parse(
+    isInline ? `${require('internal/modules/esm/load').loadUrl(mapUrl).source}` : readText(toPath(base)),
+  );
   const root = payload.sourceRoot ? payload.sourceRoot.replace(/\/?$/, '/') : '';
   payload.sources = payload.sources?.map((/** @type {string} */ each) => parseUrl(root + each, base)?.href ?? each);
   if (root !== '') payload.sourceRoot = '';
@@ -74,6 +76,7 @@ function setSourceMapsSupport(enabled, options = {}) {
   validateBoolean(nodeModules, 'options.nodeModules');
   validateBoolean(generatedCode, 'options.generatedCode');
   support = Object.freeze({ enabled, nodeModules, generatedCode });
+  process.sourceMapsEnabled = enabled;
   state.onSource = enabled ? remember : undefined;
 }
 

@@ -1,0 +1,115 @@
+// A context is a realm with built-ins of its own, and usually an object that holds its global variables.
+
+const { protectRealm } = require('internal/bootstrap/loaders');
+const { invalidArgType } = require('internal/errors');
+const { captureStackTrace } = require('internal/stack_trace');
+const { validateBoolean, validateObject, validateOneOf, validateString } = require('internal/validators');
+const { importTag } = require('internal/vm/dynamic_import');
+const { Interceptor } = require('internal/vm/interceptor');
+
+const compiler = internalBinding('compiler');
+
+const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
+
+/**
+ * @typedef {object} Context
+ * @property {unknown} realm names it to the compiler
+ * @property {unknown} global the `this` of its scripts
+ * @property {InstanceType<typeof Interceptor> | undefined} interceptor
+ * @property {boolean} hasOwnJobs
+ */
+
+/** @type {WeakMap<object, Context>} */
+const contexts = new WeakMap();
+
+/** @param {object} target @param {PropertyKey} key @param {unknown} value */
+const defineHidden = (target, key, value) =>
+  Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable: false });
+
+/** @param {any} global */
+function forbidCodeFromStrings(global) {
+  const { EvalError: RealmEvalError } = global;
+  const refuse = () => {
+    throw new RealmEvalError('Code generation from strings disallowed for this context');
+  };
+  const samples = '[function () {}, async function () {}, function* () {}, async function* () {}]';
+  for (const sample of compiler.evaluate(compiler.compile(samples, { filename: '' }, global.Object), global.Object)) {
+    const prototype = Object.getPrototypeOf(sample);
+    const maker = new Proxy(prototype.constructor, { apply: refuse, construct: refuse });
+    Object.defineProperty(prototype, 'constructor', { value: maker });
+    // The other three inherit from `Function`, which would be a way back to it.
+    if (prototype === global.Function.prototype) global.Function = maker;
+    else Object.setPrototypeOf(maker, global.Function);
+  }
+  global.eval = new Proxy(global.eval, { apply: refuse });
+}
+
+function createRealm() {
+  const global = compiler.newRealm();
+  protectRealm(global);
+  delete global[Symbol.toStringTag];
+  defineHidden(global.Error, 'captureStackTrace', captureStackTrace);
+  global.Error.stackTraceLimit = 10;
+  for (const name of ['dispose', 'asyncDispose'])
+    Object.defineProperty(global.Symbol, name, { value: Reflect.get(Symbol, name) });
+  const lend = (/** @type {string} */ name, /** @type {() => unknown} */ create) =>
+    Object.defineProperty(global, name, {
+      get: create,
+      /** @this {object} @param {unknown} value */
+      set(value) {
+        defineHidden(this, name, value);
+      },
+      configurable: true,
+    });
+  lend('Intl', () => Reflect.get(globalThis, 'Intl'));
+  /** @type {object | undefined} */
+  let silentConsole;
+  // As in Node, where a context's own console speaks only to a debugger.
+  lend('console', () => {
+    silentConsole ??= Object.fromEntries(Object.keys(require('console')).map((name) => [name, () => {}]));
+    return silentConsole;
+  });
+  return global;
+}
+
+/** @param {any} object */
+function isContext(object) {
+  validateObject(object, 'object', { allowArray: true });
+  return contexts.has(object);
+}
+
+/** @param {any} [object] @param {Record<string, any>} [options] */
+function createContext(object = {}, options = {}) {
+  if (object !== DONT_CONTEXTIFY && isContext(object)) return object;
+  validateObject(options, 'options');
+  const { name = '', origin = '', codeGeneration = {}, microtaskMode } = options;
+  validateString(name, 'options.name');
+  validateString(origin, 'options.origin');
+  validateObject(codeGeneration, 'options.codeGeneration');
+  const { strings = true, wasm = true } = codeGeneration;
+  validateBoolean(strings, 'options.codeGeneration.strings');
+  validateBoolean(wasm, 'options.codeGeneration.wasm');
+  validateOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
+  importTag(options.importModuleDynamically);
+
+  const global = createRealm();
+  const realm = global.Object;
+  if (!strings) forbidCodeFromStrings(global);
+  const interceptor = object === DONT_CONTEXTIFY ? undefined : new Interceptor(object, global);
+  const handle = interceptor ? object : global;
+  contexts.set(handle, {
+    realm,
+    global: interceptor?.global ?? global,
+    interceptor,
+    hasOwnJobs: microtaskMode !== undefined,
+  });
+  return handle;
+}
+
+/** @param {any} object */
+function contextOf(object) {
+  if (!isContext(object)) throw invalidArgType('contextifiedObject', 'vm.Context', object);
+  return /** @type {Context} */ (contexts.get(object));
+}
+
+module.exports = { DONT_CONTEXTIFY, contextOf, contexts, createContext, isContext };
