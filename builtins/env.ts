@@ -1,5 +1,6 @@
 import type { Budget } from '../runtime/core/budget.ts';
 import type { Halt } from '../runtime/core/errors.ts';
+import type { OpenHop } from '../runtime/core/hop.ts';
 import type { Library } from '../runtime/core/library.ts';
 import type { Loop } from '../runtime/core/loop.ts';
 import { opsFor } from '../runtime/core/op.ts';
@@ -31,6 +32,8 @@ export interface Env {
   readonly grants: Grants;
   /** Resolves names in place of the system. */
   readonly lookup: Lookup | undefined;
+  /** Makes the requests of `fetch` in place of the guest's own connections. See `hopsOver`. */
+  readonly fetch: OpenHop | undefined;
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;

@@ -9,6 +9,7 @@ import { dns } from './dns.ts';
 import { encoding } from './encoding.ts';
 import { engine } from './engine.ts';
 import type { Env } from './env.ts';
+import { fetch } from './fetch.ts';
 import { fs } from './fs.ts';
 import { hash } from './hash.ts';
 import { host } from './host.ts';
@@ -34,6 +35,7 @@ export const bindings = {
   dns,
   encoding,
   engine,
+  fetch,
   fs,
   hash,
   host,

@@ -28,11 +28,19 @@ const LAZY_GLOBALS = {
   'internal/events/event': ['CustomEvent', 'Event'],
   'internal/events/event_target': ['EventTarget'],
   'internal/events/message_event': ['MessageEvent'],
+  'internal/fetch/fetch': ['fetch'],
+  'internal/fetch/form_data': ['FormData'],
+  'internal/fetch/headers': ['Headers'],
+  'internal/fetch/request': ['Request'],
+  'internal/fetch/response': ['Response'],
   'internal/messaging': ['BroadcastChannel', 'MessageChannel', 'MessagePort'],
   'internal/navigator': ['Navigator', 'navigator'],
   'internal/structured_clone': ['structuredClone'],
   'internal/url/search_params': ['URLSearchParams'],
   'internal/url/url': ['URL'],
+  'internal/webcrypto/crypto': ['Crypto', 'crypto'],
+  'internal/webcrypto/key': ['CryptoKey'],
+  'internal/webcrypto/subtle': ['SubtleCrypto'],
   perf_hooks: [
     'Performance',
     'PerformanceEntry',
@@ -62,9 +70,6 @@ const LAZY_GLOBALS = {
     'WritableStreamDefaultController',
     'WritableStreamDefaultWriter',
   ],
-  'internal/webcrypto/crypto': ['Crypto', 'crypto'],
-  'internal/webcrypto/key': ['CryptoKey'],
-  'internal/webcrypto/subtle': ['SubtleCrypto'],
 };
 
 /** The few of them that Node shows in `Object.keys(globalThis)`. */

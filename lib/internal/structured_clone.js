@@ -158,10 +158,10 @@ function cloneWithTransfer(value, transfer) {
   if (objects.length > 0) {
     // A trial with the objects left in place. Its result, whose getters have run, is what is copied.
     value = copy(value, new Map(transfer.map((item) => [item, item])));
-    transfer.forEach((item, index) => isBuffer[index] || copies.set(item, moves[index]()));
+    for (const [index, item] of transfer.entries()) if (!isBuffer[index]) copies.set(item, moves[index]());
   }
   const result = copy(value, copies);
-  moves.forEach((move, index) => isBuffer[index] && move());
+  for (const [index, move] of moves.entries()) if (isBuffer[index]) move();
   return { value: result, moved: objects.map((item) => copies.get(item)) };
 }
 

@@ -16,6 +16,7 @@ export class ResourceTable {
   readonly #entries = new Map<number, Resource>();
   readonly #handles = new Set<number>();
   readonly #keepingAlive = new Set<number>();
+  readonly #caches: Resource[] = [];
   readonly #onIdle: () => void;
   #freeHandles: number;
 
@@ -50,6 +51,15 @@ export class ResourceTable {
     }
     this.#handles.add(id);
     return id;
+  }
+
+  /** For what the guest has no number for and a snapshot can do without, such as idle connections. */
+  closeAtEnd(cache: Resource): void {
+    this.#caches.push(cache);
+  }
+
+  get hasFreeHandle(): boolean {
+    return this.#freeHandles >= 1;
   }
 
   takeHandle(): void {
@@ -92,6 +102,7 @@ export class ResourceTable {
   }
 
   closeAll(): void {
+    for (const cache of this.#caches.splice(0)) cache.close();
     for (const id of this.#entries.keys()) {
       try {
         this.close(id);

@@ -86,14 +86,25 @@ export async function resolveForConnect(access: NetworkAccess, host: string, por
     parsed?.bits === undefined ? resolve(access, name, {}) : [toAddress(parsed.text)];
   if (net === true) return find(host);
   const rules = select(net, 'connect', port);
-  const mayResolve = (name: Host) =>
-    name.bits !== undefined ||
-    rules.some((rule) => (name.text === 'localhost' ? isForLoopback(rule) : coversName(rule, name)));
-  const found = parsed !== undefined && mayResolve(parsed) ? await find(parsed.text) : [];
+  const found = parsed !== undefined && mayResolve(rules, parsed) ? await find(parsed.text) : [];
   const allowed = found.filter(({ address }) => mayReach(rules, parsed as Host, address));
   if (allowed.length === 0) throw denied(access, endpoint(host, port));
   return allowed;
 }
+
+/** The part of `resolveForConnect` that needs no look-up. It is all that can be checked when another party connects. */
+export function checkName(access: NetworkAccess, host: string, port: number): void {
+  const { net } = access.grants;
+  if (net === true) return;
+  const name = parseHost(host);
+  const rules = select(net, 'connect', port);
+  if (name && (name.bits === undefined ? mayResolve(rules, name) : mayReach(rules, name, name.text))) return;
+  throw denied(access, endpoint(host, port));
+}
+
+const mayResolve = (rules: HostRule[], name: Host): boolean =>
+  name.bits !== undefined ||
+  rules.some((rule) => (name.text === 'localhost' ? isForLoopback(rule) : coversName(rule, name)));
 
 function isForLoopback({ host, kind }: HostRule): boolean {
   if (host === undefined) return kind === 'listen';

@@ -4,6 +4,7 @@ import { bindings, ops } from '../../builtins/registry.ts';
 import { Budget, type Supervisor } from '../core/budget.ts';
 import type { References } from '../core/clone.ts';
 import { asHalt, codedError, errorData, Halt } from '../core/errors.ts';
+import type { OpenHop } from '../core/hop.ts';
 import type { Library } from '../core/library.ts';
 import { type Limits, MB } from '../core/limits.ts';
 import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
@@ -22,6 +23,7 @@ export interface EnvironmentOptions {
   launch: Launch;
   grants: Grants;
   lookup?: Lookup | undefined;
+  fetch?: OpenHop | undefined;
   limits: Limits;
   stdio: Stdio;
   /** By default, an empty one in memory. */
@@ -65,6 +67,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly launch: Launch;
   readonly grants: Grants;
   readonly lookup: Lookup | undefined;
+  readonly fetch: OpenHop | undefined;
   readonly stdio: Stdio;
   readonly interruptFlag: Int32Array | undefined;
   readonly budget: Budget;
@@ -87,6 +90,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.launch = options.launch;
     this.grants = options.grants;
     this.lookup = options.lookup;
+    this.fetch = options.fetch;
     this.stdio = options.stdio;
     this.interruptFlag = options.interruptFlag;
     this.#options = options;

@@ -1,0 +1,63 @@
+/** One hop of `fetch` at a time, so that every redirect comes back through the policy. */
+import { t } from '../runtime/core/codecs.ts';
+import { codedError } from '../runtime/core/errors.ts';
+import type { HopHead, HopRequest } from '../runtime/core/hop.ts';
+import { checkName } from '../runtime/policy/network.ts';
+import { asyncOp, type Env, op } from './env.ts';
+import { Exchange } from './fetch-exchange.ts';
+
+const MAX_HEAD_BYTES = 1024 * 1024;
+
+const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+/** The transport writes these. With them a guest could reach another site on the same address, or split a request. */
+const RESERVED_HEADER = /^(connection|content-length|expect|host|keep-alive|transfer-encoding|upgrade)$/i;
+/** TRACE would echo the credentials that an embedder adds, and CONNECT opens a tunnel. */
+const FORBIDDEN_METHOD = /^(connect|trace|track)$/i;
+
+const invalid = (message: string) => codedError(TypeError, 'ERR_INVALID_ARG_VALUE', message);
+
+const requestCodec = t.record({
+  url: t.string,
+  method: t.string,
+  headers: t.array(t.array(t.string)),
+  body: t.optional(t.bytes),
+  isStreamed: t.boolean,
+  length: t.optional(t.integer),
+  isInsecure: t.boolean,
+});
+
+function open(env: Env, given: ReturnType<typeof requestCodec.parse>): number {
+  const headBytes = given.headers.flat().reduce((total, text) => total + text.length + 2, given.url.length);
+  if (headBytes + given.method.length > MAX_HEAD_BYTES)
+    throw invalid('The URL and headers of a request are limited to 1 MiB');
+  const url = new URL(given.url);
+  if (!/^https?:$/.test(url.protocol) || url.username !== '' || url.password !== '') throw invalid('unknown scheme');
+  if (!TOKEN.test(given.method) || FORBIDDEN_METHOD.test(given.method)) throw invalid('The method is not allowed');
+  checkName(env, url.hostname, Number(url.port || (url.protocol === 'https:' ? 443 : 80)));
+  url.hash = '';
+  const request: HopRequest = {
+    url: url.href,
+    method: given.method,
+    headers: given.headers.flatMap(([name = '', value = '']) => (RESERVED_HEADER.test(name) ? [] : [[name, value]])),
+    body: given.isStreamed ? 'streamed' : given.body,
+    length: given.isStreamed && Number(given.length) >= 0 ? given.length : undefined,
+    isInsecure: given.isInsecure,
+  };
+  return env.resources.add(new Exchange(env, request, headBytes));
+}
+
+const exchangeOf = (env: Env, id: number) => env.resources.get(id, Exchange);
+const bodyPart = t.data<{ chunk: any; isLast: boolean }>();
+
+export const fetch = {
+  open: op([requestCodec], t.uint32, open),
+  write: asyncOp([t.uint32, t.optional(t.bytes)], t.boolean, (env, id, chunk) => exchangeOf(env, id).write(chunk)),
+  head: asyncOp([t.uint32], t.data<HopHead>(), (env, id) => exchangeOf(env, id).head()),
+  /** Called at once, it gives what has arrived. As a request, it waits for something. */
+  read: op(
+    [t.uint32],
+    bodyPart,
+    (env, id) => exchangeOf(env, id).take(),
+    (env, id) => exchangeOf(env, id).read(),
+  ),
+};

@@ -1,0 +1,202 @@
+// The body of a request or a response. Most are only ever read whole, so the web stream is made on demand.
+
+const { Buffer } = require('buffer');
+const { blobOfParts, decodeText, isBlob, joinBytes, viewOf } = require('internal/blob');
+
+/**
+ * Bytes that can be read once. A chunk is the reader's to keep, with its buffer. Undefined is the end.
+ * @typedef {{ read(): Promise<Uint8Array | undefined>, cancel(reason?: unknown): unknown }} Source
+ */
+
+const webStreams = () => require('internal/webstreams/core');
+
+/** @param {any} stream @param {boolean} allowsText @returns {Source} */
+function sourceOfStream(stream, allowsText) {
+  const reader = stream.getReader();
+  return {
+    async read() {
+      const { done, value } = await reader.read();
+      if (done || value instanceof Uint8Array) return value;
+      if (allowsText && typeof value === 'string') return Buffer.from(value);
+      throw new TypeError('Received non-Uint8Array chunk');
+    },
+    cancel: (reason) => reader.cancel(reason),
+  };
+}
+
+/** @param {Uint8Array} bytes @returns {Source} */
+function sourceOfBytes(bytes) {
+  const unread = [bytes];
+  return { read: async () => unread.pop() && new Uint8Array(bytes), cancel() {} };
+}
+
+/** @param {any} iterable @returns {Source} */
+function sourceOfIterable(iterable) {
+  const iterator = iterable[Symbol.asyncIterator]();
+  return {
+    async read() {
+      const { done, value } = await iterator.next();
+      return done ? undefined : new Uint8Array(viewOf(value) ?? Buffer.from(value));
+    },
+    cancel: () => iterator.return?.(),
+  };
+}
+
+/** @param {Source} source */
+function streamOfSource(source) {
+  return new (webStreams().ReadableStream)({
+    type: 'bytes',
+    async pull(controller) {
+      let chunk = await source.read();
+      while (chunk?.length === 0) chunk = await source.read();
+      if (chunk !== undefined) return controller.enqueue(/** @type {any} */ (chunk));
+      controller.close();
+      controller.byobRequest?.respond(0);
+    },
+    cancel: async (reason) => void (await source.cancel(reason)),
+  });
+}
+
+class Body {
+  /** What can be sent again after a redirect: bytes that nothing changes, or a Blob. @type {any} */
+  content;
+  /** @type {Source | undefined} */
+  #source;
+  /** @type {any} */
+  #stream;
+  #isTaken = false;
+
+  /** @param {{ content?: unknown, source?: Source, stream?: unknown }} form one of them */
+  constructor({ content, source, stream }) {
+    this.content = content;
+    this.#source = source;
+    this.#stream = stream;
+  }
+
+  get stream() {
+    if (this.#stream === undefined) {
+      this.#stream = isBlob(this.content)
+        ? this.content.stream()
+        : streamOfSource(this.#source ?? sourceOfBytes(this.content));
+      if (this.#isTaken) this.#stream.getReader();
+    }
+    return this.#stream;
+  }
+
+  get isUsed() {
+    return this.#isTaken || (this.#stream !== undefined && webStreams().isDisturbed(this.#stream));
+  }
+
+  get isUnusable() {
+    return this.isUsed || this.#stream?.locked === true;
+  }
+
+  /** Uses the body up. As in Node, an upload may hold text. @returns {Source} */
+  open(isUpload = false) {
+    const isStream = this.#stream !== undefined || isBlob(this.content);
+    const source = isStream ? sourceOfStream(this.stream, isUpload) : (this.#source ?? sourceOfBytes(this.content));
+    this.#isTaken = true;
+    return source;
+  }
+
+  /** Uses the body up, and gives one with the same bytes. */
+  move() {
+    if (this.content === undefined && this.#stream !== undefined) {
+      const stream = this.#stream.pipeThrough(new (webStreams().TransformStream)());
+      this.#isTaken = true;
+      return new Body({ stream });
+    }
+    this.#stream?.getReader();
+    this.#isTaken = true;
+    return new Body({ content: this.content, source: this.#source });
+  }
+
+  split() {
+    if (this.content !== undefined) return new Body({ content: this.content });
+    const [own, stream] = this.stream.tee();
+    this.#stream = own;
+    return new Body({ stream });
+  }
+
+  async readAll() {
+    const source = this.open();
+    const chunks = [];
+    for (let chunk = await source.read(); chunk !== undefined; chunk = await source.read()) chunks.push(chunk);
+    return chunks;
+  }
+}
+
+/** @param {any} value @returns {{ body: Body, type?: string }} */
+function extractBody(value) {
+  const tag = typeof value === 'object' ? value[Symbol.toStringTag] : undefined;
+  if (tag === 'ReadableStream' && value instanceof webStreams().ReadableStream) {
+    const body = new Body({ stream: value });
+    if (body.isUnusable) throw new TypeError('Response body object should not be disturbed or locked');
+    return { body };
+  }
+  if (isBlob(value)) return { body: new Body({ content: value }), type: value.type };
+  if (tag === 'FormData') {
+    const { content, type } = require('internal/fetch/multipart').encodeForm(value);
+    return { body: new Body({ content }), type };
+  }
+  const view = viewOf(value);
+  if (view !== undefined) return { body: new Body({ content: new Uint8Array(view) }) };
+  if (typeof value[Symbol.asyncIterator] === 'function') return { body: new Body({ source: sourceOfIterable(value) }) };
+  const type =
+    tag === 'URLSearchParams' ? 'application/x-www-form-urlencoded;charset=UTF-8' : 'text/plain;charset=UTF-8';
+  return { body: new Body({ content: Buffer.from(`${value}`) }), type };
+}
+
+/** As the standard writes a media type out: no spaces round the parameters. @param {string} type */
+const tidyType = (type) => type.replace(/;\s+/g, ';');
+
+/**
+ * Gives Request or Response the members that read a body.
+ * @param {Function} Class
+ * @param {(self: any) => { body: Body | null, headers: any }} stateOf
+ */
+function defineBodyMembers(Class, stateOf) {
+  /** @param {unknown} self @returns {Promise<Uint8Array[]>} */
+  async function consume(self) {
+    const { body } = stateOf(self);
+    if (body?.isUnusable) throw new TypeError('Body is unusable: Body has already been read');
+    return body?.readAll() ?? [];
+  }
+  /** @param {unknown} self */
+  async function textOf(self) {
+    const chunks = await consume(self);
+    return decodeText(chunks.length === 1 ? chunks[0] : joinBytes(chunks));
+  }
+  /** @param {unknown} self @returns {string} */
+  const typeOf = (self) => stateOf(self).headers.get('content-type') ?? '';
+
+  const members = {
+    get body() {
+      return stateOf(this).body?.stream ?? null;
+    },
+    get bodyUsed() {
+      return stateOf(this).body?.isUsed ?? false;
+    },
+    async blob() {
+      return blobOfParts([joinBytes(await consume(this))], tidyType(typeOf(this)));
+    },
+    async arrayBuffer() {
+      return joinBytes(await consume(this)).buffer;
+    },
+    text() {
+      return textOf(this);
+    },
+    async json() {
+      return JSON.parse(await textOf(this));
+    },
+    async formData() {
+      return require('internal/fetch/multipart').parseForm(joinBytes(await consume(this)), typeOf(this));
+    },
+    async bytes() {
+      return joinBytes(await consume(this));
+    },
+  };
+  Object.defineProperties(Class.prototype, Object.getOwnPropertyDescriptors(members));
+}
+
+module.exports = { Body, defineBodyMembers, extractBody };

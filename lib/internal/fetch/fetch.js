@@ -1,0 +1,143 @@
+// Follows a request through its redirects. The host makes, and checks, one hop at a time.
+
+const { Body } = require('internal/fetch/body');
+const { receivedHeaders } = require('internal/fetch/headers');
+const { Hop } = require('internal/fetch/hop');
+const { Request, stateOf } = require('internal/fetch/request');
+const { NULL_BODY_STATUSES, REDIRECT_STATUSES, responseWith } = require('internal/fetch/response');
+const { URL } = require('url');
+
+const MAX_REDIRECTS = 20;
+const MAX_CODINGS = 5;
+const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
+const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization'];
+
+/** @param {unknown} cause an error, or its message */
+const failed = (cause) =>
+  new TypeError('fetch failed', { cause: typeof cause === 'string' ? new Error(cause) : cause });
+
+/** @template T @param {() => T} step */
+function attempt(step) {
+  try {
+    return step();
+  } catch (cause) {
+    throw failed(cause);
+  }
+}
+
+/** @param {any} url */
+const isHttp = (url) => url.protocol === 'http:' || url.protocol === 'https:';
+/** @param {any} url @returns {string} */
+const withoutFragment = (url) => url.href.split('#', 1)[0];
+
+/** What the referrer policy lets this hop's server know. @param {any} request @returns {string | false} */
+function referrerFor({ referrer, referrerPolicy, location }) {
+  const source = new URL(referrer);
+  if (!isHttp(source) || referrerPolicy === 'no-referrer') return false;
+  const policy = referrerPolicy || 'strict-origin-when-cross-origin';
+  if (/strict|downgrade/.test(policy) && source.protocol === 'https:' && location.protocol === 'http:') return false;
+  const isSameOrigin = source.origin === location.origin;
+  if (/unsafe|downgrade/.test(policy) || (isSameOrigin && /same|cross/.test(policy))) {
+    return source.origin + source.pathname + source.search;
+  }
+  return policy !== 'same-origin' && `${source.origin}/`;
+}
+
+/** @param {any} request */
+function addOptionHeaders(request) {
+  const { cache, headers, referrer } = request;
+  const skipsCache = cache === 'no-store' || cache === 'reload';
+  if (skipsCache && !headers.has('pragma')) headers.set('pragma', 'no-cache');
+  if ((skipsCache || cache === 'no-cache') && !headers.has('cache-control')) {
+    headers.set('cache-control', skipsCache ? 'no-cache' : 'max-age=0');
+  }
+  if (referrer === '' || referrer === 'about:client') return;
+  const allowed = referrerFor(request);
+  if (allowed) headers.set('referer', allowed);
+  else headers.delete('referer');
+}
+
+/** Turns `request` into its next hop. @param {any} request @param {number} status @param {string} target */
+function redirect(request, status, target) {
+  // Header values are bytes, and servers put UTF-8 in this one.
+  const text = require('buffer').Buffer.from(target, 'latin1').toString();
+  const location = attempt(() => new URL(text, request.location));
+  if (!isHttp(location)) throw failed('URL scheme must be a HTTP(S) scheme');
+  if (location.username || location.password) throw failed('cross origin not allowed for request mode "cors"');
+  const { body, headers, method } = request;
+  if (status !== 303 && body !== null && body.content === undefined)
+    throw failed('a streamed body cannot be sent again');
+  if (status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST') {
+    Object.assign(request, { method: 'GET', body: null });
+    for (const name of BODY_HEADERS) headers.delete(name);
+  }
+  if (location.origin !== request.location.origin) for (const name of CREDENTIAL_HEADERS) headers.delete(name);
+  request.location = location;
+}
+
+/** @param {any} hop @param {string | null} encoding */
+function bodyOf(hop, encoding) {
+  if (!encoding) return new Body({ source: hop });
+  const codings = encoding
+    .toLowerCase()
+    .split(',')
+    .map((coding) => coding.trim());
+  if (codings.length > MAX_CODINGS) {
+    hop.cancel();
+    throw failed(`too many content-encodings in response: ${codings.length}, maximum allowed is ${MAX_CODINGS}`);
+  }
+  return new Body({ source: require('internal/fetch/decoding').decodeAll(hop, codings) });
+}
+
+/** @param {any} request */
+async function fetchFromNetwork(request) {
+  for (let redirects = 0; ; redirects++) {
+    if (request.followed?.aborted) throw request.followed.reason;
+    addOptionHeaders(request);
+    const hop = attempt(() => new Hop(request));
+    const { status, statusText, headers: raw, isEncoded } = await hop.head();
+    const headers = receivedHeaders(raw);
+    const isRedirect = request.redirect !== 'manual' && REDIRECT_STATUSES.includes(status);
+    const target = isRedirect ? headers.get('location') : null;
+    const isFinal = !isRedirect || (target === null && request.redirect === 'follow');
+    const hasBody = isFinal && request.method !== 'HEAD' && !NULL_BODY_STATUSES.includes(status);
+    if (!hasBody) hop.cancel();
+    if (isFinal) {
+      const body = hasBody ? bodyOf(hop, isEncoded ? headers.get('content-encoding') : null) : null;
+      return { status, statusText, headers, body, redirected: redirects > 0 };
+    }
+    if (request.redirect === 'error') throw failed('unexpected redirect');
+    if (redirects === MAX_REDIRECTS) throw failed('redirect count exceeded');
+    redirect(request, status, /** @type {string} */ (target));
+  }
+}
+
+/** Reads the whole body, and gives it back only if it has one of the strongest digests named.
+ * @param {any} body @param {string} integrity */
+async function verified(body, integrity) {
+  const content = require('internal/blob').joinBytes((await body?.readAll()) ?? []);
+  const digests = Array.from(integrity.matchAll(/\b(sha(?:256|384|512))-([\w+/=-]+)/gi));
+  const strongest = digests
+    .map((match) => match[1].toLowerCase())
+    .sort()
+    .at(-1);
+  if (strongest !== undefined) {
+    const actual = require('crypto').createHash(strongest).update(content).digest();
+    const { Buffer } = require('buffer');
+    if (!digests.some((match) => actual.equals(Buffer.from(match[2], 'base64')))) throw failed('integrity mismatch');
+  }
+  return body && new Body({ content });
+}
+
+/** @param {any} input @param {any} [init] */
+async function fetch(input, init = undefined) {
+  const request = stateOf(new Request(input, init));
+  if (request.followed?.aborted) throw request.followed.reason;
+  const answer = isHttp(request.location)
+    ? await fetchFromNetwork(request)
+    : attempt(() => require('internal/fetch/local_urls').answerLocally(withoutFragment(request.location), request));
+  if (request.integrity) answer.body = await verified(answer.body, request.integrity);
+  return responseWith({ ...answer, type: 'basic', url: withoutFragment(request.location) });
+}
+
+module.exports = { fetch };

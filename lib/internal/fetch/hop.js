@@ -1,0 +1,114 @@
+// The guest's side of one request and its response.
+
+const { isBlob } = require('internal/blob');
+const { Body } = require('internal/fetch/body');
+const { linesOf } = require('internal/fetch/headers');
+const { requestPromise } = require('internal/loop/requests');
+const { close } = require('internal/loop/resources');
+
+const binding = internalBinding('fetch');
+
+/** Closes the hops whose responses were dropped unread. */
+const abandoned = new FinalizationRegistry((/** @type {() => void} */ end) => end());
+
+/**
+ * Kept apart from the hop, which neither the signal nor the registry may keep alive.
+ * @param {number} id
+ * @param {any} signal
+ */
+function closerFor(id, signal) {
+  const listener = signal && require('events').addAbortListener(signal, () => close(id));
+  return () => {
+    listener?.[Symbol.dispose]();
+    close(id);
+  };
+}
+
+class Hop {
+  #id;
+  #signal;
+  #close;
+  /** @type {Uint8Array | undefined} */
+  #arrived;
+  #hasEnded = false;
+  /** @type {{ error: unknown } | undefined} */
+  #uploadFailure;
+
+  /** @param {{ location: any, method: string, headers: any, body: any, followed: any }} request */
+  constructor({ location, method, headers, body, followed }) {
+    const content = body?.content;
+    const isStreamed = body !== null && !(content instanceof Uint8Array);
+    const declared = isStreamed ? Number(headers.get('content-length') ?? Number.NaN) : Number.NaN;
+    this.#id = binding.open({
+      url: location.href,
+      method,
+      headers: linesOf(headers),
+      body: isStreamed ? undefined : content,
+      isStreamed,
+      length: isBlob(content) ? content.size : Number.isSafeInteger(declared) ? declared : undefined,
+      isInsecure: location.protocol === 'https:' && process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0',
+    });
+    this.#signal = followed;
+    this.#close = closerFor(this.#id, followed);
+    if (isStreamed) this.#upload((content === undefined ? body : new Body({ content })).open(true));
+  }
+
+  /** @param {import('internal/fetch/body').Source} source */
+  async #upload(source) {
+    try {
+      for (let chunk = await source.read(); ; chunk = await source.read()) {
+        const wantsMore = await requestPromise(binding.write, [this.#id, chunk]).catch(() => false);
+        if (chunk === undefined) return;
+        if (!wantsMore) return void (await source.cancel(this.#signal?.reason));
+      }
+    } catch (error) {
+      this.#uploadFailure = { error };
+      this.cancel();
+    }
+  }
+
+  /** @param {string} message @param {unknown} cause */
+  #failure(message, cause) {
+    this.cancel();
+    return this.#signal?.aborted
+      ? this.#signal.reason
+      : new TypeError(message, { cause: this.#uploadFailure?.error ?? cause });
+  }
+
+  /** @param {{ chunk: any, isLast: boolean }} part */
+  #accept({ chunk, isLast }) {
+    if (isLast) this.cancel();
+    return chunk && new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
+  }
+
+  async head() {
+    try {
+      const head = await requestPromise(binding.head, [this.#id]);
+      this.#arrived = this.#accept(binding.read(this.#id));
+      if (!this.#hasEnded) abandoned.register(this, this.#close);
+      return head;
+    } catch (error) {
+      throw this.#failure('fetch failed', error);
+    }
+  }
+
+  /** @returns {Promise<Uint8Array | undefined>} */
+  async read() {
+    if (this.#signal?.aborted) throw this.#signal.reason;
+    const arrived = this.#arrived;
+    this.#arrived = undefined;
+    if (arrived !== undefined || (this.#hasEnded && this.#uploadFailure === undefined)) return arrived;
+    try {
+      return this.#accept(await requestPromise(binding.read, [this.#id]));
+    } catch (error) {
+      throw this.#failure('terminated', error);
+    }
+  }
+
+  cancel() {
+    this.#hasEnded = true;
+    this.#close();
+  }
+}
+
+module.exports = { Hop };

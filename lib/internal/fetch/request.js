@@ -1,0 +1,170 @@
+const { unsupported } = require('internal/errors');
+const { defineBodyMembers, extractBody } = require('internal/fetch/body');
+const { Headers, TOKEN, requireArguments } = require('internal/fetch/headers');
+const { defineInterface, toDictionary } = require('internal/webidl');
+const { URL } = require('url');
+
+/** The options that are one of a few words. The first is the default. @type {Record<string, string[]>} */
+const CHOICES = {
+  mode: ['cors', 'same-origin', 'no-cors'],
+  credentials: ['same-origin', 'omit', 'include'],
+  cache: ['default', 'no-store', 'reload', 'no-cache', 'force-cache', 'only-if-cached'],
+  redirect: ['follow', 'manual', 'error'],
+  referrerPolicy: [
+    '',
+    'no-referrer',
+    'no-referrer-when-downgrade',
+    'same-origin',
+    'origin',
+    'strict-origin',
+    'origin-when-cross-origin',
+    'strict-origin-when-cross-origin',
+    'unsafe-url',
+  ],
+  duplex: ['half'],
+};
+
+const DEFAULTS = {
+  ...Object.fromEntries(Object.keys(CHOICES).map((name) => [name, CHOICES[name][0]])),
+  method: 'GET',
+  destination: '',
+  referrer: 'about:client',
+  integrity: '',
+  keepalive: false,
+  isReloadNavigation: false,
+  isHistoryNavigation: false,
+};
+
+/** @param {unknown} input @returns {any} */
+function parseUrl(input) {
+  const text = `${input}`;
+  try {
+    return new URL(text);
+  } catch (cause) {
+    throw new TypeError(`Failed to parse URL from ${text}`, { cause });
+  }
+}
+
+/** @param {unknown} given */
+function checkedMethod(given) {
+  const method = `${given}`;
+  if (!TOKEN.test(method)) throw new TypeError(`'${method}' is not a valid HTTP method.`);
+  if (/^(connect|trace|track)$/i.test(method)) throw new TypeError(`'${method}' HTTP method is unsupported.`);
+  return /^(delete|get|head|options|post|put)$/i.test(method) ? method.toUpperCase() : method;
+}
+
+/** @param {Record<string, any>} state @param {Record<string, any>} init */
+function applyOptions(state, init) {
+  for (const name of Object.keys(CHOICES)) {
+    if (init[name] === undefined) continue;
+    state[name] = `${init[name]}`;
+    if (CHOICES[name].includes(state[name])) continue;
+    throw new TypeError(
+      `Request constructor: ${state[name]} is not an accepted type. Expected one of ${CHOICES[name].join(', ')}.`,
+    );
+  }
+  const { method, referrer, integrity, keepalive, signal, dispatcher } = init;
+  if (dispatcher !== undefined) throw unsupported('The dispatcher option of fetch');
+  if (method !== undefined) state.method = checkedMethod(method);
+  if (referrer !== undefined) state.referrer = referrer === '' ? '' : parseUrl(referrer).href;
+  if (integrity !== undefined) state.integrity = `${integrity}`;
+  if (keepalive !== undefined) state.keepalive = Boolean(keepalive);
+  if (signal === undefined) return;
+  if (signal !== null && (typeof signal.aborted !== 'boolean' || typeof signal.addEventListener !== 'function')) {
+    throw new TypeError("Failed to construct 'Request': member signal is not of type AbortSignal.");
+  }
+  state.followed = signal ?? undefined;
+}
+
+/** @param {Record<string, any>} state @param {Record<string, any>} init */
+function applyBody(state, { body: given, duplex }) {
+  const isGiven = given !== undefined && given !== null;
+  if (!isGiven && state.body === null) return;
+  if (state.method === 'GET' || state.method === 'HEAD')
+    throw new TypeError('Request with GET/HEAD method cannot have body.');
+  if (!isGiven) {
+    if (state.body.isUnusable)
+      throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
+    state.body = state.body.move();
+    return;
+  }
+  const { body, type } = extractBody(given);
+  if (body.content === undefined && duplex === undefined) {
+    throw new TypeError('RequestInit: duplex option is required when sending a body.');
+  }
+  if (type && !state.headers.has('content-type')) state.headers.set('content-type', type);
+  state.body = body;
+}
+
+/** @param {any} followed */
+function signalFollowing(followed) {
+  const { AbortController, AbortSignal, isAbortSignal } = require('internal/abort_controller');
+  if (isAbortSignal(followed)) return AbortSignal.any([followed]);
+  const controller = new AbortController();
+  if (followed?.aborted) controller.abort(followed.reason);
+  else followed?.addEventListener('abort', () => controller.abort(followed.reason), { once: true });
+  return controller.signal;
+}
+
+/** @type {(request: Request) => any} */
+let stateOf;
+
+class Request {
+  /** @type {any} */
+  #state;
+  /** @type {any} */
+  #signal;
+
+  static {
+    stateOf = (request) => request.#state;
+  }
+
+  /** @param {any} input @param {any} [options] */
+  constructor(input, options = undefined) {
+    requireArguments(arguments.length, 1, 'Request constructor');
+    const init = toDictionary(options, 'init');
+    const isRequest = Object(input) === input && #state in input;
+    /** @type {any} */
+    const state = isRequest ? { ...input.#state } : { ...DEFAULTS, location: parseUrl(input), body: null };
+    if (state.location.username || state.location.password) {
+      throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${input}`);
+    }
+    if (options !== undefined) applyOptions(state, init);
+    state.headers = new Headers(init.headers === undefined ? state.headers : init.headers);
+    applyBody(state, init);
+    this.#state = state;
+  }
+
+  get url() {
+    return this.#state.location.href;
+  }
+
+  get signal() {
+    this.#signal ??= signalFollowing(this.#state.followed);
+    return this.#signal;
+  }
+
+  clone() {
+    const { body, headers, location } = this.#state;
+    if (body?.isUnusable) throw new TypeError('unusable');
+    const copy = new Request(location);
+    copy.#state = { ...this.#state, headers: new Headers(headers), body: body?.split() ?? null };
+    return copy;
+  }
+}
+
+for (const name of ['headers', ...Object.keys(DEFAULTS)]) {
+  Object.defineProperty(Request.prototype, name, {
+    configurable: true,
+    get() {
+      return stateOf(this)[name];
+    },
+  });
+}
+defineBodyMembers(Request, stateOf);
+defineInterface(Request, [
+  ...['method', 'url', 'headers', 'destination', 'referrer', 'referrerPolicy', 'mode', 'credentials', 'cache'],
+  ...['redirect', 'integrity', 'keepalive', 'isReloadNavigation', 'isHistoryNavigation', 'signal'],
+]);
+
+module.exports = { Request, parseUrl, stateOf };

@@ -1,0 +1,204 @@
+import type { Agent, ClientRequest, IncomingMessage } from 'node:http';
+import type { LookupFunction, Socket } from 'node:net';
+import { codedError } from '../../core/errors.ts';
+import type { Hop, HopHead, HopRequest } from '../../core/hop.ts';
+import { builtin } from './builtin.ts';
+
+export interface ClientOwner {
+  /** The only addresses that may be connected to. */
+  resolve(host: string, port: number): Promise<{ address: string; family: number }[]>;
+  /** Asked before a connection is kept for reuse. Returns how to give up the place, or undefined if there is none. */
+  reserveIdle(): (() => void) | undefined;
+}
+
+interface Target {
+  host: string;
+  port: number;
+  rejectUnauthorized?: boolean;
+  wasAborted(): boolean;
+}
+
+// Node's own `fetch` has these times and these codes.
+const IDLE_MS = 4000;
+const CONNECT_MS = 10_000;
+const HEADERS_MS = 300_000;
+
+const ignore = () => {};
+const failure = (name: string, code: string, message: string) =>
+  Object.assign(codedError(Error, code, message), { name });
+const otherSideClosed = () => failure('SocketError', 'UND_ERR_SOCKET', 'other side closed');
+
+/** `http` reports an early but orderly close as a reset that has no system call. */
+const translate = (error: NodeJS.ErrnoException) =>
+  error.code === 'ECONNRESET' && error.syscall === undefined ? otherSideClosed() : error;
+
+function headersOf({ headers, body, length, method }: HopRequest, url: URL): string[] {
+  const names = new Set(headers.map(([name]) => name.toLowerCase()));
+  const encodings = url.protocol === 'https:' ? 'br, gzip, deflate' : 'gzip, deflate';
+  const defaults = Object.entries({
+    accept: '*/*',
+    'accept-language': '*',
+    'sec-fetch-mode': 'cors',
+    'user-agent': 'node',
+    'accept-encoding': names.has('range') ? 'identity' : encodings,
+  }).filter(([name]) => !names.has(name));
+  const size = body === 'streamed' ? length : (body?.length ?? (/^(GET|HEAD|DELETE|OPTIONS)$/.test(method) ? null : 0));
+  const framing =
+    size === undefined ? ['transfer-encoding', 'chunked'] : size === null ? [] : ['content-length', `${size}`];
+  return ['host', url.host, 'connection', 'keep-alive', ...headers.flat(), ...defaults.flat(), ...framing];
+}
+
+function hopOf(outgoing: ClientRequest): Hop {
+  let incoming: IncomingMessage;
+  let broken: Error | undefined;
+  let wake = ignore;
+  const fail = (error: Error) => {
+    broken ??= translate(error);
+    wake();
+  };
+  const head = new Promise<HopHead>((resolve, reject) => {
+    outgoing.on('error', (error) => {
+      fail(error);
+      reject(broken);
+    });
+    outgoing.on('close', () => incoming ?? reject(otherSideClosed()));
+    outgoing.on('response', (response) => {
+      incoming = response
+        .on('error', fail)
+        .on('readable', () => wake())
+        .on('end', () => wake());
+      outgoing.setTimeout(0);
+      const { statusCode: status = 0, statusMessage: statusText = '', rawHeaders: headers } = response;
+      resolve({ status, statusText, headers, isEncoded: true });
+    });
+  });
+  head.catch(ignore);
+  outgoing.setTimeout(HEADERS_MS, () => {
+    if (outgoing.socket?.connecting) return;
+    outgoing.destroy(failure('HeadersTimeoutError', 'UND_ERR_HEADERS_TIMEOUT', 'Headers Timeout Error'));
+  });
+
+  return {
+    write: (chunk) =>
+      new Promise((resolve, reject) => {
+        if (chunk === undefined) outgoing.end();
+        if (chunk === undefined || outgoing.destroyed) return resolve();
+        const finish = (error?: Error | null) => {
+          outgoing.off('close', finish);
+          if (error) reject(translate(error));
+          else resolve();
+        };
+        outgoing.on('close', finish).write(chunk, finish);
+      }),
+    head: () => head,
+    async read() {
+      for (;;) {
+        const chunk = incoming.read();
+        if (chunk !== null) return chunk;
+        if (incoming.complete && incoming.readableLength === 0) return undefined;
+        if (broken !== undefined) throw broken;
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+    },
+    async abort() {
+      fail(otherSideClosed());
+      outgoing.destroy();
+    },
+  };
+}
+
+/** One guest's connections. */
+export class HttpClient {
+  readonly #owner: ClientOwner;
+  readonly #agents = new Map<string, Agent>();
+  readonly #idle = new Map<Socket, () => void>();
+
+  constructor(owner: ClientOwner) {
+    this.#owner = owner;
+  }
+
+  async open(request: HopRequest): Promise<Hop> {
+    const url = new URL(request.url);
+    const scheme = url.protocol === 'https:' ? 'https' : 'http';
+    const options = {
+      agent: this.#agentFor(scheme),
+      host: url.hostname.replace(/^\[|\]$/g, ''),
+      port: Number(url.port || (scheme === 'https' ? 443 : 80)),
+      path: url.pathname + url.search,
+      method: request.method,
+      headers: headersOf(request, url) as never,
+      ...(request.isInsecure && { rejectUnauthorized: false }),
+      wasAborted: () => outgoing.destroyed,
+    };
+    const outgoing: ClientRequest = builtin(scheme).request(options);
+    const hop = hopOf(outgoing);
+    if (request.body === 'streamed') outgoing.flushHeaders();
+    else outgoing.end(request.body);
+    return hop;
+  }
+
+  closeIdle(): void {
+    for (const socket of this.#idle.keys()) {
+      this.#leaveIdle(socket);
+      socket.destroy();
+    }
+  }
+
+  close(): void {
+    for (const agent of this.#agents.values()) agent.destroy();
+  }
+
+  #leaveIdle(socket: Socket): void {
+    this.#idle.get(socket)?.();
+    this.#idle.delete(socket);
+  }
+
+  #agentFor(scheme: 'http' | 'https'): Agent {
+    const known = this.#agents.get(scheme);
+    if (known !== undefined) return known;
+    const agent = new (builtin(scheme).Agent)({ keepAlive: true, timeout: IDLE_MS });
+    const { keepSocketAlive, reuseSocket } = agent as any;
+    this.#agents.set(scheme, agent);
+    return Object.assign(agent, {
+      createConnection: (target: Target, done: (error: unknown, socket?: Socket) => void) => {
+        this.#connect(scheme, target).then((socket) => done(null, socket), done);
+      },
+      keepSocketAlive: (socket: Socket) => {
+        const release = keepSocketAlive.call(agent, socket) && this.#owner.reserveIdle();
+        if (release) this.#idle.set(socket, release);
+        return Boolean(release);
+      },
+      reuseSocket: (socket: Socket, request: ClientRequest) => {
+        this.#leaveIdle(socket);
+        reuseSocket.call(agent, socket, request);
+      },
+    });
+  }
+
+  async #connect(scheme: 'http' | 'https', { host, port, rejectUnauthorized, wasAborted }: Target): Promise<Socket> {
+    const addresses = await this.#owner.resolve(host, port);
+    if (wasAborted()) throw otherSideClosed();
+    // The name is never resolved a second time, and an address is connected to as the policy spelt it.
+    const lookup: LookupFunction = (_name, _options, answer) => process.nextTick(answer, null, addresses);
+    const isAddress = builtin('net').isIP(host) !== 0;
+    const options = { host: isAddress ? addresses[0]?.address : host, port, lookup, autoSelectFamily: true };
+    const security = {
+      servername: isAddress ? undefined : host,
+      ...(rejectUnauthorized === false && { rejectUnauthorized }),
+    };
+    const socket =
+      scheme === 'http' ? builtin('net').connect(options) : builtin('tls').connect({ ...options, ...security });
+    const timer = setTimeout(
+      () => socket.destroy(failure('ConnectTimeoutError', 'UND_ERR_CONNECT_TIMEOUT', 'Connect Timeout Error')),
+      CONNECT_MS,
+    );
+    socket.once(scheme === 'http' ? 'connect' : 'secureConnect', () => clearTimeout(timer));
+    socket.on('error', ignore).on('close', () => {
+      clearTimeout(timer);
+      this.#leaveIdle(socket);
+    });
+    return socket.setNoDelay(true);
+  }
+}
