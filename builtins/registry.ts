@@ -14,6 +14,8 @@ import { fs } from './fs.ts';
 import { hash } from './hash.ts';
 import { host } from './host.ts';
 import { http } from './http.ts';
+import { intl } from './intl.ts';
+import { language } from './language.ts';
 import { loader } from './loader.ts';
 import { loop } from './loop.ts';
 import { os } from './os.ts';
@@ -40,6 +42,8 @@ export const bindings = {
   hash,
   host,
   http,
+  intl,
+  language,
   loader,
   loop,
   os,
@@ -47,8 +51,8 @@ export const bindings = {
   random,
   sockets,
   stdio,
-  syntax,
   streams,
+  syntax,
   url,
   zlib,
 } satisfies Record<string, Record<string, Op<Env>>>;

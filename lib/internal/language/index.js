@@ -1,4 +1,96 @@
-// What Node's language has and this engine's lacks. Only what cannot wait for its first use is defined here.
+// What Node's language has and this engine's lacks. The image holds only the stubs; the rest loads on first use.
 
-for (const name of ['dispose', 'asyncDispose'])
-  Object.defineProperty(Symbol, name, { value: Symbol(`Symbol.${name}`) });
+const { replaceDate } = require('internal/language/date');
+const { defineMembers } = require('internal/language/members');
+const { defineLazy } = require('internal/lazy');
+
+const dispose = Symbol('Symbol.dispose');
+const asyncDispose = Symbol('Symbol.asyncDispose');
+
+/** @type {Record<string, string[]>} */
+const LAZY_BUILT_INS = {
+  'internal/intl/index': ['Intl'],
+  'internal/language/atomics': ['Atomics'],
+  'internal/language/disposal': ['AsyncDisposableStack', 'DisposableStack', 'SuppressedError'],
+};
+
+/** @param {object} prototype @param {string} type @param {string[]} names */
+function defineLocaleMethods(prototype, type, names) {
+  for (const name of names) {
+    /** @type {Function | undefined} */
+    let method;
+    defineMembers(prototype, {
+      [name](/** @type {unknown} */ a, /** @type {unknown} */ b, /** @type {unknown} */ c) {
+        method ??= /** @type {Function} */ (require('internal/intl/methods').methods[type][name]);
+        return method(this, a, b, c);
+      },
+    });
+    Object.defineProperty(/** @type {any} */ (prototype)[name], 'length', { value: name === 'localeCompare' ? 1 : 0 });
+  }
+}
+
+/** An array that contains itself joins as an empty element, where the engine would overflow its stack.
+ * @param {unknown[]} prototype */
+function guardJoin(prototype) {
+  const join = Function.prototype.call.bind(prototype.join);
+  /** The outermost array has a variable to itself, as nearly every join is of that alone. @type {unknown} */
+  let outermost;
+  const inner = new Set();
+  defineMembers(prototype, {
+    /** @param {unknown} separator */
+    join(separator) {
+      if (outermost === undefined) {
+        outermost = this;
+        try {
+          return join(this, separator);
+        } finally {
+          outermost = undefined;
+        }
+      }
+      if (outermost === this || inner.has(this)) return '';
+      inner.add(this);
+      try {
+        return join(this, separator);
+      } finally {
+        inner.delete(this);
+      }
+    },
+  });
+}
+
+/**
+ * @param {any} global
+ * @param {() => AsyncGenerator} asyncGenerator any such function of that realm, as no global leads to its prototypes
+ */
+function completeRealm(global, asyncGenerator) {
+  Object.defineProperties(global.Symbol, { dispose: { value: dispose }, asyncDispose: { value: asyncDispose } });
+  defineMembers(global.Iterator.prototype, {
+    /** @this {any} */
+    [dispose]() {
+      this.return?.();
+    },
+  });
+  defineMembers(Object.getPrototypeOf(Object.getPrototypeOf(asyncGenerator.prototype)), {
+    /** @this {any} */
+    async [asyncDispose]() {
+      await this.return?.();
+    },
+  });
+
+  for (const [id, names] of Object.entries(LAZY_BUILT_INS)) {
+    for (const name of names) defineLazy(global, name, () => require(id)[name], false);
+  }
+  defineLazy(global.Array, 'fromAsync', () => require('internal/language/from_async').fromAsync, false);
+
+  defineLocaleMethods(global.String.prototype, 'String', ['localeCompare', 'toLocaleLowerCase', 'toLocaleUpperCase']);
+  defineLocaleMethods(global.Date.prototype, 'Date', ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']);
+  for (const type of ['Number', 'BigInt', 'Array'])
+    defineLocaleMethods(global[type].prototype, type, ['toLocaleString']);
+  defineLocaleMethods(Object.getPrototypeOf(global.Uint8Array.prototype), 'Array', ['toLocaleString']);
+  guardJoin(global.Array.prototype);
+  replaceDate(global);
+}
+
+completeRealm(globalThis, async function* () {});
+
+module.exports = { completeRealm };

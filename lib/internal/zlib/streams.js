@@ -10,8 +10,6 @@ const { Transform, finished } = /** @type {any} */ (require('stream'));
 
 /** @typedef {import('internal/zlib/settings').Mode} Mode */
 
-const kSettings = Symbol('settings');
-const kResume = Symbol('resume');
 /** A flush waits its turn among the writes as an empty chunk. The index of each is its kind. */
 const FLUSH_MARKERS = Array.from({ length: 6 }, () => Buffer.alloc(0));
 const NOTHING = Buffer.alloc(0);
@@ -42,11 +40,11 @@ function pump(stream, input, flush, done) {
     if (stream.destroyed) return done();
     if (room === 0) {
       if (wantsMore) later(step);
-      else stream[kResume] = step;
+      else stream._resumeOutput = step;
       return;
     }
     // Input that is left over while there is room for output lies beyond the end of the compressed data.
-    if (unread > 0 && stream[kSettings].rejectsGarbage) return done(trailingJunk());
+    if (unread > 0 && stream._settings.rejectsGarbage) return done(trailingJunk());
     if (unread > 0) stream.push(null);
     done();
   });
@@ -66,9 +64,9 @@ class ZlibBase extends Transform {
     });
     const handle = new Handle(settings);
     closeWith(handle, handle.id);
-    this[kSettings] = settings;
+    this._settings = settings;
     /** @type {(() => void) | undefined} */
-    this[kResume] = undefined;
+    this._resumeOutput = undefined;
     this.bytesWritten = 0;
     /** @type {InstanceType<typeof Handle> | null} */
     this._handle = handle;
@@ -90,7 +88,7 @@ class ZlibBase extends Transform {
 
   /** @param {any} [kind] @param {any} [callback] */
   flush(kind, callback) {
-    const { fullFlush, lastFlush } = this[kSettings];
+    const { fullFlush, lastFlush } = this._settings;
     const done = typeof kind === 'function' ? kind : callback;
     const marker =
       FLUSH_MARKERS[typeof kind === 'function' ? fullFlush : numberOr(kind, 'kind', 0, lastFlush, fullFlush)];
@@ -124,8 +122,8 @@ class ZlibBase extends Transform {
 
   /** @param {number} size */
   _read(size) {
-    const resume = this[kResume];
-    this[kResume] = undefined;
+    const resume = this._resumeOutput;
+    this._resumeOutput = undefined;
     if (resume) later(resume);
     else super._read(size);
   }
@@ -143,7 +141,7 @@ class ZlibBase extends Transform {
     const input = asBytes(chunk);
     if (!input) throw invalidArgType('chunk', ['Buffer', 'TypedArray', 'DataView'], chunk);
     if (typeof done === 'function') return pump(this, input, flush, done);
-    const job = new Job(openHandleOf(this), this[kSettings], input, flush);
+    const job = new Job(openHandleOf(this), this._settings, input, flush);
     try {
       return job.finish();
     } finally {
@@ -167,8 +165,8 @@ const Zlib = callable(
     /** @param {Mode} mode @param {any} options */
     constructor(mode, options) {
       super(mode, options);
-      this._level = this[kSettings].native.level;
-      this._strategy = this[kSettings].native.strategy;
+      this._level = this._settings.native.level;
+      this._strategy = this._settings.native.strategy;
     }
 
     /** @param {unknown} newLevel @param {unknown} newStrategy @param {Function} [callback] */

@@ -1,0 +1,19 @@
+import { t } from '../runtime/core/codecs.ts';
+import { parseDate } from '../runtime/core/date-parse.ts';
+import { timeZoneName } from '../runtime/core/time-zone.ts';
+import { op } from './env.ts';
+
+/** Short enough that a limit or Ctrl-C is noticed soon. */
+const LONGEST_NAP_MS = 20;
+const LEGACY_MATCH = /\bRegExp\s*(?:\.\s*|\[\s*['"`])(?:\$|(?:lastMatch|lastParen|leftContext|rightContext|input)\b)/;
+
+/** What `lib/internal/language` needs to fill the engine's gaps. */
+export const language = {
+  parseDate: op([t.string], t.number, (env, text) => parseDate(text, env.launch.timeZone)),
+  timeZoneName: op([t.number], t.string, (env, time) => timeZoneName(env.launch.timeZone, time)),
+  mentionsLegacyMatch: op([t.string], t.boolean, (_, source) => LEGACY_MATCH.test(source)),
+  /** Blocks for at most `ms`, and perhaps for much less. */
+  nap: op([t.number], t.void, (_, ms) => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min(ms || 0, LONGEST_NAP_MS));
+  }),
+};

@@ -1,0 +1,67 @@
+const { keyOf, localeTags } = require('internal/intl/keys');
+const { defineMembers } = require('internal/language/members');
+
+const binding = internalBinding('intl');
+const TOPICS = /** @type {const} */ ([
+  'Calendars',
+  'Collations',
+  'HourCycles',
+  'NumberingSystems',
+  'TextInfo',
+  'TimeZones',
+  'WeekInfo',
+]);
+const FIELDS =
+  'baseName calendar caseFirst collation firstDayOfWeek hourCycle language numberingSystem numeric region script'.split(
+    ' ',
+  );
+
+class Locale {
+  /** @type {Record<string, any>} */
+  #fields;
+
+  /** @param {unknown} tag @param {unknown} [options] */
+  constructor(tag, options = undefined) {
+    if (typeof tag !== 'string' && Object(tag) !== tag) {
+      throw new TypeError("First argument to Intl.Locale constructor can't be empty or missing");
+    }
+    this.#fields = binding.locale(keyOf([tag], options));
+    localeTags.set(this, this.#fields.tag);
+  }
+
+  static {
+    for (const field of FIELDS) {
+      defineMembers(Locale.prototype, {
+        get [field]() {
+          return /** @type {any} */ (this).#fields[field];
+        },
+      });
+    }
+    for (const topic of TOPICS) {
+      const read = (/** @type {any} */ locale) => binding.localeInfo(keyOf(locale.#fields.tag), topic);
+      defineMembers(Locale.prototype, {
+        [`get${topic}`]() {
+          return read(this);
+        },
+        get [topic[0].toLowerCase() + topic.slice(1)]() {
+          return read(this);
+        },
+      });
+    }
+    defineMembers(Locale.prototype, { [Symbol.toStringTag]: 'Intl.Locale' });
+  }
+
+  toString() {
+    return this.#fields.tag;
+  }
+
+  maximize() {
+    return new Locale(binding.locale(keyOf(this.#fields.tag), 'maximize').tag);
+  }
+
+  minimize() {
+    return new Locale(binding.locale(keyOf(this.#fields.tag), 'minimize').tag);
+  }
+}
+
+module.exports = { Locale };

@@ -1,0 +1,89 @@
+// `localeCompare` and the `toLocale*` methods, each with its receiver as the first argument.
+
+const { keyOf, localesKey } = require('internal/intl/keys');
+
+const { call, changeCase, compare } = internalBinding('intl');
+const DEFAULTS = keyOf(undefined);
+
+const DATE = {
+  fields: ['weekday', 'year', 'month', 'day', 'dateStyle'],
+  defaults: '"year":"numeric","month":"numeric","day":"numeric"',
+};
+const TIME = {
+  fields: ['dayPeriod', 'hour', 'minute', 'second', 'fractionalSecondDigits', 'timeStyle'],
+  defaults: '"hour":"numeric","minute":"numeric","second":"numeric"',
+};
+const BOTH = { fields: DATE.fields.concat(TIME.fields), defaults: `${DATE.defaults},${TIME.defaults}` };
+
+/** @param {unknown} receiver @param {string} method */
+function textOf(receiver, method) {
+  if (receiver === undefined || receiver === null) {
+    throw new TypeError(`String.prototype.${method} called on null or undefined`);
+  }
+  return `${receiver}`;
+}
+
+/** @param {typeof DATE} part @param {string} [refusedStyle] */
+const dateFormatter =
+  (part, refusedStyle) => (/** @type {Date} */ date, /** @type {unknown} */ locales, /** @type {any} */ options) => {
+    const time = Date.prototype.getTime.call(date);
+    if (Number.isNaN(time)) return 'Invalid Date';
+    if (refusedStyle && options?.[refusedStyle] !== undefined) throw new TypeError(`Invalid option : ${refusedStyle}`);
+    const isChosen = options !== undefined && part.fields.some((field) => options?.[field] !== undefined);
+    return call('DateTimeFormat', keyOf(locales, options, isChosen ? '' : part.defaults), 'format', time);
+  };
+
+/** @param {unknown} value @param {unknown} locales @param {unknown} options */
+const formatNumber = (value, locales, options) =>
+  call(
+    'NumberFormat',
+    locales === undefined && options === undefined ? DEFAULTS : keyOf(locales, options),
+    'format',
+    value,
+  );
+
+/** @type {Set<unknown>} */
+const listsUnderWay = new Set();
+
+/** @param {any} list @param {unknown} locales @param {unknown} options */
+function formatList(list, locales, options) {
+  if (listsUnderWay.has(list)) return '';
+  listsUnderWay.add(list);
+  try {
+    const format = (/** @type {any} */ item) =>
+      item === undefined || item === null ? '' : `${item.toLocaleString(locales, options)}`;
+    return Array.from({ length: list.length }, (_, index) => format(list[index])).join(',');
+  } finally {
+    listsUnderWay.delete(list);
+  }
+}
+
+/** @typedef {(receiver: any, ...args: any[]) => unknown} Method */
+
+/** @type {Record<string, Record<string, Method>>} */
+const methods = {
+  String: {
+    localeCompare: (text, other, locales, options) =>
+      compare(
+        locales === undefined && options === undefined ? DEFAULTS : keyOf(locales, options),
+        typeof text === 'string' ? text : textOf(text, 'localeCompare'),
+        typeof other === 'string' ? other : `${other}`,
+      ),
+    toLocaleLowerCase: (text, locales) => changeCase(localesKey(locales), textOf(text, 'toLocaleLowerCase'), false),
+    toLocaleUpperCase: (text, locales) => changeCase(localesKey(locales), textOf(text, 'toLocaleUpperCase'), true),
+  },
+  Number: {
+    toLocaleString: (value, locales, options) => formatNumber(Number.prototype.valueOf.call(value), locales, options),
+  },
+  BigInt: {
+    toLocaleString: (value, locales, options) => formatNumber(BigInt.prototype.valueOf.call(value), locales, options),
+  },
+  Date: {
+    toLocaleString: dateFormatter(BOTH),
+    toLocaleDateString: dateFormatter(DATE, 'timeStyle'),
+    toLocaleTimeString: dateFormatter(TIME, 'dateStyle'),
+  },
+  Array: { toLocaleString: formatList },
+};
+
+module.exports = { methods };
