@@ -126,7 +126,9 @@ const values = t.array(t.data());
 
 export const crypto = {
   has: op([functionName], t.boolean, (_, name) => hostCrypto.has(name)),
-  call: op([functionName, values], t.data(), (env, name, packed) => pack(hostCrypto.call(name, prepare(env, name, packed)[0]))),
+  call: op([functionName, values], t.data(), (env, name, packed) =>
+    pack(hostCrypto.call(name, prepare(env, name, packed)[0])),
+  ),
   /** Returns a resource that emits the error or the result. */
   start: op([functionName, values], t.uint32, start),
 

@@ -36,15 +36,26 @@ function primeSearch(size: unknown, options: any): Cost {
   const bits = count(size);
   const ms = options?.safe ? safePrimeMs(bits) : primeMs(bits);
   if (options?.add === undefined) return { ms };
-  if (bitsOf(options.add) > Math.min(bits / 2, MAX_STEP_BITS) || bitsOf(options.rem) > MAX_STEP_BITS) return { ms: Infinity };
+  if (bitsOf(options.add) > Math.min(bits / 2, MAX_STEP_BITS) || bitsOf(options.rem) > MAX_STEP_BITS)
+    return { ms: Infinity };
   const step = toBigInt(options.add);
   const remainder = options.rem === undefined ? (options.safe ? 3n : 1n) : toBigInt(options.rem);
   if (step < 0n || remainder < 0n) return {};
-  const isPossible = commonDivisor(step, remainder) === 1n && (!options.safe || commonDivisor(step, remainder - 1n) <= 2n);
+  const isPossible =
+    commonDivisor(step, remainder) === 1n && (!options.safe || commonDivisor(step, remainder - 1n) <= 2n);
   return { ms: isPossible && step > 0n ? ms * 2 : Infinity };
 }
 
-const GROUP_BITS: Record<string, number> = { 1: 768, 2: 1024, 5: 1536, 14: 2048, 15: 3072, 16: 4096, 17: 6144, 18: 8192 };
+const GROUP_BITS: Record<string, number> = {
+  1: 768,
+  2: 1024,
+  5: 1536,
+  14: 2048,
+  15: 3072,
+  16: 4096,
+  17: 6144,
+  18: 8192,
+};
 const groupBits = (name: unknown): number => GROUP_BITS[/^modp(\d+)/i.exec(`${name}`)?.[1] ?? ''] ?? 0;
 
 function keyPair(type: unknown, options: any): Cost {

@@ -79,7 +79,11 @@ export function derKeyMs(bytes: Uint8Array, isWrapped = false): number {
 }
 
 function unreadable(): never {
-  throw codedError(Error, 'ERR_CRYPTO_INVALID_KEY', 'Under a time limit, a key with a passphrase must be well-formed DER or PEM');
+  throw codedError(
+    Error,
+    'ERR_CRYPTO_INVALID_KEY',
+    'Under a time limit, a key with a passphrase must be well-formed DER or PEM',
+  );
 }
 
 function protectedKeyMs(bytes: Uint8Array): number {
@@ -95,7 +99,8 @@ function protectedKeyMs(bytes: Uint8Array): number {
   return derivationMs + opaqueKeyMs(secret.body.length);
 }
 
-const PEM_BLOCK = /-----BEGIN ([A-Z\d .]+)-----(\r?\nProc-Type: .*\r?\nDEK-Info: .*\r?\n)?([A-Za-z\d+/\s]*)(?:=[=\s]*)?-----END /y;
+const PEM_BLOCK =
+  /-----BEGIN ([A-Z\d .]+)-----(\r?\nProc-Type: .*\r?\nDEK-Info: .*\r?\n)?([A-Za-z\d+/\s]*)(?:=[=\s]*)?-----END /y;
 
 function pemKeyMs(bytes: Uint8Array, hasPassphrase: boolean): number {
   const text = hostCrypto.toText(bytes, 'latin1');

@@ -47,7 +47,8 @@ export function unpack(env: Env, args: unknown[]): any[] {
     return value;
   };
   const rebuild = (value: unknown, depth: number): unknown => {
-    if (++values > MAX_VALUES) throw codedError(RangeError, 'ERR_OUT_OF_RANGE', `A crypto call takes at most ${MAX_VALUES} values`);
+    if (++values > MAX_VALUES)
+      throw codedError(RangeError, 'ERR_OUT_OF_RANGE', `A crypto call takes at most ${MAX_VALUES} values`);
     if (typeof value === 'string') return value.length > 64 ? measured(value, value.length) : value;
     if (typeof value !== 'object' || value === null) return value;
     if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return measured(value, value.byteLength);
@@ -55,7 +56,8 @@ export function unpack(env: Env, args: unknown[]): any[] {
     if (isDenseArray(value)) return value.map((item) => rebuild(item, depth + 1));
     if (!isPlainObject(value)) return {};
     const { $minirt: kind, content } = value;
-    if (kind === undefined) return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, rebuild(field, depth + 1)]));
+    if (kind === undefined)
+      return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, rebuild(field, depth + 1)]));
     // These two are never valid, and are here for the wording of the error.
     if (kind === 'function') return Object.defineProperty(() => {}, 'name', { value: t.string.parse(content) });
     if (kind === 'symbol') return Symbol(t.optional(t.string).parse(content));

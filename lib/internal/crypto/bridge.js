@@ -59,7 +59,9 @@ function start(name, args, callback) {
 /** @param {FunctionName} name @param {...unknown} args @returns {Promise<any>} */
 const callLater = (name, ...args) =>
   new Promise((resolve, reject) =>
-    start(name, args, (/** @type {unknown} */ error, /** @type {unknown} */ result) => (error ? reject(error) : resolve(result))),
+    start(name, args, (/** @type {unknown} */ error, /** @type {unknown} */ result) =>
+      error ? reject(error) : resolve(result),
+    ),
   );
 
 /** @param {object} key @param {Parameters<typeof binding.useKey>[1]} member @param {...unknown} args */
@@ -75,7 +77,10 @@ class HostObject {
 
   /** @param {Parameters<typeof binding.create>[0]} maker @param {...unknown} args */
   constructor(maker, ...args) {
-    this.#id = own(this, onHost(() => binding.create(maker, pack(args))));
+    this.#id = own(
+      this,
+      onHost(() => binding.create(maker, pack(args))),
+    );
   }
 
   get isOpen() {

@@ -149,7 +149,8 @@ module.exports = {
   Decipheriv,
   createCipheriv: (/** @type {ConstructorParameters<typeof Cipheriv>} */ ...args) => new Cipheriv(...args),
   createDecipheriv: (/** @type {ConstructorParameters<typeof Decipheriv>} */ ...args) => new Decipheriv(...args),
-  getCipherInfo: (/** @type {unknown} */ nameOrNid, /** @type {unknown} */ options) => call('getCipherInfo', nameOrNid, options),
+  getCipherInfo: (/** @type {unknown} */ nameOrNid, /** @type {unknown} */ options) =>
+    call('getCipherInfo', nameOrNid, options),
   getCiphers: () => call('getCiphers'),
   privateDecrypt: rsa('privateDecrypt'),
   privateEncrypt: rsa('privateEncrypt'),

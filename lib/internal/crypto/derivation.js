@@ -27,7 +27,11 @@ const withCallback =
 
 /** @param {unknown} password @param {unknown} salt @param {unknown} iterations @param {unknown} keylen @param {unknown} digest @param {unknown} callback */
 function pbkdf2(password, salt, iterations, keylen, digest, callback) {
-  start('pbkdf2Sync', [password, salt, iterations, keylen, typeof digest === 'function' ? undefined : digest], callback);
+  start(
+    'pbkdf2Sync',
+    [password, salt, iterations, keylen, typeof digest === 'function' ? undefined : digest],
+    callback,
+  );
 }
 
 /** @param {unknown} type @param {any} options */
@@ -35,7 +39,11 @@ function warnOfOldNames(type, options) {
   if (type !== 'rsa-pss') return;
   for (const name of ['hash', 'mgf1Hash']) {
     if (options?.[name] === undefined) continue;
-    process.emitWarning(`"options.${name}" is deprecated, use "options.${name}Algorithm" instead.`, 'DeprecationWarning', 'DEP0154');
+    process.emitWarning(
+      `"options.${name}" is deprecated, use "options.${name}Algorithm" instead.`,
+      'DeprecationWarning',
+      'DEP0154',
+    );
   }
 }
 

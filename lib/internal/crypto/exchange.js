@@ -76,7 +76,8 @@ const ECDH = withMembers(
 );
 
 /** @param {'diffieHellman' | 'encapsulate' | 'decapsulate'} name @param {unknown[]} args @param {unknown} callback */
-const nowOrLater = (name, args, callback) => (callback === undefined ? call(name, ...args) : start(name, args, callback));
+const nowOrLater = (name, args, callback) =>
+  callback === undefined ? call(name, ...args) : start(name, args, callback);
 
 /** @param {unknown} name */
 const createDiffieHellmanGroup = (name) => new DiffieHellmanGroup(name);
@@ -90,8 +91,10 @@ module.exports = {
   createECDH: (/** @type {unknown} */ curve) => new ECDH(curve),
   decapsulate: (/** @type {unknown} */ key, /** @type {unknown} */ ciphertext, /** @type {unknown} */ callback) =>
     nowOrLater('decapsulate', [key, ciphertext], callback),
-  diffieHellman: (/** @type {unknown} */ options, /** @type {unknown} */ callback) => nowOrLater('diffieHellman', [options], callback),
-  encapsulate: (/** @type {unknown} */ key, /** @type {unknown} */ callback) => nowOrLater('encapsulate', [key], callback),
+  diffieHellman: (/** @type {unknown} */ options, /** @type {unknown} */ callback) =>
+    nowOrLater('diffieHellman', [options], callback),
+  encapsulate: (/** @type {unknown} */ key, /** @type {unknown} */ callback) =>
+    nowOrLater('encapsulate', [key], callback),
   getCurves: () => call('getCurves'),
   getDiffieHellman: createDiffieHellmanGroup,
 };

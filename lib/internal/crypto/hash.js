@@ -119,7 +119,8 @@ class Hash extends LazyTransform {
   /** @param {any} algorithm @param {any} [options] */
   constructor(algorithm, options) {
     super(options);
-    if (typeof algorithm === 'string') this.#digester = new Digester(algorithm, undefined, outputLengthOf(algorithm, options));
+    if (typeof algorithm === 'string')
+      this.#digester = new Digester(algorithm, undefined, outputLengthOf(algorithm, options));
     else if (algorithm instanceof Digester) this.#digester = algorithm.copy(options);
     else validateString(algorithm, 'algorithm');
   }
@@ -225,7 +226,10 @@ function hash(algorithm, input, options = 'hex') {
   if (encoding === undefined && asked.toLowerCase() !== 'buffer') throw invalidArgValue('outputEncoding', asked);
   const length = outputLengthOf(algorithm, options);
   try {
-    return encode(onHost(() => binding.digest(algorithm, undefined, length, input, onHostEncoding(encoding))), encoding);
+    return encode(
+      onHost(() => binding.digest(algorithm, undefined, length, input, onHostEncoding(encoding))),
+      encoding,
+    );
   } catch (/** @type {any} */ error) {
     if (error.code !== 'ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH') throw error;
     throw new Error(`Output length ${length} is invalid for ${algorithm}, which does not support XOF`);

@@ -31,7 +31,8 @@ function randomBytes(size, callback) {
 
 /** @param {any} buf */
 function validateTarget(buf) {
-  if (!ArrayBuffer.isView(buf) && !isAnyArrayBuffer(buf)) throw invalidArgType('buf', ['ArrayBuffer', 'ArrayBufferView'], buf);
+  if (!ArrayBuffer.isView(buf) && !isAnyArrayBuffer(buf))
+    throw invalidArgType('buf', ['ArrayBuffer', 'ArrayBufferView'], buf);
 }
 
 /** @param {any} buf @param {number} [offset] @param {number} [size] both in elements */
@@ -86,7 +87,8 @@ function randomInt(...args) {
 function randomUUID(options) {
   if (options !== undefined) {
     validateObject(options, 'options');
-    if (options.disableEntropyCache !== undefined) validateBoolean(options.disableEntropyCache, 'options.disableEntropyCache');
+    if (options.disableEntropyCache !== undefined)
+      validateBoolean(options.disableEntropyCache, 'options.disableEntropyCache');
   }
   return uuid();
 }

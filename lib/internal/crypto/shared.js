@@ -57,4 +57,13 @@ function warnOnce(message, code) {
   process.emitWarning(message, 'DeprecationWarning', code);
 }
 
-module.exports = { copyOf, errorFromEvent, invalidCryptoState, isAnyArrayBuffer, onHost, requireBytes, viewOf, warnOnce };
+module.exports = {
+  copyOf,
+  errorFromEvent,
+  invalidCryptoState,
+  isAnyArrayBuffer,
+  onHost,
+  requireBytes,
+  viewOf,
+  warnOnce,
+};

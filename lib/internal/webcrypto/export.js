@@ -26,7 +26,8 @@ function exportKey(format, { keyObject, algorithm, extractable, usages }) {
   if (type === 'public' && format === 'spki') {
     // By way of a JWK, a point that came in compressed goes out whole, as the standard asks.
     const { createPublicKey } = require('internal/crypto/keys');
-    const whole = kty === 'EC' ? createPublicKey({ key: keyObject.export({ format: 'jwk' }), format: 'jwk' }) : keyObject;
+    const whole =
+      kty === 'EC' ? createPublicKey({ key: keyObject.export({ format: 'jwk' }), format: 'jwk' }) : keyObject;
     return whole.export({ format: 'der', type: format });
   }
   if (type === 'public' && kty !== 'RSA' && (isRaw || format === 'raw-public')) return rawPublicOf(keyObject);

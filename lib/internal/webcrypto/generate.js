@@ -32,8 +32,10 @@ function pairOptionsOf(algorithm) {
   if (keyType === 'ec') return { namedCurve: curveOf(algorithm).name };
   if (keyType !== 'rsa') return {};
   const publicExponent = Number.parseInt(`0${algorithm.publicExponent.toString('hex')}`, 16);
-  if (publicExponent >= 2 ** 32) throw failure('OperationError', 'The publicExponent must be equivalent to an unsigned 32-bit value');
-  if (publicExponent < 3 || publicExponent % 2 === 0) throw failure('OperationError', 'The publicExponent must be odd and at least 3');
+  if (publicExponent >= 2 ** 32)
+    throw failure('OperationError', 'The publicExponent must be equivalent to an unsigned 32-bit value');
+  if (publicExponent < 3 || publicExponent % 2 === 0)
+    throw failure('OperationError', 'The publicExponent must be odd and at least 3');
   return { modulusLength: algorithm.modulusLength, publicExponent };
 }
 
@@ -43,7 +45,8 @@ async function generateKey(algorithm, extractable, usages) {
   const hiddenUsages = kind.secret ?? kind.private ?? [];
   checkUsages(algorithm.name, usages, [...hiddenUsages, ...(kind.public ?? [])]);
   const options = kind.secret ? keyLengthOf(algorithm) : pairOptionsOf(algorithm);
-  if (!usages.some((usage) => hiddenUsages.includes(usage))) throw failure('SyntaxError', 'Usages cannot be empty when creating a key.');
+  if (!usages.some((usage) => hiddenUsages.includes(usage)))
+    throw failure('SyntaxError', 'Usages cannot be empty when creating a key.');
 
   /** @param {any} keyObject */
   const toCryptoKey = (keyObject) => {

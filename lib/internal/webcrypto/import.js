@@ -61,7 +61,8 @@ function adopt(keyObject, algorithm, extractable, usages) {
   if (extractable && KDFS.includes(name)) throw failure('SyntaxError', `${name} keys are not extractable`);
   const described = describe(algorithm, keyObject);
   checkUsages(name, usages, KINDS[name][type]);
-  if (type !== 'public' && usages.length === 0) throw failure('SyntaxError', `Usages cannot be empty when importing a ${type} key.`);
+  if (type !== 'public' && usages.length === 0)
+    throw failure('SyntaxError', `Usages cannot be empty when importing a ${type} key.`);
   return createCryptoKey({ keyObject, algorithm: described, extractable, usages });
 }
 
@@ -71,7 +72,8 @@ function readJwk(jwk, algorithm, extractable, usages) {
   const { kty, use } = KINDS[name];
   if (jwk.kty === undefined) throw dataError('Invalid keyData');
   if (jwk.kty !== kty) throw dataError('Invalid JWK "kty" Parameter');
-  if (kty === 'EC' && jwk.crv !== algorithm.namedCurve) throw dataError('JWK "crv" does not match the requested algorithm');
+  if (kty === 'EC' && jwk.crv !== algorithm.namedCurve)
+    throw dataError('JWK "crv" does not match the requested algorithm');
   if (kty === 'OKP' && jwk.crv !== name) throw dataError('JWK "crv" Parameter and algorithm name mismatch');
   if (usages.length > 0 && jwk.use !== undefined && jwk.use !== use) throw dataError('Invalid JWK "use" Parameter');
   if (jwk.key_ops !== undefined) {
@@ -114,7 +116,9 @@ function checkEllipticKey(keyObject, algorithm) {
   /** @type {any} */
   const party = new ECDH(curveOf(algorithm).name);
   party.setPrivateKey(d, 'base64url');
-  if (party.getPublicKey('hex') !== `04${[x, y].map((part) => Buffer.from(part, 'base64url').toString('hex')).join('')}`)
+  if (
+    party.getPublicKey('hex') !== `04${[x, y].map((part) => Buffer.from(part, 'base64url').toString('hex')).join('')}`
+  )
     throw new Error('The public key does not match the private key');
 }
 
@@ -127,7 +131,9 @@ function readKey(format, data, algorithm, extractable, usages) {
   if (kty === 'oct') {
     if (isRaw || format === 'raw-secret') return createSecretKey(data);
   } else if (format === 'spki' || format === 'pkcs8') {
-    return parsed(() => (format === 'spki' ? createPublicKey : createPrivateKey)({ key: data, format: 'der', type: format }));
+    return parsed(() =>
+      (format === 'spki' ? createPublicKey : createPrivateKey)({ key: data, format: 'der', type: format }),
+    );
   } else if (kty !== 'RSA' && (isRaw || format === 'raw-public')) {
     return parsed(() => readRawPublic(data, algorithm));
   }
@@ -146,6 +152,11 @@ function importKey(format, data, algorithm, extractable, usages) {
 
 /** @param {object} keyObject @param {unknown} algorithm @param {unknown} extractable @param {unknown} usages */
 const fromKeyObject = (keyObject, algorithm, extractable, usages) =>
-  adopt(keyObject, parameters.normalize(algorithm, 'importKey'), Boolean(extractable), parameters.usages(usages, 'keyUsages'));
+  adopt(
+    keyObject,
+    parameters.normalize(algorithm, 'importKey'),
+    Boolean(extractable),
+    parameters.usages(usages, 'keyUsages'),
+  );
 
 module.exports = { adopt, describe, fromKeyObject, importKey };

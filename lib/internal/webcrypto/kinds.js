@@ -14,7 +14,13 @@ const CIPHER = { ...SECRET, secret: ['encrypt', 'decrypt', 'wrapKey', 'unwrapKey
 const KINDS = {
   'RSASSA-PKCS1-v1_5': { keyType: 'rsa', kty: 'RSA', ...SIGNING },
   'RSA-PSS': { keyType: 'rsa', kty: 'RSA', ...SIGNING },
-  'RSA-OAEP': { keyType: 'rsa', kty: 'RSA', use: 'enc', public: ['encrypt', 'wrapKey'], private: ['decrypt', 'unwrapKey'] },
+  'RSA-OAEP': {
+    keyType: 'rsa',
+    kty: 'RSA',
+    use: 'enc',
+    public: ['encrypt', 'wrapKey'],
+    private: ['decrypt', 'unwrapKey'],
+  },
   ECDSA: { keyType: 'ec', kty: 'EC', ...SIGNING },
   ECDH: { keyType: 'ec', kty: 'EC', ...AGREEING },
   Ed25519: { keyType: 'ed25519', kty: 'OKP', ...SIGNING },

@@ -49,7 +49,8 @@ function signatureArguments({ name, hash, saltLength, context }, { keyObject: ke
 }
 
 /** @param {Key} key @param {unknown} data */
-const hmac = (key, data) => hashes().createHmac(digestName(key.algorithm.hash), key.keyObject, {}).update(data).digest();
+const hmac = (key, data) =>
+  hashes().createHmac(digestName(key.algorithm.hash), key.keyObject, {}).update(data).digest();
 
 /** @param {Algorithm} algorithm @param {Key} key @param {unknown} data */
 function sign(algorithm, key, data) {
@@ -64,7 +65,8 @@ function verify(algorithm, key, signature, data) {
     const expected = hmac(key, data);
     return expected.length === signature.length && bridge().call('timingSafeEqual', expected, signature);
   }
-  if (algorithm.name === 'ECDSA' && signature.length !== 2 * Math.ceil(key.algorithm.namedCurve.slice(2) / 8)) return false;
+  if (algorithm.name === 'ECDSA' && signature.length !== 2 * Math.ceil(key.algorithm.namedCurve.slice(2) / 8))
+    return false;
   const [hash, options] = signatureArguments(algorithm, key);
   return onHost('verify', hash, data, options, signature);
 }
@@ -73,7 +75,8 @@ function verify(algorithm, key, signature, data) {
 async function agree({ public: peer }, key, length) {
   requireType(peer, 'public', 'algorithm.public must be a public key');
   if (peer.algorithm.name !== key.algorithm.name) throw failure('InvalidAccessError', 'key algorithm mismatch');
-  if (peer.algorithm.namedCurve !== key.algorithm.namedCurve) throw failure('InvalidAccessError', 'Named curve mismatch');
+  if (peer.algorithm.namedCurve !== key.algorithm.namedCurve)
+    throw failure('InvalidAccessError', 'Named curve mismatch');
   const secret = await onHost('diffieHellman', { privateKey: key.keyObject, publicKey: peer.keyObject });
   if (length === null) return secret;
   if (length > secret.length * 8) throw failure('OperationError', 'derived bit length is too small');

@@ -17,7 +17,8 @@ function failure(name, message, cause) {
 }
 
 /** @param {string} subject @param {string} problem */
-const wrongType = (subject, problem, code = 'ERR_INVALID_ARG_TYPE') => codedError(TypeError, code, `${subject} ${problem}`);
+const wrongType = (subject, problem, code = 'ERR_INVALID_ARG_TYPE') =>
+  codedError(TypeError, code, `${subject} ${problem}`);
 
 /** Bytes are copied at once, as the caller may change them before the work is done. @type {Converter} */
 function bytes(value, subject) {
@@ -48,7 +49,16 @@ const enumeration = (type, choices) => (value, subject) => {
   throw wrongType(subject, `'${text}' is not a valid enum value of type ${type}.`, 'ERR_INVALID_ARG_VALUE');
 };
 
-const format = enumeration('KeyFormat', ['raw', 'raw-public', 'raw-seed', 'raw-secret', 'raw-private', 'pkcs8', 'spki', 'jwk']);
+const format = enumeration('KeyFormat', [
+  'raw',
+  'raw-public',
+  'raw-seed',
+  'raw-secret',
+  'raw-private',
+  'pkcs8',
+  'spki',
+  'jwk',
+]);
 
 const USAGES = [
   ...['encrypt', 'decrypt', 'sign', 'verify', 'deriveKey', 'deriveBits', 'wrapKey', 'unwrapKey'],
@@ -61,7 +71,8 @@ const usages = (value, subject) => Array.from(new Set(toSequence(value, subject)
 
 /** @type {Converter} */
 function jwk(value, subject) {
-  if (value !== undefined && value !== null && Object(value) !== value) throw wrongType(subject, 'can not be converted to a dictionary');
+  if (value !== undefined && value !== null && Object(value) !== value)
+    throw wrongType(subject, 'can not be converted to a dictionary');
   /** @type {Record<string, unknown>} */
   const result = {};
   for (const name of ['kty', 'use', 'alg', 'crv', 'x', 'y', 'd', 'n', 'e', 'p', 'q', 'dp', 'dq', 'qi', 'k'])
@@ -106,7 +117,12 @@ const ciphers = {
 const OPERATIONS = {
   digest: {
     ...each(['SHA-1', 'SHA-256', 'SHA-384', 'SHA-512', 'SHA3-256', 'SHA3-384', 'SHA3-512']),
-    ...each(['cSHAKE128', 'cSHAKE256'], { 'length?': count, 'outputLength?': count, 'functionName?': bytes, 'customization?': bytes }),
+    ...each(['cSHAKE128', 'cSHAKE256'], {
+      'length?': count,
+      'outputLength?': count,
+      'functionName?': bytes,
+      'customization?': bytes,
+    }),
   },
   generateKey: {
     ...each(RSA, { modulusLength: count, publicExponent: bytes, hash }),

@@ -37,11 +37,14 @@ const toArrayBuffer = (bytes) =>
 /** @param {Key} key @param {{ name: string }} algorithm @param {string} usage */
 function requireUsage(key, algorithm, usage) {
   const isDerivation = usage.startsWith('derive');
-  if (isDerivation && !key.usages.includes(usage)) throw failure('InvalidAccessError', `baseKey does not have ${usage} usage`);
+  if (isDerivation && !key.usages.includes(usage))
+    throw failure('InvalidAccessError', `baseKey does not have ${usage} usage`);
   if (key.algorithm.name === algorithm.name && key.usages.includes(usage)) return;
   if (isDerivation) throw failure('InvalidAccessError', 'Key algorithm mismatch');
   const isSignature = usage === 'sign' || usage === 'verify';
-  const message = isSignature ? `Unable to use this key to ${usage}` : 'The requested operation is not valid for the provided key';
+  const message = isSignature
+    ? `Unable to use this key to ${usage}`
+    : 'The requested operation is not valid for the provided key';
   throw failure('InvalidAccessError', message);
 }
 
@@ -115,11 +118,19 @@ class SubtleCrypto {
     const [algorithm, key] = convert(this, 'deriveBits', arguments, [algorithmFor('deriveBits'), to.key]);
     const length = arguments[2] ?? null;
     requireUsage(key, algorithm, 'deriveBits');
-    return toArrayBuffer(await operations.deriveBits(algorithm, key, length === null ? null : to.count(length, 'length')));
+    return toArrayBuffer(
+      await operations.deriveBits(algorithm, key, length === null ? null : to.count(length, 'length')),
+    );
   }
 
   async importKey() {
-    const converters = [to.format, arguments[0] === 'jwk' ? to.jwk : to.bytes, algorithmFor('importKey'), Boolean, to.usages];
+    const converters = [
+      to.format,
+      arguments[0] === 'jwk' ? to.jwk : to.bytes,
+      algorithmFor('importKey'),
+      Boolean,
+      to.usages,
+    ];
     const [format, data, algorithm, extractable, usages] = convert(this, 'importKey', arguments, converters);
     return importing().importKey(format, data, algorithm, extractable, usages);
   }
@@ -144,8 +155,21 @@ class SubtleCrypto {
   }
 
   async unwrapKey() {
-    const converters = [to.format, to.bytes, to.key, algorithmFor('wrapKey'), algorithmFor('importKey'), Boolean, to.usages];
-    const [format, wrapped, key, algorithm, unwrapped, extractable, usages] = convert(this, 'unwrapKey', arguments, converters);
+    const converters = [
+      to.format,
+      to.bytes,
+      to.key,
+      algorithmFor('wrapKey'),
+      algorithmFor('importKey'),
+      Boolean,
+      to.usages,
+    ];
+    const [format, wrapped, key, algorithm, unwrapped, extractable, usages] = convert(
+      this,
+      'unwrapKey',
+      arguments,
+      converters,
+    );
     requireUsage(key, algorithm, 'unwrapKey');
     const data = ciphers().transform(false, algorithm, key, wrapped);
     return importing().importKey(format, format === 'jwk' ? parseJwk(data) : data, unwrapped, extractable, usages);
@@ -155,7 +179,12 @@ class SubtleCrypto {
     const [key, usages] = convert(this, 'getPublicKey', arguments, [to.key, to.usages]);
     if (key.keyObject.type === 'secret') throw failure('NotSupportedError', 'key must be a private key');
     operations.requireType(key, 'private', 'key must be a private key');
-    return importing().adopt(require('internal/crypto/keys').createPublicKey(key.keyObject), key.algorithm, true, usages);
+    return importing().adopt(
+      require('internal/crypto/keys').createPublicKey(key.keyObject),
+      key.algorithm,
+      true,
+      usages,
+    );
   }
 
   async encapsulateBits() {

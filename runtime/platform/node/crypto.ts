@@ -70,7 +70,8 @@ export const hostCrypto = {
 
   /** The bytes that the host will make of an argument. */
   toBytes(value: unknown, encoding?: unknown): Uint8Array {
-    if (typeof value === 'string') return Buffer.from(value, Buffer.isEncoding(`${encoding}`) ? (encoding as 'hex') : 'utf8');
+    if (typeof value === 'string')
+      return Buffer.from(value, Buffer.isEncoding(`${encoding}`) ? (encoding as 'hex') : 'utf8');
     if (ArrayBuffer.isView(value)) return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
     return value instanceof ArrayBuffer ? Buffer.from(value) : Buffer.alloc(0);
   },

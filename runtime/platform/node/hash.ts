@@ -27,7 +27,8 @@ class NodeHasher implements Hasher {
 
 export function createHasher({ algorithm, key, outputLength }: HashSpec): Hasher {
   const { createHash, createHmac } = builtin('crypto');
-  const create = () => (key === undefined ? createHash(algorithm, optionsFor(outputLength)) : createHmac(algorithm, key));
+  const create = () =>
+    key === undefined ? createHash(algorithm, optionsFor(outputLength)) : createHmac(algorithm, key);
   return new NodeHasher(withFlatErrors(create) as Hash);
 }
 

@@ -1,0 +1,65 @@
+const { clearTimeout, setTimeout } = require('internal/loop/timers');
+const { ESC, loneEscape, readKey } = require('internal/readline/keys');
+const { StringDecoder } = require('string_decoder');
+
+/** GNU Readline's. */
+const ESCAPE_CODE_TIMEOUT = 500;
+
+const decodedStreams = new WeakSet();
+
+/**
+ * Makes a stream emit 'keypress' for its data, for as long as something listens.
+ * @param {any} stream
+ * @param {{ escapeCodeTimeout?: number, isCompletionEnabled?: boolean }} [owner]
+ */
+function emitKeypressEvents(stream, owner = {}) {
+  if (decodedStreams.has(stream)) return;
+  decodedStreams.add(stream);
+  const decoder = new StringDecoder('utf8');
+  let unfinished = '';
+  /** @type {unknown} */
+  let timer;
+
+  function giveUpWaiting() {
+    const key = loneEscape(unfinished);
+    unfinished = '';
+    stream.emit('keypress', undefined, key);
+  }
+
+  /** @param {string | Uint8Array} data */
+  function onData(data) {
+    if (stream.listenerCount('keypress') === 0) {
+      stream.removeListener('data', onData);
+      stream.on('newListener', onNewListener);
+      return;
+    }
+    const text = unfinished + decoder.write(data);
+    unfinished = '';
+    clearTimeout(timer);
+    for (let position = 0; position < text.length; ) {
+      const key = readKey(text, position);
+      if (key === undefined) {
+        unfinished = text.slice(position);
+        break;
+      }
+      position += key.sequence.length;
+      // A tab in the middle of pasted text is a tab.
+      owner.isCompletionEnabled = position === text.length;
+      stream.emit('keypress', key.sequence[0] === ESC ? undefined : key.sequence, key);
+    }
+    owner.isCompletionEnabled = true;
+    if (unfinished.endsWith(ESC)) timer = setTimeout(giveUpWaiting, owner.escapeCodeTimeout ?? ESCAPE_CODE_TIMEOUT);
+  }
+
+  /** @param {string} event */
+  function onNewListener(event) {
+    if (event !== 'keypress') return;
+    stream.on('data', onData);
+    stream.removeListener('newListener', onNewListener);
+  }
+
+  if (stream.listenerCount('keypress') > 0) stream.on('data', onData);
+  else stream.on('newListener', onNewListener);
+}
+
+module.exports = { ESCAPE_CODE_TIMEOUT, emitKeypressEvents };
