@@ -41,4 +41,4 @@ module.exports = {
 
 const MESSAGING = `BroadcastChannel MessageChannel MessagePort isMarkedAsUntransferable markAsUncloneable
   markAsUntransferable receiveMessageOnPort`.split(/\s+/);
-for (const name of MESSAGING) defineLazy(module.exports, name, () => require(`internal/${'messaging'}`)[name]);
+for (const name of MESSAGING) defineLazy(module.exports, name, () => require('internal/messaging')[name]);

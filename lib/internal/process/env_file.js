@@ -7,7 +7,7 @@ const USAGE_ERROR = 9;
 /** @param {unknown} path @returns {Record<string, string>} */
 const read = (path) =>
   require('util').parseEnv(
-    require(`${'fs'}`)
+    require('fs')
       .readFileSync(path, 'utf8')
       .replace(/^\ufeff/, ''),
   );

@@ -22,7 +22,7 @@ function placeOf(error) {
 /** @param {string} file @returns {string} */
 function sourceOf(file) {
   if (/\[eval\d*\]$/.test(file)) return getFlag('eval');
-  const fs = require(`${'fs'}`);
+  const fs = require('fs');
   const path = file.startsWith('file:') ? require('url').fileURLToPath(file) : file;
   // A stack is only text, and may name a device or a pipe that would never end.
   return fs.statSync(path).isFile() ? fs.readFileSync(path, 'utf8').replace(/^\ufeff/, '') : '';
