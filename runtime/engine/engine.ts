@@ -203,7 +203,7 @@ export class Engine {
   #read(slot: Slot, wire: Wire): unknown {
     const primitive = readPrimitive(this.#heap, slot, NEEDS_READER);
     if (primitive !== NEEDS_READER) return primitive;
-    const reader = new Reader(this.#heap, this.#referencesFor(wire), this.host);
+    const reader = new Reader(this.#heap, this.#referencesFor(wire), this.host, wire === 'value');
     try {
       return reader.read(slot);
     } finally {
@@ -217,7 +217,7 @@ export class Engine {
     let reader: Reader | undefined;
     try {
       for (let slot = first; values.length < count; slot += VALUE_SIZE) {
-        if (this.#heap.isCounted(slot)) reader ??= new Reader(this.#heap, this.host.references, this.host);
+        if (this.#heap.isCounted(slot)) reader ??= new Reader(this.#heap, this.host.references, this.host, true);
         values.push(reader === undefined ? readPrimitive(this.#heap, slot, undefined) : reader.read(slot));
       }
     } finally {

@@ -12,11 +12,14 @@ export const MAX_BYTES = 32_767 * PAGE;
 export const GUEST_THREW = new Error('The guest threw');
 
 export class GuestSlot implements GuestValue {
-  declare readonly isGuestValue: true;
   readonly slot: Slot;
 
   constructor(slot: Slot) {
     this.slot = slot;
+  }
+
+  get isGuestValue(): true {
+    return true;
   }
 }
 

@@ -60,6 +60,7 @@ export class Reader {
   readonly #heap: Heap;
   readonly #references: References;
   readonly #meter: CopyMeter;
+  readonly #keepsIdentity: boolean;
   /** Each object here is retained until `finish`, so that its address cannot come to mean another. */
   readonly #seen = new Map<Pointer, unknown>();
   readonly #shapes = new Map<Pointer, Field[]>();
@@ -67,7 +68,9 @@ export class Reader {
   #bytes = 0;
   #nextCheck = BYTES_BETWEEN_CHECKS;
 
-  constructor(heap: Heap, references: References, meter: CopyMeter) {
+  /** Without `keepsIdentity` the copy is a tree, so that walking it costs no more than the meter has seen. */
+  constructor(heap: Heap, references: References, meter: CopyMeter, keepsIdentity: boolean) {
+    this.#keepsIdentity = keepsIdentity;
     this.#heap = heap;
     this.#references = references;
     this.#meter = meter;
@@ -85,7 +88,7 @@ export class Reader {
     }
     const object = heap.word(slot);
     // An object with one owner cannot be met again, and most have only one.
-    const isShared = heap.word(object) > 1;
+    const isShared = this.#keepsIdentity && heap.word(object) > 1;
     this.#spend(OBJECT_BYTES);
     if (isShared && this.#seen.has(object)) return this.#seen.get(object);
     if (depth > MAX_DEPTH) throw tooDeep();

@@ -52,11 +52,14 @@ export class Exit extends Halt {
 const SURVIVABLE_ALLOCATION = 16 * MB;
 const QUEUED_VALUE_BYTES = 64;
 
-/** Roughly what the host spends to hold `value`. */
+const noAsyncForm = (): Error => codedError(TypeError, 'ERR_INVALID_STATE', 'This operation has no asynchronous form');
+
+/** Roughly what the host spends to hold `value` until a later turn. */
 function weigh(value: unknown): number {
   if (typeof value === 'string') return value.length;
   if (value instanceof Uint8Array) return value.length + QUEUED_VALUE_BYTES;
   if (typeof value !== 'object' || value === null) return 0;
+  if ('isGuestValue' in value) throw noAsyncForm();
   return Object.values(value).reduce((sum: number, item) => sum + weigh(item), QUEUED_VALUE_BYTES);
 }
 
@@ -218,12 +221,13 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   #startRequest(op: Op<Env>, args: unknown[], request: number): void {
+    if ([...op.args, op.result].some(({ wire }) => wire !== 'data' && wire !== 'view')) throw noAsyncForm();
     let heldBytes = weigh(args);
     this.budget.charge(heldBytes);
     const post = this.loop.beginRequest();
-    const complete = (error: unknown, result?: unknown) =>
+    const complete = (error: unknown, result?: unknown) => {
+      const resultBytes = weigh(result);
       this.guard(() => {
-        const resultBytes = op.result.wire === 'value' ? 0 : weigh(result);
         this.budget.charge(resultBytes);
         heldBytes += resultBytes;
         post(() => {
@@ -231,11 +235,12 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
           this.engine.callHook('complete', [request, error, result]);
         });
       });
+    };
     const fail = (error: unknown) => (error instanceof Halt ? this.end(error) : complete(errorData(error)));
     try {
       const started = op.start?.(this, ...args);
       if (started === undefined) complete(null, op.run?.(this, ...args));
-      else started.then((result) => complete(null, result), fail);
+      else started.then((result) => complete(null, result)).catch(fail);
     } catch (error) {
       if (asHalt(error)) throw error;
       fail(error);

@@ -57,6 +57,12 @@ export class LocalSandbox implements Backend {
     this.#env?.checkTime();
   }
 
+  /** Keeps the guest's loop alive until the returned function is called. */
+  hold(): () => void {
+    const post = this.#env?.loop.beginRequest();
+    return () => post?.(() => {});
+  }
+
   async invoke(method: Method, args: unknown[]): Promise<unknown> {
     // Another guest's host function may be what called, and its engine's stack and clock are still in use.
     if (isGuestRunning()) await undefined;

@@ -1,13 +1,15 @@
-// Code for `run` and `eval` that is not a plain script: a function body, an ES module, TypeScript.
+// Code for `run` and `eval` that is not a plain script: a function body or an ES module.
 
 const { syntaxLocations } = require('internal/engine_errors');
 
 const { compile, evaluate } = internalBinding('compiler');
 
 const BODY_OPENING = '(async function () {';
+let moduleCount = 0;
 
 /** Makes the last statement of a function body return its value, if it has one. @param {string} body */
 function returningLastValue(body) {
+  /** @type {any} */
   const options = { ecmaVersion: 'latest', allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
   const last = require('vendor/acorn').parse(body, options).body.at(-1);
   return last?.type === 'ExpressionStatement' ? `${body.slice(0, last.start)};return ${body.slice(last.start)}` : body;
@@ -27,9 +29,13 @@ function compileBody(source, filename) {
 /** @param {string} source @param {string} filename */
 function compileModule(source, filename) {
   compile(source, { filename, kind: 'module' });
-  return async () => (await require(MODULES).evaluateSource(source, filename)).default;
+  return async () => {
+    // Each module needs a name of its own, or it would be given the `import.meta` of the last.
+    const url = require('internal/modules/urls').toUrl(require('path').resolve(filename));
+    const name = ++moduleCount === 1 ? url : `${url}?${moduleCount}`;
+    return (await require('internal/modules/esm/loader').evaluateSource(source, name)).namespace.default;
+  };
 }
-const MODULES = 'internal/modules/embedding';
 
 /** `await` may be only a name. @param {string} source @param {string} filename */
 function compilePlain(source, filename) {
@@ -58,9 +64,10 @@ function evaluateOtherForm(source, filename, scriptError) {
     /\bawait\b/.test(source) && compilePlain,
   ];
   for (const compileForm of forms) {
+    if (!compileForm) continue;
     let run;
     try {
-      run = compileForm && compileForm(source, filename);
+      run = compileForm(source, filename);
     } catch (error) {
       if (distanceOf(error) > distanceOf(furthest)) furthest = /** @type {SyntaxError} */ (error);
     }
@@ -69,12 +76,17 @@ function evaluateOtherForm(source, filename, scriptError) {
   throw furthest;
 }
 
-/** @param {string} code @param {string} filename @returns {string} */
-const stripTypes = (code, filename) => require(MODULES).stripTypes(code, filename);
-
-/** @param {string} specifier */
+/**
+ * A module's exports. Those of CommonJS are all of `module.exports`, not just the names that a lexer can find.
+ * @param {string} specifier
+ */
 async function importExports(specifier) {
-  return require(MODULES).importFrom(specifier);
+  const { namespace } = await require('internal/modules/esm/loader').importModule(specifier);
+  if (!('module.exports' in namespace)) return { ...namespace };
+  const exported = namespace.default;
+  const members = Object(exported) === exported ? Object.entries(exported) : [];
+  const bind = (/** @type {unknown} */ member) => (typeof member === 'function' ? member.bind(exported) : member);
+  return { default: exported, ...Object.fromEntries(members.map(([name, member]) => [name, bind(member)])) };
 }
 
-module.exports = { evaluateOtherForm, importExports, stripTypes };
+module.exports = { evaluateOtherForm, importExports };

@@ -30,6 +30,8 @@ export class HostedSandbox extends Peer implements Supervisor {
   #lastOutputAt = 0;
   /** Calls from the embedder that have not been answered. The end is announced with the last answer. */
   #unanswered = 0;
+  #lastReceived = 0;
+  #awaited: { call: number; release(): void } | undefined;
   #toldIsAlive = false;
   #hasEnded = false;
   #isClosed = false;
@@ -51,8 +53,14 @@ export class HostedSandbox extends Peer implements Supervisor {
   }
 
   receive(message: PeerMessage): void {
-    if (message[0] === 'call') this.#unanswered++;
+    if (message[0] === 'call') {
+      this.#unanswered++;
+      this.#lastReceived = message[2];
+    }
     this.receiveFromPeer(message);
+    if (this.#awaited === undefined || this.#lastReceived < this.#awaited.call) return;
+    this.#awaited.release();
+    this.#awaited = undefined;
   }
 
   stop(): void {
@@ -107,7 +115,9 @@ export class HostedSandbox extends Peer implements Supervisor {
         this.#send(isFirst ? ['callAndWait', this.guest, call, id, encoded, round] : ['nextPart', this.guest, round]),
       () => this.#sandbox.checkTime(),
     );
-    const [succeeded, value] = decode(answer, this.functions) as [boolean?, unknown?];
+    const [lastCall, succeeded, value] = decode(answer, this.functions) as [number, boolean?, unknown?];
+    // The host function may have called back. That message is still on its way, and the guest must not end before it.
+    if (lastCall > this.#lastReceived) this.#awaited = { call: lastCall, release: this.#awaited?.release ?? this.#sandbox.hold() };
     if (succeeded === false) throw value;
     return succeeded ? value : this.expect(call);
   }

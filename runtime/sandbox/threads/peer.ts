@@ -37,6 +37,10 @@ export abstract class Peer {
     return this.#waiting.size > 0;
   }
 
+  protected get lastCall(): number {
+    return this.#lastCall;
+  }
+
   protected nextCall(): number {
     return ++this.#lastCall;
   }
@@ -50,9 +54,9 @@ export abstract class Peer {
   }
 
   protected call(target: number | Method, args: unknown[]): Promise<unknown> {
-    const call = this.nextCall();
     try {
       const encoded = this.encode(args);
+      const call = this.nextCall();
       const result = this.expect(call);
       this.post(['call', this.guest, call, target, encoded]);
       return result;

@@ -126,16 +126,16 @@ export class RemoteSandbox extends Peer implements Backend, Tenant {
     return reason;
   }
 
-  /** The answer for a guest that is waiting: `[true, value]`, `[false, error]`, or nothing if a promise will follow. */
+  /** The answer for a waiting guest: our last call to it, then `true, value`, `false, error`, or nothing for a promise. */
   #answerNow(call: number, target: number, args: Uint8Array): Uint8Array {
     try {
       if (this.#ending !== undefined) throw disposed();
       const result = this.functions.invoke(target, decode(args, this.functions) as unknown[]);
-      if (!isThenable(result)) return this.encode([true, result]);
+      if (!isThenable(result)) return this.encode([this.lastCall, true, result]);
       this.settleWhenDone(call, result);
-      return this.encode([]);
+      return this.encode([this.lastCall]);
     } catch (error) {
-      return this.encode([false, thrownByHost(error)]);
+      return this.encode([this.lastCall, false, thrownByHost(error)]);
     }
   }
 }

@@ -1,0 +1,122 @@
+import { expect, test } from 'vitest';
+import { deriveEngine } from '../../tools/engine/build.ts';
+import { openGuest } from '../support/guest.js';
+
+test('only the pinned binary is edited', async () => {
+  await expect(deriveEngine(new Uint8Array(8))).rejects.toThrow('Pin version');
+});
+
+test('allocations count at their real size, and stop counting when freed', () => {
+  const [held, freed] = openGuest().call((binding) => {
+    const used = () => binding('engine').heapUsage().used;
+    const before = used();
+    const holder = { buffer: new ArrayBuffer(5e6) };
+    const during = used();
+    holder.buffer = null;
+    return [during - before, used() - before];
+  });
+  expect([Math.round(held / 1e5), Math.round(freed / 1e5) + 0]).toEqual([50, 0]);
+});
+
+test('rejections are tracked, from async functions too', () => {
+  const events = openGuest().call((binding) => {
+    const seen = [];
+    binding('engine').setHook('rejection', (_, reason, handled) => void seen.push([reason, handled]));
+    (async () => Promise.reject('never').catch(() => {}))();
+    (async () => {
+      throw 'thrown';
+    })();
+    return seen;
+  });
+  expect(events).toEqual([['never', 0], ['never', 1], ['thrown', 0]]);
+});
+
+test('frames have receivers, constructors and V8 columns', () => {
+  const source = 'class A { constructor() { this.m(); } m() { [1].map(() => { throw new Error("x"); }); } }\n(() => new A())()';
+  const stack = openGuest().call((binding, code) => {
+    const { compile, evaluate } = binding('compiler');
+    try {
+      evaluate(compile(code, { filename: 'a.js', lineOffset: 10 }));
+    } catch (error) {
+      return error.stack;
+    }
+  }, source);
+  expect(stack.split('\n    at ').slice(0, 6)).toEqual([
+    'Error: x',
+    'a.js:11:67',
+    'Array.map (<anonymous>)',
+    'A.m (a.js:11:49)',
+    'new A (a.js:11:33)',
+    'a.js:12:8',
+  ]);
+});
+
+test('promise reactions can be wrapped, for await as for then', () => {
+  const order = openGuest().call((binding) => {
+    const seen = [];
+    binding('engine').setHook('promiseReaction', (handler) => handler && ((value) => seen.push('wrapped') && handler(value)));
+    (async () => void seen.push(await 'awaited'))();
+    binding('engine').runJobs();
+    return seen;
+  });
+  expect(order).toEqual(['wrapped', 'awaited']);
+});
+
+test('bytecode written by one instance runs in another', () => {
+  const [writer, reader] = [openGuest().engine, openGuest().engine];
+  const bytecode = writer.scope(() => writer.compiler.writeBytecode(writer.compiler.compile('"é😀".length + [1n].length', { filename: 'a' })));
+  expect(reader.scope(() => reader.read(reader.compiler.evaluate(reader.compiler.readBytecode(bytecode))))).toBe(4);
+});
+
+test('modules are linked by the guest, which also gets their attributes and import()', () => {
+  const result = openGuest().call((binding) => {
+    const compiler = binding('compiler');
+    const main = compiler.compile('import b from "b" with { type: "json" }; export default b + import.meta.n; import("c")', { filename: 'a', kind: 'module' });
+    const seen = compiler.moduleRequests(main).map(({ specifier, attributes }) => [specifier, attributes.type]);
+    binding('engine').setHook('dynamicImport', (_resolve, _reject, referrer, specifier) => void seen.push([referrer, specifier]));
+    compiler.linkModule(main, 0, compiler.compile('export default 1', { filename: 'b', kind: 'module' }));
+    compiler.setImportMeta(main, { n: 2 });
+    compiler.evaluate(main);
+    binding('engine').runJobs();
+    return [compiler.moduleNamespace(main).default, seen];
+  });
+  expect(result).toEqual([3, [['b', 'json'], ['a', 'c']]]);
+});
+
+test('local time is right on both sides of a clock change', () => {
+  const { env, call } = openGuest();
+  env.launch.timeZone = 'America/New_York';
+  const times = call(() => [1, 2, 3, 6].map((hour) => new Date(2024, 2, 10, hour, 30).getUTCHours()));
+  expect(times).toEqual([6, 7, 7, 10]);
+});
+
+test('an interrupt stops a script and leaves the engine usable', () => {
+  const outcome = openGuest().call((binding) => {
+    const spin = () => {
+      for (;;) try { for (;;); } catch {}
+    };
+    try {
+      binding('engine').runInterruptibly(spin, 5, false);
+    } catch (error) {
+      return error.code;
+    }
+  });
+  expect(outcome).toBe('ERR_SCRIPT_EXECUTION_TIMEOUT');
+});
+
+test('short and overlapping copies move the right bytes', () => {
+  const shuffle = () => {
+    const results = [];
+    for (let size = 0; size < 40; size++) {
+      for (const to of [0, 1, 3, 9]) results.push(Uint8Array.from({ length: 64 }, (_, i) => i).copyWithin(to, 2, 2 + size).join());
+    }
+    return results;
+  };
+  expect(openGuest().call(shuffle)).toEqual(shuffle());
+});
+
+test('strings and bytes survive memory growth', () => {
+  const text = '\uFEFFa\0\ud800é';
+  const grow = (_, given) => [new Uint8Array(40e6).fill(7).slice(-2), given, new Uint8Array(30e6).length];
+  expect(openGuest().call(grow, text)).toEqual([new Uint8Array([7, 7]), text, 30e6]);
+});

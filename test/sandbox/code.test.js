@@ -1,0 +1,158 @@
+import { expect, test } from 'vitest';
+import { createSandbox, run as runAnywhere } from '../../dist/index.js';
+import { inBothModes, rejectionOf } from '../support/sandbox.js';
+
+inBothModes('code', ({ run, valueOf, failureOf, open }) => {
+  test.each([
+    ['the last expression', 'const a = 6; a * 7', 42],
+    ['require', 'require("node:path").join("a", "b")', 'a/b'],
+    ['top-level await', 'const a = await Promise.resolve(1); a + 1', 2],
+    ['await with parentheses', 'await (Promise.resolve(3))', 3],
+    ['await as a name', 'var await = 4; await', 4],
+    ['top-level return', 'if (true) return 5; 6', 5],
+    ['a last expression after an early return', 'if (false) return 5\nawait 6', 6],
+    ['a promise', 'new Promise((resolve) => setTimeout(resolve, 5, 7))', 7],
+    ['a thenable', '({ then: (resolve) => resolve(8) })', 8],
+    ['an ES module', 'import { sep } from "node:path"; export default await sep', '/'],
+    ['import()', '(await import("node:path")).sep', '/'],
+    ['a BOM, a hashbang and CRLF', '#!/usr/bin/env node\r\n\uFEFF9\r\n', 9],
+    ['nothing', '', undefined],
+  ])('takes %s', async (_, code, value) => expect(await valueOf(code)).toBe(value));
+
+  test('strips types on request', async () => {
+    expect(await valueOf('const n: number = 2; n as number', { typescript: true })).toBe(2);
+    expect(await (await open()).eval('let n: number = await 3; return n', { typescript: true })).toBe(3);
+  });
+
+  test('run ends when the loop is idle', async () => {
+    const code = `setTimeout(() => { console.error('late'); process.exitCode = 4; }, 5);
+      process.on('exit', (code) => console.log('exit', code)); 1`;
+    expect(await run(code)).toEqual({ value: 1, stdout: 'exit 4\n', stderr: 'late\n', exitCode: 4 });
+  });
+
+  test('run reports process.exit and an await that can never finish', async () => {
+    expect(await run('console.log(1); process.exit(3); 2')).toEqual({ value: undefined, stdout: '1\n', stderr: '', exitCode: 3 });
+    expect(await run('await new Promise(() => {})')).toMatchObject({ exitCode: 13, stderr: expect.stringContaining('unsettled') });
+  });
+
+  test('eval keeps state, and ends when its value is known', async () => {
+    const box = await open();
+    await box.eval('let count = 1; const step = await 2; setInterval(() => {}, 1000); 0');
+    expect(await box.eval('count += step')).toBe(3);
+  });
+
+  test('an uncaught error carries its details and the output so far', async () => {
+    const error = await failureOf(`console.log('out'); console.error('err');
+      function fail() { throw Object.assign(new TypeError('bad', { cause: new Error('why') }), { code: 'E_BAD' }); }
+      fail()`);
+    expect(error).toBeInstanceOf(TypeError);
+    expect(error).toMatchObject({ message: 'bad', code: 'E_BAD', cause: { message: 'why' }, stdout: 'out\n', stderr: 'err\n' });
+    expect(error.stack).toMatch(/^TypeError: bad\n {4}at fail \(\[eval\]:2:/);
+  });
+
+  test.each([
+    ['in a timer', 'setTimeout(() => { throw new Error("boom"); })'],
+    ['as a rejection', 'Promise.reject(new Error("boom")); 1'],
+    ['that is a string', 'throw "boom"'],
+    ['with a field that cannot be copied', 'throw Object.assign(new Error("boom"), { held: new WeakMap() })'],
+  ])('an error %s rejects', async (_, code) => expect((await failureOf(code)).message).toBe('boom'));
+
+  test('a syntax error is that of the reading that got furthest', async () => {
+    expect(await failureOf('let x = ;')).toBeInstanceOf(SyntaxError);
+    expect((await failureOf('return 1;\nlet x = ;')).message).not.toMatch(/return/i);
+  });
+
+  test('a sandbox survives an error, and shows one that no call can take', async () => {
+    const shown = {};
+    shown.promise = new Promise((resolve) => Object.assign(shown, { resolve }));
+    const box = await open({ onStderr: (text) => shown.resolve(text) });
+    await rejectionOf(box.eval('globalThis.kept = 1; null.x'));
+    await box.eval('void setTimeout(() => { throw new Error("background"); }, 20)');
+    expect(await shown.promise).toContain('Error: background');
+    expect(await box.eval('kept')).toBe(1);
+  });
+
+  test('import gives exports as async functions', async () => {
+    const files = {
+      'plugin.js': 'module.exports = { factor: 2, scale(n) { return n * this.factor; } }',
+      'counter.mjs': 'let n = 0; export const next = () => ++n; export default "name"',
+    };
+    const box = await open({ files });
+    expect(await (await box.import('/app/plugin.js')).scale(4)).toBe(8);
+    const counter = await box.import('./counter.mjs');
+    expect([await counter.next(), await counter.next(), counter.default]).toEqual([1, 2, 'name']);
+    expect((await rejectionOf(box.import('./missing.js'))).code).toBe('ERR_MODULE_NOT_FOUND');
+  });
+
+  test('runFile reports as a process would, and files outlast the process', async () => {
+    const files = {
+      'ok.js': 'console.log(require.main === module, process.argv.slice(1)); process.exitCode = 2',
+      'crash.js': 'require("fs").writeFileSync("/tmp/report", "é"); throw new Error("crash")',
+    };
+    const box = await open({ files, argv: ['--fast'] });
+    const ok = { exitCode: 2, stdout: "true [ '/app/ok.js', '--fast' ]\n", stderr: '' };
+    expect([await box.runFile('ok.js'), await box.runFile('ok.js')]).toEqual([ok, ok]);
+    expect(await box.runFile('crash.js')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('Error: crash') });
+    expect(await box.fs.readFile('/tmp/report', 'utf8')).toBe('é');
+    expect((await box.runFile('missing.js')).exitCode).toBe(1);
+  });
+
+  test('the host can use the files', async () => {
+    const { fs, ...box } = await open();
+    await fs.writeFile('/data/deep/a.txt', '\uFEFFone');
+    await fs.mkdir('/data/other');
+    expect(await box.eval('require("fs").readFileSync("/data/deep/a.txt", "utf8")')).toBe('\uFEFFone');
+    expect(await fs.readdir('/data')).toEqual(['deep', 'other']);
+    expect(await fs.readFile('/data/deep/a.txt')).toEqual(Buffer.from('\uFEFFone'));
+    const stats = await fs.stat('/data/deep/a.txt');
+    expect(stats).toMatchObject({ type: 'file', size: 6 });
+    expect(new Date(stats.mtimeMs).getFullYear()).toBe(new Date().getFullYear());
+    await fs.rm('/data');
+    expect((await rejectionOf(fs.stat('/data'))).code).toBe('ENOENT');
+  });
+
+  test('gets its env, folder, input and time zone', async () => {
+    const code = '[{ ...process.env }, process.cwd(), require("fs").readFileSync(0, "utf8"), new Date(0).getHours()]';
+    const options = { env: { MODE: 'test' }, cwd: '/work', stdin: 'text', timeZone: 'Asia/Tokyo' };
+    expect(await valueOf(code, options)).toEqual([{ MODE: 'test' }, '/work', 'text', 9]);
+    expect(await valueOf(code)).toEqual([{}, '/app', '', 0]);
+  });
+
+  test('output streams in order, and a character may span two writes', async () => {
+    const seen = [];
+    const code = `for (const byte of Buffer.from('€')) process.stdout.write(Buffer.of(byte)); console.error('e'); mark()`;
+    const note = (name) => (text) => void seen.push([name, text]);
+    await run(code, { onStdout: note('out'), onStderr: note('err'), globals: { mark: note('call') } });
+    expect(seen).toEqual([['out', '€'], ['err', 'e\n'], ['call', undefined]]);
+  });
+
+  test('dispose rejects calls under way and later ones', async () => {
+    const box = await open();
+    const guestFunction = await box.eval('() => 1');
+    const waiting = rejectionOf(box.eval('new Promise(() => {})'));
+    await box[Symbol.asyncDispose]();
+    const errors = await Promise.all([waiting, ...[box.eval('1'), guestFunction(), box.fs.readdir('/')].map(rejectionOf)]);
+    expect(errors.map(({ code }) => code)).toEqual(Array(4).fill('ERR_MINIRT_DISPOSED'));
+  });
+});
+
+test.each([
+  [{ timeout: 5 }, 'timeout'],
+  [{ limits: { timeMS: 5 } }, 'limits.timeMS'],
+  [{ limits: { memoryMb: -1 } }, 'limits.memoryMb'],
+  [{ limits: { timeMs: NaN } }, 'limits.timeMs'],
+  [{ mounts: { '/a': { from: '.', writable: true } } }, "mounts['/a'].writable"],
+  [{ mounts: { '/a': {} } }, "mounts['/a'].from"],
+  [{ files: { a: 1 } }, "files['a']"],
+  [{ env: { A: 1 } }, "env['A']"],
+  [{ cwd: 'relative' }, 'cwd'],
+  [{ net: 'example.com' }, 'net'],
+  [{ thread: 'main' }, 'thread'],
+  [{ timeZone: 'Mars/Olympus' }, 'timeZone'],
+  [{ snapshot: {} }, 'snapshot'],
+])('the wrong option %j is a TypeError that names it', async (options, name) => {
+  for (const error of await Promise.all([runAnywhere('1', options), createSandbox(options)].map(rejectionOf))) {
+    expect(error).toBeInstanceOf(TypeError);
+    expect(error.message).toContain(`"${name}"`);
+  }
+});

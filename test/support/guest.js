@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { bindings, ops } from '../../builtins/registry.ts';
+import { Library } from '../../runtime/core/library.ts';
+import { DEFAULT_LIMITS } from '../../runtime/core/limits.ts';
+import { Engine } from '../../runtime/engine/engine.ts';
+import { NO_GRANTS } from '../../runtime/policy/grants.ts';
+import { CapturedStdio } from '../../runtime/sandbox/captured-stdio.ts';
+import { Environment } from '../../runtime/sandbox/environment.ts';
+
+export const readBuilt = (name) => readFileSync(new URL(`../../dist/${name}`, import.meta.url));
+const module = new WebAssembly.Module(readBuilt('engine.wasm'));
+const library = new Library(readBuilt);
+
+/** A guest below the public API, whose code is handed `internalBinding` as a hostile `lib` would have it. */
+export function openGuest(limits = {}) {
+  const engine = new Engine(module);
+  engine.restore(readBuilt('image.bin'));
+  const env = new Environment(engine, {
+    library,
+    launch: { argv: ['minirt'], execArgv: [], env: {}, cwd: '/app', timeZone: 'UTC', flags: {} },
+    grants: NO_GRANTS,
+    limits: { ...DEFAULT_LIMITS, ...limits },
+    stdio: new CapturedStdio('', 1, undefined, () => env.budget.exceed('outputMb')),
+    stackBytes: 128 * 1024,
+    onIdle() {},
+    onEnd() {},
+  });
+  /** Calls `guestFunction(internalBinding, ...args)` in the guest. Undefined if the guest ends. */
+  const call = (guestFunction, ...args) =>
+    env.runTurn(() =>
+      engine.scope(() => {
+        const callee = engine.compiler.evaluate(engine.compiler.compile(`(${guestFunction})`, { filename: 'test' }));
+        const openBinding = engine.newFunction(ops.indexOf(bindings.loader.openBinding));
+        return engine.read(engine.call(callee, [openBinding, ...args], 'value'), 'value');
+      }),
+    );
+  return { engine, env, call };
+}
