@@ -32,7 +32,7 @@ export interface Hop {
 }
 
 export type OpenHop = (request: HopRequest) => Promise<Hop>;
-export type Fetch = (url: string, init: RequestInit) => Response | Promise<Response>;
+export type Fetch = (url: string, init: RequestInit & { headers: Headers }) => Response | Promise<Response>;
 
 /** A response made in memory is one chunk, however long. */
 const MAX_CHUNK_BYTES = 256 * 1024;
@@ -52,7 +52,7 @@ function hopOver(fetch: Fetch, request: HopRequest, aborter: AbortController, on
   if (request.length !== undefined) headers.set('content-length', String(request.length));
   const { signal } = aborter;
   const body = upload ? { body: upload.readable, duplex: 'half' } : { body: request.body };
-  const init = { method: request.method, headers, redirect: 'manual', signal, ...body } as RequestInit;
+  const init = { method: request.method, headers, redirect: 'manual', signal, ...body } as Parameters<Fetch>[1];
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
   let unread: Uint8Array = new Uint8Array();
 

@@ -3,6 +3,7 @@ import { codedError, disposed } from '../core/errors.ts';
 import type { SavedFunction } from '../core/function-table.ts';
 import type { Attachments, Backend, Method, OutputListener, SnapshotResult } from './backend.ts';
 import { LocalSandbox } from './local.ts';
+import { networkHooksOf } from './network-hooks.ts';
 import { checkCodeOptions, checkString, toConfig } from './options.ts';
 import { ThreadResources } from './thread-resources.ts';
 import { RemoteSandbox } from './threads/remote.ts';
@@ -23,7 +24,13 @@ function openBackend(options: SandboxOptions, isSingleUse: boolean): Backend {
   const config = toConfig(options);
   const { globals, modules, snapshot, signal, onStdout, onStderr } = options;
   if (signal?.aborted) throw aborted(signal);
-  const attachments: Attachments = { globals, modules, savedFunctions: snapshot && snapshotFunctions.get(snapshot) };
+  const network = networkHooksOf(options);
+  const attachments: Attachments = {
+    globals,
+    modules,
+    ...network.hooks,
+    savedFunctions: snapshot && snapshotFunctions.get(snapshot),
+  };
   const onAbort = () => backend.stop(aborted(signal as AbortSignal));
   const onOutput: OutputListener = (fd, text) => {
     try {
@@ -34,7 +41,10 @@ function openBackend(options: SandboxOptions, isSingleUse: boolean): Backend {
   };
   const listeners = {
     onOutput: onStdout || onStderr ? onOutput : undefined,
-    onEnd: () => signal?.removeEventListener('abort', onAbort),
+    onEnd() {
+      signal?.removeEventListener('abort', onAbort);
+      network.close();
+    },
   };
   const backend: Backend =
     options.thread === 'inline'

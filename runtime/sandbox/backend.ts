@@ -4,6 +4,7 @@ import type { Limits } from '../core/limits.ts';
 import type { LoopState } from '../core/loop.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { SavedFiles } from '../vfs/config.ts';
+import type { NetworkHooks } from './network-hooks.ts';
 import type { SandboxOptions } from './types.ts';
 
 /** What a `Snapshot` really is. All of it can be posted to another thread, and the image is not copied. */
@@ -28,7 +29,7 @@ export interface Config {
 }
 
 /** The part that holds functions. */
-export interface Attachments extends Pick<SandboxOptions, 'globals' | 'modules'> {
+export interface Attachments extends Pick<SandboxOptions, 'globals' | 'modules'>, NetworkHooks {
   savedFunctions?: SavedFunction[];
 }
 

@@ -128,6 +128,8 @@ export class LocalSandbox implements Backend {
       library: this.#thread.library,
       launch: { ...launch },
       grants,
+      fetch: this.#attachments.fetch,
+      lookup: this.#attachments.lookup,
       limits,
       stdio: this.#stdio,
       fileSystem: { kind: 'sandbox', files: leftovers ? {} : files, mounts, saved: leftovers?.files ?? saved?.files },

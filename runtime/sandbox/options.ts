@@ -92,6 +92,8 @@ const checkOptions = shape<SandboxOptions>({
   globals: record,
   modules: record,
   net: listOf(validateNetEntry),
+  fetch: callback,
+  lookup: callback,
   childProcess: flag,
   addons: flag,
   limits: shape<Limits>({

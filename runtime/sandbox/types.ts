@@ -38,6 +38,16 @@ export interface SandboxOptions extends CodeOptions {
   modules?: Record<string, unknown>;
   /** Hosts that the guest may connect to, such as `api.example.com:443` or `*.example.com`. None by default. */
   net?: readonly string[];
+  /**
+   * Makes the requests of the guest's `fetch`, to log them, mock them or add credentials. It is called for each hop,
+   * with `redirect: 'manual'`, and only for hosts that `net` lists. Which address it connects to is up to it.
+   */
+  fetch?: (url: string, init: RequestInit & { headers: Headers }) => Response | Promise<Response>;
+  /**
+   * Resolves names in place of the system, for every connection and `dns.lookup`. It gives IP addresses, or none for a
+   * name that does not exist. It is asked only about names that `net` lists, and `net` still judges its answers.
+   */
+  lookup?: (hostname: string) => readonly string[] | Promise<readonly string[]>;
   /** Lets the guest start programs with the host's rights, which gives it everything. */
   childProcess?: boolean;
   /** Lets the guest load `.node` addons from its mounts into the host, which gives it everything. */
