@@ -16,6 +16,16 @@ const json = {
 
 const executable = { name: 'executable', writeBundle: ({ file }) => chmodSync(file, 0o755) };
 
+/** The one package that `minirt compare` stands on. */
+const globs = {
+  name: 'globs',
+  resolveId: (id) => (id === 'minimatch' ? id : null),
+  load: (id) =>
+    id === 'minimatch'
+      ? buildSync({ entryPoints: [id], bundle: true, write: false, format: 'esm' }).outputFiles[0].text
+      : null,
+};
+
 const bundle = (input, output, ...plugins) => ({
   input,
   output,
@@ -51,5 +61,6 @@ export default [
   chunk('typescript'),
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: '#!/usr/bin/env node' }, executable),
+  bundle('runtime/cli/compare/main.ts', { file: 'dist/compare.cjs', format: 'cjs' }, globs),
   bundle('runtime/cli/worker.ts', { file: 'dist/cli-worker.cjs', format: 'cjs' }),
 ];

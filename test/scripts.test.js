@@ -1,20 +1,22 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+// Each script of `test/scripts` must do what real Node did when `npm run record -- NODE SCRIPT` saved its recording.
+import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { test } from 'vitest';
-import { minirt } from './support/cli.js';
+import { compareScript, Session } from '../runtime/cli/compare/comparison.ts';
+import { SharedInput } from '../runtime/cli/compare/input.ts';
+import { parseOptions } from '../runtime/cli/compare/options.ts';
+import { formatResult, withoutColor } from '../runtime/cli/compare/report.ts';
+import { findScripts } from '../runtime/cli/compare/scripts.ts';
+import { CLI } from './support/cli.js';
 
 const folder = fileURLToPath(new URL('scripts', import.meta.url));
-const scripts = readdirSync(folder, { recursive: true }).filter(
-  (name) => /\.[cm]?[jt]s$/.test(name) && !name.includes('fixtures'),
-);
 
-for (const script of scripts) {
+for (const script of findScripts([folder])) {
   for (const flags of [[], ['--no-snapshot']]) {
-    test.concurrent(`${script} ${flags}`, async ({ expect }) => {
-      const path = join(folder, script);
-      const { status, stdout, stderr } = await minirt([...flags, basename(path)], { cwd: dirname(path) });
-      expect(`exit ${status}\n${stdout}`, stderr).toBe(readFileSync(`${path}.node.txt`, 'utf8'));
+    test.concurrent(`${relative(folder, script)} ${flags}`, async ({ expect }) => {
+      const options = parseOptions(['--recorded', '--ignore-stderr', '--timeout=50000', ...flags, script]);
+      const result = await compareScript(new Session(options, new SharedInput(), CLI), script);
+      expect(result.verdict, formatResult(result, withoutColor)).toBe('same');
     });
   }
 }

@@ -74,6 +74,7 @@ export function helpText(): string {
     ([title, flags]) => `\n${title}:\n${Object.entries(flags).map(helpLine).join('')}`,
   );
   return `Usage: minirt [options] [script.js | -e code | -] [arguments]
+       minirt compare [options] scripts   (see minirt compare --help)
 
 Runs a script as Node does. With no script, or with -, it runs standard input.
 ${groups.join('')}`;

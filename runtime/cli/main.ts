@@ -2,6 +2,7 @@
 // enough for it. That takes a while to boot, so it is started first and the rest is done meanwhile.
 
 import { writeSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { readAsset } from '#platform/assets';
@@ -55,7 +56,8 @@ function run(commandLine: CommandLine): void {
 
 try {
   const commandLine = parseCommandLine(process.argv.slice(2));
-  if (commandLine.flags.help) writeSync(1, helpText());
+  if (process.argv[2] === 'compare') createRequire(import.meta.url)('./compare.cjs');
+  else if (commandLine.flags.help) writeSync(1, helpText());
   else if (commandLine.flags.version) writeSync(1, `v${manifest.version}\n`);
   else run(commandLine);
 } catch (error) {

@@ -1,0 +1,189 @@
+/** Compares one script: gets Node's side, live or recorded, runs minirt's, and gives the verdict. */
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, relative, resolve, sep } from 'node:path';
+import { type Difference, findDifferences } from './differences.ts';
+import type { SharedInput } from './input.ts';
+import type { Options } from './options.ts';
+import { CompareError, type Outcome, TIMED_OUT } from './outcome.ts';
+import { runCommand } from './processes.ts';
+import { digestOf, formatRecording, parseRecording, type Recording, recordingPath } from './recording.ts';
+
+/** How long input that a recording does not expect is given to show itself. */
+const INPUT_PATIENCE_MS = 50;
+
+export type Verdict = 'same' | 'different' | 'unstable' | 'recorded' | 'error';
+
+export interface Result {
+  script: string;
+  verdict: Verdict;
+  /** The version of Node on the other side. */
+  node?: string;
+  fromRecording?: boolean;
+  differences: Difference[];
+  ignored: string[];
+  unstable: string[];
+  notes: string[];
+}
+
+/** What the comparisons of one command share. */
+export class Session {
+  readonly options: Options;
+  readonly input: SharedInput;
+  /** The path of minirt's command line. */
+  readonly cli: string;
+  #node: { version: string; path: string } | undefined;
+
+  constructor(options: Options, input: SharedInput, cli: string) {
+    this.options = options;
+    this.input = input;
+    this.cli = cli;
+  }
+
+  get node(): { version: string; path: string } {
+    const { node } = this.options;
+    this.#node ??= node === undefined ? { version: process.version, path: process.execPath } : identify(node);
+    return this.#node;
+  }
+}
+
+function identify(program: string): { version: string; path: string } {
+  try {
+    const ask = ['-p', 'JSON.stringify({ version: process.version, path: process.execPath })'];
+    const { version, path } = JSON.parse(
+      execFileSync(program, ask, { encoding: 'utf8', stdio: 'pipe', timeout: 20_000 }),
+    );
+    return { version, path };
+  } catch (error) {
+    const reason =
+      (error as { code?: string }).code === 'ENOENT' ? 'there is no such program' : 'it does not act as Node';
+    throw new CompareError(`cannot use --node ${program}: ${reason}`);
+  }
+}
+
+class Comparison {
+  readonly #session: Session;
+  /** Undefined for `-e`. */
+  readonly #script: string | undefined;
+  readonly #folder: string;
+  readonly #notes: string[] = [];
+  #cwd: string;
+
+  constructor(session: Session, script: string | undefined) {
+    this.#session = session;
+    this.#script = script;
+    this.#folder = realpathSync(dirname(script ?? '.'));
+    this.#cwd = session.options['in-folder'] ? this.#folder : process.cwd();
+  }
+
+  async run(): Promise<Omit<Result, 'script'>> {
+    const { options, input, cli } = this.#session;
+    if (options.record) return this.#record(this.#script as string);
+    const recording = await this.#usableRecording();
+    if (recording?.directory) this.#cwd = resolve(this.#folder, recording.directory);
+    // One after the other, so that the two sides do not fight over a port or a file.
+    const expected: [Outcome, ...Outcome[]] = recording ? [recording.outcome] : await this.#runNode();
+    const actual = await this.#start(process.execPath, [cli, ...options.minirtFlags], cli);
+    input.check();
+    if (recording && recording.input !== (await input.digest(0))) {
+      throw new CompareError('input arrived, but the recording was made with none');
+    }
+    if (actual.ending === TIMED_OUT && expected[0].ending === TIMED_OUT) {
+      this.#notes.push(`both sides were stopped after ${options.timeout} ms`);
+    }
+    const { differences, ignored, unstable } = this.#judge(expected, actual);
+    return {
+      verdict: differences.length > 0 ? 'different' : unstable.length > 0 ? 'unstable' : 'same',
+      node: recording?.node ?? this.#session.node.version,
+      fromRecording: recording !== undefined,
+      differences,
+      ignored: [...ignored],
+      unstable,
+      notes: this.#notes,
+    };
+  }
+
+  #judge(expected: [Outcome, ...Outcome[]], actual: Outcome) {
+    const { strict, 'ignore-stderr': ignoresStderr } = this.#session.options;
+    return findDifferences(expected, actual, ignoresStderr ? { strict, streams: ['stdout'] } : { strict });
+  }
+
+  #start(program: string, flags: string[], executable: string): Promise<Outcome> {
+    const { options, input } = this.#session;
+    const subject = this.#script === undefined ? [`--eval=${options.eval || ' '}`, '--'] : [resolve(this.#script)];
+    const args = [...flags, ...subject, ...options.scriptArgs];
+    return runCommand({ program, args, executable, cwd: this.#cwd, input, timeoutMs: options.timeout });
+  }
+
+  async #runNode(): Promise<[Outcome, ...Outcome[]]> {
+    const { node, options } = this.#session;
+    const outcomes: [Outcome] = [await this.#start(node.path, [], node.path)];
+    while (outcomes.length < options.repeat) outcomes.push(await this.#start(node.path, [], node.path));
+    return outcomes;
+  }
+
+  async #digests(script: string, inputPatienceMs: number): Promise<Pick<Recording, 'script' | 'arguments' | 'input'>> {
+    const { options, input } = this.#session;
+    return {
+      // A checkout may change a script's line endings, and an editor its byte order mark.
+      script: digestOf(new TextDecoder().decode(readFileSync(script)).replaceAll('\r\n', '\n')),
+      arguments: options.scriptArgs.length > 0 ? digestOf(JSON.stringify(options.scriptArgs)) : undefined,
+      input: await input.digest(inputPatienceMs),
+    };
+  }
+
+  async #record(script: string): Promise<Omit<Result, 'script'>> {
+    const outcomes = await this.#runNode();
+    const [outcome] = outcomes;
+    const digests = await this.#digests(script, INPUT_PATIENCE_MS);
+    this.#session.input.check();
+    const { unstable } = this.#judge(outcomes, outcome);
+    if (unstable.length > 0) throw new CompareError(`not recorded: Node's own runs differ in ${unstable.join(', ')}`);
+    const wayUp = relative(this.#folder, this.#cwd).replaceAll(sep, '/') || '.';
+    const node = this.#session.node.version;
+    const recording = { node, ...digests, directory: /^[./]+$/.test(wayUp) ? wayUp : undefined, outcome };
+    writeFileSync(recordingPath(script), formatRecording(recording, { folder: this.#folder, cwd: this.#cwd }));
+    const notes = outcome.ending === TIMED_OUT ? [`Node was stopped after ${this.#session.options.timeout} ms`] : [];
+    return { verdict: 'recorded', node, differences: [], ignored: [], unstable, notes };
+  }
+
+  async #usableRecording(): Promise<Recording | undefined> {
+    const { options } = this.#session;
+    const script = this.#script;
+    if (script === undefined || options.node !== undefined || options.repeat > 1) return undefined;
+    const path = recordingPath(script);
+    if (!existsSync(path)) {
+      if (options.recorded) throw new CompareError(`there is no ${path}. Make it with --record`);
+      return undefined;
+    }
+    const recording = readRecording(path, this.#folder, this.#cwd);
+    const now = await this.#digests(script, recording.input ? options.timeout : INPUT_PATIENCE_MS);
+    const changed = (['arguments', 'input', 'script'] as const).find((name) => now[name] !== recording[name]);
+    if (changed === undefined) return recording;
+    const note =
+      changed === 'script' ? 'the script has changed since it was recorded' : `it was recorded with other ${changed}`;
+    if (options.recorded && changed !== 'script') throw new CompareError(note);
+    this.#notes.push(options.recorded ? note : `${note}, so Node ran it again`);
+    return options.recorded ? recording : undefined;
+  }
+}
+
+function readRecording(path: string, folder: string, cwd: string): Recording {
+  try {
+    return parseRecording(readFileSync(path), { folder, cwd });
+  } catch (error) {
+    throw new CompareError(`cannot read ${path}: ${(error as Error).message}`);
+  }
+}
+
+/** With no script, compares the code of `-e`. */
+export async function compareScript(session: Session, script?: string): Promise<Result> {
+  const name = script ?? '[eval]';
+  try {
+    return { script: name, ...(await new Comparison(session, script).run()) };
+  } catch (error) {
+    if (!(error instanceof CompareError || 'syscall' in Object(error))) throw error;
+    const notes = [(error as Error).message];
+    return { script: name, verdict: 'error', differences: [], ignored: [], unstable: [], notes };
+  }
+}

@@ -1,0 +1,87 @@
+import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import { CompareError } from './outcome.ts';
+
+export const HELP = `Usage: minirt compare [options] <script | folder | glob>... [-- arguments]
+       minirt compare [options] -e code [-- arguments]
+
+Runs each script under minirt and under Node, and compares stdout, stderr, exit code and signal.
+The script really runs on both sides, with your rights: whatever it writes, sends or deletes, it
+does more than once. Arguments after -- and piped input go to both sides.
+
+  -e, --eval=code     compare this code
+  --node=path         the Node to run, in place of recordings and of the one that runs minirt
+  --record            save Node's results beside each script, as SCRIPT.node.txt, for later comparisons
+  --recorded          use only recordings, and never start Node's side
+  --in-folder         run each script in its own folder, not the current one
+  --strict            ignore nothing, not even process ids and internal stack frames
+  --ignore-stderr     compare only stdout, exit code and signal
+  --repeat=n          run Node n times, and report what varies as unstable
+  --jobs=n            compare this many scripts at once (default: one for each processor)
+  --timeout=ms        stop a run after this long (default: 30000)
+  --no-snapshot       boot minirt's side from scratch
+  --json              print the results as JSON
+  -h, --help          print this text
+
+Exit code: 0 if all are the same, 1 if any differs, 2 if any could not be run.
+`;
+
+const SWITCH = { type: 'boolean', default: false } as const;
+const OPTIONS = {
+  eval: { type: 'string', short: 'e' },
+  node: { type: 'string' },
+  record: SWITCH,
+  recorded: SWITCH,
+  'in-folder': SWITCH,
+  strict: SWITCH,
+  'ignore-stderr': SWITCH,
+  repeat: { type: 'string', default: '1' },
+  jobs: { type: 'string', default: `${availableParallelism()}` },
+  timeout: { type: 'string', default: '30000' },
+  'no-snapshot': SWITCH,
+  json: SWITCH,
+  help: { ...SWITCH, short: 'h' },
+} as const;
+
+const CONFLICTS = [
+  ['record', 'eval'],
+  ['recorded', 'eval'],
+  ['recorded', 'record'],
+  ['recorded', 'node'],
+] as const;
+
+function countOf(name: string, value: string): number {
+  if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
+  throw new CompareError(`--${name} must be a whole number from 1 to 999999999, not '${value}'`);
+}
+
+function parseKnown(args: string[]) {
+  try {
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    throw new CompareError(`${(error as Error).message.split(/\. To specify/)[0]}. See minirt compare --help`);
+  }
+}
+
+export function parseOptions(words: string[]) {
+  const end = words.includes('--') ? words.indexOf('--') : words.length;
+  const { values, positionals } = parseKnown(words.slice(0, end));
+  for (const [one, other] of CONFLICTS) {
+    if (values[one] && values[other]) throw new CompareError(`--${one} cannot be used with --${other}`);
+  }
+  if (values.recorded && values.repeat !== '1') throw new CompareError('--recorded cannot be used with --repeat');
+  if (!values.help && (values.eval === undefined) === (positionals.length === 0)) {
+    throw new CompareError('give either scripts or -e code. See minirt compare --help');
+  }
+  return {
+    ...values,
+    repeat: countOf('repeat', values.repeat),
+    jobs: countOf('jobs', values.jobs),
+    timeout: countOf('timeout', values.timeout),
+    minirtFlags: values['no-snapshot'] ? ['--no-snapshot'] : [],
+    operands: positionals,
+    scriptArgs: words.slice(end + 1),
+  };
+}
+
+export type Options = ReturnType<typeof parseOptions>;
