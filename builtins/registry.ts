@@ -25,6 +25,7 @@ import { sockets } from './sockets.ts';
 import { stdio } from './stdio.ts';
 import { streams } from './streams.ts';
 import { syntax } from './syntax.ts';
+import { tls } from './tls/index.ts';
 import { url } from './url.ts';
 import { zlib } from './zlib/index.ts';
 
@@ -53,6 +54,7 @@ export const bindings = {
   stdio,
   streams,
   syntax,
+  tls,
   url,
   zlib,
 } satisfies Record<string, Record<string, Op<Env>>>;

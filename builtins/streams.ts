@@ -13,8 +13,6 @@ const WRITE_OVERHEAD = 256;
 /** How much may wait for the guest's next turn before reading stops. */
 const MAX_UNDELIVERED = 256 * 1024;
 
-const ignore = () => {};
-
 /** Emits `data` with bytes, `end`, `written`, `finished`, and `error` with its fields. */
 export class StreamResource implements Resource {
   readonly env: Env;
@@ -31,11 +29,13 @@ export class StreamResource implements Resource {
   #undelivered = 0;
   #unreadBytes = 0;
   #queuedBytes = 0;
+  #emittedBytes = 0;
+  readonly #releases: (() => void)[] = [];
 
   constructor(env: Env, id: number, stream: HostStream) {
     this.env = env;
     this.id = id;
-    this.attach(stream);
+    this.#attach(stream);
   }
 
   /** Only sockets have all of this type's members. */
@@ -43,20 +43,30 @@ export class StreamResource implements Resource {
     return this.#stream;
   }
 
-  attach(stream: HostStream): void {
+  /** Whether the stream is open both ways, and the guest, having consumed so many bytes, has no more coming to it. */
+  isAtRest(bytesRead: number): boolean {
+    const isBusy = this.#isOpening || this.#isFinishing || this.#awaitsWrite || this.#hasEnded;
+    return !isBusy && this.#stream.readable && this.#stream.writable && bytesRead === this.#emittedBytes;
+  }
+
+  /** Puts a layer such as TLS over the stream, in its place. */
+  cover<Layer extends HostStream>(wrap: (stream: HostSocket) => Layer): Layer {
+    const plain = this.#stream.off('readable', this.#pump).off('end', this.#onEnd);
+    const layer = wrap(plain);
+    this.#attach(layer);
+    this.whenClosed(() => plain.destroy());
+    return layer;
+  }
+
+  whenClosed(release: () => void): void {
+    this.#releases.push(release);
+  }
+
+  #attach(stream: HostStream): void {
     this.#stream = stream as HostSocket;
     this.#keepsAlive = undefined;
     stream.on('error', this.#onError).on('end', this.#onEnd);
     if (this.#isReading) stream.on('readable', this.#pump);
-  }
-
-  /** Gives up the stream, so that a layer such as TLS can be put over it and attached in its place. */
-  detach(): HostSocket {
-    return this.#stream
-      .off('readable', this.#pump)
-      .off('end', this.#onEnd)
-      .off('error', this.#onError)
-      .on('error', ignore);
   }
 
   /** A connection or handshake in progress keeps the loop alive. */
@@ -125,6 +135,7 @@ export class StreamResource implements Resource {
     this.#releaseWrites();
     this.env.budget.refund(this.#unreadBytes);
     this.#stream.destroy();
+    for (const release of this.#releases) release();
   }
 
   #releaseWrites(): void {
@@ -150,6 +161,7 @@ export class StreamResource implements Resource {
       const chunk: Uint8Array | null = stream.read();
       if (chunk === null) break;
       this.emit('data', chunk);
+      this.#emittedBytes += chunk.length;
       if (this.#undelivered === 0) this.env.loop.post(this.#onDelivered);
       this.#undelivered += chunk.length;
     }

@@ -67,10 +67,10 @@ function configure(server, options) {
 /**
  * An HTTP server over one kind of transport.
  * @param {any} Transport
- * @param {string} connectionEvent
  * @param {(options: any) => object} transportOptions
+ * @param {(onConnection: Function) => Record<string, Function>} transportListeners by event
  */
-function defineServer(Transport, connectionEvent, transportOptions) {
+function defineServer(Transport, transportOptions, transportListeners) {
   class Server extends Transport {
     /** @param {any} [given] @param {any} [listener] */
     constructor(given, listener) {
@@ -80,7 +80,7 @@ function defineServer(Transport, connectionEvent, transportOptions) {
       configure(this, options);
       const onRequest = typeof given === 'function' ? given : listener;
       if (onRequest) this.on('request', onRequest);
-      this.on(connectionEvent, connectionListener);
+      for (const [event, each] of Object.entries(transportListeners(connectionListener))) this.on(event, each);
       this.on('listening', watchDeadlines);
     }
 
@@ -121,7 +121,6 @@ function defineServer(Transport, connectionEvent, transportOptions) {
 
 const Server = defineServer(
   NetServer,
-  'connection',
   ({ keepAlive, keepAliveInitialDelay, highWaterMark, blockList }) => ({
     allowHalfOpen: true,
     keepAlive,
@@ -129,6 +128,7 @@ const Server = defineServer(
     highWaterMark,
     blockList,
   }),
+  (listener) => ({ connection: listener }),
 );
 
 module.exports = { Server, defineServer, kConnectionsCheckingInterval };

@@ -14,9 +14,6 @@ const sockets = internalBinding('sockets');
 
 /** @typedef {{ id: number, path: string | undefined, onconnection(error: unknown, handle: StreamHandle): void }} Listener */
 
-/** Makes the socket for an accepted connection. A TLS server has its own. */
-const kAccept = Symbol('accept');
-
 /** @param {unknown} value */
 const asBacklog = (value) => (Number(value) >= 0 ? Number(value) | 0 : 0);
 
@@ -58,24 +55,38 @@ class Server extends EventEmitter {
   listen(...args) {
     const [options, callback] = normalizeArgs(args);
     if (this._handle) {
-      throw codedError(Error, 'ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+      throw codedError(
+        Error,
+        'ERR_SERVER_ALREADY_LISTEN',
+        'Listen method has been called more than once without closing.',
+      );
     }
     if (callback !== null) this.once('listening', callback);
     this.#generation++;
     const backlog = asBacklog(options.backlog || asBacklog(args[1]) || args[2]) || 511;
-    if (options.fd >= 0 || options._handle || options.handle) throw unsupported('server.listen() on a descriptor or handle');
+    if (options.fd >= 0 || options._handle || options.handle)
+      throw unsupported('server.listen() on a descriptor or handle');
     this.#closeOnAbort(options.signal);
 
-    const wantsAnyPort = args.length === 0 || typeof args[0] === 'function' || ('port' in options && (options.port ?? null) === null);
+    const wantsAnyPort =
+      args.length === 0 || typeof args[0] === 'function' || ('port' in options && (options.port ?? null) === null);
     const port = wantsAnyPort ? 0 : options.port;
     if (typeof port === 'number' || typeof port === 'string') {
       const settings = { backlog, ipv6Only: options.ipv6Only === true, reusePort: options.reusePort === true };
       this.#listenOnPort(options.host, validatePort(port, 'options.port'), settings);
     } else if (isPath(options.path) && options.path !== '') {
       const { path } = options;
-      const settings = { backlog, readableAll: options.readableAll === true, writableAll: options.writableAll === true };
+      const settings = {
+        backlog,
+        readableAll: options.readableAll === true,
+        writableAll: options.writableAll === true,
+      };
       if (path[0] === '\0' && (settings.readableAll || settings.writableAll)) {
-        throw invalidArgValue('options', options, 'can not set readableAll or writableAll to true when path is abstract unix socket');
+        throw invalidArgValue(
+          'options',
+          options,
+          'can not set readableAll or writableAll to true when path is abstract unix socket',
+        );
       }
       this.#bind(() => sockets.listenPath(absoluteSocketPath(path), settings), path);
     } else {
@@ -123,7 +134,11 @@ class Server extends EventEmitter {
     }
     const generation = this.#generation;
     /** @type {Listener} */
-    const handle = { id, path: port === undefined ? address : undefined, onconnection: (_, client) => this.#onConnection(client) };
+    const handle = {
+      id,
+      path: port === undefined ? address : undefined,
+      onconnection: (_, client) => this.#onConnection(client),
+    };
     const announce = () => this._handle === handle && this.emit('listening');
     const adopt = () => {
       this._handle = handle;
@@ -164,7 +179,7 @@ class Server extends EventEmitter {
     }
     const remote = this.blockList && handle.remoteEndpoint();
     if (remote && this.blockList.check(remote.address, remote.family)) return handle.close();
-    const socket = this[kAccept]({
+    const socket = new Socket({
       handle,
       allowHalfOpen: this.allowHalfOpen,
       pauseOnCreate: this.pauseOnConnect,
@@ -176,11 +191,6 @@ class Server extends EventEmitter {
     this._connections++;
     socket.server = socket._server = this;
     this.emit('connection', socket);
-  }
-
-  /** @param {object} options */
-  [kAccept](options) {
-    return new Socket(options);
   }
 
   address() {
@@ -225,7 +235,8 @@ class Server extends EventEmitter {
   }
 
   async [Symbol.asyncDispose]() {
-    if (this._handle) await new Promise((resolve, reject) => this.close((error) => (error ? reject(error) : resolve(0))));
+    if (this._handle)
+      await new Promise((resolve, reject) => this.close((error) => (error ? reject(error) : resolve(0))));
   }
 
   /** @param {Error} error @param {string} event @param {...any} args */
@@ -235,4 +246,4 @@ class Server extends EventEmitter {
   }
 }
 
-module.exports = { Server: callable(Server), kAccept };
+module.exports = { Server: callable(Server) };

@@ -8,7 +8,7 @@ export type HostServer = Server;
 export type HostStream = Duplex | Readable | Writable;
 
 /** The guest decides when each half closes, and does its own buffering. */
-const UNMANAGED = { allowHalfOpen: true, highWaterMark: 1 };
+export const UNMANAGED = { allowHalfOpen: true, highWaterMark: 1 };
 
 /** The kernel takes about 100 bytes of path, so a deep one may fit only in its relative form. */
 function shortest(path: string): string {

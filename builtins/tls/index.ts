@@ -1,0 +1,143 @@
+/** The host's TLS, put over a stream that the guest already has. So it needs no grant, and opens nothing. */
+import * as host from '#platform/tls';
+import { t } from '../../runtime/core/codecs.ts';
+import { codedError, type ErrorData, errorData } from '../../runtime/core/errors.ts';
+import { type Env, op } from '../env.ts';
+import { addStream, type StreamResource, streamOf } from '../streams.ts';
+import { type ContextSettings, contextFor, contextSettings } from './contexts.ts';
+
+/** OpenSSL's state and record buffers. */
+const CONNECTION_BYTES = 48 * 1024;
+
+export interface Outcome {
+  distrust: ErrorData | null;
+  alpnProtocol: string | false | null;
+  servername: string | false | null;
+}
+
+/** Has its stream emit `servername` if the guest is to choose a context, `session`, `keylog`, and `secure`. */
+class Layer {
+  readonly socket: host.HostSecureSocket;
+  readonly #stream: StreamResource;
+  #answer: ((error: null, context?: host.HostContext) => void) | undefined;
+
+  constructor(stream: StreamResource, settings: ContextSettings, given: host.Handshake & Interests) {
+    const { choosesContext, logsKeys, ...handshake } = given;
+    const choose: host.ChooseContext = (servername, answer) => {
+      this.#answer = answer;
+      stream.emit('servername', servername);
+    };
+    this.#stream = stream;
+    stream.env.budget.charge(CONNECTION_BYTES);
+    stream.whenClosed(() => stream.env.budget.refund(CONNECTION_BYTES));
+    const context = this.#hold(settings);
+    const socket = stream.cover((plain) => host.secure(plain, context, handshake, choosesContext ? choose : undefined));
+    this.socket = socket;
+    stream.setOpening(true);
+    socket.once('end', () => stream.setOpening(false));
+    socket.once('secure', () => {
+      const distrust = host.distrustOf(socket);
+      const { alpnProtocol, servername } = socket;
+      stream.emit('secure', { distrust: distrust && errorData(distrust), alpnProtocol, servername } satisfies Outcome);
+      stream.setOpening(false);
+    });
+    if (!handshake.isServer) socket.on('session', (session) => stream.emit('session', session));
+    if (logsKeys) socket.on('keylog', (line) => stream.emit('keylog', line));
+  }
+
+  choose(settings: ContextSettings | undefined): void {
+    const answer = this.#answer;
+    this.#answer = undefined;
+    answer?.(null, settings && this.#hold(settings));
+  }
+
+  #hold(settings: ContextSettings): host.HostContext {
+    const context = contextFor(this.#stream.env, settings);
+    context.users++;
+    this.#stream.whenClosed(() => context.users--);
+    return context.host;
+  }
+}
+
+const layers = new WeakMap<StreamResource, Layer>();
+
+function layerOf(env: Env, id: number): Layer {
+  const layer = layers.get(streamOf(env, id));
+  if (layer === undefined)
+    throw codedError(Error, 'ERR_TLS_INVALID_STATE', 'TLS socket connection must be established');
+  return layer;
+}
+
+const canCover = (stream: StreamResource, bytesRead: number) => !layers.has(stream) && stream.isAtRest(bytesRead);
+
+interface Interests {
+  choosesContext: boolean;
+  logsKeys: boolean;
+}
+
+const handshake = t.record({
+  isServer: t.boolean,
+  servername: t.optional(t.path),
+  session: t.optional(t.bytes),
+  ALPNProtocols: t.optional(t.bytes),
+  requestCert: t.boolean,
+  rejectUnauthorized: t.boolean,
+  choosesContext: t.boolean,
+  logsKeys: t.boolean,
+});
+
+const fact = t.oneOf(
+  ...(['getCertificate', 'getCipher', 'getEphemeralKeyInfo', 'getFinished', 'getPeerFinished', 'getProtocol'] as const),
+  ...(['getSession', 'getSharedSigalgs', 'getTLSTicket', 'isSessionReused'] as const),
+);
+const certificateNames = t.record({
+  subject: t.optional(t.record({ CN: t.optional(t.data<string | string[]>()) })),
+  subjectaltname: t.optional(t.string),
+});
+
+export const tls = {
+  checkContext: op([contextSettings], t.void, (env, settings) => void contextFor(env, settings)),
+  /** Whether `start` can take this stream, of which the guest has consumed so many bytes. */
+  canCover: op([t.uint32, t.number], t.boolean, (env, id, bytesRead) => canCover(streamOf(env, id), bytesRead)),
+  /** For any other stream: one to pipe it to and from, and one to `start` on. */
+  openTunnel: op([], t.array(t.uint32), (env) => {
+    const [outer, inner] = host.streamPair();
+    const { id } = addStream(env, () => outer);
+    try {
+      return [id, addStream(env, () => inner).id];
+    } catch (error) {
+      env.resources.close(id);
+      throw error;
+    }
+  }),
+  start: op([t.uint32, t.number, contextSettings, handshake], t.void, (env, id, bytesRead, settings, options) => {
+    const stream = streamOf(env, id);
+    if (!canCover(stream, bytesRead)) throw codedError(Error, 'ERR_INVALID_STATE', 'The stream is in use');
+    layers.set(stream, new Layer(stream, settings, options));
+  }),
+  /** Answers `servername`. With no settings, the connection keeps those that it began with. */
+  choose: op([t.uint32, t.optional(contextSettings)], t.void, (env, id, settings) => layerOf(env, id).choose(settings)),
+  describe: op([t.uint32, fact], t.data(), (env, id, name) => layerOf(env, id).socket[name]()),
+  peerChain: op([t.uint32], t.data<{ chain: any[]; isRoot: boolean }>(), (env, id) =>
+    host.peerChain(layerOf(env, id).socket),
+  ),
+  exportKeyingMaterial: op(
+    [t.uint32, t.uint32, t.string, t.optional(t.bytes)],
+    t.bytes,
+    (env, id, length, label, context) => {
+      env.budget.require(2 * length);
+      return layerOf(env, id).socket.exportKeyingMaterial(length, label, context as never);
+    },
+  ),
+  setMaxSendFragment: op([t.uint32, t.int32], t.boolean, (env, id, size) =>
+    layerOf(env, id).socket.setMaxSendFragment(size),
+  ),
+  disableRenegotiation: op([t.uint32], t.void, (env, id) => layerOf(env, id).socket.disableRenegotiation()),
+  /** Why a certificate is not for this host, if it is not. */
+  identityFault: op([t.string, certificateNames], t.optional(t.string), (_, hostname, certificate) =>
+    host.identityFault(hostname, certificate),
+  ),
+  cipherNames: op([], t.array(t.string), host.cipherNames),
+  defaultCiphers: op([], t.string, host.defaultCiphers),
+  rootCertificates: op([], t.array(t.string), host.rootCertificates),
+};

@@ -1,0 +1,68 @@
+const { callable } = require('internal/callable_class');
+const { GLOBAL_AGENT_OPTIONS, Agent: HttpAgent } = require('internal/http/agent');
+const { normalizeArgs } = require('internal/net/arguments');
+
+/** Requests that differ in one of these must not share a connection. The order is that of Node's names. */
+const IDENTIFYING_OPTIONS =
+  `ca cert clientCertEngine ciphers key pfx rejectUnauthorized servername minVersion maxVersion
+  secureProtocol crl honorCipherOrder ecdhCurve dhparam secureOptions sessionIdContext sigalgs privateKeyIdentifier
+  privateKeyEngine`.split(/\s+/);
+
+/** @param {any} value @returns {string} */
+function spell(value) {
+  if (Array.isArray(value)) return value.map(spell).join();
+  const material = value?.pem ?? value?.buf ?? value ?? '';
+  return ArrayBuffer.isView(material) ? /** @type {any} */ (material).toString('latin1') : `${material}`;
+}
+
+/** A context is known by its identity alone. @type {WeakMap<object, number>} */
+const serials = new WeakMap();
+let lastSerial = 0;
+
+/** @param {any} value */
+function serialOf(value) {
+  if (Object(value) !== value) return '';
+  if (!serials.has(value)) serials.set(value, ++lastSerial);
+  return `:${serials.get(value)}`;
+}
+
+class Agent extends HttpAgent {
+  /** By the name of a pool, oldest first. @type {Map<string, unknown>} */
+  #sessions = new Map();
+
+  /** @param {any} [options] */
+  constructor(options) {
+    super({ ...options, defaultPort: options?.defaultPort ?? 443, protocol: options?.protocol ?? 'https:' });
+    this.maxCachedSessions = this.options.maxCachedSessions ?? 100;
+  }
+
+  /** @param {...any} args @returns {any} */
+  createConnection(...args) {
+    const options = { ...normalizeArgs(args)[0], ...args.slice(1).find((each) => typeof each === 'object') };
+    const name = options._agentKey;
+    const socket = require('tls').connect({ session: this.#sessions.get(name), ...options });
+    if (name === undefined) return socket;
+    socket.on('session', (/** @type {unknown} */ session) => this.#remember(name, session));
+    return socket.once('close', (/** @type {boolean} */ hadError) => hadError && this.#sessions.delete(name));
+  }
+
+  /** @param {string} name @param {unknown} session */
+  #remember(name, session) {
+    this.#sessions.set(name, session);
+    if (this.#sessions.size > this.maxCachedSessions) this.#sessions.delete([...this.#sessions.keys()][0]);
+  }
+
+  /** @param {any} [options] */
+  getName(options = {}) {
+    let name = super.getName(options);
+    for (const option of IDENTIFYING_OPTIONS) {
+      const value = options[option];
+      name += value === undefined || (option === 'servername' && value === options.host) ? ':' : `:${spell(value)}`;
+    }
+    return name + serialOf(options.secureContext);
+  }
+}
+
+const exported = callable(Agent);
+
+module.exports = { Agent: exported, globalAgent: new exported(GLOBAL_AGENT_OPTIONS) };

@@ -1,0 +1,15 @@
+const { defineServer } = require('internal/http/server');
+const { Server: TlsServer } = require('internal/tls/server');
+
+/** @this {any} @param {Error} error @param {any} socket */
+function reportAsClientError(error, socket) {
+  this.emit('clientError', error, socket);
+}
+
+const Server = defineServer(
+  TlsServer,
+  (options) => ({ ALPNProtocols: ['http/1.1'], ...options }),
+  (listener) => ({ secureConnection: listener, tlsClientError: reportAsClientError }),
+);
+
+module.exports = { Server };

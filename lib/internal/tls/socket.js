@@ -1,0 +1,316 @@
+const { Buffer } = require('buffer');
+const { callable } = require('internal/callable_class');
+const { codedError, fromHost, invalidArgType, unsupported } = require('internal/errors');
+const { nextTick } = require('internal/loop/callbacks');
+const { Socket, kAttach, kConnected } = require('internal/net/socket');
+const { StreamHandle } = require('internal/net/stream_handle');
+const { bytesOf, createSecureContext, encodeProtocols, settingsOfContext } = require('internal/tls/context');
+const { handleUnder } = require('internal/tls/transport');
+const { validateFunction, validateInt32, validateString, validateUint32 } = require('internal/validators');
+const { finished } = require('stream');
+
+const binding = internalBinding('tls');
+
+/** An option for `lib`: hears what is wrong with the peer's chain, if anything, before any text is sent. */
+const kJudge = Symbol('judge');
+
+const CONNECTION_EVENTS = ['lookup', 'connectionAttempt', 'connectionAttemptFailed', 'connectionAttemptTimeout'];
+/** The host's TLS needs each answer before the guest could run. */
+const UNSUPPORTED_OPTIONS = ['ALPNCallback', 'pskCallback', 'requestOCSP', 'enableTrace'];
+
+/** @param {any} options */
+function refuseUnsupported(options) {
+  const name = UNSUPPORTED_OPTIONS.find((each) => options[each]);
+  if (name !== undefined) throw unsupported(`The ${name} option of tls`);
+}
+
+/** @param {any} certificate */
+function restoreCertificate(certificate) {
+  for (const name of ['subject', 'issuer', 'infoAccess']) {
+    if (certificate?.[name]) Object.setPrototypeOf(certificate[name], null);
+  }
+  return certificate;
+}
+
+/** @param {any} certificate */
+const asX509 = (certificate) =>
+  certificate?.raw && new (require('internal/crypto/certificates').X509Certificate)(certificate.raw);
+
+class TLSSocket extends Socket {
+  encrypted = true;
+  authorized = false;
+  /** @type {string | null} */
+  authorizationError = null;
+  /** @type {string | false | null} */
+  alpnProtocol = null;
+  /** @type {string | false | null} */
+  servername = null;
+  secureConnecting = true;
+  _secureEstablished = false;
+  /** What carries the encrypted bytes. @type {any} */
+  _parent = null;
+  #options;
+  #settings;
+  #hasStarted = false;
+  #isTunnelled = false;
+  #refusesRenegotiation = false;
+  /** A write or an end that waits for the handshake. @type {(() => void) | undefined} */
+  #deferred;
+  /** @type {unknown} */
+  #earlySession;
+
+  /** @param {any} [stream] @param {any} [given] */
+  constructor(stream, given) {
+    const options = { ...given };
+    const { highWaterMark, signal, onread } = options;
+    if (stream && typeof stream.pipe !== 'function') throw invalidArgType('socket', ['net.Socket', 'Duplex'], stream);
+    refuseUnsupported(options);
+    if (options.SNICallback) validateFunction(options.SNICallback, 'options.SNICallback');
+    const settings = settingsOfContext(options.secureContext ?? createSecureContext(options));
+    super({ allowHalfOpen: (stream ?? options).allowHalfOpen, highWaterMark, signal, onread });
+    this.#options = { ...options, ALPNProtocols: encodeProtocols(options.ALPNProtocols) };
+    this.#settings = settings;
+    this[kAttach](new StreamHandle());
+    if (stream) this.#wrap(stream);
+  }
+
+  /** @param {any} stream */
+  #wrap(stream) {
+    this._parent = stream;
+    this.connecting = stream instanceof Socket && stream.pending && !stream.destroyed;
+    stream.on('error', (/** @type {Error} */ error) => this.destroy(error));
+    stream.on('close', () => this.#onTransportClosed());
+    // A server starts at once, before the stream can read what the client has sent.
+    if (this.connecting) stream.once('connect', () => this.#start());
+    else if (this.#options.isServer) this.#start();
+    else nextTick(() => this.#start());
+  }
+
+  #onTransportClosed() {
+    const isDraining = this.#isTunnelled && this._parent.readableEnded;
+    if (!isDraining) this.destroy();
+  }
+
+  /** @param {...any} args @returns {this} */
+  connect(...args) {
+    const [options, callback] = require('internal/net/arguments').normalizeArgs(args);
+    const { blockList, keepAlive, keepAliveInitialDelay, noDelay } = options;
+    const stream = new Socket({ allowHalfOpen: true, blockList, keepAlive, keepAliveInitialDelay, noDelay });
+    for (const event of CONNECTION_EVENTS) stream.on(event, this.emit.bind(this, event));
+    if (callback !== null) this.once('connect', callback);
+    this.#wrap(stream.connect(options));
+    this._host = stream._host;
+    return this;
+  }
+
+  #start() {
+    if (this.destroyed || this._parent.destroyed) return void this.destroy();
+    const { isServer, servername, session, ALPNProtocols, requestCert, rejectUnauthorized, SNICallback } =
+      this.#options;
+    try {
+      const handle = handleUnder(this._parent, this);
+      this.#isTunnelled = handle !== this._parent._handle;
+      this[kAttach](handle);
+      handle.onOther = (event, detail) => this.#onEvent(event, detail);
+      handle.bindContext();
+      binding.start(handle.id, handle.bytesRead, this.#settings, {
+        isServer: Boolean(isServer),
+        servername: servername || undefined,
+        session: session
+          ? bytesOf(typeof session === 'string' ? Buffer.from(session, 'latin1') : session, 'session')
+          : undefined,
+        ALPNProtocols,
+        requestCert: Boolean(requestCert),
+        rejectUnauthorized: Boolean(rejectUnauthorized),
+        choosesContext: Boolean(SNICallback),
+        logsKeys: this.listenerCount('keylog') > 0 || Boolean(this.#options.logsKeys),
+      });
+      this.#hasStarted = true;
+      if (this.#refusesRenegotiation) this.disableRenegotiation();
+      handle.readStart();
+    } catch (error) {
+      return void this.destroy(error);
+    }
+    if (this.connecting) this[kConnected]();
+  }
+
+  /** @param {string} event @param {any} detail */
+  #onEvent(event, detail) {
+    if (event === 'secure') this.#onSecure(detail);
+    else if (event === 'servername') this.#chooseContext(detail);
+    else if (event === 'session' && this.secureConnecting) this.#earlySession = detail;
+    else this.emit(event, detail);
+  }
+
+  /** @param {string} servername */
+  #chooseContext(servername) {
+    let isAnswered = false;
+    this.servername = servername;
+    this.#options.SNICallback.call(this, servername, (/** @type {any} */ error, /** @type {any} */ context) => {
+      try {
+        if (isAnswered) throw codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times');
+        isAnswered = true;
+        if (error) throw error;
+        if (this.#id !== 0) binding.choose(this.#id, context ? settingsOfContext(context) : undefined);
+      } catch (failure) {
+        this.destroy(failure);
+      }
+    });
+  }
+
+  /** @param {any} outcome */
+  #onSecure({ distrust, alpnProtocol, servername }) {
+    this.alpnProtocol = alpnProtocol;
+    this.servername = servername;
+    this._secureEstablished = true;
+    this.#options[kJudge]?.call(this, distrust && fromHost(distrust));
+    if (this.destroyed) return;
+    this.secureConnecting = false;
+    this.#deferred?.();
+    this.#deferred = undefined;
+    if (!this.#options.isServer) this.emit('secureConnect');
+    this.emit('secure');
+    if (this.#earlySession !== undefined) this.emit('session', this.#earlySession);
+  }
+
+  /** @param {any} chunk @param {string} encoding @param {(error?: any) => void} done */
+  _write(chunk, encoding, done) {
+    if (this.secureConnecting) this._writev([{ chunk, encoding }], done);
+    else super._write(chunk, encoding, done);
+  }
+
+  /** @param {{ chunk: any, encoding: string }[]} chunks @param {(error?: any) => void} done */
+  _writev(chunks, done) {
+    if (this.secureConnecting) this.#deferred = () => super._writev(chunks, done);
+    else super._writev(chunks, done);
+  }
+
+  /** @param {(error?: any) => void} done */
+  _final(done) {
+    if (this.secureConnecting && !this.destroyed) this.#deferred = () => this._final(done);
+    else if (this.#isTunnelled) super._final(() => finished(this._parent, { readable: false }, () => done()));
+    else super._final(done);
+  }
+
+  /** @param {Error | null} error @param {(error?: any) => void} done */
+  _destroy(error, done) {
+    super._destroy(error, done);
+    this._parent?.destroy();
+    // With the socket gone, this fails the write.
+    if (this.#deferred !== undefined) nextTick(this.#deferred);
+    this.#deferred = undefined;
+  }
+
+  /** 0 unless the host has a TLS connection for this socket. @returns {number} */
+  get #id() {
+    return this.#hasStarted ? (this._handle?.id ?? 0) : 0;
+  }
+
+  /** @param {Parameters<typeof binding.describe>[1]} fact @returns {any} */
+  #describe(fact) {
+    if (this.#id !== 0) return binding.describe(this.#id, fact);
+    return this.destroyed ? null : undefined;
+  }
+
+  address() {
+    return this._parent?.address?.() ?? {};
+  }
+
+  _getpeername() {
+    this._peername ??= this._parent?.remoteAddress && this._parent._getpeername?.();
+    return this._peername ?? {};
+  }
+
+  ref() {
+    this._parent?.ref?.();
+    return this.#isTunnelled ? this : super.ref();
+  }
+
+  unref() {
+    this._parent?.unref?.();
+    return super.unref();
+  }
+
+  /** @param {boolean} [detailed] */
+  getPeerCertificate(detailed) {
+    if (this.#id === 0) return this.destroyed ? null : {};
+    const { chain, isRoot } = binding.peerChain(this.#id);
+    for (const [index, certificate] of chain.entries()) {
+      const issuer = chain[index + 1] ?? (isRoot && certificate);
+      restoreCertificate(certificate);
+      if (detailed && issuer) certificate.issuerCertificate = issuer;
+    }
+    return chain[0] ?? {};
+  }
+
+  getCertificate() {
+    return restoreCertificate(this.#describe('getCertificate'));
+  }
+
+  getPeerX509Certificate() {
+    return asX509(this.getPeerCertificate());
+  }
+
+  getX509Certificate() {
+    return asX509(this.getCertificate());
+  }
+
+  /** @param {number} length @param {string} label @param {Uint8Array} [context] */
+  exportKeyingMaterial(length, label, context) {
+    validateUint32(length, 'length', true);
+    validateString(label, 'label');
+    if (this._secureEstablished) return binding.exportKeyingMaterial(this.#id, length, label, context);
+    throw codedError(Error, 'ERR_TLS_INVALID_STATE', 'TLS socket connection must be securely established');
+  }
+
+  /** @param {number} size */
+  setMaxSendFragment(size) {
+    validateInt32(size, 'size');
+    return this.#id !== 0 && binding.setMaxSendFragment(this.#id, size);
+  }
+
+  disableRenegotiation() {
+    this.#refusesRenegotiation = true;
+    if (this.#id !== 0) binding.disableRenegotiation(this.#id);
+  }
+
+  /** @param {string} name */
+  setServername(name) {
+    validateString(name, 'name');
+    if (this.#options.isServer) {
+      throw codedError(Error, 'ERR_TLS_SNI_FROM_SERVER', 'Cannot issue SNI from a TLS server-side socket');
+    }
+    this.#options.servername = name;
+  }
+
+  /** @param {unknown} session */
+  setSession(session) {
+    this.#options.session = session;
+  }
+
+  static {
+    const facts = /** @type {const} */ ([
+      'getCipher',
+      'getEphemeralKeyInfo',
+      'getFinished',
+      'getPeerFinished',
+      'getProtocol',
+      'getSession',
+      'getSharedSigalgs',
+      'getTLSTicket',
+      'isSessionReused',
+    ]);
+    for (const fact of facts) {
+      TLSSocket.prototype[fact] = /** @this {TLSSocket} */ function () {
+        return this.#describe(fact);
+      };
+    }
+    for (const name of ['enableTrace', 'renegotiate', 'setKeyCert']) {
+      TLSSocket.prototype[name] = () => {
+        throw unsupported(`tlsSocket.${name}()`);
+      };
+    }
+  }
+}
+
+module.exports = { TLSSocket: callable(TLSSocket), kJudge, refuseUnsupported };
