@@ -1,13 +1,13 @@
 import { chmodSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { createRequire } from 'node:module';
 import { buildSync, transformSync } from 'esbuild';
 
-/** Strips types, and points `#platform/*` at one platform's folder. */
-const typescript = (platform) => ({
+/** Strips types, and follows the `imports` of package.json. */
+const typescript = {
   name: 'typescript',
-  resolveId: (id) => (id.startsWith('#platform/') ? resolve(`runtime/platform/${platform}/${id.slice(10)}.ts`) : null),
+  resolveId: (id) => (id.startsWith('#') ? createRequire(import.meta.url).resolve(id) : null),
   transform: (code, id) => (id.endsWith('.ts') ? transformSync(code, { loader: 'ts', target: 'es2022' }).code : null),
-});
+};
 
 const json = {
   name: 'json',
@@ -26,11 +26,22 @@ const globs = {
       : null,
 };
 
+/** `import` and `require` get the same copy, and so the same pool of threads. */
+const moduleEntry = {
+  name: 'module-entry',
+  generateBundle(_, { 'index.cjs': { exports } }) {
+    const source = `import { createRequire } from 'node:module';
+
+export const { ${exports.join(', ')} } = createRequire(import.meta.url)('./index.cjs');\n`;
+    this.emitFile({ type: 'asset', fileName: 'index.js', source });
+  },
+};
+
 const bundle = (input, output, ...plugins) => ({
   input,
   output,
   external: /^node:/,
-  plugins: [typescript('node'), json, ...plugins],
+  plugins: [typescript, json, ...plugins],
 });
 
 /** A parser with the packages it stands on, for `loadChunk`. */
@@ -55,7 +66,7 @@ const chunk = (name) => ({
 });
 
 export default [
-  bundle('runtime/index.ts', { file: 'dist/index.js', format: 'es' }),
+  bundle('runtime/index.ts', { file: 'dist/index.cjs', format: 'cjs' }, moduleEntry),
   bundle('runtime/sandbox/threads/worker.ts', { file: 'dist/sandbox-worker.cjs', format: 'cjs' }),
   chunk('commonjs'),
   chunk('typescript'),

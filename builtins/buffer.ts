@@ -1,13 +1,14 @@
 import * as native from '#platform/encoding';
 import { t } from '../runtime/core/codecs.ts';
+import { ENCODINGS, type Encoding } from '../runtime/core/encodings.ts';
 import { type Env, op } from './env.ts';
 
-const encoding = t.oneOf(...native.ENCODINGS);
+const encoding = t.oneOf(...ENCODINGS);
 
 /** A search may compare the whole needle at every position. This many comparisons take a few milliseconds. */
 const COMPARISONS_PER_SLICE = 2 ** 23;
 const ASCII_WHITESPACE = /[\t\n\f\r ]+/g;
-const CHARACTERS_PER_BYTE: Partial<Record<native.Encoding, number>> = { hex: 2, base64: 4 / 3, base64url: 4 / 3 };
+const CHARACTERS_PER_BYTE: Partial<Record<Encoding, number>> = { hex: 2, base64: 4 / 3, base64url: 4 / 3 };
 
 /** The nearest match at or beyond `from` whose position is a multiple of `alignment`. */
 function search(env: Env, haystack: Uint8Array, needle: Uint8Array, from: number, back: boolean, alignment: number) {
@@ -33,7 +34,7 @@ function decodeBase64(text: string): string | number {
   return digits.length % 4 === 1 ? 1 : native.decode(native.encode(digits, 'base64'), 'latin1');
 }
 
-const asBytes = (value: string | Uint8Array, as: native.Encoding): Uint8Array =>
+const asBytes = (value: string | Uint8Array, as: Encoding): Uint8Array =>
   typeof value === 'string' ? native.encode(value, as) : value;
 
 export const buffer = {

@@ -1,3 +1,4 @@
+import { block } from '#platform/scheduler';
 import { t } from '../runtime/core/codecs.ts';
 import { parseDate } from '../runtime/core/date-parse.ts';
 import { timeZoneName } from '../runtime/core/time-zone.ts';
@@ -13,7 +14,5 @@ export const language = {
   timeZoneName: op([t.number], t.string, (env, time) => timeZoneName(env.launch.timeZone, time)),
   mentionsLegacyMatch: op([t.string], t.boolean, (_, source) => LEGACY_MATCH.test(source)),
   /** Blocks for at most `ms`, and perhaps for much less. */
-  nap: op([t.number], t.void, (_, ms) => {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min(ms || 0, LONGEST_NAP_MS));
-  }),
+  nap: op([t.number], t.void, (_, ms) => block(Math.min(ms || 0, LONGEST_NAP_MS))),
 };

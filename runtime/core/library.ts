@@ -1,5 +1,8 @@
 import { Table } from './table.ts';
 
+/** Marks the private keys in hardened source. In a running engine the same atoms are private symbols. */
+export const KEY_PREFIX = '$$';
+
 /** What js2c made of `lib`. Neither table is read until a module that the image lacks is asked for. */
 export class Library {
   /** The entry of the bytecode table that holds JSON about the build. */

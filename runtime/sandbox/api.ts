@@ -1,11 +1,10 @@
+import { openInline } from '#sandbox/inline';
 import { toBuffer } from '../core/clone.ts';
 import { codedError, disposed } from '../core/errors.ts';
 import type { SavedFunction } from '../core/function-table.ts';
 import type { Attachments, Backend, Method, OutputListener, SnapshotResult } from './backend.ts';
-import { LocalSandbox } from './local.ts';
 import { networkHooksOf } from './network-hooks.ts';
 import { checkCodeOptions, checkString, toConfig } from './options.ts';
-import { ThreadResources } from './thread-resources.ts';
 import { RemoteSandbox } from './threads/remote.ts';
 import type { CodeOptions, RunResult, Sandbox, SandboxFileSystem, SandboxOptions, Snapshot } from './types.ts';
 
@@ -48,7 +47,7 @@ function openBackend(options: SandboxOptions, isSingleUse: boolean): Backend {
   };
   const backend: Backend =
     options.thread === 'inline'
-      ? new LocalSandbox(ThreadResources.borrowed(), config, attachments, listeners)
+      ? openInline(config, attachments, listeners)
       : new RemoteSandbox(config, attachments, listeners, isSingleUse);
   signal?.addEventListener('abort', onAbort);
   return backend;

@@ -1,7 +1,7 @@
 import { bindings, ops } from '../../builtins/registry.ts';
-import type { Library } from '../core/library.ts';
+import { KEY_PREFIX, Library } from '../core/library.ts';
 import { NO_LIMITS } from '../core/limits.ts';
-import type { Engine } from '../engine/engine.ts';
+import { Engine } from '../engine/engine.ts';
 import { NO_GRANTS } from '../policy/grants.ts';
 import { Environment, type EnvironmentOptions } from './environment.ts';
 
@@ -23,7 +23,7 @@ class BootEnvironment extends Environment {
 }
 
 /** An environment with nothing of the outside world in it. Whatever goes wrong in it is thrown. */
-export function bootEnvironment(engine: Engine, library: Library): Environment {
+function bootEnvironment(engine: Engine, library: Library): Environment {
   const options: EnvironmentOptions = {
     library,
     launch: forbidden('launch'),
@@ -51,4 +51,26 @@ export function bootstrap(engine: Engine, library: Library): void {
     engine.call(require, ['internal/bootstrap/node']);
   });
   engine.collectGarbage();
+}
+
+/** The heap as it is after `node.js`. */
+export function heapImage(module: WebAssembly.Module, library: Library): Uint8Array {
+  const engine = new Engine(module);
+  bootstrap(engine, library);
+  return engine.save();
+}
+
+/** An engine in which the private `keys` are plain names, so that source can spell them. */
+export function newCompilingEngine(module: WebAssembly.Module, keys: string[]): Engine {
+  const engine = new Engine(module);
+  const names = keys.map((key) => KEY_PREFIX + key);
+  engine.boot(names, 'string', () => bootEnvironment(engine, new Library(() => new Uint8Array())));
+  return engine;
+}
+
+/** `text` is a module as js2c has hardened and wrapped it. */
+export function compileLibraryModule(engine: Engine, id: string, text: string): Uint8Array {
+  const { compiler } = engine;
+  const options = { filename: `node:${id}`, dropSource: true };
+  return engine.scope(() => compiler.writeBytecode(compiler.compile(text, options)));
 }

@@ -1,34 +1,31 @@
-import { readAsset } from '#platform/assets';
+import { openLibrary } from '#platform/library';
 import { randomFill } from '#platform/random';
 import { codedError } from '../core/errors.ts';
-import { Library } from '../core/library.ts';
+import type { Library } from '../core/library.ts';
 import { BORROWED_THREAD_STACK_BYTES } from '../core/stack.ts';
 import { Engine } from '../engine/engine.ts';
+import { engineModule } from './engine-module.ts';
 
 const MAX_IDLE_ENGINES = 8;
 const SEEDS_PER_REFILL = 256;
 
-let compiled: WebAssembly.Module | undefined;
 let borrowed: ThreadResources | undefined;
-
-/** One compiled module serves every thread, and so does the optimised code that it gains as it runs. */
-export function engineModule(): WebAssembly.Module {
-  compiled ??= new WebAssembly.Module(readAsset('engine.wasm'));
-  return compiled;
-}
 
 /** What the sandboxes of one thread share. None of it holds anything of a guest once the next has started. */
 export class ThreadResources {
-  readonly library = new Library(readAsset);
+  readonly library: Library;
   readonly stackBytes: number;
   readonly #module: WebAssembly.Module;
-  readonly #image = readAsset('image.bin');
+  readonly #image: Uint8Array;
   readonly #idle: Engine[] = [];
   readonly #seeds = new Int32Array(SEEDS_PER_REFILL * 2);
   #seedsLeft = 0;
   #buildId: string | undefined;
 
   constructor(module: WebAssembly.Module, stackBytes: number) {
+    const { library, image } = openLibrary(module);
+    this.library = library;
+    this.#image = image;
     this.#module = module;
     this.stackBytes = stackBytes;
   }

@@ -4,11 +4,9 @@
  */
 import type { AnyNode, Expression, MemberExpression, Program } from 'acorn';
 import { ancestor } from 'acorn-walk';
+import { KEY_PREFIX } from '../../runtime/core/library.ts';
 import { type Intrinsics, ITERATE } from './intrinsics.ts';
 import { SourceError } from './source-error.ts';
-
-/** Only the compiling engine sees this. In a running one the same atoms are private symbols. */
-export const KEY_PREFIX = '$$';
 
 const nameOf = (member: MemberExpression): string =>
   !member.computed && member.property.type === 'Identifier' ? member.property.name : '';

@@ -5,11 +5,12 @@ import { type Program, parse } from 'acorn';
 import { simple } from 'acorn-walk';
 import { Library, type Manifest } from '../../runtime/core/library.ts';
 import { Table } from '../../runtime/core/table.ts';
-import { Engine } from '../../runtime/engine/engine.ts';
-import { bootEnvironment } from '../../runtime/sandbox/bootstrap.ts';
+import type { Engine } from '../../runtime/engine/engine.ts';
+import { compileLibraryModule, newCompilingEngine } from '../../runtime/sandbox/bootstrap.ts';
 import { ROOT } from '../paths.ts';
+import { compact } from './compact.ts';
 import { BUILD } from './config.ts';
-import { harden, KEY_PREFIX } from './harden.ts';
+import { harden } from './harden.ts';
 import { findIntrinsics, type Intrinsics, keysOf } from './intrinsics.ts';
 import { SourceError } from './source-error.ts';
 import { bundleVendor } from './vendor.ts';
@@ -17,6 +18,8 @@ import { bundleVendor } from './vendor.ts';
 export interface Js2cResult {
   'lib.bin': Uint8Array;
   'lib-source.bin': Uint8Array;
+  /** What was compiled, without comments or indentation, and the manifest. */
+  texts: Uint8Array;
   /** The modules that were not in the cache. */
   compiled: string[];
 }
@@ -30,12 +33,6 @@ const BOOTSTRAP_PARAMETERS: Record<string, string> = {
 
 const digest = (...parts: (string | Uint8Array)[]): string =>
   parts.reduce((hash, part) => hash.update(part).update('\0'), createHash('sha256')).digest('hex');
-
-function newEngine(module: WebAssembly.Module, keys: string[]): Engine {
-  const engine = new Engine(module);
-  engine.boot(keys, 'string', () => bootEnvironment(engine, new Library(() => new Uint8Array())));
-  return engine;
-}
 
 function requiredIds(program: Program): [id: string, line: number][] {
   const ids: [string, number][] = [];
@@ -57,13 +54,12 @@ function compileModule(engine: Engine, intrinsics: Intrinsics, id: string, sourc
   const ending = id in BOOTSTRAP_PARAMETERS ? 'return module.exports;' : '';
   const opening = `${isVendor ? '' : "'use strict';"}${ending && 'const module = {};'}`;
   const wrapped = `(function (${BOOTSTRAP_PARAMETERS[id] ?? MODULE_PARAMETERS}) {${opening}${body}\n${ending}})`;
-  const { compiler } = engine;
-  const bytecode = engine.scope(() =>
-    compiler.writeBytecode(compiler.compile(wrapped, { filename: `node:${id}`, dropSource: true })),
-  );
+  const bytecode = compileLibraryModule(engine, id, wrapped);
   const encode = (value: string) => new TextEncoder().encode(value);
   const requires = encode(JSON.stringify(requiredIds(program)));
-  return Table.pack(new Map(Object.entries({ bytecode, source: encode(source), requires })));
+  return Table.pack(
+    new Map(Object.entries({ bytecode, source: encode(source), text: encode(compact(wrapped)), requires })),
+  );
 }
 
 function locate(path: string, error: unknown): Error {
@@ -74,12 +70,9 @@ function locate(path: string, error: unknown): Error {
 /** Compiles every `.js` file below `folder` into the tables that `Library` reads. Only changed files are compiled. */
 export function js2c(wasm: Uint8Array<ArrayBuffer>, folder: string, cache: string): Js2cResult {
   const module = new WebAssembly.Module(wasm);
-  const intrinsics = findIntrinsics(newEngine(module, []));
+  const intrinsics = findIntrinsics(newCompilingEngine(module, []));
   const keys = keysOf(intrinsics);
-  const engine = newEngine(
-    module,
-    keys.map((key) => KEY_PREFIX + key),
-  );
+  const engine = newCompilingEngine(module, keys);
   const ownFiles = readdirSync(join(ROOT, 'tools/js2c')).map((name) => readFileSync(join(ROOT, 'tools/js2c', name)));
   const toolchain = digest(wasm, JSON.stringify(BUILD), ...ownFiles);
   const packages = digest(readFileSync(join(ROOT, 'package-lock.json')));
@@ -87,6 +80,7 @@ export function js2c(wasm: Uint8Array<ArrayBuffer>, folder: string, cache: strin
   const ids = files.map((name) => name.slice(0, -3).replaceAll(sep, '/')).sort();
   const bytecodes = new Map<string, Uint8Array>();
   const sources = new Map<string, Uint8Array>();
+  const texts = new Map<string, Uint8Array>();
   const compiled: string[] = [];
   mkdirSync(cache, { recursive: true });
 
@@ -110,11 +104,18 @@ export function js2c(wasm: Uint8Array<ArrayBuffer>, folder: string, cache: strin
       if (!ids.includes(required)) throw new Error(`${path}:${line}: lib has no module '${required}'`);
     }
     bytecodes.set(id, entry.get('bytecode') as Uint8Array);
+    texts.set(id, entry.get('text') as Uint8Array);
     if (!isVendor) sources.set(id, entry.get('source') as Uint8Array);
   }
 
   const buildId = digest(wasm, ...bytecodes.values()).slice(0, 16);
   const manifest: Manifest = { buildId, ids, keys, methods: intrinsics.methods, config: BUILD };
-  bytecodes.set(Library.MANIFEST, new TextEncoder().encode(JSON.stringify(manifest)));
-  return { 'lib.bin': Table.pack(bytecodes), 'lib-source.bin': Table.pack(sources), compiled };
+  for (const table of [bytecodes, texts])
+    table.set(Library.MANIFEST, new TextEncoder().encode(JSON.stringify(manifest)));
+  return {
+    'lib.bin': Table.pack(bytecodes),
+    'lib-source.bin': Table.pack(sources),
+    texts: Table.pack(texts),
+    compiled,
+  };
 }

@@ -6,3 +6,5 @@ export type Asset = 'engine.wasm' | 'image.bin' | 'lib.bin' | 'lib-source.bin';
 export function readAsset(name: Asset): Uint8Array<ArrayBuffer> {
   return readFileSync(new URL(name, import.meta.url));
 }
+
+export const sandboxWorker = (): URL | string => new URL('sandbox-worker.cjs', import.meta.url);

@@ -1,4 +1,5 @@
 import type { ChildProcess, SpawnOptions, SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
+import { unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
 import { SERIALIZATION_VARIABLE } from './channel.ts';
 
@@ -14,6 +15,7 @@ export interface Command<Options> {
 /** minirt is started through this very Node, because its script's first line would search the child's `PATH`. */
 function resolve<Options extends SpawnOptions>({ file, args, options }: Command<Options>): [string, string[], Options] {
   if (file !== undefined) return [file, args, options];
+  if (import.meta.url === undefined) throw unsupported('child_process.fork inside a bundled application');
   const script = builtin('url').fileURLToPath(new URL('cli.cjs', import.meta.url));
   const env =
     options.serialization === 'advanced' ? { ...options.env, [SERIALIZATION_VARIABLE]: 'advanced' } : options.env;

@@ -1,8 +1,6 @@
 /** Bytes to and from text, and the other work of a Buffer, on the host's native code. */
+import type { Encoding } from '../../core/encodings.ts';
 import { builtin } from './builtin.ts';
-
-export const ENCODINGS = ['utf8', 'latin1', 'hex', 'base64', 'base64url', 'utf16le', 'ascii'] as const;
-export type Encoding = (typeof ENCODINGS)[number];
 
 const wrap = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -36,22 +34,3 @@ export const isAscii = (bytes: Uint8Array): boolean => builtin('buffer').isAscii
 
 export const transcode = (bytes: Uint8Array, from: Encoding, to: Encoding): Uint8Array =>
   builtin('buffer').transcode(bytes, from as 'utf8', to as 'utf8');
-
-/** The standard name for a label of the Encoding standard, or undefined if the host cannot decode it. */
-export function textEncodingNamed(label: string): string | undefined {
-  try {
-    return new TextDecoder(label).encoding;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Decodes one of the Encoding standard's encodings piece by piece. A byte order mark stays in the text. */
-export function textDecoder(encoding: string, fatal: boolean): (bytes: Uint8Array, isLast: boolean) => string {
-  const decoder = new TextDecoder(encoding, { fatal, ignoreBOM: true });
-  // Outside a stream, some versions of Node read windows-1252 as Latin-1.
-  return (bytes, isLast) => decoder.decode(bytes, { stream: true }) + (isLast ? decoder.decode() : '');
-}
-
-export const encodeInto = (text: string, target: Uint8Array): { read: number; written: number } =>
-  new TextEncoder().encodeInto(text, target);

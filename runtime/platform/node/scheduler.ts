@@ -13,3 +13,8 @@ export function later(callback: () => void, delayMs: number, keepsHostAlive: boo
   if (!keepsHostAlive) timer.unref();
   return () => clearTimeout(timer);
 }
+
+/** Holds the thread. */
+export function block(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import type { ReadStream } from 'node:tty';
 import { INPUT_CHUNK, type Stdio } from '../../core/stdio.ts';
 import { builtin } from './builtin.ts';
+import { block } from './scheduler.ts';
 
 /** Someone else may have made the descriptor non-blocking, and the guest's call must still finish. */
 function untilReady(transfer: () => number): number {
@@ -11,7 +12,7 @@ function untilReady(transfer: () => number): number {
       return transfer();
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      block(1);
     }
   }
 }

@@ -1,4 +1,5 @@
-import { GUEST_THREAD_STACK_MB } from '../../core/stack.ts';
+import { createRequire } from 'node:module';
+import { GUEST_THREAD_STACK_BYTES, GUEST_THREAD_STACK_MB } from '../../core/stack.ts';
 import { builtin } from './builtin.ts';
 
 export interface Thread {
@@ -7,10 +8,18 @@ export interface Thread {
   terminate(): void;
 }
 
+export const guestStackBytes = (): number => GUEST_THREAD_STACK_BYTES;
+
 export const coreCount = (): number => builtin('os').availableParallelism();
 
-export function startThread(onMessage: (message: any) => void, onDeath: (cause: unknown) => void): Thread {
-  const worker = new (builtin('worker_threads').Worker)(new URL('sandbox-worker.cjs', import.meta.url), {
+/** `entry` is the address of a script, or its text. */
+export function startThread(
+  entry: URL | string,
+  onMessage: (message: any) => void,
+  onDeath: (cause: unknown) => void,
+): Thread {
+  const worker = new (builtin('worker_threads').Worker)(entry, {
+    eval: typeof entry === 'string',
     resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
     // The host's flags and preloads are meant for its own code.
     execArgv: [],
@@ -30,3 +39,9 @@ export function connectToParent(onMessage: (message: any) => void): (message: un
   port?.on('message', onMessage);
   return (message) => port?.postMessage(message);
 }
+
+/** The value of an expression, on this thread. Like a thread's script, it may `require` the host's modules. */
+export const evaluate = async (expression: string): Promise<unknown> =>
+  builtin('vm').compileFunction(`return ${expression}`, ['require'], { filename: 'minirt' })(
+    createRequire(process.execPath),
+  );

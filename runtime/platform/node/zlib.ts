@@ -1,31 +1,7 @@
 /** The host's compressors, driven a step at a time. */
+import type { CodecOptions, Mode } from '../../core/compression.ts';
 import { unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
-
-export const MODES = [
-  'Deflate',
-  'Inflate',
-  'Gzip',
-  'Gunzip',
-  'DeflateRaw',
-  'InflateRaw',
-  'Unzip',
-  'BrotliCompress',
-  'BrotliDecompress',
-  'ZstdCompress',
-  'ZstdDecompress',
-] as const;
-export type Mode = (typeof MODES)[number];
-
-export interface CodecOptions {
-  windowBits?: number | undefined;
-  level?: number | undefined;
-  memLevel?: number | undefined;
-  strategy?: number | undefined;
-  dictionary?: Uint8Array | undefined;
-  params?: Record<string, number> | undefined;
-  pledgedSrcSize?: number | undefined;
-}
 
 /**
  * Node has no public way to drive a stream synchronously. These members are undocumented, but have kept their form

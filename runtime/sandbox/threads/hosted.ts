@@ -12,8 +12,9 @@ import { decode, unpack } from './wire.ts';
 
 export interface WorkerContext {
   resources: ThreadResources;
-  board: Board;
-  mailbox: Mailbox;
+  /** Both are missing where threads cannot share memory. */
+  board: Board | undefined;
+  mailbox: Mailbox | undefined;
   post(message: FromWorker): void;
   forget(guest: number): void;
 }
@@ -68,17 +69,17 @@ export class HostedSandbox extends Peer implements Supervisor {
   }
 
   onTurnStart(allowedMs: number): void {
-    this.#context.board.startTurn(this.guest, allowedMs);
+    this.#context.board?.startTurn(this.guest, allowedMs);
   }
 
   onTurnEnd(): void {
-    this.#context.board.endTurn();
+    this.#context.board?.endTurn();
     this.#flush();
   }
 
   poll(): Halt | undefined {
     if (this.#output.length > 0 && performance.now() - this.#lastOutputAt > OUTPUT_INTERVAL_MS) this.#flush();
-    return this.#context.board.isStopped(this.#ticket, this.guest)
+    return this.#context.board?.isStopped(this.#ticket, this.guest)
       ? new Halt(DISPOSED, 'The sandbox has ended')
       : undefined;
   }
@@ -104,20 +105,23 @@ export class HostedSandbox extends Peer implements Supervisor {
   }
 
   protected override makeStub(id: number, isAsync: boolean): AnyFunction {
-    return isAsync ? (...args) => this.call(id, args) : (...args) => this.#callAndWait(id, args);
+    const { mailbox } = this.#context;
+    if (isAsync || mailbox === undefined) return (...args) => this.call(id, args);
+    return (...args) => this.#callAndWait(mailbox, id, args);
   }
 
-  #callAndWait(id: number, args: unknown[]): unknown {
+  #callAndWait(mailbox: Mailbox, id: number, args: unknown[]): unknown {
     const call = this.nextCall();
     const encoded = this.encode(args);
-    const answer = this.#context.mailbox.receive(
+    const answer = mailbox.receive(
       (round, isFirst) =>
         this.#send(isFirst ? ['callAndWait', this.guest, call, id, encoded, round] : ['nextPart', this.guest, round]),
       () => this.#sandbox.checkTime(),
     );
     const [lastCall, succeeded, value] = decode(answer, this.functions) as [number, boolean?, unknown?];
     // The host function may have called back. That message is still on its way, and the guest must not end before it.
-    if (lastCall > this.#lastReceived) this.#awaited = { call: lastCall, release: this.#awaited?.release ?? this.#sandbox.hold() };
+    if (lastCall > this.#lastReceived)
+      this.#awaited = { call: lastCall, release: this.#awaited?.release ?? this.#sandbox.hold() };
     if (succeeded === false) throw value;
     return succeeded ? value : this.expect(call);
   }

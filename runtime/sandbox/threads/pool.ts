@@ -1,20 +1,8 @@
 /** Decides which worker each sandbox lives on. A sandbox stays on the worker that starts it. */
 import { later } from '#platform/scheduler';
 import { coreCount } from '#platform/threads';
-import type { FromWorker, Offer } from './protocol.ts';
+import type { Tenant } from './tenant.ts';
 import { WorkerHandle, type WorkerListeners } from './worker-handle.ts';
-
-export interface Tenant {
-  readonly number: number;
-  readonly isSingleUse: boolean;
-  readonly isActive: boolean;
-  /** Undefined once the guest is known to have started. */
-  readonly offer: Omit<Offer, 'ticket'> | undefined;
-  movedTo(worker: WorkerHandle): void;
-  receive(message: FromWorker): void;
-  /** Ends it from this side, rejecting its calls. */
-  fail(error: Error): void;
-}
 
 /** While guests are being placed the workers are watched closely, and otherwise only for one that is stuck. */
 const BUSY_WATCH_MS = 10;

@@ -18,7 +18,9 @@ export interface Offer {
 
 export type ToWorker =
   | PeerMessage
-  | [type: 'init', module: WebAssembly.Module, board: SharedArrayBuffer, mailbox: SharedArrayBuffer]
+  | [type: 'init', module: WebAssembly.Module, board?: SharedArrayBuffer, mailbox?: SharedArrayBuffer]
+  /** Answered with the status of guest 0, as soon as no guest holds the thread. */
+  | [type: 'ping']
   | [type: 'offer', guest: number, offer: Offer]
   | [type: 'stop', guest: number];
 

@@ -2,12 +2,18 @@ import { type AnyFunction, setOwn } from '../../core/clone.ts';
 import { disposed, isThenable, thrownByHost } from '../../core/errors.ts';
 import type { Attachments, Backend, BackendListeners, Config, Method } from '../backend.ts';
 import { Peer } from './peer.ts';
-import { newGuestNumber, place, type Tenant } from './pool.ts';
+import { newGuestNumber, place } from './pool.ts';
 import type { FromWorker, Offer, PeerMessage } from './protocol.ts';
+import { placeAlone } from './solo-pool.ts';
+import type { Seat, Tenant } from './tenant.ts';
 import { decode, pack } from './wire.ts';
-import type { WorkerHandle } from './worker-handle.ts';
 
 const ignore = (): void => {};
+
+function addOutput(error: Error, output: Record<string, unknown>): void {
+  if (Object.isExtensible(error))
+    for (const stream of ['stdout', 'stderr']) setOwn(error, stream, output[stream], false);
+}
 
 /** The embedder's end of a sandbox that lives on a worker. */
 export class RemoteSandbox extends Peer implements Backend, Tenant {
@@ -15,7 +21,7 @@ export class RemoteSandbox extends Peer implements Backend, Tenant {
   readonly #listeners: BackendListeners;
   /** Kept until the worker is first heard from, because until then the guest can still move to another. */
   #offer: (Omit<Offer, 'ticket' | 'firstCall'> & { firstCall?: PeerMessage }) | undefined;
-  #worker: WorkerHandle | undefined;
+  #worker: Seat | undefined;
   #isLoopAlive = false;
   #ending: Error | undefined;
   /** Set when the end was asked for here, so that calls reject with this and not with the worker's word for it. */
@@ -63,17 +69,17 @@ export class RemoteSandbox extends Peer implements Backend, Tenant {
     return this.#closed ?? Promise.resolve();
   }
 
-  movedTo(worker: WorkerHandle): void {
+  movedTo(worker: Seat): void {
     this.#worker = worker;
   }
 
   receive([message, status]: FromWorker): void {
     this.#offer = undefined;
     this.#isLoopAlive = status === true;
-    const worker = this.#worker as WorkerHandle;
+    const worker = this.#worker as Seat;
     if (message[0] === 'callAndWait')
-      worker.mailbox.send(message[5], this.#answerNow(message[2], message[3], message[4]));
-    else if (message[0] === 'nextPart') worker.mailbox.sendNextPart(message[2]);
+      worker.mailbox?.send(message[5], this.#answerNow(message[2], message[3], message[4]));
+    else if (message[0] === 'nextPart') worker.mailbox?.sendNextPart(message[2]);
     else if (message[0] === 'output') for (const [fd, text] of message[2]) this.#listeners.onOutput?.(fd, text);
     else if (message[0] !== 'status') this.receiveFromPeer(message);
     if (typeof status === 'object') this.close(Object.assign(new Error(status.message), { code: status.code }));
@@ -89,15 +95,16 @@ export class RemoteSandbox extends Peer implements Backend, Tenant {
     this.#onClosed();
   }
 
-  fail(error: Error): void {
-    this.#stopReason ??= Object.defineProperties(error, { stdout: { value: '' }, stderr: { value: '' } });
+  fail(error: Error, stdout = '', stderr = ''): void {
+    this.#stopReason ??= error;
+    addOutput(this.#stopReason, { stdout, stderr });
     this.close(error);
   }
 
   protected override post(message: PeerMessage): void {
     if (this.#offer !== undefined && this.#offer.firstCall === undefined) {
       this.#offer.firstCall = message;
-      place(this);
+      (typeof SharedArrayBuffer === 'function' ? place : placeAlone)(this);
     } else {
       this.#worker?.post(message);
       this.#worker?.update(this);
@@ -121,8 +128,7 @@ export class RemoteSandbox extends Peer implements Backend, Tenant {
     const error = super.unpackFailure(failure) as Record<string, unknown>;
     const reason = this.#stopReason;
     if (reason === undefined || error.code !== 'ERR_MINIRT_DISPOSED') return error;
-    for (const stream of ['stdout', 'stderr'])
-      if (Object.isExtensible(reason)) setOwn(reason, stream, error[stream], false);
+    addOutput(reason, error);
     return reason;
   }
 

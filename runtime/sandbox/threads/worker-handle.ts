@@ -1,10 +1,11 @@
+import { sandboxWorker } from '#platform/assets';
 import { startThread, type Thread } from '#platform/threads';
-import { codedError, disposed } from '../../core/errors.ts';
-import { engineModule } from '../thread-resources.ts';
+import { disposed } from '../../core/errors.ts';
+import { engineModule } from '../engine-module.ts';
 import { Board } from './board.ts';
 import { Mailbox } from './mailbox.ts';
-import type { Tenant } from './pool.ts';
 import type { FromWorker, ToWorker } from './protocol.ts';
+import { GRACE_MS, type Seat, stuck, type Tenant, workerDied } from './tenant.ts';
 
 export interface WorkerListeners {
   /** `unstarted` are the guests that it never claimed, which another worker can have. */
@@ -13,11 +14,8 @@ export interface WorkerListeners {
   onEmpty(worker: WorkerHandle): void;
 }
 
-/** How far past its limit a turn may run before its worker is given up for stuck. */
-const GRACE_MS = 2000;
-
 /** One worker thread, and the guests on it, as the embedder's thread sees them. */
-export class WorkerHandle {
+export class WorkerHandle implements Seat {
   readonly mailbox = new Mailbox();
   readonly #board = new Board();
   readonly #thread: Thread;
@@ -31,6 +29,7 @@ export class WorkerHandle {
   constructor(listeners: WorkerListeners) {
     this.#listeners = listeners;
     this.#thread = startThread(
+      sandboxWorker(),
       (message: FromWorker) => this.#tenants.get(message[0][1])?.tenant.receive(message),
       (cause) => this.#die(cause),
     );
@@ -109,8 +108,7 @@ export class WorkerHandle {
     this.#watchedTurn = turn?.number ?? 0;
     // The engine always polls, so only native code that the guest was granted can get here.
     if (turn === undefined || this.#stalledMs < turn.allowedMs + GRACE_MS) return;
-    const message = 'The guest reached its time limit in code that cannot be interrupted (limits.timeMs)';
-    this.#tenants.get(turn.guest)?.tenant.fail(codedError(Error, 'ERR_MINIRT_TIME_LIMIT', message));
+    this.#tenants.get(turn.guest)?.tenant.fail(stuck());
     this.terminate();
   }
 
@@ -124,14 +122,7 @@ export class WorkerHandle {
     this.#isDead = true;
     // A worker that never ran a turn could not start at all, and its replacement would fare no better.
     const unstarted = this.#board.hasRun ? this.reclaim() : [];
-    for (const { tenant } of [...this.#tenants.values()]) {
-      const reason = cause instanceof Error ? `: ${cause.message}` : '';
-      tenant.fail(
-        Object.assign(codedError(Error, 'ERR_MINIRT_WORKER_DIED', `The sandbox's worker thread died${reason}`), {
-          cause,
-        }),
-      );
-    }
+    for (const { tenant } of [...this.#tenants.values()]) tenant.fail(workerDied(cause));
     this.#listeners.onDeath(this, unstarted);
   }
 }

@@ -1,0 +1,9 @@
+import type * as node from '../platform/node/chunks.ts';
+
+// The bundler turns each `require` into a function that runs the module on first use.
+const CHUNKS = {
+  commonjs: () => require('../syntax/commonjs.ts'),
+  typescript: () => require('../syntax/typescript.ts'),
+};
+
+export const loadChunk: typeof node.loadChunk = (name) => CHUNKS[name]();

@@ -1,0 +1,9 @@
+/** Written by `tools/package/embed.ts`. */
+declare module '#embedded/contents' {
+  /** `engine.wasm`, compressed, in base64. */
+  export const engine: string;
+  /** A table of the text of each module of `lib`, compressed, in base64. */
+  export const library: string;
+  /** `program.ts` with all it imports, as the text of a function that takes these contents and returns its exports. */
+  export const program: string;
+}

@@ -1,0 +1,3 @@
+import { needsMachine } from './machine.ts';
+
+export const resolveHostPath = needsMachine('The "mounts" option');

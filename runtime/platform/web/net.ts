@@ -1,0 +1,8 @@
+import type * as node from '../node/net.ts';
+import { needsMachine } from './machine.ts';
+
+export type { HostServer, HostSocket, HostStream } from '../node/net.ts';
+
+export const connectTcp: typeof node.connectTcp = needsMachine('A TCP connection');
+export const connectPath: typeof node.connectPath = needsMachine('A socket file');
+export const listen: typeof node.listen = needsMachine('Listening for connections');

@@ -1,0 +1,6 @@
+import type * as node from '../node/os.ts';
+import { needsMachine } from './machine.ts';
+
+const system = needsMachine("The host's system");
+
+export const hostSystem: typeof node.hostSystem = { fact: system, getPriority: system, setPriority: system };

@@ -1,0 +1,7 @@
+import { needsMachine } from './machine.ts';
+
+export const hostProcess = needsMachine("The host's process");
+export const setId = needsMachine('Changing user or group');
+export const sendSignal = needsMachine('process.kill');
+export const watchSignal = needsMachine('A signal');
+export const parentChannel = needsMachine('process.send');

@@ -1,0 +1,71 @@
+/**
+ * The pool of a page that is not cross-origin isolated. Without shared memory the only way to stop a spinning guest is
+ * to terminate its worker, so a worker has one guest at a time, and the others wait for one to be free or to start.
+ */
+import { later } from '#platform/scheduler';
+import { coreCount } from '#platform/threads';
+import { codedError, disposed } from '../../core/errors.ts';
+import { SoloWorker } from './solo-worker.ts';
+import type { Seat, Tenant } from './tenant.ts';
+
+const MAX_WORKERS = 64;
+/** If no waiting guest gets a worker for this long, those that have one are slow or asleep, and one more is started. */
+const PATIENCE_MS = 20;
+
+const workers = new Set<SoloWorker>();
+const waiting = new Set<Tenant>();
+let cancelGrowth: (() => void) | undefined;
+
+const queue: Seat = {
+  // A guest that has not started has been sent its first call, and can be sent no other.
+  post() {},
+  update() {},
+  stop: (tenant) => tenant.fail(disposed()),
+  remove: (tenant) => void waiting.delete(tenant),
+};
+
+const count = (matches: (worker: SoloWorker) => unknown): number => [...workers].filter(matches).length;
+
+function seat(tenant: Tenant, worker?: SoloWorker): void {
+  waiting.delete(tenant);
+  cancelGrowth?.();
+  cancelGrowth = undefined;
+  try {
+    const chosen = worker ?? new SoloWorker(dispatch);
+    workers.add(chosen);
+    chosen.add(tenant);
+  } catch (error) {
+    tenant.fail(error as Error);
+  }
+}
+
+function grow(): void {
+  cancelGrowth = undefined;
+  const [first] = waiting;
+  if (first !== undefined && workers.size < MAX_WORKERS) seat(first);
+  dispatch();
+}
+
+function dispatch(): void {
+  const cores = Math.max(2, coreCount());
+  for (const worker of workers) if (worker.isDead) workers.delete(worker);
+  for (const tenant of waiting) {
+    const free = [...workers].find((worker) => worker.tenant === undefined);
+    const hasIdleCore = workers.size < MAX_WORKERS && count((worker) => worker.tenant?.isActive) < cores;
+    if (free !== undefined || hasIdleCore) seat(tenant, free);
+    else if (count((worker) => !worker.tenant?.isSingleUse) < MAX_WORKERS) break;
+    else {
+      const message = `A page that is not cross-origin isolated can keep at most ${MAX_WORKERS} sandboxes open`;
+      tenant.fail(codedError(Error, 'ERR_MINIRT_TOO_MANY_SANDBOXES', message));
+    }
+  }
+  const canGrow = waiting.size > 0 && workers.size < MAX_WORKERS && count((worker) => !worker.hasStarted) === 0;
+  if (canGrow) cancelGrowth ??= later(grow, PATIENCE_MS, true);
+  [...workers].filter((worker) => worker.tenant === undefined)[cores]?.terminate(disposed());
+}
+
+export function placeAlone(tenant: Tenant): void {
+  tenant.movedTo(queue);
+  waiting.add(tenant);
+  dispatch();
+}

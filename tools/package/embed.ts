@@ -1,0 +1,46 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
+import { build, type Plugin } from 'esbuild';
+import { DIST } from '../paths.ts';
+import { optionsFor, type Platform } from './flavours.ts';
+
+const ENTRIES: Record<Platform, string> = { web: 'browser.js', node: 'bundled.js' };
+const SHARED = 'embedded.js';
+
+const packed = (bytes: Uint8Array): string => JSON.stringify(deflateSync(bytes, { level: 9 }).toString('base64'));
+
+const contents = (source: string): Plugin => ({
+  name: 'contents',
+  setup(build) {
+    build.onResolve({ filter: /^#embedded\/contents$/ }, () => ({ path: 'contents', namespace: 'embedded' }));
+    build.onResolve({ filter: /./, namespace: 'embedded' }, ({ path }) => ({ path, external: true }));
+    build.onLoad({ filter: /./, namespace: 'embedded' }, () => ({ contents: source }));
+  },
+});
+
+async function writeEntry(platform: Platform): Promise<string[]> {
+  const fromArgument = contents('export const { engine, library, program } = embeddedContents;');
+  const inner = await build({
+    ...optionsFor(platform, 'runtime/embedded/program.ts', fromArgument),
+    format: 'iife',
+    globalName: 'exported',
+    minify: true,
+    define: { 'import.meta.url': 'undefined' },
+  });
+  const program = `function (embeddedContents) {'use strict';${inner.outputFiles[0]?.text}return exported}`;
+  const fromModule = contents(`export { engine, library } from './${SHARED}';
+    export const program = ${JSON.stringify(program)};`);
+  const outer = await build({ ...optionsFor(platform, 'runtime/index.ts', fromModule), format: 'esm' });
+  writeFileSync(join(DIST, ENTRIES[platform]), outer.outputFiles[0]?.text ?? '');
+  return [inner, outer].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+}
+
+/** Writes the entries for browsers and for bundlers, and what they share. Returns the files that went into them. */
+export async function writeEmbedded(wasm: Uint8Array, texts: Uint8Array): Promise<string[]> {
+  writeFileSync(
+    join(DIST, SHARED),
+    `export const engine = ${packed(wasm)};\nexport const library = ${packed(texts)};\n`,
+  );
+  return (await Promise.all([writeEntry('web'), writeEntry('node')])).flat();
+}

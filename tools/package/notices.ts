@@ -1,0 +1,29 @@
+/** The licences of all the code in `dist` that is not ours, found from what the bundlers read. */
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bundleVendor } from '../js2c/vendor.ts';
+import { DIST, ROOT } from '../paths.ts';
+
+const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+/** The engine comes from this package's binary. Its licence file covers QuickJS too. */
+const ENGINE = 'node_modules/@jitl/quickjs-wasmfile-release-sync';
+
+function vendorInputs(): string[] {
+  const paths = readdirSync(join(ROOT, 'lib/vendor')).map((name) => join(ROOT, 'lib/vendor', name));
+  return paths.flatMap((path) => bundleVendor(path, readFileSync(path, 'utf8')).inputs);
+}
+
+function noticeOf(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
+  const files = readdirSync(join(ROOT, folder)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file`);
+  const texts = files.map((file) => readFileSync(join(ROOT, folder, file), 'utf8').trim());
+  return [`${'='.repeat(80)}\n${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+export function writeNotices(bundledFiles: string[]): void {
+  const folders = [ENGINE, ...bundledFiles, ...vendorInputs()].flatMap((file) => PACKAGE_FOLDER.exec(file) ?? []);
+  const notices = [...new Set([...new Set(folders)].map(noticeOf))].sort();
+  const text = ["minirt's files in this folder contain the following software.", ...notices].join('\n\n');
+  writeFileSync(join(DIST, 'THIRD-PARTY-NOTICES.txt'), `${text}\n`);
+}
