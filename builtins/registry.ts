@@ -1,5 +1,6 @@
 /** Every binding, registered once. Keep each list in alphabetical order. */
 import type { GuestBinding, Op } from '../runtime/core/op.ts';
+import { addons } from './addons.ts';
 import { buffer } from './buffer.ts';
 import { children } from './children.ts';
 import { compiler } from './compiler.ts';
@@ -30,6 +31,7 @@ import { url } from './url.ts';
 import { zlib } from './zlib/index.ts';
 
 export const bindings = {
+  addons,
   buffer,
   children,
   compiler,

@@ -37,16 +37,24 @@ fs.realpathSync.native = syncForm(nativeRealpath, 'native');
 const streams = () => require('internal/fs/streams');
 const watchers = () => require('internal/fs/watchers');
 
+/** Programs call this and the next with `new` as well. @param {any} path @param {any} [options] */
+function createReadStream(path, options) {
+  return new fs.ReadStream(path, options);
+}
+
+/** @param {any} path @param {any} [options] */
+function createWriteStream(path, options) {
+  return new fs.WriteStream(path, options);
+}
+
 Object.assign(fs, functions, {
   // Only macOS has these.
   lchmod: undefined,
   lchmodSync: undefined,
   /** @param {any} prefix @param {any} [options] */
   mkdtempDisposableSync: (prefix, options) => runSync(disposableDirectory(prefix, options, runSync, Symbol.dispose)),
-  /** @param {any} path @param {any} [options] */
-  createReadStream: (path, options) => new fs.ReadStream(path, options),
-  /** @param {any} path @param {any} [options] */
-  createWriteStream: (path, options) => new fs.WriteStream(path, options),
+  createReadStream,
+  createWriteStream,
   /** @param {any} filename @param {any} [options] @param {any} [listener] */
   watch: (filename, options, listener) => watchers().watch(filename, options, listener),
   /** @param {any} filename @param {any} [options] @param {any} [listener] */
@@ -70,7 +78,11 @@ for (const name of /** @type {const} */ (['F_OK', 'R_OK', 'W_OK', 'X_OK'])) {
   Object.defineProperty(fs, name, {
     get() {
       if (!hasWarnedOfAccessModes)
-        process.emitWarning(`fs.${name} is deprecated, use fs.constants.${name} instead`, 'DeprecationWarning', 'DEP0176');
+        process.emitWarning(
+          `fs.${name} is deprecated, use fs.constants.${name} instead`,
+          'DeprecationWarning',
+          'DEP0176',
+        );
       hasWarnedOfAccessModes = true;
       return require('internal/constants').fs[name];
     },

@@ -1,4 +1,4 @@
-const { disposableDirectory, nativeRealpath, operations } = require('internal/fs/operations');
+const { disposableDirectory, nativeRealpath, operations, readdirBy } = require('internal/fs/operations');
 const { promiseForm, runPromise } = require('internal/fs/plan');
 const { readFile, writingBy } = require('internal/fs/transfers');
 const { defineLazy } = require('internal/lazy');
@@ -29,6 +29,7 @@ for (const [name, describe] of Object.entries({
 const rejectDescriptor = (fd) => require('internal/fs/arguments').toPath(fd);
 
 Object.assign(promises, {
+  readdir: promiseForm(readdirBy(false), 'readdir'),
   realpath: promiseForm(nativeRealpath, 'realpath'),
   /** @param {any} path @param {any} [flags] @param {any} [mode] */
   open: async (path, flags, mode) => new (handles().FileHandle)(await runPromise(operations.open(path, flags, mode))),

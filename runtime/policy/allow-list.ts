@@ -60,6 +60,11 @@ export class AllowList {
     );
   }
 
+  /** Whether `location` is granted by its own name, or along with everything else. */
+  names(location: string): boolean {
+    return this.hasAll || this.#trees.includes(location);
+  }
+
   /** Whether `folder` is granted, or holds something that is. */
   leadsTo(folder: string): boolean {
     return this.has(folder) || [...this.#trees, ...this.#prefixes].some((path) => isWithin(folder, path));

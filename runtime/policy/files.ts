@@ -36,6 +36,8 @@ export interface FilePolicy {
   linkTarget(target: string, link: CheckedPath): string;
   /** Throws unless what is at `from` may also, or instead, be at `to`. */
   checkMove(from: CheckedPath, to: CheckedPath): void;
+  /** Throws if what is at `path` must not be opened, whatever the guest's rights to it. */
+  checkOpen?(path: CheckedPath): void;
 }
 
 type Naming = Pick<Grants, 'grantedBy'>;
@@ -110,6 +112,13 @@ export class AllowListPolicy extends OpenPolicy {
     return target;
   }
 
+  /** A FIFO or a device can block for ever, so the grant of its folder does not open it, as a mount would not. */
+  checkOpen(path: CheckedPath): void {
+    if (this.#readable.names(path.guest) || this.#writable.names(path.guest)) return;
+    const kind = path.backend.kindOf(path);
+    if (kind === Kind.fifo || kind === Kind.characterDevice || kind === Kind.blockDevice) fail('EACCES');
+  }
+
   /** A file that may only be written must not become readable under another name. */
   override checkMove(from: CheckedPath): void {
     if (!this.#readable.has(from.guest)) throw accessDenied(this.#naming, 'FileSystemRead', from.inner);
@@ -168,8 +177,8 @@ export class MountPolicy implements FilePolicy {
       const mustBeDirectory = ahead.length > 0;
       if (!mustBeDirectory && !follow) return path;
       const kind = path.backend.kindOf(path);
-      if (kind === undefined) {
-        if (!isLast) fail('ENOENT');
+      if (kind === undefined && !isLast) fail('ENOENT');
+      if (kind === undefined || (isLast && use === 'entry' && kind === Kind.directory)) {
         return mustBeDirectory ? approve(path.backend, `${path.inner}/`, path.guest, false, path.isWritable) : path;
       }
       if (kind === Kind.link && !(isLast && use === 'entry')) {

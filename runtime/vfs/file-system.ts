@@ -23,7 +23,7 @@ import type { FileSystemConfig, SavedFiles } from './config.ts';
 import { changeCall, Descriptor } from './descriptor.ts';
 import { openDevice, standardStream } from './devices.ts';
 import { call, callLater, fail } from './errors.ts';
-import { childOf } from './paths.ts';
+import { childOf, lastName, parentOf } from './paths.ts';
 import { createSandboxTree, type SandboxTree } from './sandbox-tree.ts';
 
 /** What a file system needs of its guest. */
@@ -132,10 +132,16 @@ export class FileSystem {
     });
   }
 
+  /** That a name is taken counts for more than that it is read-only, a mount point, or no directory. */
+  #checkNew(path: string): CheckedPath {
+    const name = path.endsWith('/') ? childOf(parentOf(path), lastName(path)) : path;
+    if (this.#sandbox !== undefined && this.kindOf(name, false) !== undefined) fail('EEXIST');
+    return this.check(path, 'entry', false);
+  }
+
   mkdir(path: string, mode: number): void {
     call('mkdir', path, () => {
-      if (this.#sandbox !== undefined && this.kindOf(path, false) !== undefined) fail('EEXIST');
-      const checked = this.check(path, 'entry', false);
+      const checked = this.#checkNew(path);
       checked.backend.mkdir(checked, mode);
     });
   }
@@ -152,7 +158,7 @@ export class FileSystem {
   move(syscall: 'rename' | 'link', from: string, to: string): void {
     const move = () => {
       const source = this.check(from, 'entry', false);
-      const destination = this.check(to, 'entry', false);
+      const destination = syscall === 'link' ? this.#checkNew(to) : this.check(to, 'entry', false);
       if (source.backend !== destination.backend) fail('EXDEV');
       this.#policy.checkMove(source, destination);
       source.backend[syscall](source, destination);
@@ -163,7 +169,7 @@ export class FileSystem {
   symlink(target: string, path: string, type?: string): void {
     const create = () => {
       if (target === '') fail('ENOENT');
-      const link = this.check(path, 'entry', false);
+      const link = this.#checkNew(path);
       link.backend.symlink(this.#policy.linkTarget(target, link), link, type);
     };
     call('symlink', target, create, path);
@@ -182,11 +188,15 @@ export class FileSystem {
     return this.#on('watch', path, 'read', true, (checked) => checked.backend.watch(checked, listener));
   }
 
-  #checkOpen(path: string, flags: number): CheckedPath {
+  checkOpen(path: string, flags: number): CheckedPath {
+    if (flags & O_CREAT && path.endsWith('/') && this.kindOf(parentOf(path)) === Kind.directory) fail('EISDIR');
     const changes = canWrite(flags) || (flags & (O_CREAT | O_TRUNC)) !== 0;
     const reads = canRead(flags) || (flags & OpenFlag.O_RDWR) !== 0;
     const isExclusive = (flags & O_CREAT) !== 0 && (flags & O_EXCL) !== 0;
-    return this.check(path, changes ? (reads ? 'update' : 'write') : 'read', !(flags & O_NOFOLLOW || isExclusive));
+    const use = changes ? (reads ? 'update' : 'write') : 'read';
+    const checked = this.check(path, use, !(flags & O_NOFOLLOW || isExclusive));
+    this.#policy.checkOpen?.(checked);
+    return checked;
   }
 
   #describe(file: OpenFile, path: string, isWritable: boolean): Descriptor {
@@ -198,14 +208,14 @@ export class FileSystem {
   openFile(path: string, flags: number, mode: number): Descriptor {
     const device = this.#sandbox && openDevice(this.owner.stdio, path);
     if (device !== undefined) return this.#describe(device, path, false);
-    const checked = this.#checkOpen(path, flags);
+    const checked = this.checkOpen(path, flags);
     return this.#describe(checked.backend.open(checked, flags, mode), path, checked.isWritable);
   }
 
   /** Undefined unless opening or using the file could wait on another process. */
   openFileWaiting(path: string, flags: number, mode: number): Promise<Descriptor> | undefined {
     if (this.#sandbox !== undefined) return undefined;
-    const checked = call('open', path, () => this.#checkOpen(path, flags));
+    const checked = call('open', path, () => this.checkOpen(path, flags));
     const kind = call('open', path, () => checked.backend.kindOf(checked));
     const opening = kind === Kind.fifo || kind === Kind.characterDevice ? checked.backend.openWaiting : undefined;
     return (

@@ -166,9 +166,10 @@ export class MemoryBackend implements Backend {
     return this.#slot(path).node ?? fail('ENOENT');
   }
 
-  #create<Node extends MemoryNode>(path: CheckedPath, make: () => Node): Node {
+  #create<Node extends MemoryNode>(path: CheckedPath, make: () => Node, isDirectory = false): Node {
     const { directory, name, node } = this.#slot(path);
     if (node !== undefined) fail('EEXIST');
+    if (path.inner.endsWith('/') && !isDirectory) fail('ENOENT');
     directory.require(Access.write);
     const created = make();
     directory.add(name, created);
@@ -227,7 +228,7 @@ export class MemoryBackend implements Backend {
   }
 
   mkdir(path: CheckedPath, mode: number): void {
-    this.#create(path, () => this.#newDirectory(mode));
+    this.#create(path, () => this.#newDirectory(mode), true);
   }
 
   rmdir(path: CheckedPath): void {
@@ -247,11 +248,12 @@ export class MemoryBackend implements Backend {
     const { directory, name, node } = this.#removable(from);
     const target = this.#slot(to);
     if (target.node === node) return;
+    if (isWithin(to.guest, from.guest)) fail('ENOTEMPTY');
     if (node instanceof DirectoryNode) {
-      if (isWithin(from.inner, to.inner)) fail('EINVAL');
+      if (isWithin(from.guest, to.guest)) fail('EINVAL');
       if (target.node !== undefined) this.rmdir(to);
-    } else if (target.node !== undefined) this.unlink(to);
-    else if (to.inner.endsWith('/')) fail('ENOTDIR');
+    } else if (to.inner.endsWith('/')) fail('ENOTDIR');
+    else if (target.node !== undefined) this.unlink(to);
     target.directory.require(Access.write);
     node.retain();
     directory.remove(name);

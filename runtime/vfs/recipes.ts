@@ -109,15 +109,16 @@ export function listTree(fs: FileSystem, path: string, followLinks: boolean): Li
 
 export function copyFile(fs: FileSystem, from: string, to: string, mode: number): void {
   const copy = () => {
-    const source = fs.check(from, 'read', true);
-    const target = fs.check(to, 'write', true);
+    const flags = OpenFlag.O_WRONLY | OpenFlag.O_CREAT | (mode & COPY_EXCLUSIVE ? OpenFlag.O_EXCL : 0);
+    const source = fs.checkOpen(from, 0);
+    if (source.backend.kindOf(source) === undefined) fail('ENOENT');
+    const target = fs.checkOpen(to, flags);
     if (source.backend === target.backend && source.backend.copy) return source.backend.copy(source, target, mode);
     if (mode & COPY_FORCE_CLONE) fail('ENOTSUP');
     const input = source.backend.open(source, 0, 0);
     try {
       const { dev, ino, size, mode: fileMode } = input.stat(true);
       if (kindOfMode(fileMode) === Kind.directory) fail('EISDIR');
-      const flags = OpenFlag.O_WRONLY | OpenFlag.O_CREAT | (mode & COPY_EXCLUSIVE ? OpenFlag.O_EXCL : 0);
       const output = target.backend.open(target, flags, Number(fileMode));
       try {
         const existing = output.stat(true);

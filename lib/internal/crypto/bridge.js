@@ -17,8 +17,8 @@ function packValue(value, depth) {
   if (typeof value === 'function') return { $minirt: 'function', content: `${value.name}` };
   if (typeof value === 'symbol') return { $minirt: 'symbol', content: value.description };
   if (typeof value !== 'object' || value === null) return value;
-  // Any other view would take all of its memory along.
-  if (ArrayBuffer.isView(value)) return value.byteLength === value.buffer.byteLength ? value : viewOf(value);
+  // Any view but a Buffer would take all of its memory along.
+  if (ArrayBuffer.isView(value)) return viewOf(value);
   if (isAnyArrayBuffer(value)) return value;
   const material = materials.get(value);
   if (material !== undefined) return material;

@@ -34,6 +34,20 @@ function pbkdf2(password, salt, iterations, keylen, digest, callback) {
   );
 }
 
+const SCRYPT_ALIASES = { N: 'cost', r: 'blockSize', p: 'parallelization' };
+
+/** An older host has a vaguer error for an option under both of its names. @param {(...args: any[]) => unknown} derive */
+const scryptBy =
+  (derive) =>
+  (/** @type {any[]} */ ...args) => {
+    for (const [short, long] of Object.entries(SCRYPT_ALIASES)) {
+      if (args[3]?.[short] === undefined || args[3][long] === undefined) continue;
+      const message = `Option "${short}" cannot be used in combination with option "${long}"`;
+      throw require('internal/errors').codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
+    }
+    return derive(...args);
+  };
+
 /** @param {unknown} type @param {any} options */
 function warnOfOldNames(type, options) {
   if (type !== 'rsa-pss') return;
@@ -79,6 +93,6 @@ module.exports = {
   hkdfSync: synchronous('hkdfSync'),
   pbkdf2,
   pbkdf2Sync: synchronous('pbkdf2Sync'),
-  scrypt: withCallback('scryptSync', 4, {}),
-  scryptSync: synchronous('scryptSync'),
+  scrypt: scryptBy(withCallback('scryptSync', 4, {})),
+  scryptSync: scryptBy(synchronous('scryptSync')),
 };

@@ -73,11 +73,18 @@ function close(fd, callback = throwIfFailed) {
   runCallback(descriptorOperations.close(fd), callback);
 }
 
+const warnOfBadPath = require('internal/util/deprecate').deprecate(
+  () => {},
+  'Passing invalid argument types to fs.existsSync is deprecated',
+  'DEP0187',
+);
+
 /** @param {any} path */
 function existsSync(path) {
   try {
     return binding.exists(toPath(path));
-  } catch {
+  } catch (/** @type {any} */ error) {
+    if (error.code === 'ERR_INVALID_ARG_TYPE') warnOfBadPath();
     return false;
   }
 }

@@ -103,9 +103,10 @@ class FileHandle extends EventEmitter {
       ? { buffer: target }
       : (target ?? {});
     const bytesRead = await this.#run('read', (fd) => {
-      if (!hasBuffer) return transfers.readWithOptions(fd, buffer, target);
-      if (typeof offset === 'object' && offset !== null) return transfers.readWithOptions(fd, buffer, offset);
-      return transfers.read(fd, buffer, offset, length ?? buffer.byteLength - (offset ?? 0), position);
+      const hasOptions = typeof offset === 'object' && offset !== null;
+      const options = hasBuffer ? (hasOptions ? offset : { offset, length, position }) : target;
+      if (hasOptions) validateObject(offset, 'options');
+      return transfers.readWithOptions(fd, buffer, { ...options, length: options?.length ?? undefined });
     });
     return outcome({ bytesRead, buffer });
   }
@@ -122,8 +123,7 @@ class FileHandle extends EventEmitter {
 
   /** @param {any} [options] */
   readLines(options) {
-    const id = 'readline';
-    return require(id).createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+    return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 
   /** @param {any} [options] */

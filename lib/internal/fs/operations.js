@@ -69,10 +69,10 @@ function naming(op, path, options, argumentName) {
 const toDirents = ({ names, kinds }, parentPath, encoding) =>
   names.map((name, index) => toDirent(encodeName(name, encoding), kinds[index], parentPath));
 
-/** Everything below `path`. Only a list of plain names goes through links, as in Node. */
-function listTree(/** @type {any} */ path, /** @type {any} */ encoding, /** @type {boolean} */ withFileTypes) {
+/** Everything below `path`. @param {any} path @param {any} encoding @param {boolean} withFileTypes */
+function listTree(path, encoding, withFileTypes, followsLinks = false) {
   const { join, sep } = require('path');
-  return call(binding.readTree, [path, withFileTypes && needsBytes(encoding), !withFileTypes], (listings) =>
+  return call(binding.readTree, [path, withFileTypes && needsBytes(encoding), followsLinks], (listings) =>
     listings.flatMap((listing) => {
       const { directory, names } = listing;
       if (withFileTypes) return toDirents(listing, directory === '' ? path : join(pathText(path), directory), encoding);
@@ -82,6 +82,26 @@ function listTree(/** @type {any} */ path, /** @type {any} */ encoding, /** @typ
     }),
   );
 }
+
+/**
+ * @param {boolean} entriesFollowLinks whether a recursive listing with types goes through links, as all but Node's promise form do
+ * @returns {(path: any, options?: any) => any}
+ */
+const readdirBy =
+  (entriesFollowLinks) =>
+  (path, options = undefined) => {
+    const { encoding, recursive, withFileTypes } = toOptions(options);
+    const directory = toPath(path);
+    if (recursive !== undefined && recursive !== null) validateBoolean(recursive, 'options.recursive');
+    if (recursive) return listTree(directory, encoding, Boolean(withFileTypes), entriesFollowLinks || !withFileTypes);
+    const asBytes = needsBytes(encoding);
+    if (withFileTypes)
+      return call(binding.readEntries, [directory, asBytes, 'scandir'], (found) =>
+        toDirents(found, directory, encoding),
+      );
+    const encodeAll = (/** @type {any[]} */ names) => names.map((name) => encodeName(name, encoding));
+    return call(binding.readdir, [directory, asBytes], asBytes ? encodeAll : undefined);
+  };
 
 let hasWarnedOfTemplate = false;
 
@@ -118,9 +138,11 @@ const operations = {
   chmod: (path, mode) => call(binding.chmod, [toPath(path), toMode(mode)]),
   chown: (path, uid, gid) => chownBy(toPath, true)(toPath(path), uid, gid),
   lchown: (path, uid, gid) => chownBy(toPath, false)(toPath(path), uid, gid),
-  copyFile: (src, dest, mode = 0) => call(binding.copyFile, [toPath(src, 'src'), toPath(dest, 'dest'), toModeBits(mode)]),
+  copyFile: (src, dest, mode = 0) =>
+    call(binding.copyFile, [toPath(src, 'src'), toPath(dest, 'dest'), toModeBits(mode)]),
   cp: (src, dest, options = undefined) => require('internal/fs/copy').cp(src, dest, options),
-  link: (existingPath, newPath) => call(binding.link, [toPath(existingPath, 'existingPath'), toPath(newPath, 'newPath')]),
+  link: (existingPath, newPath) =>
+    call(binding.link, [toPath(existingPath, 'existingPath'), toPath(newPath, 'newPath')]),
   lstat: statBy(false),
   lutimes: utimesBy(toPath, false),
 
@@ -147,18 +169,7 @@ const operations = {
   open: (path, flags = 'r', mode = 0o666) => call(binding.open, [toPath(path), toFlags(flags), toMode(mode, 0o666)]),
   opendir: (path, options = undefined) => require('internal/fs/dir').opendir(path, options),
 
-  readdir(path, options = undefined) {
-    const { encoding, recursive, withFileTypes } = toOptions(options);
-    const directory = toPath(path);
-    if (recursive !== undefined && recursive !== null) validateBoolean(recursive, 'options.recursive');
-    if (recursive) return listTree(directory, encoding, Boolean(withFileTypes));
-    const asBytes = needsBytes(encoding);
-    if (withFileTypes)
-      return call(binding.readEntries, [directory, asBytes, 'scandir'], (found) => toDirents(found, directory, encoding));
-    const encodeAll = (/** @type {any[]} */ names) => names.map((name) => encodeName(name, encoding));
-    return call(binding.readdir, [directory, asBytes], asBytes ? encodeAll : undefined);
-  },
-
+  readdir: readdirBy(true),
   readlink: (path, options = undefined) => naming(binding.readlink, path, options),
   rename: (oldPath, newPath) => call(binding.rename, [toPath(oldPath, 'oldPath'), toPath(newPath, 'newPath')]),
   rm: (path, options = undefined) => require('internal/fs/remove').rm(path, options),
@@ -219,6 +230,7 @@ module.exports = {
   listTree,
   nativeRealpath,
   operations,
+  readdirBy,
   realpath,
   toDirents,
 };

@@ -98,8 +98,8 @@ const runPromise = (plan) =>
   new Promise((resolve, reject) => start(plan, (error, value) => (error ? reject(error) : resolve(value))));
 
 /** @param {Plan} plan @param {any} callback */
-function runCallback(plan, callback) {
-  validateFunction(callback, 'cb');
+function runCallback(plan, callback, argumentName = 'cb') {
+  validateFunction(callback, argumentName);
   start(plan, (error, value) => {
     if (error) callback(error);
     else if (value === undefined) callback(null);
@@ -138,10 +138,21 @@ function callbackForm(describe, name) {
     let at = describe.length;
     while (at < args.length - 1 && typeof args[at] !== 'function') at++;
     const callback = args[at];
-    if (at > describe.length || describe.length === args.length - 1 || typeof callback === 'function') args.length = at;
-    runCallback(Reflect.apply(describe, undefined, args), callback);
+    if (at > describe.length || typeof callback === 'function') args.length = at;
+    runCallback(Reflect.apply(describe, undefined, args), callback, name === 'opendir' ? 'callback' : 'cb');
   };
   return named(form, name, describe.length + 1);
 }
 
-module.exports = { IS_SYNC, call, callbackForm, promiseForm, result, runCallback, runPromise, runSync, start, syncForm };
+module.exports = {
+  IS_SYNC,
+  call,
+  callbackForm,
+  promiseForm,
+  result,
+  runCallback,
+  runPromise,
+  runSync,
+  start,
+  syncForm,
+};

@@ -112,12 +112,7 @@ function publicStats() {
     return toStats(values);
   };
   Public.prototype = Stats.prototype;
-  const constructor = require('internal/util/deprecate').deprecate(
-    Public,
-    'fs.Stats constructor is deprecated.',
-    'DEP0180',
-  );
-  return constructor;
+  return require('internal/util/deprecate').deprecate(Public, 'fs.Stats constructor is deprecated.', 'DEP0180');
 }
 
 class StatFs {

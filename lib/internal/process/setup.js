@@ -60,6 +60,7 @@ Object.assign(process, {
 const LAZY_MEMBERS = {
   about: 'release config features moduleLoadList allowedNodeEnvironmentFlags',
   active: 'getActiveResourcesInfo _getActiveHandles _getActiveRequests ref unref',
+  addons: 'dlopen',
   control: 'abort chdir umask execve _rawDebug',
   env_file: 'loadEnvFile',
   finalization: 'finalization',

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 
 interface Builtins {
+  async_hooks: typeof import('node:async_hooks');
   buffer: typeof import('node:buffer');
   child_process: typeof import('node:child_process');
   crypto: typeof import('node:crypto');

@@ -1,0 +1,153 @@
+/**
+ * Native addons run in the host. Data crosses to them by copy, like any host function's. Their functions, instances
+ * and externals stay in the host, and cross as tokens: functions that do nothing, which the bridge keeps for as long as
+ * the guest has them. `lib/internal/process/addons.js` is the other end.
+ */
+import { followNativeWork, isExternal, type NativeWork, openAddon } from '#platform/addons';
+import { type AnyFunction, MAX_DEPTH, setOwn, tooDeep } from '../runtime/core/clone.ts';
+import { t } from '../runtime/core/codecs.ts';
+import { codedError, isThenable } from '../runtime/core/errors.ts';
+import type { Resource } from '../runtime/core/resources.ts';
+import { requireGrant } from '../runtime/policy/grants.ts';
+import { createBridge } from './bridge.ts';
+import { type Env, op } from './env.ts';
+
+const COPIED_KINDS = /^\[object (Array|Date|RegExp|Map|Set|Error|(Shared)?ArrayBuffer)\]$/;
+const FUNCTION_OWN_KEYS = ['arguments', 'caller'];
+
+const isObject = (value: unknown): value is object => Object(value) === value;
+const isPlain = (value: object): boolean => [Object.prototype, null].includes(Object.getPrototypeOf(value));
+
+/** An object with methods or accessors may have native state, which a copy would lose. */
+function staysInHost(value: object): boolean {
+  if (typeof value === 'function' || isExternal(value)) return true;
+  if (!isPlain(value)) return !ArrayBuffer.isView(value) && !COPIED_KINDS.test(Object.prototype.toString.call(value));
+  const fields = Object.values(Object.getOwnPropertyDescriptors(value));
+  return fields.some((field) => !('value' in field) || typeof field.value === 'function');
+}
+
+/** A copy of the arrays and plain objects in `value`, with each object that `swap` has an answer for replaced. */
+function swapIn(value: unknown, swap: (object: object) => unknown, seen = new Map<object, object>(), depth = 0): any {
+  if (!isObject(value)) return value;
+  const known = seen.get(value) ?? swap(value);
+  if (known !== undefined || !(Array.isArray(value) || isPlain(value))) return known ?? value;
+  if (depth > MAX_DEPTH) throw tooDeep();
+  const copy = Array.isArray(value) ? [] : {};
+  seen.set(value, copy);
+  for (const [key, field] of Object.entries(value)) setOwn(copy, key, swapIn(field, swap, seen, depth + 1));
+  return copy;
+}
+
+/** One guest's link to the addons it has loaded. As a resource it also rules out a snapshot. */
+class Addons implements Resource {
+  readonly #env: Env;
+  readonly #work: NativeWork;
+  /** Host object to token, and callback to the guest's function. */
+  readonly #forGuest = new WeakMap<object, AnyFunction>();
+  /** The reverse. */
+  readonly #forHost = new WeakMap<object, any>();
+  #depth = 0;
+
+  constructor(env: Env) {
+    const id = env.resources.add(this);
+    this.#env = env;
+    this.#work = followNativeWork((isPending) => env.resources.keepAlive(id, isPending));
+  }
+
+  close(): void {
+    this.#work.close();
+  }
+
+  #pair(hostSide: object, guestSide: AnyFunction): void {
+    this.#forGuest.set(hostSide, guestSide);
+    this.#forHost.set(guestSide, hostSide);
+  }
+
+  tokenFor(object: object): AnyFunction {
+    if (!this.#forGuest.has(object)) this.#pair(object, () => {});
+    return this.#forGuest.get(object) as AnyFunction;
+  }
+
+  #toGuest(value: unknown): unknown {
+    return swapIn(value, (object) =>
+      this.#forGuest.has(object) || staysInHost(object) ? this.tokenFor(object) : undefined,
+    );
+  }
+
+  #fromGuest(value: unknown): any {
+    return swapIn(value, (object) => {
+      if (typeof object !== 'function') return undefined;
+      if (!this.#forHost.has(object)) this.#pair(this.#callbackFor(object), object as AnyFunction);
+      return this.#forHost.get(object);
+    });
+  }
+
+  /** An addon expects its callback's result at once, which the bridge's own stubs cannot give. */
+  #callbackFor(guestFunction: object): AnyFunction {
+    const callBack = (receiver: unknown, args: unknown[]) => {
+      const env = this.#env;
+      const call = this.#toGuest([receiver === globalThis ? undefined : receiver, args]);
+      const send = () => env.state(createBridge).send('callback', [0, guestFunction, call, this.#depth > 0]);
+      const [succeeded, value] = (this.#work.run(false, () => env.runTurn(send)) ?? [true]) as [boolean, unknown];
+      if (!succeeded) throw value;
+      return this.#fromGuest(value);
+    };
+    return function (this: unknown, ...args) {
+      return callBack(this, args);
+    };
+  }
+
+  /** Returns the result, and the arguments that are bytes, which the addon may have written to. */
+  call(sent: unknown, isNew: boolean): unknown {
+    const [callee, receiver, args] = this.#fromGuest(sent) as [AnyFunction, unknown, unknown[]];
+    this.#depth++;
+    try {
+      const result = this.#work.run(true, () =>
+        isNew ? Reflect.construct(callee, args) : Reflect.apply(callee, receiver, args),
+      );
+      const bytes = args.map((value) =>
+        ArrayBuffer.isView(value) || value instanceof ArrayBuffer ? value : undefined,
+      );
+      const outcome = (value: unknown) => [isNew ? this.tokenFor(value as object) : this.#toGuest(value), bytes];
+      return isThenable(result) ? result.then(outcome) : outcome(result);
+    } finally {
+      this.#depth--;
+    }
+  }
+
+  /** What the guest needs to make its own likeness of a host object. */
+  describe(token: object): unknown {
+    const object = this.#forHost.get(token);
+    const isFunction = typeof object === 'function';
+    const prototype = Object.getPrototypeOf(object);
+    const isOrdinary = prototype === Function.prototype || isPlain(object);
+    const fields = Object.entries(Object.getOwnPropertyDescriptors(object))
+      .filter(([key]) => !(isFunction && FUNCTION_OWN_KEYS.includes(key)))
+      .map(([key, field]) => {
+        if (isFunction && key === 'prototype' && isObject(field.value)) this.tokenFor(field.value);
+        return [key, Object.entries(field)];
+      });
+    return { isFunction, prototype: isOrdinary ? undefined : this.tokenFor(prototype), fields: this.#toGuest(fields) };
+  }
+
+  load(path: string, flags: number | undefined): unknown {
+    const hostPath = this.#env.fs.hostPathOf(path);
+    try {
+      return this.#toGuest(openAddon(hostPath, flags));
+    } catch (error) {
+      const { code = 'ERR_DLOPEN_FAILED', message } = error as NodeJS.ErrnoException;
+      throw codedError(Error, code, String(message).replaceAll(hostPath, path));
+    }
+  }
+}
+
+const createAddons = (env: Env): Addons => new Addons(env);
+
+export const addons = {
+  /** Returns the exports, with the host functions that `lib` needs to use them. */
+  load: op([t.path, t.optional(t.int32)], t.value, (env, path, flags) => {
+    requireGrant(env.grants, 'Addon', path);
+    const link = env.state(createAddons);
+    return { exports: link.load(path, flags), call: link.call.bind(link), describe: link.describe.bind(link) };
+  }),
+};

@@ -1,0 +1,107 @@
+// `process.dlopen`. An addon runs in the host; its functions and objects have likenesses here, which pass each call on
+// with a token for the original. `builtins/addons.ts` is the other end.
+
+const { classOf } = require('internal/class_of');
+const { notices } = require('internal/embed/messages');
+const { codedError, missingArgs } = require('internal/errors');
+const { runCallback } = require('internal/loop/callbacks');
+
+const binding = internalBinding('addons');
+
+/** @type {{ call: Function, describe: Function }} */
+let host;
+/** Likeness to token. @type {WeakMap<object, Function>} */
+const tokens = new WeakMap();
+/** Token to likeness. A function of the guest's own that has crossed stands for itself. @type {WeakMap<object, object>} */
+const likenesses = new WeakMap();
+
+/**
+ * A copy of the arrays and ordinary objects in `value`, with each object that `swap` has an answer for replaced.
+ * @param {any} value
+ * @param {(object: any) => unknown} swap
+ * @returns {any}
+ */
+function swapIn(value, swap, seen = new Map()) {
+  if (Object(value) !== value) return value;
+  const known = seen.get(value) ?? swap(value);
+  if (known !== undefined || !(Array.isArray(value) || classOf(value) === 'Object')) return known ?? value;
+  const copy = Array.isArray(value) ? [] : {};
+  seen.set(value, copy);
+  for (const key of Object.keys(value)) {
+    const field = { value: swapIn(value[key], swap, seen), enumerable: true, writable: true, configurable: true };
+    Object.defineProperty(copy, key, field);
+  }
+  return copy;
+}
+
+/** @param {unknown} value */
+const toHost = (value) =>
+  swapIn(value, (object) => {
+    if (typeof object === 'function' && !tokens.has(object)) likenesses.set(object, object);
+    return tokens.get(object);
+  });
+
+/** @param {unknown} value */
+const fromHost = (value) =>
+  swapIn(value, (object) => (typeof object === 'function' ? (likenesses.get(object) ?? imitate(object)) : undefined));
+
+/** @param {any} bytes */
+const viewOf = (bytes) =>
+  ArrayBuffer.isView(bytes) ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength) : new Uint8Array(bytes);
+
+/** @param {Function} token @param {any} receiver @param {unknown[]} args @param {boolean} isNew */
+function call(token, receiver, args, isNew) {
+  /** @param {[any, unknown[]]} outcome */
+  const finish = ([result, written]) => {
+    written.forEach((bytes, index) => bytes && viewOf(args[index]).set(viewOf(bytes)));
+    return isNew && !likenesses.has(result) ? imitate(result, receiver) : fromHost(result);
+  };
+  const outcome = host.call([token, tokens.get(receiver), toHost(args)], isNew);
+  return Array.isArray(outcome) ? finish(/** @type {any} */ (outcome)) : outcome.then(finish);
+}
+
+/** @param {Function} token @param {object} [instance] what `new` has made already, perhaps for a subclass */
+function imitate(token, instance) {
+  const { isFunction, prototype, fields } = host.describe(token);
+  /** @this {unknown} @param {...unknown} args */
+  function native(...args) {
+    return call(token, this, args, new.target !== undefined);
+  }
+  const likeness = instance ?? (isFunction ? native : {});
+  tokens.set(likeness, token);
+  likenesses.set(token, likeness);
+  if (instance === undefined && prototype !== undefined) Object.setPrototypeOf(likeness, fromHost(prototype));
+  for (const [key, field] of fromHost(fields)) Object.defineProperty(likeness, key, Object.fromEntries(field));
+  return likeness;
+}
+
+/** @param {Function} callback @param {unknown} sent @param {boolean} isDuringCall */
+function callBack(callback, sent, isDuringCall) {
+  let result;
+  const run = () => {
+    const [receiver, args] = fromHost(sent);
+    const value = Reflect.apply(callback, receiver, args);
+    // An async function is a common callback, and its promise cannot be copied.
+    result = classOf(value) === 'Promise' ? undefined : toHost(value);
+  };
+  try {
+    if (isDuringCall) run();
+    else runCallback(run, undefined, [], undefined);
+  } catch (error) {
+    return [false, error];
+  }
+  return [true, result];
+}
+notices.set('callback', callBack);
+
+/** @param {any} module @param {string} filename @param {number} [flags] */
+function dlopen(module, filename, flags) {
+  if (arguments.length < 2) throw missingArgs('module', 'filename');
+  if (flags !== undefined && (flags | 0) !== flags)
+    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'flag argument must be an integer.');
+  const loaded = /** @type {any} */ (binding.load(`${filename}`, flags));
+  host = loaded;
+  module.exports = fromHost(loaded.exports);
+}
+
+module.exports = { dlopen };

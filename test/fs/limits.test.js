@@ -1,0 +1,74 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { inBothModes } from '../support/sandbox.js';
+import { folderOf } from './folders.js';
+
+const PRELUDE = `const fs = require('fs'); const megabyte = Buffer.alloc(1 << 20);`;
+const caught = (code) => `${PRELUDE} try { ${code} } catch (error) { error.code }`;
+
+inBothModes('files in memory', ({ failureOf, valueOf }) => {
+  const limits = { memoryMb: 16 };
+
+  test.each([
+    ['one growing file', `for (;;) fs.appendFileSync('f', megabyte)`],
+    ['many files', `for (let i = 0; ; i++) fs.writeFileSync('f' + i, megabyte)`],
+    ['copies', `fs.writeFileSync('f', megabyte); for (let i = 0; ; i++) fs.copyFileSync('f', 'f' + i)`],
+    ['a hole', `fs.writeSync(fs.openSync('f', 'w'), 'x', 2 ** 40)`],
+    ['a length', `fs.ftruncateSync(fs.openSync('f', 'w'), 1e9)`],
+    ['names', `for (let i = 0; ; i++) fs.mkdirSync('d'.repeat(200) + i)`],
+    ['links', `for (let i = 0; ; i++) fs.symlinkSync('t'.repeat(4000), 'l' + i)`],
+    ['removed files that are open', `for (;;) { fs.writeSync(fs.openSync('f', 'w'), megabyte); fs.unlinkSync('f') }`],
+    ['queued writes', `for (const fd = fs.openSync('f', 'w'); ; ) fs.write(fd, megabyte, 0, 1 << 20, 0, () => {})`],
+    ['unheard changes', `fs.watch('.'); for (;;) fs.writeFileSync('f'.repeat(200), '')`],
+  ])('count against memoryMb: %s', async (_, code) => {
+    expect((await failureOf(caught(code), { limits })).code).toBe('ERR_MINIRT_MEMORY_LIMIT');
+  });
+
+  test('give their memory back when removed', async () => {
+    const code = `for (let i = 0; i < 64; i++) { fs.writeFileSync('f', megabyte); fs.renameSync('f', 'g') } 'done'`;
+    expect(await valueOf(caught(code), { limits })).toBe('done');
+  });
+});
+
+inBothModes('files in a mount', ({ failureOf, valueOf }) => {
+  const inMount = (from, limits) => ({ mounts: { '/out': { from, write: true } }, cwd: '/out', limits });
+
+  test.each([
+    ['appending', `for (;;) fs.appendFileSync('f', megabyte)`],
+    ['copying', `fs.writeFileSync('f', megabyte); for (let i = 0; ; i++) fs.copyFileSync('f', 'f' + i)`],
+    ['a hole', `fs.writeSync(fs.openSync('f', 'w'), 'x', 2 ** 30)`],
+    ['a length', `fs.ftruncateSync(fs.openSync('f', 'w'), 2 ** 30)`],
+    ['a stream', `await require('stream/promises').pipeline(Array(9).fill(megabyte), fs.createWriteStream('f'))`],
+    ['empty files', `for (let i = 0; ; i++) fs.writeFileSync('f' + i, '')`],
+  ])('stop at writeMb with ENOSPC: %s', async (_, code) => {
+    const folder = folderOf();
+    expect(await valueOf(caught(code), inMount(folder, { writeMb: 2 }))).toBe('ENOSPC');
+    const sizes = readdirSync(folder).map((name) => statSync(join(folder, name)).size);
+    expect(sizes.reduce((sum, size) => sum + size, 0)).toBeLessThanOrEqual(2 << 20);
+  });
+
+  test('cannot be read past memoryMb', async () => {
+    const code = caught(`fs.ftruncateSync(fs.openSync('f', 'w'), 200e6); fs.readFileSync('f')`);
+    expect((await failureOf(code, inMount(folderOf(), { memoryMb: 16 }))).code).toBe('ERR_MINIRT_MEMORY_LIMIT');
+  });
+
+  test.each([
+    ['fs.openSync("/out")', 'fs.closeSync(last)'],
+    ['fs.openSync("/tmp")', 'fs.closeSync(last)'],
+    ['fs.watch("/out").unref()', 'last.close()'],
+  ])('stop at handles with EMFILE: %s', async (open, close) => {
+    const code = `${PRELUDE} let count = 0, last, code;
+      try { for (;; count++) last = ${open} } catch (error) { code = error.code }
+      ${close}; ${open}; [count, code]`;
+    expect(await valueOf(code, inMount(folderOf(), { handles: 8 }))).toEqual([8, 'EMFILE']);
+  });
+
+  test.runIf(process.platform === 'linux')('are closed when the sandbox ends', async () => {
+    const options = inMount(folderOf({ f: '' }), {});
+    await valueOf('0', options);
+    const before = readdirSync('/proc/self/fd').length;
+    await valueOf(caught(`for (let i = 0; i < 200; i++) fs.openSync('f')`), options);
+    expect(readdirSync('/proc/self/fd').length - before).toBeLessThan(50);
+  });
+});
