@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { createSandbox, run as runAnywhere } from '../../dist/index.js';
 import { inBothModes, rejectionOf } from '../support/sandbox.js';
 
-inBothModes('code', ({ run, valueOf, failureOf, open }) => {
+inBothModes('code', ({ run, resultOf, failureOf, open }) => {
   test.each([
     ['the last expression', 'const a = 6; a * 7', 42],
     ['require', 'require("node:path").join("a", "b")', 'a/b'],
@@ -17,10 +17,10 @@ inBothModes('code', ({ run, valueOf, failureOf, open }) => {
     ['import()', '(await import("node:path")).sep', '/'],
     ['a BOM, a hashbang and CRLF', '#!/usr/bin/env node\r\n\uFEFF9\r\n', 9],
     ['nothing', '', undefined],
-  ])('takes %s', async (_, code, value) => expect(await valueOf(code)).toBe(value));
+  ])('takes %s', async (_, code, value) => expect(await resultOf(code)).toBe(value));
 
   test('strips types on request', async () => {
-    expect(await valueOf('const n: number = 2; n as number', { typescript: true })).toBe(2);
+    expect(await resultOf('const n: number = 2; n as number', { typescript: true })).toBe(2);
     expect(await (await open()).eval('let n: number = await 3; return n', { typescript: true })).toBe(3);
   });
 
@@ -31,8 +31,16 @@ inBothModes('code', ({ run, valueOf, failureOf, open }) => {
   });
 
   test('run reports process.exit and an await that can never finish', async () => {
-    expect(await run('console.log(1); process.exit(3); 2')).toEqual({ value: undefined, stdout: '1\n', stderr: '', exitCode: 3 });
-    expect(await run('await new Promise(() => {})')).toMatchObject({ exitCode: 13, stderr: expect.stringContaining('unsettled') });
+    expect(await run('console.log(1); process.exit(3); 2')).toEqual({
+      value: undefined,
+      stdout: '1\n',
+      stderr: '',
+      exitCode: 3,
+    });
+    expect(await run('await new Promise(() => {})')).toMatchObject({
+      exitCode: 13,
+      stderr: expect.stringContaining('unsettled'),
+    });
   });
 
   test('eval keeps state, and ends when its value is known', async () => {
@@ -46,7 +54,13 @@ inBothModes('code', ({ run, valueOf, failureOf, open }) => {
       function fail() { throw Object.assign(new TypeError('bad', { cause: new Error('why') }), { code: 'E_BAD' }); }
       fail()`);
     expect(error).toBeInstanceOf(TypeError);
-    expect(error).toMatchObject({ message: 'bad', code: 'E_BAD', cause: { message: 'why' }, stdout: 'out\n', stderr: 'err\n' });
+    expect(error).toMatchObject({
+      message: 'bad',
+      code: 'E_BAD',
+      cause: { message: 'why' },
+      stdout: 'out\n',
+      stderr: 'err\n',
+    });
     expect(error.stack).toMatch(/^TypeError: bad\n {4}at fail \(\[eval\]:2:/);
   });
 
@@ -92,7 +106,10 @@ inBothModes('code', ({ run, valueOf, failureOf, open }) => {
     const box = await open({ files, argv: ['--fast'] });
     const ok = { exitCode: 2, stdout: "true [ '/app/ok.js', '--fast' ]\n", stderr: '' };
     expect([await box.runFile('ok.js'), await box.runFile('ok.js')]).toEqual([ok, ok]);
-    expect(await box.runFile('crash.js')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('Error: crash') });
+    expect(await box.runFile('crash.js')).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('Error: crash'),
+    });
     expect(await box.fs.readFile('/tmp/report', 'utf8')).toBe('é');
     expect((await box.runFile('missing.js')).exitCode).toBe(1);
   });
@@ -114,8 +131,8 @@ inBothModes('code', ({ run, valueOf, failureOf, open }) => {
   test('gets its env, folder, input and time zone', async () => {
     const code = '[{ ...process.env }, process.cwd(), require("fs").readFileSync(0, "utf8"), new Date(0).getHours()]';
     const options = { env: { MODE: 'test' }, cwd: '/work', stdin: 'text', timeZone: 'Asia/Tokyo' };
-    expect(await valueOf(code, options)).toEqual([{ MODE: 'test' }, '/work', 'text', 9]);
-    expect(await valueOf(code)).toEqual([{}, '/app', '', 0]);
+    expect(await resultOf(code, options)).toEqual([{ MODE: 'test' }, '/work', 'text', 9]);
+    expect(await resultOf(code)).toEqual([{}, '/app', '', 0]);
   });
 
   test('output streams in order, and a character may span two writes', async () => {
@@ -123,7 +140,11 @@ inBothModes('code', ({ run, valueOf, failureOf, open }) => {
     const code = `for (const byte of Buffer.from('€')) process.stdout.write(Buffer.of(byte)); console.error('e'); mark()`;
     const note = (name) => (text) => void seen.push([name, text]);
     await run(code, { onStdout: note('out'), onStderr: note('err'), globals: { mark: note('call') } });
-    expect(seen).toEqual([['out', '€'], ['err', 'e\n'], ['call', undefined]]);
+    expect(seen).toEqual([
+      ['out', '€'],
+      ['err', 'e\n'],
+      ['call', undefined],
+    ]);
   });
 
   test('dispose rejects calls under way and later ones', async () => {
@@ -131,7 +152,10 @@ inBothModes('code', ({ run, valueOf, failureOf, open }) => {
     const guestFunction = await box.eval('() => 1');
     const waiting = rejectionOf(box.eval('new Promise(() => {})'));
     await box[Symbol.asyncDispose]();
-    const errors = await Promise.all([waiting, ...[box.eval('1'), guestFunction(), box.fs.readdir('/')].map(rejectionOf)]);
+    const errors = await Promise.all([
+      waiting,
+      ...[box.eval('1'), guestFunction(), box.fs.readdir('/')].map(rejectionOf),
+    ]);
     expect(errors.map(({ code }) => code)).toEqual(Array(4).fill('ERR_MINIRT_DISPOSED'));
   });
 });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { inBothModes, rejectionOf } from '../support/sandbox.js';
 import { HOGS, SPINS } from './hostile.js';
 
-inBothModes('limits', ({ thread, run, valueOf, failureOf, open }) => {
+inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
   const never = () => new Promise(() => {});
 
   test.each(Object.entries(SPINS))('the time limit ends %s', async (_, code) => {
@@ -29,7 +29,9 @@ inBothModes('limits', ({ thread, run, valueOf, failureOf, open }) => {
   });
 
   test("a neighbour's spin does not use up a waiting guest's time", async () => {
-    const waiting = valueOf('await new Promise((resolve) => setTimeout(resolve, 20, "ok"))', { limits: { timeMs: 500 } });
+    const waiting = resultOf('await new Promise((resolve) => setTimeout(resolve, 20, "ok"))', {
+      limits: { timeMs: 500 },
+    });
     await Promise.all([1, 2].map(() => failureOf('for (;;);', { limits: { timeMs: 600 } })));
     expect(await waiting).toBe('ok');
   });
@@ -37,9 +39,12 @@ inBothModes('limits', ({ thread, run, valueOf, failureOf, open }) => {
   test('a late host result is dropped', async () => {
     const settlers = [];
     const late = () => new Promise((resolve, reject) => settlers.push(settlers.length === 0 ? resolve : reject));
-    const error = await failureOf('await Promise.all([late(), late()])', { globals: { late }, limits: { timeMs: 300 } });
+    const error = await failureOf('await Promise.all([late(), late()])', {
+      globals: { late },
+      limits: { timeMs: 300 },
+    });
     for (const settle of settlers) settle(new Error('late'));
-    expect([error.code, await valueOf('1')]).toEqual(['ERR_MINIRT_TIME_LIMIT', 1]);
+    expect([error.code, await resultOf('1')]).toEqual(['ERR_MINIRT_TIME_LIMIT', 1]);
   });
 
   test('the CPU limit adds up over calls, and waiting is free', async () => {
@@ -53,7 +58,11 @@ inBothModes('limits', ({ thread, run, valueOf, failureOf, open }) => {
 
   test('a signal stops a run', async () => {
     const controller = new AbortController();
-    const options = { signal: controller.signal, globals: { abort: async () => controller.abort('enough') }, limits: { timeMs: Infinity } };
+    const options = {
+      signal: controller.signal,
+      globals: { abort: async () => controller.abort('enough') },
+      limits: { timeMs: Infinity },
+    };
     const error = await failureOf('console.log(1); abort(); for (;;);', options);
     expect(error).toMatchObject({ name: 'AbortError', code: 'ABORT_ERR', cause: 'enough', stdout: '1\n' });
     expect((await failureOf('1', options)).name).toBe('AbortError');
@@ -74,25 +83,28 @@ inBothModes('limits', ({ thread, run, valueOf, failureOf, open }) => {
 
   test.each([1, 6])('cyclic garbage of %i MB a piece is collected', async (size) => {
     const code = `for (let i = 0; i < 100; i++) { const node = { payload: new ArrayBuffer(${size} << 20) }; node.self = node; } 'ok'`;
-    expect(await valueOf(code, { limits: { memoryMb: 16 } })).toBe('ok');
+    expect(await resultOf(code, { limits: { memoryMb: 16 } })).toBe('ok');
   });
 
   test('the output limit cannot be caught, and keeps what fitted', async () => {
-    const error = await failureOf('for (;;) try { console.log("é".repeat(999)); } catch {}', { limits: { outputMb: 1 } });
+    const error = await failureOf('for (;;) try { console.log("é".repeat(999)); } catch {}', {
+      limits: { outputMb: 1 },
+    });
     expect(error.code).toBe('ERR_MINIRT_OUTPUT_LIMIT');
     expect(Math.round(Buffer.byteLength(error.stdout) / 1024)).toBe(1024);
   });
 
   test('pending host calls are handles', async () => {
-    const code = 'let count = 0; try { for (;;) never(), count++; } catch (error) { console.log(count, error.code); process.exit(); }';
+    const code =
+      'let count = 0; try { for (;;) never(), count++; } catch (error) { console.log(count, error.code); process.exit(); }';
     expect((await run(code, { globals: { never }, limits: { handles: 10 } })).stdout).toBe('10 EMFILE\n');
   });
 
   test('endless recursion is a RangeError that the guest can catch', async () => {
     const code = 'const f = () => f() + 1; try { f(); } catch (error) { [error.name, error.message]; }';
-    expect(await valueOf(code)).toEqual(['RangeError', 'Maximum call stack size exceeded']);
+    expect(await resultOf(code)).toEqual(['RangeError', 'Maximum call stack size exceeded']);
     const depth = thread === 'worker' ? 8000 : 800;
-    expect(await valueOf(`const f = (n) => n && f(n - 1) + 1; f(${depth})`)).toBe(depth);
+    expect(await resultOf(`const f = (n) => n && f(n - 1) + 1; f(${depth})`)).toBe(depth);
   });
 
   const nested = 'let deep = []; for (let i = 0; i < 2e5; i++) deep = [deep];';
@@ -106,7 +118,9 @@ inBothModes('limits', ({ thread, run, valueOf, failureOf, open }) => {
     ['host calls', '(function f() { echo({ get a() { f(); } }); })()'],
   ])('deep nesting in %s is a RangeError or ends that sandbox', async (_, code) => {
     const error = await failureOf(code, { globals: { echo: () => {} } });
-    expect(thread === 'inline' && error.code === 'ERR_MINIRT_STACK_LIMIT' ? 'RangeError' : error.name).toBe('RangeError');
-    expect(await valueOf('1')).toBe(1);
+    expect(thread === 'inline' && error.code === 'ERR_MINIRT_STACK_LIMIT' ? 'RangeError' : error.name).toBe(
+      'RangeError',
+    );
+    expect(await resultOf('1')).toBe(1);
   });
 });

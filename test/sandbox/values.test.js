@@ -6,7 +6,7 @@ import { randomValue, seeded } from '../support/values.js';
 
 const shown = (value) => inspect(value, { depth: 12, maxStringLength: null, sorted: false });
 
-inBothModes('values', ({ valueOf, failureOf, open }) => {
+inBothModes('values', ({ resultOf, failureOf, open }) => {
   test('random values come back as structuredClone copies them', async () => {
     const box = await open({ globals: { echo: (value) => value } });
     const throughBothSides = await box.eval('(value) => [echo(value)]');
@@ -20,25 +20,31 @@ inBothModes('values', ({ valueOf, failureOf, open }) => {
   test('views keep their shared buffer, and a Buffer brings only its own bytes', async () => {
     const buffer = new ArrayBuffer(8);
     const globals = { views: [new Uint8Array(buffer, 2), new DataView(buffer)], pooled: Buffer.from('abc') };
-    const code = '[views[0].buffer === views[1].buffer, views[0].byteOffset, Buffer.isBuffer(pooled), pooled.buffer.byteLength, Buffer.from("x")]';
-    deepStrictEqual(await valueOf(code, { globals }), [true, 2, true, 3, Buffer.from('x')]);
+    const code =
+      '[views[0].buffer === views[1].buffer, views[0].byteOffset, Buffer.isBuffer(pooled), pooled.buffer.byteLength, Buffer.from("x")]';
+    deepStrictEqual(await resultOf(code, { globals }), [true, 2, true, 3, Buffer.from('x')]);
   });
 
   test('a large value crosses whole, in both directions', async () => {
     const rows = Array.from({ length: 50_000 }, (_, id) => ({ id, name: `row ${id} ✓`, tags: [id / 3] }));
-    deepStrictEqual(await valueOf('load()', { globals: { load: () => rows } }), rows);
+    deepStrictEqual(await resultOf('load()', { globals: { load: () => rows } }), rows);
   });
 
   test('__proto__ keys stay data', async () => {
     const globals = { given: JSON.parse('{ "__proto__": { "admin": true } }') };
-    const [isPolluted, copy] = await valueOf('[given.admin ?? {}.admin, given]', { globals });
-    expect([isPolluted, copy.admin, {}.admin, Object.keys(copy)]).toEqual([undefined, undefined, undefined, ['__proto__']]);
+    const [isPolluted, copy] = await resultOf('[given.admin ?? {}.admin, given]', { globals });
+    expect([isPolluted, copy.admin, {}.admin, Object.keys(copy)]).toEqual([
+      undefined,
+      undefined,
+      undefined,
+      ['__proto__'],
+    ]);
   });
 
   test('getters and proxies are read, even when they change what is being copied', async () => {
     const code = `const outer = { first: { get a() { delete outer.second; outer.list.length = 0; return 1; } }, second: {}, list: [1] };
       [outer, new Proxy({ b: 2 }, {}), new (class { c = 3 })()]`;
-    expect(await valueOf(code)).toEqual([{ first: { a: 1 }, second: undefined, list: [] }, { b: 2 }, { c: 3 }]);
+    expect(await resultOf(code)).toEqual([{ first: { a: 1 }, second: undefined, list: [] }, { b: 2 }, { c: 3 }]);
   });
 
   test('what cannot be copied is a DataCloneError, and the sandbox goes on', async () => {
@@ -51,30 +57,44 @@ inBothModes('values', ({ valueOf, failureOf, open }) => {
   });
 
   test('a host function is synchronous unless it returns a promise', async () => {
-    const db = { base: 10, add(n) { return this.base + n; }, find: async (id) => ({ id }), late: () => Promise.resolve(3) };
+    const db = {
+      base: 10,
+      add(n) {
+        return this.base + n;
+      },
+      find: async (id) => ({ id }),
+      late: () => Promise.resolve(3),
+    };
     const code = '[db.add(1), db.find(1) instanceof Promise, await db.find(2), await db.late(), db.add.name]';
-    expect(await valueOf(code, { globals: { db } })).toEqual([11, true, { id: 2 }, 3, 'add']);
+    expect(await resultOf(code, { globals: { db } })).toEqual([11, true, { id: 2 }, 3, 'add']);
   });
 
   test('modules serve require, import and _linkedBinding', async () => {
     const code = `import { add } from 'tools'; import { createRequire } from 'module';
       export default [add(1, 2), createRequire(import.meta.url)('tools').add(3, 4), process._linkedBinding('tools').add(5, 6)]`;
-    expect(await valueOf(code, { modules: { tools: { add: (a, b) => a + b } } })).toEqual([3, 7, 11]);
+    expect(await resultOf(code, { modules: { tools: { add: (a, b) => a + b } } })).toEqual([3, 7, 11]);
   });
 
   test("a host error shows its name, message and code, and nothing else of the host's", async () => {
     const make = () => Object.assign(new RangeError('no'), { code: 'E_NO', path: '/secret' });
-    const globals = { now() { throw make(); }, later: () => Promise.reject(make()), value: make };
+    const globals = {
+      now() {
+        throw make();
+      },
+      later: () => Promise.reject(make()),
+      value: make,
+    };
     const code = `const errors = [await later().catch((e) => e), value()];
       try { now(); } catch (e) { errors.push(e); }
       errors.map((e) => [e instanceof RangeError, e.message, e.code, e.path, e.stack.includes('values.test')])`;
-    expect(await valueOf(code, { globals })).toEqual(Array(3).fill([true, 'no', 'E_NO', undefined, false]));
+    expect(await resultOf(code, { globals })).toEqual(Array(3).fill([true, 'no', 'E_NO', undefined, false]));
   });
 
   test('a guest reaches no further than the function it was given', async () => {
     const given = Object.assign(() => 1, { secret: 2 });
-    const code = '[given.secret, given.prototype, given.constructor === Function, given.constructor("return process.pid")()]';
-    const [secret, prototype, isOwnConstructor, pid] = await valueOf(code, { globals: { given } });
+    const code =
+      '[given.secret, given.prototype, given.constructor === Function, given.constructor("return process.pid")()]';
+    const [secret, prototype, isOwnConstructor, pid] = await resultOf(code, { globals: { given } });
     expect([secret, prototype, isOwnConstructor]).toEqual([undefined, undefined, true]);
     expect(pid).not.toBe(process.pid);
   });
@@ -90,11 +110,15 @@ inBothModes('values', ({ valueOf, failureOf, open }) => {
 
   test('functions that are no longer used cost nothing', async () => {
     const code = 'for (let i = 0; i < 60; i++) { for (let j = 0; j < 500; j++) make()(); await 0; } "done"';
-    expect(await valueOf(code, { globals: { make: () => () => 1 }, limits: { memoryMb: 8, timeMs: 50_000 } })).toBe('done');
+    expect(await resultOf(code, { globals: { make: () => () => 1 }, limits: { memoryMb: 8, timeMs: 50_000 } })).toBe(
+      'done',
+    );
   });
 
   test('host and guest call each other re-entrantly', async () => {
-    const box = await open({ globals: { down: (n, again) => (n === 0 ? 0 : again(n - 1)), viaEval: () => box.eval('7') } });
+    const box = await open({
+      globals: { down: (n, again) => (n === 0 ? 0 : again(n - 1)), viaEval: () => box.eval('7') },
+    });
     expect(await box.eval('const step = async (n) => 1 + await down(n, step); step(50)')).toBe(51);
     expect(await box.eval('viaEval()')).toBe(7);
   });
@@ -108,10 +132,14 @@ inBothModes('values', ({ valueOf, failureOf, open }) => {
 
   test('a callback that throws cannot crash a host that ignores its result', async () => {
     const globals = { each: (callback) => void callback() };
-    expect(await valueOf('await new Promise((resolve) => each(() => { resolve(1); throw new Error("x"); }))', { globals })).toBe(1);
+    expect(
+      await resultOf('await new Promise((resolve) => each(() => { resolve(1); throw new Error("x"); }))', { globals }),
+    ).toBe(1);
   });
 
   test('a result cannot turn into a thenable that leaves the host waiting', async () => {
-    expect(await failureOf('let reads = 0; ({ get then() { return reads++ < 2 ? undefined : () => {}; } })')).toBeInstanceOf(TypeError);
+    expect(
+      await failureOf('let reads = 0; ({ get then() { return reads++ < 2 ? undefined : () => {}; } })'),
+    ).toBeInstanceOf(TypeError);
   });
 });

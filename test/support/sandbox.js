@@ -8,7 +8,7 @@ export function inBothModes(title, declare) {
     declare({
       thread,
       run: runIn,
-      valueOf: async (code, options) => (await runIn(code, options)).value,
+      resultOf: async (code, options) => (await runIn(code, options)).value,
       failureOf: (code, options) => rejectionOf(runIn(code, options)),
       async open(options) {
         const box = await createSandbox({ thread, ...options });

@@ -6,6 +6,7 @@ import type { WatModule } from './wat.ts';
 
 const LOOP_ITERATIONS_PER_POLL = 100_000;
 const HOOK_STACK_HEADROOM = 32 * 1024;
+const JSON_FRAME_BYTES = 160;
 const MIN_BYTES_BETWEEN_COLLECTIONS = 2 << 20;
 
 /**
@@ -218,6 +219,16 @@ function askHostForTimeZone(module: WatModule): void {
   module.patch(C.set_date_fields, `(call ${C.getTimezoneOffset} `, '(call $offsetOfLocalTime ');
 }
 
+/**
+ * `JSON.stringify` looks for a cycle by searching all the levels above it. Its frame is so small that a deep value would
+ * spend minutes on that before the stack ran out.
+ */
+function boundJsonDepth(module: WatModule): void {
+  for (const move of [`(i32.sub (global.get ${SP})`, '(i32.add (local.get $15)']) {
+    module.patch(C.js_json_to_str, `${move} (i32.const 16))`, `${move} (i32.const ${JSON_FRAME_BYTES}))`);
+  }
+}
+
 export const EDITS: ((module: WatModule) => void)[] = [
   pollEverywhere,
   countRealSizes,
@@ -229,5 +240,6 @@ export const EDITS: ((module: WatModule) => void)[] = [
   leaveModuleLoadingToGuest,
   allowBytecode,
   askHostForTimeZone,
+  boundJsonDepth,
   exposeInterface,
 ];

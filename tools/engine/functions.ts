@@ -24,6 +24,7 @@ export const C = {
   js_array_buffer_constructor3: '$279',
   perform_promise_then: '$305',
   build_backtrace: '$329',
+  js_json_to_str: '$454',
   js_def_malloc: '$480',
   js_resolve_module: '$508',
   JS_ToPropertyKey: '$512',

@@ -1,0 +1,78 @@
+/** What it costs to start a sandbox and to cross its boundary. */
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { interleave, type Row, timeOf } from './measure.ts';
+import { RUNTIMES, type Runtime, type RuntimeName } from './runtimes.ts';
+
+const ROUNDS = 15;
+const SAMPLE_MS = 100;
+
+export const LODASH = `${readFileSync(createRequire(import.meta.url).resolve('lodash'), 'utf8')};0`;
+/** Hidden from the library, which would otherwise export itself to minirt's `module` and not as a global. */
+export const asGlobalScript = (library: string): string =>
+  `(function (exports, module) {${library}\n}).call(globalThis);0`;
+
+const increment = (n: number): number => n + 1;
+
+async function race(
+  heading: Omit<Row, 'figures'>,
+  names: RuntimeName[],
+  prepare: (runtime: Required<Runtime>) => Promise<() => Promise<number>>,
+): Promise<Row> {
+  const contenders = [];
+  for (const name of names)
+    contenders.push({ name, sample: await prepare((await RUNTIMES[name]()) as Required<Runtime>) });
+  return { ...heading, figures: await interleave(contenders, ROUNDS, 5) };
+}
+
+export async function* embedding(): AsyncGenerator<Row> {
+  yield race(
+    { title: 'Fresh sandbox: start, evaluate, dispose', unit: 'ms', target: { rival: 'isolated-vm', ratio: 3 } },
+    ['minirt', 'minirt inline', 'quickjs-emscripten', 'isolated-vm', 'quickjs-wasi', 'run', '@sebastianwessel/quickjs'],
+    async ({ fresh }) =>
+      () =>
+        timeOf(() => fresh('1 + 1'), 2, SAMPLE_MS),
+  );
+  yield race(
+    { title: 'The same from a snapshot with lodash', unit: 'ms', target: { rival: 'quickjs-wasi', ratio: 5 } },
+    ['minirt', 'minirt inline', 'quickjs-wasi', 'isolated-vm'],
+    async ({ snapshot }) => {
+      const fresh = await snapshot(asGlobalScript(LODASH));
+      return () => timeOf(() => fresh('_.sum([1, 2])'), 3, SAMPLE_MS);
+    },
+  );
+  yield race(
+    { title: 'Synchronous host call with a number', unit: 'µs', target: { rival: 'quickjs-wasi', ratio: 2 } },
+    ['minirt inline', 'quickjs-wasi', 'isolated-vm', 'quickjs-emscripten'],
+    async ({ open }) => {
+      const calls = 20_000;
+      const { evaluate } = await open(increment);
+      const loop = `(() => { let n = 0; while (n < ${calls}) n = increment(n); return n; })()`;
+      return async () => ((await timeOf(() => evaluate(loop), calls, SAMPLE_MS)) * 1000) / calls;
+    },
+  );
+  yield race(
+    { title: 'Awaited host call from a worker', unit: 'µs', target: { rival: 'run', ratio: 5 } },
+    ['minirt', 'run'],
+    async ({ runAwaiting }) => {
+      const calls = 500;
+      const loop = `let n = 0; while (n < ${calls}) n = await tools.increment(n); return n;`;
+      return async () => ((await timeOf(() => runAwaiting(loop, async (n) => n + 1), calls, SAMPLE_MS)) * 1000) / calls;
+    },
+  );
+  yield race(
+    { title: '10,000 small records in and out', unit: 'ms', target: { rival: 'isolated-vm', ratio: 1 } },
+    ['minirt', 'minirt inline', 'isolated-vm', 'quickjs-emscripten', 'quickjs-wasi'],
+    async ({ open }) => {
+      const records = Array.from({ length: 10_000 }, (_, id) => ({
+        id,
+        name: `user ${id}`,
+        score: id / 8,
+        tags: ['a', 'b'],
+      }));
+      const { evaluate, exchange } = await open(increment);
+      await evaluate('globalThis.reverse = (rows) => rows.reverse(); 0');
+      return () => timeOf(async () => ((await exchange('reverse', records)) as typeof records)[0]?.name, 'user 9999');
+    },
+  );
+}

@@ -1,0 +1,52 @@
+/** Rows as Markdown. */
+import type { Figure, Row } from './measure.ts';
+
+export const shortNumber = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
+
+const withSpread = ({ median, spread }: Figure): string => `${shortNumber(median)} ±${Math.round(spread * 100)}%`;
+
+export const markdownTable = (heading: string[], rows: string[][]): string =>
+  [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+
+export const comparison = (ratio: number): string =>
+  ratio >= 1 ? `${shortNumber(ratio)}× as fast` : `${shortNumber(1 / ratio)}× as slow`;
+
+export function medianOf({ figures }: Row, name: string): number {
+  return figures.find((figure) => figure.name === name)?.median ?? Number.NaN;
+}
+
+/** How many times as fast as `rival` the row's first figure is. */
+export const advantage = (row: Row, rival: string): number => medianOf(row, rival) / (row.figures[0] as Figure).median;
+
+export const progressLine = ({ title, unit, figures }: Row): string =>
+  `${title} (${unit}): ${figures.map((figure) => `${figure.name} ${withSpread(figure)}`).join('; ')}`;
+
+export function targetTable(rows: Row[]): string {
+  const lines = rows.flatMap((row) => {
+    if (row.target === undefined) return [];
+    const { rival, ratio } = row.target;
+    const [ours, ...others] = row.figures.map((figure) => `${figure.name} ${withSpread(figure)}`);
+    const verdict = `${comparison(ratio)}: ${advantage(row, rival) >= ratio ? 'met' : '**missed**'}`;
+    return [
+      [
+        `${row.title} (${row.unit})`,
+        ours as string,
+        others.join('<br>'),
+        `${comparison(advantage(row, rival))} as ${rival}`,
+        verdict,
+      ],
+    ];
+  });
+  return markdownTable(['Work', 'Ours', 'Others', 'Ratio', 'Target'], lines);
+}
+
+/** For rows that all have the same contenders. The last column sets the first of them against `rival`. */
+export function gridTable(rows: Row[], rival: string): string {
+  const names = rows[0]?.figures.map(({ name }) => name) ?? [];
+  const lines = rows.map((row) => [
+    row.title,
+    ...row.figures.map(({ median }) => shortNumber(median)),
+    comparison(advantage(row, rival)),
+  ]);
+  return markdownTable(['ms', ...names, `Against ${rival}`], lines);
+}

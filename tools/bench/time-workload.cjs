@@ -1,0 +1,46 @@
+// Times the workloads of one file of `features/`. It runs as a guest and under plain Node alike.
+
+const WARM_UP_MS = 1500;
+const SAMPLES = 3;
+
+/** @typedef {{ size: number, setUp?(size: number): unknown, run(size: number, fixture: unknown): unknown }} Workload */
+
+/** @param {Workload} workload @param {number} size */
+async function time({ setUp, run }, size) {
+  const fixture = await setUp?.(size);
+  const start = performance.now();
+  await run(size, fixture);
+  return performance.now() - start;
+}
+
+/** @param {Workload} workload @param {number} size */
+async function sample(workload, size) {
+  const samples = [];
+  while (samples.length < SAMPLES) samples.push(await time(workload, size));
+  return samples;
+}
+
+/** Gives each label's times in milliseconds, at the usual size and at ten times that. @param {string} path */
+async function timeWorkloads(path) {
+  /** @type {[string, Workload][]} */
+  const workloads = Object.entries(require(path));
+  const start = performance.now();
+  while (performance.now() - start < WARM_UP_MS)
+    for (const [, workload] of workloads) await time(workload, workload.size);
+  /** @type {Record<string, number[][]>} */
+  const times = {};
+  for (const [label, workload] of workloads) {
+    times[label] = [await sample(workload, workload.size), await sample(workload, workload.size * 10)];
+  }
+  return times;
+}
+
+module.exports = timeWorkloads;
+
+if (require.main === module) {
+  const [workloads, report] = process.argv.slice(2);
+  timeWorkloads(workloads).then((times) => {
+    require('node:fs').writeFileSync(report, JSON.stringify(times));
+    process.exit();
+  });
+}
