@@ -1,10 +1,11 @@
 const { AsyncResource } = require('internal/async_hooks/resource');
-const { createHook, runningScope } = require('internal/async_hooks/scopes');
+const { runningScope } = require('internal/async_hooks/scopes');
 const { AsyncLocalStorage } = require('internal/async_hooks/storage');
 
 module.exports = {
   AsyncLocalStorage,
-  createHook,
+  createHook: (/** @type {Record<string, unknown>} */ callbacks) =>
+    new (require('internal/async_hooks/hook').AsyncHook)(callbacks),
   executionAsyncId: () => runningScope().id,
   triggerAsyncId: () => runningScope().triggerId,
   executionAsyncResource: () => runningScope().resource,

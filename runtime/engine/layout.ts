@@ -125,6 +125,7 @@ export const HOOKS = [
   'rejection',
   'dynamicImport',
   'promiseReaction',
+  'promiseEvent',
   'makeError',
   'describe',
   'revive',

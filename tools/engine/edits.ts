@@ -170,20 +170,57 @@ function recordReceivers(module: WatModule): void {
   module.patch(C.js_call_c_function, native, native + record('%6', 16, constructed));
 }
 
-/** Lets `lib` wrap the handlers of every `then` and `await`, which is how a context follows a promise chain. */
+const hasHook = (hook: Parameters<typeof hookAddress>[0]): string => isObject(`(i64.load (i32.const ${hookAddress(hook)}))`);
+
+/**
+ * Lets `lib` wrap the handlers of every `then` and `await`, and the `then` of a value that a promise adopts, which is
+ * how a context follows a promise chain. Where the hook gives no function, the engine keeps the one it had.
+ */
 function wrapPromiseReactions(module: WatModule): void {
+  module.add(wat`
+    (func $wrapHandler (param $context i32) (param $handler i64) (param $role i64) (param $promise i64) (result i64)
+      (local $args i32) (local $wrapper i64)
+      ${withArguments(['%handler', '%role', '%promise'], `(local.set $wrapper ${callHook('promiseReaction', 3)})`)}
+      %wrapper)`);
+  const wrap = (local: string, handler: string, role: number, promise: string) =>
+    `(select (local.tee $${local} (call $wrapHandler %context ${handler} (i64.const ${role}) ${promise})) ${handler} ${isObject(`%${local}`)})`;
   const original = (handlers: string) =>
     `(call ${C.perform_promise_then}.original %context %promise ${handlers} %next)`;
-  const wrapped = [0, 8].map((offset) => callHook('promiseReaction', 1, `(i32.add %handlers (i32.const ${offset}))`));
-  const body = `(local.set $status ${original('%args')}) ${free('(i64.load %args)')} ${free('(i64.load offset=8 %args)')}`;
+  const handlers = [wrap('fulfil', '(i64.load %handlers)', 0, '%promise'), wrap('reject', '(i64.load offset=8 %handlers)', 1, '%promise')];
   module.replace(
     C.perform_promise_then,
     wat`(param $context i32) (param $promise i64) (param $handlers i32) (param $next i32) (result i32)
-      (local $args i32) (local $status i32)
-    (if (i32.eqz ${isObject(`(i64.load (i32.const ${hookAddress('promiseReaction')}))`)})
-      (then (return ${original('%handlers')})))
-    ${withArguments(wrapped, body)}
+      (local $args i32) (local $status i32) (local $fulfil i64) (local $reject i64)
+    (if (i32.eqz ${hasHook('promiseReaction')}) (then (return ${original('%handlers')})))
+    ${withArguments(handlers, `(local.set $status ${original('%args')})`)}
+    ${free('%fulfil')} ${free('%reject')}
     %status`,
+  );
+  // The job's arguments are the promise, the value and its `then`.
+  module.add(wat`
+    (func $enqueueAdoption (param $context i32) (param $job i32) (param $count i32) (param $values i32) (local $then i64)
+      (if ${hasHook('promiseReaction')}
+        (then (i64.store offset=16 %values ${wrap('then', '(i64.load offset=16 %values)', 2, '(i64.load %values)')})))
+      (call ${C.JS_EnqueueJob} %context %job %count %values)
+      ${free('%then')})`);
+  module.patch(C.js_promise_resolve_function_call, `(call ${C.JS_EnqueueJob} `, '(call $enqueueAdoption ');
+}
+
+/** Tells `lib` when a promise is created (0), is settled (1), or is about to have another derived from it (2). */
+function reportPromiseEvents(module: WatModule): void {
+  module.add(wat`
+    (func $promiseEvent (param $context i32) (param $event i64) (param $promise i64) (local $args i32)
+      ${withArguments(['%event', '%promise'], free(callHook('promiseEvent', 2)))})`);
+  const report = (event: number) =>
+    `(if ${hasHook('promiseEvent')} (then (call $promiseEvent (local.get $0) (i64.const ${event}) (local.get $1))))`;
+  const reportBefore = (caller: string, event: number, callee: string) =>
+    module.patch(caller, `(call ${callee} (local.get $0) `, `(call ${callee} (block (result i32) ${report(event)} (local.get $0)) `);
+  reportBefore(C.js_promise_constructor, 0, C.js_create_resolving_functions);
+  reportBefore(C.js_promise_then, 2, C.js_new_promise_capability);
+  module.replace(
+    C.fulfill_or_reject_promise,
+    `(param $0 i32) (param $1 i64) (param $2 i64) (param $3 i32) ${report(1)}
+    (call ${C.fulfill_or_reject_promise}.original (local.get $0) (local.get $1) (local.get $2) (local.get $3))`,
   );
 }
 
@@ -237,6 +274,7 @@ export const EDITS: ((module: WatModule) => void)[] = [
   formatStacksInGuest,
   recordReceivers,
   wrapPromiseReactions,
+  reportPromiseEvents,
   leaveModuleLoadingToGuest,
   allowBytecode,
   askHostForTimeZone,

@@ -1,4 +1,5 @@
-// A frame is a Map from each storage to its store. It never changes once made, so noting one is all it takes to keep it.
+// A frame holds the store of each storage under that storage's own symbol. It never changes once made, so noting one is
+// all it takes to keep it.
 
 const context = require('internal/loop/context');
 
@@ -20,28 +21,46 @@ function runInFrame(frame, callback, receiver, args) {
   }
 }
 
+/** What a function that the engine offers is for: a promise's two handlers, or the `then` of a value it adopts. */
+const Role = { fulfil: 0, reject: 1, adopt: 2 };
+
 /**
  * A handler is wrapped even where there is no frame, so that an `enterWith` inside it ends with it.
- * @param {unknown} handler
+ * @param {any} handler
+ * @param {number} role
+ * @returns {Function | undefined} nothing, to leave the handler as it is
  */
-function inCurrentFrame(handler) {
-  if (typeof handler !== 'function') return handler;
+function inCurrentFrame(handler, role) {
+  if (typeof handler !== 'function') return;
   const frame = context.current;
+  if (role !== Role.adopt) {
+    // Every `await` comes through here, so it does without `runInFrame` and its list of arguments.
+    return (/** @type {unknown} */ value) => {
+      const outer = context.current;
+      context.current = frame;
+      try {
+        return handler(value);
+      } finally {
+        context.current = outer;
+      }
+    };
+  }
   /** @this {unknown} */
-  return function (/** @type {unknown[]} */ ...args) {
-    return runInFrame(frame, handler, this, args);
+  return function (/** @type {unknown[]} */ ...resolvers) {
+    return runInFrame(frame, handler, this, resolvers);
   };
 }
 
+/** @type {(handler: unknown, role: number, promise: Promise<unknown>) => Function | undefined} */
 let wrapHandler = inCurrentFrame;
 
 /**
  * From now on, each `then` and `await` resumes where it left off. Until then promises cost nothing extra.
- * @param {typeof inCurrentFrame} [wrap] takes over the wrapping of handlers for good
+ * @param {typeof wrapHandler} [wrap] takes over the wrapping of handlers
  */
 function followPromises(wrap = wrapHandler) {
   wrapHandler = wrap;
   setHook('promiseReaction', wrap);
 }
 
-module.exports = { followPromises, runInFrame };
+module.exports = { Role, followPromises, inCurrentFrame, runInFrame };

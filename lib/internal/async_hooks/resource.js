@@ -22,17 +22,7 @@ class AsyncResource {
 
   /** @param {Function} fn @param {string} [type] @param {unknown} [thisArg] */
   static bind(fn, type, thisArg) {
-    return AsyncResource.#bound(new AsyncResource(type || fn?.name || 'bound-anonymous-fn'), fn, thisArg);
-  }
-
-  /** @param {AsyncResource} resource @param {Function} fn @param {unknown} thisArg */
-  static #bound(resource, fn, thisArg) {
-    validateFunction(fn, 'fn');
-    /** @this {unknown} */
-    function bound(/** @type {unknown[]} */ ...args) {
-      return resource.runInAsyncScope(fn, thisArg === undefined ? this : thisArg, ...args);
-    }
-    return Object.defineProperty(bound, 'length', { value: fn.length });
+    return bindToNewResource(fn, type, thisArg);
   }
 
   /** @param {Function} fn @param {unknown} [thisArg] @param {...unknown} args */
@@ -55,8 +45,21 @@ class AsyncResource {
 
   /** @param {Function} fn @param {unknown} [thisArg] */
   bind(fn, thisArg) {
-    return AsyncResource.#bound(this, fn, thisArg);
+    return bindTo(this, fn, thisArg);
   }
 }
 
-module.exports = { AsyncResource };
+  /** @param {AsyncResource} resource @param {Function} fn @param {unknown} thisArg */
+  function bindTo(resource, fn, thisArg) {
+    validateFunction(fn, 'fn');
+    /** @this {unknown} */
+    function bound(/** @type {unknown[]} */ ...args) {
+      return resource.runInAsyncScope(fn, thisArg === undefined ? this : thisArg, ...args);
+    }
+    return Object.defineProperty(bound, 'length', { value: fn.length });
+  }
+
+/** @param {Function} fn @param {string} [type] @param {unknown} [thisArg] */
+const bindToNewResource = (fn, type, thisArg) => bindTo(new AsyncResource(type || fn?.name || 'bound-anonymous-fn'), fn, thisArg);
+
+module.exports = { AsyncResource, bindToNewResource };

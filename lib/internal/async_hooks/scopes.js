@@ -1,22 +1,20 @@
 // Asynchronous ids and the hooks that hear of them. The loop tracks nothing until a program first asks.
 
-const { followPromises, runInFrame } = require('internal/async_hooks/frames');
-const { codedError, unsupported } = require('internal/errors');
+const { runInFrame } = require('internal/async_hooks/frames');
 const context = require('internal/loop/context');
 
-/** @typedef {'init' | 'before' | 'after' | 'destroy'} HookName */
-/** @type {HookName[]} */
-const HOOK_NAMES = ['init', 'before', 'after', 'destroy'];
+/** @typedef {'init' | 'before' | 'after' | 'destroy' | 'promiseResolve'} HookName */
+/** @typedef {Partial<Record<HookName, Function>> & { owner: object }} Hook */
 
-/** Replaced, never changed, so that a hook may enable or disable another. @type {any[]} */
-let enabledHooks = [];
+/** Replaced, never changed, so that a hook may enable or disable another. @type {Hook[]} */
+let hooks = [];
 let lastId = 1;
 /** @type {{ id: number, triggerId: number, resource: object }} */
 let running = { id: 1, triggerId: 0, resource: {} };
 
 /** @param {HookName} name @param {...unknown} args */
 function notify(name, ...args) {
-  for (const hook of enabledHooks) if (hook[name] !== undefined) Reflect.apply(hook[name], hook.owner, args);
+  for (const hook of hooks) if (hook[name] !== undefined) Reflect.apply(hook[name], hook.owner, args);
 }
 
 /** @type {number[]} */
@@ -28,16 +26,15 @@ function reportDestroyed() {
   for (const id of ids) notify('destroy', id);
 }
 
-const hearsDestroy = () => enabledHooks.some((hook) => hook.destroy !== undefined);
+const hearsDestroy = () => hooks.length > 0 && hooks.some((hook) => hook.destroy !== undefined);
 
 /** @param {number} id */
 function destroy(id) {
   if (!hearsDestroy() || destroyed.push(id) > 1) return;
-  const { track } = context;
   // Tracked, this immediate would be destroyed in its turn, and so on for ever.
-  context.track = undefined;
-  require('internal/loop/immediates').setImmediate(reportDestroyed).unref();
-  context.track = track;
+  context.tracker = undefined;
+  require('internal/loop/immediates').setImmediate(reportDestroyed);
+  context.tracker = tracker;
 }
 
 const collected = new FinalizationRegistry(destroy);
@@ -47,6 +44,8 @@ class Scope {
   frame = context.current;
   #isWatched = false;
   #isDestroyed = false;
+  /** @type {typeof running | undefined} */
+  #outer;
 
   /** @param {object} resource @param {boolean} isSingleUse @param {number} [triggerId] */
   constructor(resource, isSingleUse, triggerId = running.id) {
@@ -58,20 +57,32 @@ class Scope {
 
   /** @param {string} type */
   announce(type) {
-    if (enabledHooks.length > 0) notify('init', this.id, type, this.triggerId, this.resource);
+    if (hooks.length > 0) notify('init', this.id, type, this.triggerId, this.resource);
     return this;
+  }
+
+  /** With `leave`, for an operation whose callbacks never nest. */
+  enter() {
+    this.#outer = running;
+    running = this;
+    if (hooks.length > 0) notify('before', this.id);
+  }
+
+  leave(outer = this.#outer) {
+    if (outer === undefined) return;
+    this.#outer = undefined;
+    if (hooks.length > 0) notify('after', this.id);
+    running = outer;
   }
 
   /** @param {Function} callback @param {unknown} receiver @param {ArrayLike<unknown>} args */
   run(callback, receiver, args) {
     const outer = running;
-    running = this;
     try {
-      if (enabledHooks.length > 0) notify('before', this.id);
+      this.enter();
       return runInFrame(this.frame, callback, receiver, args);
     } finally {
-      if (enabledHooks.length > 0) notify('after', this.id);
-      running = outer;
+      this.leave(outer);
       if (this.isSingleUse) this.destroy();
     }
   }
@@ -89,65 +100,29 @@ class Scope {
   }
 }
 
-/** @type {NonNullable<typeof context.track>} */
-function track(type, resource = {}, isSingleUse = true) {
-  const scope = new Scope(resource, isSingleUse);
-  if (!isSingleUse) scope.destroyWhenCollected();
-  return scope.announce(type);
-}
-
-/** The engine offers the two handlers of a reaction one after the other, and they share a scope. @type {Scope | undefined} */
-let halfWrapped;
-
-/** @param {unknown} handler */
-function inPromiseScope(handler) {
-  const isFirst = halfWrapped === undefined;
-  const scope = halfWrapped ?? new Scope({}, true).announce('PROMISE');
-  halfWrapped = isFirst ? scope : undefined;
-  if (typeof handler !== 'function') return handler;
-  /** @this {unknown} */
-  return function (/** @type {unknown[]} */ ...args) {
-    return scope.run(handler, this, args);
-  };
-}
+/** @type {import('internal/loop/context').Tracker} */
+const tracker = {
+  open: (type, resource = {}, isSingleUse = true) => new Scope(resource, isSingleUse).announce(type),
+  run(frame, callback, receiver, args) {
+    if (!(frame instanceof Scope)) return Reflect.apply(callback, receiver, args);
+    context.current = frame.frame;
+    return frame.run(callback, receiver, args);
+  },
+  close: (frame) => void (frame instanceof Scope && frame.destroy()),
+};
 
 function runningScope() {
-  if (context.track === undefined) {
-    context.track = track;
-    followPromises(inPromiseScope);
-  }
+  context.tracker = tracker;
   return running;
 }
 
-class AsyncHook {
-  /** @type {Record<string, unknown>} */
-  #hook = { owner: this };
-
-  /** @param {Record<string, unknown>} callbacks */
-  constructor(callbacks) {
-    for (const name of [...HOOK_NAMES, 'promiseResolve']) {
-      const callback = callbacks[name];
-      if (callback !== undefined && typeof callback !== 'function')
-        throw codedError(TypeError, 'ERR_ASYNC_CALLBACK', `hook.${name} must be a function`);
-      this.#hook[name] = callback;
-    }
-    if (this.#hook.promiseResolve !== undefined)
-      throw unsupported('The promiseResolve hook of async_hooks.createHook()');
-  }
-
-  enable() {
-    runningScope();
-    if (!enabledHooks.includes(this.#hook)) enabledHooks = [...enabledHooks, this.#hook];
-    return this;
-  }
-
-  disable() {
-    enabledHooks = enabledHooks.filter((hook) => hook !== this.#hook);
-    return this;
-  }
+/** @param {Hook} hook @param {boolean} isEnabled */
+function setEnabled(hook, isEnabled) {
+  context.tracker = tracker;
+  if (!isEnabled) hooks = hooks.filter((each) => each !== hook);
+  else if (!hooks.includes(hook)) hooks = [...hooks, hook];
 }
 
-/** @param {Record<string, unknown>} callbacks */
-const createHook = (callbacks) => new AsyncHook(callbacks);
+const hasHooks = () => hooks.length > 0;
 
-module.exports = { Scope, createHook, runningScope };
+module.exports = { Scope, hasHooks, notify, runningScope, setEnabled };

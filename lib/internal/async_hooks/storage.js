@@ -1,18 +1,10 @@
-const { followPromises } = require('internal/async_hooks/frames');
-const { AsyncResource } = require('internal/async_hooks/resource');
-const context = require('internal/loop/context');
+const { followPromises, runInFrame } = require('internal/async_hooks/frames');
 const { validateFunction, validateObject } = require('internal/validators');
 
-const currentFrame = () => /** @type {Map<AsyncLocalStorage, unknown> | undefined} */ (context.current);
-
-/** @param {AsyncLocalStorage} storage @param {unknown} store */
-function frameWith(storage, store) {
-  const frame = new Map();
-  currentFrame()?.forEach((value, key) => void frame.set(key, value));
-  return frame.set(storage, store);
-}
+const context = /** @type {{ current: Record<symbol, unknown> | undefined }} */ (require('internal/loop/context'));
 
 class AsyncLocalStorage {
+  #key = Symbol('store');
   #defaultValue;
   #name;
 
@@ -27,13 +19,13 @@ class AsyncLocalStorage {
   /** @param {Function} fn */
   static bind(fn) {
     validateFunction(fn, 'fn');
-    return AsyncResource.bind(fn);
+    return require('internal/async_hooks/resource').bindToNewResource(fn);
   }
 
   static snapshot() {
-    return AsyncResource.bind((/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) =>
-      callback(...args),
-    );
+    const frame = context.current;
+    return (/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) =>
+      runInFrame(frame, callback, undefined, args);
   }
 
   get name() {
@@ -41,26 +33,29 @@ class AsyncLocalStorage {
   }
 
   disable() {
-    const frame = frameWith(this, undefined);
-    frame.delete(this);
-    context.current = frame;
+    const { [this.#key]: _, ...others } = context.current ?? {};
+    context.current = others;
   }
 
   /** @param {unknown} store */
   enterWith(store) {
-    context.current = frameWith(this, store);
+    context.current = { ...context.current, [this.#key]: store };
   }
 
-  /** What the callback does to other storages, with `enterWith` or `disable`, outlasts it. @param {unknown} store @param {Function} callback @param {...unknown} args */
+  /**
+   * What the callback does to other storages, with `enterWith` or `disable`, outlasts it.
+   * @param {unknown} store @param {Function} callback @param {...unknown} args
+   */
   run(store, callback, ...args) {
-    const outer = currentFrame();
-    const inner = frameWith(this, store);
+    const key = this.#key;
+    const outer = context.current;
+    const inner = outer === undefined ? { [key]: store } : { ...outer, [key]: store };
     context.current = inner;
     try {
       return Reflect.apply(callback, null, args);
     } finally {
       if (context.current === inner) context.current = outer;
-      else if (outer?.has(this)) this.enterWith(outer.get(this));
+      else if (outer !== undefined && key in outer) this.enterWith(outer[key]);
       else this.disable();
     }
   }
@@ -71,8 +66,8 @@ class AsyncLocalStorage {
   }
 
   getStore() {
-    const frame = currentFrame();
-    return frame?.has(this) ? frame.get(this) : this.#defaultValue;
+    const frame = context.current;
+    return frame !== undefined && this.#key in frame ? frame[this.#key] : this.#defaultValue;
   }
 }
 

@@ -2,12 +2,14 @@ const EventEmitter = require('events');
 const { callable } = require('internal/callable_class');
 const { hostCommand, signalNumber } = require('internal/child_process/arguments');
 const { slotsFrom } = require('internal/child_process/slots');
+const { channel } = require('internal/diagnostics/channel');
 const { nextTick } = require('internal/loop/callbacks');
 const resources = require('internal/loop/resources');
 const { errnoError } = require('internal/process/signals');
 const { validateArray, validateObject, validateOneOf, validateString } = require('internal/validators');
 
 const binding = internalBinding('children');
+const creations = channel('child_process');
 
 /** Streams that another child reads in this program's place. @type {WeakSet<object>} */
 const lent = new WeakSet();
@@ -44,10 +46,11 @@ class ChildProcess extends EventEmitter {
   #id;
   /** The process itself, its channel and each pipe that it writes to. */
   #openParts = 1;
+  #hasRef = true;
 
-  // biome-ignore lint/complexity/noUselessConstructor: the parent's options are not ours
   constructor() {
     super();
+    if (creations.hasSubscribers) creations.publish({ process: this });
   }
 
   /** @param {any} options */
@@ -68,6 +71,7 @@ class ChildProcess extends EventEmitter {
     this.pid = pid;
     resources.listen(id, (event, code, signal) =>
       event === 'exit' ? this.#onExit(code, signal) : this.#onFailure(code),
+      () => this.#hasRef && { type: 'ProcessWrap', owner: this },
     );
     if (pid !== undefined) nextTick(() => this.emit('spawn'));
     if (Array.isArray(options.stdio)) for (const stream of options.stdio) lend(stream);
@@ -149,10 +153,12 @@ class ChildProcess extends EventEmitter {
   }
 
   ref() {
+    this.#hasRef = true;
     if (this.#id !== undefined) resources.keepAlive(this.#id, true);
   }
 
   unref() {
+    this.#hasRef = false;
     if (this.#id !== undefined) resources.keepAlive(this.#id, false);
   }
 }

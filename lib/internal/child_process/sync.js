@@ -15,7 +15,8 @@ const { errnoError } = require('internal/process/signals');
 
 /** @param {any} input @param {string | undefined} encoding */
 function inputBytes(input, encoding) {
-  if (input === undefined || input === null || ArrayBuffer.isView(input)) return input;
+  if (input === undefined || input === null) return undefined;
+  if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
   if (typeof input === 'string') return Buffer.from(input, encoding);
   throw invalidArgType('options.stdio[0]', ['Buffer', 'TypedArray', 'DataView', 'string'], input);
 }

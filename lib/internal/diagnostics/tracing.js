@@ -15,8 +15,7 @@ function channelFor(source, event) {
   if (typeof source !== 'object' || source === null)
     throw invalidArgType('nameOrChannels', ['string', 'object', 'TracingChannel'], source);
   const given = source[event];
-  // Like Node, let a missing channel fail here, with the language's own TypeError.
-  Object.getPrototypeOf(given);
+  if (given === undefined || given === null) throw new TypeError('Cannot convert undefined or null to object');
   if (given instanceof Channel) return given;
   throw invalidArgType(`nameOrChannels.${event}`, ['Channel'], given);
 }

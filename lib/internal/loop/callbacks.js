@@ -7,7 +7,8 @@ const { runJobs, setHook } = internalBinding('engine');
 
 /** Each tick takes three places: the callback, its arguments and its context. @type {any[]} */
 let ticks = [];
-/** Rejected promises that have no handler yet, with their reasons. @type {Map<Promise<unknown>, unknown>} */
+/** Rejected promises that have no handler yet, with their reasons and contexts.
+ * @type {Map<Promise<unknown>, { reason: unknown, frame: unknown }>} */
 const rejected = new Map();
 /** Promises that got a handler after they were reported. @type {Promise<unknown>[]} */
 const handledLate = [];
@@ -15,7 +16,7 @@ const handledLate = [];
 setHook(
   'rejection',
   (/** @type {Promise<unknown>} */ promise, /** @type {unknown} */ reason, /** @type {number} */ handled) => {
-    if (!handled) rejected.set(promise, reason);
+    if (!handled) rejected.set(promise, { reason, frame: context.current });
     else if (!rejected.delete(promise)) handledLate.push(promise);
   },
 );
@@ -25,7 +26,7 @@ setHook(
  * @param {unknown} reason
  */
 function forgetRejection(reason) {
-  const latest = [...rejected].findLast((entry) => Object.is(entry[1], reason));
+  const latest = [...rejected].findLast((entry) => Object.is(entry[1].reason, reason));
   if (latest !== undefined) rejected.delete(latest[0]);
 }
 
@@ -40,7 +41,8 @@ function invoke(callback, receiver, args, frame) {
   const outer = context.current;
   context.current = frame;
   try {
-    Reflect.apply(callback, receiver, args);
+    if (context.tracker === undefined) Reflect.apply(callback, receiver, args);
+    else context.tracker.run(frame, callback, receiver, args);
   } catch (error) {
     require('internal/process/uncaught').reportUncaught(error, 'uncaughtException');
   }
@@ -75,7 +77,7 @@ function runCallback(callback, receiver, args, frame) {
 /** @param {Function} callback @param {...unknown} args */
 function nextTick(callback, ...args) {
   if (typeof callback !== 'function') validateFunction(callback, 'callback');
-  if (!process._exiting) ticks.push(callback, args, context.current);
+  if (!process._exiting) ticks.push(callback, args, context.tracker?.open('TickObject') ?? context.current);
 }
 
 const settled = Promise.resolve();
@@ -85,7 +87,7 @@ Object.defineProperty(settled, 'constructor', { value: undefined });
 /** @param {Function} callback */
 function queueMicrotask(callback) {
   validateFunction(callback, 'callback');
-  const frame = context.current;
+  const frame = context.tracker?.open('Microtask') ?? context.current;
   Promise.prototype.then.call(settled, () => invoke(callback, undefined, [], frame));
 }
 

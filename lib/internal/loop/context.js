@@ -1,14 +1,15 @@
 /**
- * @typedef {object} Scope
- * @property {(callback: Function, receiver: unknown, args: ArrayLike<unknown>) => unknown} run
- * @property {() => void} destroy
+ * @typedef {object} Tracker
+ * @property {(type: string, resource?: object, isSingleUse?: boolean) => unknown} open gives what stands in for `current`
+ * @property {(frame: unknown, callback: Function, receiver: unknown, args: ArrayLike<unknown>) => unknown} run
+ * @property {(frame: unknown) => void} close
  */
 
 /**
  * The asynchronous context that `AsyncLocalStorage` reads. Whatever schedules a callback notes `current`, and
  * `runCallback` puts it back for the call. It stays undefined in a program that uses no storage.
  *
- * `track` is set only once a program asks for asynchronous ids or hooks. The scope it gives stands in for `current`.
- * @type {{ current: unknown, track: undefined | ((type: string, resource?: object, isSingleUse?: boolean) => Scope) }}
+ * `tracker` is set only once a program asks for asynchronous ids or hooks.
+ * @type {{ current: unknown, tracker: Tracker | undefined }}
  */
-module.exports = { current: undefined, track: undefined };
+module.exports = { current: undefined, tracker: undefined };

@@ -10,7 +10,7 @@ let refCount = 0;
 
 class Immediate {
   #hasRef = false;
-  #frame = context.current;
+  #frame;
 
   /** @param {Function} callback @param {unknown[]} args */
   constructor(callback, args) {
@@ -18,6 +18,7 @@ class Immediate {
     this._onImmediate = callback;
     this._argv = args;
     this._destroyed = false;
+    this.#frame = context.tracker?.open('Immediate', this) ?? context.current;
     queue.push(this);
     this.#setRef(true);
   }
@@ -53,8 +54,14 @@ class Immediate {
       queue = [];
       for (const immediate of batch) {
         const callback = immediate._onImmediate;
-        if (callback === null) continue;
-        clearImmediate(immediate);
+        if (callback === null) {
+          context.tracker?.close(immediate.#frame);
+          continue;
+        }
+        immediate._destroyed = true;
+        immediate._onImmediate = null;
+        if (immediate.#hasRef) refCount--;
+        immediate.#hasRef = false;
         runCallback(callback, immediate, immediate._argv, immediate.#frame);
       }
       setImmediates(queue.length > 0, refCount > 0);

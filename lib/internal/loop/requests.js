@@ -18,7 +18,7 @@ function request(op, args, callback) {
   lastId = (lastId % 0x7fffffff) + 1;
   const id = lastId;
   Reflect.apply(op, id, args);
-  pending.set(id, { callback, frame: context.current });
+  pending.set(id, { callback, frame: context.tracker?.open('Request') ?? context.current });
 }
 
 /**
@@ -42,4 +42,4 @@ function complete(id, error, result) {
 
 internalBinding('engine').setHook('complete', complete);
 
-module.exports = { request, requestPromise };
+module.exports = { activeRequests: () => [...pending.values()], request, requestPromise };

@@ -6,7 +6,9 @@ const context = require('internal/loop/context');
 const loop = internalBinding('loop');
 const { setHook } = internalBinding('engine');
 
-/** @type {Map<number, { listener: Function, frame: unknown }>} */
+/** @typedef {() => { type: string, owner: object } | false} Describe for `process`'s lists; false while it has no ref */
+
+/** @type {Map<number, { listener: Function, frame: unknown, describe: Describe | undefined }>} */
 const listeners = new Map();
 /** @type {{ callback: Function, frame: unknown }[]} */
 let closers = [];
@@ -15,21 +17,25 @@ let closers = [];
  * Receives the arguments of each `env.emit(id, ...)`, until the resource is closed.
  * @param {number} id
  * @param {(...args: any[]) => void} listener
+ * @param {Describe} [describe]
  */
-function listen(id, listener) {
-  listeners.set(id, { listener, frame: context.current });
+function listen(id, listener, describe) {
+  context.tracker?.close(listeners.get(id)?.frame);
+  listeners.set(id, { listener, frame: context.tracker?.open('Handle', {}, false) ?? context.current, describe });
 }
+
+const activeHandles = () => [...listeners.values()].flatMap(({ describe }) => describe?.() || []);
 
 /**
  * @param {number} id
  * @param {() => void} [callback] runs in the loop's close phase
  */
 function close(id, callback) {
-  listeners.delete(id);
+  context.tracker?.close(listeners.get(id)?.frame);
   loop.close(id);
-  if (callback === undefined) return;
-  closers.push({ callback, frame: context.current });
-  loop.requestClosePhase();
+  if (callback !== undefined) closers.push({ callback, frame: context.current });
+  // As in Node, closing a handle takes the loop round once more, so `beforeExit` can come again.
+  if (listeners.delete(id) || callback !== undefined) loop.requestClosePhase();
 }
 
 const abandoned = new FinalizationRegistry((/** @type {number} */ id) => close(id));
@@ -54,4 +60,4 @@ setHook('closers', () => {
   for (const { callback, frame } of batch) runCallback(callback, undefined, [], frame);
 });
 
-module.exports = { close, closeWith, keepAlive: loop.keepAlive, listen };
+module.exports = { activeHandles, close, closeWith, keepAlive: loop.keepAlive, listen };

@@ -49,7 +49,7 @@ class Timeout {
   #entry = /** @type {any} */ ({ next: undefined, previous: undefined, slot: undefined, due: 0, timeout: undefined });
   /** Whether it should keep the loop alive, as it does until it is destroyed. */
   #hasRef = true;
-  #frame = context.current;
+  #frame;
   #number = 0;
 
   /** @param {Function} callback @param {any} delay @param {unknown[]} args @param {boolean} repeats */
@@ -66,6 +66,7 @@ class Timeout {
     this._timerArgs = args;
     this._repeat = repeats ? after : null;
     this._destroyed = false;
+    this.#frame = context.tracker?.open('Timeout', this, false) ?? context.current;
     refCount++;
     this.#schedule(now());
   }
@@ -83,7 +84,8 @@ class Timeout {
   }
 
   unref() {
-    return this.#setRef(false);
+    // Node lets this be called on any object.
+    return #hasRef in this ? this.#setRef(false) : this;
   }
 
   hasRef() {
@@ -130,6 +132,7 @@ class Timeout {
     if (this.#entry.slot !== undefined) queue.remove(this.#entry);
     this.#entry.timeout = undefined;
     if (this.#hasRef) refCount--;
+    context.tracker?.close(this.#frame);
     if (this.#number !== 0) numbered.delete(`${this.#number}`);
   }
 

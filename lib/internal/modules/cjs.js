@@ -1,6 +1,7 @@
 // The CommonJS loader. Tools replace the methods of `Module`, so every step goes through them.
 
 const path = require('path');
+const { isLoaded } = require('internal/bootstrap/loaders');
 const { builtinId, loadBuiltin, unknownBuiltin } = require('internal/modules/builtins');
 const search = require('internal/modules/cjs_search');
 const files = require('internal/modules/files');
@@ -71,6 +72,7 @@ class Module {
   require(id) {
     validateString(id, 'id');
     if (id === '') throw errors().invalidArgValue('id', id, 'must be a non-empty string');
+    if (isLoaded('diagnostics_channel')) return require('internal/diagnostics/modules').traceRequire(Module, id, this);
     return Module._load(id, this, false);
   }
 

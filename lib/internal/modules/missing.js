@@ -16,7 +16,6 @@ const MEMBERS = {
   cluster:
     'Worker disconnect fork on once setupMaster setupPrimary | isMaster isPrimary isWorker schedulingPolicy settings workers',
   dgram: 'Socket createSocket',
-  domain: 'Domain create createDomain',
   http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings
     getPackedSettings getUnpackedSettings performServerHandshake | constants sensitiveHeaders`,
   inspector: 'Session close open url waitForDebugger | Network console',
@@ -29,7 +28,7 @@ const MEMBERS = {
   trace_events: 'createTracing getEnabledCategories',
   v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag deserialize
     getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects serialize
-    setFlagsFromString stopCoverage takeCoverage writeHeapSnapshot | promiseHooks startupSnapshot`,
+    setFlagsFromString stopCoverage takeCoverage writeHeapSnapshot | startupSnapshot`,
   wasi: 'WASI',
 };
 

@@ -160,7 +160,7 @@ class Server extends EventEmitter {
         resources.close(id);
         if (generation === this.#generation) fail(detail);
       }
-    });
+    }, () => this.#hasRef && { type: port === undefined ? 'PipeWrap' : 'TCPServerWrap', owner: this });
   }
 
   /** @param {StreamHandle} handle */

@@ -93,6 +93,7 @@ class Socket extends Duplex {
   /** @param {StreamHandle} handle */
   [kAttach](handle) {
     this._handle = handle;
+    handle.owner = this;
     this._peername = undefined;
     handle.onData = (chunk) => {
       this.#idleTimer?.touch();

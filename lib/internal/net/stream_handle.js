@@ -16,6 +16,8 @@ class StreamHandle {
   id = 0;
   reading = false;
   bytesRead = 0;
+  /** The socket, for `process._getActiveHandles`. @type {any} */
+  owner;
   /** @type {(chunk: any) => void} */
   onData = ignore;
   /** @type {() => void} */
@@ -60,7 +62,9 @@ class StreamHandle {
 
   /** Has events run in the current asynchronous context from now on. */
   bindContext() {
-    if (this.id !== 0) resources.listen(this.id, (event, detail) => this.#receive(event, detail));
+    const type = () => (this.owner?.isTTY ? 'TTYWrap' : this.localEndpoint() ? 'TCPSocketWrap' : 'PipeWrap');
+    const describe = () => this.#hasRef && { type: type(), owner: this.owner };
+    if (this.id !== 0) resources.listen(this.id, (event, detail) => this.#receive(event, detail), describe);
   }
 
   get bytesWritten() {

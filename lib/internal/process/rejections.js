@@ -1,7 +1,6 @@
 // What happens to a rejected promise that has no handler once the microtasks have run.
 
 const { classOf } = require('internal/class_of');
-const { codedError } = require('internal/errors');
 const { invoke } = require('internal/loop/callbacks');
 const { getFlag } = require('internal/process/start');
 const { reportUncaught } = require('internal/process/uncaught');
@@ -23,9 +22,8 @@ const describe = (reason) => (Object(reason) === reason ? `#<${classOf(reason)}>
 /** @param {unknown} reason */
 function raise(reason) {
   const message = () => `${CAUSES} The promise rejected with the reason "${describe(reason)}".`;
-  const error = hasStack(reason)
-    ? reason
-    : codedError(Error, 'ERR_UNHANDLED_REJECTION', message(), { name: 'UnhandledPromiseRejection' });
+  const fields = { code: 'ERR_UNHANDLED_REJECTION', name: 'UnhandledPromiseRejection' };
+  const error = hasStack(reason) ? reason : Object.assign(new Error(message()), fields);
   reportUncaught(error, 'unhandledRejection');
 }
 
@@ -60,13 +58,13 @@ function reportHandled(promise) {
 
 /**
  * Empties both collections.
- * @param {Map<Promise<unknown>, unknown>} rejected
+ * @param {Map<Promise<unknown>, { reason: unknown, frame: unknown }>} rejected
  * @param {Promise<unknown>[]} handledLate
  */
 function reportRejections(rejected, handledLate) {
   for (const promise of handledLate.splice(0)) invoke(reportHandled, undefined, [promise], undefined);
-  for (const [promise, reason] of [...rejected]) {
-    if (rejected.delete(promise)) invoke(reportUnhandled, undefined, [promise, reason], undefined);
+  for (const [promise, { reason, frame }] of [...rejected]) {
+    if (rejected.delete(promise)) invoke(reportUnhandled, undefined, [promise, reason], frame);
   }
 }
 

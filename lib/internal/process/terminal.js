@@ -19,7 +19,7 @@ function validateTerminal(fd, choices) {
 const fromReadline = (name) =>
   /** @this {unknown} */
   function (...args) {
-    return require(`${'readline'}`)[name](this, ...args);
+    return Reflect.get(require('internal/readline/cursor'), name)(this, ...args);
   };
 
 class WriteStream extends OutputStream {

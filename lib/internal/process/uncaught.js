@@ -21,10 +21,14 @@ function setUncaughtExceptionCaptureCallback(callback) {
   captureCallback = callback;
 }
 
+/** Has the first say on an error, and returns whether it took it. Set by `domain`. @type {((error: unknown) => boolean) | undefined} */
+let firstTaker;
+
 /** Offers an error to the program, and says whether it was taken. @param {unknown} error @param {boolean} [fromPromise] */
 function _fatalException(error, fromPromise) {
   const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
   process.emit('uncaughtExceptionMonitor', error, origin);
+  if (firstTaker?.(error)) return true;
   if (captureCallback === null) return process.emit('uncaughtException', error, origin);
   captureCallback(error);
   return true;
@@ -83,5 +87,9 @@ module.exports = {
   hasUncaughtExceptionCaptureCallback: () => captureCallback !== null,
   reportUncaught,
   setFatalHandler,
+  /** @param {typeof firstTaker} taker */
+  setFirstTaker(taker) {
+ firstTaker = taker;
+},
   setUncaughtExceptionCaptureCallback,
 };

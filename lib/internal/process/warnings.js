@@ -55,13 +55,27 @@ function describe(warning) {
   return `${lines.join('\n')}\n`;
 }
 
+/** @param {string} text */
+function wasRedirected(text) {
+  const file = getFlag('redirect-warnings') ?? process.env.NODE_REDIRECT_WARNINGS;
+  if (!file) return false;
+  try {
+    require('fs').appendFileSync(file, text);
+    return true;
+  } catch {
+    // Standard error gets the warning instead.
+    return false;
+  }
+}
+
 /** The listener that `process` starts with. @param {any} warning */
 function printWarning(warning) {
   if (!(warning instanceof Error) || getFlag('no-warnings') || process.env.NODE_NO_WARNINGS === '1') return;
   if (warning.name === 'DeprecationWarning' && process.noDeprecation) return;
   const disabled = getFlag('disable-warning') ?? [];
   if (disabled.includes(warning.name) || disabled.includes(/** @type {any} */ (warning).code)) return;
-  require('internal/process/stdio').writeDiagnostic(describe(warning));
+  const text = describe(warning);
+  if (!wasRedirected(text)) require('internal/process/stdio').writeDiagnostic(text);
 }
 
 module.exports = { emitWarning, printWarning };

@@ -1,5 +1,6 @@
 // The ES module loader. A graph is read, compiled and linked in one go, so `require` can use the same steps.
 
+const { isLoaded } = require('internal/bootstrap/loaders');
 const { forgetRejection } = require('internal/loop/callbacks');
 const { state } = require('internal/modules/cjs');
 const { checkAttributes, loadUrl } = require('internal/modules/esm/load');
@@ -173,7 +174,9 @@ async function importDynamically(resolve, reject, referrer, specifier, attribute
     const [name, , , tag] = (referrer ?? '').split('\x01');
     const parentUrl = name[0] === '/' ? toUrl(name) : /^[a-z][\w+.-]+:/i.test(name) ? name : cwdUrl();
     if (tag?.startsWith('vm')) require('internal/vm/dynamic_import').checkImportAllowed(tag);
-    resolve((await importModule(specifier, parentUrl, attributes)).namespace);
+    const load = async () => (await importModule(specifier, parentUrl, attributes)).namespace;
+    if (isLoaded('diagnostics_channel')) resolve(require('internal/diagnostics/modules').traceImport(load, specifier, parentUrl));
+    else resolve((await importModule(specifier, parentUrl, attributes)).namespace);
   } catch (error) {
     reject(error);
   }
