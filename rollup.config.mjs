@@ -73,5 +73,6 @@ export default [
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: '#!/usr/bin/env node' }, executable),
   bundle('runtime/cli/compare/main.ts', { file: 'dist/compare.cjs', format: 'cjs' }, globs),
-  bundle('runtime/cli/worker.ts', { file: 'dist/cli-worker.cjs', format: 'cjs' }),
+  bundle('runtime/cli/code-cache.ts', { file: 'dist/cli-worker.cjs', format: 'cjs' }),
+  bundle('runtime/cli/worker.ts', { file: 'dist/cli-guest.cjs', format: 'cjs' }),
 ];

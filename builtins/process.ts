@@ -1,4 +1,4 @@
-import { hostProcess, sendSignal, setId, watchSignal } from '#platform/process';
+import { hostProcess, replaceProcess, sendSignal, setId, watchSignal } from '#platform/process';
 import { t } from '../runtime/core/codecs.ts';
 import { asHalt } from '../runtime/core/errors.ts';
 import { FLAGS } from '../runtime/core/flags.ts';
@@ -100,6 +100,11 @@ export const process = {
       setId(setter, args);
     },
   ),
+  execve: op([t.path, t.array(t.string), t.dictionary(t.string)], t.void, (env, file, args, variables) => {
+    requireGrant(env.grants, 'System', 'process.execve');
+    replaceProcess(file === env.launch.argv[0] ? undefined : file, args, variables, env.fs.cwd());
+    env.exit(0);
+  }),
   kill: op([t.int32, t.int32], t.int32, (env, pid, signal) => {
     requireGrant(env.grants, 'System', 'process.kill');
     return sendSignal(pid, signal);

@@ -115,6 +115,7 @@ function copy(value, copies) {
   if (result !== undefined) return result;
   if (uncloneable.has(value)) throw dataCloneError('Cannot clone object of unsupported type.');
   const kind = classOf(value);
+  if (kind === 'Proxy' && value === process.env) return copyFields(value, {}, copies);
   if (kind === 'Array') return Object.assign(copyFields(value, [], copies), { length: value.length });
   if (kind !== 'Object') result = copyBuiltin(value, kind, copies);
   else if (value[kClone] !== undefined) result = value[kClone]();

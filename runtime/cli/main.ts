@@ -38,7 +38,7 @@ function run(commandLine: CommandLine): void {
   const module = new WebAssembly.Module(readAsset('engine.wasm'));
   const flags = { ...commandLine.flags, ...flagsFromParent() };
   worker.postMessage({ ...commandLine, flags, module, execPath: fileURLToPath(import.meta.url) } satisfies Job);
-  serveWorker(worker);
+  serveWorker(worker, start);
   worker.stdout.on('data', (bytes) => writeSync(1, bytes));
   worker.stderr.on('data', (bytes) => writeSync(2, bytes));
   worker.on('error', (error) => {
@@ -54,14 +54,18 @@ function run(commandLine: CommandLine): void {
   }
 }
 
-try {
-  const commandLine = parseCommandLine(process.argv.slice(2));
-  if (process.argv[2] === 'compare') createRequire(import.meta.url)('./compare.cjs');
-  else if (commandLine.flags.help) writeSync(1, helpText());
-  else if (commandLine.flags.version) writeSync(1, `v${manifest.version}\n`);
-  else run(commandLine);
-} catch (error) {
-  if (!(error instanceof UsageError)) throw error;
-  writeSync(2, `minirt: ${error.message}\n`);
-  process.exitCode = USAGE_ERROR;
+function start(args: string[]): void {
+  try {
+    const commandLine = parseCommandLine(args);
+    if (args[0] === 'compare') createRequire(import.meta.url)('./compare.cjs');
+    else if (commandLine.flags.help) writeSync(1, helpText());
+    else if (commandLine.flags.version) writeSync(1, `v${manifest.version}\n`);
+    else run(commandLine);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    writeSync(2, `minirt: ${error.message}\n`);
+    process.exitCode = USAGE_ERROR;
+  }
 }
+
+start(process.argv.slice(2));

@@ -14,6 +14,7 @@ import { bootstrap } from '../sandbox/bootstrap.ts';
 import { Environment, Exit } from '../sandbox/environment.ts';
 import { type CommandLine, USAGE_ERROR } from './arguments.ts';
 import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
+import { compileForLateTierUp } from './tiering.ts';
 
 export interface Job extends CommandLine {
   module: WebAssembly.Module;
@@ -33,8 +34,9 @@ function scriptOf({ flags, operands: [first] }: Job): string | undefined {
   return flags.eval !== undefined || first === undefined || first === '-' ? undefined : resolve(first);
 }
 
-function exit(reason: Halt): void {
+function exit(reason: Halt, beforeExit: () => void): void {
   try {
+    beforeExit();
     if (reason instanceof Exit) return;
     const message = reason.message.replace('limits.timeMs', '--timeout').replace('limits.memoryMb', '--memory');
     realStdio.write(2, `minirt: ${reason.code}: ${message}\n`);
@@ -43,7 +45,7 @@ function exit(reason: Halt): void {
   }
 }
 
-function run(job: Job): void {
+function run(job: Job, beforeExit: () => void): void {
   const { flags, operands } = job;
   const script = scriptOf(job);
   const limits = limitsFor(flags);
@@ -71,8 +73,9 @@ function run(job: Job): void {
       engine.callHook('idle', [false]);
       if (!env.loop.isAlive) engine.callHook('idle', [true]);
     },
-    onEnd: exit,
+    onEnd: (reason) => exit(reason, beforeExit),
   });
+  compileForLateTierUp(() => engine.callHook('immediates', []));
   if (limits.timeMs < 2 ** 31) {
     // Here the limit covers the whole run, waiting included.
     env.budget.callDeadline = performance.now() + limits.timeMs;
@@ -81,12 +84,14 @@ function run(job: Job): void {
   env.runTurn(() => engine.callHook('start', [mainFor(job, script)]));
 }
 
-parentPort?.once('message', (job: Job) => {
-  try {
-    run(job);
-  } catch (error) {
-    if ((error as Coded).code !== 'ERR_INVALID_ARG_VALUE') throw error;
-    realStdio.write(2, `minirt: ${(error as Coded).message}\n`);
-    tellMainThread('exit', USAGE_ERROR);
-  }
-});
+export function awaitJob(beforeExit: () => void): void {
+  parentPort?.once('message', (job: Job) => {
+    try {
+      run(job, beforeExit);
+    } catch (error) {
+      if ((error as Coded).code !== 'ERR_INVALID_ARG_VALUE') throw error;
+      realStdio.write(2, `minirt: ${(error as Coded).message}\n`);
+      tellMainThread('exit', USAGE_ERROR);
+    }
+  });
+}

@@ -1,7 +1,7 @@
 // The members of `process` that change the process itself.
 
-const { invalidArgValue, unsupported } = require('internal/errors');
-const { validateString, validateUint32 } = require('internal/validators');
+const { invalidArgValue } = require('internal/errors');
+const { validateArray, validateObject, validateString, validateUint32 } = require('internal/validators');
 
 const binding = internalBinding('process');
 
@@ -23,8 +23,19 @@ function umask(mask) {
   return binding.umask(bits);
 }
 
-function execve() {
-  throw unsupported('process.execve()');
+/** @param {unknown} value */
+const isCString = (value) => typeof value === 'string' && !value.includes('\0');
+
+/** @param {string} execPath @param {string[]} [args] @param {Record<string, string>} [env] */
+function execve(execPath, args = [], env = process.env) {
+  validateString(execPath, 'execPath');
+  validateArray(args, 'args');
+  const bad = args.findIndex((arg) => !isCString(arg));
+  if (bad >= 0) throw invalidArgValue(`args[${bad}]`, args[bad], 'must be a string without null bytes');
+  validateObject(env, 'env');
+  if (!Object.entries(env).every((pair) => pair.every(isCString)))
+    throw invalidArgValue('env', env, 'must be an object with string keys and values without null bytes');
+  binding.execve(execPath, args, { ...env });
 }
 
 /** @param {...unknown} args */

@@ -1,6 +1,6 @@
 /** The channel from the command line's guest thread to the main thread, for what Node lets only that thread do. */
 import type { Worker } from 'node:worker_threads';
-import { errorData } from '../../core/errors.ts';
+import { errorData, unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
 import { type Channel, type Message, openChannel, type Serialization } from './channel.ts';
 
@@ -11,11 +11,22 @@ export type IdSetter = 'setuid' | 'seteuid' | 'setgid' | 'setegid' | 'setgroups'
 
 const ANSWER = 'answer';
 
-function servicesFor(publish: Publish) {
+function servicesFor(publish: Publish, restart: (args: string[]) => void) {
   const relaySignal = (signal: string) => publish(signal);
   let channel: Channel | undefined;
+  let onExit: (code: number) => void = process.exit;
   return {
-    exit: (code: number) => process.exit(code),
+    exit: (code: number) => onExit(code),
+    /** Node can replace the process with any program from 22.15 on. minirt needs only a new guest. */
+    replace(file: string | undefined, args: string[], env: Record<string, string>, cwd: string) {
+      if (file !== undefined && process.execve === undefined)
+        throw unsupported('On this Node, process.execve() of another program');
+      process.chdir(cwd);
+      if (file !== undefined) process.execve?.(file, args, env);
+      for (const name of Object.keys(process.env)) delete process.env[name];
+      Object.assign(process.env, env);
+      onExit = () => restart(args.slice(1));
+    },
     abort: () => process.abort(),
     umask: (mask: number) => process.umask(mask),
     setTitle(title: string) {
@@ -33,10 +44,10 @@ function servicesFor(publish: Publish) {
   };
 }
 
-/** Called on the main thread. */
-export function serveWorker(worker: Worker): void {
+/** Called on the main thread. `start` runs another command line in the guest's place. */
+export function serveWorker(worker: Worker, start: (args: string[]) => void): void {
   const publish: Publish = (...message) => worker.postMessage(message);
-  const services = servicesFor(publish);
+  const services = servicesFor(publish, (args) => worker.terminate().then(() => start(args)));
   worker.on('message', ([service, args, answered]: Request) => {
     const serve = () => Reflect.apply(services[service], undefined, args);
     if (answered === undefined) return serve();

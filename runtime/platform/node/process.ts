@@ -34,6 +34,14 @@ export const hostProcess = (): SystemProcess => ({
 
 export const setId = (setter: IdSetter, args: unknown[]): void => askMainThread('setId', setter, args);
 
+/** With no `file`, the program is minirt, which starts once the guest has exited. */
+export const replaceProcess = (
+  file: string | undefined,
+  args: string[],
+  env: Record<string, string>,
+  cwd: string,
+): void => askMainThread('replace', file, args, env, cwd);
+
 /** Returns 0 or a negative error number. */
 export function sendSignal(pid: number, signal: number): number {
   try {
