@@ -1,4 +1,4 @@
-const { invalidArgType } = require('internal/errors');
+const { invalidArgType, unsupported } = require('internal/errors');
 const { defineLazy } = require('internal/lazy');
 const { debuglog } = require('internal/util/debuglog');
 const { deprecate } = require('internal/util/deprecate');
@@ -34,11 +34,15 @@ module.exports = {
     'DEP0044',
   ),
   promisify,
+  setTraceSigInt() {
+    throw unsupported('util.setTraceSigInt()');
+  },
   toUSVString: (/** @type {unknown} */ input) => `${input}`.toWellFormed(),
 };
 
 /** The rest loads on first use. Each module exports its members by these names. */
 const LAZY_MEMBERS = {
+  'internal/abort_controller': ['transferableAbortController', 'transferableAbortSignal'],
   'internal/encoding': ['TextDecoder', 'TextEncoder'],
   'internal/util/aborted': ['aborted'],
   'internal/util/call_sites': ['getCallSites'],
@@ -54,6 +58,7 @@ const LAZY_MEMBERS = {
   'internal/util/system_errors': [
     '_errnoException',
     '_exceptionWithHostPort',
+    'convertProcessSignalToExitCode',
     'getSystemErrorMap',
     'getSystemErrorMessage',
     'getSystemErrorName',

@@ -53,6 +53,10 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     timeout: { value: 'ms', help: 'end the program after this many milliseconds' },
     memory: { value: 'mb', help: 'end the program if it needs more than this many megabytes' },
   },
+  'Scripts that use node:test': {
+    'test-reporter': { value: 'name', choices: ['spec', 'tap'], help: 'how results are printed' },
+    'test-only': { help: "run only the tests marked 'only'" },
+  },
   'Errors and warnings': {
     'unhandled-rejections': {
       value: 'mode',

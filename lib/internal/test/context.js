@@ -1,0 +1,243 @@
+// What the body of a test or suite is given, and how one is declared.
+
+const { parseFrames } = require('internal/call_site');
+const { unsupported } = require('internal/errors');
+const { clearTimeout, setTimeout } = require('internal/loop/timers');
+const { Task, current, failure } = require('internal/test/task');
+const { validateFunction, validateNumber, validateObject, validateUint32 } = require('internal/validators');
+
+const { captureFrames } = internalBinding('engine');
+
+/** @typedef {InstanceType<typeof Task>} AnyTask */
+
+const ASSERT_METHODS = `deepEqual deepStrictEqual doesNotMatch doesNotReject doesNotThrow equal fail ifError match
+notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok partialDeepStrictEqual rejects strictEqual throws`.split(/\s/);
+
+/** The methods of `t.assert`. A program may register more. @type {Map<string, Function>} */
+const assertions = new Map(ASSERT_METHODS.map((name) => [name, /** @type {any} */ (require('assert'))[name]]));
+for (const name of ['snapshot', 'fileSnapshot']) {
+  assertions.set(name, () => {
+    throw unsupported(`t.assert.${name}()`);
+  });
+}
+
+class SuiteContext {
+  #task;
+
+  /** @param {AnyTask} task */
+  constructor(task) {
+    this.#task = task;
+  }
+
+  get name() {
+    return this.#task.name;
+  }
+
+  get fullName() {
+    const names = [];
+    for (let task = this.#task; task.parent !== undefined; task = task.parent) names.unshift(task.name);
+    return names.join(' > ') || this.name;
+  }
+
+  get filePath() {
+    return this.#task.place?.file;
+  }
+
+  get signal() {
+    return this.#task.controller.signal;
+  }
+
+  get passed() {
+    return this.#task.error === undefined;
+  }
+
+  get error() {
+    return this.#task.error ?? null;
+  }
+
+  /** @param {unknown} message */
+  diagnostic(message) {
+    this.#task.diagnostics.push(`${message}`);
+  }
+}
+
+class TestContext extends SuiteContext {
+  #task;
+  #checks = 0;
+  /** @type {(() => void) | undefined} */
+  #onCheck;
+  /** @type {Record<string, Function> | undefined} */
+  #assert;
+  /** @type {any} */
+  #mock;
+
+  /** @param {AnyTask} task */
+  constructor(task) {
+    super(task);
+    this.#task = task;
+    if (task.options.plan !== undefined) this.plan(task.options.plan);
+  }
+
+  #countCheck() {
+    this.#checks++;
+    this.#onCheck?.();
+  }
+
+  get assert() {
+    this.#assert ??= Object.fromEntries(
+      Array.from(assertions, ([name, assertion]) => [
+        name,
+        (/** @type {unknown[]} */ ...args) => {
+          this.#countCheck();
+          return assertion.apply(this, args);
+        },
+      ]),
+    );
+    return this.#assert;
+  }
+
+  get mock() {
+    this.#mock ??= new (require('internal/test/mock').MockTracker)();
+    this.#task.duties.resetMocks = () => this.#mock.reset();
+    return this.#mock;
+  }
+
+  /** @param {number} count @param {{ wait?: boolean | number }} [options] */
+  plan(count, options = {}) {
+    if (this.#task.duties.checkPlan) throw failure('cannot set plan more than once', 'testCodeFailure');
+    validateUint32(count, 'count');
+    validateObject(options, 'options');
+    const { wait = false } = options;
+    if (typeof wait !== 'boolean') validateNumber(wait, 'options.wait', 0);
+    this.#task.duties.checkPlan = async () => {
+      if (wait !== false && this.#checks < count) {
+        const { promise, resolve } = Promise.withResolvers();
+        const timer = wait === true ? undefined : setTimeout(resolve, wait);
+        this.#onCheck = () => this.#checks >= count && resolve(undefined);
+        await promise;
+        clearTimeout(timer);
+      }
+      if (this.#checks !== count)
+        throw failure(`plan expected ${count} assertions but received ${this.#checks}`, 'testCodeFailure');
+    };
+  }
+
+  /** @param {unknown} value */
+  runOnly(value) {
+    this.#task.runsOnlyMarked = Boolean(value);
+  }
+
+  /** @param {string} [message] */
+  skip(message) {
+    this.#task.skip = message || true;
+  }
+
+  /** @param {string} [message] */
+  todo(message) {
+    this.#task.todo = message || true;
+  }
+
+  /** @param {...unknown} args */
+  test(...args) {
+    this.#countCheck();
+    return declare('test', this.#task, args, {}, TestContext.prototype.test);
+  }
+
+  /** @param {Function} body @param {object} [options] */
+  before(body, options) {
+    this.#task.addHook('before', body, options);
+  }
+
+  /** @param {Function} body @param {object} [options] */
+  after(body, options) {
+    this.#task.addHook('after', body, options);
+  }
+
+  /** @param {Function} body @param {object} [options] */
+  beforeEach(body, options) {
+    this.#task.addHook('beforeEach', body, options);
+  }
+
+  /** @param {Function} body @param {object} [options] */
+  afterEach(body, options) {
+    this.#task.addHook('afterEach', body, options);
+  }
+
+  /** @param {() => unknown} condition @param {{ interval?: number, timeout?: number }} [options] */
+  waitFor(condition, options = {}) {
+    validateFunction(condition, 'condition');
+    validateObject(options, 'options');
+    const { interval = 50, timeout = 1000 } = options;
+    validateNumber(interval, 'options.interval', 0);
+    validateNumber(timeout, 'options.timeout', 0);
+    return pollUntilMet(condition, interval, timeout);
+  }
+}
+
+/** @param {() => unknown} condition @param {number} interval @param {number} timeout */
+function pollUntilMet(condition, interval, timeout) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  /** @type {{ cause: unknown } | undefined} */
+  let lastFailure;
+  let isOver = false;
+  const timer = setTimeout(() => reject(new Error('waitFor() timed out', lastFailure)), timeout);
+  const poll = async () => {
+    try {
+      if (!isOver) resolve(await condition());
+    } catch (cause) {
+      lastFailure = { cause };
+      setTimeout(poll, interval).unref();
+    }
+  };
+  poll();
+  return promise.finally(() => {
+    isOver = true;
+    clearTimeout(timer);
+  });
+}
+
+/** @param {Function} callee */
+function placeOfCall(callee) {
+  const [site] = parseFrames(captureFrames(1, callee, undefined));
+  const file = site?.getFileName();
+  if (!file) return undefined;
+  const path = file.startsWith('file:') ? require('url').fileURLToPath(file) : file;
+  return { file: path, line: site.getLineNumber() ?? 0, column: site.getColumnNumber() ?? 0 };
+}
+
+/**
+ * @param {'suite' | 'test'} kind
+ * @param {AnyTask} parent
+ * @param {any[]} args a name, options and a body, each of which may be missing
+ * @param {object} overrides options that the spelling of the call implies
+ * @param {Function} callee
+ * @returns {Promise<unknown>}
+ */
+function declare(kind, parent, args, overrides, callee) {
+  const body = args.find((arg) => typeof arg === 'function') ?? (() => {});
+  const options = { ...args.find((arg) => typeof arg === 'object'), ...overrides };
+  const name = (typeof args[0] === 'string' && args[0]) || body.name || '<anonymous>';
+  let home = parent;
+  if (parent.state === 'ended') while (home.parent !== undefined) home = home.parent;
+  const task = new Task(kind, home, name, options, body, placeOfCall(callee));
+  if (home !== parent) task.interrupt('test could not be started because its parent finished', 'parentAlreadyFinished');
+  task.context = kind === 'suite' ? new SuiteContext(task) : new TestContext(task);
+  if (kind === 'suite' && !task.skip) {
+    task.declared = current.run(task, async () => body.call(task.context, task.context));
+    /** @type {Promise<unknown>} */ (task.declared).catch(() => {});
+  }
+  if (home.runsOnlyMarked && !task.hasOnly) return Promise.resolve();
+  if (home.runsOnlyMarked && kind === 'suite') keepOnlyMarked(task);
+  home.adopt(task);
+  // A suite's tests start after its body, which would never end if it waited for one.
+  return home.kind === 'suite' ? Promise.resolve() : task.ended;
+}
+
+/** @param {AnyTask} suite */
+function keepOnlyMarked(suite) {
+  const marked = suite.children.filter((child) => child.hasOnly);
+  if (marked.length > 0) suite.children = marked;
+  for (const child of marked) keepOnlyMarked(child);
+}
+
+module.exports = { TestContext, assertions, declare };
