@@ -18,11 +18,20 @@ export class NotErasable extends Error {
   }
 }
 
-const TYPE_FIELDS = new Set(['typeAnnotation', 'returnType', 'typeParameters', 'typeArguments', 'superTypeParameters', 'superTypeArguments']);
-const TYPE_DECLARATIONS = /^TS(InterfaceDeclaration|TypeAliasDeclaration|DeclareFunction|DeclareMethod|IndexSignature|NamespaceExportDeclaration)$/;
+const TYPE_FIELDS = new Set([
+  'typeAnnotation',
+  'returnType',
+  'typeParameters',
+  'typeArguments',
+  'superTypeParameters',
+  'superTypeArguments',
+]);
+const TYPE_DECLARATIONS =
+  /^TS(InterfaceDeclaration|TypeAliasDeclaration|DeclareFunction|DeclareMethod|IndexSignature|NamespaceExportDeclaration)$/;
 const MODIFIER = /^(public|private|protected|readonly|override|abstract|declare)$/;
 const COMMENT = /\/\/.*|\/\*[^]*?\*\//y;
 const WORD = /[\w$]+/y;
+const VISIBLE = /[^\n\r\t\u2028\u2029]+/g;
 const LINE_BREAK = /[\n\r\u2028\u2029]/;
 /** What would carry on the previous line, were there no semicolon between them. */
 const CONTINUATION = /[([`+\-/*]/;
@@ -41,31 +50,40 @@ const NOT_ERASABLE: Record<string, string> = {
 function isTypeOnly(node: Node): boolean {
   if (node.declare || node.importKind === 'type' || node.exportKind === 'type') return true;
   if (node.type.startsWith('Export')) return Boolean(node.declaration) && isTypeOnly(node.declaration);
-  if (node.type === 'TSModuleDeclaration') return node.body.type === node.type ? isTypeOnly(node.body) : node.body.body.every(isTypeOnly);
+  if (node.type === 'TSModuleDeclaration')
+    return node.body.type === node.type ? isTypeOnly(node.body) : node.body.body.every(isTypeOnly);
   if (node.type === 'MethodDefinition' && !node.value.body) return true;
   return node.abstract ? !node.type.startsWith('Class') : TYPE_DECLARATIONS.test(node.type);
 }
 
 class Eraser {
   readonly #source: string;
-  /** Ranges to blank, each perhaps with text to put at its start. */
-  readonly #edits: [start: number, end: number, text: string][] = [];
+  readonly #blanks: [start: number, end: number][] = [];
+  /** Punctuation that goes into a blanked range, so that what is left still parses the same way. */
+  readonly #marks: [at: number, character: string][] = [];
 
   constructor(source: string) {
     this.#source = source;
   }
 
   result(): string {
-    let output = '';
+    let blanked = '';
     let done = 0;
-    for (const [start, end, text] of this.#edits.sort((a, b) => a[0] - b[0] || b[2].length - a[2].length)) {
+    for (const [start, end] of this.#blanks.sort((a, b) => a[0] - b[0])) {
       const from = Math.max(start, done);
       if (end <= from) continue;
-      const blank = this.#source.slice(from + text.length, end).replace(/[^\n\r\t\u2028\u2029]+/g, (run) => ' '.repeat(run.length));
-      output += this.#source.slice(done, from) + text + blank;
+      blanked += this.#source.slice(done, from) + this.#source.slice(from, end).replace(VISIBLE, (run) => ' '.repeat(run.length));
       done = end;
     }
-    return output + this.#source.slice(done);
+    blanked += this.#source.slice(done);
+    let output = '';
+    done = 0;
+    for (const [at, character] of this.#marks.sort((a, b) => a[0] - b[0])) {
+      if (at < done) continue;
+      output += blanked.slice(done, at) + character;
+      done = at + 1;
+    }
+    return output + blanked.slice(done);
   }
 
   visit(node: Node): void {
@@ -86,8 +104,9 @@ class Eraser {
     }
   }
 
-  #blank(start: number, end: number, text = ''): void {
-    this.#edits.push([start, end, text]);
+  #blank(start: number, end: number, mark = ''): void {
+    this.#blanks.push([start, end]);
+    if (mark !== '') this.#marks.push([start, mark]);
   }
 
   /** Where the first token at or after `position` starts. */
@@ -135,13 +154,13 @@ class Eraser {
     switch (node.type) {
       case 'TSAsExpression':
       case 'TSSatisfiesExpression':
-      case 'TSNonNullExpression': {
-        // `a as T` ends its statement at a line break even before `(`, and a bare `a` would not.
+      case 'TSNonNullExpression':
         this.#blank(node.expression.end, node.end);
         break;
-      }
       case 'Identifier':
-        if (node.optional) this.#blankToken(this.#wordEnd(node.start), '?');
+        // The parser also calls the `a` of `a?.<T>()` optional.
+        if (node.optional && !this.#source.startsWith('?.', this.#skip(this.#wordEnd(node.start))))
+          this.#blankToken(this.#wordEnd(node.start), '?');
         break;
       case 'ObjectPattern':
       case 'ArrayPattern':
@@ -191,7 +210,8 @@ class Eraser {
   #eraseClassHead(node: Node): void {
     if (node.abstract) this.#blankModifiers(node.decorators?.at(-1)?.end ?? node.start, node.body.start);
     if (!node.implements?.length) return;
-    const start = this.#source.lastIndexOf('implements', node.implements[0].start - 'implements'.length);
+    const before = node.superTypeParameters ?? node.superClass ?? node.typeParameters ?? node.id;
+    const start = this.#source.indexOf('implements', this.#skip(before?.end ?? node.start));
     this.#blank(start, node.implements.at(-1).end);
   }
 
@@ -219,7 +239,8 @@ class Eraser {
     if (node.optional || node.definite) this.#blankToken(keyEnd, '?!');
     // A bare field of one of these names would become a modifier of the next member.
     const isBareModifier = !node.value && !node.computed && /^(get|set|static)$/.test(key.name);
-    if (isBareModifier && node.typeAnnotation) this.#blank(node.typeAnnotation.start, node.typeAnnotation.start + 1, ';');
+    if (isBareModifier && node.typeAnnotation)
+      this.#blank(node.typeAnnotation.start, node.typeAnnotation.start + 1, ';');
   }
 
   /** No line break may come before `=>`, or after `async`, `return`, `yield` or `throw`, so parentheses move over it. */
@@ -236,7 +257,7 @@ class Eraser {
       if (this.#source[close] === ',') close = this.#skip(close + 1);
     }
     if (!LINE_BREAK.test(this.#source.slice(close, returnType.end))) return;
-    this.#blank(close, returnType.end - 1, ' ');
+    this.#blank(close, returnType.end);
     this.#blank(returnType.end - 1, returnType.end, ')');
   }
 }

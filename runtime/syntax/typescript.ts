@@ -1,6 +1,6 @@
 /** The entry of a chunk that loads with the first TypeScript. */
 import { tsPlugin } from '@sveltejs/acorn-typescript';
-import { getLineInfo, Parser } from 'acorn';
+import { getLineInfo, Parser, tokTypes } from 'acorn';
 import { eraseTypes, type Node, NotErasable } from './erase.ts';
 
 export interface Stripped {
@@ -18,11 +18,46 @@ const TypeScriptParser: any = Parser.extend(tsPlugin() as never);
 class ShapeParser extends TypeScriptParser {
   tokenCount = 0;
   checkTime = (): void => {};
+  forbidsReturnTypes = false;
 
   nextToken(): void {
     // Backtracking can take time out of all proportion to the text.
     if (++this.tokenCount % TOKENS_PER_CHECK === 0) this.checkTime();
     super.nextToken();
+  }
+
+  /** The plugin forgets that a signature's type parameters may be `const`. */
+  tsTryParseTypeParameters(parseModifiers = this.tsParseConstModifier): Node | undefined {
+    return super.tsTryParseTypeParameters(parseModifiers);
+  }
+
+  /** The plugin refuses or drops the type in `[a as T] = b`. */
+  toAssignable(node: Node, ...rest: unknown[]): Node {
+    return /^TS(As|Satisfies|NonNull)Expression$/.test(node?.type) ? node : super.toAssignable(node, ...rest);
+  }
+
+  /** In `a ? (b) : c => d`, `c` is a return type only if another colon follows. */
+  parseConditional(test: Node, start: number, location: unknown, forInit: unknown): Node {
+    if (!this.eat(tokTypes.question)) return test;
+    const node = Object.assign(this.startNodeAt(start, location), { test });
+    const typed = this.match(tokTypes.parenL)
+      ? this.tryParse((abort: () => never) => {
+          const consequent = this.parseMaybeAssign();
+          return this.match(tokTypes.colon) ? consequent : abort();
+        })
+      : undefined;
+    if (typed?.thrown) throw typed.error;
+    const outer = this.forbidsReturnTypes;
+    this.forbidsReturnTypes = typed?.aborted === true;
+    node.consequent = typed?.node ?? this.parseMaybeAssign();
+    this.forbidsReturnTypes = outer;
+    this.expect(tokTypes.colon);
+    node.alternate = this.parseMaybeAssign(forInit);
+    return this.finishNode(node, 'ConditionalExpression');
+  }
+
+  shouldParseArrow(list: Node[]): boolean {
+    return !(this.forbidsReturnTypes && this.match(tokTypes.colon)) && super.shouldParseArrow(list);
   }
 
   declareName(): void {}
@@ -52,7 +87,8 @@ export function stripTypes(source: string, checkTime: () => void): Stripped {
     const isUnsupported = error instanceof NotErasable;
     if (!(isUnsupported || error instanceof SyntaxError || error instanceof RangeError)) throw error;
     const { line, column } = getLineInfo(source, (error as { pos?: number }).pos ?? 0);
-    const message = error instanceof RangeError ? 'The source nests too deeply' : error.message.replace(/ \(\d+:\d+\)$/, '');
+    const message =
+      error instanceof RangeError ? 'The source nests too deeply' : error.message.replace(/ \(\d+:\d+\)$/, '');
     return { problem: { message, isUnsupported, line, column: column + 1 } };
   }
 }
