@@ -1,9 +1,12 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     exclude: ['**/fixtures/**', 'test/scripts/**'],
+    // Keeps the compile cache out of the user's home folder.
+    env: { NODE_COMPILE_CACHE: fileURLToPath(new URL('build', import.meta.url)) },
     testTimeout: 60_000,
     maxConcurrency: 3,
   },

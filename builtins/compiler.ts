@@ -1,9 +1,10 @@
-import { t } from '../runtime/core/codecs.ts';
-import { op } from './env.ts';
+import { type GuestValue, t } from '../runtime/core/codecs.ts';
+import type { CompileOptions } from '../runtime/engine/compiler.ts';
+import { type Env, op } from './env.ts';
 
 const compileOptions = t.record({
   filename: t.string,
-  kind: t.optional(t.oneOf('script', 'async', 'module')),
+  kind: t.optional(t.oneOf('script', 'async', 'function', 'module')),
   lineOffset: t.optional(t.int32),
   columnOffset: t.optional(t.int32),
   tag: t.optional(t.string),
@@ -13,11 +14,29 @@ const compileOptions = t.record({
 
 const request = t.record({ specifier: t.string, attributes: t.guest, names: t.array(t.string), usesAll: t.boolean });
 
+const filesSeen = () => new Set<string>();
+
+function compileFile(env: Env, source: GuestValue, options: CompileOptions): GuestValue {
+  const { compiler } = env.engine;
+  const name = `${options.kind} ${options.filename}`;
+  // Code from the cache is never freed, so a file that is loaded again and again comes from there only once.
+  if (env.compileCache === undefined || env.state(filesSeen).has(name)) return compiler.compile(source, options);
+  env.state(filesSeen).add(name);
+  const entry = env.compileCache.entryFor('engine', compiler.viewText(source), options);
+  const stored = entry?.read();
+  if (stored !== undefined) return compiler.readBeside(source, stored);
+  const code = compiler.compile(source, options);
+  entry?.write(compiler.writeBeside(source, code));
+  return code;
+}
+
 /** Compiled code is an opaque value that `lib` must never hand to a script. See `runtime/engine/compiler.ts`. */
 export const compiler = {
-  compile: op([t.guest, compileOptions, t.optional(t.guest)], t.guest, (env, source, options, realm) =>
-    env.engine.compiler.compile(source, options, realm),
-  ),
+  compile: op([t.guest, compileOptions, t.optional(t.guest)], t.guest, (env, source, given, realm) => {
+    const options = Object.assign(given, { keepsTopLevel: true });
+    return given.isFile ? compileFile(env, source, options) : env.engine.compiler.compile(source, options, realm);
+  }),
+  cacheDirectory: op([], t.optional(t.string), (env) => env.compileCache?.directory),
   evaluate: op([t.guest, t.optional(t.guest), t.optional(t.guest)], t.guest, (env, code, realm, receiver) =>
     env.engine.compiler.evaluate(code, realm, receiver),
   ),

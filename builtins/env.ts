@@ -1,4 +1,5 @@
 import type { Budget } from '../runtime/core/budget.ts';
+import type { CompileCache } from '../runtime/core/compile-cache.ts';
 import type { Halt } from '../runtime/core/errors.ts';
 import type { OpenHop } from '../runtime/core/hop.ts';
 import type { Library } from '../runtime/core/library.ts';
@@ -28,6 +29,7 @@ export interface Launch {
 export interface Env {
   readonly engine: Engine;
   readonly library: Library;
+  readonly compileCache: CompileCache | undefined;
   readonly launch: Launch;
   readonly grants: Grants;
   /** Resolves names in place of the system. */

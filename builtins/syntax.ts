@@ -1,18 +1,43 @@
 import { loadChunk } from '#platform/chunks';
-import { t } from '../runtime/core/codecs.ts';
+import { type GuestValue, t } from '../runtime/core/codecs.ts';
+import type { Producer } from '../runtime/core/compile-cache.ts';
+import { decodeMappings } from '../runtime/syntax/mappings.ts';
 import type { Stripped } from '../runtime/syntax/typescript.ts';
-import { op } from './env.ts';
+import { type Env, op } from './env.ts';
 
-/** Roughly what a syntax tree takes on the host, for each character of ordinary source. */
+/** Roughly what the host needs for each character of ordinary input. */
 const TREE_BYTES_PER_CHARACTER = 64;
+const MAPPING_BYTES_PER_CHARACTER = 12;
+
+function throughCache<T>(
+  { compileCache, engine }: Env,
+  producer: Producer,
+  source: GuestValue,
+  produce: (text: string) => T,
+): T {
+  const entry = compileCache?.entryFor(producer, engine.compiler.viewText(source));
+  const kept = entry?.read();
+  if (kept !== undefined) return JSON.parse(new TextDecoder().decode(kept));
+  const result = produce(t.string.parse(engine.read(source)));
+  entry?.write(new TextEncoder().encode(JSON.stringify(result)));
+  return result;
+}
 
 /** Reading source text, which the host does many times faster than the guest could. */
 export const syntax = {
-  commonJsExports: op([t.string], t.record({ names: t.array(t.string), reexports: t.array(t.string) }), (_, source) =>
-    loadChunk('commonjs').commonJsExports(source),
+  commonJsExports: op([t.guest], t.record({ names: t.array(t.string), reexports: t.array(t.string) }), (env, source) =>
+    throughCache(env, 'commonjs', source, (text) => loadChunk('commonjs').commonJsExports(text)),
   ),
-  stripTypes: op([t.string], t.data<Stripped>(), ({ budget }, source) => {
-    budget.require(source.length * TREE_BYTES_PER_CHARACTER);
-    return loadChunk('typescript').stripTypes(source, () => budget.checkTime());
+  stripTypes: op([t.guest], t.data<Stripped>(), (env, source) =>
+    throughCache(env, 'typescript', source, (text) => {
+      env.budget.require(text.length * TREE_BYTES_PER_CHARACTER);
+      return loadChunk('typescript').stripTypes(text, () => env.budget.checkTime());
+    }),
+  ),
+  /** The bytes of an Int32Array. */
+  decodeMappings: op([t.string], t.bytes, ({ budget }, text) => {
+    budget.require(text.length * MAPPING_BYTES_PER_CHARACTER);
+    const rows = decodeMappings(text);
+    return new Uint8Array(rows.buffer, 0, rows.byteLength);
   }),
 };

@@ -5,6 +5,8 @@ const { preloadModules } = require('internal/modules/entry');
 const files = require('internal/modules/files');
 const { defineLazy } = require('internal/lazy');
 
+const { cacheDirectory } = internalBinding('compiler');
+
 const errors = () => require('internal/errors');
 const urls = () => require('internal/modules/urls');
 const sourceMaps = () => require('internal/source_map/cache');
@@ -20,7 +22,11 @@ function pathOf(location) {
 function createRequire(filename) {
   const file = pathOf(filename);
   if (file !== undefined) return makeRequire(moduleAt(file.endsWith('/') ? path.join(file, 'noop.js') : file));
-  throw errors().invalidArgValue('filename', filename, 'must be a file URL object, file URL string, or absolute path string');
+  throw errors().invalidArgValue(
+    'filename',
+    filename,
+    'must be a file URL object, file URL string, or absolute path string',
+  );
 }
 
 /** @param {any} specifier @param {any} [base] */
@@ -42,7 +48,8 @@ function findPackageJSON(specifier, base) {
   }
   const { name } = files.splitPackageName(request);
   for (const container of files.nodeModulesFolders(folder)) {
-    if (files.kindOf(`${container}/${name}`) === files.DIRECTORY) return files.readPackage(`${container}/${name}`)?.path;
+    if (files.kindOf(`${container}/${name}`) === files.DIRECTORY)
+      return files.readPackage(`${container}/${name}`)?.path;
   }
   throw errors().codedError(Error, 'ERR_MODULE_NOT_FOUND', `Cannot find package '${name}' imported from ${from}`);
 }
@@ -69,12 +76,14 @@ Object.assign(Module, {
   setSourceMapsSupport: (/** @type {boolean} */ enabled, /** @type {any} */ options) =>
     sourceMaps().setSourceMapsSupport(enabled, options),
 
-  // Programs call these just in case, and Node's contract is to report failure, never to throw.
-  enableCompileCache: () => ({
-    status: compileCacheStatus.FAILED,
-    message: 'minirt manages its compile cache itself, and a script cannot move it or turn it on',
-  }),
-  getCompileCacheDir: () => undefined,
+  // The cache is on from the start or not at all, and each entry is written as soon as it is compiled.
+  enableCompileCache() {
+    const directory = cacheDirectory();
+    return directory === undefined
+      ? { status: compileCacheStatus.DISABLED, message: 'There is no compile cache in this process' }
+      : { status: compileCacheStatus.ALREADY_ENABLED, directory };
+  },
+  getCompileCacheDir: () => cacheDirectory(),
   flushCompileCache() {},
 
   _preloadModules: preloadModules,

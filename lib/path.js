@@ -96,6 +96,8 @@ module.exports = {
   /** @param {Partial<import('internal/path/shared').ParsedPath>} parts */
   format: (parts) => shared.formatPath('/', parts),
   parse,
+  /** @param {string} path @param {string} pattern @returns {boolean} */
+  matchesGlob: (path, pattern) => require('internal/path/glob').matchesGlob(path, pattern, 'linux'),
   sep: '/',
   delimiter: ':',
   win32: /** @type {any} */ (undefined),

@@ -153,6 +153,8 @@ module.exports = {
   /** @param {Partial<import('internal/path/shared').ParsedPath>} parts */
   format: (parts) => shared.formatPath('\\', parts),
   parse,
+  /** @param {string} path @param {string} pattern @returns {boolean} */
+  matchesGlob: (path, pattern) => require('internal/path/glob').matchesGlob(path, pattern, 'win32'),
   sep: '\\',
   delimiter: ';',
   win32: /** @type {any} */ (undefined),

@@ -13,6 +13,7 @@ import { Engine } from '../engine/engine.ts';
 import { bootstrap } from '../sandbox/bootstrap.ts';
 import { Environment, Exit } from '../sandbox/environment.ts';
 import { type CommandLine, USAGE_ERROR } from './arguments.ts';
+import { openCompileCache } from './compile-cache.ts';
 import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
 import { compileForLateTierUp } from './tiering.ts';
 
@@ -56,6 +57,7 @@ function run(job: Job, beforeExit: () => void): void {
   engine.seedRandom(randomWord(), randomWord());
   const env = new Environment(engine, {
     library,
+    compileCache: flags.permission ? undefined : openCompileCache(library),
     launch: {
       argv: [job.execPath, ...(script === undefined ? operands : [script, ...operands.slice(1)])],
       execArgv: job.execArgv,

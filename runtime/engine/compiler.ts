@@ -1,8 +1,10 @@
 /** Compiling, evaluating and storing code, and the records of ES modules. */
 import type { GuestValue } from '../core/codecs.ts';
+import type { CodeUnits } from '../core/compile-cache.ts';
 import { codedError } from '../core/errors.ts';
+import { giveTopLevelText, readWithSource, writeWithoutSource } from './function-text.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
-import { ClassId, Context, Module, ModuleRequest, Runtime, Tag } from './layout.ts';
+import { ClassId, Context, Module, ModuleRequest, Runtime, Tag, Text } from './layout.ts';
 import { joinOrigin } from './positions.ts';
 import { readAtom, viewBytes, writeArrayBuffer, writeString } from './primitives.ts';
 import { isReadingVariable, undeclareGlobals, withOwnJobs } from './realms.ts';
@@ -10,14 +12,19 @@ import type { Pointer, Slot } from './wasm.ts';
 
 export interface CompileOptions {
   filename: string;
-  /** A `module`, or an `async` script, which may use `await` and yields a promise of `{ value }`. */
-  kind?: 'script' | 'async' | 'module';
+  /**
+   * An `async` script may use `await` and yields a promise of `{ value }`. A `function` is a script that must be one
+   * function expression and nothing else, so that text put inside it cannot close it early.
+   */
+  kind?: 'script' | 'async' | 'function' | 'module';
   lineOffset?: number;
   columnOffset?: number;
   /** Rides along in the engine's name for the code, which `import()` reports and stacks leave out. */
   tag?: string;
   /** Leaves the text out of the functions, which then take much less memory. */
   dropSource?: boolean;
+  /** Keeps the text of the top level as well, from which stacks get their columns and `assert` its messages. */
+  keepsTopLevel?: boolean;
 }
 
 export interface Request {
@@ -35,7 +42,9 @@ const StarExport = { list: 52, size: 4 } as const;
 const Import = { list: 64, size: 16, name: 8, request: 12 } as const;
 
 const COMPILE_ONLY = 1 << 5;
-const KIND_FLAGS = { script: 0, module: 1, async: 1 << 7 };
+const KIND_FLAGS = { script: 0, function: 0, module: 1, async: 1 << 7 };
+/** Where a script keeps the length of its code, and that length if all it does is yield a function. */
+const OnlyFunction = { lengthField: 24, length: 4 } as const;
 const MODULE_STATUSES = ['unlinked', 'linking', 'linked', 'evaluating', 'evaluating-async', 'evaluated'] as const;
 
 const wrongKind = (expected: string): Error => codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `Expected ${expected}`);
@@ -73,11 +82,31 @@ export class Compiler {
     const stripFlags = heap.runtime + Runtime.stripFlags;
     heap.bytes[stripFlags] = options.dropSource ? 1 : 0;
     const flags = COMPILE_ONLY | KIND_FLAGS[options.kind ?? 'script'];
-    wasm.compile(out, this.#realmOf(realm), textUtf8, heap.word(out), nameUtf8, flags);
+    const length = heap.word(out);
+    wasm.compile(out, this.#realmOf(realm), textUtf8, length, nameUtf8, flags);
     heap.bytes[stripFlags] = 0;
+    const hasText = options.keepsTopLevel && options.kind !== 'function' && heap.tag(out) !== Tag.exception;
+    if (hasText) giveTopLevelText(heap, out, textUtf8, length);
     wasm.releaseUtf8(textUtf8);
     wasm.releaseUtf8(nameUtf8);
-    return new GuestSlot(heap.checked(out));
+    const code = heap.word(heap.checked(out));
+    if (options.kind === 'function' && heap.word(code + OnlyFunction.lengthField) !== OnlyFunction.length)
+      throw new SyntaxError("Unexpected token '}'");
+    return new GuestSlot(out);
+  }
+
+  /** A window on the code units of a string. It is valid until the engine next runs. */
+  viewText(text: GuestValue): CodeUnits {
+    const heap = this.#heap;
+    const flat = heap.push();
+    heap.wasm.flatten(flat, slotOf(text));
+    const string = heap.word(heap.checked(flat));
+    const header = heap.word(string + Text.length);
+    const start = string + Text.characters;
+    return {
+      bytes: heap.bytes.subarray(start, start + (header & 0x7fffffff) * (header < 0 ? 2 : 1)),
+      isWide: header < 0,
+    };
   }
 
   /** Runs a script for its value, or links and runs a module for a promise. Code can be evaluated many times. */
@@ -119,6 +148,26 @@ export class Compiler {
     heap.wasm.readBytecode(out, buffer);
     heap.unwind(buffer);
     return new GuestSlot(heap.checked(out));
+  }
+
+  /** A compact form of freshly compiled code, for `readBeside`. */
+  writeBeside(source: GuestValue, code: GuestValue): Uint8Array {
+    const heap = this.#heap;
+    const length = heap.push();
+    const text = heap.allocated(heap.wasm.toUtf8(slotOf(source), length));
+    try {
+      const bytes = heap.bytes.subarray(text, text + heap.word(length));
+      return writeWithoutSource(heap, this.#code(code), bytes, () => this.writeBytecode(code));
+    } finally {
+      heap.wasm.releaseUtf8(text);
+    }
+  }
+
+  /** It trusts `stored` as `readBytecode` does, and `source` to be the same. The guest keeps both for good. */
+  readBeside(source: GuestValue, stored: Uint8Array): GuestValue {
+    const heap = this.#heap;
+    const text = heap.allocated(heap.wasm.toUtf8(slotOf(source), 0));
+    return new GuestSlot(readWithSource(heap, stored, text, (bytecode) => slotOf(this.readBytecode(bytecode))));
   }
 
   moduleRequests(module: GuestValue): Request[] {

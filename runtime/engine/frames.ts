@@ -48,7 +48,8 @@ const offsetIn = (heap: Heap, frame: Pointer, bytecode: Pointer): number =>
 function frameOf(heap: Heap, callee: Slot): Pointer {
   if (heap.tag(callee) !== Tag.object) return 0;
   let frame = heap.word(heap.runtime + Runtime.frame);
-  while (frame !== 0 && heap.word(frame + Frame.function) !== heap.word(callee)) frame = heap.word(frame + Frame.previous);
+  while (frame !== 0 && heap.word(frame + Frame.function) !== heap.word(callee))
+    frame = heap.word(frame + Frame.previous);
   return frame;
 }
 
@@ -85,7 +86,7 @@ class StackReader {
     const isConstructor = heap.word(frame + Frame.newTarget) !== 0;
     const names = {
       functionName: this.#nameOf(callee),
-      typeName: receiver === 0 || isConstructor ? '' : this.#typeOf(receiver),
+      typeName: receiver === 0 || isConstructor || this.#isScript(callee) ? '' : this.#typeOf(receiver),
       isConstructor,
     };
     if (!hasBytecode(heap, callee)) return names;
@@ -112,6 +113,11 @@ class StackReader {
     const string = this.#ownValue(callable, KnownAtom.name, Tag.string);
     const name = string === 0 ? '' : readString(this.#heap, string).slice(0, MAX_NAME_LENGTH);
     return name === '<eval>' ? '' : name;
+  }
+
+  #isScript(callable: Pointer): boolean {
+    const string = this.#ownValue(callable, KnownAtom.name, Tag.string);
+    return string !== 0 && readString(this.#heap, string) === '<eval>';
   }
 
   #typeOf(receiver: Pointer): string {

@@ -39,7 +39,7 @@ export function splitOrigin(name: string): { file: string; adjust(position: Posi
 }
 
 /** Decodes a function's table of position changes up to `offset`, and also returns where the function starts. */
-function decodePositions(heap: Heap, bytecode: Pointer, offset: number): [start: Position, found: Position] {
+export function decodePositions(heap: Heap, bytecode: Pointer, offset: number): [start: Position, found: Position] {
   const { bytes } = heap;
   let cursor = heap.word(bytecode + Bytecode.positions);
   const end = Math.min(bytes.length, cursor + heap.word(bytecode + Bytecode.positionsLength));

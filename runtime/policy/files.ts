@@ -7,6 +7,7 @@ import type { MountTable, Place } from '../vfs/mount-table.ts';
 import { childOf, isWithin, namesIn, parentOf } from '../vfs/paths.ts';
 import { AllowList, realLocation } from './allow-list.ts';
 import { accessDenied, type Grants } from './grants.ts';
+import { isInCompileCache } from './reserved.ts';
 
 declare const checked: unique symbol;
 
@@ -89,6 +90,7 @@ export class AllowListPolicy extends OpenPolicy {
     const absolute = hostPaths.absolute(cwd, path);
     const location = realLocation(absolute, follow);
     const isReachable = location !== undefined && this.#climbsOnlyKnownFolders(cwd, absolute);
+    if (isReachable && isInCompileCache(location)) fail('EACCES');
     const isWritable = isReachable && this.#writable.has(location);
     if (use !== 'read' && !isWritable) throw accessDenied(this.#naming, 'FileSystemWrite', absolute);
     if ((use === 'read' || use === 'update') && !(isReachable && this.#readable.has(location)))
@@ -155,6 +157,7 @@ export class MountPolicy implements FilePolicy {
   #at(guest: string): CheckedPath {
     const stamp = ({ backend, inner, isWritable }: Place) => approve(backend, inner, guest, false, isWritable);
     const path = stamp(this.#mounts.placeOf(guest));
+    if (isInCompileCache(path.inner)) fail('EACCES');
     // The way to a mount inside another is made of folders, whatever the outer one has there.
     const isMissing = this.#mounts.isAboveMount(guest) && path.backend.kindOf(path) !== Kind.directory;
     return isMissing ? stamp(this.#mounts.standInFor(guest)) : path;

@@ -3,6 +3,7 @@ import type { Env, Launch } from '../../builtins/env.ts';
 import { bindings, ops } from '../../builtins/registry.ts';
 import { Budget, type Supervisor } from '../core/budget.ts';
 import type { References } from '../core/clone.ts';
+import type { CompileCache } from '../core/compile-cache.ts';
 import { asHalt, codedError, errorData, Halt } from '../core/errors.ts';
 import type { OpenHop } from '../core/hop.ts';
 import type { Library } from '../core/library.ts';
@@ -20,6 +21,7 @@ import { FileSystem } from '../vfs/file-system.ts';
 
 export interface EnvironmentOptions {
   library: Library;
+  compileCache?: CompileCache | undefined;
   launch: Launch;
   grants: Grants;
   lookup?: Lookup | undefined;
@@ -67,6 +69,7 @@ function weigh(value: unknown): number {
 export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly engine: Engine;
   readonly library: Library;
+  readonly compileCache: CompileCache | undefined;
   readonly launch: Launch;
   readonly grants: Grants;
   readonly lookup: Lookup | undefined;
@@ -90,6 +93,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     const { limits } = options;
     this.engine = engine;
     this.library = options.library;
+    this.compileCache = options.compileCache;
     this.launch = options.launch;
     this.grants = options.grants;
     this.lookup = options.lookup;

@@ -49,6 +49,10 @@ export function harden(source: string, program: Program, { globals, methods, pro
     SpreadElement(node, _, ancestors) {
       if (ancestors.at(-2)?.type !== 'ObjectExpression') iterateSafely(node.argument);
     },
+    NewExpression({ callee, arguments: [items] }) {
+      const isCollection = isGlobal(callee) && /^(Weak)?(Map|Set)$/.test(callee.name);
+      if (isCollection && items?.type !== 'SpreadElement') iterateSafely(items);
+    },
     VariableDeclarator(node) {
       if (node.id.type === 'ArrayPattern') iterateSafely(node.init);
     },

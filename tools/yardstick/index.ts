@@ -57,7 +57,13 @@ const linesOf = (path: string): string[] => readFileSync(path, 'utf8').split('\n
 const scratch = mkdtempSync(join(tmpdir(), 'minirt-'));
 
 function runTest(path: string, lane: number): Promise<{ passed: boolean; output: string }> {
-  const env = { NODE_TEST_KNOWN_GLOBALS: '0', NODE_SKIP_FLAG_CHECK: '1', NO_COLOR: '1', TEST_SERIAL_ID: `${lane}` };
+  const env = {
+    NODE_TEST_KNOWN_GLOBALS: '0',
+    NODE_SKIP_FLAG_CHECK: '1',
+    NO_COLOR: '1',
+    NODE_DISABLE_COMPILE_CACHE: '1',
+    TEST_SERIAL_ID: `${lane}`,
+  };
   const child = spawn(join(DIST, 'cli.cjs'), [path], {
     cwd: suite,
     env: { ...process.env, ...env, NODE_TEST_DIR: scratch },

@@ -5,7 +5,6 @@ const { syntaxLocations } = require('internal/engine_errors');
 const { compile, evaluate } = internalBinding('compiler');
 
 const BODY_OPENING = '(async function () {';
-let moduleCount = 0;
 
 /** Makes the last statement of a function body return its value, if it has one. @param {string} body */
 function returningLastValue(body) {
@@ -28,13 +27,9 @@ function compileBody(source, filename) {
 
 /** @param {string} source @param {string} filename */
 function compileModule(source, filename) {
-  compile(source, { filename, kind: 'module' });
-  return async () => {
-    // Each module needs a name of its own, or it would be given the `import.meta` of the last.
-    const url = require('internal/modules/urls').toUrl(require('path').resolve(filename));
-    const name = ++moduleCount === 1 ? url : `${url}?${moduleCount}`;
-    return (await require('internal/modules/esm/loader').evaluateSource(source, name)).namespace.default;
-  };
+  const url = require('internal/modules/urls').toUrl(require('path').resolve(filename));
+  const record = require('internal/modules/esm/records').sourceRecord(url, source);
+  return async () => (await require('internal/modules/esm/loader').run(() => record)).namespace.default;
 }
 
 /** `await` may be only a name. @param {string} source @param {string} filename */

@@ -69,6 +69,7 @@ notices.set('finishProcess', () => {
     internalBinding('stdio').write(2, 'Warning: Detected unsettled top-level await\n');
     process.exitCode = UNSETTLED_EXIT_CODE;
   }
+  if (isRunningFile) require('internal/modules/entry').reportUnsettledEntry();
   process._exiting = true;
   runCallback(process.emit, process, ['exit', process.exitCode ?? 0], undefined);
   const exitCode = process.exitCode ?? 0;

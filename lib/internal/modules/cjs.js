@@ -6,7 +6,7 @@ const { builtinId, loadBuiltin, unknownBuiltin } = require('internal/modules/bui
 const search = require('internal/modules/cjs_search');
 const files = require('internal/modules/files');
 const { linked } = require('internal/modules/linked');
-const { WRAPPER, compileCommonJs, declaredFormat } = require('internal/modules/source');
+const { WRAPPER, compileCommonJs, declaredFormat, takeSource } = require('internal/modules/source');
 const { onStart } = require('internal/process/start');
 const { validateString } = require('internal/validators');
 
@@ -30,18 +30,20 @@ function adopt(parent, child) {
 class Module {
   /** @type {Module | null | undefined} */
   #parent;
+  id;
+  path;
+  /** @type {any} */
+  exports = {};
+  /** @type {any} */
+  filename = null;
+  loaded = false;
+  /** @type {Module[]} */
+  children = [];
 
   /** @param {string} [id] @param {Module | null} [parent] */
   constructor(id = '', parent = undefined) {
     this.id = id;
     this.path = path.dirname(id);
-    /** @type {any} */
-    this.exports = {};
-    /** @type {any} */
-    this.filename = null;
-    this.loaded = false;
-    /** @type {Module[]} */
-    this.children = [];
     this.#parent = parent;
     parent?.children?.push(this);
   }
@@ -101,7 +103,7 @@ class Module {
   static _extensions = Object.assign(Object.create(null), {
     /** @param {Module} mod @param {string} filename */
     '.js'(mod, filename) {
-      mod._compile(files.readText(filename), filename, declaredFormat(filename));
+      mod._compile(takeSource(filename), filename, declaredFormat(filename));
     },
     /** @param {Module} mod @param {string} filename */
     '.json'(mod, filename) {
@@ -185,7 +187,9 @@ class Module {
     if (cached !== undefined) {
       adopt(parent, cached);
       if (parent) resolved.set(key, filename);
-      return cached.loaded === false ? require('internal/modules/cycles').unfinishedExports(cached) : cached.exports;
+      return cached.loaded === false
+        ? require('internal/modules/cycles').unfinishedExports(cached, parent)
+        : cached.exports;
     }
     const id = filename[0] === '/' ? undefined : builtinId(filename);
     if (id !== undefined) return loadBuiltin(id);
@@ -278,9 +282,11 @@ function makeRequire(mod) {
     validateString(request, 'request');
     return Module._resolveLookupPaths(request, mod);
   };
-  const named = { require: (/** @type {string} */ id) => mod.require(id) };
-  const { _extensions: extensions, _cache: cache } = Module;
-  return Object.assign(named.require, { resolve, main: process.mainModule, extensions, cache });
+  const load = { require: (/** @type {string} */ id) => mod.require(id) }.require;
+  const members = { resolve, main: process.mainModule, extensions: Module._extensions, cache: Module._cache };
+  return /** @type {typeof load & typeof members} */ (
+    Object.defineProperties(load, Object.getOwnPropertyDescriptors(members))
+  );
 }
 
 /**

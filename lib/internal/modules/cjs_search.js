@@ -19,7 +19,7 @@ const importerWith = (conditions, from) => ({ conditions: conditions ?? maps().c
  */
 function mappedFile(result, pkg) {
   if (result.startsWith('node:')) return result;
-  const filename = path.normalize(maps().unescapePath(result, { conditions: [] }));
+  const filename = path.normalize(maps().unescapePath(result, { conditions: [] }, 'file://'));
   if (kindOf(filename) === FILE) return canonicalPath(filename);
   throw notFound(`Cannot find module '${filename}'`, { path: pkg.path });
 }
@@ -47,9 +47,16 @@ function findInOwnPackage(request, from, conditions) {
 
 /** @param {string} folder @param {string[]} extensions @param {string} request */
 function findInFolder(folder, extensions, request) {
-  const entry = files.folderEntry(folder, extensions);
   const pkg = files.readPackage(folder);
-  if (entry !== undefined || !pkg?.main) return entry;
+  const main = files.mainFile(pkg, extensions);
+  if (main !== undefined) return main;
+  const index = files.indexFile(folder, extensions);
+  if (!pkg?.main) return index;
+  if (index !== undefined) {
+    const warning = `Invalid 'main' field in '${pkg.path}' of '${pkg.main}'. Please either fix that or report it to the module author`;
+    process.emitWarning(warning, 'DeprecationWarning', 'DEP0128');
+    return index;
+  }
   const message = `Cannot find module '${path.resolve(folder, pkg.main)}'. Please verify that the package.json has a valid "main" entry`;
   throw notFound(message, { path: pkg.path, requestPath: request });
 }

@@ -21,24 +21,26 @@ function preloadModules(requests) {
   }
 }
 
-/** How many of the program's entries are still evaluating. */
-let pendingEntries = 0;
+/** The program's entries that are still evaluating. @type {Set<Promise<unknown>>} */
+const pendingEntries = new Set();
 
 /** The program fails if `evaluation` does, or if the loop runs dry before it settles. @param {Promise<unknown>} evaluation */
 async function awaitEntry(evaluation) {
-  pendingEntries++;
+  pendingEntries.add(evaluation);
   try {
     await evaluation;
   } catch (error) {
     require('internal/process/uncaught').reportUncaught(error, 'unhandledRejection');
   } finally {
-    pendingEntries--;
+    pendingEntries.delete(evaluation);
   }
 }
 
 /** Called when the loop has run dry for good. */
 function reportUnsettledEntry() {
-  if (pendingEntries === 0 || process.exitCode !== undefined) return;
+  const isUnsettled = pendingEntries.size > 0;
+  pendingEntries.clear();
+  if (!isUnsettled || process.exitCode !== undefined) return;
   process.exitCode = UNSETTLED_EXIT_CODE;
   if (!getFlag('no-warnings')) process.stderr.write('Warning: Detected unsettled top-level await\n');
 }
@@ -54,7 +56,8 @@ async function importThen(specifiers, start) {
  * @param {() => void} start
  */
 function afterPreloads(start) {
-  if (getFlag('enable-source-maps')) require('internal/source_map/cache').setSourceMapsSupport(true, { nodeModules: true });
+  if (getFlag('enable-source-maps'))
+    require('internal/source_map/cache').setSourceMapsSupport(true, { nodeModules: true });
   preloadModules(getFlag('require'));
   if (getFlag('import')?.length > 0) awaitEntry(importThen(getFlag('import'), start));
   else start();

@@ -62,10 +62,14 @@ function runSource(text, name) {
   exposeBuiltins();
   if (script === undefined) {
     if (getFlag('print')) {
-      throw require('internal/errors').codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
+      throw require('internal/errors').codedError(
+        Error,
+        'ERR_EVAL_ESM_CANNOT_PRINT',
+        '--print cannot be used with ESM input',
+      );
     }
     const url = `${require('internal/modules/urls').cwdUrl()}[eval1]`;
-    require('internal/modules/entry').awaitEntry(require('internal/modules/esm/loader').evaluateSource(source, url, true));
+    require('internal/modules/entry').awaitEntry(require('internal/modules/esm/loader').evaluateSource(source, url));
     return;
   }
   const mod = moduleAt(path.resolve(name), name);

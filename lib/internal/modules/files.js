@@ -31,8 +31,7 @@ onStart(() => {
   realPaths.clear();
 });
 
-/** @param {string} path */
-const kindOf = (path) => (path.length > 4096 || path.includes('\0') ? -1 : fs.kindOf(path));
+const { kindOf } = fs;
 
 /** @param {string} text */
 const stripBom = (text) => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
@@ -63,7 +62,8 @@ function parsePackage(path) {
   const text = stripBom(fs.readText(path));
   try {
     const fields = JSON.parse(text);
-    if (typeof fields === 'object' && fields !== null) return Object.setPrototypeOf(fields, null);
+    if (typeof fields === 'object' && fields !== null && !Array.isArray(fields))
+      return Object.setPrototypeOf(fields, null);
   } catch {
     // Reported below, as for any other content that is not an object.
   }
@@ -127,19 +127,14 @@ function firstFile(path, endings) {
   return undefined;
 }
 
-/**
- * The file that stands for a folder when there are no `exports`: its `main`, or else its index.
- * @param {string} folder
- * @param {string[]} extensions
- */
-function folderEntry(folder, extensions) {
-  const main = readPackage(folder)?.main;
-  if (main) {
-    const path = require('path').resolve(folder, main);
-    const found = firstFile(path, ['', ...extensions]) ?? firstFile(childOf(path, 'index'), extensions);
-    if (found !== undefined) return found;
-  }
-  return firstFile(childOf(folder, 'index'), extensions);
+/** @param {string} folder @param {string[]} extensions */
+const indexFile = (folder, extensions) => firstFile(childOf(folder, 'index'), extensions);
+
+/** The file that a package's `main` leads to. @param {Package | undefined} pkg @param {string[]} extensions */
+function mainFile(pkg, extensions) {
+  if (!pkg?.main) return undefined;
+  const path = require('path').resolve(pkg.folder, pkg.main);
+  return firstFile(path, ['', ...extensions]) ?? indexFile(path, extensions);
 }
 
 /**
@@ -173,9 +168,10 @@ module.exports = {
   canonicalPath,
   childOf,
   firstFile,
-  folderEntry,
+  indexFile,
   isRelative,
   kindOf,
+  mainFile,
   nodeModulesFolders,
   packageScope,
   parentOf,

@@ -44,7 +44,8 @@ function runChain(step, subject, context, last) {
       return callHook(index - 1, next);
     });
     if (!calledNext && !result?.shortCircuit) throw badResult(step, 'shortCircuit', 'true', result?.shortCircuit);
-    if (step === 'resolve' && typeof result?.url !== 'string') throw badResult(step, 'url', 'a URL string', result?.url);
+    if (step === 'resolve' && typeof result?.url !== 'string')
+      throw badResult(step, 'url', 'a URL string', result?.url);
     return result;
   };
   return callHook(hooks.length - 1, subject);
@@ -53,7 +54,8 @@ function runChain(step, subject, context, last) {
 /** @param {string} url @param {any} result of the `load` chain @returns {string | undefined} */
 function sourceText(url, { source, format }) {
   if (typeof source === 'string') return source;
-  if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer) return new (require('util').TextDecoder)().decode(source);
+  if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer)
+    return new (require('util').TextDecoder)().decode(source);
   if (format === 'builtin' || format === 'linked' || format === 'addon') return undefined;
   if (format === 'commonjs' && source === null) return files.readText(displayName(url));
   throw badResult('load', 'source', 'a string, an ArrayBuffer, or a TypedArray', source);

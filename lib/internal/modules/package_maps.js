@@ -13,6 +13,8 @@ const files = require('internal/modules/files');
  * A result is a built-in's `node:` name, or an absolute path whose `%`, `?` and `#` mean what they do in a URL.
  */
 
+const MAIN_EXTENSIONS = ['.js', '.json', '.node'];
+
 /** @param {any} Base @param {string} code @param {string} message */
 const failure = (Base, code, message) => require('internal/errors').codedError(Base, code, message);
 
@@ -37,11 +39,13 @@ const invalidSpecifier = (specifier, reason, importer) =>
  * The file that a result names.
  * @param {string} result
  * @param {Importer} importer
+ * @param {string} [scheme] for messages
  */
-function unescapePath(result, importer) {
+function unescapePath(result, importer, scheme = '') {
   if (!/[%?#]/.test(result)) return result;
   const path = result.replace(/[?#].*/s, '');
-  if (/%2f|%5c/i.test(path)) throw invalidSpecifier(path, 'must not include encoded "/" or "\\" characters', importer);
+  if (/%2f|%5c/i.test(path))
+    throw invalidSpecifier(scheme + path, 'must not include encoded "/" or "\\" characters', importer);
   return decodeURIComponent(path);
 }
 
@@ -53,7 +57,7 @@ function hasForbiddenSegment(path) {
 
 /** @param {Package} pkg @param {Importer} importer @param {string} reason */
 function invalidConfig(pkg, { from }, reason) {
-  const message = `Invalid package config ${pkg.path}${from ? ` while importing ${from}` : ''}. ${reason}`;
+  const message = `Invalid package config ${pkg.path}${from ? ` while importing ${require('internal/modules/urls').toUrl(from)}` : ''}. ${reason}`;
   return failure(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
 }
 
@@ -200,7 +204,7 @@ function resolvePackage(specifier, file, importer) {
     const pkg = files.readPackage(folder);
     if (pkg?.exports !== undefined) return resolveExports(pkg, subpath, importer);
     if (subpath !== '.') return require('path').join(escapePath(folder), subpath);
-    const entry = files.folderEntry(folder, ['.js', '.json', '.node']);
+    const entry = files.mainFile(pkg, MAIN_EXTENSIONS) ?? files.indexFile(folder, MAIN_EXTENSIONS);
     if (entry !== undefined) return escapePath(entry);
     missing = require('path').resolve(folder, pkg?.main ?? 'index.js');
     break;
@@ -210,8 +214,6 @@ function resolvePackage(specifier, file, importer) {
 
 module.exports = {
   conditionsFor,
-  escapePath,
-  invalidSpecifier,
   resolveExports,
   resolveImports,
   resolvePackage,

@@ -1,6 +1,6 @@
 // From a file's name and text to compiled code of the right kind.
 
-const { packageScope, stripBom } = require('internal/modules/files');
+const { packageScope, readText, stripBom } = require('internal/modules/files');
 
 const compiler = internalBinding('compiler');
 
@@ -25,6 +25,16 @@ function declaredFormat(filename) {
   return type === undefined ? 'typescript' : `${type}-typescript`;
 }
 
+/** The text of CommonJS files that `import` has read, until they run. @type {Map<string, string>} */
+const readAhead = new Map();
+
+/** @param {string} filename */
+function takeSource(filename) {
+  const source = readAhead.get(filename);
+  readAhead.delete(filename);
+  return source ?? readText(filename);
+}
+
 /** What was compiled to tell its format, until it runs. @type {Map<string, { source: string, body: Function }>} */
 const precompiled = new Map();
 
@@ -38,8 +48,10 @@ function compileCommonJs(source, filename) {
   const ready = precompiled.get(filename);
   if (precompiled.delete(filename) && ready?.source === source) return ready.body;
   const body = source.startsWith('#!') ? `//${source.slice(2)}` : source;
-  const options = { filename, columnOffset: -WRAPPER[0].length, isFile: true };
-  return compiler.evaluate(compiler.compile(WRAPPER[0] + body + WRAPPER[1], options));
+  const text = WRAPPER[0] + body + WRAPPER[1];
+  return compiler.evaluate(
+    compiler.compile(text, { filename, kind: 'function', columnOffset: -WRAPPER[0].length, isFile: true }),
+  );
 }
 
 /** @param {string} source @param {string} filename */
@@ -81,4 +93,6 @@ module.exports = {
   compileModule,
   declaredFormat,
   precompileCommonJs,
+  readAhead,
+  takeSource,
 };

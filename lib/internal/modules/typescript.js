@@ -9,7 +9,11 @@ function stripTypes(source, name = '') {
   if (!problem) return code ?? '';
   const kind = problem.isUnsupported ? 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX' : 'ERR_INVALID_TYPESCRIPT_SYNTAX';
   const error = codedError(SyntaxError, kind, problem.message);
-  require('internal/engine_errors').syntaxLocations.set(error, { file: name, line: problem.line, column: problem.column });
+  require('internal/engine_errors').syntaxLocations.set(error, {
+    file: name,
+    line: problem.line,
+    column: problem.column,
+  });
   throw error;
 }
 

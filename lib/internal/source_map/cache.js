@@ -37,7 +37,7 @@ function readMap(moduleUrl, mapUrl, source) {
   );
   const root = payload.sourceRoot ? payload.sourceRoot.replace(/\/?$/, '/') : '';
   payload.sources = payload.sources?.map((/** @type {string} */ each) => parseUrl(root + each, base)?.href ?? each);
-  if (root !== '') payload.sourceRoot = '';
+  payload.sourceRoot = '';
   const lineLengths = source.split(/[\n\u2028\u2029]/).map((line) => line.length);
   return new (require('internal/source_map/source_map').SourceMap)(payload, { lineLengths });
 }

@@ -1,6 +1,9 @@
 const { validateObject } = require('internal/validators');
 
-const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+const { decodeMappings } = internalBinding('syntax');
+
+/** As in `runtime/syntax/mappings.ts`. */
+const FIELDS = 6;
 
 /**
  * Lines and columns count from 0.
@@ -13,55 +16,41 @@ const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
  * @property {string | undefined} name
  */
 
-/** The signed numbers of one segment. @param {string} segment */
-function decodeSegment(segment) {
-  const numbers = [];
-  let value = 0;
-  let scale = 1;
-  for (let index = 0; index < segment.length; index++) {
-    const digit = BASE64.indexOf(segment[index]);
-    value += (digit & 31) * scale;
-    scale *= 32;
-    if (digit & 32) continue;
-    numbers.push(value % 2 === 0 ? value / 2 : value === 1 ? -(2 ** 31) : (1 - value) / 2);
-    value = 0;
-    scale = 1;
-  }
-  return numbers;
+/** @typedef {{ line: number, column: number, map: any, rows?: Int32Array }} Section */
+
+/** A plain map is one section. @param {any} map @param {number} line @param {number} column @returns {Section[]} */
+function sectionsOf(map, line, column) {
+  if (!map.sections) return [{ line, column, map }];
+  return map.sections.flatMap((/** @type {any} */ { map: part, offset }) =>
+    sectionsOf(part, line + offset.line, offset.column),
+  );
 }
 
-/** @param {any} map @param {number} firstLine @param {number} firstColumn @returns {Entry[]} */
-function decode(map, firstLine, firstColumn) {
-  if (map.sections) {
-    return map.sections.flatMap((/** @type {any} */ { map: part, offset }) =>
-      decode(part, firstLine + offset.line, offset.column),
-    );
+/** @param {Section} section @param {number} line @param {number} column @returns {Entry | undefined} */
+function findIn(section, line, column) {
+  const { map } = section;
+  section.rows ??= new Int32Array(decodeMappings(`${map.mappings ?? ''}`).buffer);
+  const { rows } = section;
+  /** @param {number} at */
+  const columnAt = (at) => rows[at + 1] + (rows[at] === 0 ? section.column : 0);
+  let low = 0;
+  for (let high = rows.length / FIELDS; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((section.line + rows[middle * FIELDS] - line || columnAt(middle * FIELDS) - column) > 0) high = middle;
+    else low = middle + 1;
   }
-  /** @type {Entry[]} */
-  const entries = [];
-  const totals = [0, 0, 0, 0, 0];
-  `${map.mappings ?? ''}`.split(';').forEach((line, lineIndex) => {
-    totals[0] = lineIndex === 0 ? firstColumn : 0;
-    for (const segment of line.split(',')) {
-      const steps = decodeSegment(segment);
-      if (steps.length === 0) continue;
-      for (let index = 0; index < steps.length; index++) totals[index] += steps[index];
-      const hasOrigin = steps.length >= 4;
-      entries.push({
-        generatedLine: firstLine + lineIndex,
-        generatedColumn: totals[0],
-        originalSource: hasOrigin ? map.sources?.[totals[1]] : undefined,
-        originalLine: hasOrigin ? totals[2] : undefined,
-        originalColumn: hasOrigin ? totals[3] : undefined,
-        name: steps.length > 4 ? map.names?.[totals[4]] : undefined,
-      });
-    }
-  });
-  return entries;
+  if (low === 0) return undefined;
+  const at = (low - 1) * FIELDS;
+  const hasOrigin = rows[at + 2] !== -1;
+  return {
+    generatedLine: section.line + rows[at],
+    generatedColumn: columnAt(at),
+    originalSource: map.sources?.[rows[at + 2]],
+    originalLine: hasOrigin ? rows[at + 3] : undefined,
+    originalColumn: hasOrigin ? rows[at + 4] : undefined,
+    name: map.names?.[rows[at + 5]],
+  };
 }
-
-/** @param {Entry} entry @param {number} line @param {number} column */
-const compare = (entry, line, column) => entry.generatedLine - line || entry.generatedColumn - column;
 
 /** @param {Record<string, unknown>} payload */
 const copyPayload = (payload) =>
@@ -70,14 +59,14 @@ const copyPayload = (payload) =>
 class SourceMap {
   #payload;
   #lineLengths;
-  /** @type {Entry[] | undefined} */
-  #entries;
+  #sections;
 
   /** @param {any} payload @param {{ lineLengths?: number[] }} [options] */
   constructor(payload, { lineLengths } = {}) {
     validateObject(payload, 'payload');
     this.#payload = copyPayload(payload);
     this.#lineLengths = lineLengths;
+    this.#sections = sectionsOf(this.#payload, 0, 0);
   }
 
   get payload() {
@@ -90,14 +79,12 @@ class SourceMap {
 
   /** The last mapping at or before a position that counts from 0. @param {number} line @param {number} column @returns {Partial<Entry>} */
   findEntry(line, column) {
-    this.#entries ??= decode(this.#payload, 0, 0).sort((a, b) => compare(a, b.generatedLine, b.generatedColumn));
-    let low = 0;
-    for (let high = this.#entries.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (compare(this.#entries[middle], line, column) > 0) high = middle;
-      else low = middle + 1;
+    for (let index = this.#sections.length - 1; index >= 0; index--) {
+      const section = this.#sections[index];
+      const entry = section.line <= line ? findIn(section, line, column) : undefined;
+      if (entry !== undefined) return entry;
     }
-    return { ...this.#entries[low - 1] };
+    return {};
   }
 
   /** Where a position that counts from 1 came from. @param {number} line @param {number} column */

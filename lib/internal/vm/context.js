@@ -48,6 +48,7 @@ function createRealm() {
   const global = compiler.newRealm();
   protectRealm(global);
   delete global[Symbol.toStringTag];
+  delete global.InternalError;
   defineHidden(global.Error, 'captureStackTrace', captureStackTrace);
   global.Error.stackTraceLimit = 10;
   for (const name of ['dispose', 'asyncDispose'])

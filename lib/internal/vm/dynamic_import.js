@@ -15,7 +15,11 @@ function importTag(importModuleDynamically) {
 /** @param {string} tag */
 function checkImportAllowed(tag) {
   if (tag === 'vm') {
-    throw codedError(TypeError, 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING', 'A dynamic import callback was not specified.');
+    throw codedError(
+      TypeError,
+      'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING',
+      'A dynamic import callback was not specified.',
+    );
   }
   if (tag === 'vm-callback') {
     const message = 'A dynamic import callback was invoked without --experimental-vm-modules';

@@ -31,13 +31,17 @@ function compileFunction(code, params = [], options = {}) {
   const placed = { ...origin, lineOffset: origin.lineOffset - 1, columnOffset: 0 };
   let made;
   try {
-    made = compile(`(function () { ${scopes}return (${text}); })`, placed, context?.realm);
-    // A body that closes its function early cannot also close a second kind of bracket.
-    compile(`[${text}]`, placed, context?.realm);
+    made = compile(
+      `(${text})`,
+      { ...placed, kind: 'function', isFile: !context && origin.filename[0] === '/' },
+      context?.realm,
+    );
+    if (scopes !== '') made = compile(`(function () { ${scopes}return (${text}); })`, placed, context?.realm);
   } catch (error) {
     throw annotate(error, code, origin);
   }
-  const compiled = Reflect.apply(evaluate(made, context?.realm), contextExtensions, []);
+  const value = evaluate(made, context?.realm);
+  const compiled = scopes === '' ? value : Reflect.apply(value, contextExtensions, []);
   describeCache(compiled, code, options);
   return compiled;
 }

@@ -17,6 +17,8 @@ class Interceptor {
   #isUnsettled = false;
   /** Names that have an accessor on the engine's global object, so that `delete name` shows. @type {Set<PropertyKey>} */
   #watched = new Set();
+  /** Names from `var` and `function`, which `delete name` leaves alone. @type {Set<string>} */
+  #declared = new Set();
 
   /** @param {any} object @param {any} engineGlobal */
   constructor(object, engineGlobal) {
@@ -41,11 +43,12 @@ class Interceptor {
    */
   declare({ variables, functions }, source) {
     const blank = bare({ value: undefined, writable: true, enumerable: true, configurable: true });
+    for (const name of [...variables, ...functions]) this.#declared.add(name);
     for (const name of variables) {
       if (!Object.hasOwn(this.#base, name)) Reflect.defineProperty(this.#base, name, blank);
     }
     for (const [, name] of source.includes('delete') ? source.matchAll(/\bdelete\s+([\w$]+)\b(?!\s*[.[?])/g) : []) {
-      if (!(name in this.global)) continue;
+      if (this.#declared.has(name) || !(name in this.global)) continue;
       const configurable = Reflect.getOwnPropertyDescriptor(this.global, name)?.configurable ?? true;
       const get = () => this.global[name];
       const set = (/** @type {unknown} */ value) => Reflect.set(this.global, name, value);

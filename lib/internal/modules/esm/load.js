@@ -45,7 +45,7 @@ function loadUrl(url, format) {
   if (url.startsWith('data:')) return loadDataUrl(url);
   if (url.startsWith(LINKED_SCHEME)) return { format: 'linked' };
   if (!url.startsWith('node:')) {
-    const message = `Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. Received protocol '${url.split(':')[0]}:'`;
+    const message = `Only URLs with a scheme in: file and data are supported by the default ESM loader. Received protocol '${url.split(':')[0]}:'`;
     throw failure(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
   }
   if (builtinId(url) === undefined) throw unknownBuiltin(url);
@@ -56,7 +56,7 @@ function loadUrl(url, format) {
 function checkAttributes(url, format, attributes) {
   for (const key in attributes) {
     if (key === 'type' && attributes.type === 'json') continue;
-    const message = `Import attribute "${key}" with value "${attributes[key]}" is not supported`;
+    const message = `Import attribute "${key}" with value "${attributes[key]}" is not supported in ${url}`;
     throw failure(TypeError, 'ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
   }
   if ((format === 'json') === (attributes?.type === 'json')) return;

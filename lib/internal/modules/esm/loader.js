@@ -81,32 +81,9 @@ function reachable(root, isKnown) {
   return [...found];
 }
 
-/** @param {ModuleRecord} record */
-const statusOf = (record) => compiler.moduleState(record.code).status;
-
 /** @param {ModuleRecord} root */
 function loadGraph(root) {
   for (const record of reachable(root, (each) => each.isComplete)) record.isComplete = true;
-}
-
-/** The engine names a missing export's module only in part, and not its importer. @param {ModuleRecord} root */
-function missingExportError(root) {
-  for (const { edges = [] } of reachable(root, (record) => statusOf(record) !== 'unlinked').reverse()) {
-    for (const { specifier, record, names } of edges) {
-      const name = names.find((each) => !(each in compiler.moduleNamespace(record.code)));
-      if (name === undefined) continue;
-      if (record.format !== 'commonjs') {
-        return new SyntaxError(`The requested module '${specifier}' does not provide an export named '${name}'`);
-      }
-      return new SyntaxError(`Named export '${name}' not found. The requested module '${specifier}' is a CommonJS module, which may not support all module.exports as named exports.
-CommonJS modules can always be imported via the default export, for example using:
-
-import pkg from '${specifier}';
-const { ${names.join(', ')} } = pkg;
-`);
-    }
-  }
-  return undefined;
 }
 
 /**
@@ -120,7 +97,9 @@ function evaluate(record) {
   try {
     evaluation = compiler.evaluate(record.code);
   } catch (error) {
-    throw (error instanceof SyntaxError && missingExportError(record)) || error;
+    if (!(error instanceof SyntaxError)) throw error;
+    const unlinked = reachable(record, (each) => compiler.moduleState(each.code).status !== 'unlinked');
+    throw require('internal/modules/esm/explain').missingExportError(unlinked) ?? error;
   }
   // The engine runs a module's body as an async function, whose own promise nothing ever handles.
   Promise.prototype.then.call(evaluation, undefined, forgetRejection);
@@ -139,7 +118,11 @@ async function run(getRecord) {
   const record = getRecord();
   loadGraph(record);
   record.provide?.();
-  await evaluate(record);
+  try {
+    await evaluate(record);
+  } catch (error) {
+    throw require('internal/modules/esm/explain').explainFailure(error);
+  }
   return { namespace: compiler.moduleNamespace(record.code) };
 }
 
@@ -152,14 +135,19 @@ const importModule = (specifier, parentUrl = cwdUrl(), attributes = undefined) =
   run(() => recordFor(specifier, parentUrl, attributes));
 
 /** @param {string} filename absolute and canonical */
-const importMain = (filename) => run(() => Object.assign(recordFor(toUrl(filename), undefined), { isMain: true }));
+function importMain(filename) {
+  const url = toUrl(filename);
+  // A sandbox may run the same file again.
+  if (registry.get(url)?.isMain) registry.delete(url);
+  return run(() => Object.assign(recordFor(url, undefined), { isMain: true }));
+}
 
 /**
- * Runs `source` as a new module that lies at `url`. Nothing can import it.
+ * Runs `source` as the main module, as if it lay at `url`. Nothing can import it.
  * @param {string} source
  * @param {string} url
  */
-const evaluateSource = (source, url, isMain = false) => run(() => Object.assign(sourceRecord(url, source), { isMain }));
+const evaluateSource = (source, url) => run(() => Object.assign(sourceRecord(url, source), { isMain: true }));
 
 /**
  * Answers `import()`.

@@ -5,7 +5,7 @@ const { Module, moduleAt, state } = require('internal/modules/cjs');
 const { LINKED_SCHEME } = require('internal/modules/esm/resolve');
 const files = require('internal/modules/files');
 const { linked } = require('internal/modules/linked');
-const { compileAsModuleInstead, compileModule, precompileCommonJs } = require('internal/modules/source');
+const { compileAsModuleInstead, compileModule, precompileCommonJs, readAhead } = require('internal/modules/source');
 const { displayName, toPath } = require('internal/modules/urls');
 
 const compiler = internalBinding('compiler');
@@ -124,15 +124,21 @@ function collectExports(names, filename, source, visited) {
   }
 }
 
-/** @param {string} url @param {string} source */
-function commonJsRecord(url, source) {
+/** @param {string} url @param {string} text as it was read @param {string} source with no types */
+function commonJsRecord(url, text, source) {
   const filename = displayName(url);
   const names = new Set(['default', 'module.exports']);
   collectExports(names, filename, source, new Set());
   const record = syntheticRecord(url, 'commonjs', [...names], (assign) => {
-    const exported = state.hooks
-      ? state.hooks.runImported(filename, source, record.isMain)
-      : Module._load(filename, undefined, record.isMain);
+    let exported;
+    readAhead.set(filename, text);
+    try {
+      exported = state.hooks
+        ? state.hooks.runImported(filename, source, record.isMain)
+        : Module._load(filename, undefined, record.isMain);
+    } finally {
+      readAhead.delete(filename);
+    }
     assign(Object.assign(exportValues(exported, [...names]), { 'module.exports': exported }));
   });
   return record;
@@ -180,7 +186,7 @@ function createRecord(url, { format, source: text = '' }) {
       return sourceRecord(url, source, error);
     }
   }
-  return commonJsRecord(url, source);
+  return commonJsRecord(url, text, source);
 }
 
 /** The namespace of `record` with `__esModule` added, as code compiled to CommonJS expects. @param {ModuleRecord} record */

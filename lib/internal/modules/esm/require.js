@@ -1,7 +1,9 @@
 // `require()` of an ES module.
 
 const { Module } = require('internal/modules/cjs');
+const { cycleError, esModules } = require('internal/modules/cycles');
 const { evaluate, loadGraph, reachable, registry, run } = require('internal/modules/esm/loader');
+const { explainFailure } = require('internal/modules/esm/explain');
 const { flaggedNamespace, sourceRecord } = require('internal/modules/esm/records');
 const { displayName, toUrl } = require('internal/modules/urls');
 
@@ -22,13 +24,16 @@ function checkRunsAtOnce(graph, filename, from) {
     const { status, hasTopLevelAwait } = moduleState(record.code);
     if (hasTopLevelAwait) {
       const message = `require() cannot be used on an ESM graph with top-level await. Use import() instead.`;
-      throw failure('ERR_REQUIRE_ASYNC_MODULE', `${message}${from ? `\n  From ${from} ` : ''}\n  Requiring ${filename} `);
+      throw failure(
+        'ERR_REQUIRE_ASYNC_MODULE',
+        `${message}${from ? `\n  From ${from} ` : ''}\n  Requiring ${filename} `,
+      );
     }
     const name = displayName(record.url);
     const isCommonJs = record.format === 'commonjs';
     if (status !== 'evaluating' && !(isCommonJs && Module._cache[name]?.loaded === false)) continue;
     const action = record === graph[0] ? 'require() ES' : isCommonJs ? 'import CommonJS' : 'import';
-    throw failure('ERR_REQUIRE_CYCLE_MODULE', `Cannot ${action} Module ${name} in a cycle.${from ? ` (from ${from})` : ''}`);
+    throw cycleError(action, name, from);
   }
 }
 
@@ -41,20 +46,23 @@ function checkRunsAtOnce(graph, filename, from) {
 function requireEsm(mod, filename, source, scriptError) {
   const url = filename[0] === '/' ? toUrl(filename) : filename;
   const known = registry.get(url);
-  const record = known?.format === 'module' ? known : sourceRecord(url, source, scriptError);
+  const isMain = mod === process.mainModule;
+  const record =
+    known?.format === 'module' && !(isMain && known.isMain) ? known : sourceRecord(url, source, scriptError);
   registry.set(url, record);
-  if (mod === process.mainModule) {
+  if (isMain) {
     process.mainModule = undefined;
     delete Module._cache[filename];
     record.isMain = true;
     require('internal/modules/entry').awaitEntry(run(() => record));
     return;
   }
+  esModules.add(mod);
   loadGraph(record);
   const graph = reachable(record, (each) => finished.has(each));
   checkRunsAtOnce(graph, filename, mod.parent?.filename);
   const { state, result } = promiseDetails(evaluate(record));
-  if (state === 'rejected') throw result;
+  if (state === 'rejected') throw explainFailure(result);
   for (const each of graph) finished.add(each);
   const namespace = moduleNamespace(record.code);
   if ('module.exports' in namespace) mod.exports = namespace['module.exports'];
