@@ -4,17 +4,26 @@ import { type Address, checkReverseLookup, lookUp } from '../runtime/policy/netw
 import { asyncOp, type Env } from './env.ts';
 
 const REMEMBERED_NAMES = 256;
+/** The host has one queue for the look-ups of all its guests, and cannot take anything off it. */
+const CONCURRENT_LOOKUPS = 8;
 
 /** What this guest's recent look-ups gave, newest last. A connection by name is checked against it. */
 const recentAnswers = () => new Map<string, Set<string>>();
 
-/** A look-up occupies one of the host's threads, so it counts as a handle while it runs. */
+const lookupQueue = () => ({ free: CONCURRENT_LOOKUPS, waiting: [] as (() => void)[] });
+
+/** A look-up counts as a handle until it is answered. One that is still queued when its guest ends is never made. */
 async function asHandle<T>(env: Env, work: () => Promise<T>): Promise<T> {
+  const queue = env.state(lookupQueue);
   env.resources.takeHandle();
+  if (queue.free > 0) queue.free--;
+  else await new Promise<void>((resolve) => queue.waiting.push(resolve));
   try {
     return await work();
   } finally {
     env.resources.returnHandle();
+    if (queue.waiting.length === 0) queue.free++;
+    else if (env.ending === undefined) queue.waiting.shift()?.();
   }
 }
 

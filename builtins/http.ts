@@ -1,3 +1,4 @@
+import { http2Constants } from '#platform/net';
 import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
 import type { Resource } from '../runtime/core/resources.ts';
@@ -37,6 +38,7 @@ class MeteredParser implements Resource {
 
 export const http = {
   constants: op([], t.data<{ METHODS: string[]; FACTS: typeof FACTS }>(), () => ({ METHODS, FACTS })),
+  http2Constants: op([], t.data<object>(), http2Constants),
   createParser: op([t.boolean, t.number, t.boolean], t.uint32, (env, isRequest, maxHeaderSize, isLenient) =>
     env.resources.add(
       new MeteredParser(env.budget, {

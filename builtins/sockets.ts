@@ -46,7 +46,8 @@ class Listener implements Resource {
 
   close(): void {
     for (const stream of this.#unannounced) this.#env.resources.close(stream);
-    this.server.close();
+    // Some hosts go on with a `listen` that was under way.
+    this.server.close().once('listening', () => this.server.close());
   }
 }
 

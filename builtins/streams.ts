@@ -2,6 +2,7 @@
  * Any byte stream that the host holds for a guest: a socket, a child's pipe, standard input. To hand one over, call
  * `addStream` and give its number to `new StreamHandle(id)` in `lib/internal/net/stream_handle.js`.
  */
+import { byteLength } from '#platform/encoding';
 import type { HostSocket, HostStream } from '#platform/net';
 import { t } from '../runtime/core/codecs.ts';
 import { errorData } from '../runtime/core/errors.ts';
@@ -12,6 +13,16 @@ import { type Env, op } from './env.ts';
 const WRITE_OVERHEAD = 256;
 /** How much may wait for the guest's next turn before reading stops. */
 const MAX_UNDELIVERED = 256 * 1024;
+
+/** The host gives short text room for the worst case, and measures long text. */
+const LONG_TEXT = 64 * 1024;
+
+type Encoding = 'utf8' | 'latin1';
+
+function sizeOf(chunk: string | Uint8Array, encoding: Encoding): number {
+  if (typeof chunk !== 'string') return chunk.length;
+  return chunk.length < LONG_TEXT ? chunk.length * 3 : byteLength(chunk, encoding);
+}
 
 /** Emits `data` with bytes, `end`, `written`, `finished`, and `error` with its fields. */
 export class StreamResource implements Resource {
@@ -52,10 +63,16 @@ export class StreamResource implements Resource {
   /** Puts a layer such as TLS over the stream, in its place. */
   cover<Layer extends HostStream>(wrap: (stream: HostSocket) => Layer): Layer {
     const plain = this.#stream.off('readable', this.#pump).off('end', this.#onEnd);
-    const layer = wrap(plain);
-    this.#attach(layer);
     this.whenClosed(() => plain.destroy());
-    return layer;
+    try {
+      const layer = wrap(plain);
+      this.#attach(layer);
+      return layer;
+    } catch (error) {
+      // A half-made layer would pass the stream's next error on to no listener.
+      plain.destroy();
+      throw error;
+    }
   }
 
   whenClosed(release: () => void): void {
@@ -89,10 +106,10 @@ export class StreamResource implements Resource {
   }
 
   /** Returns how many bytes the host still holds. If there are any, `written` or `error` follows. */
-  write(chunk: string | Uint8Array, encoding: BufferEncoding, hasMore: boolean): number {
+  write(chunk: string | Uint8Array, encoding: Encoding, hasMore: boolean): number {
     const stream = this.#stream;
     const { budget } = this.env;
-    const cost = (typeof chunk === 'string' ? chunk.length * 3 : chunk.length) + WRITE_OVERHEAD;
+    const cost = sizeOf(chunk, encoding) + WRITE_OVERHEAD;
     budget.require(cost);
     if (hasMore && stream.writableCorked === 0) stream.cork();
     stream.write(typeof chunk === 'string' ? chunk : chunk.slice(), encoding, this.#onWritten);

@@ -37,8 +37,9 @@ export class Fields {
       raw[raw.length - 1] += ` ${checkFieldValue(trimBlanks(line), true)}`;
       return;
     }
-    if (line[0] === '\r') throw new ParseError('STRICT', 'Expected LF after headers', 1);
-    if (isFolded) throw new ParseError('UNEXPECTED_SPACE', 'Unexpected whitespace after header value', 0);
+    if (line[0] === ' ' && raw.length === 0)
+      throw new ParseError('UNEXPECTED_SPACE', 'Unexpected space after start line', 0);
+    if (isFolded) throw new ParseError('INVALID_HEADER_TOKEN', 'Unexpected whitespace after header value', 0);
     const colon = line.indexOf(':');
     const name = line.slice(0, Math.max(colon, 0));
     if (!isToken(name)) throw new ParseError('INVALID_HEADER_TOKEN', 'Invalid header token');

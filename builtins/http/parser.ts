@@ -2,6 +2,7 @@
 import { decode } from '#platform/encoding';
 import { FACTS, Fields } from './head.ts';
 import {
+  bareFeedAfterStart,
   checkChunkOpening,
   checkOpening,
   ParseError,
@@ -140,33 +141,44 @@ export class HttpParser {
     if (state === 'chunkSize' && isYoung) checkChunkOpening(line);
     if (state === 'chunkEnd' && line !== '' && line !== '\r')
       throw new ParseError('STRICT', 'Expected LF after chunk data');
+    if (this.#fields && isYoung && line.length > 1 && line[0] === '\r')
+      throw new ParseError('STRICT', 'Expected LF after headers', 1);
     if (line.length <= this.#longestLine) return;
     throw state === 'chunkSize'
       ? new ParseError('CHUNK_EXTENSIONS_OVERFLOW', 'Chunk extensions overflow')
       : new ParseError('HEADER_OVERFLOW', 'Header overflow');
   }
 
+  /** What is wrong inside a line is reported ahead of a wrong ending, since it comes first. */
   #endLine(end: number, requestMethod: string): Step | undefined {
     const { isRequest, isLenient } = this.#options;
+    const state = this.#state;
     const hasReturn = this.#partial.endsWith('\r');
-    if (!hasReturn && !isLenient) throw new ParseError('CR_EXPECTED', 'Missing expected CR after header value');
+    const isWellEnded = hasReturn || isLenient;
     const line = hasReturn ? this.#partial.slice(0, -1) : this.#partial;
     this.#partial = '';
-    if (this.#state === 'start') {
+    if (state === 'start') {
       this.#startLine = isRequest ? parseRequestLine(line) : parseStatusLine(line);
+      if (!isWellEnded) throw bareFeedAfterStart(line, isRequest);
       this.#beginFields('headers', Math.max(line.length - START_LINE_FRAME, 0));
-    } else if (this.#state === 'chunkEnd') {
+    } else if (state === 'chunkEnd') {
       this.#state = 'chunkSize';
-    } else if (this.#state === 'chunkSize') {
+    } else if (state === 'chunkSize') {
       this.#remaining = parseChunkSize(line, isLenient);
       if (this.#remaining > 0) this.#state = 'chunk';
       else this.#beginFields('trailers', 0);
+    } else if (line === '') {
+      if (!isWellEnded) throw new ParseError('INVALID_HEADER_TOKEN', 'Invalid header field char');
+      return this.#endFields(this.#fields as Fields, end, requestMethod);
     } else {
-      const fields = this.#fields as Fields;
-      if (line === '') return this.#endFields(fields, end, requestMethod);
       this.#headSize += Math.max(line.length - FIELD_FRAME, 1);
-      fields.addLine(line);
+      this.#fields?.addLine(line);
     }
+    if (isWellEnded) return;
+    throw new ParseError(
+      'CR_EXPECTED',
+      `Missing expected CR after ${state.startsWith('chunk') ? 'chunk size' : 'header value'}`,
+    );
   }
 
   #beginFields(state: State, size: number): void {

@@ -52,16 +52,26 @@ export function parseRequestLine(line: string): [method: string, target: string,
   if (!isWellFormed || /[\0-\x1f\x7f-\xff]/.test(target))
     throw new ParseError('INVALID_URL', 'Invalid char in url path');
   if (rest === '') return [method, target, '0.9'];
+  if (rest[8] === '\r') throw new ParseError('STRICT', 'Expected CRLF after version');
   if (!rest.startsWith('HTTP/')) throw new ParseError('INVALID_CONSTANT', 'Expected HTTP/, RTSP/ or ICE/');
   return [method, target, checkVersion(rest.slice(5))];
 }
 
 export function parseStatusLine(line: string): [status: number, reason: string, version: string] {
-  const [, version = '', rest = ''] = /^\w+\/([^ ]*)(.*)$/s.exec(line) ?? [];
+  const [, version, rest = ''] = /^\w+\/([^ ]*)(.*)$/s.exec(line) ?? [];
+  if (version === undefined) throw new ParseError('INVALID_CONSTANT', 'Expected HTTP/, RTSP/ or ICE/');
   checkVersion(version);
-  if (!/^ \d{3}( |$)/.test(rest)) throw new ParseError('INVALID_STATUS', 'Invalid status code');
+  if (!/^ \d{3}([ \r]|$)/.test(rest)) throw new ParseError('INVALID_STATUS', 'Invalid status code');
+  if (rest.includes('\r\r') || rest.endsWith('\r'))
+    throw new ParseError('INVALID_HEADER_TOKEN', 'Invalid header field char');
   if (rest.includes('\r')) throw new ParseError('STRICT', 'Expected LF after CR');
   return [Number(rest.slice(1, 4)), rest.slice(5), version];
+}
+
+export function bareFeedAfterStart(line: string, isRequest: boolean): ParseError {
+  if (isRequest) return new ParseError('INVALID_VERSION', 'Expected CRLF after version');
+  if (/^\S+ \d+$/.test(line)) return new ParseError('INVALID_STATUS', 'Invalid response status');
+  return new ParseError('CR_EXPECTED', 'Missing expected CR after response line');
 }
 
 const isBlank = (code: number) => code === 32 || code === 9;
@@ -97,6 +107,7 @@ export function checkChunkOpening(text: string): void {
 export function parseChunkSize(line: string, isLenient: boolean): number {
   const [opening, digits = ''] = (isLenient ? /^([\da-f]*)[ \t]*/i : /^([\da-f]*)/i).exec(line) as string[];
   let at = (opening as string).length;
+  if (line.includes('\r')) throw new ParseError('STRICT', 'Expected LF after chunk size');
   if (at < line.length && line[at] !== ';')
     throw new ParseError('INVALID_CHUNK_SIZE', 'Invalid character in chunk size', at);
   for (; at < line.length; at = EXTENSION.lastIndex) {

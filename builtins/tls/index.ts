@@ -75,11 +75,25 @@ interface Interests {
   logsKeys: boolean;
 }
 
+const MAX_PROTOCOL_BYTES = 65_533;
+
+/** Names, each after its length. The host aborts its process on a list that is malformed. */
+const protocolList: typeof t.bytes = {
+  ...t.bytes,
+  parse(value) {
+    const bytes = t.bytes.parse(value);
+    let at = 0;
+    while (bytes[at]) at += 1 + (bytes[at] as number);
+    if (at === bytes.length && at <= MAX_PROTOCOL_BYTES) return bytes;
+    throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'ALPNProtocols must be a list of names of 1 to 255 bytes');
+  },
+};
+
 const handshake = t.record({
   isServer: t.boolean,
   servername: t.optional(t.path),
   session: t.optional(t.bytes),
-  ALPNProtocols: t.optional(t.bytes),
+  ALPNProtocols: t.optional(protocolList),
   requestCert: t.boolean,
   rejectUnauthorized: t.boolean,
   choosesContext: t.boolean,

@@ -57,6 +57,17 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     'test-reporter': { value: 'name', choices: ['spec', 'tap'], help: 'how results are printed' },
     'test-only': { help: "run only the tests marked 'only'" },
   },
+  Network: {
+    'dns-result-order': {
+      value: 'order',
+      choices: ['verbatim', 'ipv4first', 'ipv6first'],
+      help: 'the order of the addresses that a look-up gives',
+    },
+    'no-network-family-autoselection': { help: "connect to a name's first address only" },
+    'network-family-autoselection-attempt-timeout': { value: 'ms', help: 'how long to try each address of a name' },
+    'max-http-header-size': { value: 'bytes', help: 'the largest head of an HTTP message' },
+    'insecure-http-parser': { help: 'accept malformed HTTP messages' },
+  },
   'Errors and warnings': {
     'unhandled-rejections': {
       value: 'mode',

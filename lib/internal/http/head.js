@@ -7,6 +7,9 @@ const { headerKey, validateHeaderValue } = require('internal/http/fields');
 const kHeaders = Symbol('outgoingHeaders');
 const kUniqueHeaders = Symbol('uniqueHeaders');
 
+/** File names are commonly given as UTF-8 bytes in a Latin-1 string, which must not be encoded a second time. */
+const kHasBinaryHead = Symbol('hasBinaryHead');
+
 const SEEN = { connection: 1, length: 2, coding: 4, date: 8, expect: 16, trailer: 32 };
 
 let dateLine = '';
@@ -37,6 +40,9 @@ function obey(message, key, value) {
       message._removedTE = false;
       if (/\bchunked\b/i.test(value)) message.chunkedEncoding = true;
       return SEEN.coding;
+    case 'content-disposition':
+      message[kHasBinaryHead] = true;
+      return 0;
     case 'keep-alive':
       message._defaultKeepAlive = false;
       return 0;
@@ -138,4 +144,4 @@ function storeHead(message, startLine, headers) {
   if (seen & SEEN.expect) message._send('');
 }
 
-module.exports = { flatten, kHeaders, kUniqueHeaders, linesOf, storeHead };
+module.exports = { flatten, kHasBinaryHead, kHeaders, kUniqueHeaders, linesOf, storeHead };

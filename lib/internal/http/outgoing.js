@@ -5,7 +5,7 @@ const { callable } = require('internal/callable_class');
 const { codedError, invalidArgType } = require('internal/errors');
 const { isJoinable, kBodyBytes, kRejectsBody, refuseWrite, sendBody, validateChunk } = require('internal/http/body');
 const { headerKey, headersSent, invalidCharacter, isFieldText, validateHeaderValue } = require('internal/http/fields');
-const { kHeaders, kUniqueHeaders, linesOf, storeHead } = require('internal/http/head');
+const { kHasBinaryHead, kHeaders, kUniqueHeaders, linesOf, storeHead } = require('internal/http/head');
 const { nextTick } = require('internal/loop/callbacks');
 const { validateString } = require('internal/validators');
 const { Stream, getDefaultHighWaterMark } = require('stream');
@@ -258,7 +258,7 @@ class OutgoingMessage extends Stream {
   _send(data, encoding, callback) {
     if (this._headerSent || !this._header) return this._writeRaw(data, encoding, callback);
     this._headerSent = true;
-    if (typeof data === 'string' && isJoinable(encoding)) {
+    if (typeof data === 'string' && isJoinable(encoding) && !this[kHasBinaryHead]) {
       return this._writeRaw(this._header + data, data === '' ? 'latin1' : encoding, callback);
     }
     this.cork();

@@ -84,6 +84,11 @@ class Parser {
     if (outcome === 'completes' && !this.incoming.complete) this.#complete();
   }
 
+  /** An idle connection should not keep its last message in memory. @param {any} message */
+  forget(message) {
+    if (this.incoming === message) this.incoming = null;
+  }
+
   free() {
     if (this.#id !== 0) resources.close(this.#id);
     this.#id = 0;

@@ -34,6 +34,11 @@ function refuseEncoding() {
   );
 }
 
+/** @param {any} request */
+function discardUnread(request) {
+  if (!request._consuming && !request.readableDidRead) request._dump();
+}
+
 class ServerConnection {
   /** Requests whose responses have not finished, oldest first. The first response has the socket. @type {{ request: any, response: any }[]} */
   #exchanges = [];
@@ -200,9 +205,10 @@ class ServerConnection {
     if (exchange === undefined) return;
     const { request, response } = exchange;
     if (serverResponseFinish.hasSubscribers) serverResponseFinish.publish({ request, response, socket, server });
-    if (!request._consuming) request._dump();
+    const isUnwatched = request.complete && request._eventsCount === 0;
+    if (!isUnwatched) discardUnread(request);
     response.detachSocket(socket);
-    nextTick(announceClose, response);
+    nextTick(this.#closeExchange, request, response, isUnwatched);
     if (response._last) {
       if (socket.destroySoon) socket.destroySoon();
       else socket.end();
@@ -214,6 +220,15 @@ class ServerConnection {
       socket.setTimeout(server.keepAliveTimeout + (grace >= 0 && grace < Infinity ? grace : 1000));
       this.#isKeptAlive = true;
     }
+  };
+
+  #closeExchange = (/** @type {any} */ request, /** @type {any} */ response, /** @type {boolean} */ isUnwatched) => {
+    announceClose(response);
+    // Reading a stream to its end takes a quarter of the time of a small request, and here no one could tell.
+    if (isUnwatched && request._eventsCount === 0 && !request._consuming) request._dumpAndCloseReadable();
+    else if (isUnwatched) discardUnread(request);
+    if (request._readableState.endEmitted) this.#parser.forget(request);
+    else request.on('end', () => this.#parser.forget(request));
   };
 
   /** @param {number} growth */

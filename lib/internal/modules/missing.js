@@ -5,19 +5,13 @@ const { unsupported } = require('internal/errors');
 
 /** Each module's functions and classes, then after a bar its other members. @type {Record<string, string>} */
 const MEMBERS = {
-  _http_agent: 'Agent | globalAgent',
-  _http_client: 'ClientRequest',
-  _http_common: 'HTTPParser _checkInvalidHeaderChar _checkIsHttpToken freeParser | methods parsers',
-  _http_incoming: 'IncomingMessage',
-  _http_outgoing: 'OutgoingMessage validateHeaderName validateHeaderValue',
-  _http_server: 'Server ServerResponse | STATUS_CODES',
   _tls_common: 'SecureContext createSecureContext',
   _tls_wrap: 'Server TLSSocket connect createServer',
   cluster:
     'Worker disconnect fork on once setupMaster setupPrimary | isMaster isPrimary isWorker schedulingPolicy settings workers',
   dgram: 'Socket createSocket',
   http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings
-    getPackedSettings getUnpackedSettings performServerHandshake | constants sensitiveHeaders`,
+    getPackedSettings getUnpackedSettings performServerHandshake | sensitiveHeaders`,
   inspector: 'Session close open url waitForDebugger | Network console',
   'inspector/promises': 'Session close open url waitForDebugger | Network console',
   punycode: 'decode encode toASCII toUnicode | ucs2 version',

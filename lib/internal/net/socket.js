@@ -5,7 +5,7 @@ const { nextTick } = require('internal/loop/callbacks');
 const { systemError } = require('internal/net/errors');
 const { IdleTimer, timerDuration } = require('internal/net/idle_timer');
 const { validateFunction, validateInt32, validateNumber } = require('internal/validators');
-const { Duplex } = require('stream');
+const { Duplex, addAbortSignal } = require('stream');
 
 /** @typedef {import('internal/net/stream_handle').StreamHandle} StreamHandle */
 /** @typedef {(error?: any) => void} Done */
@@ -32,7 +32,7 @@ function streamOptions(options) {
     throw unsupported('new net.Socket({ fd })');
   }
   const allowHalfOpen = Boolean(options.allowHalfOpen);
-  return { ...options, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false };
+  return { ...options, signal: undefined, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false };
 }
 
 /** @param {StreamHandle} handle @param {any} chunk @param {string} encoding @param {Done} [done] */
@@ -78,14 +78,19 @@ class Socket extends Duplex {
     this.#keepAlive = Boolean(options.keepAlive);
     this.#keepAliveSeconds = Math.max(0, (options.keepAliveInitialDelay / 1000) | 0);
     const { onread, blockList } = options;
-    if (typeof onread?.callback === 'function' && (onread.buffer instanceof Uint8Array || typeof onread.buffer === 'function')) {
+    if (
+      typeof onread?.callback === 'function' &&
+      (onread.buffer instanceof Uint8Array || typeof onread.buffer === 'function')
+    ) {
       this.#onread = onread;
+      this.#renewOwnBuffer();
     }
     if (blockList !== undefined) this.blockList = require('internal/net/block_list').validateBlockList(blockList);
     this.on('end', forbidWritesAfterEnd);
-    if (!options.handle) return;
-    this[kAttach](options.handle);
-    if (options.readable === false || options.manualStart) return;
+    if (options.handle) this[kAttach](options.handle);
+    // Only now, because a signal that has already aborted destroys the socket at once.
+    if (options.signal) addAbortSignal(options.signal, this);
+    if (!this._handle || options.readable === false || options.manualStart) return;
     if (options.pauseOnCreate) this.readableFlowing = false;
     else this.read(0);
   }
@@ -110,18 +115,22 @@ class Socket extends Duplex {
     if (this.#keepAlive) handle.setKeepAlive(true, this.#keepAliveSeconds);
   }
 
+  #renewOwnBuffer() {
+    const buffer = this.#onread?.buffer;
+    const next = typeof buffer === 'function' ? buffer() : buffer;
+    if (next instanceof Uint8Array) this.#onreadBuffer = next;
+  }
+
   /** @param {StreamHandle} handle @param {Uint8Array} chunk */
   #fillOwnBuffer(handle, chunk) {
-    const { buffer, callback } = /** @type {{ buffer: any, callback: Function }} */ (this.#onread);
     for (let offset = 0; offset < chunk.length && !this.destroyed; ) {
-      const next = typeof buffer === 'function' ? buffer() : buffer;
-      if (next instanceof Uint8Array) this.#onreadBuffer = next;
       const target = this.#onreadBuffer;
       if (!target?.length) return void this.destroy(systemError('read', 'ENOBUFS', -105));
       const part = chunk.subarray(offset, offset + target.length);
       target.set(part);
       offset += part.length;
-      if (callback.call(this, part.length, target) === false) handle.readStop();
+      if (this.#onread?.callback.call(this, part.length, target) === false) handle.readStop();
+      this.#renewOwnBuffer();
       if (handle.reading) continue;
       if (offset < chunk.length) handle.unread(chunk.subarray(offset));
       return;

@@ -7,7 +7,7 @@ const { StreamHandle } = require('internal/net/stream_handle');
 const { bytesOf, createSecureContext, encodeProtocols, settingsOfContext } = require('internal/tls/context');
 const { handleUnder } = require('internal/tls/transport');
 const { validateFunction, validateInt32, validateString, validateUint32 } = require('internal/validators');
-const { finished } = require('stream');
+const { addAbortSignal, finished } = require('stream');
 
 const binding = internalBinding('tls');
 
@@ -67,11 +67,12 @@ class TLSSocket extends Socket {
     refuseUnsupported(options);
     if (options.SNICallback) validateFunction(options.SNICallback, 'options.SNICallback');
     const settings = settingsOfContext(options.secureContext ?? createSecureContext(options));
-    super({ allowHalfOpen: (stream ?? options).allowHalfOpen, highWaterMark, signal, onread });
+    super({ allowHalfOpen: (stream ?? options).allowHalfOpen, highWaterMark, onread });
     this.#options = { ...options, ALPNProtocols: encodeProtocols(options.ALPNProtocols) };
     this.#settings = settings;
     this[kAttach](new StreamHandle());
     if (stream) this.#wrap(stream);
+    if (signal) addAbortSignal(signal, this);
   }
 
   /** @param {any} stream */
@@ -98,7 +99,7 @@ class TLSSocket extends Socket {
     const stream = new Socket({ allowHalfOpen: true, blockList, keepAlive, keepAliveInitialDelay, noDelay });
     for (const event of CONNECTION_EVENTS) stream.on(event, this.emit.bind(this, event));
     if (callback !== null) this.once('connect', callback);
-    this.#wrap(stream.connect(options));
+    if (!this.destroyed) this.#wrap(stream.connect(options));
     this._host = stream._host;
     return this;
   }

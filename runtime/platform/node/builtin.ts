@@ -8,6 +8,7 @@ interface Builtins {
   dns: typeof import('node:dns');
   fs: typeof import('node:fs');
   http: typeof import('node:http');
+  http2: typeof import('node:http2');
   https: typeof import('node:https');
   net: typeof import('node:net');
   os: typeof import('node:os');

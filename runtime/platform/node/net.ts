@@ -47,9 +47,19 @@ export interface ListenOptions {
   writableAll?: boolean;
 }
 
+/** An older host would ignore the option. */
+function requirePortReuse(): void {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major > 23 || (major === 23 && minor >= 1) || (major === 22 && minor >= 12)) return;
+  throw Object.assign(new Error('ENOTSUP: reusePort needs a later Node'), { code: 'ENOTSUP', errno: -95 });
+}
+
 export function listen(options: ListenOptions): Server {
+  if (options.reusePort) requirePortReuse();
   requireAddress(options.host);
   const path = options.path === undefined ? {} : { path: shortest(options.path) };
   const server = builtin('net').createServer({ ...UNMANAGED, pauseOnConnect: true });
   return server.listen({ ...options, ...path, exclusive: true });
 }
+
+export const http2Constants = (): object => ({ ...builtin('http2').constants });

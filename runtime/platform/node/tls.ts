@@ -39,7 +39,9 @@ export function secure(
 ): TLSSocket {
   const tls = builtin('tls');
   const session = handshake.session && Buffer.from(handshake.session);
-  const options = { ...handshake, ...UNMANAGED, session, secureContext: context };
+  // The protocol has no place for an address, and the host would say so on its own standard error.
+  const servername = builtin('net').isIP(handshake.servername ?? '') === 0 ? handshake.servername : undefined;
+  const options = { ...handshake, ...UNMANAGED, servername, session, secureContext: context };
   if (!handshake.isServer) {
     return tls.connect({ ...options, socket: stream, rejectUnauthorized: false, checkServerIdentity: () => undefined });
   }

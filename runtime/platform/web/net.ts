@@ -6,3 +6,4 @@ export type { HostServer, HostSocket, HostStream } from '../node/net.ts';
 export const connectTcp: typeof node.connectTcp = needsMachine('A TCP connection');
 export const connectPath: typeof node.connectPath = needsMachine('A socket file');
 export const listen: typeof node.listen = needsMachine('Listening for connections');
+export const http2Constants: typeof node.http2Constants = needsMachine('http2.constants');

@@ -1,0 +1,3 @@
+const { ClientRequest } = require('internal/http/client_request');
+
+module.exports = { ClientRequest };

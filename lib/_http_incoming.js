@@ -1,0 +1,3 @@
+const { IncomingMessage } = require('internal/http/incoming');
+
+module.exports = { IncomingMessage };
