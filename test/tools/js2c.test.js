@@ -39,7 +39,9 @@ test('text that is not ASCII stays intact in the source and in the bytecode', ()
   const source = 'module.exports = "héllo 世界 🌍"; // ñ';
   const tables = newLibrary()({ 'a.js': source });
   expect(Buffer.from(new Table(tables['lib-source.bin']).get('a')).toString()).toBe(source);
-  expect(Buffer.from(new Table(tables['lib.bin']).get('a')).includes('héllo 世界 🌍', 'utf16le')).toBe(true);
+  expect(Buffer.from(new Table(tables['lib.bin']).get('a')).includes(Buffer.from('héllo 世界 🌍', 'utf16le'))).toBe(
+    true,
+  );
 });
 
 test('the same sources give the same table, whatever was compiled before them', () => {

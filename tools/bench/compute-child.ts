@@ -8,8 +8,7 @@ const WARM_UP_MS = 1500;
 
 const [name, path] = process.argv.slice(2) as [RuntimeName, string];
 const source = readFileSync(path, 'utf8');
-// In a block, its declarations are locals as they would be in a module, and it can run twice.
-const program = `{${source}}`;
+const program = `((module) => {${source}\nreturn module.exports; })({})`;
 const { evaluate } = await ((await RUNTIMES[name]()) as Required<Runtime>).open((n) => n);
 
 async function time(code: string): Promise<[ms: number, result: unknown]> {

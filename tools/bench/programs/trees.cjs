@@ -3,4 +3,4 @@ const count = ({ left, right }) => (left === null ? 1 : 1 + count(left) + count(
 const lasting = grow(13);
 let nodes = 0;
 for (let round = 0; round < 60; round++) nodes += count(grow(11));
-nodes + count(lasting);
+module.exports = nodes + count(lasting);

@@ -9,4 +9,4 @@ for (let round = 0; round < 4; round++) {
   }
   found += log.replace(/page=\d/g, (match) => match.toUpperCase()).length;
 }
-found;
+module.exports = found;

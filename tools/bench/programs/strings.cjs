@@ -5,4 +5,4 @@ for (let round = 0; round < 30; round++) {
   const words = text.split(',').map((word) => word.trim().toUpperCase().slice(2).padStart(12, '.'));
   length += words.filter((word) => word.includes('7')).join('|').length;
 }
-length;
+module.exports = length;

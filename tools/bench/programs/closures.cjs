@@ -18,4 +18,4 @@ for (let round = 0; round < 10; round++) {
     .map((n) => ({ ...{ n }, half: n / 2 }))
     .reduce((all, { half }) => all + half, 0);
 }
-sum;
+module.exports = sum;

@@ -7,4 +7,4 @@ for (let n = 0; n < 150_000; n++) {
   seen.add(`k${key % 5000}`);
   byName[`n${key % 300}`] = n;
 }
-counts.size + seen.size + Object.keys(byName).length;
+module.exports = counts.size + seen.size + Object.keys(byName).length;

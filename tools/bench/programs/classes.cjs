@@ -24,4 +24,4 @@ class Square extends Rectangle {
 }
 let total = 0;
 for (let n = 0; n < 150_000; n++) total += (n % 3 ? new Rectangle(n % 9, 4) : new Square(n % 5)).describe();
-total;
+module.exports = total;

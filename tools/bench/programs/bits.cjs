@@ -8,4 +8,4 @@ function checksum(text) {
   for (let index = 0; index < text.length; index++) crc = table[(crc ^ text.charCodeAt(index)) & 255] ^ (crc >>> 8);
   return ~crc >>> 0;
 }
-checksum('The quick brown fox jumps over the lazy dog. '.repeat(22_000));
+module.exports = checksum('The quick brown fox jumps over the lazy dog. '.repeat(22_000));

@@ -1,2 +1,2 @@
 const fibonacci = (n) => (n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2));
-fibonacci(30);
+module.exports = fibonacci(30);

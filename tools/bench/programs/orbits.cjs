@@ -17,4 +17,4 @@ function advance(bodies, dt) {
 }
 const system = [1, 2, 3, 4, 5].map((n) => ({ x: n * 1.5, y: 0.1, vx: 0.01, vy: n / 7, mass: n / 100 }));
 for (let step = 0; step < 12_000; step++) advance(system, 0.001);
-system[0].x.toFixed(6);
+module.exports = system[0].x.toFixed(6);

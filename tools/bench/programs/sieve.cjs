@@ -5,4 +5,4 @@ for (let n = 2; n < isComposite.length; n++) {
   primes++;
   for (let multiple = n * 2; multiple < isComposite.length; multiple += n) isComposite[multiple] = 1;
 }
-primes;
+module.exports = primes;
