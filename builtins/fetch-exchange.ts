@@ -1,6 +1,6 @@
 import { HttpClient } from '#platform/fetch';
 import { codedError } from '../runtime/core/errors.ts';
-import type { Hop, HopHead, HopRequest } from '../runtime/core/hop.ts';
+import { type Hop, type HopHead, type HopRequest, lengthMismatch } from '../runtime/core/hop.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import { resolveForConnect } from '../runtime/policy/network.ts';
 import type { Env } from './env.ts';
@@ -161,8 +161,7 @@ export class Exchange implements Resource {
       if (!this.#isSending || this.#outcome !== undefined) return false;
       if (this.#unsentBytes !== undefined) this.#unsentBytes -= chunk?.length ?? 0;
       if (chunk === undefined ? this.#unsentBytes : Number(this.#unsentBytes) < 0) {
-        const message = 'Request body length does not match content-length header';
-        this.#finish(codedError(Error, 'UND_ERR_REQ_CONTENT_LENGTH_MISMATCH', message));
+        this.#finish(lengthMismatch());
         return false;
       }
       this.#isSending = chunk !== undefined;

@@ -1,7 +1,7 @@
 /** One hop of `fetch` at a time, so that every redirect comes back through the policy. */
 import { t } from '../runtime/core/codecs.ts';
 import { codedError } from '../runtime/core/errors.ts';
-import type { HopHead, HopRequest } from '../runtime/core/hop.ts';
+import { type HopHead, type HopRequest, hopFailure, lengthMismatch } from '../runtime/core/hop.ts';
 import { checkName } from '../runtime/policy/network.ts';
 import { asyncOp, type Env, op } from './env.ts';
 import { Exchange } from './fetch-exchange.ts';
@@ -10,7 +10,8 @@ const MAX_HEAD_BYTES = 1024 * 1024;
 
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 /** The transport writes these. With them a guest could reach another site on the same address, or split a request. */
-const RESERVED_HEADER = /^(connection|content-length|expect|host|keep-alive|transfer-encoding|upgrade)$/i;
+const RESERVED_HEADER = /^(connection|content-length|host)$/i;
+const REFUSED_HEADER = /^(keep-alive|transfer-encoding|upgrade)$/i;
 /** TRACE would echo the credentials that an embedder adds, and CONNECT opens a tunnel. */
 const FORBIDDEN_METHOD = /^(connect|trace|track)$/i;
 
@@ -26,6 +27,14 @@ const requestCodec = t.record({
   isInsecure: t.boolean,
 });
 
+function headersToSend(given: string[][]): HopRequest['headers'] {
+  return given.flatMap(([name = '', value = '']) => {
+    if (REFUSED_HEADER.test(name)) throw hopFailure('InvalidArgumentError', `invalid ${name.toLowerCase()} header`);
+    if (name.toLowerCase() === 'expect') throw hopFailure('NotSupportedError', 'expect header not supported');
+    return RESERVED_HEADER.test(name) ? [] : [[name, value]];
+  });
+}
+
 function open(env: Env, given: ReturnType<typeof requestCodec.parse>): number {
   const headBytes = given.headers.flat().reduce((total, text) => total + text.length + 2, given.url.length);
   if (headBytes + given.method.length > MAX_HEAD_BYTES)
@@ -34,11 +43,12 @@ function open(env: Env, given: ReturnType<typeof requestCodec.parse>): number {
   if (!/^https?:$/.test(url.protocol) || url.username !== '' || url.password !== '') throw invalid('unknown scheme');
   if (!TOKEN.test(given.method) || FORBIDDEN_METHOD.test(given.method)) throw invalid('The method is not allowed');
   checkName(env, url.hostname, Number(url.port || (url.protocol === 'https:' ? 443 : 80)));
+  if (given.body !== undefined && (given.length ?? given.body.length) !== given.body.length) throw lengthMismatch();
   url.hash = '';
   const request: HopRequest = {
     url: url.href,
     method: given.method,
-    headers: given.headers.flatMap(([name = '', value = '']) => (RESERVED_HEADER.test(name) ? [] : [[name, value]])),
+    headers: headersToSend(given.headers),
     body: given.isStreamed ? 'streamed' : given.body,
     length: given.isStreamed && Number(given.length) >= 0 ? given.length : undefined,
     isInsecure: given.isInsecure,

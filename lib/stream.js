@@ -53,7 +53,7 @@ function defineOperator(name, apply) {
     if (new.target !== undefined) throw illegalConstructor();
     return apply(this, args);
   }
-  Object.defineProperty(operator, 'name', { value: name });
+  Object.defineProperties(operator, { name: { value: name }, length: { value: name === 'toArray' ? 0 : 1 } });
   Object.defineProperty(Readable.prototype, name, { value: operator, writable: true, configurable: true });
 }
 

@@ -78,4 +78,7 @@ const ENUMERABLE = ['atob', 'btoa', 'crypto', 'fetch', 'navigator', 'performance
 for (const [id, names] of Object.entries(LAZY_GLOBALS)) {
   for (const name of names) defineLazy(globalThis, name, () => require(id)[name], ENUMERABLE.includes(name));
 }
+for (const name of ENUMERABLE) {
+  Object.defineProperty(Object.getOwnPropertyDescriptor(globalThis, name)?.get, 'name', { value: `get ${name}` });
+}
 Object.defineProperty(globalThis, 'console', { value: require('console'), writable: true, configurable: true });

@@ -17,6 +17,8 @@ const exceptions = () => require('internal/dom_exception');
 /** @param {string} message */
 const dataCloneError = (message) => new (exceptions().DOMException)(message, 'DataCloneError');
 
+const unsupportedType = () => dataCloneError('Cannot clone object of unsupported type.');
+
 /** @param {string} shown */
 const refusal = (shown) => dataCloneError(`${shown} could not be cloned.`);
 
@@ -113,10 +115,14 @@ function copy(value, copies) {
   if (value === null) return null;
   let result = copies.get(value);
   if (result !== undefined) return result;
-  if (uncloneable.has(value)) throw dataCloneError('Cannot clone object of unsupported type.');
+  if (uncloneable.has(value)) throw unsupportedType();
   const kind = classOf(value);
   if (kind === 'Proxy' && value === process.env) return copyFields(value, {}, copies);
-  if (kind === 'Array') return Object.assign(copyFields(value, [], copies), { length: value.length });
+  if (kind === 'Array') {
+    result = copyFields(value, [], copies);
+    result.length = value.length;
+    return result;
+  }
   if (kind !== 'Object') result = copyBuiltin(value, kind, copies);
   else if (value[kClone] !== undefined) result = value[kClone]();
   else if (value[kTransfer] === undefined) return copyFields(value, {}, copies);
@@ -187,4 +193,5 @@ module.exports = {
   markAsUncloneable: marker(uncloneable),
   markAsUntransferable: marker(untransferable),
   structuredClone,
+  unsupportedType,
 };

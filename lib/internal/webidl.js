@@ -37,6 +37,13 @@ function defineHidden(target, key, value) {
   Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable: false });
 }
 
+/** For a class whose state is all private, so that a copy would silently be empty. @param {Function} Class */
+function forbidCloning(Class) {
+  defineHidden(Class.prototype, kClone, () => {
+    throw require('internal/structured_clone').unsupportedType();
+  });
+}
+
 /** @param {Function} Class @param {Record<string, number>} constants */
 function defineConstants(Class, constants) {
   for (const [name, value] of Object.entries(constants)) {
@@ -73,6 +80,7 @@ module.exports = {
   defineHidden,
   defineInspect,
   defineInterface,
+  forbidCloning,
   inspectAs,
   kClone,
   kInspect,

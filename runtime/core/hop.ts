@@ -39,6 +39,24 @@ const MAX_CHUNK_BYTES = 256 * 1024;
 
 const ignore = () => {};
 
+/** Programs know the failures of Node's `fetch` by these names and codes. */
+const FAILURE_CODES = {
+  BodyTimeoutError: 'UND_ERR_BODY_TIMEOUT',
+  ConnectTimeoutError: 'UND_ERR_CONNECT_TIMEOUT',
+  HeadersOverflowError: 'UND_ERR_HEADERS_OVERFLOW',
+  HeadersTimeoutError: 'UND_ERR_HEADERS_TIMEOUT',
+  InvalidArgumentError: 'UND_ERR_INVALID_ARG',
+  NotSupportedError: 'UND_ERR_NOT_SUPPORTED',
+  RequestContentLengthMismatchError: 'UND_ERR_REQ_CONTENT_LENGTH_MISMATCH',
+  SocketError: 'UND_ERR_SOCKET',
+};
+
+export const hopFailure = (name: keyof typeof FAILURE_CODES, message: string): Error =>
+  Object.assign(codedError(Error, FAILURE_CODES[name], message), { name });
+
+export const lengthMismatch = (): Error =>
+  hopFailure('RequestContentLengthMismatchError', 'Request body length does not match content-length header');
+
 /** The other fields of an embedder's error may hold the request, with its credentials. */
 function rethrowBare(error: any): never {
   const { message, code } = error?.cause instanceof Error ? error.cause : (error ?? {});

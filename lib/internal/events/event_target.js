@@ -35,6 +35,8 @@ function warn(name, message, fields) {
 class TargetState {
   /** A set keeps the order of registration, and removes in constant time. @type {Map<string, Set<Registration>>} */
   byType = new Map();
+  /** What a dispatch walks, kept until the listeners change. @type {Map<string, Registration[]> | undefined} */
+  #snapshots;
   /** @type {Map<unknown, Registration[]>} */
   #byCallback = new Map();
   /** The values of attributes such as `onabort`. @type {Map<string, Registration & { handler: any }> | undefined} */
@@ -73,6 +75,7 @@ class TargetState {
     const registrations = this.byType.get(type) ?? new Set();
     this.byType.set(type, registrations.add(registration));
     this.#byCallback.set(callback, [...(this.#byCallback.get(callback) ?? []), registration]);
+    this.#snapshots?.delete(type);
     const count = registrations.size;
     if (count > this.maxListeners && this.maxListeners > 0 && !this.#hasWarned) {
       this.#hasWarned = true;
@@ -91,12 +94,21 @@ class TargetState {
     const registrations = this.byType.get(type);
     if (registration === undefined || !registrations?.delete(registration)) return;
     registration.isRemoved = true;
+    this.#snapshots?.delete(type);
     registration.abortListener?.[Symbol.dispose]();
     const others = (this.#byCallback.get(registration.callback) ?? []).filter((each) => each !== registration);
     if (others.length > 0) this.#byCallback.set(registration.callback, others);
     else this.#byCallback.delete(registration.callback);
     if (registrations.size === 0) this.byType.delete(type);
     this.onChange?.(type, registrations.size);
+  }
+
+  /** @param {string} type */
+  #takeSnapshot(type) {
+    const snapshot = Array.from(this.byType.get(type) ?? []);
+    this.#snapshots ??= new Map();
+    if (snapshot.length > 0) this.#snapshots.set(type, snapshot);
+    return snapshot;
   }
 
   /** @param {object} event @returns {boolean} false if it was canceled */
@@ -108,7 +120,9 @@ class TargetState {
     }
     state.target = this.target;
     state.isDispatching = true;
-    for (const registration of Array.from(this.byType.get(type) ?? [])) {
+    const registrations = this.#snapshots?.get(type) ?? this.#takeSnapshot(type);
+    for (let index = 0; index < registrations.length; index++) {
+      const registration = registrations[index];
       if (registration.isRemoved || (state.isStoppedNow && !registration.isUnstoppable)) continue;
       if (registration.once) this.unregister(type, registration);
       state.isPassive = !!registration.passive;

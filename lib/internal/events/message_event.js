@@ -1,6 +1,6 @@
 const { invalidArgType } = require('internal/errors');
 const { Event } = require('internal/events/event');
-const { defineInterface, toSequence, toUSVString } = require('internal/webidl');
+const { defineInterface, forbidCloning, toSequence, toUSVString } = require('internal/webidl');
 
 /** @param {unknown} port @param {string} name */
 function checkedPort(port, name) {
@@ -42,6 +42,7 @@ class MessageEvent extends Event {
   }
 }
 
+forbidCloning(MessageEvent);
 defineInterface(MessageEvent);
 
 module.exports = { MessageEvent };

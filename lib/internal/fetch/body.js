@@ -5,7 +5,10 @@ const { blobOfParts, decodeText, isBlob, joinBytes, viewOf } = require('internal
 
 /**
  * Bytes that can be read once. A chunk is the reader's to keep, with its buffer. Undefined is the end.
- * @typedef {{ read(): Promise<Uint8Array | undefined>, cancel(reason?: unknown): unknown }} Source
+ * @typedef {object} Source
+ * @property {() => Promise<Uint8Array | undefined>} read
+ * @property {(reason?: unknown) => unknown} cancel
+ * @property {(listener: (reason: unknown) => void) => void} [onAbort] for a failure that need not wait for a read
  */
 
 const webStreams = () => require('internal/webstreams/core');
@@ -46,6 +49,7 @@ function sourceOfIterable(iterable) {
 function streamOfSource(source) {
   return new (webStreams().ReadableStream)({
     type: 'bytes',
+    start: (controller) => source.onAbort?.((reason) => controller.error(reason)),
     async pull(controller) {
       let chunk = await source.read();
       while (chunk?.length === 0) chunk = await source.read();
@@ -147,8 +151,14 @@ function extractBody(value) {
   return { body: new Body({ content: Buffer.from(`${value}`) }), type };
 }
 
-/** As the standard writes a media type out: no spaces round the parameters. @param {string} type */
-const tidyType = (type) => type.replace(/;\s+/g, ';');
+/** As the standard writes a media type out, or nothing for one that is not valid. @param {string} type */
+function tidyType(type) {
+  try {
+    return type && `${new (require('util').MIMEType)(type)}`;
+  } catch {
+    return '';
+  }
+}
 
 /**
  * Gives Request or Response the members that read a body.

@@ -9,6 +9,7 @@ const CHUNK_BYTES = 64 * 1024;
 /** @param {string} coding @param {number} firstByte */
 function decoderFor(coding, firstByte) {
   const zlib = require('zlib');
+  if (coding === 'zstd') return zlib.createZstdDecompress({ chunkSize: CHUNK_BYTES });
   const { BROTLI_OPERATION_FLUSH, Z_SYNC_FLUSH } = zlib.constants;
   // Browsers accept a stream whose trailer is missing, so servers send them.
   const options = { chunkSize: CHUNK_BYTES, finishFlush: coding === 'br' ? BROTLI_OPERATION_FLUSH : Z_SYNC_FLUSH };
@@ -48,6 +49,7 @@ function decode(source, coding) {
   const chunks = decoded();
   return {
     read: async () => (await chunks.next()).value ?? undefined,
+    onAbort: (listener) => source.onAbort?.(listener),
     cancel() {
       source.cancel();
       chunks.return().catch(() => {});
@@ -57,7 +59,7 @@ function decode(source, coding) {
 
 /** @param {Source} source @param {string[]} codings in the order they were applied */
 function decodeAll(source, codings) {
-  return codings.every((coding) => /^(br|deflate|(x-)?gzip)$/.test(coding))
+  return codings.every((coding) => /^(br|deflate|(x-)?gzip|zstd)$/.test(coding))
     ? codings.reduceRight(decode, source)
     : source;
 }

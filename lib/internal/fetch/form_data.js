@@ -1,6 +1,6 @@
 const { File, isBlob } = require('internal/blob');
 const { definePairIteration, requireArguments } = require('internal/fetch/headers');
-const { defineInterface, inspectAs, kInspect, toUSVString } = require('internal/webidl');
+const { defineInterface, forbidCloning, inspectAs, kInspect, toUSVString } = require('internal/webidl');
 
 /** @param {string} method @param {any[]} args @returns {[string, any]} */
 function toEntry(method, args) {
@@ -82,6 +82,7 @@ class FormData {
   }
 }
 
+forbidCloning(FormData);
 defineInterface(FormData);
 
 module.exports = { FormData };

@@ -1,4 +1,4 @@
-const { defineHidden, defineInterface, inspectAs, kInspect } = require('internal/webidl');
+const { defineHidden, defineInterface, forbidCloning, inspectAs, kInspect } = require('internal/webidl');
 
 /** By lower-case name: the name as first given, and every value. @typedef {Map<string, { name: string, values: string[] }>} Fields */
 
@@ -193,6 +193,7 @@ class Headers {
   }
 }
 
+forbidCloning(Headers);
 defineInterface(Headers);
 
 /** As they are sent: in the order and case given. @param {Headers} headers */

@@ -15,9 +15,14 @@ const abandoned = new FinalizationRegistry((/** @type {() => void} */ end) => en
  * Kept apart from the hop, which neither the signal nor the registry may keep alive.
  * @param {number} id
  * @param {any} signal
+ * @param {WeakRef<Hop>} hop
  */
-function closerFor(id, signal) {
-  const listener = signal && require('events').addAbortListener(signal, () => close(id));
+function closerFor(id, signal, hop) {
+  const abort = () => {
+    close(id);
+    hop.deref()?.abortListener?.(signal.reason);
+  };
+  const listener = signal && require('events').addAbortListener(signal, abort);
   return () => {
     listener?.[Symbol.dispose]();
     close(id);
@@ -33,23 +38,25 @@ class Hop {
   #hasEnded = false;
   /** @type {{ error: unknown } | undefined} */
   #uploadFailure;
+  /** @type {((reason: unknown) => void) | undefined} */
+  abortListener;
 
   /** @param {{ location: any, method: string, headers: any, body: any, followed: any }} request */
   constructor({ location, method, headers, body, followed }) {
     const content = body?.content;
     const isStreamed = body !== null && !(content instanceof Uint8Array);
-    const declared = isStreamed ? Number(headers.get('content-length') ?? Number.NaN) : Number.NaN;
+    const declared = body === null ? Number.NaN : Number(headers.get('content-length') ?? Number.NaN);
     this.#id = binding.open({
       url: location.href,
       method,
       headers: linesOf(headers),
       body: isStreamed ? undefined : content,
       isStreamed,
-      length: isBlob(content) ? content.size : Number.isSafeInteger(declared) ? declared : undefined,
+      length: Number.isSafeInteger(declared) ? declared : isBlob(content) ? content.size : undefined,
       isInsecure: location.protocol === 'https:' && process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0',
     });
     this.#signal = followed;
-    this.#close = closerFor(this.#id, followed);
+    this.#close = closerFor(this.#id, followed, new WeakRef(this));
     if (isStreamed) this.#upload((content === undefined ? body : new Body({ content })).open(true));
   }
 
@@ -103,6 +110,12 @@ class Hop {
     } catch (error) {
       throw this.#failure('terminated', error);
     }
+  }
+
+  /** @param {(reason: unknown) => void} listener */
+  onAbort(listener) {
+    if (this.#signal?.aborted) listener(this.#signal.reason);
+    else this.abortListener = listener;
   }
 
   cancel() {

@@ -1,7 +1,7 @@
 const { unsupported } = require('internal/errors');
 const { defineBodyMembers, extractBody } = require('internal/fetch/body');
 const { Headers, TOKEN, requireArguments } = require('internal/fetch/headers');
-const { defineInterface, toDictionary } = require('internal/webidl');
+const { defineInterface, forbidCloning, toDictionary } = require('internal/webidl');
 const { URL } = require('url');
 
 /** The options that are one of a few words. The first is the default. @type {Record<string, string[]>} */
@@ -162,6 +162,7 @@ for (const name of ['headers', ...Object.keys(DEFAULTS)]) {
   });
 }
 defineBodyMembers(Request, stateOf);
+forbidCloning(Request);
 defineInterface(Request, [
   ...['method', 'url', 'headers', 'destination', 'referrer', 'referrerPolicy', 'mode', 'credentials', 'cache'],
   ...['redirect', 'integrity', 'keepalive', 'isReloadNavigation', 'isHistoryNavigation', 'signal'],

@@ -1,6 +1,6 @@
 const { defineBodyMembers, extractBody } = require('internal/fetch/body');
 const { Headers, copyWithGuard, makeImmutable, requireArguments, toByteString } = require('internal/fetch/headers');
-const { defineInterface, toDictionary } = require('internal/webidl');
+const { defineInterface, forbidCloning, toDictionary } = require('internal/webidl');
 
 /**
  * @typedef {object} ResponseState
@@ -112,6 +112,7 @@ class Response {
 }
 
 defineBodyMembers(Response, stateOf);
+forbidCloning(Response);
 defineInterface(Response, ['status', 'statusText', 'headers', 'body', 'bodyUsed', 'ok', 'redirected', 'type', 'url']);
 
 module.exports = { NULL_BODY_STATUSES, REDIRECT_STATUSES, Response, responseWith };

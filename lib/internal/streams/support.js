@@ -72,17 +72,31 @@ function once(callback) {
   };
 }
 
+/** @param {{ defaultEncoding?: string } | undefined} options */
+function defaultEncodingOf(options) {
+  const encoding = options?.defaultEncoding ?? 'utf8';
+  if (encoding === 'utf8' || require('buffer').Buffer.isEncoding(encoding)) return encoding;
+  throw errors.unknownEncoding(encoding);
+}
+
+/** @param {any} stage of a pipeline, about to be fed by a stream */
+function checkNextStage(stage) {
+  if (stage?.closed || stage?.destroyed) throw codes.ERR_STREAM_UNABLE_TO_PIPE();
+}
+
 module.exports = {
   AbortError: errors.AbortError,
   AbortSignalAny: (/** @type {any[]} */ signals) => require('internal/abort_controller').AbortSignal.any(signals),
   addAbortListener: (/** @type {any} */ signal, /** @type {any} */ listener) =>
     require('events').addAbortListener(signal, listener),
   aggregateTwoErrors,
+  checkNextStage,
   codes,
   createDeferredPromise: () => Promise.withResolvers(),
   // The calls to this logger are edited out, as is the one deprecated operator.
   debuglog: () => undefined,
   deprecate: () => undefined,
+  defaultEncodingOf,
   inspect: (/** @type {unknown} */ value, /** @type {any} */ options) =>
     require('internal/util/inspect').inspect(value, options),
   kEmptyObject: Object.freeze({ __proto__: null }),

@@ -1,5 +1,5 @@
 const { codedError, invalidThis, missingArgs } = require('internal/errors');
-const { defineHidden, defineInterface, kInspect, toUSVString: toText } = require('internal/webidl');
+const { defineHidden, defineInterface, forbidCloning, kInspect, toUSVString: toText } = require('internal/webidl');
 const { validateFunction } = require('internal/validators');
 
 const { formatQuery, parseQuery } = internalBinding('url');
@@ -201,6 +201,7 @@ class URLSearchParams {
     return fitsOnOneLine(items, options) ? `${name} { ${items.join(', ')} }` : `${name} {\n  ${items.join(',\n  ')} }`;
   }
 }
+forbidCloning(URLSearchParams);
 defineInterface(URLSearchParams);
 defineHidden(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);
 

@@ -1,7 +1,7 @@
 // The URL class. The host parses; an instance keeps the resulting parts.
 
 const { codedError, invalidArgType, missingArgs } = require('internal/errors');
-const { defineInterface, kInspect } = require('internal/webidl');
+const { defineInterface, forbidCloning, kInspect } = require('internal/webidl');
 
 const binding = internalBinding('url');
 const CRYPTO = 'crypto';
@@ -213,6 +213,7 @@ class URL {
     return `${this.constructor.name} ${require('internal/util/inspect').inspect(shown, options)}`;
   }
 }
+forbidCloning(URL);
 defineInterface(URL);
 for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL']) {
   Object.defineProperty(URL, name, { enumerable: true });

@@ -14,7 +14,7 @@ const FORMATS = {
 /** @param {string} format @param {0 | 1} direction @returns {{ readable: any, writable: any }} */
 function pairFor(format, direction) {
   if (!Object.hasOwn(FORMATS, format)) throw invalidArgValue('format', format);
-  const codec = new (require('zlib')[FORMATS[format][direction]])();
+  const codec = new (require('zlib')[FORMATS[format][direction]])({ rejectGarbageAfterEnd: true });
   const { destroy, write } = codec;
   codec.write = (/** @type {unknown} */ chunk) => {
     const bytes = typeof chunk === 'string' ? chunk : viewOf(chunk);

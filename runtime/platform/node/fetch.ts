@@ -1,7 +1,6 @@
 import type { Agent, ClientRequest, IncomingMessage } from 'node:http';
 import type { LookupFunction, Socket } from 'node:net';
-import { codedError } from '../../core/errors.ts';
-import type { Hop, HopHead, HopRequest } from '../../core/hop.ts';
+import { type Hop, type HopHead, type HopRequest, hopFailure } from '../../core/hop.ts';
 import { builtin } from './builtin.ts';
 
 export interface ClientOwner {
@@ -18,19 +17,24 @@ interface Target {
   wasAborted(): boolean;
 }
 
-// Node's own `fetch` has these times and these codes.
+// Node's own `fetch` has these times.
 const IDLE_MS = 4000;
 const CONNECT_MS = 10_000;
-const HEADERS_MS = 300_000;
+const SILENCE_MS = 300_000;
 
 const ignore = () => {};
-const failure = (name: string, code: string, message: string) =>
-  Object.assign(codedError(Error, code, message), { name });
-const otherSideClosed = () => failure('SocketError', 'UND_ERR_SOCKET', 'other side closed');
+const otherSideClosed = () => hopFailure('SocketError', 'other side closed');
 
-/** `http` reports an early but orderly close as a reset that has no system call. */
-const translate = (error: NodeJS.ErrnoException) =>
-  error.code === 'ECONNRESET' && error.syscall === undefined ? otherSideClosed() : error;
+/** From the errors of `http` to those of `fetch`. */
+function translate(error: NodeJS.ErrnoException & { reason?: string }): Error {
+  const { code, reason, syscall } = error;
+  // An early but orderly close is reported as a reset that has no system call.
+  if (code === 'ECONNRESET' && syscall === undefined) return otherSideClosed();
+  if (code === 'HPE_HEADER_OVERFLOW') return hopFailure('HeadersOverflowError', 'Headers Overflow Error');
+  if (!code?.startsWith('HPE_')) return error;
+  const message = `Response does not match the HTTP/1.1 protocol (${reason})`;
+  return Object.assign(new Error(message), { name: 'HTTPParserError', code });
+}
 
 function headersOf({ headers, body, length, method }: HopRequest, url: URL): string[] {
   const names = new Set(headers.map(([name]) => name.toLowerCase()));
@@ -73,9 +77,9 @@ function hopOf(outgoing: ClientRequest): Hop {
     });
   });
   head.catch(ignore);
-  outgoing.setTimeout(HEADERS_MS, () => {
+  outgoing.setTimeout(SILENCE_MS, () => {
     if (outgoing.socket?.connecting) return;
-    outgoing.destroy(failure('HeadersTimeoutError', 'UND_ERR_HEADERS_TIMEOUT', 'Headers Timeout Error'));
+    outgoing.destroy(hopFailure('HeadersTimeoutError', 'Headers Timeout Error'));
   });
 
   return {
@@ -97,9 +101,11 @@ function hopOf(outgoing: ClientRequest): Hop {
         if (chunk !== null) return chunk;
         if (incoming.complete && incoming.readableLength === 0) return undefined;
         if (broken !== undefined) throw broken;
+        const timer = setTimeout(() => fail(hopFailure('BodyTimeoutError', 'Body Timeout Error')), SILENCE_MS).unref();
         await new Promise<void>((resolve) => {
           wake = resolve;
         });
+        clearTimeout(timer);
       }
     },
     async abort() {
@@ -191,7 +197,7 @@ export class HttpClient {
     const socket =
       scheme === 'http' ? builtin('net').connect(options) : builtin('tls').connect({ ...options, ...security });
     const timer = setTimeout(
-      () => socket.destroy(failure('ConnectTimeoutError', 'UND_ERR_CONNECT_TIMEOUT', 'Connect Timeout Error')),
+      () => socket.destroy(hopFailure('ConnectTimeoutError', 'Connect Timeout Error')),
       CONNECT_MS,
     );
     socket.once(scheme === 'http' ? 'connect' : 'secureConnect', () => clearTimeout(timer));

@@ -12,10 +12,9 @@ interface HostStream {
     onerror(message: string, errno: number, code: string): void;
     writeSync(flush: number, ...inputThenOutput: [Uint8Array, number, number, Uint8Array, number, number]): void;
     params(level: number, strategy: number): void;
+    close(): void;
   };
   _writeState: [outputLeft: number, inputLeft: number];
-  on(event: 'error', listener: () => void): void;
-  close(): void;
 }
 
 const SPARE = new Uint8Array(1);
@@ -54,7 +53,6 @@ export class NativeCodec {
     if (options.dictionary && mode.startsWith('Brotli')) checkDictionarySupport('brotli');
     if (options.dictionary && mode.startsWith('Zstd')) checkDictionarySupport('zstd');
     this.#stream = new Stream({ ...options, chunkSize: 64 });
-    this.#stream.on('error', () => {});
     this.#stream._handle.onerror = (message, errno, code) => {
       this.#failure = Object.assign(new Error(message), { errno, code });
     };
@@ -76,7 +74,8 @@ export class NativeCodec {
     if (this.#failure !== undefined) throw this.#failure;
   }
 
+  /** Closing the stream would queue a tick, and a guest that never yields could queue them without end. */
   close(): void {
-    this.#stream.close();
+    this.#stream._handle.close();
   }
 }
