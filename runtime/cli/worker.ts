@@ -5,10 +5,10 @@ import { parentPort } from 'node:worker_threads';
 import { readAsset } from '#platform/assets';
 import { tellMainThread } from '#platform/main-thread';
 import { realStdio } from '#platform/stdio';
+import { guestStackBytes } from '#platform/threads';
 import type { Coded, Halt } from '../core/errors.ts';
 import { Library } from '../core/library.ts';
 import { limitReached } from '../core/limits.ts';
-import { GUEST_THREAD_STACK_BYTES } from '../core/stack.ts';
 import { Engine } from '../engine/engine.ts';
 import { bootstrap } from '../sandbox/bootstrap.ts';
 import { Environment, Exit } from '../sandbox/environment.ts';
@@ -70,7 +70,7 @@ function run(job: Job, beforeExit: () => void): void {
     limits,
     stdio: realStdio,
     fileSystem: filesFor(flags, script),
-    stackBytes: GUEST_THREAD_STACK_BYTES,
+    stackBytes: guestStackBytes(),
     onIdle() {
       engine.callHook('idle', [false]);
       if (!env.loop.isAlive) engine.callHook('idle', [true]);

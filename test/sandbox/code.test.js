@@ -120,7 +120,9 @@ inBothModes('code', ({ run, resultOf, failureOf, open }) => {
     await fs.mkdir('/data/other');
     expect(await box.eval('require("fs").readFileSync("/data/deep/a.txt", "utf8")')).toBe('\uFEFFone');
     expect(await fs.readdir('/data')).toEqual(['deep', 'other']);
-    expect(await fs.readFile('/data/deep/a.txt')).toEqual(Buffer.from('\uFEFFone'));
+    expect(await fs.readFile('/data/deep/a.txt')).toEqual(
+      globalThis.Buffer?.from('\uFEFFone') ?? new TextEncoder().encode('\uFEFFone'),
+    );
     const stats = await fs.stat('/data/deep/a.txt');
     expect(stats).toMatchObject({ type: 'file', size: 6 });
     expect(new Date(stats.mtimeMs).getFullYear()).toBe(new Date().getFullYear());

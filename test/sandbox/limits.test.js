@@ -3,6 +3,7 @@ import { inBothModes, rejectionOf } from '../support/sandbox.js';
 import { HOGS, SPINS } from './hostile.js';
 
 inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
+  const hasDeepStack = thread === 'worker' && !('document' in globalThis);
   const never = () => new Promise(() => {});
 
   test.each(Object.entries(SPINS))('the time limit ends %s', async (_, code) => {
@@ -91,7 +92,7 @@ inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
       limits: { outputMb: 1 },
     });
     expect(error.code).toBe('ERR_MINIRT_OUTPUT_LIMIT');
-    expect(Math.round(Buffer.byteLength(error.stdout) / 1024)).toBe(1024);
+    expect(Math.round(new Blob([error.stdout]).size / 1024)).toBe(1024);
   });
 
   test('pending host calls are handles', async () => {
@@ -103,7 +104,7 @@ inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
   test('endless recursion is a RangeError that the guest can catch', async () => {
     const code = 'const f = () => f() + 1; try { f(); } catch (error) { [error.name, error.message]; }';
     expect(await resultOf(code)).toEqual(['RangeError', 'Maximum call stack size exceeded']);
-    const depth = thread === 'worker' ? 8000 : 800;
+    const depth = hasDeepStack ? 8000 : thread === 'worker' ? 500 : 800;
     expect(await resultOf(`const f = (n) => n && f(n - 1) + 1; f(${depth})`)).toBe(depth);
   });
 
@@ -118,9 +119,7 @@ inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
     ['host calls', '(function f() { echo({ get a() { f(); } }); })()'],
   ])('deep nesting in %s is a RangeError or ends that sandbox', async (_, code) => {
     const error = await failureOf(code, { globals: { echo: () => {} } });
-    expect(thread === 'inline' && error.code === 'ERR_MINIRT_STACK_LIMIT' ? 'RangeError' : error.name).toBe(
-      'RangeError',
-    );
+    expect(!hasDeepStack && error.code === 'ERR_MINIRT_STACK_LIMIT' ? 'RangeError' : error.name).toBe('RangeError');
     expect(await resultOf('1')).toBe(1);
   });
 });

@@ -96,7 +96,7 @@ inBothModes('values', ({ resultOf, failureOf, open }) => {
       '[given.secret, given.prototype, given.constructor === Function, given.constructor("return process.pid")()]';
     const [secret, prototype, isOwnConstructor, pid] = await resultOf(code, { globals: { given } });
     expect([secret, prototype, isOwnConstructor]).toEqual([undefined, undefined, true]);
-    expect(pid).not.toBe(process.pid);
+    expect(pid).not.toBe(globalThis.process?.pid);
   });
 
   test('functions keep their identity both ways', async () => {

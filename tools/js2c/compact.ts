@@ -1,7 +1,7 @@
 import { parse, type Token } from 'acorn';
 
 /** The last character of one token and the first of the next, where the two would otherwise be read as one. */
-const WOULD_JOIN = /^(?:[\w$#\u0080-\uffff]{2}|\+\+|--|\/[/*\w]|\d\.|<!|->)$/;
+const WOULD_JOIN = /^(?:[\w$#\u0080-\uffff]{2}|\+\+|--|\/[/*\w]|\d\.|\.\w|<!|->)$/;
 
 /** Drops comments and spaces. Unlike a minifier, it keeps every name and every line number. */
 export function compact(source: string): string {

@@ -1,6 +1,8 @@
 /** The licences of all the code in `dist` that is not ours, found from what the bundlers read. */
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import rollupConfig from '../../rollup.config.mjs';
 import { bundleVendor } from '../js2c/vendor.ts';
 import { DIST, ROOT } from '../paths.ts';
 
@@ -13,6 +15,19 @@ function vendorInputs(): string[] {
   return paths.flatMap((path) => bundleVendor(path, readFileSync(path, 'utf8')).inputs);
 }
 
+function bundleInputs(): string[] {
+  const entryPoints = rollupConfig.map(({ input }) => input);
+  const options = {
+    bundle: true,
+    write: false,
+    metafile: true,
+    platform: 'node',
+    outdir: DIST,
+    logLevel: 'error',
+  } as const;
+  return Object.keys(buildSync({ ...options, absWorkingDir: ROOT, entryPoints, format: 'esm' }).metafile.inputs);
+}
+
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
   const files = readdirSync(join(ROOT, folder)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
@@ -21,9 +36,12 @@ function noticeOf(folder: string): string {
   return [`${'='.repeat(80)}\n${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
-export function writeNotices(bundledFiles: string[]): void {
-  const folders = [ENGINE, ...bundledFiles, ...vendorInputs()].flatMap((file) => PACKAGE_FOLDER.exec(file) ?? []);
+export function writeNotices(embeddedFiles: string[]): void {
+  const folders = [ENGINE, ...embeddedFiles, ...bundleInputs(), ...vendorInputs()].flatMap(
+    (file) => PACKAGE_FOLDER.exec(file) ?? [],
+  );
   const notices = [...new Set([...new Set(folders)].map(noticeOf))].sort();
-  const text = ["minirt's files in this folder contain the following software.", ...notices].join('\n\n');
+  const others = readFileSync(new URL('other-notices.txt', import.meta.url), 'utf8').trim();
+  const text = ["minirt's files in this folder contain the following software.", ...notices, others].join('\n\n');
   writeFileSync(join(DIST, 'THIRD-PARTY-NOTICES.txt'), `${text}\n`);
 }

@@ -8,7 +8,9 @@ export interface Thread {
   terminate(): void;
 }
 
-export const guestStackBytes = (): number => GUEST_THREAD_STACK_BYTES;
+/** Bun and Deno give a worker a stack of about 2 MB, whatever size is asked for. */
+export const guestStackBytes = (): number =>
+  (process.versions.bun ?? process.versions.deno) === undefined ? GUEST_THREAD_STACK_BYTES : 320 * 1024;
 
 export const coreCount = (): number => builtin('os').availableParallelism();
 

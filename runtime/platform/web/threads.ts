@@ -3,7 +3,7 @@ import type { Thread } from '../node/threads.ts';
 export type { Thread };
 
 /** A page cannot choose the size of a worker's stack, and Chromium's is half that of its main thread. */
-export const guestStackBytes = (): number => 96 * 1024;
+export const guestStackBytes = (): number => 112 * 1024;
 
 export const coreCount = (): number => navigator.hardwareConcurrency;
 

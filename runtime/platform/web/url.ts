@@ -4,7 +4,8 @@ import punycode from 'punycode/punycode.es6.js';
 export function domainToASCII(domain: string): string {
   // The setter leaves the old name in place of a bad one, so it takes two different ones to tell.
   const [first, second] = ['a', 'b'].map((old) => Object.assign(new URL(`ws://${old}`), { hostname: domain }).hostname);
-  return first === second ? (first as string) : '';
+  // Chromium escapes a few characters that the standard forbids.
+  return first === second && !first?.includes('%') ? (first as string) : '';
 }
 
 export const domainToUnicode = (domain: string): string => punycode.toUnicode(domainToASCII(domain));

@@ -1,0 +1,63 @@
+/** Runs the sandbox's contract tests and the browser's own in Chromium, with and without cross-origin isolation. */
+import { fileURLToPath } from 'node:url';
+import { playwright } from '@vitest/browser-playwright';
+import { defineConfig } from 'vitest/config';
+import { chromiumOptions } from '../support/chromium.js';
+import { endpoints } from './endpoints.js';
+
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+
+/** These use Node on the host's side. */
+const NEED_NODE = [
+  'a guest learns nothing of the host',
+  'a snapshot can be posted to another thread',
+  'a Buffer brings only its own bytes',
+];
+/** These need a host function to be synchronous in a worker. */
+const NEED_ISOLATION = [
+  'every start from a snapshot is independent',
+  '\\(worker\\) random values come back',
+  '\\(worker\\) a host function is synchronous unless',
+  '\\(worker\\) modules serve require',
+  '\\(worker\\) a host error shows',
+  '\\(worker\\) functions keep their identity',
+  '\\(worker\\) functions that are no longer used',
+];
+
+const ISOLATION_HEADERS = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+const project = (name, isIsolated, skipped) => ({
+  root: path('../..'),
+  plugins: [endpoints()],
+  server: { headers: isIsolated ? ISOLATION_HEADERS : {} },
+  optimizeDeps: { include: ['node-inspect-extracted'] },
+  resolve: {
+    alias: [
+      { find: /^.*\/dist\/index\.js$/, replacement: path('../../dist/browser.js') },
+      { find: /^node:.*/, replacement: path('node-modules.js') },
+    ],
+  },
+  test: {
+    name,
+    include: ['test/sandbox/{code,isolation,limits,values}.test.js', 'test/browser/*.browser.js'],
+    testNamePattern: new RegExp(`^(?!.*(${skipped.join('|')}))`),
+    provide: { isIsolated },
+    testTimeout: 60_000,
+    browser: {
+      enabled: true,
+      headless: true,
+      screenshotFailures: false,
+      provider: playwright({ launchOptions: chromiumOptions() }),
+      instances: [{ browser: 'chromium' }],
+    },
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [project('isolated', true, NEED_NODE), project('plain', false, [...NEED_NODE, ...NEED_ISOLATION])],
+  },
+});
