@@ -81,7 +81,11 @@ export class Bridge {
   }
 
   send(action: string, args: unknown[]): unknown {
-    return this.#env.engine.callHook('message', [action, ...args], 'value');
+    const { engine, tracer } = this.#env;
+    tracer?.begin('callback', `host: ${action}`);
+    const result = engine.callHook('message', [action, ...args], 'value');
+    tracer?.end();
+    return result;
   }
 
   finish(id: number, succeeded: boolean, value: unknown): void {

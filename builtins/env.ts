@@ -7,6 +7,7 @@ import type { Loop } from '../runtime/core/loop.ts';
 import { opsFor } from '../runtime/core/op.ts';
 import type { ResourceTable } from '../runtime/core/resources.ts';
 import type { Stdio } from '../runtime/core/stdio.ts';
+import type { Tracer } from '../runtime/core/trace.ts';
 import type { Engine } from '../runtime/engine/engine.ts';
 import type { Grants } from '../runtime/policy/grants.ts';
 import type { Lookup } from '../runtime/policy/network.ts';
@@ -41,6 +42,7 @@ export interface Env {
   readonly loop: Loop;
   readonly stdio: Stdio;
   readonly fs: FileSystem;
+  readonly tracer: Tracer | undefined;
   /** Set from outside the guest's thread to interrupt the running script. See `engine.runInterruptibly`. */
   readonly interruptFlag: Int32Array | undefined;
 

@@ -15,6 +15,7 @@ import { fs } from './fs.ts';
 import { hash } from './hash.ts';
 import { host } from './host.ts';
 import { http } from './http.ts';
+import { interrupt } from './interrupt.ts';
 import { intl } from './intl.ts';
 import { language } from './language.ts';
 import { loader } from './loader.ts';
@@ -27,6 +28,7 @@ import { stdio } from './stdio.ts';
 import { streams } from './streams.ts';
 import { syntax } from './syntax.ts';
 import { tls } from './tls/index.ts';
+import { trace } from './trace.ts';
 import { url } from './url.ts';
 import { zlib } from './zlib/index.ts';
 
@@ -45,6 +47,7 @@ export const bindings = {
   hash,
   host,
   http,
+  interrupt,
   intl,
   language,
   loader,
@@ -57,6 +60,7 @@ export const bindings = {
   streams,
   syntax,
   tls,
+  trace,
   url,
   zlib,
 } satisfies Record<string, Record<string, Op<Env>>>;

@@ -63,6 +63,7 @@ function errorNamed(name, message) {
 function fromHost({ name, message, ...fields }) {
   const isNodeCode = typeof fields.code === 'string' && fields.code.startsWith('ERR_') && Object.hasOwn(CLASSES, name);
   const error = errorNamed(name, message);
+  if (fields.code === 'ERR_MINIRT_UNSUPPORTED') internalBinding('trace').refused('Unsupported', message);
   if (isNodeCode) Object.setPrototypeOf(error, codedPrototype(CLASSES[name]));
   captureStackTrace(error, fromHost);
   return /** @type {CodedError} */ (Object.assign(error, fields));
@@ -170,7 +171,11 @@ const unknownEncoding = (encoding) =>
   );
 
 /** @param {string} api as a program would write it, such as `new Worker()` */
-const unsupported = (api) => codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `${api} is not supported by minirt`, { api });
+function unsupported(api) {
+  const message = `${api} is not supported by minirt`;
+  internalBinding('trace').refused('Unsupported', message);
+  return codedError(Error, 'ERR_MINIRT_UNSUPPORTED', message, { api });
+}
 
 class AbortError extends Error {
   /** @param {string} [message] @param {ErrorOptions} [options] */

@@ -76,6 +76,6 @@ export function helpText(): string {
   return `Usage: minirt [options] [script.js | -e code | -] [arguments]
        minirt compare [options] scripts   (see minirt compare --help)
 
-Runs a script as Node does. With no script, or with -, it runs standard input.
+Runs a script as Node does. With no script it runs standard input, or on a terminal the REPL.
 ${groups.join('')}`;
 }

@@ -4,18 +4,21 @@ import { resolve } from 'node:path';
 import { parentPort } from 'node:worker_threads';
 import { readAsset } from '#platform/assets';
 import { tellMainThread } from '#platform/main-thread';
-import { realStdio } from '#platform/stdio';
+import { kindOfDescriptor, realStdio } from '#platform/stdio';
 import { guestStackBytes } from '#platform/threads';
 import type { Coded, Halt } from '../core/errors.ts';
 import { Library } from '../core/library.ts';
 import { limitReached } from '../core/limits.ts';
+import { traced } from '../core/trace.ts';
 import { Engine } from '../engine/engine.ts';
 import { bootstrap } from '../sandbox/bootstrap.ts';
 import { Environment, Exit } from '../sandbox/environment.ts';
 import { type CommandLine, USAGE_ERROR } from './arguments.ts';
 import { openCompileCache } from './compile-cache.ts';
 import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
+import { refusalLog } from './refusals.ts';
 import { compileForLateTierUp } from './tiering.ts';
+import { tracerFor } from './traces.ts';
 
 export interface Job extends CommandLine {
   module: WebAssembly.Module;
@@ -25,10 +28,12 @@ export interface Job extends CommandLine {
 const randomWord = (): number => Math.random() * 2 ** 32;
 
 /** The module of `lib/internal/main` that does what the command line asks. */
-function mainFor({ flags }: Job, script: string | undefined): string {
+function mainFor({ flags, operands }: Job, script: string | undefined): string {
+  if (flags.interactive && script === undefined) return 'repl';
   if (flags.eval !== undefined) return 'eval';
   if (flags.check) return 'check';
-  return script === undefined ? 'stdin' : 'run_file';
+  if (script !== undefined) return 'run_file';
+  return operands.length === 0 && kindOfDescriptor(0) === 'terminal' ? 'repl' : 'stdin';
 }
 
 function scriptOf({ flags, operands: [first] }: Job): string | undefined {
@@ -51,9 +56,12 @@ function run(job: Job, beforeExit: () => void): void {
   const script = scriptOf(job);
   const limits = limitsFor(flags);
   const library = new Library(readAsset);
-  const engine = new Engine(job.module);
-  if (flags['no-snapshot']) bootstrap(engine, library);
-  else engine.restore(readAsset('image.bin'));
+  const onRefusal = refusalLog();
+  if (onRefusal !== undefined && flags.permission) flags['watch-variables'] = true;
+  const tracer = tracerFor(flags);
+  const engine = traced(tracer, 'boot', 'create an engine', () => new Engine(job.module));
+  if (flags['no-snapshot']) bootstrap(engine, library, tracer);
+  else traced(tracer, 'boot', 'restore the heap image', () => engine.restore(readAsset('image.bin')));
   engine.seedRandom(randomWord(), randomWord());
   const env = new Environment(engine, {
     library,
@@ -66,14 +74,16 @@ function run(job: Job, beforeExit: () => void): void {
       timeZone: undefined,
       flags,
     },
-    grants: grantsFor(flags),
+    grants: { ...grantsFor(flags), onRefusal },
+    tracer,
+    interruptFlag: new Int32Array(new SharedArrayBuffer(4)),
     limits,
     stdio: realStdio,
     fileSystem: filesFor(flags, script),
     stackBytes: guestStackBytes(),
     onIdle() {
-      engine.callHook('idle', [false]);
-      if (!env.loop.isAlive) engine.callHook('idle', [true]);
+      traced(tracer, 'callback', 'beforeExit', () => engine.callHook('idle', [false]));
+      if (!env.loop.isAlive) traced(tracer, 'callback', 'exit', () => engine.callHook('idle', [true]));
     },
     onEnd: (reason) => exit(reason, beforeExit),
   });
@@ -83,7 +93,8 @@ function run(job: Job, beforeExit: () => void): void {
     env.budget.callDeadline = performance.now() + limits.timeMs;
     setTimeout(() => env.end(limitReached(limits, 'timeMs')), limits.timeMs);
   }
-  env.runTurn(() => engine.callHook('start', [mainFor(job, script)]));
+  traced(tracer, 'boot', 'hand over to the program', () => {});
+  env.runTurn(() => traced(tracer, 'callback', 'main script', () => env.start(mainFor(job, script))));
 }
 
 export function awaitJob(beforeExit: () => void): void {

@@ -16,6 +16,7 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     eval: { short: 'e', value: 'code', help: 'run the code' },
     print: { short: 'p', help: 'run the code that follows, and print its value' },
     check: { short: 'c', help: "check the script's syntax without running it" },
+    interactive: { short: 'i', help: 'start the REPL even if standard input is not a terminal' },
     'input-type': {
       value: 'type',
       choices: ['commonjs', 'module', 'commonjs-typescript', 'module-typescript'],
@@ -67,6 +68,10 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     'network-family-autoselection-attempt-timeout': { value: 'ms', help: 'how long to try each address of a name' },
     'max-http-header-size': { value: 'bytes', help: 'the largest head of an HTTP message' },
     'insecure-http-parser': { help: 'accept malformed HTTP messages' },
+  },
+  'Seeing inside': {
+    'trace-boot': { help: 'print each step of the start, and each binding and built-in module as it loads' },
+    'trace-loop': { help: 'print each phase and callback of the event loop, and what keeps it alive' },
   },
   'Errors and warnings': {
     'unhandled-rejections': {

@@ -1,6 +1,8 @@
 import { later, soon } from '#platform/scheduler';
+import type { Tracer } from './trace.ts';
 
 export interface LoopOwner {
+  readonly tracer: Tracer | undefined;
   /** Runs `turn` on the guest's clock. */
   runTurn(turn: () => void): void;
   runPhase(phase: 'timers' | 'immediates' | 'closers'): void;
@@ -64,6 +66,11 @@ export class Loop {
     return (
       timerKeepsAlive || immediatesKeepAlive || hasClosers || this.hasPendingWork || this.#owner.hasActiveResources
     );
+  }
+
+  /** Whether the last turn left it with something to wait for, and nothing to do. */
+  get isWaiting(): boolean {
+    return this.#sleepingSince !== undefined && this.isAlive && this.#wakesAt !== 0;
   }
 
   now(): number {
@@ -152,7 +159,10 @@ export class Loop {
     const now = this.now();
     this.#countTurn(now, completions.length);
     if (state.timerDue <= now) this.#owner.runPhase('timers');
+    const tracer = completions.length > 0 ? this.#owner.tracer : undefined;
+    tracer?.begin('phase', 'poll');
     for (const completion of completions) completion();
+    tracer?.end();
     if (state.hasImmediates) this.#owner.runPhase('immediates');
     if (state.hasClosers) {
       state.hasClosers = false;

@@ -33,6 +33,10 @@ export class ResourceTable {
     return this.#keepingAlive.size > 0;
   }
 
+  get keepingAlive(): number[] {
+    return [...this.#keepingAlive];
+  }
+
   /** Adds something that costs memory only. The caller charges that to the budget. */
   add(resource: Resource): number {
     this.#entries.set(this.nextId, resource);

@@ -138,6 +138,7 @@ export const HOOKS = [
   'event',
   'idle',
   'message',
+  'pending',
 ] as const;
 export type Hook = (typeof HOOKS)[number];
 

@@ -1,4 +1,5 @@
 import { codedError } from '../core/errors.ts';
+import type { Refusal } from '../core/trace.ts';
 
 /** What a guest may do beyond computing. Files are granted through its file system. */
 export interface Grants {
@@ -10,6 +11,8 @@ export interface Grants {
   system: boolean;
   /** Whether a refusal should name the library's option or the command line's flag. */
   grantedBy: 'options' | 'flags';
+  /** Hears of each refusal, even one that the guest catches. */
+  onRefusal?: ((refusal: Refusal) => void) | undefined;
 }
 
 export const NO_GRANTS: Grants = { net: [], childProcess: false, addons: false, system: false, grantedBy: 'options' };
@@ -26,7 +29,12 @@ const PERMISSIONS = {
 export type Permission = keyof typeof PERMISSIONS;
 
 /** `resource` is what the guest asked for, in its own terms: never a host path. */
-export function accessDenied(grants: Pick<Grants, 'grantedBy'>, permission: Permission, resource = ''): Error {
+export function accessDenied(
+  grants: Pick<Grants, 'grantedBy' | 'onRefusal'>,
+  permission: Permission,
+  resource = '',
+): Error {
+  grants.onRefusal?.({ reason: permission, resource });
   const subject = resource === '' ? 'this API' : `'${resource}'`;
   const message = `Access to ${subject} has been restricted. Use ${PERMISSIONS[permission][grants.grantedBy]} to grant it.`;
   return Object.assign(codedError(Error, 'ERR_ACCESS_DENIED', message), { permission, resource });

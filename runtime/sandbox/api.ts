@@ -21,7 +21,7 @@ const aborted = (signal: AbortSignal): Error =>
 
 function openBackend(options: SandboxOptions, isSingleUse: boolean): Backend {
   const config = toConfig(options);
-  const { globals, modules, snapshot, signal, onStdout, onStderr } = options;
+  const { globals, modules, snapshot, signal, onStdout, onStderr, onTrace } = options;
   if (signal?.aborted) throw aborted(signal);
   const network = networkHooksOf(options);
   const attachments: Attachments = {
@@ -31,15 +31,16 @@ function openBackend(options: SandboxOptions, isSingleUse: boolean): Backend {
     savedFunctions: snapshot && snapshotFunctions.get(snapshot),
   };
   const onAbort = () => backend.stop(aborted(signal as AbortSignal));
-  const onOutput: OutputListener = (fd, text) => {
+  const onOutput: OutputListener = (channel, content) => {
     try {
-      (fd === 1 ? onStdout : onStderr)?.(text);
+      if (channel === 'trace') onTrace?.(content);
+      else (channel === 1 ? onStdout : onStderr)?.(content);
     } catch (error) {
       backend.stop(error instanceof Error ? error : new Error(String(error)));
     }
   };
   const listeners = {
-    onOutput: onStdout || onStderr ? onOutput : undefined,
+    onOutput: onStdout || onStderr || onTrace ? onOutput : undefined,
     onEnd() {
       signal?.removeEventListener('abort', onAbort);
       network.close();

@@ -2,6 +2,7 @@ import type { Launch } from '../../builtins/env.ts';
 import type { SavedFunction } from '../core/function-table.ts';
 import type { Limits } from '../core/limits.ts';
 import type { LoopState } from '../core/loop.ts';
+import type { TraceEvent } from '../core/trace.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { SavedFiles } from '../vfs/config.ts';
 import type { NetworkHooks } from './network-hooks.ts';
@@ -26,6 +27,7 @@ export interface Config {
   mounts: Record<string, { from: string; write: boolean }>;
   stdin: string | Uint8Array;
   saved: SavedGuest | undefined;
+  isTraced: boolean;
 }
 
 /** The part that holds functions. */
@@ -33,7 +35,9 @@ export interface Attachments extends Pick<SandboxOptions, 'globals' | 'modules'>
   savedFunctions?: SavedFunction[];
 }
 
-export type OutputListener = (fd: 1 | 2, text: string) => void;
+/** Trace events travel with the output, which keeps the two in order. */
+export type Output = [fd: 1 | 2, text: string] | [channel: 'trace', event: TraceEvent];
+export type OutputListener = (...output: Output) => void;
 export type Method = 'ready' | 'run' | 'eval' | 'import' | 'runFile' | 'fs' | 'snapshot';
 export type SnapshotResult = [SavedGuest, SavedFunction[]];
 

@@ -1,6 +1,7 @@
 import { bindings, ops } from '../../builtins/registry.ts';
 import { KEY_PREFIX, Library } from '../core/library.ts';
 import { NO_LIMITS } from '../core/limits.ts';
+import { type Tracer, traced } from '../core/trace.ts';
 import { Engine } from '../engine/engine.ts';
 import { NO_GRANTS } from '../policy/grants.ts';
 import { Environment, type EnvironmentOptions } from './environment.ts';
@@ -23,9 +24,10 @@ class BootEnvironment extends Environment {
 }
 
 /** An environment with nothing of the outside world in it. Whatever goes wrong in it is thrown. */
-function bootEnvironment(engine: Engine, library: Library): Environment {
+function bootEnvironment(engine: Engine, library: Library, tracer?: Tracer): Environment {
   const options: EnvironmentOptions = {
     library,
+    tracer,
     launch: forbidden('launch'),
     stdio: forbidden('stdio'),
     grants: NO_GRANTS,
@@ -40,17 +42,24 @@ function bootEnvironment(engine: Engine, library: Library): Environment {
 }
 
 /** Takes a new engine to where the heap image is made: the end of `node.js`. */
-export function bootstrap(engine: Engine, library: Library): void {
-  engine.boot(library.manifest.keys, 'private', () => bootEnvironment(engine, library));
+export function bootstrap(engine: Engine, library: Library, tracer?: Tracer): void {
+  const step = <T>(name: string, work: () => T) => traced(tracer, 'boot', name, work);
+  step('create the context and the Environment', () =>
+    engine.boot(library.manifest.keys, 'private', () => bootEnvironment(engine, library, tracer)),
+  );
   const { compiler } = engine;
   const load = (id: string) => compiler.evaluate(compiler.readBytecode(library.bytecode(id) as Uint8Array));
   engine.scope(() => {
     const openBinding = engine.newFunction(ops.indexOf(bindings.loader.openBinding));
-    const protect = engine.call(load('internal/bootstrap/primordials'), [openBinding]);
-    const require = engine.call(load('internal/bootstrap/loaders'), [openBinding, protect]);
-    engine.call(require, ['internal/bootstrap/node']);
+    const protect = step('run primordials.js', () =>
+      engine.call(load('internal/bootstrap/primordials'), [openBinding]),
+    );
+    const require = step('run loaders.js', () =>
+      engine.call(load('internal/bootstrap/loaders'), [openBinding, protect]),
+    );
+    step('run node.js', () => engine.call(require, ['internal/bootstrap/node']));
   });
-  engine.collectGarbage();
+  step('collect garbage', () => engine.collectGarbage());
 }
 
 /** The heap as it is after `node.js`. */

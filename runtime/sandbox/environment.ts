@@ -13,6 +13,7 @@ import type { Op } from '../core/op.ts';
 import { ResourceTable } from '../core/resources.ts';
 import type { Stdio } from '../core/stdio.ts';
 import { timeZoneOffset } from '../core/time-zone.ts';
+import type { Tracer } from '../core/trace.ts';
 import type { Engine, EngineHost } from '../engine/engine.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { Lookup } from '../policy/network.ts';
@@ -35,6 +36,7 @@ export interface EnvironmentOptions {
   loopState?: LoopState | undefined;
   supervisor?: Supervisor | undefined;
   interruptFlag?: Int32Array;
+  tracer?: Tracer | undefined;
   /** The loop has nothing left to wait for. */
   onIdle(): void;
   /** The guest has ended and its resources are closed. An `Exit` is the only reason that is not a failure. */
@@ -53,6 +55,7 @@ export class Exit extends Halt {
 /** With no memory limit, a request this large fails with an exception, as it would in Node, and the guest goes on. */
 const SURVIVABLE_ALLOCATION = 16 * MB;
 const QUEUED_VALUE_BYTES = 64;
+const PHASE_NAMES = { timers: 'timers', immediates: 'check', closers: 'close' };
 
 const noAsyncForm = (): Error => codedError(TypeError, 'ERR_INVALID_STATE', 'This operation has no asynchronous form');
 
@@ -76,6 +79,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly fetch: OpenHop | undefined;
   readonly stdio: Stdio;
   readonly interruptFlag: Int32Array | undefined;
+  readonly tracer: Tracer | undefined;
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;
@@ -100,6 +104,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.fetch = options.fetch;
     this.stdio = options.stdio;
     this.interruptFlag = options.interruptFlag;
+    this.tracer = options.tracer;
     this.#options = options;
     this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity || options.supervisor !== undefined;
     this.budget = new Budget(limits, engine, (reason) => this.halt(reason));
@@ -128,12 +133,25 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     let result: T | undefined;
     this.guard(() => {
       result = this.budget.meter(() => {
+        if (this.#depth === 1) this.tracer?.endAll();
         const value = turn();
-        if (this.#depth === 1) this.loop.settle();
+        if (this.#depth === 1) this.#settle();
         return value;
       });
     });
     return result;
+  }
+
+  #settle(): void {
+    this.loop.settle();
+    if (!this.tracer?.followsCallbacks || !this.loop.isWaiting || this.#ending !== undefined) return;
+    this.tracer.begin('wait', 'wait');
+    this.engine.callHook('pending', [this.resources.keepingAlive]);
+  }
+
+  /** Runs a module of `lib/internal/main`. */
+  start(main: string): void {
+    this.engine.callHook('start', [main, this.tracer?.followsCallbacks === true]);
   }
 
   guard(callback: () => void): void {
@@ -154,6 +172,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.#ending ??= reason;
     if (this.#depth > 0 || this.#hasEnded) return;
     this.#hasEnded = true;
+    this.tracer?.endAll();
     this.loop.stop();
     this.resources.closeAll();
     this.budget.close();
@@ -200,7 +219,9 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   runPhase(phase: 'timers' | 'immediates' | 'closers'): void {
+    this.tracer?.begin('phase', PHASE_NAMES[phase]);
     this.engine.callHook(phase, []);
+    this.tracer?.end();
   }
 
   onIdle(): void {

@@ -2,6 +2,7 @@ import { type Bridge, createBridge, type Outcome } from '../../builtins/bridge.t
 import { isGuestRunning, type Supervisor } from '../core/budget.ts';
 import { setOwn } from '../core/clone.ts';
 import { asHalt, codedError, disposed, Halt } from '../core/errors.ts';
+import { Tracer, traced } from '../core/trace.ts';
 import type { SavedFiles } from '../vfs/config.ts';
 import type { Attachments, Backend, BackendListeners, Config, Method, SavedGuest, SnapshotResult } from './backend.ts';
 import { CapturedStdio } from './captured-stdio.ts';
@@ -16,6 +17,14 @@ export interface LocalListeners extends BackendListeners {
   onIdle?(): void;
 }
 
+const MAX_TRACE_EVENTS = 100_000;
+
+const tracerFor = ({ onOutput }: BackendListeners): Tracer =>
+  new Tracer(
+    { onEnd: (event) => onOutput?.('trace', event) },
+    { origin: performance.now(), followsCallbacks: true, maxEvents: MAX_TRACE_EVENTS },
+  );
+
 const busy = (what: string): Error =>
   codedError(Error, 'ERR_MINIRT_SNAPSHOT_BUSY', `A snapshot cannot be taken while the guest has ${what}`);
 
@@ -26,6 +35,7 @@ export class LocalSandbox implements Backend {
   readonly #attachments: Attachments;
   readonly #listeners: LocalListeners;
   readonly #stdio: CapturedStdio;
+  readonly #tracer: Tracer | undefined;
   /** The calls of `run` and `runFile`, which last until the loop is idle. */
   readonly #awaitingExit = new Set<number>();
   #env: Environment | undefined;
@@ -39,6 +49,7 @@ export class LocalSandbox implements Backend {
     this.#config = config;
     this.#attachments = attachments;
     this.#listeners = listeners;
+    this.#tracer = config.isTraced ? tracerFor(listeners) : undefined;
     this.#stdio = new CapturedStdio(config.stdin, config.limits.outputMb, listeners.onOutput, () =>
       (this.#env as Environment).budget.exceed('outputMb'),
     );
@@ -107,7 +118,7 @@ export class LocalSandbox implements Backend {
       this.#outsideGuest(env, () => {
         // The file system is made on first use, but a wrong mount or too many files should fail now.
         if (Object.keys(files).length + Object.keys(mounts).length > 0) env.fs.cwd();
-        env.engine.callHook('start', ['embedded']);
+        traced(this.#tracer, 'boot', 'apply this start', () => env.start('embedded'));
         if (globals !== undefined || modules !== undefined) bridge.send('attach', [0, globals, modules]);
       });
       return env;
@@ -122,7 +133,7 @@ export class LocalSandbox implements Backend {
     if (saved !== undefined && saved.buildId !== this.#thread.buildId) {
       throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'The "snapshot" option comes from another build of minirt');
     }
-    const engine = this.#thread.acquire(saved?.image);
+    const engine = traced(this.#tracer, 'boot', 'restore the heap image', () => this.#thread.acquire(saved?.image));
     const leftovers = this.#leftovers;
     const env = new Environment(engine, {
       library: this.#thread.library,
@@ -131,6 +142,7 @@ export class LocalSandbox implements Backend {
       fetch: this.#attachments.fetch,
       lookup: this.#attachments.lookup,
       limits,
+      tracer: this.#tracer,
       stdio: this.#stdio,
       fileSystem: { kind: 'sandbox', files: leftovers ? {} : files, mounts, saved: leftovers?.files ?? saved?.files },
       stackBytes: this.#thread.stackBytes,

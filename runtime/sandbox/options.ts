@@ -106,6 +106,7 @@ const checkOptions = shape<SandboxOptions>({
   }),
   onStdout: callback,
   onStderr: callback,
+  onTrace: callback,
   signal: must(
     'an AbortSignal',
     (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function',
@@ -156,5 +157,6 @@ export function toConfig(options: SandboxOptions): Config {
     mounts: Object.fromEntries(mounts),
     stdin: options.stdin ?? '',
     saved,
+    isTraced: options.onTrace !== undefined,
   };
 }

@@ -1,6 +1,7 @@
 import type { Limits } from '../core/limits.ts';
+import type { TraceEvent } from '../core/trace.ts';
 
-export type { Limits };
+export type { Limits, TraceEvent };
 
 /** A real folder, shown to the guest at some path. */
 export interface Mount {
@@ -57,6 +58,11 @@ export interface SandboxOptions extends CodeOptions {
   onStdout?: (text: string) => void;
   /** Gets the guest's standard error as it is written. */
   onStderr?: (text: string) => void;
+  /**
+   * Gets what `--trace-boot` and `--trace-loop` show, up to 100,000 events. Each comes when it ends, so after those
+   * that lie within it. A traced guest runs its callbacks more slowly.
+   */
+  onTrace?: (event: TraceEvent) => void;
   /** Ends the sandbox when aborted. Calls under way reject with an `AbortError`. */
   signal?: AbortSignal;
   /** Starts from the heap, modules and in-memory files of an earlier sandbox. Grants and limits are not inherited. */

@@ -53,6 +53,8 @@ function inCurrentFrame(handler, role) {
 
 /** @type {(handler: unknown, role: number, promise: Promise<unknown>) => Function | undefined} */
 let wrapHandler = inCurrentFrame;
+/** @type {((handler: Function, role: number) => Function) | undefined} */
+let observe;
 
 /**
  * From now on, each `then` and `await` resumes where it left off. Until then promises cost nothing extra.
@@ -60,7 +62,17 @@ let wrapHandler = inCurrentFrame;
  */
 function followPromises(wrap = wrapHandler) {
   wrapHandler = wrap;
-  setHook('promiseReaction', wrap);
+  setHook('promiseReaction', observe === undefined ? wrap : wrapObserved);
 }
 
-module.exports = { Role, followPromises, inCurrentFrame, runInFrame };
+/** @type {typeof wrapHandler} */
+const wrapObserved = (handler, role, promise) =>
+  wrapHandler(typeof handler === 'function' ? observe?.(handler, role) : handler, role, promise);
+
+/** Lets the loop's trace wrap each handler first. @param {typeof observe} wrap */
+function observeReactions(wrap) {
+  observe = wrap;
+  followPromises();
+}
+
+module.exports = { Role, followPromises, inCurrentFrame, observeReactions, runInFrame };

@@ -8,7 +8,7 @@
 //      a normal start restores that image instead of taking steps 2 to 4.
 //   5. A module of `internal/main` runs the user's program. The event loop, `beforeExit` and `exit` follow.
 
-const { loadModule, manifest } = openBinding('loader');
+const { finishModule, loadModule, manifest } = openBinding('loader');
 
 /** Every module of `lib` is given this object. `node.js` fills it in. */
 const processObject = {};
@@ -49,6 +49,8 @@ function requireBuiltin(id) {
   } catch (error) {
     modules.delete(id);
     throw error;
+  } finally {
+    finishModule();
   }
   loadList.push(`NativeModule ${id}`);
   return record.exports;

@@ -45,8 +45,9 @@ require('internal/loop/immediates');
 require('internal/main/embedded');
 
 // A start calls this on the restored heap, naming the module of `internal/main` that runs the program.
-setHook('start', (/** @type {string} */ main) => {
+setHook('start', (/** @type {string} */ main, /** @type {boolean} */ tracesLoop) => {
   require('internal/process/start').applyStart();
+  if (tracesLoop) require('internal/trace/callbacks').startTracing();
   const run = () => {
     if (hasCommandLine()) require('internal/process/command_line').applyFlags();
     require(`internal/main/${main}`).run();

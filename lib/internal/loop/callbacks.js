@@ -3,7 +3,8 @@
 const context = require('internal/loop/context');
 const { validateFunction } = require('internal/validators');
 
-const { runJobs, setHook } = internalBinding('engine');
+const { setHook } = internalBinding('engine');
+let { runJobs } = internalBinding('engine');
 
 /** Each tick takes three places: the callback, its arguments and its context. @type {any[]} */
 let ticks = [];
@@ -91,4 +92,9 @@ function queueMicrotask(callback) {
   Promise.prototype.then.call(settled, () => invoke(callback, undefined, [], frame));
 }
 
-module.exports = { drain, forgetRejection, invoke, nextTick, queueMicrotask, runCallback };
+/** The REPL runs promise jobs in a way that Ctrl-C can stop. @param {() => void} runner */
+function setJobRunner(runner) {
+  runJobs = runner;
+}
+
+module.exports = { drain, forgetRejection, invoke, nextTick, queueMicrotask, runCallback, setJobRunner };

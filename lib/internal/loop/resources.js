@@ -21,7 +21,7 @@ let closers = [];
  */
 function listen(id, listener, describe) {
   context.tracker?.close(listeners.get(id)?.frame);
-  listeners.set(id, { listener, frame: context.tracker?.open('Handle', {}, false) ?? context.current, describe });
+  listeners.set(id, { listener, frame: context.tracker?.open('Handle', { id }, false) ?? context.current, describe });
 }
 
 const activeHandles = () => [...listeners.values()].flatMap(({ describe }) => describe?.() || []);
@@ -33,7 +33,7 @@ const activeHandles = () => [...listeners.values()].flatMap(({ describe }) => de
 function close(id, callback) {
   context.tracker?.close(listeners.get(id)?.frame);
   loop.close(id);
-  if (callback !== undefined) closers.push({ callback, frame: context.current });
+  if (callback !== undefined) closers.push({ callback, frame: context.tracker?.open('Closer') ?? context.current });
   // As in Node, closing a handle takes the loop round once more, so `beforeExit` can come again.
   if (listeners.delete(id) || callback !== undefined) loop.requestClosePhase();
 }

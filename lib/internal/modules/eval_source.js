@@ -13,10 +13,10 @@ const INPUT_TYPES = ['commonjs', 'module', 'commonjs-typescript', 'module-typesc
 /** @param {string} source @param {string} name @returns {string} */
 const stripTypes = (source, name) => require('internal/modules/typescript').stripTypes(source, name);
 
-/** Makes `fs`, `path` and the rest usable without `require`. */
-function exposeBuiltins() {
+/** Makes `fs`, `path` and the rest usable without `require`. @param {object} [global] */
+function exposeBuiltins(global = globalThis) {
   for (const id of builtinNames()) {
-    if (!/^_|[:/]/.test(id) && !(id in globalThis)) defineLazy(globalThis, id, () => loadBuiltin(id), false);
+    if (!/^_|[:/]/.test(id) && !(id in global)) defineLazy(global, id, () => loadBuiltin(id), false);
   }
 }
 

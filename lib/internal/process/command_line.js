@@ -21,6 +21,7 @@ function applyFlags() {
     const { collectGarbage } = internalBinding('engine');
     Object.assign(globalThis, { gc: () => collectGarbage() });
   }
+  if (getFlag('watch-variables')) require('internal/trace/variables').watchVariables();
   if (getFlag('channel')) require('internal/child_process/parent').connectToParent();
   if (getFlag('env-file') || getFlag('env-file-if-exists')) require('internal/process/env_file').loadFromFlags();
 }

@@ -61,4 +61,4 @@ onStart(() => {
   for (const [name, value] of Object.entries(binding.env())) store(name, value);
 });
 
-module.exports = { env, variables };
+module.exports = { env, traps, variables };

@@ -26,11 +26,14 @@ function compileFor(source, origin, context) {
 /** @param {() => unknown} work @param {number | undefined} timeout @param {boolean} breakOnSigint */
 function runWithin(work, timeout, breakOnSigint) {
   if (timeout === undefined && !breakOnSigint) return work();
+  const stopCatching = breakOnSigint ? require('internal/process/interrupts').catchInterrupts() : undefined;
   try {
     return runInterruptibly(work, timeout ?? Infinity, breakOnSigint);
   } catch (/** @type {any} */ error) {
     if (error?.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error.message.endsWith('ms')) throw error;
     throw codedError(Error, error.code, `Script execution timed out after ${timeout}ms`);
+  } finally {
+    stopCatching?.();
   }
 }
 
@@ -135,4 +138,11 @@ function runOnce(code, context, options) {
   return run(compileFor(source, origin, context), source, origin, context, settings);
 }
 
-module.exports = { Script, newContext, runOnce };
+/** For the REPL, which may ask for top-level `await`. @param {string} source @param {any} origin @param {object} object */
+function prepareInput(source, origin, object) {
+  const context = object === globalThis ? undefined : contexts().contextOf(object);
+  const compiled = compileFor(source, origin, context);
+  return () => run(compiled, source, origin, context, { displayErrors: false });
+}
+
+module.exports = { Script, newContext, prepareInput, runOnce };

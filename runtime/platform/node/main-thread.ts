@@ -10,9 +10,16 @@ type Services = ReturnType<typeof servicesFor>;
 export type IdSetter = 'setuid' | 'seteuid' | 'setgid' | 'setegid' | 'setgroups' | 'initgroups';
 
 const ANSWER = 'answer';
+const INTERRUPTED = 130;
 
 function servicesFor(publish: Publish, restart: (args: string[]) => void) {
   const relaySignal = (signal: string) => publish(signal);
+  let interruptFlag: Int32Array;
+  const interrupt = () => {
+    // If the last one is still unseen, the guest is where it cannot be stopped, and the user needs a way out.
+    if (Atomics.exchange(interruptFlag, 0, 1) === 1) process.exit(INTERRUPTED);
+    publish('interrupt');
+  };
   let channel: Channel | undefined;
   let onExit: (code: number) => void = process.exit;
   return {
@@ -35,6 +42,11 @@ function servicesFor(publish: Publish, restart: (args: string[]) => void) {
     setId: (setter: IdSetter, args: unknown[]) => void (process[setter] as (...args: unknown[]) => void)(...args),
     watchSignal: (signal: string) => void process.on(signal, relaySignal),
     unwatchSignal: (signal: string) => void process.off(signal, relaySignal),
+    watchInterrupts(flag: Int32Array) {
+      interruptFlag = flag;
+      process.on('SIGINT', interrupt);
+    },
+    unwatchInterrupts: () => void process.off('SIGINT', interrupt),
 
     openChannel(serialization: Serialization) {
       channel = openChannel(process, serialization, (...event) => publish('channel', ...event));

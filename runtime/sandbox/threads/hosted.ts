@@ -1,7 +1,7 @@
 import type { Supervisor } from '../../core/budget.ts';
 import type { AnyFunction } from '../../core/clone.ts';
 import { DISPOSED, disposed, Halt } from '../../core/errors.ts';
-import type { Attachments, Method, SnapshotResult } from '../backend.ts';
+import type { Attachments, Method, Output, SnapshotResult } from '../backend.ts';
 import { LocalSandbox } from '../local.ts';
 import type { ThreadResources } from '../thread-resources.ts';
 import type { Board } from './board.ts';
@@ -27,7 +27,7 @@ export class HostedSandbox extends Peer implements Supervisor {
   readonly #context: WorkerContext;
   readonly #ticket: number;
   readonly #sandbox: LocalSandbox;
-  #output: [fd: 1 | 2, text: string][] = [];
+  #output: Output[] = [];
   #lastOutputAt = 0;
   /** Calls from the embedder that have not been answered. The end is announced with the last answer. */
   #unanswered = 0;
@@ -44,7 +44,7 @@ export class HostedSandbox extends Peer implements Supervisor {
     const attachments = (unpack(offer.attachments, this.functions) ?? {}) as Attachments;
     this.#sandbox = new LocalSandbox(context.resources, offer.config, attachments, {
       supervisor: this,
-      onOutput: offer.wantsOutput ? (fd, text) => this.#output.push([fd, text]) : undefined,
+      onOutput: offer.wantsOutput ? (...output) => this.#output.push(output) : undefined,
       onIdle: () => this.#toldIsAlive && this.#unanswered === 0 && this.#send(['status', guest]),
       onEnd: () => {
         this.#hasEnded = true;

@@ -1,5 +1,5 @@
 /** The messages between the embedder's thread and a worker. The second field of most is the guest they concern. */
-import type { Config, Method, SavedGuest } from '../backend.ts';
+import type { Config, Method, Output, SavedGuest } from '../backend.ts';
 import type { Packed } from './wire.ts';
 
 /** Either side calls the other's functions by number. The embedder also calls the sandbox's methods by name. */
@@ -30,7 +30,7 @@ export type FromWorker = [
     | PeerMessage
     | [type: 'callAndWait', guest: number, call: number, target: number, args: Uint8Array, round: number]
     | [type: 'nextPart', guest: number, round: number]
-    | [type: 'output', guest: number, chunks: [fd: 1 | 2, text: string][]]
+    | [type: 'output', guest: number, chunks: Output[]]
     | [type: 'status', guest: number],
   status: boolean | { code: string | undefined; message: string },
 ];

@@ -80,7 +80,7 @@ export class RemoteSandbox extends Peer implements Backend, Tenant {
     if (message[0] === 'callAndWait')
       worker.mailbox?.send(message[5], this.#answerNow(message[2], message[3], message[4]));
     else if (message[0] === 'nextPart') worker.mailbox?.sendNextPart(message[2]);
-    else if (message[0] === 'output') for (const [fd, text] of message[2]) this.#listeners.onOutput?.(fd, text);
+    else if (message[0] === 'output') for (const output of message[2]) this.#listeners.onOutput?.(...output);
     else if (message[0] !== 'status') this.receiveFromPeer(message);
     if (typeof status === 'object') this.close(Object.assign(new Error(status.message), { code: status.code }));
     else worker.update(this);

@@ -84,7 +84,8 @@ export class SoloWorker implements Seat {
     if (this.isDead || message[1] !== this.tenant?.number) return;
     if (message[0] === 'settle') this.#openCalls--;
     if (message[0] === 'output') {
-      for (const [fd, text] of message[2]) if (this.#output[fd].length < this.#outputLimit) this.#output[fd] += text;
+      for (const [fd, text] of message[2])
+        if (fd !== 'trace' && this.#output[fd].length < this.#outputLimit) this.#output[fd] += text;
     }
     this.tenant.receive(received);
   }
