@@ -15,6 +15,7 @@ import {
   type ObjectKind,
   pooledFormOf,
 } from './crypto/allowed.ts';
+import { refuseHazards } from './crypto/hazards.ts';
 import { pack, unpack } from './crypto/values.ts';
 import { type Env, op } from './env.ts';
 
@@ -58,19 +59,21 @@ const sizeOf = (args: unknown[]): number =>
 const missingFromHost = (api: string): Error =>
   codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `${api} is not supported by this host: run minirt on a later Node`);
 
-function pay(env: Env, estimate: (...args: any[]) => Cost, args: unknown[]): Cost {
+/** Lets a call go ahead if the guest can pay for it and the host can survive it. */
+function admit(env: Env, name: string, estimate: (...args: any[]) => Cost, args: unknown[]): Cost {
   const cost = isLimited(env.budget) ? estimate(...args) : {};
   afford(env.budget, cost);
+  refuseHazards(name, args);
   return cost;
 }
 
 function prepare(env: Env, name: FunctionName, packed: unknown[]): [args: unknown[], cost: Cost] {
   if (!hostCrypto.has(name)) throw missingFromHost(`crypto.${name.replace(/Sync$/, '')}`);
-  const args = unpack(env, packed);
+  const args = unpack(env, name, packed);
   // Given a callback, the host would start work that nothing accounts for.
   const callbackPosition = CALLBACK_POSITIONS[name];
   if (callbackPosition !== undefined) args.length = callbackPosition;
-  return [args, pay(env, FUNCTIONS[name], args)];
+  return [args, admit(env, name, FUNCTIONS[name], args)];
 }
 
 function attempt(work: () => unknown): [error: unknown, result?: unknown] {
@@ -134,8 +137,8 @@ export const crypto = {
 
   create: op([objectMaker, values], t.uint32, (env, maker, packed) => {
     const kind: ObjectKind = OBJECTS[maker];
-    const args = unpack(env, packed);
-    pay(env, kind.create, args);
+    const args = unpack(env, maker, packed);
+    admit(env, maker, kind.create, args);
     const object = new HostObject(env.budget, hostCrypto.call(maker, args) as object, kind.members(...args));
     object.grow(sizeOf(args) * 2);
     return env.resources.add(object);
@@ -144,20 +147,24 @@ export const crypto = {
     const object = env.resources.get(id, HostObject);
     const estimate = Object.hasOwn(object.members, member) ? object.members[member] : undefined;
     if (estimate === undefined) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'No such member');
-    const args = unpack(env, packed);
-    pay(env, estimate, args);
+    const args = unpack(env, member, packed);
+    admit(env, member, estimate, args);
     if (member.endsWith('Key')) object.grow(sizeOf(args) * 4);
     return useMember('crypto', object.target, member, args);
   }),
 
   useKey: op([t.data(), t.oneOf(...KEY_MEMBERS), values], t.data(), (env, key, member, packed) => {
-    const [target, ...args] = unpack(env, [key, ...packed]);
+    const [target, ...args] = unpack(env, member, [key, ...packed]);
     return useMember('KeyObject', Object(target), member, args);
   }),
   /** `source` is whatever the constructor of X509Certificate takes, or a marked certificate. */
-  useCertificate: op([t.data(), t.oneOf(...CERTIFICATE_MEMBERS), values], t.data(), (env, source, member, packed) => {
-    const [given, ...args] = unpack(env, [source, ...packed]);
-    const target = source?.$minirt === 'certificate' ? given : hostCrypto.readCertificate(given);
-    return useMember('X509Certificate', target, member, args);
-  }),
+  useCertificate: op(
+    [t.data<any>(), t.oneOf(...CERTIFICATE_MEMBERS), values],
+    t.data(),
+    (env, source, member, packed) => {
+      const [given, ...args] = unpack(env, member, [source, ...packed]);
+      const target = source?.$minirt === 'certificate' ? given : hostCrypto.readCertificate(given);
+      return useMember('X509Certificate', target, member, args);
+    },
+  ),
 };

@@ -29,7 +29,7 @@ const file: Codec<string | number, string | Uint8Array | number> = {
 /** Anything but a whole number from 0 up stands for the file's own position. */
 const position: Codec<number> = {
   wire: 'data',
-  parse: (value) => (Number.isInteger(value) && (value as number) >= 0 ? (value as number) : CURRENT),
+  parse: (value) => (Number.isInteger(value) && (value as number) >= 0 ? (value as number) + 0 : CURRENT),
 };
 
 const size: Codec<number> = { wire: 'data', parse: (value) => Math.max(0, t.integer.parse(value)) };
@@ -176,6 +176,13 @@ export const fs = {
     (env, source, flags, asText) => contents(env.fs.readFile(source, flags), asText),
     (env, source, flags, asText) =>
       env.fs.withFileWaiting(source, flags, 0o666, async (opened) => contents(await opened.readAllWaiting(), asText)),
+  ),
+  /** The synchronous `readFile`, as an ArrayBuffer. A file of known size goes straight into the guest's memory. */
+  readFileInPlace: op([file, t.int32], t.data<any>(), (env, source, flags) =>
+    env.fs.withFile(source, flags, 0o666, (opened) => {
+      const size = opened.sizeToRead();
+      return size > 0 ? env.engine.newArrayBuffer(size, (into) => opened.fill(into)) : opened.readAll(0).slice().buffer;
+    }),
   ),
   writeFile: op(
     [file, t.stringOrBytes, t.int32, t.uint32],

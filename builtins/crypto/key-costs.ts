@@ -4,59 +4,24 @@
  */
 import { hostCrypto } from '#platform/crypto';
 import { codedError } from '../../runtime/core/errors.ts';
+import { type Element, leavesOf, split, Tag, toNumber } from './der.ts';
 
 export const MS_PER_KDF_ROUND = 0.003;
 export const MS_PER_SCRYPT_BLOCK = 0.001;
 export const SLH_DSA_MS = 6000;
 
 /** One modular exponentiation. */
-export const powerMs = (bits: number): number => 5 * (bits / 2048) ** 3;
+export const powerMs = (bits: number): number => 0.02 + 5 * (bits / 2048) ** 3;
 
 const keyMs = (bits: number): number => 2 * powerMs(bits);
 
 /** Bytes that we cannot see into hide at worst a modulus of two thirds of them, with the rest for an exponent. */
 const opaqueKeyMs = (length: number): number => keyMs((length * 8 * 2) / 3);
 
-const Tag = { integer: 2, bitString: 3, octetString: 4, objectId: 6, constructed: 0x20, sequence: 0x30 };
-const MAX_DEPTH = 12;
 const MAX_KEY_BYTES = 1 << 20;
 const SCRYPT_ID = '2b06010401da47040b';
 const SLH_DSA_ID = /^6086480165030403(1[4-9a-f])$/;
 const POST_QUANTUM_ID = /^60864801650304(03(1[1-9a-f])|040[1-3])$/;
-
-interface Element {
-  tag: number;
-  body: Uint8Array;
-}
-
-/** The elements that `bytes` consists of, or undefined if it is not DER. */
-function split(bytes: Uint8Array): Element[] | undefined {
-  const elements: Element[] = [];
-  for (let position = 0; position < bytes.length; ) {
-    const tag = bytes[position++] as number;
-    let length = bytes[position++];
-    if ((tag & 0x1f) === 0x1f || length === undefined || length === 0x80 || length > 0x84) return undefined;
-    if (length > 0x80) {
-      const digits = bytes.subarray(position, position + length - 0x80);
-      position += length - 0x80;
-      length = toNumber(digits);
-    }
-    if (position + length > bytes.length) return undefined;
-    elements.push({ tag, body: bytes.subarray(position, position + length) });
-    position += length;
-  }
-  return elements;
-}
-
-const toNumber = (digits: Uint8Array): number => digits.reduce((sum, digit) => sum * 256 + digit, 0);
-
-/** The primitive elements in order, or undefined if it is not DER throughout. */
-function leavesOf(bytes: Uint8Array, depth = 0): Element[] | undefined {
-  const nested = (depth < MAX_DEPTH ? split(bytes) : undefined)?.map((element) =>
-    element.tag & Tag.constructed ? leavesOf(element.body, depth + 1) : [element],
-  );
-  return nested?.includes(undefined) ? undefined : (nested?.flat() as Element[] | undefined);
-}
 
 const idsOf = (leaves: Element[]): string[] =>
   leaves.filter(({ tag }) => tag === Tag.objectId).map(({ body }) => hostCrypto.toText(body, 'hex'));

@@ -39,6 +39,11 @@ function checked<T>(expected: string, accepts: (value: unknown) => boolean): Cod
   return { wire: 'data', parse: (value) => (accepts(value) ? (value as T) : refuse(expected)) };
 }
 
+/** Adding 0 turns -0 into 0: Node's checks take -0 for an integer, and its native code then aborts on it. */
+function whole(expected: string, accepts: (value: unknown) => boolean): Codec<number> {
+  return { wire: 'data', parse: (value) => (accepts(value) ? (value as number) + 0 : refuse(expected)) };
+}
+
 function toBytes(value: unknown): Uint8Array {
   if (value instanceof Uint8Array) return value;
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
@@ -51,9 +56,9 @@ export const t = {
   void: unchecked<void>('data') as Codec<void>,
   boolean: checked<boolean>('a boolean', (value) => typeof value === 'boolean'),
   number: checked<number>('a number', (value) => typeof value === 'number'),
-  int32: checked<number>('an int32', (value) => typeof value === 'number' && (value | 0) === value),
-  uint32: checked<number>('a uint32', (value) => typeof value === 'number' && value >>> 0 === value),
-  integer: checked<number>('a safe integer', Number.isSafeInteger),
+  int32: whole('an int32', (value) => typeof value === 'number' && (value | 0) === value),
+  uint32: whole('a uint32', (value) => typeof value === 'number' && value >>> 0 === value),
+  integer: whole('a safe integer', Number.isSafeInteger),
   bigint: checked<bigint>('a bigint', (value) => typeof value === 'bigint'),
   string: checked<string>('a string', (value) => typeof value === 'string'),
   path: checked<string>(

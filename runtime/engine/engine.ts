@@ -154,6 +154,22 @@ export class Engine {
     return new GuestSlot(this.#heap.checked(out));
   }
 
+  /** An ArrayBuffer of up to `capacity` bytes that `fill` writes in place, which saves a copy. It returns how many. */
+  newArrayBuffer(capacity: number, fill: (into: Uint8Array) => number): GuestValue {
+    const heap = this.#heap;
+    const out = heap.push();
+    const data = heap.allocated(heap.wasm.allocate(Math.max(capacity, 1)));
+    heap.wasm.newArrayBuffer(out, data, capacity);
+    const bytes = viewBytes(heap, heap.checked(out));
+    const count = fill(bytes);
+    if (count === capacity) return new GuestSlot(out);
+    const part = bytes.slice(0, count);
+    return this.newArrayBuffer(count, (into) => {
+      into.set(part);
+      return count;
+    });
+  }
+
   hook(hook: Hook): GuestValue {
     return new GuestSlot(hookAddress(hook));
   }

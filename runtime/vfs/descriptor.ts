@@ -6,6 +6,11 @@ import { call, callLater } from './errors.ts';
 
 const MAX_FILE_BYTES = 2 ** 31 - 1;
 const CHUNK_BYTES = 64 * 1024;
+/** Little enough for the time limit to end a long read. */
+const SLICE_BYTES = 16 * 1024 * 1024;
+
+const tooLarge = (size: number): Error =>
+  codedError(RangeError, 'ERR_FS_FILE_TOO_LARGE', `File size (${size}) is greater than 2 GiB`);
 
 const changeName = (change: Change): string => ('mode' in change ? 'chmod' : 'uid' in change ? 'chown' : 'utime');
 
@@ -46,17 +51,29 @@ export class Descriptor implements Resource {
       .finally(() => this.#budget.refund(length));
   }
 
-  /** From the current position to the end. The size is only a hint: files in `/proc` claim to be empty. */
-  readAll(): Uint8Array {
+  /** 0 if it is not known, as for a pipe, or a file in `/proc`, which claims to be empty. */
+  sizeToRead(): number {
     const { mode, size } = this.stat(false);
     const expected = kindOfMode(mode) === Kind.file ? Number(size) : 0;
-    let bytes = this.#grow(undefined, expected || CHUNK_BYTES);
-    for (let length = 0; ; ) {
-      const count = this.read(bytes.subarray(length), CURRENT);
+    if (expected > MAX_FILE_BYTES) throw tooLarge(expected);
+    return expected;
+  }
+
+  /** Reads until `into` is full or the file ends. */
+  fill(into: Uint8Array): number {
+    for (let length = 0; ; this.#budget.checkTime()) {
+      const count = this.read(into.subarray(length, length + SLICE_BYTES), CURRENT);
       length += count;
-      if (count === 0 || length === expected) return bytes.subarray(0, length);
-      if (length === bytes.length) bytes = this.#grow(bytes, length * 2);
-      this.#budget.checkTime();
+      if (count === 0 || length === into.length) return length;
+    }
+  }
+
+  /** From the current position to the end. */
+  readAll(expected = this.sizeToRead()): Uint8Array {
+    let bytes = this.#grow(undefined, expected || CHUNK_BYTES);
+    for (let length = 0; ; bytes = this.#grow(bytes, length * 2)) {
+      length += this.fill(bytes.subarray(length));
+      if (length < bytes.length || expected > 0) return bytes.subarray(0, length);
     }
   }
 
@@ -72,8 +89,7 @@ export class Descriptor implements Resource {
   }
 
   #grow(old: Uint8Array | undefined, size: number): Uint8Array {
-    if (size > MAX_FILE_BYTES)
-      throw codedError(RangeError, 'ERR_FS_FILE_TOO_LARGE', `File size (${size}) is greater than 2 GiB`);
+    if (size > MAX_FILE_BYTES) throw tooLarge(size);
     this.#budget.require(size);
     const bytes = new Uint8Array(size);
     if (old !== undefined) bytes.set(old);

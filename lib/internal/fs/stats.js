@@ -134,40 +134,43 @@ class StatFs {
 const KINDS = [0, Kind.file, Kind.directory, Kind.link, Kind.fifo, Kind.socket, Kind.characterDevice, Kind.blockDevice];
 const kType = Symbol('type');
 
+/** @param {any} entry */
+const kindOfEntry = (entry) => KINDS[entry[kType]];
+
 class Dirent {
   /** @param {any} name @param {number} type @param {any} parentPath */
   constructor(name, type, parentPath) {
     this.name = name;
     this.parentPath = parentPath;
-    this[kType] = type;
+    /** @type {any} */ (this)[kType] = type;
   }
 
   isDirectory() {
-    return KINDS[this[kType]] === Kind.directory;
+    return kindOfEntry(this) === Kind.directory;
   }
 
   isFile() {
-    return KINDS[this[kType]] === Kind.file;
+    return kindOfEntry(this) === Kind.file;
   }
 
   isBlockDevice() {
-    return KINDS[this[kType]] === Kind.blockDevice;
+    return kindOfEntry(this) === Kind.blockDevice;
   }
 
   isCharacterDevice() {
-    return KINDS[this[kType]] === Kind.characterDevice;
+    return kindOfEntry(this) === Kind.characterDevice;
   }
 
   isSymbolicLink() {
-    return KINDS[this[kType]] === Kind.link;
+    return kindOfEntry(this) === Kind.link;
   }
 
   isFIFO() {
-    return KINDS[this[kType]] === Kind.fifo;
+    return kindOfEntry(this) === Kind.fifo;
   }
 
   isSocket() {
-    return KINDS[this[kType]] === Kind.socket;
+    return kindOfEntry(this) === Kind.socket;
   }
 }
 

@@ -7,8 +7,11 @@ const { codedError, invalidArgType, outOfRange } = require('internal/errors');
 const { toDescriptor, toOptions, toPath } = require('internal/fs/arguments');
 const { deprecate } = require('internal/util/deprecate');
 const { validateBoolean, validateFunction, validateInteger } = require('internal/validators');
+
+/** @type {any} */
 const { Readable, Writable, finished } = require('stream');
 
+/** @type {any} */
 const kFile = Symbol('kFile');
 const READ_CHUNK_BYTES = 64 * 1024;
 const MAX_STALLED_WRITES = 5;
@@ -278,7 +281,9 @@ function writeAll(stream, chunks, isVector, callback, stalls = 0) {
     if (stream.pos !== undefined) stream.pos += count;
     if (error || !(count < size)) callback(error);
     else if (count === 0 && stalls === MAX_STALLED_WRITES)
-      callback(codedError(Error, 'ERR_SYSTEM_ERROR', `A system error occurred: ${isVector ? 'writev' : 'write'} failed`));
+      callback(
+        codedError(Error, 'ERR_SYSTEM_ERROR', `A system error occurred: ${isVector ? 'writev' : 'write'} failed`),
+      );
     else writeAll(stream, [Buffer.concat(chunks).subarray(count)], isVector, callback, count === 0 ? stalls + 1 : 0);
   };
   file.isBusy = true;

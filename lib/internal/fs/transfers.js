@@ -1,16 +1,14 @@
 // The operations that move bytes. Each returns a plan: see `plan.js`.
 
-const {
-  checkAborted,
-  isUtf8,
-  toDescriptor,
-  toFile,
-  toFlags,
-  toMode,
-  toOptions,
-} = require('internal/fs/arguments');
+const { checkAborted, isUtf8, toDescriptor, toFile, toFlags, toMode, toOptions } = require('internal/fs/arguments');
 const { call, result, runSync, start } = require('internal/fs/plan');
-const { validateBoolean, validateBuffer, validateInt32, validateInteger, validateObject } = require('internal/validators');
+const {
+  validateBoolean,
+  validateBuffer,
+  validateInt32,
+  validateInteger,
+  validateObject,
+} = require('internal/validators');
 
 const binding = internalBinding('fs');
 const errors = () => require('internal/errors');
@@ -26,7 +24,8 @@ const bytesOf = (view, offset = 0, length = view.byteLength) =>
   new Uint8Array(view.buffer, view.byteOffset + offset, length);
 
 /** @param {string} text @param {any} encoding @returns {string | Uint8Array} */
-const encode = (text, encoding) => (!encoding || isUtf8(encoding) ? text : require('buffer').Buffer.from(text, encoding));
+const encode = (text, encoding) =>
+  !encoding || isUtf8(encoding) ? text : require('buffer').Buffer.from(text, encoding);
 
 /** @param {any} position @param {number} length */
 function toReadPosition(position, length) {
@@ -154,12 +153,21 @@ function* unlessAborted(plan, signal) {
   return value;
 }
 
+/** @param {any} file @param {number} flags @param {any} encoding @returns {Plan} */
+function readBytes(file, flags, encoding) {
+  const decode = (/** @type {any} */ bytes) => (encoding ? bytes.toString(encoding) : bytes);
+  return {
+    now: () => decode(require('buffer').Buffer.from(binding.readFileInPlace(file, flags))),
+    later: (done) => start(call(binding.readFile, [file, flags, false], decode), done),
+  };
+}
+
 /** @param {any} path @param {any} [options] @returns {Plan} */
 function readFile(path, options = undefined) {
   const { encoding, flag, signal } = toOptions(options);
-  const asText = isUtf8(encoding);
-  const decode = encoding && !asText ? (/** @type {any} */ bytes) => bytes.toString(encoding) : undefined;
-  const plan = call(binding.readFile, [toFile(path), toFlags(flag), asText], decode);
+  const file = toFile(path);
+  const flags = toFlags(flag);
+  const plan = isUtf8(encoding) ? call(binding.readFile, [file, flags, true]) : readBytes(file, flags, encoding);
   return signal === undefined ? plan : unlessAborted(plan, signal);
 }
 
@@ -195,7 +203,8 @@ function* writeChunks(file, chunks, { flags, mode, encoding, flush, signal }) {
     for (let step = yield nextOf(chunks); !step.done; step = yield nextOf(chunks)) {
       checkAborted(signal);
       const { value } = step;
-      const data = typeof value === 'string' || ArrayBuffer.isView(value) ? value : require('buffer').Buffer.from(value);
+      const data =
+        typeof value === 'string' || ArrayBuffer.isView(value) ? value : require('buffer').Buffer.from(value);
       yield call(binding.writeFile, [fd, toData(data, encoding), flags, mode]);
     }
     checkAborted(signal);
@@ -239,7 +248,12 @@ const writingBy =
   };
 
 /** A file's bytes for a Blob, which can only be read while the file stays as it was. */
-function blobPart(/** @type {any} */ path, /** @type {any} */ seen, /** @type {number} */ from, /** @type {number} */ length) {
+function blobPart(
+  /** @type {any} */ path,
+  /** @type {any} */ seen,
+  /** @type {number} */ from,
+  /** @type {number} */ length,
+) {
   const fs = require('fs');
   return {
     length,

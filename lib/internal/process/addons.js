@@ -53,7 +53,7 @@ const viewOf = (bytes) =>
 function call(token, receiver, args, isNew) {
   /** @param {[any, unknown[]]} outcome */
   const finish = ([result, written]) => {
-    written.forEach((bytes, index) => bytes && viewOf(args[index]).set(viewOf(bytes)));
+    for (const [index, bytes] of written.entries()) if (bytes) viewOf(args[index]).set(viewOf(bytes));
     return isNew && !likenesses.has(result) ? imitate(result, receiver) : fromHost(result);
   };
   const outcome = host.call([token, tokens.get(receiver), toHost(args)], isNew);

@@ -21,14 +21,33 @@ export function withFlatErrors<T>(call: () => T): T {
 
 const ignore = () => {};
 
+/** Called too often to spend ten microseconds on, and tidy when they succeed. */
+const TIDY = /^(update|final|setAAD|[gs]etAuthTag|create(C|Dec)ipheriv|timingSafeEqual)$/;
+
+/**
+ * Some calls leave errors in the thread's OpenSSL queue, which would fail a later call of the host's or of another
+ * guest's. Node has no function to empty it, but does so as it words the error for an unknown hash.
+ */
+function emptyErrorQueue(): void {
+  try {
+    builtin('crypto').createHash('');
+  } catch {
+    // The failure is what empties the queue.
+  }
+}
+
 /** A deprecation that a guest runs into is no business of the host's stderr. */
-function onBehalfOfGuest<T>(call: () => T): T {
+function onBehalfOfGuest<T>(name: string, call: () => T): T {
   const { emitWarning } = process;
+  let isTidy = false;
   process.emitWarning = ignore;
   try {
-    return withFlatErrors(call);
+    const result = withFlatErrors(call);
+    isTidy = TIDY.test(name);
+    return result;
   } finally {
     process.emitWarning = emitWarning;
+    if (!isTidy) emptyErrorQueue();
   }
 }
 
@@ -37,7 +56,7 @@ const lookUp = (path: string): any => path.split('.').reduce((holder: any, name)
 
 export const hostCrypto = {
   has: (path: string): boolean => lookUp(path) !== undefined,
-  call: (path: string, args: unknown[]): unknown => onBehalfOfGuest(() => lookUp(path)(...args)),
+  call: (path: string, args: unknown[]): unknown => onBehalfOfGuest(path, () => lookUp(path)(...args)),
 
   /** Runs on the host's thread pool. */
   start(path: string, args: unknown[], callback: (error: unknown, ...results: unknown[]) => void): void {
@@ -46,15 +65,12 @@ export const hostCrypto = {
 
   /** Calls a method, or reads a property. */
   use: (target: any, member: string, args: unknown[]): unknown =>
-    onBehalfOfGuest(() => (typeof target[member] === 'function' ? target[member](...args) : target[member])),
+    onBehalfOfGuest(member, () => (typeof target[member] === 'function' ? target[member](...args) : target[member])),
 
   readKey(type: KeyType, bytes: Uint8Array): object {
-    const { createPrivateKey, createPublicKey, createSecretKey } = builtin('crypto');
-    if (type === 'secret') return createSecretKey(bytes);
-    const key = Buffer.from(bytes);
-    return type === 'public'
-      ? createPublicKey({ key, format: 'der', type: 'spki' })
-      : createPrivateKey({ key, format: 'der', type: 'pkcs8' });
+    if (type === 'secret') return builtin('crypto').createSecretKey(bytes);
+    const source = { key: bytes, format: 'der', type: type === 'public' ? 'spki' : 'pkcs8' };
+    return hostCrypto.call(type === 'public' ? 'createPublicKey' : 'createPrivateKey', [source]) as object;
   },
 
   /** Undefined for a value that is no key. */
@@ -62,11 +78,12 @@ export const hostCrypto = {
     if (!(key instanceof builtin('crypto').KeyObject)) return undefined;
     const { type } = key;
     if (type === 'secret') return { type, bytes: key.export() };
-    return { type, bytes: key.export({ format: 'der', type: type === 'public' ? 'spki' : 'pkcs8' }) };
+    const options = { format: 'der', type: type === 'public' ? 'spki' : 'pkcs8' };
+    return { type, bytes: hostCrypto.use(key, 'export', [options]) as Uint8Array };
   },
 
   readCertificate: (source: unknown): object =>
-    withFlatErrors(() => new (builtin('crypto').X509Certificate)(source as Uint8Array)),
+    onBehalfOfGuest('X509Certificate', () => new (builtin('crypto').X509Certificate)(source as Uint8Array)),
 
   /** The bytes that the host will make of an argument. */
   toBytes(value: unknown, encoding?: unknown): Uint8Array {
