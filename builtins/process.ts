@@ -58,7 +58,8 @@ export const process = {
   execArgv: op([], t.array(t.string), (env) => env.launch.execArgv),
   env: op([], t.dictionary(t.string), (env) => env.launch.env),
   flags: op([], t.data<Launch['flags']>(), (env) => env.launch.flags),
-  /** Whether this is the command line's guest, whose flags `lib` must act on. */
+  hasFlags: op([], t.boolean, (env) => env.grants.grantedBy === 'flags' && Object.keys(env.launch.flags).length > 0),
+  /** Whether this is the command line's guest. */
   hasCommandLine: op([], t.boolean, (env) => env.grants.grantedBy === 'flags'),
   knownFlags: op([], t.array(t.string), () =>
     [...FLAGS].flatMap(([name, { short }]) => (short === undefined ? [`--${name}`] : [`--${name}`, `-${short}`])),

@@ -4,7 +4,7 @@
 // anything else that differs between starts, and whatever most programs do without loads on first use.
 
 const { setHook } = internalBinding('engine');
-const { exit, hasCommandLine } = internalBinding('process');
+const { exit, hasFlags } = internalBinding('process');
 
 // Errors come first, so that a fault in anything later has a stack.
 require('internal/stack_trace');
@@ -43,13 +43,15 @@ require('internal/loop/immediates');
 
 // An embedder calls in through this module, and a sandbox starts too often to load it each time.
 require('internal/main/embedded');
+// The command line's commonest start, which then reads nothing but the image.
+require('internal/main/run_file');
 
 // A start calls this on the restored heap, naming the module of `internal/main` that runs the program.
 setHook('start', (/** @type {string} */ main, /** @type {boolean} */ tracesLoop) => {
   require('internal/process/start').applyStart();
   if (tracesLoop) require('internal/trace/callbacks').startTracing();
   const run = () => {
-    if (hasCommandLine()) require('internal/process/command_line').applyFlags();
+    if (hasFlags()) require('internal/process/command_line').applyFlags();
     require(`internal/main/${main}`).run();
   };
   runCallback(run, undefined, [], undefined);
