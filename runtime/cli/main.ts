@@ -11,6 +11,7 @@ import { serveWorker } from '#platform/main-thread';
 import manifest from '../../package.json' with { type: 'json' };
 import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
 import { type CommandLine, helpText, parseCommandLine, USAGE_ERROR, UsageError } from './arguments.ts';
+import { compileEngine } from './tiering.ts';
 import type { Job } from './worker.ts';
 
 const INTERNAL_ERROR = 70;
@@ -35,7 +36,7 @@ function run(commandLine: CommandLine): void {
     stdout: true,
     stderr: true,
   });
-  const module = new WebAssembly.Module(readAsset('engine.wasm'));
+  const module = compileEngine(readAsset('engine.wasm'));
   const flags = { ...commandLine.flags, ...flagsFromParent() };
   worker.postMessage({ ...commandLine, flags, module, execPath: fileURLToPath(import.meta.url) } satisfies Job);
   serveWorker(worker, start);

@@ -17,7 +17,7 @@ import { type CommandLine, USAGE_ERROR } from './arguments.ts';
 import { openCompileCache } from './compile-cache.ts';
 import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
 import { refusalLog } from './refusals.ts';
-import { compileForLateTierUp } from './tiering.ts';
+import { prepareCompiler, withFullBudget } from './tiering.ts';
 import { tracerFor } from './traces.ts';
 
 export interface Job extends CommandLine {
@@ -59,7 +59,7 @@ function run(job: Job, beforeExit: () => void): void {
   const onRefusal = refusalLog();
   if (onRefusal !== undefined && flags.permission) flags['watch-variables'] = true;
   const tracer = tracerFor(flags);
-  const engine = traced(tracer, 'boot', 'create an engine', () => new Engine(job.module));
+  const engine = traced(tracer, 'boot', 'create an engine', () => withFullBudget(() => new Engine(job.module)));
   if (flags['no-snapshot']) bootstrap(engine, library, tracer);
   else traced(tracer, 'boot', 'restore the heap image', () => engine.restore(readAsset('image.bin')));
   engine.seedRandom(randomWord(), randomWord());
@@ -87,7 +87,7 @@ function run(job: Job, beforeExit: () => void): void {
     },
     onEnd: (reason) => exit(reason, beforeExit),
   });
-  compileForLateTierUp(() => engine.callHook('immediates', []));
+  prepareCompiler(engine);
   if (limits.timeMs < 2 ** 31) {
     // Here the limit covers the whole run, waiting included.
     env.budget.callDeadline = performance.now() + limits.timeMs;

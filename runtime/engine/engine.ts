@@ -12,6 +12,7 @@ import { Reflection } from './reflection.ts';
 import type { Slot, WasmExports, WasmImports } from './wasm.ts';
 import { Writer, writePrimitive } from './writer.ts';
 
+export { enterInterpreter } from './blank.ts';
 export { HOOKS, type Hook } from './layout.ts';
 
 export interface Signature {

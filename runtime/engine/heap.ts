@@ -3,8 +3,8 @@ import { codedError } from '../core/errors.ts';
 import { Address, ClassId, type Hook, hookAddress, JSObject, Runtime, Tag, VALUE_SIZE } from './layout.ts';
 import type { Pointer, Slot, WasmExports } from './wasm.ts';
 
-const PAGE = 65_536;
-const INITIAL_PAGES = 256;
+export const PAGE = 65_536;
+export const INITIAL_PAGES = 256;
 /** Addresses above 2 GB would reach JavaScript as negative numbers. */
 export const MAX_BYTES = 32_767 * PAGE;
 

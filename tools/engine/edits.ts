@@ -170,7 +170,8 @@ function recordReceivers(module: WatModule): void {
   module.patch(C.js_call_c_function, native, native + record('%6', 16, constructed));
 }
 
-const hasHook = (hook: Parameters<typeof hookAddress>[0]): string => isObject(`(i64.load (i32.const ${hookAddress(hook)}))`);
+const hasHook = (hook: Parameters<typeof hookAddress>[0]): string =>
+  isObject(`(i64.load (i32.const ${hookAddress(hook)}))`);
 
 /**
  * Lets `lib` wrap the handlers of every `then` and `await`, and the `then` of a value that a promise adopts, which is
@@ -186,7 +187,10 @@ function wrapPromiseReactions(module: WatModule): void {
     `(select (local.tee $${local} (call $wrapHandler %context ${handler} (i64.const ${role}) ${promise})) ${handler} ${isObject(`%${local}`)})`;
   const original = (handlers: string) =>
     `(call ${C.perform_promise_then}.original %context %promise ${handlers} %next)`;
-  const handlers = [wrap('fulfil', '(i64.load %handlers)', 0, '%promise'), wrap('reject', '(i64.load offset=8 %handlers)', 1, '%promise')];
+  const handlers = [
+    wrap('fulfil', '(i64.load %handlers)', 0, '%promise'),
+    wrap('reject', '(i64.load offset=8 %handlers)', 1, '%promise'),
+  ];
   module.replace(
     C.perform_promise_then,
     wat`(param $context i32) (param $promise i64) (param $handlers i32) (param $next i32) (result i32)
@@ -214,7 +218,11 @@ function reportPromiseEvents(module: WatModule): void {
   const report = (event: number) =>
     `(if ${hasHook('promiseEvent')} (then (call $promiseEvent (local.get $0) (i64.const ${event}) (local.get $1))))`;
   const reportBefore = (caller: string, event: number, callee: string) =>
-    module.patch(caller, `(call ${callee} (local.get $0) `, `(call ${callee} (block (result i32) ${report(event)} (local.get $0)) `);
+    module.patch(
+      caller,
+      `(call ${callee} (local.get $0) `,
+      `(call ${callee} (block (result i32) ${report(event)} (local.get $0)) `,
+    );
   reportBefore(C.js_promise_constructor, 0, C.js_create_resolving_functions);
   reportBefore(C.js_promise_then, 2, C.js_new_promise_capability);
   module.replace(

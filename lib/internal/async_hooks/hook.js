@@ -21,7 +21,8 @@ const PROMISE_TRACKING = {
   },
   before: (/** @type {object} */ promise) => scopeOf.get(promise)?.enter(),
   after: (/** @type {object} */ promise) => scopeOf.get(promise)?.leave(),
-  settled: (/** @type {object} */ promise) => scopeOf.has(promise) && notify('promiseResolve', scopeOf.get(promise)?.id),
+  settled: (/** @type {object} */ promise) =>
+    scopeOf.has(promise) && notify('promiseResolve', scopeOf.get(promise)?.id),
 };
 
 /** @type {(() => void) | undefined} */

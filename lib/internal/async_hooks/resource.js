@@ -49,17 +49,18 @@ class AsyncResource {
   }
 }
 
-  /** @param {AsyncResource} resource @param {Function} fn @param {unknown} thisArg */
-  function bindTo(resource, fn, thisArg) {
-    validateFunction(fn, 'fn');
-    /** @this {unknown} */
-    function bound(/** @type {unknown[]} */ ...args) {
-      return resource.runInAsyncScope(fn, thisArg === undefined ? this : thisArg, ...args);
-    }
-    return Object.defineProperty(bound, 'length', { value: fn.length });
+/** @param {AsyncResource} resource @param {Function} fn @param {unknown} thisArg */
+function bindTo(resource, fn, thisArg) {
+  validateFunction(fn, 'fn');
+  /** @this {unknown} */
+  function bound(/** @type {unknown[]} */ ...args) {
+    return resource.runInAsyncScope(fn, thisArg === undefined ? this : thisArg, ...args);
   }
+  return Object.defineProperty(bound, 'length', { value: fn.length });
+}
 
 /** @param {Function} fn @param {string} [type] @param {unknown} [thisArg] */
-const bindToNewResource = (fn, type, thisArg) => bindTo(new AsyncResource(type || fn?.name || 'bound-anonymous-fn'), fn, thisArg);
+const bindToNewResource = (fn, type, thisArg) =>
+  bindTo(new AsyncResource(type || fn?.name || 'bound-anonymous-fn'), fn, thisArg);
 
 module.exports = { AsyncResource, bindToNewResource };

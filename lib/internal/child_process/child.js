@@ -69,8 +69,9 @@ class ChildProcess extends EventEmitter {
     if (id === undefined) throw errnoError(/** @type {number} */ (errno), 'spawn');
     this.#id = id;
     this.pid = pid;
-    resources.listen(id, (event, code, signal) =>
-      event === 'exit' ? this.#onExit(code, signal) : this.#onFailure(code),
+    resources.listen(
+      id,
+      (event, code, signal) => (event === 'exit' ? this.#onExit(code, signal) : this.#onFailure(code)),
       () => this.#hasRef && { type: 'ProcessWrap', owner: this },
     );
     if (pid !== undefined) nextTick(() => this.emit('spawn'));

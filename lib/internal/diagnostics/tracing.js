@@ -4,7 +4,7 @@ const { validateFunction } = require('internal/validators');
 
 /** @typedef {'start' | 'end' | 'asyncStart' | 'asyncEnd' | 'error'} TraceEvent */
 /** @typedef {Record<TraceEvent, InstanceType<typeof Channel>>} Channels */
-/** @typedef {{ result?: unknown, error?: unknown }} Trace */
+/** @typedef {Record<string, unknown>} Trace */
 
 /** @type {TraceEvent[]} */
 const EVENTS = ['start', 'end', 'asyncStart', 'asyncEnd', 'error'];

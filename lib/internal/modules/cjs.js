@@ -159,7 +159,11 @@ class Module {
   static _resolveFilename = (request, parent, isMain, options) => {
     if (linked.has(request) || builtinId(request) !== undefined) return request;
     const paths =
-      options?.paths === undefined ? Module._resolveLookupPaths(request, parent) : pathsFrom(request, options.paths);
+      options?.paths === undefined
+        ? request[0] === '/'
+          ? []
+          : Module._resolveLookupPaths(request, parent)
+        : pathsFrom(request, options.paths);
     const isBare = request[0] !== '/' && request[0] !== '.';
     const found =
       (isBare && parent?.filename && search.findInOwnPackage(request, parent.filename, options?.conditions)) ||

@@ -9,7 +9,12 @@ const { activeTimers } = require('internal/loop/timers');
 const times = (type, count) => new Array(count).fill(type);
 
 function getActiveResourcesInfo() {
-  return [...times('FSReqCallback', activeRequests().length), ...activeHandles().map(({ type }) => type), ...times('Timeout', activeTimers()), ...times('Immediate', activeImmediates())];
+  return [
+    ...times('FSReqCallback', activeRequests().length),
+    ...activeHandles().map(({ type }) => type),
+    ...times('Timeout', activeTimers()),
+    ...times('Immediate', activeImmediates()),
+  ];
 }
 
 /** @param {'ref' | 'unref'} method @returns {(target: any) => void} */
@@ -19,6 +24,9 @@ const calling = (method) => (target) => {
 };
 
 module.exports = {
-_getActiveHandles: () => activeHandles().map(({ owner }) => owner),
-_getActiveRequests: () => activeRequests().map(() => ({})),
- getActiveResourcesInfo, ref: calling('ref'), unref: calling('unref') };
+  _getActiveHandles: () => activeHandles().map(({ owner }) => owner),
+  _getActiveRequests: () => activeRequests().map(() => ({})),
+  getActiveResourcesInfo,
+  ref: calling('ref'),
+  unref: calling('unref'),
+};

@@ -89,7 +89,7 @@ module.exports = {
   setFatalHandler,
   /** @param {typeof firstTaker} taker */
   setFirstTaker(taker) {
- firstTaker = taker;
-},
+    firstTaker = taker;
+  },
   setUncaughtExceptionCaptureCallback,
 };

@@ -163,7 +163,8 @@ async function importDynamically(resolve, reject, referrer, specifier, attribute
     const parentUrl = name[0] === '/' ? toUrl(name) : /^[a-z][\w+.-]+:/i.test(name) ? name : cwdUrl();
     if (tag?.startsWith('vm')) require('internal/vm/dynamic_import').checkImportAllowed(tag);
     const load = async () => (await importModule(specifier, parentUrl, attributes)).namespace;
-    if (isLoaded('diagnostics_channel')) resolve(require('internal/diagnostics/modules').traceImport(load, specifier, parentUrl));
+    if (isLoaded('diagnostics_channel'))
+      resolve(require('internal/diagnostics/modules').traceImport(load, specifier, parentUrl));
     else resolve((await importModule(specifier, parentUrl, attributes)).namespace);
   } catch (error) {
     reject(error);
