@@ -2,11 +2,12 @@
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { test } from 'vitest';
-import { compareScript, Session } from '../runtime/cli/compare/comparison.ts';
+import { compareScript } from '../runtime/cli/compare/comparison.ts';
 import { SharedInput } from '../runtime/cli/compare/input.ts';
 import { parseOptions } from '../runtime/cli/compare/options.ts';
 import { formatResult, withoutColor } from '../runtime/cli/compare/report.ts';
 import { findScripts } from '../runtime/cli/compare/scripts.ts';
+import { Session } from '../runtime/cli/compare/session.ts';
 import { CLI } from './support/cli.js';
 
 const folder = fileURLToPath(new URL('scripts', import.meta.url));

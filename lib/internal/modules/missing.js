@@ -15,7 +15,6 @@ const MEMBERS = {
   inspector: 'Session close open url waitForDebugger | Network console',
   'inspector/promises': 'Session close open url waitForDebugger | Network console',
   punycode: 'decode encode toASCII toUnicode | ucs2 version',
-  repl: 'REPLServer Recoverable start writer | REPL_MODE_SLOPPY REPL_MODE_STRICT builtinModules',
   sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset isSea',
   sqlite: 'DatabaseSync StatementSync backup | constants',
   'test/reporters': 'dot junit lcov spec tap',

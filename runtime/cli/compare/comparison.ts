@@ -1,16 +1,18 @@
 /** Compares one script: gets Node's side, live or recorded, runs minirt's, and gives the verdict. */
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
+import type { Refusal } from '../../core/trace.ts';
+import { findCauses } from './causes.ts';
 import { type Difference, findDifferences } from './differences.ts';
-import type { SharedInput } from './input.ts';
-import type { Options } from './options.ts';
+import { flagsGranting } from './grants.ts';
 import { CompareError, type Outcome, TIMED_OUT } from './outcome.ts';
-import { runCommand } from './processes.ts';
 import { digestOf, formatRecording, parseRecording, type Recording, recordingPath } from './recording.ts';
+import type { Session } from './session.ts';
+import { runMinirt, runNode } from './sides.ts';
 
 /** How long input that a recording does not expect is given to show itself. */
 const INPUT_PATIENCE_MS = 50;
+const MOST_GRANT_RUNS = 50;
 
 export type Verdict = 'same' | 'different' | 'unstable' | 'recorded' | 'error';
 
@@ -23,42 +25,11 @@ export interface Result {
   differences: Difference[];
   ignored: string[];
   unstable: string[];
+  causes: string[];
   notes: string[];
-}
-
-/** What the comparisons of one command share. */
-export class Session {
-  readonly options: Options;
-  readonly input: SharedInput;
-  /** The path of minirt's command line. */
-  readonly cli: string;
-  #node: { version: string; path: string } | undefined;
-
-  constructor(options: Options, input: SharedInput, cli: string) {
-    this.options = options;
-    this.input = input;
-    this.cli = cli;
-  }
-
-  get node(): { version: string; path: string } {
-    const { node } = this.options;
-    this.#node ??= node === undefined ? { version: process.version, path: process.execPath } : identify(node);
-    return this.#node;
-  }
-}
-
-function identify(program: string): { version: string; path: string } {
-  try {
-    const ask = ['-p', 'JSON.stringify({ version: process.version, path: process.execPath })'];
-    const { version, path } = JSON.parse(
-      execFileSync(program, ask, { encoding: 'utf8', stdio: 'pipe', timeout: 20_000 }),
-    );
-    return { version, path };
-  } catch (error) {
-    const reason =
-      (error as { code?: string }).code === 'ENOENT' ? 'there is no such program' : 'it does not act as Node';
-    throw new CompareError(`cannot use --node ${program}: ${reason}`);
-  }
+  /** With `--sandbox`: the further flags that the script asked for, and whether they remove every difference. */
+  grants?: string[];
+  sameWithGrants?: boolean;
 }
 
 class Comparison {
@@ -77,13 +48,15 @@ class Comparison {
   }
 
   async run(): Promise<Omit<Result, 'script'>> {
-    const { options, input, cli } = this.#session;
+    const { options, input } = this.#session;
     if (options.record) return this.#record(this.#script as string);
     const recording = await this.#usableRecording();
     if (recording?.directory) this.#cwd = resolve(this.#folder, recording.directory);
     // One after the other, so that the two sides do not fight over a port or a file.
-    const expected: [Outcome, ...Outcome[]] = recording ? [recording.outcome] : await this.#runNode();
-    const actual = await this.#start(process.execPath, [cli, ...options.minirtFlags], cli);
+    const expected: [Outcome, ...Outcome[]] = recording
+      ? [recording.outcome]
+      : await runNode(this.#session, this.#script, this.#cwd);
+    const { outcome: actual, refusals } = await runMinirt(this.#session, this.#script, this.#cwd, []);
     input.check();
     if (recording && recording.input !== (await input.digest(0))) {
       throw new CompareError('input arrived, but the recording was made with none');
@@ -99,27 +72,35 @@ class Comparison {
       differences,
       ignored: [...ignored],
       unstable,
+      causes: findCauses(differences, expected[0], actual, refusals),
       notes: this.#notes,
+      ...(options.sandbox && (await this.#findGrants(expected, actual, refusals))),
     };
+  }
+
+  /** A script mostly stops at its first refusal, so it is run again with each new grant until it asks for no more. */
+  async #findGrants(expected: [Outcome, ...Outcome[]], denied: Outcome, firstRefusals: Refusal[]) {
+    const refusals = [...firstRefusals];
+    let outcome = denied;
+    let grants: string[] = [];
+    for (let runs = 0; ; runs++) {
+      const wanted = flagsGranting(refusals, this.#cwd);
+      if (wanted.join('\0') === grants.join('\0')) break;
+      grants = wanted;
+      if (runs === MOST_GRANT_RUNS) {
+        this.#notes.push(`the script was still asking for more after ${runs} runs`);
+        break;
+      }
+      const run = await runMinirt(this.#session, this.#script, this.#cwd, grants);
+      outcome = run.outcome;
+      refusals.push(...run.refusals);
+    }
+    return { grants, sameWithGrants: this.#judge(expected, outcome).differences.length === 0 };
   }
 
   #judge(expected: [Outcome, ...Outcome[]], actual: Outcome) {
     const { strict, 'ignore-stderr': ignoresStderr } = this.#session.options;
     return findDifferences(expected, actual, ignoresStderr ? { strict, streams: ['stdout'] } : { strict });
-  }
-
-  #start(program: string, flags: string[], executable: string): Promise<Outcome> {
-    const { options, input } = this.#session;
-    const subject = this.#script === undefined ? [`--eval=${options.eval || ' '}`, '--'] : [resolve(this.#script)];
-    const args = [...flags, ...subject, ...options.scriptArgs];
-    return runCommand({ program, args, executable, cwd: this.#cwd, input, timeoutMs: options.timeout });
-  }
-
-  async #runNode(): Promise<[Outcome, ...Outcome[]]> {
-    const { node, options } = this.#session;
-    const outcomes: [Outcome] = [await this.#start(node.path, [], node.path)];
-    while (outcomes.length < options.repeat) outcomes.push(await this.#start(node.path, [], node.path));
-    return outcomes;
   }
 
   async #digests(script: string, inputPatienceMs: number): Promise<Pick<Recording, 'script' | 'arguments' | 'input'>> {
@@ -133,7 +114,7 @@ class Comparison {
   }
 
   async #record(script: string): Promise<Omit<Result, 'script'>> {
-    const outcomes = await this.#runNode();
+    const outcomes = await runNode(this.#session, this.#script, this.#cwd);
     const [outcome] = outcomes;
     const digests = await this.#digests(script, INPUT_PATIENCE_MS);
     this.#session.input.check();
@@ -144,7 +125,7 @@ class Comparison {
     const recording = { node, ...digests, directory: /^[./]+$/.test(wayUp) ? wayUp : undefined, outcome };
     writeFileSync(recordingPath(script), formatRecording(recording, { folder: this.#folder, cwd: this.#cwd }));
     const notes = outcome.ending === TIMED_OUT ? [`Node was stopped after ${this.#session.options.timeout} ms`] : [];
-    return { verdict: 'recorded', node, differences: [], ignored: [], unstable, notes };
+    return { verdict: 'recorded', node, differences: [], ignored: [], unstable, causes: [], notes };
   }
 
   async #usableRecording(): Promise<Recording | undefined> {
@@ -184,6 +165,6 @@ export async function compareScript(session: Session, script?: string): Promise<
   } catch (error) {
     if (!(error instanceof CompareError || 'syscall' in Object(error))) throw error;
     const notes = [(error as Error).message];
-    return { script: name, verdict: 'error', differences: [], ignored: [], unstable: [], notes };
+    return { script: name, verdict: 'error', differences: [], ignored: [], unstable: [], causes: [], notes };
   }
 }

@@ -15,9 +15,18 @@ export interface Findings {
 }
 
 const INTERNAL_FRAME =
-  /^(?:\x1b\[90m)? +at (?:(?:async )?node:\S+|.* \((?:node:\S+|native|<anonymous>)\))(?:\x1b\[39m)?( \{|,)?\n$/;
+  /^(?:\x1b\[90m)? +at (?:(?:async )?(?:node:|\[eval\]-wrapper:)\S+|.* \((?:node:\S+|native|<anonymous>)\))(?:\x1b\[39m)?( \{|,)?\n$/;
 const ELIDED_FRAMES = /^(?:\x1b\[90m)? +\.\.\. \d+ lines? matching cause stack trace \.\.\./;
 const FRAME = /^ +at .*:\d+:\d+\)?(?: \{|,)?\n$/;
+
+const CRASH_FOOTER = /^(Node\.js|minirt) v\d\S*\n$/;
+
+/** The place, source line and caret above a crash report. Node often quotes its own source there. */
+function crashExcerpt(lines: Bytes[]): { start: number; end: number } {
+  const isCaret = (line: Bytes, index: number) => /^\s*\^+\n$/.test(line) && /:\d+\n$/.test(lines[index - 2] ?? '');
+  const caret = CRASH_FOOTER.test(lines.at(-1) ?? '') ? lines.findLastIndex(isCaret) : -1;
+  return caret < 0 ? { start: 0, end: 0 } : { start: caret - 2, end: caret + (lines[caret + 1] === '\n' ? 2 : 1) };
+}
 
 type Rewrite = (line: Bytes, outcome: Outcome) => Bytes;
 
@@ -38,12 +47,16 @@ class Lines {
   /** The number of each line in the output as it was printed. */
   readonly numbers: number[] = [];
   readonly outcome: Outcome;
+  readonly excerpt: Bytes;
   dropped = '';
 
   constructor(outcome: Outcome, stream: Stream, isStrict: boolean) {
     this.outcome = outcome;
     const all = linesOf(outcome[stream]);
+    const { start, end } = crashExcerpt(isStrict ? [] : all);
+    this.excerpt = all.slice(start, end).join('');
     for (let index = 0; index < all.length; index++) {
+      if (index >= start && index < end) continue;
       const line = all[index] as Bytes;
       const internal = isStrict ? null : (INTERNAL_FRAME.exec(line) ?? ELIDED_FRAMES.exec(line));
       if (internal === null) {
@@ -114,6 +127,7 @@ export function findDifferences([node, ...repeats]: [Outcome, ...Outcome[]], min
     const [expected, actual] = [view(node), view(minirt)];
     const numberOf = (index: number) => expected.numbers[index] ?? (expected.numbers.at(-1) ?? 0) + 1;
     if (expected.dropped !== actual.dropped) findings.ignored.add('internal stack frames');
+    if (expected.excerpt && expected.excerpt !== actual.excerpt) findings.ignored.add('the source quoted in a crash');
     const unstable = unstableLines(expected, repeats.map(view), strict);
     const [firstUnstable] = unstable.indexes;
     if (firstUnstable !== undefined) findings.unstable.push(`${stream} line ${numberOf(firstUnstable)}`);

@@ -2,13 +2,15 @@
 
 import { constants } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { compareScript, type Result, Session } from './comparison.ts';
+import { compareScript, type Result } from './comparison.ts';
 import { SharedInput } from './input.ts';
 import { HELP, parseOptions } from './options.ts';
 import { CompareError } from './outcome.ts';
 import { killAllRunning } from './processes.ts';
 import { formatJson, formatResult, formatSummary, progressBar, withColor, withoutColor } from './report.ts';
 import { findScripts } from './scripts.ts';
+import { Session } from './session.ts';
+import { removeLogs } from './sides.ts';
 
 const DIFFERENT = 1;
 const COULD_NOT_RUN = 2;
@@ -53,7 +55,7 @@ async function main(): Promise<[output: string, exitCode: number]> {
 }
 
 // The scripts have process groups of their own, which a terminal's Ctrl-C does not reach.
-process.on('exit', killAllRunning);
+process.on('exit', killAllRunning).on('exit', removeLogs);
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }

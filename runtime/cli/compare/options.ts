@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
+import { parseCommandLine } from '../arguments.ts';
 import { CompareError } from './outcome.ts';
 
 export const HELP = `Usage: minirt compare [options] <script | folder | glob>... [-- arguments]
@@ -13,6 +14,9 @@ does more than once. Arguments after -- and piped input go to both sides.
   --node=path         the Node to run, in place of recordings and of the one that runs minirt
   --record            save Node's results beside each script, as SCRIPT.node.txt, for later comparisons
   --recorded          use only recordings, and never start Node's side
+  --sandbox           run minirt's side with everything denied, then again with each grant that the
+                      script asks for, and print those grants
+  --allow-...         minirt's --allow flags, to start --sandbox from; each implies it
   --in-folder         run each script in its own folder, not the current one
   --strict            ignore nothing, not even process ids and internal stack frames
   --ignore-stderr     compare only stdout, exit code and signal
@@ -32,6 +36,7 @@ const OPTIONS = {
   node: { type: 'string' },
   record: SWITCH,
   recorded: SWITCH,
+  sandbox: SWITCH,
   'in-folder': SWITCH,
   strict: SWITCH,
   'ignore-stderr': SWITCH,
@@ -45,6 +50,7 @@ const OPTIONS = {
 
 const CONFLICTS = [
   ['record', 'eval'],
+  ['record', 'sandbox'],
   ['recorded', 'eval'],
   ['recorded', 'record'],
   ['recorded', 'node'],
@@ -53,6 +59,16 @@ const CONFLICTS = [
 function countOf(name: string, value: string): number {
   if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
   throw new CompareError(`--${name} must be a whole number from 1 to 999999999, not '${value}'`);
+}
+
+const isGrant = (word: string): boolean => word.startsWith('--allow-');
+
+function checkGrant(word: string): void {
+  try {
+    parseCommandLine([word]);
+  } catch (error) {
+    throw new CompareError(`${(error as Error).message}. A grant's value follows an = sign here`);
+  }
 }
 
 function parseKnown(args: string[]) {
@@ -65,7 +81,11 @@ function parseKnown(args: string[]) {
 
 export function parseOptions(words: string[]) {
   const end = words.includes('--') ? words.indexOf('--') : words.length;
-  const { values, positionals } = parseKnown(words.slice(0, end));
+  const own = words.slice(0, end);
+  const grants = own.filter(isGrant);
+  const { values, positionals } = parseKnown(own.filter((word) => !isGrant(word)));
+  for (const grant of grants) checkGrant(grant);
+  values.sandbox ||= grants.length > 0;
   for (const [one, other] of CONFLICTS) {
     if (values[one] && values[other]) throw new CompareError(`--${one} cannot be used with --${other}`);
   }
@@ -78,7 +98,11 @@ export function parseOptions(words: string[]) {
     repeat: countOf('repeat', values.repeat),
     jobs: countOf('jobs', values.jobs),
     timeout: countOf('timeout', values.timeout),
-    minirtFlags: values['no-snapshot'] ? ['--no-snapshot'] : [],
+    minirtFlags: [
+      ...(values['no-snapshot'] ? ['--no-snapshot'] : []),
+      ...(values.sandbox ? ['--permission'] : []),
+      ...grants,
+    ],
     operands: positionals,
     scriptArgs: words.slice(end + 1),
   };

@@ -66,10 +66,25 @@ function diffLines(difference: Difference, paint: Paint): string[] {
   ];
 }
 
+const shellWord = (word: string): string =>
+  /^[\w=:/.,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+function grantLines({ grants, sameWithGrants, verdict }: Result): string[] {
+  if (grants === undefined) return [];
+  if (grants.length === 0) return ['grants: none needed'];
+  const effect = sameWithGrants ? 'with these it is the same as under Node' : 'even with these it differs from Node';
+  return [
+    `grants: ${printable(grants.map(shellWord).join(' '))}`,
+    verdict === 'different' ? effect : 'it asked for these, but its output is the same without them',
+  ];
+}
+
 export function formatResult(result: Result, paint: Paint): string {
   const details = [
     ...result.differences.flatMap((difference) => diffLines(difference, paint)),
     ...result.unstable.map((part) => `Node's own runs differ in ${part}`),
+    ...result.causes.map((cause) => `cause: ${printable(cause)}`),
+    ...grantLines(result),
     ...result.notes.map(printable),
   ];
   const heading = `${paint(VERDICTS[result.verdict][0], result.verdict.padEnd(9))} ${printable(result.script)}`;
