@@ -1,7 +1,11 @@
 import { t } from '../runtime/core/codecs.ts';
 import { HOOKS } from '../runtime/engine/engine.ts';
 import { op } from './env.ts';
+import { callAt } from './wording/expressions.ts';
+import { runtimeMessage } from './wording/runtime.ts';
+import { syntaxMessage } from './wording/syntax.ts';
 
+const LONGEST_ENGINE_MESSAGE = 256;
 const MAX_FRAMES = 1000;
 
 /** What `lib` needs from the engine that the language does not offer. */
@@ -37,9 +41,18 @@ export const engine = {
     (env, value, limit) => env.engine.reflection.previewEntries(value, Math.min(limit, 10_000)),
   ),
 
-  /** The source on either side of the point from which `above` was called. */
-  callerExcerpt: op([t.guest], t.record({ before: t.string, after: t.string, isInNative: t.boolean }), (env, above) =>
-    env.engine.reflection.excerpt(above),
+  /** The call of `callee` as the program wrote it. */
+  callText: op([t.guest], t.string, (env, callee) => callAt(env.engine.reflection.excerpt(callee))),
+  /** V8's message for an error that the engine has just given to `hook`, if it is known. */
+  reword: op(
+    [t.guest, t.string, t.string, t.int32, t.int32],
+    t.optional(t.string),
+    (env, hook, name, message, line, column) => {
+      if (message.length > LONGEST_ENGINE_MESSAGE) return undefined;
+      if (name === 'URIError') return 'URI malformed';
+      const failure = env.engine.reflection.failure(hook);
+      return name === 'SyntaxError' ? syntaxMessage(message, failure, line, column) : runtimeMessage(message, failure);
+    },
   ),
   /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
   captureFrames: op([t.uint32, t.guest, t.guest], t.string, (env, limit, above, building) =>

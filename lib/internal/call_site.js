@@ -97,6 +97,9 @@ function describeFrame(site) {
     : text;
 }
 
+/** @param {object} error @param {CallSite[]} sites */
+const stackText = (error, sites) => [headerOf(error), ...sites.map(describeFrame)].join('\n    at ');
+
 let isPreparing = false;
 
 /**
@@ -106,8 +109,7 @@ let isPreparing = false;
 function formatStack(error, frames) {
   const sites = parseFrames(frames);
   const prepare = /** @type {any} */ (Error).prepareStackTrace;
-  if (typeof prepare !== 'function' || isPreparing)
-    return [headerOf(error), ...sites.map(describeFrame)].join('\n    at ');
+  if (typeof prepare !== 'function' || isPreparing) return stackText(error, sites);
   isPreparing = true;
   try {
     return prepare.call(Error, error, sites);
@@ -116,4 +118,4 @@ function formatStack(error, frames) {
   }
 }
 
-module.exports = { formatStack, parseFrames };
+module.exports = { formatStack, parseFrames, stackText };

@@ -1,5 +1,7 @@
 // Errors that QuickJS throws itself, given the classes and the words that V8 uses and programs look for.
 
+const { reword: wordingOfV8 } = internalBinding('engine');
+
 /** Where the parser stopped, for each error it has thrown. @type {WeakMap<object, { file: string, line: number, column: number }>} */
 const syntaxLocations = new WeakMap();
 
@@ -12,22 +14,26 @@ const INTERNAL_ERRORS = {
 
 /**
  * Runs in the engine's hook, perhaps with almost no stack left, so a stack overflow must need no further module.
+ * @param {Function} hook
  * @param {Error} error
  * @param {string | undefined} file
  * @param {number} line
  * @param {number} column
  */
-function reword(error, file, line, column) {
-  const { message } = error;
+function reword(hook, error, file, line, column) {
+  const { name, message } = error;
+  if (typeof name !== 'string' || typeof message !== 'string') return;
   if (Object.hasOwn(INTERNAL_ERRORS, message)) {
     Object.setPrototypeOf(error, RangeError.prototype);
     error.message = INTERNAL_ERRORS[message];
     return;
   }
+  const wording = wordingOfV8(hook, name, message, file === undefined ? 0 : line, column);
+  if (typeof wording === 'string') error.message = wording;
   if (file !== undefined) {
-    const [name, lineOffset = 0, columnOffset = 0] = file.split('\x01');
+    const [path, lineOffset = 0, columnOffset = 0] = file.split('\x01');
     syntaxLocations.set(error, {
-      file: name,
+      file: path,
       line: line + +lineOffset,
       column: line === 1 ? column + +columnOffset : column,
     });

@@ -101,10 +101,17 @@ function captureStackTrace(target, above) {
  */
 function onError(error, constructed, file, line, column) {
   capture(error, onError, constructed ? Object.getPrototypeOf(error)?.constructor : undefined);
-  if (!constructed) reword(error, file, line, column);
+  if (!constructed) reword(onError, error, file, line, column);
 }
 
 Object.defineProperty(Error, 'captureStackTrace', { value: captureStackTrace, writable: true, configurable: true });
+Object.defineProperty(Error, 'prepareStackTrace', {
+  value: function ErrorPrepareStackTrace(/** @type {object} */ error, /** @type {any[]} */ sites) {
+    return require('internal/call_site').stackText(error, sites);
+  },
+  writable: true,
+  configurable: true,
+});
 ErrorClass.stackTraceLimit = 10;
 setHook('backtrace', onError);
 

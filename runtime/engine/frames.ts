@@ -45,7 +45,7 @@ const offsetIn = (heap: Heap, frame: Pointer, bytecode: Pointer): number =>
   heap.word(frame + Frame.pc) - heap.word(bytecode + Bytecode.code) - 1;
 
 /** The innermost frame of a function, or 0. */
-function frameOf(heap: Heap, callee: Slot): Pointer {
+export function frameOf(heap: Heap, callee: Slot): Pointer {
   if (heap.tag(callee) !== Tag.object) return 0;
   let frame = heap.word(heap.runtime + Runtime.frame);
   while (frame !== 0 && heap.word(frame + Frame.function) !== heap.word(callee))
@@ -54,86 +54,65 @@ function frameOf(heap: Heap, callee: Slot): Pointer {
 }
 
 /** The source where the innermost script below the call of `above` has got to. Empty for code that kept none. */
-export function readExcerpt(heap: Heap, above: Slot): Excerpt & { isInNative: boolean } {
-  let isInNative = false;
+export function readExcerpt(heap: Heap, above: Slot): Excerpt {
   let frame = frameOf(heap, above);
   while (frame !== 0) {
     frame = heap.word(frame + Frame.previous);
     const callee = heap.word(frame + Frame.function);
     if (frame !== 0 && hasBytecode(heap, callee)) {
       const bytecode = heap.word(callee + JSObject.payload);
-      return { ...excerptAt(heap, bytecode, offsetIn(heap, frame, bytecode)), isInNative };
+      return excerptAt(heap, bytecode, offsetIn(heap, frame, bytecode));
     }
-    isInNative = true;
   }
-  return { before: '', after: '', isInNative };
+  return { before: '', after: '' };
 }
 
-class StackReader {
-  readonly #heap: Heap;
-
-  constructor(heap: Heap) {
-    this.#heap = heap;
+function ownValue(heap: Heap, object: Pointer, atom: number, tag: number): Pointer {
+  const shape = heap.word(object + JSObject.shape);
+  const count = Math.min(heap.word(shape + Shape.count), MAX_PROPERTIES_SEARCHED);
+  for (let index = 0; index < count; index++) {
+    const entry = shape + Shape.properties + index * 8;
+    if (heap.word(entry + 4) !== atom || (heap.word(entry) >>> Property.flagShift) & Property.kindMask) continue;
+    const slot = heap.word(object + JSObject.properties) + index * VALUE_SIZE;
+    return heap.tag(slot) === tag ? heap.word(slot) : 0;
   }
+  return 0;
+}
 
-  describe(frame: Pointer, calledConstructor: boolean): StackFrame {
-    const heap = this.#heap;
-    const callee = heap.word(frame + Frame.function);
-    const isSuspendable = (heap.word(frame + Frame.mode) & ASYNC_MODE) !== 0;
-    const suspendedThis = frame + SUSPENDED_RECEIVER;
-    let receiver = heap.word(frame + Frame.receiver);
-    if (isSuspendable) receiver = heap.tag(suspendedThis) === Tag.object ? heap.word(suspendedThis) : 0;
-    const isConstructor = heap.word(frame + Frame.newTarget) !== 0;
-    const names = {
-      functionName: this.#nameOf(callee),
-      typeName: receiver === 0 || isConstructor || this.#isScript(callee) ? '' : this.#typeOf(receiver),
-      isConstructor,
-    };
-    if (!hasBytecode(heap, callee)) return names;
-    const bytecode = heap.word(callee + JSObject.payload);
-    const origin = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename)) ?? '');
-    const offset = offsetIn(heap, frame, bytecode);
-    return { ...names, file: origin.file, ...origin.adjust(locate(heap, bytecode, offset, calledConstructor)) };
-  }
+export function nameOf(heap: Heap, callable: Pointer): string {
+  const string = ownValue(heap, callable, KnownAtom.name, Tag.string);
+  const name = string === 0 ? '' : readString(heap, string).slice(0, MAX_NAME_LENGTH);
+  return name === '<eval>' ? '' : name;
+}
 
-  #ownValue(object: Pointer, atom: number, tag: number): Pointer {
-    const heap = this.#heap;
-    const shape = heap.word(object + JSObject.shape);
-    const count = Math.min(heap.word(shape + Shape.count), MAX_PROPERTIES_SEARCHED);
-    for (let index = 0; index < count; index++) {
-      const entry = shape + Shape.properties + index * 8;
-      if (heap.word(entry + 4) !== atom || (heap.word(entry) >>> Property.flagShift) & Property.kindMask) continue;
-      const slot = heap.word(object + JSObject.properties) + index * VALUE_SIZE;
-      return heap.tag(slot) === tag ? heap.word(slot) : 0;
-    }
-    return 0;
+export function typeOf(heap: Heap, receiver: Pointer): string {
+  const classId = heap.classOfObject(receiver);
+  if (classId === ClassId.global) return '';
+  if (classId === ClassId.proxy) return 'Proxy';
+  if (classId === ClassId.nativeFunction || hasBytecode(heap, receiver)) return nameOf(heap, receiver) || 'Function';
+  let object = receiver;
+  for (let step = 0; object !== 0 && step < MAX_PROTOTYPES; step++) {
+    const owner = ownValue(heap, object, KnownAtom.constructor, Tag.object);
+    if (owner !== 0) return nameOf(heap, owner) || 'Object';
+    object = heap.word(heap.word(object + JSObject.shape) + Shape.prototype);
   }
+  return 'Object';
+}
 
-  #nameOf(callable: Pointer): string {
-    const string = this.#ownValue(callable, KnownAtom.name, Tag.string);
-    const name = string === 0 ? '' : readString(this.#heap, string).slice(0, MAX_NAME_LENGTH);
-    return name === '<eval>' ? '' : name;
-  }
-
-  #isScript(callable: Pointer): boolean {
-    const string = this.#ownValue(callable, KnownAtom.name, Tag.string);
-    return string !== 0 && readString(this.#heap, string) === '<eval>';
-  }
-
-  #typeOf(receiver: Pointer): string {
-    const heap = this.#heap;
-    const classId = heap.classOfObject(receiver);
-    if (classId === ClassId.global) return '';
-    if (classId === ClassId.proxy) return 'Proxy';
-    if (classId === ClassId.nativeFunction || hasBytecode(heap, receiver)) return this.#nameOf(receiver) || 'Function';
-    let object = receiver;
-    for (let step = 0; object !== 0 && step < MAX_PROTOTYPES; step++) {
-      const owner = this.#ownValue(object, KnownAtom.constructor, Tag.object);
-      if (owner !== 0) return this.#nameOf(owner) || 'Object';
-      object = heap.word(heap.word(object + JSObject.shape) + Shape.prototype);
-    }
-    return 'Object';
-  }
+function describe(heap: Heap, frame: Pointer, calledConstructor: boolean): StackFrame {
+  const callee = heap.word(frame + Frame.function);
+  const isSuspendable = (heap.word(frame + Frame.mode) & ASYNC_MODE) !== 0;
+  const suspendedThis = frame + SUSPENDED_RECEIVER;
+  let receiver = heap.word(frame + Frame.receiver);
+  if (isSuspendable) receiver = heap.tag(suspendedThis) === Tag.object ? heap.word(suspendedThis) : 0;
+  const isConstructor = heap.word(frame + Frame.newTarget) !== 0;
+  const functionName = nameOf(heap, callee);
+  const typeName = receiver === 0 || isConstructor ? '' : typeOf(heap, receiver);
+  if (!hasBytecode(heap, callee)) return { functionName, typeName, isConstructor };
+  const bytecode = heap.word(callee + JSObject.payload);
+  const { file, adjust } = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename)) ?? '');
+  const { line, column } = adjust(locate(heap, bytecode, offsetIn(heap, frame, bytecode), calledConstructor));
+  return { functionName, typeName, isConstructor, file, line, column };
 }
 
 /**
@@ -144,7 +123,6 @@ export function readFrames(heap: Heap, limit: number, above: Slot, building: Slo
   const objectIn = (slot: Slot) => (heap.tag(slot) === Tag.object ? heap.word(slot) : -1);
   const previous = (frame: Pointer) => heap.word(frame + Frame.previous);
   let frame = frameOf(heap, above);
-  const reader = new StackReader(heap);
   const frames: StackFrame[] = [];
   let callee = frame;
   for (; callee !== 0 && previous(callee) !== 0 && frames.length < limit; callee = previous(callee)) {
@@ -152,7 +130,7 @@ export function readFrames(heap: Heap, limit: number, above: Slot, building: Slo
     const isBuilding = heap.word(frame + Frame.newTarget) === objectIn(building);
     const isBuildingCall = heap.word(frame + Frame.function) === objectIn(building);
     if (frames.length === 0 && (isBuilding || isBuildingCall)) continue;
-    const described = reader.describe(frame, heap.word(callee + Frame.newTarget) !== 0);
+    const described = describe(heap, frame, heap.word(callee + Frame.newTarget) !== 0);
     if (described.file !== undefined || !INVISIBLE_NATIVES.has(described.functionName)) frames.push(described);
   }
   return frames;

@@ -1,6 +1,7 @@
 /** What V8 tells Node about a value and JavaScript cannot see. None of it runs guest code. */
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
+import { Failure } from './failure.ts';
 import { hasBytecode, readExcerpt, readFrames, type StackFrame } from './frames.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
 import {
@@ -91,6 +92,10 @@ export class Reflection {
 
   excerpt(above: GuestValue): ReturnType<typeof readExcerpt> {
     return readExcerpt(this.#heap, slotOf(above));
+  }
+
+  failure(hook: GuestValue): Failure {
+    return new Failure(this.#heap, slotOf(hook));
   }
 
   /** The private symbols that hardened `lib` code uses as property keys. */

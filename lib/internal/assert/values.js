@@ -7,16 +7,11 @@ const { invalidArgType, missingArgs } = require('internal/errors');
 /** @param {unknown} value */
 const show = (value) => require('internal/util/inspect').inspect(value);
 
-/** The call of `assertion` as the program wrote it, up to the end of its line. @param {Function} assertion */
-function callText(assertion) {
-  const { chainAtEnd, chainAtStart, bracketsAtStart, excerptOfCaller } = require('internal/source_text');
-  const { before, after } = excerptOfCaller(assertion);
-  const [line] = after.split(/\r?\n/, 1);
-  const name = /^[^(]*/.exec(line)?.[0] ?? '';
-  if (chainAtStart(name) !== name.trimEnd() || name === line) return '';
-  const text = chainAtEnd(before.slice(before.lastIndexOf('\n') + 1) + name) + bracketsAtStart(line.slice(name.length));
-  return text.replace(/[\0-\x08\x0b-\x1f]/g, (control) => JSON.stringify(control).slice(1, -1));
-}
+/** @param {Function} assertion */
+const callText = (assertion) =>
+  internalBinding('engine')
+    .callText(assertion)
+    .replace(/[^\t\n -\uffff]/g, (control) => JSON.stringify(control).slice(1, -1));
 
 /** @param {unknown} asserter @param {Function} assertion @param {unknown[]} args */
 function notOk(asserter, assertion, args) {

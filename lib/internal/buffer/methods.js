@@ -206,6 +206,7 @@ methods.toLocaleString = methods.toString;
 // Undocumented, but packages call them for speed.
 for (const name of ['ascii', 'base64', 'base64url', 'latin1', 'hex', 'ucs2', 'utf8']) {
   const encoding = requireEncoding(name);
+  const refusesExcess = ['ascii', 'latin1', 'utf8'].includes(name);
   methods[`${name}Slice`] = function (start = 0, end = this.length) {
     if (start > this.length) throw outOfBounds('start');
     if (start < 0 || end < 0 || end > this.length) {
@@ -216,7 +217,7 @@ for (const name of ['ascii', 'base64', 'base64url', 'latin1', 'hex', 'ucs2', 'ut
   methods[`${name}Write`] = function (text, offset = 0, length = this.length - offset) {
     validateText(text);
     if (offset < 0 || offset > this.length) throw outOfBounds('offset');
-    if (length < 0) throw outOfBounds('length');
+    if (length < 0 || (refusesExcess && length > this.length - offset)) throw outOfBounds('length');
     return binding.write(this, text, encoding, offset >>> 0, Math.min(length, this.length - offset) >>> 0);
   };
 }

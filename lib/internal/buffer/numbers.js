@@ -127,7 +127,8 @@ function converted(type, little) {
         throw badValue(value, size, signed);
       }
       checkOffset(this, offset, size);
-      store(value, little);
+      // Mixing types is what throws in Node, where a DataView would parse a string.
+      store(isBig ? value + 0n : value, little);
       this.set(used, offset);
       return offset + size;
     },

@@ -50,7 +50,8 @@ function resolveOpaque(result, reference) {
   if (reference.host && reference.host !== result.host) result.auth = null;
   if (standsAlone) result.auth = reference.auth ?? result.auth;
   const path = standsAlone ? wholePath(reference) : merge(wholePath(result), reference.pathname);
-  const [, first, rest] = /** @type {string[]} */ (/^([^/]*)(.*)$/s.exec(removeDots(path, false)));
+  const resolved = path[0] === '/' ? `/${removeDots(path.slice(1), false)}` : removeDots(path, false);
+  const [, first, rest] = /** @type {string[]} */ (/^([^/]*)(.*)$/s.exec(resolved));
   const at = first.indexOf('@');
   if (at > 0) result.auth = first.slice(0, at);
   result.host = result.hostname = first.slice(at > 0 ? at + 1 : 0);

@@ -1,10 +1,9 @@
 // The URL class. The host parses; an instance keeps the resulting parts.
 
-const { codedError, invalidArgType, missingArgs } = require('internal/errors');
 const { defineInterface, forbidCloning, kInspect } = require('internal/webidl');
+const { invalidArgType, missingArgs } = require('internal/errors');
 
 const binding = internalBinding('url');
-const CRYPTO = 'crypto';
 const searchParams = () => require('internal/url/search_params');
 
 /** In the order of the host's answer. */
@@ -25,7 +24,7 @@ const ALREADY_PARSED = Symbol('already parsed');
 
 /** @param {string} input @param {string} [base] */
 const invalidUrl = (input, base) =>
-  codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL', base === undefined ? { input } : { input, base });
+  Object.assign(new TypeError('Invalid URL'), { code: 'ERR_INVALID_URL', input }, base !== undefined && { base });
 
 /** @param {unknown} base */
 const optionalText = (base) => (base === undefined ? undefined : `${base}`);
@@ -69,7 +68,7 @@ class URL {
   static createObjectURL(blob) {
     const { isBlob, objectUrls } = require('internal/blob');
     if (!isBlob(blob)) throw invalidArgType('obj', 'Blob', blob);
-    const url = `blob:nodedata:${require(CRYPTO).randomUUID()}`;
+    const url = `blob:nodedata:${require('crypto').randomUUID()}`;
     objectUrls.set(url, blob);
     return url;
   }
