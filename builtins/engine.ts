@@ -45,13 +45,13 @@ export const engine = {
   callText: op([t.guest], t.string, (env, callee) => callAt(env.engine.reflection.excerpt(callee))),
   /** V8's message for an error that the engine has just given to `hook`, if it is known. */
   reword: op(
-    [t.guest, t.string, t.string, t.int32, t.int32],
+    [t.guest, t.string, t.string, t.int32, t.int32, t.optional(t.string)],
     t.optional(t.string),
-    (env, hook, name, message, line, column) => {
+    (env, hook, name, message, line, column, source) => {
       if (message.length > LONGEST_ENGINE_MESSAGE) return undefined;
       if (name === 'URIError') return 'URI malformed';
       const failure = env.engine.reflection.failure(hook);
-      return name === 'SyntaxError' ? syntaxMessage(message, failure, line, column) : runtimeMessage(message, failure);
+      return name === 'SyntaxError' ? syntaxMessage(message, failure, { line, column, source }) : runtimeMessage(message, failure);
     },
   ),
   /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
@@ -59,7 +59,7 @@ export const engine = {
     env.engine.reflection
       .frames(Math.min(limit, MAX_FRAMES), above, building)
       .map((frame) =>
-        [frame.typeName, frame.functionName, frame.file, frame.line, frame.column, +frame.isConstructor].join('\x02'),
+        [frame.typeName, frame.functionName, frame.file, frame.line, frame.column, frame.isConstructor ? 'new' : frame.isAwaiting && 'async'].join('\x02'),
       )
       .join('\x03'),
   ),

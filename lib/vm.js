@@ -12,7 +12,9 @@ module.exports = {
   /** @param {string} code @param {object} object @param {object | string} [options] */
   runInContext: (code, object, options) => runOnce(code, contextOf(object), options),
   /** @param {string} code @param {object} [object] @param {object | string} [options] */
-  runInNewContext: (code, object, options) => runOnce(code, contextOf(newContext(object, options)), options),
+  runInNewContext: function runInNewContext(code, object, options) {
+    return runOnce(code, contextOf(newContext(object, options)), options);
+  },
   /** @param {string} code @param {object | string} [options] */
   runInThisContext: (code, options) => runOnce(code, undefined, options),
   isContext,

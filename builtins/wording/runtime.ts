@@ -24,7 +24,7 @@ function typed(value: unknown): string {
 
 /** A call is marked at its parenthesis, and `new` without arguments at its callee. */
 function callee({ excerpt: { before, after } }: Failure): { text: string; isNew: boolean } | undefined {
-  if (after === '') return undefined;
+  if (before === '' && after === '') return undefined;
   const head = /^[(`]/.test(after) ? before.replace(/\?\.$/, '') : before + chainAtStart(after);
   const chain = chainAtEnd(head);
   const isNew = /\bnew\s*$/.test(head.trimEnd().slice(0, -chain.length)) && !/[\w$]\(/.test(chain);

@@ -113,16 +113,15 @@ function messageInSource(message: string, source: string, index: number): string
   return message === "expecting ','" && isInArguments(before) ? 'missing ) after argument list' : unexpected(token);
 }
 
-/** `line` is 0 where the parser gave no place. */
-export function syntaxMessage(message: string, failure: Failure, line: number, column: number): string | undefined {
+/** `line` is 0 where the parser gave no place. `source` is what `lib` is compiling, if anything. */
+export function syntaxMessage(message: string, failure: Failure, { line, column, source }: { line: number; column: number; source: string | undefined }): string | undefined {
   const { name } = failure;
   const input = failure.argument(0);
   if (failure.isInBuiltin && name === 'parse') return jsonMessage(input);
   if (name === 'RegExp') return patternMessage(input, failure.argument(1));
   if (message === 'invalid bigint literal') return typeof input === 'string' ? `Cannot convert ${input} to a BigInt` : undefined;
-  // These constructors put their arguments together into a source that is out of sight.
-  const hasSource = line > 0 && typeof input === 'string' && !name.endsWith('Function');
-  const found = hasSource ? messageInSource(message, input, indexAt(input, line, column)) : undefined;
+  const text = name === 'eval' ? input : source;
+  const found = line > 0 && typeof text === 'string' ? messageInSource(message, text, indexAt(text, line, column)) : undefined;
   const [, field, token] = /^(?:undefined private field '(.*)'|unexpected token in expression: '(.+)')$/.exec(message) ?? [];
   if (field !== undefined) return `Private field '${field}' must be declared in an enclosing class`;
   return found ?? FIXED.get(message) ?? (token === undefined ? undefined : unexpected(token));

@@ -4,8 +4,8 @@ class CallSite {
 
   /** @param {string} frame as the `captureFrames` op writes it */
   constructor(frame) {
-    const [typeName, functionName, file, line, column, isConstructor] = frame.split('\x02');
-    this.#fields = { typeName, functionName, file, line: +line, column: +column, isConstructor: isConstructor === '1' };
+    const [typeName, functionName, file, line, column, kind] = frame.split('\x02');
+    this.#fields = { typeName, functionName, file, line: +line, column: +column, isConstructor: kind === 'new', isAsync: kind === 'async' };
   }
 
   getTypeName() {
@@ -32,6 +32,9 @@ class CallSite {
   isConstructor() {
     return this.#fields.isConstructor;
   }
+  isAsync() {
+    return this.#fields.isAsync;
+  }
   isToplevel() {
     return this.#fields.typeName === '' && !this.#fields.isConstructor;
   }
@@ -42,7 +45,7 @@ class CallSite {
     return this.isEval() ? 'eval' : undefined;
   }
 
-  // V8 gives these same answers for strict-mode and synchronous frames. Ours never keep their function or receiver.
+  // V8 gives these same answers for strict-mode frames. Ours never keep their function or receiver.
   getThis() {
     return undefined;
   }
@@ -50,9 +53,6 @@ class CallSite {
     return undefined;
   }
   isNative() {
-    return false;
-  }
-  isAsync() {
     return false;
   }
   isPromiseAll() {
@@ -63,6 +63,10 @@ class CallSite {
   }
 
   toString() {
+    return this.isAsync() ? `async ${this.#describe()}` : this.#describe();
+  }
+
+  #describe() {
     const { typeName, functionName, file, line, column, isConstructor } = this.#fields;
     const place = file === '' ? '<anonymous>' : `${this.isEval() ? '<anonymous>' : file}:${line}:${column}`;
     if (isConstructor) return `new ${functionName || '<anonymous>'} (${place})`;

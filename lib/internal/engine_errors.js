@@ -5,6 +5,9 @@ const { reword: wordingOfV8 } = internalBinding('engine');
 /** Where the parser stopped, for each error it has thrown. @type {WeakMap<object, { file: string, line: number, column: number }>} */
 const syntaxLocations = new WeakMap();
 
+/** What `lib` is compiling, for the token that a syntax error names. @type {{ source: string | undefined }} */
+const compiling = { source: undefined };
+
 /** V8 has a RangeError for each of these. @type {Record<string, string>} */
 const INTERNAL_ERRORS = {
   'stack overflow': 'Maximum call stack size exceeded',
@@ -28,7 +31,7 @@ function reword(hook, error, file, line, column) {
     error.message = INTERNAL_ERRORS[message];
     return;
   }
-  const wording = wordingOfV8(hook, name, message, file === undefined ? 0 : line, column);
+  const wording = wordingOfV8(hook, name, message, file === undefined ? 0 : line, column, compiling.source);
   if (typeof wording === 'string') error.message = wording;
   if (file !== undefined) {
     const [path, lineOffset = 0, columnOffset = 0] = file.split('\x01');
@@ -40,4 +43,4 @@ function reword(hook, error, file, line, column) {
   }
 }
 
-module.exports = { reword, syntaxLocations };
+module.exports = { compiling, reword, syntaxLocations };

@@ -1,4 +1,5 @@
 /** Reads the engine's call stack, naming each frame as V8 would. No guest code runs. */
+import { awaiterOf } from './awaiters.ts';
 import type { Heap } from './heap.ts';
 import {
   Bytecode,
@@ -6,6 +7,7 @@ import {
   Frame,
   JSObject,
   KnownAtom,
+  PREDEFINED_ATOMS,
   Property,
   Runtime,
   Shape,
@@ -13,14 +15,16 @@ import {
   Tag,
   VALUE_SIZE,
 } from './layout.ts';
-import { type Excerpt, excerptAt, locate, type Position, splitOrigin } from './positions.ts';
-import { readAtom, readString } from './primitives.ts';
-import type { Pointer, Slot } from './wasm.ts';
+import { type Excerpt, excerptAt, locate, type Position, type Step, splitOrigin } from './positions.ts';
+import { atomString, readAtom, readString } from './primitives.ts';
+import type { Atom, Pointer, Slot } from './wasm.ts';
 
 export interface StackFrame extends Partial<Position> {
   functionName: string;
   typeName: string;
   isConstructor: boolean;
+  /** Whether it is suspended, waiting for the frame before it. */
+  isAwaiting?: boolean;
   /** Absent for a native function. */
   file?: string;
 }
@@ -67,21 +71,41 @@ export function readExcerpt(heap: Heap, above: Slot): Excerpt {
   return { before: '', after: '' };
 }
 
-function ownValue(heap: Heap, object: Pointer, atom: number, tag: number): Pointer {
+/** The first own data property of a type that `accepts` takes, given its key and the address of its value. */
+function findProperty(
+  heap: Heap,
+  object: Pointer,
+  tag: number,
+  accepts: (atom: Atom, value: Pointer) => boolean,
+): { atom: Atom; value: Pointer } | undefined {
   const shape = heap.word(object + JSObject.shape);
   const count = Math.min(heap.word(shape + Shape.count), MAX_PROPERTIES_SEARCHED);
+  const slots = heap.word(object + JSObject.properties);
   for (let index = 0; index < count; index++) {
     const entry = shape + Shape.properties + index * 8;
-    if (heap.word(entry + 4) !== atom || (heap.word(entry) >>> Property.flagShift) & Property.kindMask) continue;
-    const slot = heap.word(object + JSObject.properties) + index * VALUE_SIZE;
-    return heap.tag(slot) === tag ? heap.word(slot) : 0;
+    const slot = slots + index * VALUE_SIZE;
+    if (heap.tag(slot) !== tag || (heap.word(entry) >>> Property.flagShift) & Property.kindMask) continue;
+    const [atom, value] = [heap.word(entry + 4), heap.word(slot)];
+    if (atom !== 0 && accepts(atom, value)) return { atom, value };
   }
-  return 0;
+  return undefined;
 }
 
+/** The same among an object's nearest prototypes too. */
+function findInherited(...[heap, start, tag, accepts]: Parameters<typeof findProperty>) {
+  for (let step = 0, object = start; object !== 0 && step < MAX_PROTOTYPES; step++) {
+    const found = findProperty(heap, object, tag, accepts);
+    if (found !== undefined) return found;
+    object = heap.word(heap.word(object + JSObject.shape) + Shape.prototype);
+  }
+  return undefined;
+}
+
+const shortString = (heap: Heap, string: Pointer): string => readString(heap, string).slice(0, MAX_NAME_LENGTH);
+
 export function nameOf(heap: Heap, callable: Pointer): string {
-  const string = ownValue(heap, callable, KnownAtom.name, Tag.string);
-  const name = string === 0 ? '' : readString(heap, string).slice(0, MAX_NAME_LENGTH);
+  const found = findProperty(heap, callable, Tag.string, (atom) => atom === KnownAtom.name);
+  const name = found === undefined ? '' : shortString(heap, found.value);
   return name === '<eval>' ? '' : name;
 }
 
@@ -90,28 +114,37 @@ export function typeOf(heap: Heap, receiver: Pointer): string {
   if (classId === ClassId.global) return '';
   if (classId === ClassId.proxy) return 'Proxy';
   if (classId === ClassId.nativeFunction || hasBytecode(heap, receiver)) return nameOf(heap, receiver) || 'Function';
-  let object = receiver;
-  for (let step = 0; object !== 0 && step < MAX_PROTOTYPES; step++) {
-    const owner = ownValue(heap, object, KnownAtom.constructor, Tag.object);
-    if (owner !== 0) return nameOf(heap, owner) || 'Object';
-    object = heap.word(heap.word(object + JSObject.shape) + Shape.prototype);
-  }
-  return 'Object';
+  const owner = findInherited(heap, receiver, Tag.object, (atom) => atom === KnownAtom.constructor);
+  return (owner && nameOf(heap, owner.value)) || 'Object';
 }
 
-function describe(heap: Heap, frame: Pointer, calledConstructor: boolean): StackFrame {
+/** `JSON`, `Math` and `Reflect` are plain objects but for their tags. */
+function tagOf(heap: Heap, receiver: Pointer): string | undefined {
+  const isTag = (atom: Atom) => atom > 0 && atom < PREDEFINED_ATOMS && readString(heap, atomString(heap, atom)) === 'Symbol.toStringTag';
+  const found = findProperty(heap, receiver, Tag.string, isTag);
+  return found && shortString(heap, found.value);
+}
+
+/** A function that was assigned to a property has no name, and goes by the property's. */
+function methodName(heap: Heap, receiver: Pointer, callee: Pointer): string {
+  const found = findInherited(heap, receiver, Tag.object, (_, value) => value === callee);
+  return (found && readAtom(heap, found.atom)?.slice(0, MAX_NAME_LENGTH)) || '';
+}
+
+function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
   const callee = heap.word(frame + Frame.function);
   const isSuspendable = (heap.word(frame + Frame.mode) & ASYNC_MODE) !== 0;
   const suspendedThis = frame + SUSPENDED_RECEIVER;
   let receiver = heap.word(frame + Frame.receiver);
   if (isSuspendable) receiver = heap.tag(suspendedThis) === Tag.object ? heap.word(suspendedThis) : 0;
   const isConstructor = heap.word(frame + Frame.newTarget) !== 0;
-  const functionName = nameOf(heap, callee);
+  const functionName = nameOf(heap, callee) || methodName(heap, receiver, callee);
   const typeName = receiver === 0 || isConstructor ? '' : typeOf(heap, receiver);
-  if (!hasBytecode(heap, callee)) return { functionName, typeName, isConstructor };
+  if (!hasBytecode(heap, callee))
+    return { functionName, typeName: (typeName === 'Object' && tagOf(heap, receiver)) || typeName, isConstructor };
   const bytecode = heap.word(callee + JSObject.payload);
   const { file, adjust } = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename)) ?? '');
-  const { line, column } = adjust(locate(heap, bytecode, offsetIn(heap, frame, bytecode), calledConstructor));
+  const { line, column } = adjust(locate(heap, bytecode, offsetIn(heap, frame, bytecode), step));
   return { functionName, typeName, isConstructor, file, line, column };
 }
 
@@ -130,8 +163,14 @@ export function readFrames(heap: Heap, limit: number, above: Slot, building: Slo
     const isBuilding = heap.word(frame + Frame.newTarget) === objectIn(building);
     const isBuildingCall = heap.word(frame + Frame.function) === objectIn(building);
     if (frames.length === 0 && (isBuilding || isBuildingCall)) continue;
-    const described = describe(heap, frame, heap.word(callee + Frame.newTarget) !== 0);
+    const described = describe(heap, frame, heap.word(callee + Frame.newTarget) === 0 ? 'call' : 'new');
     if (described.file !== undefined || !INVISIBLE_NATIVES.has(described.functionName)) frames.push(described);
+    let awaiter = heap.classOf(frame + Frame.function) === ClassId.asyncFunction ? awaiterOf(heap, frame) : 0;
+    if (awaiter === 0) continue;
+    // It was resumed, so all that is left below it is the loop.
+    for (; awaiter !== 0 && frames.length < limit; awaiter = awaiterOf(heap, awaiter))
+      frames.push({ ...describe(heap, awaiter, 'await'), isAwaiting: true });
+    break;
   }
   return frames;
 }

@@ -93,15 +93,20 @@ function textAround(heap: Heap, bytecode: Pointer, start: Position, position: Po
 export const excerptAt = (heap: Heap, bytecode: Pointer, offset: number): Excerpt =>
   textAround(heap, bytecode, ...decodePositions(heap, bytecode, offset), LOOK_AHEAD);
 
-const NAME_AT_END = /(?<![\p{ID_Continue}$#])[\p{ID_Continue}$#]+[ \t]*$/u;
-const CONSTRUCTION = /\bnew[ \t]+[\p{ID_Continue}$.]+[ \t]*$/u;
+/** What a frame is in the middle of. */
+export type Step = 'call' | 'new' | 'await';
 
-/** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, or at `new`. */
-export function locate(heap: Heap, bytecode: Pointer, offset: number, calledConstructor: boolean): Position {
+const NAME_AT_END = /(?<![\p{ID_Continue}$#])[\p{ID_Continue}$#]+[ \t]*$/u;
+const KEYWORD_AT_END = {
+  call: undefined,
+  new: /\bnew[ \t]+[\p{ID_Continue}$.]*[ \t]*$/u,
+  await: /\bawait[ \t]+(?:new[ \t]+)?(?:[\p{ID_Continue}$.#]|\([^()\n]*\))*$/u,
+};
+
+/** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, `new` or `await`. */
+export function locate(heap: Heap, bytecode: Pointer, offset: number, step: Step): Position {
   const [start, position] = decodePositions(heap, bytecode, offset);
   const { before, after } = textAround(heap, bytecode, start, position, 1);
-  if (after === '.') return { line: position.line, column: position.column + 1 };
-  if (after !== '(') return position;
-  const callee = (calledConstructor && CONSTRUCTION.exec(before)) || NAME_AT_END.exec(before);
-  return { line: position.line, column: position.column - (callee?.[0].length ?? 0) };
+  const lead = KEYWORD_AT_END[step]?.exec(before) ?? (after === '(' ? NAME_AT_END.exec(before) : null);
+  return { line: position.line, column: position.column + (lead === null ? Number(after === '.') : -lead[0].length) };
 }

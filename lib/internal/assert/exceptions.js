@@ -103,7 +103,7 @@ function expectFailure(asserter, assertion, outcome, args) {
     throw invalidArgType('error', ['Object', 'Error', 'Function', 'RegExp'], expected);
   }
   const actual = outcome?.error;
-  const fields = { actual, expected, operator: assertion.name, stackStartFn: assertion };
+  const fields = { actual, expected, operator: assertion.name, stackStartFn: assertion === rejects ? expectFailure : assertion };
   if (outcome === undefined) {
     const missing = `Missing expected ${nounOf(assertion)}${expected?.name ? ` (${expected.name})` : ''}`;
     throw failure(asserter, { ...fields, message: message ? `${missing}: ${message}` : `${missing}.` });

@@ -29,6 +29,7 @@ function replaceDate(global) {
     name: { value: Native.name },
     prototype: { value: prototype, writable: false },
   });
+  Object.setPrototypeOf(StandIn, global.Function.prototype);
   defineMembers(StandIn, {
     now: Native.now,
     parse: (/** @type {unknown} */ text) => parse(`${text}`),

@@ -4,6 +4,8 @@ const { replaceDate } = require('internal/language/date');
 const { defineMembers } = require('internal/language/members');
 const { defineLazy } = require('internal/lazy');
 
+const compiler = internalBinding('compiler');
+
 const dispose = Symbol('Symbol.dispose');
 const asyncDispose = Symbol('Symbol.asyncDispose');
 
@@ -58,11 +60,11 @@ function guardJoin(prototype) {
   });
 }
 
-/**
- * @param {any} global
- * @param {() => AsyncGenerator} asyncGenerator any such function of that realm, as no global leads to its prototypes
- */
-function completeRealm(global, asyncGenerator) {
+/** @param {any} global */
+function completeRealm(global) {
+  // No global leads to the prototypes of async iterators.
+  const sample = compiler.compile('(async function* () {})', { filename: '' }, global.Object);
+  const asyncGenerator = compiler.evaluate(sample, global.Object);
   Object.defineProperties(global.Symbol, { dispose: { value: dispose }, asyncDispose: { value: asyncDispose } });
   defineMembers(global.Iterator.prototype, {
     /** @this {any} */
@@ -91,6 +93,7 @@ function completeRealm(global, asyncGenerator) {
   replaceDate(global);
 }
 
-completeRealm(globalThis, async function* () {});
+completeRealm(globalThis);
+
 
 module.exports = { completeRealm };

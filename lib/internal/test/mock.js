@@ -180,7 +180,6 @@ class MockTracker {
 
   /** @param {...any} args */
   fn(...args) {
-    // biome-ignore lint/complexity/useArrowFunction: a mock can be called with `new`
     const [[original = function () {}, implementation = original], options] = splitOptions(args);
     validateFunction(original, 'original');
     validateFunction(implementation, 'implementation');

@@ -52,7 +52,7 @@ function yamlField([name, value]) {
 function failureFields({ error, place }) {
   if (error === undefined) return {};
   const { cause } = error;
-  const frames = typeof cause?.stack === 'string' ? cause.stack.match(/(?<=^ {4}at ).*/gm) : undefined;
+  const frames = typeof cause?.stack === 'string' ? cause.stack.match(/(?<=^ {4}at )(?!.*\bnode:).*/gm) : undefined;
   return {
     location: place && `${place.file}:${place.line}:${place.column}`,
     failureType: error.failureType,

@@ -14,7 +14,7 @@ const MAX_TIMEOUT = 2 ** 31 - 1;
 const CANCELLATIONS = ['cancelledByParent', 'testAborted', 'testTimeoutFailure'];
 
 /** The task whose code is running. @type {{ run: Function, getStore(): Task | undefined }} */
-const current = new AsyncLocalStorage();
+const current = /** @type {any} */ (new AsyncLocalStorage());
 const ownFailures = new WeakSet();
 
 /** @param {any} cause @param {string} failureType @returns {Failure} */
@@ -67,6 +67,7 @@ class Task {
   /** @type {'waiting' | 'running' | 'ended'} */
   state = 'waiting';
   duration = 0;
+  concurrency = 1;
   /** What the body and the hooks are given. @type {any} */
   context;
   /** What runs after the body, and after the hooks. @type {{ checkPlan?: () => unknown, resetMocks?: () => void }} */
@@ -103,7 +104,6 @@ class Task {
     this.options = options;
     this.body = body;
     this.place = place;
-    /** @type {number} */
     this.concurrency = concurrency === true ? Infinity : concurrency || 1;
     /** @type {number | undefined} */
     this.timeout = options.timeout ?? parent?.timeout;

@@ -1,5 +1,6 @@
 // The URL class. The host parses; an instance keeps the resulting parts.
 
+const { defineBrand } = require('internal/util/brands');
 const { defineInterface, forbidCloning, kInspect } = require('internal/webidl');
 const { invalidArgType, missingArgs } = require('internal/errors');
 
@@ -77,6 +78,10 @@ class URL {
   static revokeObjectURL(url) {
     if (arguments.length === 0) throw missingArgs('url');
     require('internal/blob').objectUrls.delete(`${url}`);
+  }
+
+  static {
+    defineBrand('URL', (value) => #parts in value);
   }
 
   #current() {

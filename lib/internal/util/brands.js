@@ -1,6 +1,6 @@
 // Lets `util.types` recognise the classes of modules that it must not load: until one loads, it has no instances.
 
-/** @typedef {'CryptoKey' | 'EventTarget' | 'External' | 'KeyObject'} Brand */
+/** @typedef {'CryptoKey' | 'EventTarget' | 'External' | 'KeyObject' | 'URL'} Brand */
 
 /** @type {Map<Brand, (value: any) => boolean>} */
 const checks = new Map();

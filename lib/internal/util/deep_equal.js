@@ -119,14 +119,14 @@ class Comparison {
     if (Object.getPrototypeOf(actual) === Object.prototype && Object.getPrototypeOf(expected) === Object.prototype) return true;
     if (hasBrand(actual, 'KeyObject')) return hasBrand(expected, 'KeyObject') && actual.equals(expected);
     if (hasBrand(actual, 'CryptoKey')) {
-      const { KeyObject } = require(/** @type {string} */ ('cryp' + 'to'));
+      const { KeyObject } = require('crypto');
       return (
         hasBrand(expected, 'CryptoKey') &&
         ['type', 'extractable', 'algorithm', 'usages'].every((key) => this.equal(actual[key], expected[key])) &&
         KeyObject.from(actual).equals(KeyObject.from(expected))
       );
     }
-    return actual[Symbol.toStringTag] !== 'URL' || actual.href === expected.href;
+    return !hasBrand(actual, 'URL') || actual.href === expected.href;
   }
 
   /** @param {any} actual @param {any} expected */
@@ -190,7 +190,9 @@ class Comparison {
     return sought.every((entry) => {
       // Entries mostly come in the same order or the opposite one.
       const last = candidates.length - 1;
-      const found = last > 0 && !matches(candidates[0], entry) && matches(candidates[last], entry) ? last : candidates.findIndex((candidate) => matches(candidate, entry));
+      if (last < 0) return false;
+      let found = matches(candidates[0], entry) ? 0 : last || -1;
+      while (found > 0 && !matches(candidates[found], entry)) found = found === 1 ? -1 : found - 1;
       if (found !== -1) candidates.splice(found, 1);
       return found !== -1;
     });

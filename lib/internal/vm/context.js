@@ -2,6 +2,7 @@
 
 const { protectRealm } = require('internal/bootstrap/loaders');
 const { invalidArgType } = require('internal/errors');
+const { completeRealm } = require('internal/language/index');
 const { captureStackTrace } = require('internal/stack_trace');
 const { validateBoolean, validateObject, validateOneOf, validateString } = require('internal/validators');
 const { importTag } = require('internal/vm/dynamic_import');
@@ -51,8 +52,7 @@ function createRealm() {
   delete global.InternalError;
   defineHidden(global.Error, 'captureStackTrace', captureStackTrace);
   global.Error.stackTraceLimit = 10;
-  for (const name of ['dispose', 'asyncDispose'])
-    Object.defineProperty(global.Symbol, name, { value: Reflect.get(Symbol, name) });
+  completeRealm(global);
   const lend = (/** @type {string} */ name, /** @type {() => unknown} */ create) =>
     Object.defineProperty(global, name, {
       get: create,
@@ -62,7 +62,6 @@ function createRealm() {
       },
       configurable: true,
     });
-  lend('Intl', () => Reflect.get(globalThis, 'Intl'));
   /** @type {object | undefined} */
   let silentConsole;
   // As in Node, where a context's own console speaks only to a debugger.

@@ -1,5 +1,6 @@
 // Decides how each kind of object looks: `label open items, properties close`.
 
+const { hasBrand } = require('internal/util/brands');
 const { enumerableKeys, nonIndexKeys } = require('internal/util/own_keys');
 const { UNBOX, mapSize, setSize, typedLength } = require('internal/util/slots');
 const { engineName, isInstance, titleOf } = require('internal/util/inspect/names');
@@ -51,6 +52,8 @@ const bracketed = (printer, list, title, contents) => ({
 function plainShape(printer, value, identity) {
   const isPlain = identity.name === 'Object' && identity.tag === '';
   if (!isPlain && isInstance(value, Error)) return errorShape(printer, value, identity);
+  if (!isPlain && hasBrand(value, 'URL') && identity.level <= printer.depth)
+    return labelled(value.href, keysOf(printer, value));
   return braced(isPlain ? '' : titleOf(identity, engineName(value)), keysOf(printer, value));
 }
 
