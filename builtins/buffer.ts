@@ -62,7 +62,10 @@ export const buffer = {
     (env, haystack, value, as, offset, back) => {
       const alignment = as === 'utf16le' ? 2 : 1;
       const needle = asBytes(value, as);
-      const from = Math.min(haystack.length, Math.max(-1, Math.trunc(offset < 0 ? offset + haystack.length : offset) || 0));
+      const from = Math.min(
+        haystack.length,
+        Math.max(-1, Math.trunc(offset < 0 ? offset + haystack.length : offset) || 0),
+      );
       if (needle.length === 0) return Math.max(0, from);
       const units = needle.subarray(0, needle.length - (needle.length % alignment));
       if (units.length === 0 || (back ? from < 0 : from + needle.length > haystack.length)) return -1;

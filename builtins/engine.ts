@@ -51,7 +51,9 @@ export const engine = {
       if (message.length > LONGEST_ENGINE_MESSAGE) return undefined;
       if (name === 'URIError') return 'URI malformed';
       const failure = env.engine.reflection.failure(hook);
-      return name === 'SyntaxError' ? syntaxMessage(message, failure, { line, column, source }) : runtimeMessage(message, failure);
+      return name === 'SyntaxError'
+        ? syntaxMessage(message, failure, { line, column, source })
+        : runtimeMessage(message, failure);
     },
   ),
   /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
@@ -59,7 +61,14 @@ export const engine = {
     env.engine.reflection
       .frames(Math.min(limit, MAX_FRAMES), above, building)
       .map((frame) =>
-        [frame.typeName, frame.functionName, frame.file, frame.line, frame.column, frame.isConstructor ? 'new' : frame.isAwaiting && 'async'].join('\x02'),
+        [
+          frame.typeName,
+          frame.functionName,
+          frame.file,
+          frame.line,
+          frame.column,
+          frame.isConstructor ? 'new' : frame.isAwaiting && 'async',
+        ].join('\x02'),
       )
       .join('\x03'),
   ),

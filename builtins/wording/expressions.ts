@@ -66,14 +66,16 @@ export function abridge(chain: string): string {
   let text = '';
   for (let index = 0; index < code.length; index++) {
     const character = code.charAt(index);
-    const closing = character === '"' ? code.indexOf('"', index + 1) : '(['.includes(character) ? partnerOf(code, index, 1) : -1;
+    const closing =
+      character === '"' ? code.indexOf('"', index + 1) : '(['.includes(character) ? partnerOf(code, index, 1) : -1;
     if (closing === -1) {
       text += character.trim();
       continue;
     }
     const inner = chain.slice(index + 1, closing).trim();
     if (character === '"') text += `"${inner}"`;
-    else if (character === '[') text += text !== '' && /^(['"])[^'"]*\1$/.test(inner) ? `.${inner.slice(1, -1)}` : `[${inner}]`;
+    else if (character === '[')
+      text += text !== '' && /^(['"])[^'"]*\1$/.test(inner) ? `.${inner.slice(1, -1)}` : `[${inner}]`;
     else if (text !== '') text += '(...)';
     else text += /^0\s*,\s*[\w$.]+$/.test(inner) ? `(0 , ${chainAtEnd(inner)})` : '(intermediate value)';
     index = closing;

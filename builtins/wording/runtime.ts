@@ -64,7 +64,8 @@ function notIterable(failure: Failure): string {
   const chain = chainAtEnd(before + chainAtStart(after));
   const lead = (before + chainAtStart(after)).trimEnd().slice(0, -chain.length);
   const subject = /(\bof|\.\.\.|\byield\s*\*)\s*$/.test(lead) ? abridge(chain) : patternAhead(after, '[')?.source;
-  if (subject?.endsWith('(...)')) return `${subject.slice(0, -5)} is not a function or its return value is not iterable`;
+  if (subject?.endsWith('(...)'))
+    return `${subject.slice(0, -5)} is not a function or its return value is not iterable`;
   return `${subject ?? 'value'} is not iterable`;
 }
 
@@ -117,7 +118,8 @@ const EXACT: Record<string, Wording> = {
   'not an object': notAnObject,
   'value is not iterable': notIterable,
   'cannot convert to object': notConvertible,
-  'class constructors must be invoked with \'new\'': ({ name }) => `Class constructor ${name} cannot be invoked without 'new'`,
+  "class constructors must be invoked with 'new'": ({ name }) =>
+    `Class constructor ${name} cannot be invoked without 'new'`,
   'must be called with new': ({ name }) =>
     name === 'Promise' ? "Promise constructor cannot be invoked without 'new'" : `Constructor ${name} requires 'new'`,
   'this is not initialized': SUPER_FIRST,
@@ -144,7 +146,9 @@ const EXACT: Record<string, Wording> = {
   'cannot convert symbol to string': 'Cannot convert a Symbol value to a string',
   'cannot convert symbol to number': 'Cannot convert a Symbol value to a number',
   'cannot convert bigint to number': ({ isInBuiltin }) =>
-    isInBuiltin ? 'Cannot convert a BigInt value to a number' : 'Cannot mix BigInt and other types, use explicit conversions',
+    isInBuiltin
+      ? 'Cannot convert a BigInt value to a number'
+      : 'Cannot mix BigInt and other types, use explicit conversions',
   'bigint argument with unary +': 'Cannot convert a BigInt value to a number',
   'cannot convert to BigInt: not an integer': (failure) =>
     `The number ${argument(failure)} cannot be converted to a BigInt because it is not an integer`,
@@ -187,7 +191,10 @@ const EXACT: Record<string, Wording> = {
 
 const PATTERNS: [RegExp, Wording][] = [
   [/^cannot read property 'Symbol\.iterator' of /, notIterable],
-  [/^cannot read property '(.*)' of (\w+)$/s, (_, key, value) => `Cannot read properties of ${value} (reading '${key}')`],
+  [
+    /^cannot read property '(.*)' of (\w+)$/s,
+    (_, key, value) => `Cannot read properties of ${value} (reading '${key}')`,
+  ],
   [/^cannot set property '(.*)' of (\w+)$/s, (_, key, value) => `Cannot set properties of ${value} (setting '${key}')`],
   [
     /^cannot read property of (\w+)$/,
@@ -201,7 +208,8 @@ const PATTERNS: [RegExp, Wording][] = [
   [
     /^'(.*)' is read-only$/s,
     ({ excerpt: { before, after }, isInBuiltin }, key) =>
-      !isInBuiltin && after.replace(/^(\+\+|--)/, '').startsWith(key) && !before.endsWith('.') || (/^(\+\+|--|[-+*/|&?]*=)/.test(after) && chainAtEnd(before) === key)
+      (!isInBuiltin && after.replace(/^(\+\+|--)/, '').startsWith(key) && !before.endsWith('.')) ||
+      (/^(\+\+|--|[-+*/|&?]*=)/.test(after) && chainAtEnd(before) === key)
         ? 'Assignment to constant variable.'
         : `Cannot assign to read only property '${key}' of object '#<Object>'`,
   ],
@@ -214,7 +222,8 @@ const PATTERNS: [RegExp, Wording][] = [
   [/^invalid array index: (.*)$/, (_, index) => `Invalid index : ${index}`],
   [
     /^(\w+) object expected$/,
-    ({ name, owner }, type) => `Method ${type}.prototype.${name} called on incompatible receiver ${owner ? `#<${owner}>` : 'undefined'}`,
+    ({ name, owner }, type) =>
+      `Method ${type}.prototype.${name} called on incompatible receiver ${owner ? `#<${owner}>` : 'undefined'}`,
   ],
 ];
 

@@ -91,14 +91,18 @@ function unexpected(token: string): string {
 function isInArguments(before: string): boolean {
   let depth = 0;
   let index = before.length;
-  while (depth <= 0 && index-- > 0) depth += Number('([{'.includes(before.charAt(index))) - Number(')]}'.includes(before.charAt(index)));
+  while (depth <= 0 && index-- > 0)
+    depth += Number('([{'.includes(before.charAt(index))) - Number(')]}'.includes(before.charAt(index)));
   return before[index] === '(' && !/\bfunction\b[\s\w$*]*$/.test(before.slice(0, index));
 }
 
 function messageInSource(message: string, source: string, index: number): string | undefined {
   const before = source.slice(Math.max(0, index - LOOK_AROUND), index);
   const after = source.slice(index, index + LOOK_AROUND);
-  const token = source.startsWith('(function') && WRAPPER_END.test(after) ? '' : (TOKEN.exec(after)?.[0] ?? '');
+  // A spare brace closes the wrapper early, and the parser then stops at the wrapper's own.
+  const isAtEnd =
+    source.startsWith('(function') && WRAPPER_END.test(after) && !(message === "expecting ')'" && after[0] === '}');
+  const token = isAtEnd ? '' : (TOKEN.exec(after)?.[0] ?? '');
   if (message.startsWith('invalid redefinition')) {
     const name = /([\p{ID_Continue}$]+)\s*$/u.exec(before)?.[1];
     const isNamed = name !== undefined && !/^(let|const|var|class|function)$/.test(name);
@@ -114,15 +118,22 @@ function messageInSource(message: string, source: string, index: number): string
 }
 
 /** `line` is 0 where the parser gave no place. `source` is what `lib` is compiling, if anything. */
-export function syntaxMessage(message: string, failure: Failure, { line, column, source }: { line: number; column: number; source: string | undefined }): string | undefined {
+export function syntaxMessage(
+  message: string,
+  failure: Failure,
+  { line, column, source }: { line: number; column: number; source: string | undefined },
+): string | undefined {
   const { name } = failure;
   const input = failure.argument(0);
   if (failure.isInBuiltin && name === 'parse') return jsonMessage(input);
   if (name === 'RegExp') return patternMessage(input, failure.argument(1));
-  if (message === 'invalid bigint literal') return typeof input === 'string' ? `Cannot convert ${input} to a BigInt` : undefined;
+  if (message === 'invalid bigint literal')
+    return typeof input === 'string' ? `Cannot convert ${input} to a BigInt` : undefined;
   const text = name === 'eval' ? input : source;
-  const found = line > 0 && typeof text === 'string' ? messageInSource(message, text, indexAt(text, line, column)) : undefined;
-  const [, field, token] = /^(?:undefined private field '(.*)'|unexpected token in expression: '(.+)')$/.exec(message) ?? [];
+  const found =
+    line > 0 && typeof text === 'string' ? messageInSource(message, text, indexAt(text, line, column)) : undefined;
+  const [, field, token] =
+    /^(?:undefined private field '(.*)'|unexpected token in expression: '(.+)')$/.exec(message) ?? [];
   if (field !== undefined) return `Private field '${field}' must be declared in an enclosing class`;
   return found ?? FIXED.get(message) ?? (token === undefined ? undefined : unexpected(token));
 }

@@ -5,7 +5,15 @@ class CallSite {
   /** @param {string} frame as the `captureFrames` op writes it */
   constructor(frame) {
     const [typeName, functionName, file, line, column, kind] = frame.split('\x02');
-    this.#fields = { typeName, functionName, file, line: +line, column: +column, isConstructor: kind === 'new', isAsync: kind === 'async' };
+    this.#fields = {
+      typeName,
+      functionName,
+      file,
+      line: +line,
+      column: +column,
+      isConstructor: kind === 'new',
+      isAsync: kind === 'async',
+    };
   }
 
   getTypeName() {

@@ -113,6 +113,8 @@ Object.defineProperty(Error, 'prepareStackTrace', {
   configurable: true,
 });
 ErrorClass.stackTraceLimit = 10;
+// Frames are named after these tags, which the engine makes only when they are first read.
+for (const namespace of [JSON, Math, Reflect]) Reflect.get(namespace, Symbol.toStringTag);
 setHook('backtrace', onError);
 
 module.exports = { captureStackTrace };

@@ -120,7 +120,8 @@ export function typeOf(heap: Heap, receiver: Pointer): string {
 
 /** `JSON`, `Math` and `Reflect` are plain objects but for their tags. */
 function tagOf(heap: Heap, receiver: Pointer): string | undefined {
-  const isTag = (atom: Atom) => atom > 0 && atom < PREDEFINED_ATOMS && readString(heap, atomString(heap, atom)) === 'Symbol.toStringTag';
+  const isTag = (atom: Atom) =>
+    atom > 0 && atom < PREDEFINED_ATOMS && readString(heap, atomString(heap, atom)) === 'Symbol.toStringTag';
   const found = findProperty(heap, receiver, Tag.string, isTag);
   return found && shortString(heap, found.value);
 }

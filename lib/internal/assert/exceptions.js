@@ -20,7 +20,8 @@ const matches = (pattern, value) => RegExp.prototype.exec.call(pattern, String(v
 const isErrorClass = (callable) => Object.prototype.isPrototypeOf.call(Error, callable);
 
 /** @param {any} value */
-const isPromiseLike = (value) => typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function';
+const isPromiseLike = (value) =>
+  typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function';
 
 /** @param {() => unknown} body @returns {Outcome} */
 function outcomeOf(body) {
@@ -51,7 +52,8 @@ async function settled(source) {
 class Comparison {}
 
 /** @param {unknown} actual @param {unknown} expected @param {unknown} [message] */
-const diffOf = (actual, expected, message) => new AssertionError({ actual, expected, message, operator: 'deepStrictEqual' }).message;
+const diffOf = (actual, expected, message) =>
+  new AssertionError({ actual, expected, message, operator: 'deepStrictEqual' }).message;
 
 /** Why an error does not have the expected properties, if it does not. @param {any} actual @param {any} expected */
 function propertyMismatch(actual, expected) {
@@ -60,11 +62,17 @@ function propertyMismatch(actual, expected) {
   else if (keys.length === 0) throw invalidArgValue('error', expected, 'may not be an empty object');
   const { isDeepStrictEqual } = require('internal/util/deep_equal');
   /** @param {string} key */
-  const fitsPattern = (key) => typeof actual[key] === 'string' && isRegExp(expected[key]) && matches(expected[key], actual[key]);
+  const fitsPattern = (key) =>
+    typeof actual[key] === 'string' && isRegExp(expected[key]) && matches(expected[key], actual[key]);
   if (keys.every((key) => fitsPattern(key) || (key in actual && isDeepStrictEqual(actual[key], expected[key])))) return;
   /** @param {any} source */
   const pick = (source) =>
-    Object.assign(new Comparison(), Object.fromEntries(keys.filter((key) => key in source).map((key) => [key, (fitsPattern(key) ? actual : source)[key]])));
+    Object.assign(
+      new Comparison(),
+      Object.fromEntries(
+        keys.filter((key) => key in source).map((key) => [key, (fitsPattern(key) ? actual : source)[key]]),
+      ),
+    );
   return diffOf(pick(actual), pick(expected));
 }
 
@@ -103,7 +111,12 @@ function expectFailure(asserter, assertion, outcome, args) {
     throw invalidArgType('error', ['Object', 'Error', 'Function', 'RegExp'], expected);
   }
   const actual = outcome?.error;
-  const fields = { actual, expected, operator: assertion.name, stackStartFn: assertion === rejects ? expectFailure : assertion };
+  const fields = {
+    actual,
+    expected,
+    operator: assertion.name,
+    stackStartFn: assertion === rejects ? expectFailure : assertion,
+  };
   if (outcome === undefined) {
     const missing = `Missing expected ${nounOf(assertion)}${expected?.name ? ` (${expected.name})` : ''}`;
     throw failure(asserter, { ...fields, message: message ? `${missing}: ${message}` : `${missing}.` });
@@ -123,7 +136,8 @@ function expectFailure(asserter, assertion, outcome, args) {
     const text = diffOf(actual, expected, message);
     throw failure(asserter, { ...fields, message: message ? text : undefined }, text);
   }
-  if (mismatch !== undefined) throw isError(message) ? message : failure(asserter, { ...fields, message: message || undefined }, mismatch);
+  if (mismatch !== undefined)
+    throw isError(message) ? message : failure(asserter, { ...fields, message: message || undefined }, mismatch);
 }
 
 /** @param {unknown} error @param {any} expected */

@@ -49,7 +49,12 @@ function comparison(name, holds, operator = name) {
 
 /** @param {'loose' | 'strict' | 'partial'} standard @param {boolean} wanted @returns {(actual: unknown, expected: unknown, asserter: any) => boolean} */
 const deeply = (standard, wanted) => (actual, expected, asserter) =>
-  require('internal/util/deep_equal').isDeepEqual(actual, expected, standard, optionsOf.get(asserter)?.skipPrototype) === wanted;
+  require('internal/util/deep_equal').isDeepEqual(
+    actual,
+    expected,
+    standard,
+    optionsOf.get(asserter)?.skipPrototype,
+  ) === wanted;
 
 /** @param {unknown} actual @param {unknown} expected */
 // biome-ignore lint/suspicious/noDoubleEquals: this is what `assert.equal` means
@@ -66,7 +71,11 @@ function matcher(operator, wanted, complaint) {
       typeof actual === 'string'
         ? `The input ${complaint} the regular expression ${show(expected)}. Input:\n\n${show(actual)}\n`
         : `The "string" argument must be of type string. Received type ${typeof actual} (${show(actual)})`;
-    throw failure(this, { actual, expected, message: message || undefined, operator, stackStartFn: assertion }, generated);
+    throw failure(
+      this,
+      { actual, expected, message: message || undefined, operator, stackStartFn: assertion },
+      generated,
+    );
   }
   return Object.defineProperty(assertion, 'name', { value: operator });
 }

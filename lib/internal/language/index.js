@@ -95,5 +95,4 @@ function completeRealm(global) {
 
 completeRealm(globalThis);
 
-
 module.exports = { completeRealm };

@@ -32,9 +32,13 @@ const standIns = new Map();
 function createStandIn(id) {
   /** @param {string} name */
   const refusal = (name) =>
-    Object.defineProperty(function refuse() {
-      throw unsupported(name === '' ? `node:${id}` : `${id}.${name}`);
-    }, 'name', { value: name });
+    Object.defineProperty(
+      function refuse() {
+        throw unsupported(name === '' ? `node:${id}` : `${id}.${name}`);
+      },
+      'name',
+      { value: name },
+    );
   if (!Object.hasOwn(MEMBERS, id)) return refusal('');
   const [functions, values = []] = MEMBERS[id].split('|').map((names) => names.trim().split(/\s+/));
   const standIn = Object.fromEntries(functions.map((name) => [name, refusal(name)]));

@@ -11,7 +11,9 @@ const { captureFrames } = internalBinding('engine');
 /** @typedef {InstanceType<typeof Task>} AnyTask */
 
 const ASSERT_METHODS = `deepEqual deepStrictEqual doesNotMatch doesNotReject doesNotThrow equal fail ifError match
-notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok partialDeepStrictEqual rejects strictEqual throws`.split(/\s/);
+notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok partialDeepStrictEqual rejects strictEqual throws`.split(
+  /\s/,
+);
 
 /** The methods of `t.assert`. A program may register more. @type {Map<string, Function>} */
 const assertions = new Map(ASSERT_METHODS.map((name) => [name, /** @type {any} */ (require('assert'))[name]]));

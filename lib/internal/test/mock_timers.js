@@ -3,6 +3,8 @@
 const { AbortError, invalidArgType, invalidArgValue, invalidState } = require('internal/errors');
 const { validateAbortSignal, validateNumber, validateStringArray } = require('internal/validators');
 
+/** @typedef {InstanceType<typeof import('internal/abort_controller').AbortSignal>} AbortSignal */
+
 const APIS = ['setTimeout', 'setInterval', 'setImmediate', 'Date', 'scheduler.wait'];
 const MAX_DELAY = 2 ** 31 - 1;
 
@@ -135,7 +137,10 @@ function replacementsOn(clock) {
   /** @param {() => void} callback */
   const immediate = (callback) => new MockTimer(clock, callback, -1, false);
   /** @param {boolean} repeats @returns {(callback: Function, delay: number, ...args: unknown[]) => MockTimer} */
-  const starter = (repeats) => (callback, delay, ...args) => clock.after(() => callback(...args), delay, repeats);
+  const starter =
+    (repeats) =>
+    (callback, delay, ...args) =>
+      clock.after(() => callback(...args), delay, repeats);
   /** @param {number} delay @param {unknown} value @param {object} [options] */
   const sleep = (delay, value, options) => clock.wait((wake) => clock.after(wake, delay), value, options);
   /** @param {Function} callback @param {...unknown} args */

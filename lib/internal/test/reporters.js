@@ -22,7 +22,8 @@ const specNotes = (notes) => notes.map((note) => `${styleText('blue', `ℹ ${not
 
 /** @param {Task} task @returns {string} */
 function specResult(task) {
-  const inner = task.children.length > 0 ? `▶ ${task.name}\n${indent(task.children.map(specResult).join(''), '  ')}` : '';
+  const inner =
+    task.children.length > 0 ? `▶ ${task.name}\n${indent(task.children.map(specResult).join(''), '  ')}` : '';
   return inner + specLine(task) + specNotes(task.diagnostics);
 }
 

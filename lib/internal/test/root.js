@@ -42,7 +42,8 @@ function startRoot() {
   /** @param {unknown} error @param {string} event */
   function onStrayError(error, event) {
     let task = current.getStore();
-    if (task === undefined) for (let at = /** @type {AnyTask | undefined} */ (root); at; at = at.children.findLast(isRunning)) task = at;
+    if (task === undefined)
+      for (let at = /** @type {AnyTask | undefined} */ (root); at; at = at.children.findLast(isRunning)) task = at;
     if (task !== root && task?.state === 'running') return task.interrupt(error, event);
     hasFailed = true;
     const shown = require('internal/util/inspect').inspect(error);

@@ -1,10 +1,12 @@
 // A test or a suite: its place in the tree, its hooks, and how it runs to a result.
 
 const { AsyncLocalStorage } = require('async_hooks');
+const { AbortController } = require('internal/abort_controller');
 const { codedError } = require('internal/errors');
 const { clearTimeout, setTimeout } = require('internal/loop/timers');
 const { validateAbortSignal, validateNumber, validateUint32 } = require('internal/validators');
 
+/** @typedef {InstanceType<typeof import('internal/abort_controller').AbortSignal>} AbortSignal */
 /** @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind */
 /** @typedef {{ body: Function, timeout?: number, signal?: AbortSignal }} Step */
 /** @typedef {Error & { failureType: string, cause: any }} Failure */
@@ -169,10 +171,12 @@ class Task {
     while (this.#running < this.concurrency && this.#started < this.children.length) {
       this.#running++;
       const child = this.children[this.#started++];
-      current.run(child, () => child.#run()).then(() => {
-        this.#running--;
-        this.#startChildren();
-      });
+      current
+        .run(child, () => child.#run())
+        .then(() => {
+          this.#running--;
+          this.#startChildren();
+        });
     }
   }
 

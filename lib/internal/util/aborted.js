@@ -1,6 +1,8 @@
 const { invalidArgType } = require('internal/errors');
 const { validateAbortSignal, validateObject } = require('internal/validators');
 
+/** @typedef {InstanceType<typeof import('internal/abort_controller').AbortSignal>} AbortSignal */
+
 /**
  * Settles when the signal aborts, unless `resource` has been collected by then.
  * @param {AbortSignal} signal
@@ -17,7 +19,9 @@ async function aborted(signal, resource) {
 /** @param {AbortSignal} signal @param {WeakRef<object>} resource */
 const abortWhileAlive = (signal, resource) =>
   new Promise((resolve) => {
-    signal.addEventListener('abort', (event) => resource.deref() && resolve(event), { once: true });
+    signal.addEventListener('abort', (/** @type {unknown} */ event) => resource.deref() && resolve(event), {
+      once: true,
+    });
   });
 
 module.exports = { aborted };

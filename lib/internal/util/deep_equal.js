@@ -24,17 +24,24 @@ function kindOf(value) {
 
 /** @param {any} source */
 const bytesOf = (source) =>
-  ArrayBuffer.isView(source) ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength) : new Uint8Array(source);
+  ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source);
 
 /** @param {any} actual @param {any} expected */
 function haveSameClass(actual, expected) {
   const Class = actual.constructor;
   const isInherited = Class !== undefined && !Object.hasOwn(actual, 'constructor');
-  return isInherited ? Class === expected.constructor : Object.getPrototypeOf(actual) === Object.getPrototypeOf(expected);
+  return isInherited
+    ? Class === expected.constructor
+    : Object.getPrototypeOf(actual) === Object.getPrototypeOf(expected);
 }
 
 /** @param {unknown[]} array */
-const presentItems = (array) => Object.keys(array).filter(isIndex).map((key) => array[+key]);
+const presentItems = (array) =>
+  Object.keys(array)
+    .filter(isIndex)
+    .map((key) => array[+key]);
 
 class Comparison {
   /** The objects being compared, from both sides. @type {Set<object>} */
@@ -52,7 +59,9 @@ class Comparison {
     if (actual === expected) return actual !== 0 || this.isLoose || Object.is(actual, expected);
     if (!isObject(actual) || !isObject(expected)) {
       // biome-ignore lint/suspicious/noDoubleEquals: this is what loose means
-      return Object.is(actual, expected) || (this.isLoose && !isObject(actual) && !isObject(expected) && actual == expected);
+      return (
+        Object.is(actual, expected) || (this.isLoose && !isObject(actual) && !isObject(expected) && actual == expected)
+      );
     }
     if (this.checksClass && !haveSameClass(actual, expected)) return false;
     const kind = kindOf(actual);
@@ -116,7 +125,8 @@ class Comparison {
 
   /** These keep their state in private fields. @param {any} actual @param {any} expected @returns {boolean} */
   #platformObjects(actual, expected) {
-    if (Object.getPrototypeOf(actual) === Object.prototype && Object.getPrototypeOf(expected) === Object.prototype) return true;
+    if (Object.getPrototypeOf(actual) === Object.prototype && Object.getPrototypeOf(expected) === Object.prototype)
+      return true;
     if (hasBrand(actual, 'KeyObject')) return hasBrand(expected, 'KeyObject') && actual.equals(expected);
     if (hasBrand(actual, 'CryptoKey')) {
       const { KeyObject } = require('crypto');
@@ -186,7 +196,8 @@ class Comparison {
     }
     const candidates = sought.length === 0 ? [] : [...unpaired];
     /** @param {unknown[]} candidate @param {unknown[]} entry */
-    const matches = (candidate, entry) => this.equal(candidate[0], entry[0]) && (!isMap || this.equal(candidate[1], entry[1]));
+    const matches = (candidate, entry) =>
+      this.equal(candidate[0], entry[0]) && (!isMap || this.equal(candidate[1], entry[1]));
     return sought.every((entry) => {
       // Entries mostly come in the same order or the opposite one.
       const last = candidates.length - 1;
@@ -200,7 +211,8 @@ class Comparison {
 }
 
 /** @param {unknown} actual @param {unknown} expected @param {Standard} standard @param {boolean} [skipPrototype] */
-const isDeepEqual = (actual, expected, standard, skipPrototype) => new Comparison(standard, skipPrototype).equal(actual, expected);
+const isDeepEqual = (actual, expected, standard, skipPrototype) =>
+  new Comparison(standard, skipPrototype).equal(actual, expected);
 
 /** @param {unknown} actual @param {unknown} expected @param {boolean} [skipPrototype] */
 const isDeepStrictEqual = (actual, expected, skipPrototype) => isDeepEqual(actual, expected, 'strict', skipPrototype);

@@ -17,7 +17,8 @@ function editScript(actual, expected, isSame = (a, b) => a === b) {
   /** After each number of edits: how far into `actual` each diagonal gets, from the lowest diagonal up. @type {Int32Array[]} */
   const rounds = [];
   /** @param {number} edits @param {number} slot */
-  const comesByInsertion = (edits, slot) => slot === 0 || (slot < edits && rounds[edits - 1][slot - 1] < rounds[edits - 1][slot]);
+  const comesByInsertion = (edits, slot) =>
+    slot === 0 || (slot < edits && rounds[edits - 1][slot - 1] < rounds[edits - 1][slot]);
 
   /** @param {number} lastRound @param {number} lastSlot */
   function retrace(lastRound, lastSlot) {
@@ -60,7 +61,10 @@ function diff(actual, expected) {
   if (actual === expected) return [];
   (Array.isArray(actual) ? validateStringArray : validateString)(actual, 'actual');
   (Array.isArray(expected) ? validateStringArray : validateString)(expected, 'expected');
-  return editScript(typeof actual === 'string' ? actual.split('') : actual, typeof expected === 'string' ? expected.split('') : expected);
+  return editScript(
+    typeof actual === 'string' ? actual.split('') : actual,
+    typeof expected === 'string' ? expected.split('') : expected,
+  );
 }
 
 module.exports = { diff, editScript };

@@ -113,7 +113,9 @@ function parseArgs(given) {
   validateArray(args, 'args');
   for (const [name, value] of Object.entries(switches)) validateBoolean(value, name);
   validateObject(config.options ?? {}, 'options');
-  const options = new Map(Object.entries(config.options ?? {}).map(([name, each]) => [name, checkedOption(name, each)]));
+  const options = new Map(
+    Object.entries(config.options ?? {}).map(([name, each]) => [name, checkedOption(name, each)]),
+  );
 
   const tokens = tokenize(args, options);
   const values = Object.create(null);

@@ -13,7 +13,10 @@ function parseEnv(content) {
     const line = text.slice(start, end).trimStart();
     const equals = line.indexOf('=');
     if (equals < 1 || line[0] === '#') continue;
-    const name = line.slice(0, equals).trimEnd().replace(/^export\s+/, '');
+    const name = line
+      .slice(0, equals)
+      .trimEnd()
+      .replace(/^export\s+/, '');
     const rest = line.slice(equals + 1).trimStart();
     if (rest === '' || !QUOTES.includes(rest[0])) {
       variables.set(name, rest.split('#', 1)[0].trimEnd());

@@ -31,7 +31,8 @@ function styleText(format, text, { validateStream = true, stream = undefined } =
     throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], target);
   const names = [format].flat().filter((name) => name !== 'none');
   for (const name of names) {
-    if (typeof name !== 'string' || !(name in colors)) validateOneOf(name, 'format', Object.getOwnPropertyNames(colors));
+    if (typeof name !== 'string' || !(name in colors))
+      validateOneOf(name, 'format', Object.getOwnPropertyNames(colors));
   }
   if (validateStream && !shouldColorize(target)) return text;
   return names.reduceRight((styled, name) => wrap(styled, colors[name]), text);
