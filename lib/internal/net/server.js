@@ -4,6 +4,7 @@ const { codedError, invalidArgType, invalidArgValue, unsupported } = require('in
 const { nextTick } = require('internal/loop/callbacks');
 const resources = require('internal/loop/resources');
 const { absoluteSocketPath, isPath, normalizeArgs } = require('internal/net/arguments');
+const channels = require('internal/net/channels');
 const { listenError, systemError, validatePort } = require('internal/net/errors');
 const { isIP } = require('internal/net/ip');
 const { Socket } = require('internal/net/socket');
@@ -61,6 +62,7 @@ class Server extends EventEmitter {
         'Listen method has been called more than once without closing.',
       );
     }
+    channels.listenStart.publish({ server: this, options });
     if (callback !== null) this.once('listening', callback);
     this.#generation++;
     const backlog = asBacklog(options.backlog || asBacklog(args[1]) || args[2]) || 511;
@@ -124,6 +126,7 @@ class Server extends EventEmitter {
     const fail = (failure) => {
       const error = listenError(failure, address, port);
       if (port === undefined && error.syscall === 'listen') error.port = -1;
+      channels.listenError.publish({ server: this, error });
       this.emit('error', error);
     };
     let id = 0;
@@ -144,23 +147,28 @@ class Server extends EventEmitter {
       this._handle = handle;
       if (port !== undefined) this._connectionKey = `${isIP(address)}:${address}:${port}`;
       if (!this.#hasRef) sockets.setListenerRef(id, false);
+      channels.listenEnd.publish({ server: this });
     };
     if (sockets.boundTo(id)) {
       adopt();
       nextTick(announce);
     }
-    resources.listen(id, (event, detail) => {
-      if (event === 'connection') handle.onconnection(0, new StreamHandle(detail));
-      else if (this._handle === handle) {
-        if (event === 'error') this.emit('error', systemError('accept', detail.code, detail.errno));
-      } else if (event === 'listening' && generation === this.#generation) {
-        adopt();
-        announce();
-      } else {
-        resources.close(id);
-        if (generation === this.#generation) fail(detail);
-      }
-    }, () => this.#hasRef && { type: port === undefined ? 'PipeWrap' : 'TCPServerWrap', owner: this });
+    resources.listen(
+      id,
+      (event, detail) => {
+        if (event === 'connection') handle.onconnection(0, new StreamHandle(detail));
+        else if (this._handle === handle) {
+          if (event === 'error') this.emit('error', systemError('accept', detail.code, detail.errno));
+        } else if (event === 'listening' && generation === this.#generation) {
+          adopt();
+          announce();
+        } else {
+          resources.close(id);
+          if (generation === this.#generation) fail(detail);
+        }
+      },
+      () => this.#hasRef && { type: port === undefined ? 'PipeWrap' : 'TCPServerWrap', owner: this },
+    );
   }
 
   /** @param {StreamHandle} handle */
@@ -191,6 +199,7 @@ class Server extends EventEmitter {
     this._connections++;
     socket.server = socket._server = this;
     this.emit('connection', socket);
+    if (channels.serverSocket.hasSubscribers) channels.serverSocket.publish({ socket });
   }
 
   address() {

@@ -152,6 +152,7 @@ class Socket extends Duplex {
   /** @param {...any} args @returns {this} */
   connect(...args) {
     if (this.write === writeAfterEnd) delete (/** @type {any} */ (this).write);
+    require('internal/net/channels').clientSocket.publish({ socket: this });
     require('internal/net/connect').connect(this, args);
     return this;
   }

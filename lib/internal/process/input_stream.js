@@ -1,6 +1,7 @@
 // Standard input when it is a pipe or a terminal.
 
 const { nextTick } = require('internal/loop/callbacks');
+const { systemError } = require('internal/net/errors');
 const { Socket } = require('internal/net/socket');
 const { StreamHandle } = require('internal/net/stream_handle');
 
@@ -13,6 +14,11 @@ class InputStream extends Socket {
     super({ handle: new StreamHandle(openInput()), manualStart: true, writable: false, readableHighWaterMark: 0 });
     // A stream would go on filling its buffer, but a paused input must let the program end.
     this.on('pause', () => nextTick(() => this.#stopReading()));
+  }
+
+  _read() {
+    if (this._handle?.id === 0) this.destroy(systemError('read', 'ENOTCONN', -107));
+    else super._read();
   }
 
   #stopReading() {
