@@ -114,7 +114,7 @@ EventEmitter.prototype.emit = function (...args) {
   const { domain } = this;
   if (!(domain instanceof Domain) || this === process) return Reflect.apply(emit, this, args);
   if (args[0] !== 'error' || this.listenerCount('error') > 0) return runIn(domain, emit, this, args);
-  const error = args[1] ?? codedError(Error, 'ERR_UNHANDLED_ERROR', 'Unhandled error.');
+  const error = args[1] || codedError(Error, 'ERR_UNHANDLED_ERROR', 'Unhandled error.');
   domain.emit('error', annotate(error, domain, { domainEmitter: this, domainThrown: false }));
   return false;
 };

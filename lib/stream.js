@@ -84,4 +84,11 @@ defineDisposal(Writable, 'writableFinished');
 // A duplex that is destroyed must fail the writes it still holds.
 Stream.Duplex.prototype.destroy = Writable.prototype.destroy;
 
-module.exports = Stream;
+/**
+ * @typedef {'Stream' | 'Readable' | 'Writable' | 'Duplex' | 'Transform' | 'PassThrough'} ClassName
+ * @typedef {'addAbortSignal' | 'destroy' | 'finished' | 'getDefaultHighWaterMark' | 'pipeline'} FunctionName
+ * @type {Record<ClassName | FunctionName | `is${'Destroyed' | 'Readable' | 'Writable'}`, any>}
+ */
+const members = Stream;
+
+module.exports = members;

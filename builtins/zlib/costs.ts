@@ -20,7 +20,7 @@ export interface Plan {
 }
 
 const KB = 1024;
-const Brotli = { quality: 1, window: 2, decodesLargeWindow: 1 };
+const Brotli = { quality: 1, window: 2, blockBits: 3, decodesLargeWindow: 1 };
 const Zstd = { level: 100, windowLog: 101, hashLog: 102, chainLog: 103, searchLog: 104, longDistance: 160 };
 const ZSTD_LONG_HASH_LOG = 161;
 const ZSTD_WINDOW_LOG_MAX = 100;
@@ -33,16 +33,21 @@ const ZSTD_LEVEL_MB = [4, 2, 3, 4, 6, 7, 7, 9, 9, 18, 28, 28, 48, 40, 56, 72, 40
 const MAX_DICTIONARY_BYTES = MB;
 
 function brotliEncoder(options: CodecOptions): Plan {
-  const quality = (options.params?.[Brotli.quality] ?? 11) >>> 0;
-  const window = 2 ** Math.min((options.params?.[Brotli.window] ?? 22) >>> 0, 30);
+  const param = (key: number, usual: number) => (options.params?.[key] ?? usual) >>> 0;
+  const quality = param(Brotli.quality, 11);
+  const windowBits = Math.min(param(Brotli.window, 22), 30);
   const isSlow = quality >= 10;
-  const tables = isSlow ? 16 * MB : 2 ** (16 + quality);
+  // These tables are cleared at once. The second is the one that finds distant matches in a large window.
+  const cleared = (quality === 4 ? 5 * MB : MB) + (windowBits > 24 && !isSlow ? 64 * MB : 0);
+  // These are filled as input comes, but hashing can send each byte to a page of its own.
+  const filled = (bytesIn: number) =>
+    isSlow ? Math.min(bytesIn * 128, 16 * MB) : Math.min(bytesIn * 4 * KB, 2 ** (16 + quality));
   return {
     options,
-    sliceBytes: MB,
-    flushEveryBytes: isSlow ? 128 * KB : MB,
+    sliceBytes: 128 * KB,
+    flushEveryBytes: isSlow ? 128 * KB : param(Brotli.blockBits, 0) > 18 ? 256 * KB : MB,
     stateBytes: ({ bytesIn }) =>
-      MB + Math.min(bytesIn * 128, tables) + Math.min(bytesIn, 2 * window) * (isSlow ? 6 : 2),
+      cleared + filled(bytesIn) + Math.min(bytesIn, 2 ** (windowBits + 1)) * (isSlow ? 6 : 2),
   };
 }
 

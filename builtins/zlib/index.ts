@@ -5,16 +5,20 @@ import { type CodecOptions, MODES, type Mode } from '../../runtime/core/compress
 import { codedError } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
 import type { Resource } from '../../runtime/core/resources.ts';
-import { op } from '../env.ts';
+import { type Env, op } from '../env.ts';
+import { Reclaimer } from '../reclaimer.ts';
 import { limitedPlan, type Plan, type Progress, unlimitedPlan } from './costs.ts';
 
 /** All three formats use these numbers. */
 const CONTINUE = 0;
 const FLUSH = 1;
 
+const createReclaimer = (env: Env) => new Reclaimer(env, 2 * MB);
+
 /** One compressor or decompressor, which works in slices and pays for its memory as that grows. */
 class Codec implements Resource {
   readonly #budget: Budget;
+  readonly #reclaimer: Reclaimer;
   readonly #mode: Mode;
   readonly #plan: Plan;
   readonly #progress: Progress = { bytesIn: 0, bytesOut: 0, firstByte: 0 };
@@ -22,7 +26,8 @@ class Codec implements Resource {
   #bytesUntilFlush: number;
   #chargedBytes = 0;
 
-  constructor(budget: Budget, mode: Mode, options: CodecOptions) {
+  constructor(env: Env, mode: Mode, options: CodecOptions) {
+    const { budget } = env;
     const { timeMs, cpuMs, memoryMb } = budget.limits;
     const isLimited = Math.min(timeMs, cpuMs, memoryMb) < Infinity;
     this.#budget = budget;
@@ -32,6 +37,8 @@ class Codec implements Resource {
     budget.require(this.#stateBytes(0));
     this.#native = new NativeCodec(mode, this.#plan.options);
     this.#payFor(0);
+    this.#reclaimer = env.state(createReclaimer);
+    this.#reclaimer.opened();
   }
 
   /** Returns how much of the input and of the output is left. */
@@ -78,6 +85,7 @@ class Codec implements Resource {
   close(): void {
     this.#native.close();
     this.#budget.refund(this.#chargedBytes);
+    this.#reclaimer.closed();
   }
 
   #stateBytes(moreInput: number): number {
@@ -110,7 +118,7 @@ export const zlib = {
 
   open: op([t.oneOf(...MODES), options], t.uint32, (env, mode, given) => {
     const params = Object.fromEntries(given.params.map(({ key, value }) => [key, value]));
-    return env.resources.add(new Codec(env.budget, mode, { ...given, params }));
+    return env.resources.add(new Codec(env, mode, { ...given, params }));
   }),
   write: op(
     [t.uint32, t.oneOf(0, 1, 2, 3, 4, 5), t.bytes, t.bytes],

@@ -21,9 +21,9 @@ const LONGEST_DELAY = 2 ** 31 - 1;
 
 /** Where the messages for one end wait. It outlives a port that is transferred. */
 class Inbox {
-  /** @type {Queue<{ data: unknown, ports?: unknown[] }>} */
+  /** @type {InstanceType<typeof Queue<{ data: unknown, ports?: unknown[] }>>} */
   messages = new Queue();
-  /** @type {EventTarget | undefined} */
+  /** @type {object | undefined} */
   owner;
   /** @type {Inbox | undefined} */
   peer;
@@ -69,7 +69,7 @@ class Inbox {
     setImmediate(() => this.#deliver());
   }
 
-  /** @param {Event} event */
+  /** @param {object} event */
   #dispatch(event) {
     runCallback(() => stateOf(this.owner).dispatch(event), undefined, [], context.current);
   }
@@ -97,7 +97,7 @@ function inboxOf(owner) {
   return inbox;
 }
 
-/** @param {EventTarget} owner @param {Inbox} inbox */
+/** @param {object} owner @param {Inbox} inbox */
 function attach(owner, inbox) {
   inbox.owner = owner;
   inboxes.set(owner, inbox);

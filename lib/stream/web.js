@@ -1,8 +1,8 @@
 const { defineLazy } = require('internal/lazy');
-const { isDisturbed: _, ...classes } = require('internal/webstreams/core');
+const core = require('internal/webstreams/core');
 
 /** @type {any} */
-const web = classes;
+const { isDisturbed: _, ...web } = core;
 for (const name of ['TextEncoderStream', 'TextDecoderStream']) {
   defineLazy(web, name, () => /** @type {any} */ (require('internal/webstreams/text'))[name]);
 }

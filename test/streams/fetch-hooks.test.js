@@ -5,7 +5,7 @@ import { serve } from './servers.js';
 const causeOf = (url) =>
   `await fetch('${url}').then(() => 'answered', ({ cause }) => ({ ...cause, message: cause.message }))`;
 
-inBothModes('the fetch option', ({ valueOf, open }) => {
+inBothModes('the fetch option', ({ resultOf, open }) => {
   const net = ['api.test'];
 
   test('adds credentials that the guest never sees', async () => {
@@ -16,18 +16,18 @@ inBothModes('the fetch option', ({ valueOf, open }) => {
     };
     const code = `const request = new Request('http://api.test/'); const response = await fetch(request);
       [await response.text(), response.url, [...request.headers]]`;
-    expect(await valueOf(code, { net, fetch: withKey })).toEqual(['true', 'http://api.test/', []]);
+    expect(await resultOf(code, { net, fetch: withKey })).toEqual(['true', 'http://api.test/', []]);
   });
 
   test('streams both bodies', async () => {
     const code = `const body = ReadableStream.from(['a', 'b']).pipeThrough(new TextEncoderStream());
       await (await fetch('http://api.test/', { method: 'POST', body, duplex: 'half' })).text()`;
-    expect(await valueOf(code, { net, fetch: (_url, { body }) => new Response(body) })).toBe('ab');
+    expect(await resultOf(code, { net, fetch: (_url, { body }) => new Response(body) })).toBe('ab');
   });
 
   test('is not called for a redirect to an unlisted host', async () => {
     const mock = vi.fn(() => Response.redirect('http://other.test/', 302));
-    expect(await valueOf(causeOf('http://api.test/'), { net, fetch: mock })).toMatchObject({
+    expect(await resultOf(causeOf('http://api.test/'), { net, fetch: mock })).toMatchObject({
       code: 'ERR_ACCESS_DENIED',
     });
     expect(mock.mock.calls.map(([url]) => url)).toEqual(['http://api.test/']);
@@ -35,7 +35,7 @@ inBothModes('the fetch option', ({ valueOf, open }) => {
 
   test('passes on only the message and code of a failure', async () => {
     const failing = () => Promise.reject(Object.assign(new Error('down'), { code: 'E_DOWN', key: 'secret' }));
-    expect(await valueOf(causeOf('http://api.test/'), { net, fetch: failing })).toEqual({
+    expect(await resultOf(causeOf('http://api.test/'), { net, fetch: failing })).toEqual({
       message: 'down',
       code: 'E_DOWN',
     });
@@ -51,11 +51,11 @@ inBothModes('the fetch option', ({ valueOf, open }) => {
   });
 });
 
-inBothModes('the lookup option', ({ valueOf }) => {
+inBothModes('the lookup option', ({ resultOf }) => {
   test('serves fetch and dns.lookup', async () => {
     const port = await serve((request, response) => response.end(request.headers.host));
     const code = `[await (await fetch('http://api.test:${port}/')).text(), await require('dns/promises').lookup('api.test')]`;
-    expect(await valueOf(code, { net: ['api.test', '127.0.0.1'], lookup: () => ['127.0.0.1'] })).toEqual([
+    expect(await resultOf(code, { net: ['api.test', '127.0.0.1'], lookup: () => ['127.0.0.1'] })).toEqual([
       `api.test:${port}`,
       { address: '127.0.0.1', family: 4 },
     ]);
@@ -67,6 +67,6 @@ inBothModes('the lookup option', ({ valueOf }) => {
     ['something other than a list', () => '127.0.0.1', 'ERR_INVALID_RETURN_VALUE'],
   ])('fails a request if it gives %s', async (_what, lookup, code) => {
     const port = await serve((_request, response) => response.end());
-    expect(await valueOf(causeOf(`http://api.test:${port}/`), { net: ['api.test'], lookup })).toMatchObject({ code });
+    expect(await resultOf(causeOf(`http://api.test:${port}/`), { net: ['api.test'], lookup })).toMatchObject({ code });
   });
 });

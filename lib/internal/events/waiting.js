@@ -80,7 +80,7 @@ function iterate(emitter, name, options = {}, pick = (args) => args) {
 
   const subscriptions = new Subscriptions();
   const values = new Queue();
-  /** @type {Queue<PromiseWithResolvers<any>>} */
+  /** @type {InstanceType<typeof Queue<PromiseWithResolvers<any>>>} */
   const readers = new Queue();
   /** @type {{ error: unknown } | undefined} */
   let failure;

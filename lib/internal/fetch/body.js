@@ -154,7 +154,7 @@ function extractBody(value) {
 /** As the standard writes a media type out, or nothing for one that is not valid. @param {string} type */
 function tidyType(type) {
   try {
-    return type && `${new (require('util').MIMEType)(type)}`;
+    return type && `${new (require('internal/util/mime').MIMEType)(type)}`;
   } catch {
     return '';
   }

@@ -129,7 +129,7 @@ async function verified(body, integrity) {
     .sort()
     .at(-1);
   if (strongest !== undefined) {
-    const actual = require('crypto').createHash(strongest).update(content).digest();
+    const actual = require('crypto').hash(strongest, content, 'buffer');
     const { Buffer } = require('buffer');
     if (!digests.some((match) => actual.equals(Buffer.from(match[2], 'base64')))) throw failed('integrity mismatch');
   }

@@ -12,7 +12,8 @@ function readDataUrl(url) {
   const label = url.slice('data:'.length, comma).trim();
   const named = label.replace(/; *base64$/i, '');
   let content = require('querystring').unescapeBuffer(url.slice(comma + 1));
-  if (named !== label) content = Buffer.from(require('buffer').atob(content.toString('latin1')), 'latin1');
+  if (named !== label)
+    content = Buffer.from(require('internal/buffer/extras').atob(content.toString('latin1')), 'latin1');
   const [essence, ...parameters] = (named.startsWith(';') ? `text/plain${named}` : named)
     .split(';')
     .map((each) => each.trim());

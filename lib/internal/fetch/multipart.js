@@ -93,7 +93,9 @@ function parseForm(bytes, type) {
     throw new TypeError('Content-Type was not one of "multipart/form-data" or "application/x-www-form-urlencoded".');
   }
   const form = new FormData();
-  for (const [name, value] of new (require('url').URLSearchParams)(decodeText(bytes))) form.append(name, value);
+  /** @type {any} */
+  const pairs = new (require('url').URLSearchParams)(decodeText(bytes));
+  for (const [name, value] of pairs) form.append(name, value);
   return form;
 }
 

@@ -85,9 +85,14 @@ function prepareMove(stream) {
       transform: (/** @type {unknown} */ chunk, /** @type {any} */ controller) =>
         controller.enqueue(cloning().structuredClone(chunk)),
     });
-    if (stream instanceof ReadableStream) return stream.pipeThrough(bridge);
-    bridge.readable.pipeTo(stream).catch(() => {});
-    return bridge.writable;
+    const isReadable = stream instanceof ReadableStream;
+    const [from, to] = isReadable ? [stream, bridge.writable] : [bridge.readable, stream];
+    // Closed only afterwards, so that whoever sees the end finds the source unlocked.
+    from
+      .pipeTo(to, { preventClose: true })
+      .then(() => to.close())
+      .catch(() => {});
+    return isReadable ? bridge.readable : bridge.writable;
   };
 }
 

@@ -6,7 +6,7 @@ const { codedError, invalidArgType } = require('internal/errors');
 const { closeWith } = require('internal/loop/resources');
 const { Handle, Job, later, trailingJunk } = require('internal/zlib/handle');
 const { asBytes, constants, numberOr, settingsFor } = require('internal/zlib/settings');
-const { Transform, finished } = /** @type {any} */ (require('stream'));
+const { Transform, finished } = require('stream');
 
 /** @typedef {import('internal/zlib/settings').Mode} Mode */
 
