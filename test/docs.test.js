@@ -46,7 +46,7 @@ function newProject() {
 
 /** Each step is a file to save, or a command with the output that the page shows for it. */
 function* stepsOf(markdown) {
-  const fences = [...markdown.matchAll(/^```(.*)\n([^]*?)^```$/gm)];
+  const fences = [...markdown.matchAll(/^```(.*)\n([\s\S]*?)^```$/gm)];
   for (const [index, { 0: whole, 1: info, 2: body, index: start }] of fences.entries()) {
     const name = /\bfile=(\S+)/.exec(info)?.[1];
     if (name !== undefined) {
@@ -74,7 +74,7 @@ describe.each(['README.md', ...pages])('%s', (page) => {
   const steps = [...stepsOf(markdown)];
 
   test('names only files that exist', () => {
-    const prose = markdown.replace(/^```[^]*?^```$/gm, '');
+    const prose = markdown.replace(/^```[\s\S]*?^```$/gm, '');
     const links = [...prose.matchAll(/\]\((?!\w+:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target));
     const paths = [...prose.matchAll(/`((?:runtime|builtins|lib|tools|test)\/[\w./-]+)`/g)].map(([, path]) => path);
     expect([...links, ...paths].filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);

@@ -65,7 +65,7 @@ export const Runtime = {
   stripFlags: 228,
 } as const;
 
-export const Context = { runtime: 16, global: 208, randomState: 224 } as const;
+export const Context = { runtime: 16, global: 208, randomState: 224, pollCountdown: 232 } as const;
 export const Text = { length: 4, characters: 16 } as const;
 export const BigInteger = { length: 4, limbs: 8 } as const;
 

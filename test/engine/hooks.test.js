@@ -28,11 +28,16 @@ test('rejections are tracked, from async functions too', () => {
     })();
     return seen;
   });
-  expect(events).toEqual([['never', 0], ['never', 1], ['thrown', 0]]);
+  expect(events).toEqual([
+    ['never', 0],
+    ['never', 1],
+    ['thrown', 0],
+  ]);
 });
 
 test('frames have receivers, constructors and V8 columns', () => {
-  const source = 'class A { constructor() { this.m(); } m() { [1].map(() => { throw new Error("x"); }); } }\n(() => new A())()';
+  const source =
+    'class A { constructor() { this.m(); } m() { [1].map(() => { throw new Error("x"); }); } }\n(() => new A())()';
   const stack = openGuest().call((binding, code) => {
     const { compile, evaluate } = binding('compiler');
     try {
@@ -54,7 +59,10 @@ test('frames have receivers, constructors and V8 columns', () => {
 test('promise reactions can be wrapped, for await as for then', () => {
   const order = openGuest().call((binding) => {
     const seen = [];
-    binding('engine').setHook('promiseReaction', (handler) => handler && ((value) => seen.push('wrapped') && handler(value)));
+    binding('engine').setHook(
+      'promiseReaction',
+      (handler) => handler && ((value) => seen.push('wrapped') && handler(value)),
+    );
     (async () => void seen.push(await 'awaited'))();
     binding('engine').runJobs();
     return seen;
@@ -64,23 +72,37 @@ test('promise reactions can be wrapped, for await as for then', () => {
 
 test('bytecode written by one instance runs in another', () => {
   const [writer, reader] = [openGuest().engine, openGuest().engine];
-  const bytecode = writer.scope(() => writer.compiler.writeBytecode(writer.compiler.compile('"é😀".length + [1n].length', { filename: 'a' })));
+  const bytecode = writer.scope(() =>
+    writer.compiler.writeBytecode(writer.compiler.compile('"é😀".length + [1n].length', { filename: 'a' })),
+  );
   expect(reader.scope(() => reader.read(reader.compiler.evaluate(reader.compiler.readBytecode(bytecode))))).toBe(4);
 });
 
 test('modules are linked by the guest, which also gets their attributes and import()', () => {
   const result = openGuest().call((binding) => {
     const compiler = binding('compiler');
-    const main = compiler.compile('import b from "b" with { type: "json" }; export default b + import.meta.n; import("c")', { filename: 'a', kind: 'module' });
+    const main = compiler.compile(
+      'import b from "b" with { type: "json" }; export default b + import.meta.n; import("c")',
+      { filename: 'a', kind: 'module' },
+    );
     const seen = compiler.moduleRequests(main).map(({ specifier, attributes }) => [specifier, attributes.type]);
-    binding('engine').setHook('dynamicImport', (_resolve, _reject, referrer, specifier) => void seen.push([referrer, specifier]));
+    binding('engine').setHook(
+      'dynamicImport',
+      (_resolve, _reject, referrer, specifier) => void seen.push([referrer, specifier]),
+    );
     compiler.linkModule(main, 0, compiler.compile('export default 1', { filename: 'b', kind: 'module' }));
     compiler.setImportMeta(main, { n: 2 });
     compiler.evaluate(main);
     binding('engine').runJobs();
     return [compiler.moduleNamespace(main).default, seen];
   });
-  expect(result).toEqual([3, [['b', 'json'], ['a', 'c']]]);
+  expect(result).toEqual([
+    3,
+    [
+      ['b', 'json'],
+      ['a', 'c'],
+    ],
+  ]);
 });
 
 test('local time is right on both sides of a clock change', () => {
@@ -93,7 +115,10 @@ test('local time is right on both sides of a clock change', () => {
 test('an interrupt stops a script and leaves the engine usable', () => {
   const outcome = openGuest().call((binding) => {
     const spin = () => {
-      for (;;) try { for (;;); } catch {}
+      for (;;)
+        try {
+          for (;;);
+        } catch {}
     };
     try {
       binding('engine').runInterruptibly(spin, 5, false);
@@ -108,7 +133,12 @@ test('short and overlapping copies move the right bytes', () => {
   const shuffle = () => {
     const results = [];
     for (let size = 0; size < 40; size++) {
-      for (const to of [0, 1, 3, 9]) results.push(Uint8Array.from({ length: 64 }, (_, i) => i).copyWithin(to, 2, 2 + size).join());
+      for (const to of [0, 1, 3, 9])
+        results.push(
+          Uint8Array.from({ length: 64 }, (_, i) => i)
+            .copyWithin(to, 2, 2 + size)
+            .join(),
+        );
     }
     return results;
   };
@@ -119,4 +149,25 @@ test('strings and bytes survive memory growth', () => {
   const text = '\uFEFFa\0\ud800é';
   const grow = (_, given) => [new Uint8Array(40e6).fill(7).slice(-2), given, new Uint8Array(30e6).length];
   expect(openGuest().call(grow, text)).toEqual([new Uint8Array([7, 7]), text, 30e6]);
+});
+
+test('a loop that re-enters the interpreter keeps its variables, stack, handlers and receiver', () => {
+  const loops = () => {
+    function* numbers() {
+      for (let n = 0; n < 30_000; n++) if (n % 15_000 === 0) yield n;
+    }
+    function Sum(start, ...rest) {
+      const captured = [];
+      try {
+        for (const step of numbers()) {
+          for (let n = 0; n < 30_000; n++) if (n % 10_000 === 0) captured.push(() => start + step + n);
+        }
+        throw new Error('caught');
+      } catch ({ message }) {
+        this.result = [message, new.target === Sum, rest, captured.map((read) => read())];
+      }
+    }
+    return new Sum(1, 2, 3).result;
+  };
+  expect(openGuest().call(loops)).toEqual(loops());
 });

@@ -23,7 +23,9 @@ export async function deriveEngine(stock: Uint8Array): Promise<Uint8Array> {
   const { default: binaryen } = await import('binaryen');
   const { Features } = binaryen;
   const module = binaryen.parseText(editedText(binaryen.readBinary(stock).emitText()));
-  module.setFeatures(Features.BulkMemory | Features.BulkMemoryOpt | Features.NontrappingFPToInt | Features.SignExt);
+  module.setFeatures(
+    Features.BulkMemory | Features.BulkMemoryOpt | Features.NontrappingFPToInt | Features.SignExt | Features.TailCall,
+  );
   if (!module.validate()) throw new Error('The edited engine does not validate');
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);

@@ -14,6 +14,7 @@ export const C = {
   JS_FreeCString: '$62',
   JS_NewObject: '$84',
   JS_NewCFunctionData: '$92',
+  js_poll_interrupts: '$108',
   free: '$123',
   malloc: '$131',
   JS_FreeContext: '$172',
