@@ -1,0 +1,85 @@
+/** Gives popular packages a real job each, and checks that minirt prints what Node prints. */
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { DIST, ROOT } from '../paths.ts';
+
+const USAGE = `Usage: npm run packages -- [--node PATH] [PACKAGE...]
+  --node PATH  the Node 24 to compare with, if that is not the one running this`;
+const HERE = join(ROOT, 'tools/packages');
+const TIME_LIMIT_MS = 120_000;
+/** As a sandbox has it, so that all three print the same. */
+const ENVIRONMENT = { TZ: 'UTC', LANG: 'en_US.UTF-8' };
+
+interface Outcome {
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+function runProgram(command: string, args: string[]): Outcome {
+  const { status, stdout, stderr } = spawnSync(command, args, {
+    cwd: HERE,
+    env: ENVIRONMENT,
+    encoding: 'utf8',
+    timeout: TIME_LIMIT_MS,
+  });
+  return { exitCode: status, stdout, stderr };
+}
+
+const { createSandbox }: typeof import('../../runtime/index.ts') = await import(
+  `${pathToFileURL(join(DIST, 'index.js'))}`
+);
+
+async function runInSandbox(job: string): Promise<Outcome> {
+  const box = await createSandbox({
+    mounts: { '/app': { from: HERE } },
+    cwd: '/app',
+    net: ['127.0.0.1', 'listen:127.0.0.1'],
+    limits: { timeMs: TIME_LIMIT_MS, memoryMb: 256 },
+  });
+  try {
+    return await box.runFile(job);
+  } catch (error) {
+    return { exitCode: null, stdout: '', stderr: `${error}` };
+  } finally {
+    await box.dispose();
+  }
+}
+
+function difference(expected: Outcome, actual: Outcome): string | undefined {
+  if (actual.exitCode !== 0) return `exit code ${actual.exitCode}\n${actual.stderr.slice(0, 2000)}`;
+  if (actual.stdout === expected.stdout) return undefined;
+  const [wanted, got] = [expected.stdout.split('\n'), actual.stdout.split('\n')];
+  const line = [...wanted, undefined].findIndex((text, index) => text !== got[index]);
+  return `line ${line + 1}\n  Node:   ${wanted[line]?.slice(0, 300)}\n  minirt: ${got[line]?.slice(0, 300)}`;
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { node: { type: 'string', default: process.execPath } },
+});
+const allJobs = readdirSync(join(HERE, 'jobs'));
+const jobs = allJobs.filter((file) => positionals.length === 0 || positionals.includes(parse(file).name));
+if (jobs.length < positionals.length || !runProgram(values.node, ['--version']).stdout?.startsWith('v24.')) {
+  console.error(`${USAGE}\n  PACKAGE      one of ${allJobs.map((file) => parse(file).name).join(', ')}`);
+  process.exit(2);
+}
+
+let passes = 0;
+for (const file of jobs) {
+  const job = `jobs/${file}`;
+  const expected = runProgram(values.node, [job]);
+  const problems = Object.entries({
+    Node: expected.stdout === '' ? `no output\n${expected.stderr}` : difference(expected, expected),
+    'command line': difference(expected, runProgram(process.execPath, [join(DIST, 'cli.cjs'), job])),
+    sandbox: difference(expected, await runInSandbox(job)),
+  }).filter(([, problem]) => problem !== undefined);
+  if (problems.length === 0) passes++;
+  console.log(`${problems.length === 0 ? 'same' : 'FAIL'}  ${parse(file).name}`);
+  for (const [where, problem] of problems) console.log(`${where}: ${problem}`.replace(/^/gm, '      '));
+}
+console.log(`${passes} of ${jobs.length} packages print what Node prints`);
+process.exitCode = passes === jobs.length ? 0 : 1;
