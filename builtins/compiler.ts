@@ -1,5 +1,4 @@
 import { type GuestValue, t } from '../runtime/core/codecs.ts';
-import type { CompileOptions } from '../runtime/engine/compiler.ts';
 import { type Env, op } from './env.ts';
 
 const compileOptions = t.record({
@@ -13,6 +12,8 @@ const compileOptions = t.record({
 });
 
 const request = t.record({ specifier: t.string, attributes: t.guest, names: t.array(t.string), usesAll: t.boolean });
+
+type CompileOptions = Parameters<Env['engine']['compiler']['compile']>[1];
 
 const filesSeen = () => new Set<string>();
 
@@ -59,5 +60,6 @@ export const compiler = {
     env.engine.compiler.moduleState(module),
   ),
   moduleNamespace: op([t.guest], t.guest, (env, module) => env.engine.compiler.moduleNamespace(module)),
+  forgetModule: op([t.guest], t.void, (env, module) => env.engine.compiler.forgetModule(module)),
   setImportMeta: op([t.guest, t.guest], t.void, (env, module, meta) => env.engine.compiler.setImportMeta(module, meta)),
 };

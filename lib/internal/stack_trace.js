@@ -1,19 +1,12 @@
 // V8's `error.stack`. The frames are captured when the error is made, and formatted when the property is first read.
 
 const { reword } = require('internal/engine_errors');
+const { OnAnyObject } = require('internal/on_any_object');
 
 const { captureFrames, setHook } = internalBinding('engine');
 
 /** @type {any} */
 const ErrorClass = Error;
-
-class OnAnyObject {
-  /** @param {object} target */
-  constructor(target) {
-    // biome-ignore lint/correctness/noConstructorReturn: this is how a private field is added to an existing object
-    return target;
-  }
-}
 
 /** Private fields keep the stack out of sight, and stay writable when the error is frozen. */
 class Stack extends OnAnyObject {

@@ -41,6 +41,9 @@ const Export = { list: 40, size: 20, isIndirect: 8, importedName: 12 } as const;
 const StarExport = { list: 52, size: 4 } as const;
 const Import = { list: 64, size: 16, name: 8, request: 12 } as const;
 
+/** Its place in its realm's list of modules. */
+const MODULE_LINK = 20;
+
 const COMPILE_ONLY = 1 << 5;
 const KIND_FLAGS = { script: 0, function: 0, module: 1, async: 1 << 7 };
 /** Where a script keeps the length of its code, and that length if all it does is yield a function. */
@@ -215,6 +218,20 @@ export class Compiler {
     const out = this.#heap.push();
     this.#heap.wasm.moduleNamespace(out, this.#module(module));
     return new GuestSlot(this.#heap.checked(out));
+  }
+
+  /** Lets a finished module be freed. No other module may import it, and its `import.meta` stops working. */
+  forgetModule(module: GuestValue): void {
+    const heap = this.#heap;
+    const record = this.#module(module);
+    const link = record + MODULE_LINK;
+    const [previous, next] = [heap.word(link), heap.word(link + 4)];
+    if (next === 0) return;
+    heap.setWord(previous + 4, next);
+    heap.setWord(next, previous);
+    heap.set(link, 0, 0);
+    // The list's reference, which is never the last: the caller has one.
+    heap.setWord(record, heap.word(record) - 1);
   }
 
   setImportMeta(module: GuestValue, meta: GuestValue): void {

@@ -29,7 +29,7 @@ const TYPE_FIELDS = new Set([
 const TYPE_DECLARATIONS =
   /^TS(InterfaceDeclaration|TypeAliasDeclaration|DeclareFunction|DeclareMethod|IndexSignature|NamespaceExportDeclaration)$/;
 const MODIFIER = /^(public|private|protected|readonly|override|abstract|declare)$/;
-const COMMENT = /\/\/.*|\/\*[^]*?\*\//y;
+const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//y;
 const WORD = /[\w$]+/y;
 const VISIBLE = /[^\n\r\t\u2028\u2029]+/g;
 const LINE_BREAK = /[\n\r\u2028\u2029]/;
@@ -72,7 +72,9 @@ class Eraser {
     for (const [start, end] of this.#blanks.sort((a, b) => a[0] - b[0])) {
       const from = Math.max(start, done);
       if (end <= from) continue;
-      blanked += this.#source.slice(done, from) + this.#source.slice(from, end).replace(VISIBLE, (run) => ' '.repeat(run.length));
+      blanked +=
+        this.#source.slice(done, from) +
+        this.#source.slice(from, end).replace(VISIBLE, (run) => ' '.repeat(run.length));
       done = end;
     }
     blanked += this.#source.slice(done);

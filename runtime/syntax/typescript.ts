@@ -84,11 +84,11 @@ export function stripTypes(source: string, checkTime: () => void): Stripped {
   try {
     return { code: eraseTypes(source, parse(source, checkTime)) };
   } catch (error) {
+    if (!(error instanceof NotErasable || error instanceof SyntaxError || error instanceof RangeError)) throw error;
+    const { name, message: text, pos = 0 } = error as Error & { pos?: number };
+    const { line, column } = getLineInfo(source, pos);
     const isUnsupported = error instanceof NotErasable;
-    if (!(isUnsupported || error instanceof SyntaxError || error instanceof RangeError)) throw error;
-    const { line, column } = getLineInfo(source, (error as { pos?: number }).pos ?? 0);
-    const message =
-      error instanceof RangeError ? 'The source nests too deeply' : error.message.replace(/ \(\d+:\d+\)$/, '');
+    const message = name === 'RangeError' ? 'The source nests too deeply' : text.replace(/ \(\d+:\d+\)$/, '');
     return { problem: { message, isUnsupported, line, column: column + 1 } };
   }
 }

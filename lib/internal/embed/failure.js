@@ -1,4 +1,5 @@
 const { classOf } = require('internal/class_of');
+const { syntaxLocations } = require('internal/engine_errors');
 const { errorNamed } = require('internal/errors');
 
 /** @param {any} error @param {number} depth @returns {Error} an error with the same primitive fields and causes */
@@ -15,9 +16,24 @@ function simplified(error, depth) {
 /** @param {unknown} value */
 const isError = (value) => classOf(value) === 'Error' || value instanceof Error;
 
+/** The stack of a syntax error shows who was compiling, and gains a first frame for where the fault is. @param {Error} error */
+function withSyntaxPlace(error) {
+  const place = syntaxLocations.get(error);
+  if (place === undefined) return error;
+  const frame = `\n    at ${place.file}:${place.line}:${place.column}`;
+  const stack = `${error.stack}`;
+  if (!stack.includes(frame))
+    Reflect.set(
+      error,
+      'stack',
+      stack.replace(/\n {4}at |$/, (next) => frame + next),
+    );
+  return error;
+}
+
 /** The host always gets an Error, so that it has somewhere to put the output. @param {any} thrown */
 function asError(thrown) {
-  if (isError(thrown)) return thrown;
+  if (isError(thrown)) return withSyntaxPlace(thrown);
   const message = typeof thrown === 'string' ? thrown : require('internal/util/inspect').inspect(thrown);
   const error = new Error(typeof thrown?.message === 'string' ? thrown.message : message, { cause: thrown });
   return thrown?.code === undefined ? error : Object.assign(error, { code: thrown.code });

@@ -2,7 +2,7 @@
 
 const { syntaxLocations } = require('internal/engine_errors');
 
-const { compile, evaluate } = internalBinding('compiler');
+const { compile, evaluate, forgetModule } = internalBinding('compiler');
 
 const BODY_OPENING = '(async function () {';
 
@@ -29,7 +29,12 @@ function compileBody(source, filename) {
 function compileModule(source, filename) {
   const url = require('internal/modules/urls').toUrl(require('path').resolve(filename));
   const record = require('internal/modules/esm/records').sourceRecord(url, source);
-  return async () => (await require('internal/modules/esm/loader').run(() => record)).namespace.default;
+  return async () => {
+    const { namespace } = await require('internal/modules/esm/loader').run(() => record);
+    // A sandbox may evaluate any number of these, and the engine would keep them all.
+    if (!/\bmeta\b/.test(source)) forgetModule(record.code);
+    return namespace.default;
+  };
 }
 
 /** `await` may be only a name. @param {string} source @param {string} filename */
@@ -76,7 +81,11 @@ function evaluateOtherForm(source, filename, scriptError) {
  * @param {string} specifier
  */
 async function importExports(specifier) {
-  const { namespace } = await require('internal/modules/esm/loader').importModule(specifier);
+  const { namespace } = await require('internal/modules/esm/loader').importModule(
+    specifier,
+    undefined,
+    specifier.endsWith('.json') ? { type: 'json' } : undefined,
+  );
   if (!('module.exports' in namespace)) return { ...namespace };
   const exported = namespace.default;
   const members = Object(exported) === exported ? Object.entries(exported) : [];

@@ -4,26 +4,15 @@ const { invalidArgType } = require('internal/errors');
 const { pathText, toPath } = require('internal/fs/arguments');
 const { call } = require('internal/fs/plan');
 const { Kind, kindOf, toDirent, toStats } = require('internal/fs/stats');
+const { compileGlob } = require('internal/path/glob');
 const { validateBoolean, validateObject, validateString, validateStringArray } = require('internal/validators');
 const { basename, dirname, isAbsolute, join, resolve } = require('path');
-const { GLOBSTAR, Minimatch } = require('vendor/minimatch');
+const { GLOBSTAR } = require('vendor/minimatch');
 
 const binding = internalBinding('fs');
 
 /** @typedef {import('internal/fs/plan').Steps} Steps */
 /** @typedef {{ names: string[], kinds: number[] }} Listing */
-
-/** @param {string} pattern */
-const compile = (pattern) =>
-  new Minimatch(pattern, {
-    nocase: process.platform === 'win32' || process.platform === 'darwin',
-    nocaseMagicOnly: true,
-    nocomment: true,
-    nonegate: true,
-    optimizationLevel: 2,
-    platform: process.platform,
-    windowsPathsNoEscape: true,
-  });
 
 /** What cannot be read holds no matches. @param {import('internal/fs/plan').Plan} plan @returns {Steps} */
 function* orNothing(plan) {
@@ -53,7 +42,7 @@ class Search {
     this.#followsLinks = followSymlinks;
     if (Array.isArray(exclude)) {
       validateStringArray(exclude, 'options.exclude');
-      const matchers = exclude.map((pattern) => compile(resolve(this.#root, pattern)));
+      const matchers = exclude.map((pattern) => compileGlob(resolve(this.#root, pattern)));
       this.#excludes = (path, kind) => {
         const absolute = resolve(this.#root, path) + (kind === Kind.directory ? '/' : '');
         return matchers.some((matcher) => matcher.match(absolute));
@@ -155,7 +144,7 @@ class Search {
   *run(patterns) {
     if ((yield* this.#kindOf('.', true)) !== Kind.directory && !patterns.some((pattern) => isAbsolute(pattern)))
       return [];
-    for (const pattern of patterns) for (const parts of compile(pattern).set) yield* this.#walk(parts);
+    for (const pattern of patterns) for (const parts of compileGlob(pattern).set) yield* this.#walk(parts);
     return Array.from(this.#found, ([path, kind]) => (this.#withFileTypes ? this.#dirent(path, kind) : path));
   }
 }

@@ -31,6 +31,11 @@ function forgetRejection(reason) {
   if (latest !== undefined) rejected.delete(latest[0]);
 }
 
+/** @param {(reason: any) => boolean} isUnwanted */
+function forgetRejections(isUnwanted) {
+  for (const [promise, { reason }] of rejected) if (isUnwanted(reason)) rejected.delete(promise);
+}
+
 /**
  * Calls `callback` and reports what it throws as uncaught.
  * @param {Function} callback
@@ -97,4 +102,4 @@ function setJobRunner(runner) {
   runJobs = runner;
 }
 
-module.exports = { drain, forgetRejection, invoke, nextTick, queueMicrotask, runCallback, setJobRunner };
+module.exports = { drain, forgetRejection, forgetRejections, invoke, nextTick, queueMicrotask, runCallback, setJobRunner };

@@ -5,9 +5,8 @@ const { publicIds } = require('internal/bootstrap/loaders');
 const PREFIX_ONLY = ['sea', 'sqlite', 'test', 'test/reporters'];
 
 /** Node's modules that `lib` lacks. They resolve all the same, so that no package of the same name stands in. */
-const MISSING_IDS = `_stream_duplex _stream_passthrough _stream_readable _stream_transform _stream_wrap _stream_writable
-_tls_common _tls_wrap cluster dgram domain inspector inspector/promises sea sqlite test/reporters trace_events v8
-wasi`
+const MISSING_IDS = `_stream_wrap _tls_common _tls_wrap cluster dgram inspector inspector/promises sea sqlite
+test/reporters trace_events wasi`
   .split(/\s/)
   .filter((id) => !publicIds.has(id));
 

@@ -39,6 +39,8 @@ class Module {
   loaded = false;
   /** @type {Module[]} */
   children = [];
+  /** @type {string[] | undefined} */
+  paths;
 
   /** @param {string} [id] @param {Module | null} [parent] */
   constructor(id = '', parent = undefined) {
@@ -48,6 +50,7 @@ class Module {
     parent?.children?.push(this);
   }
 
+  /** @returns {Module | null | undefined} */
   get parent() {
     return #parent in this ? this.#parent : undefined;
   }
@@ -63,7 +66,6 @@ class Module {
   /** @param {string} filename */
   load(filename) {
     this.filename ??= filename;
-    /** @type {string[] | undefined} */
     this.paths ??= Module._nodeModulePaths(path.dirname(filename));
     if (state.hooks?.loadRequire(this, filename) !== true)
       Module._extensions[handledExtension(filename)](this, filename);
@@ -115,9 +117,11 @@ class Module {
   static wrapper = [...WRAPPER];
   static wrap = wrap;
 
+  /** @returns {string[]} */
   static get globalPaths() {
-    globalPaths ??= search.globalFolders();
-    return globalPaths;
+    const paths = globalPaths ?? search.globalFolders();
+    globalPaths = paths;
+    return paths;
   }
 
   static set globalPaths(paths) {
@@ -207,10 +211,21 @@ class Module {
   };
 }
 
+/**
+ * How the loaders reach `hooks.js`.
+ * @typedef {{ url: string, format?: string, importAttributes: object }} Resolution
+ * @typedef {object} Hooks
+ * @property {(request: string, parent: Module | null | undefined, isMain?: boolean, options?: object) => string} resolveRequire
+ * @property {(mod: Module, filename: string) => boolean} loadRequire false if the file's extension is to decide
+ * @property {(specifier: string, parentUrl: string | undefined, attributes?: object) => Resolution} resolveImport
+ * @property {(resolution: Resolution) => { format: string | undefined, source?: string }} loadImport
+ * @property {(filename: string, source: string, isMain: boolean) => any} runImported for CommonJS that `import` has loaded
+ */
+
 /** What the parts that load later add to this loader. */
 const state = {
   isPreloading: false,
-  /** @type {typeof import('internal/modules/hooks').bridge | undefined} */
+  /** @type {Hooks | undefined} */
   hooks: undefined,
   /** @type {((name: string, source: string) => void) | undefined} */
   onSource: undefined,
@@ -224,7 +239,7 @@ onStart(() => {
   Module._pathCache = Object.create(null);
 });
 
-/** @param {string} request @param {Module | null | undefined} parent @param {boolean} [isMain] @param {object} [options] */
+/** @param {string} request @param {Module | null | undefined} parent @param {boolean} [isMain] @param {object} [options] @returns {string} */
 const resolveRequest = (request, parent, isMain, options) =>
   state.hooks
     ? state.hooks.resolveRequire(request, parent, isMain, options)

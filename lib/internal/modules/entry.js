@@ -67,8 +67,8 @@ function afterPreloads(start) {
 function runMain(script = process.argv[1]) {
   const request = path.resolve(script);
   const filename = Module._findPath(request, null, true);
-  const format = filename && declaredFormat(path.extname(filename) === '' ? `${filename}.js` : filename);
-  if (filename && format && format.startsWith('module')) awaitEntry(esm().importMain(filename));
+  const format = filename ? declaredFormat(path.extname(filename) === '' ? `${filename}.js` : filename) : undefined;
+  if (filename && format?.startsWith('module')) awaitEntry(esm().importMain(filename));
   else Module._load(request, null, true);
 }
 

@@ -45,7 +45,7 @@ function canonicalPath(path, isMain) {
   if (getFlag(isMain ? 'preserve-symlinks-main' : 'preserve-symlinks')) return path;
   let real = realPaths.get(path);
   if (real === undefined) {
-    real = fs.realpath(path);
+    real = /** @type {string} */ (fs.realpath(path));
     realPaths.set(path, real);
   }
   return real;

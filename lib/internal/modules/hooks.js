@@ -11,8 +11,6 @@ const { declaredFormat } = require('internal/modules/source');
 const { cwdUrl, displayName, toUrl } = require('internal/modules/urls');
 const { validateFunction } = require('internal/validators');
 
-/** @typedef {InstanceType<typeof Module>} CommonJsModule */
-
 /** Oldest first. @type {{ resolve?: Function, load?: Function }[]} */
 let registered = [];
 
@@ -55,7 +53,7 @@ function runChain(step, subject, context, last) {
 function sourceText(url, { source, format }) {
   if (typeof source === 'string') return source;
   if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer)
-    return new (require('util').TextDecoder)().decode(source);
+    return new (require('internal/encoding').TextDecoder)().decode(source);
   if (format === 'builtin' || format === 'linked' || format === 'addon') return undefined;
   if (format === 'commonjs' && source === null) return files.readText(displayName(url));
   throw badResult('load', 'source', 'a string, an ArrayBuffer, or a TypedArray', source);
@@ -75,8 +73,8 @@ function loadRequired(url, { format }) {
   return { format: format ?? (file.endsWith('.json') ? 'json' : declaredFormat(file)), source: files.readText(file) };
 }
 
+/** @type {import('internal/modules/cjs').Hooks} */
 const bridge = {
-  /** @param {string} request @param {CommonJsModule | null | undefined} parent @param {boolean} [isMain] @param {object} [options] */
   resolveRequire(request, parent, isMain, options) {
     const parentURL = parent?.filename ? urlOfRequired(parent.filename) : undefined;
     const context = { conditions: conditionsFor('require'), importAttributes: undefined, parentURL };
@@ -88,7 +86,6 @@ const bridge = {
     return filename;
   },
 
-  /** Returns false if the handler of the file's extension is to load it. @param {CommonJsModule} mod @param {string} filename */
   loadRequire(mod, filename) {
     if (!registered.some((each) => each.load)) return false;
     const { url = urlOfRequired(filename), format } = resolutions.get(filename) ?? {};
@@ -102,7 +99,6 @@ const bridge = {
     return true;
   },
 
-  /** @param {string} specifier @param {string | undefined} parentURL @param {object} [attributes] */
   resolveImport(specifier, parentURL, attributes) {
     const importAttributes = { ...attributes };
     const context = { conditions: conditionsFor('import'), importAttributes, parentURL };
@@ -112,7 +108,6 @@ const bridge = {
     return { url: result.url, format: result.format, importAttributes: result.importAttributes ?? importAttributes };
   },
 
-  /** @param {{ url: string, format?: string, importAttributes: object }} resolution */
   loadImport({ url, format, importAttributes }) {
     const context = { format, conditions: conditionsFor('import'), importAttributes };
     const result = runChain('load', url, context, (current, latest) => {
@@ -123,10 +118,6 @@ const bridge = {
     return { format: result.format ?? undefined, source: sourceText(url, result) };
   },
 
-  /**
-   * Runs CommonJS that has already been through the hooks of `import`.
-   * @param {string} filename @param {string} source @param {boolean} isMain
-   */
   runImported(filename, source, isMain) {
     if (Module._cache[filename] !== undefined) return Module._cache[filename].exports;
     const mod = moduleAt(filename, isMain ? '.' : filename);
@@ -155,4 +146,4 @@ function registerHooks({ resolve, load }) {
   return Object.freeze(entry);
 }
 
-module.exports = { bridge, registerHooks };
+module.exports = { registerHooks };

@@ -7,22 +7,29 @@ const { unsupported } = require('internal/errors');
 const MEMBERS = {
   _tls_common: 'SecureContext createSecureContext',
   _tls_wrap: 'Server TLSSocket connect createServer',
-  cluster:
-    'Worker disconnect fork on once setupMaster setupPrimary | isMaster isPrimary isWorker schedulingPolicy settings workers',
+  cluster: 'Worker disconnect fork on once setupMaster setupPrimary | schedulingPolicy settings workers',
   dgram: 'Socket createSocket',
   http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings
     getPackedSettings getUnpackedSettings performServerHandshake | sensitiveHeaders`,
-  inspector: 'Session close open url waitForDebugger | Network console',
-  'inspector/promises': 'Session close open url waitForDebugger | Network console',
-  punycode: 'decode encode toASCII toUnicode | ucs2 version',
-  sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset isSea',
+  inspector: 'Session close open waitForDebugger | Network console',
+  'inspector/promises': 'Session close open waitForDebugger | Network console',
+  sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
   sqlite: 'DatabaseSync StatementSync backup | constants',
   'test/reporters': 'dot junit lcov spec tap',
   trace_events: 'createTracing getEnabledCategories',
   v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag deserialize
     getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects serialize
-    setFlagsFromString stopCoverage takeCoverage writeHeapSnapshot | startupSnapshot`,
+    setFlagsFromString stopCoverage takeCoverage writeHeapSnapshot`,
   wasi: 'WASI',
+};
+
+/** What packages ask before they use such a module, where the answer is true here too. @type {Record<string, object>} */
+const ANSWERS = {
+  cluster: { isMaster: true, isPrimary: true, isWorker: false },
+  inspector: { url: () => undefined },
+  'inspector/promises': { url: () => undefined },
+  sea: { isSea: () => false },
+  v8: { startupSnapshot: { isBuildingSnapshot: () => false } },
 };
 
 /** @type {Map<string, object>} */
@@ -44,7 +51,7 @@ function createStandIn(id) {
   const standIn = Object.fromEntries(functions.map((name) => [name, refusal(name)]));
   // Not enumerable, so that copying the module's members, as compilers' import helpers do, is not yet a use.
   for (const name of values) Object.defineProperty(standIn, name, { get: refusal(name), configurable: true });
-  return standIn;
+  return Object.assign(standIn, ANSWERS[id]);
 }
 
 /** @param {string} id */

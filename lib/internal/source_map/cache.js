@@ -5,8 +5,9 @@ const { readText } = require('internal/modules/files');
 const { parseUrl, toPath, toUrl } = require('internal/modules/urls');
 const { validateBoolean, validateObject } = require('internal/validators');
 
-/** @typedef {import('internal/source_map/source_map').SourceMap} SourceMap */
+/** @typedef {ReturnType<typeof readMap>} SourceMap */
 
+/** @type {Readonly<{ enabled: boolean, nodeModules: boolean, generatedCode: boolean }>} */
 let support = Object.freeze({ enabled: false, nodeModules: false, generatedCode: false });
 
 /** By a module's URL. @type {Map<string, { source: string, mapUrl: string, map?: SourceMap | null }>} */

@@ -71,6 +71,8 @@ class TLSSocket extends Socket {
     this.#options = { ...options, ALPNProtocols: encodeProtocols(options.ALPNProtocols) };
     this.#settings = settings;
     this[kAttach](new StreamHandle());
+    // http2-wrapper, which got stands on, reads this as it loads.
+    Object.assign(/** @type {object} */ (this._handle), { _parentWrap: stream });
     if (stream) this.#wrap(stream);
     if (signal) addAbortSignal(signal, this);
   }

@@ -3,6 +3,7 @@
 const { protectRealm } = require('internal/bootstrap/loaders');
 const { invalidArgType } = require('internal/errors');
 const { completeRealm } = require('internal/language/index');
+const { OnAnyObject } = require('internal/on_any_object');
 const { captureStackTrace } = require('internal/stack_trace');
 const { validateBoolean, validateObject, validateOneOf, validateString } = require('internal/validators');
 const { importTag } = require('internal/vm/dynamic_import');
@@ -18,10 +19,24 @@ const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
  * @property {unknown} global the `this` of its scripts
  * @property {InstanceType<typeof Interceptor> | undefined} interceptor
  * @property {boolean} hasOwnJobs
+ * @property {WeakMap<object, any>} compiled by `Script`, because code belongs to the realm that it was compiled for
  */
 
-/** @type {WeakMap<object, Context>} */
-const contexts = new WeakMap();
+/** A context refers to its object, and the engine's WeakMap never lets go of a key that its value refers to. */
+class Contextified extends OnAnyObject {
+  #context;
+
+  /** @param {object} object @param {Context} context */
+  constructor(object, context) {
+    super(object);
+    this.#context = context;
+  }
+
+  /** @param {any} value @returns {Context | undefined} */
+  static find = (value) => (Object(value) === value && #context in value ? value.#context : undefined);
+}
+
+const findContext = Contextified.find;
 
 /** @param {object} target @param {PropertyKey} key @param {unknown} value */
 const defineHidden = (target, key, value) =>
@@ -75,7 +90,7 @@ function createRealm() {
 /** @param {any} object */
 function isContext(object) {
   validateObject(object, 'object', { allowArray: true });
-  return contexts.has(object);
+  return findContext(object) !== undefined;
 }
 
 /** @param {any} [object] @param {Record<string, any>} [options] */
@@ -97,19 +112,19 @@ function createContext(object = {}, options = {}) {
   if (!strings) forbidCodeFromStrings(global);
   const interceptor = object === DONT_CONTEXTIFY ? undefined : new Interceptor(object, global);
   const handle = interceptor ? object : global;
-  contexts.set(handle, {
+  return new Contextified(handle, {
     realm,
     global: interceptor?.global ?? global,
     interceptor,
     hasOwnJobs: microtaskMode !== undefined,
+    compiled: new WeakMap(),
   });
-  return handle;
 }
 
 /** @param {any} object */
 function contextOf(object) {
   if (!isContext(object)) throw invalidArgType('contextifiedObject', 'vm.Context', object);
-  return /** @type {Context} */ (contexts.get(object));
+  return /** @type {Context} */ (findContext(object));
 }
 
-module.exports = { DONT_CONTEXTIFY, contextOf, contexts, createContext, isContext };
+module.exports = { DONT_CONTEXTIFY, contextOf, createContext, findContext, isContext };

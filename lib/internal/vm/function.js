@@ -13,8 +13,7 @@ function compileFunction(code, params = [], options = {}) {
   validateObject(options, 'options');
   const origin = readOrigin(options, '');
   const { parsingContext, contextExtensions = [] } = options;
-  const context =
-    parsingContext === undefined ? undefined : require('internal/vm/context').contexts.get(parsingContext);
+  const context = parsingContext === undefined ? undefined : require('internal/vm/context').findContext(parsingContext);
   if (parsingContext !== undefined && !context)
     throw invalidArgType('options.parsingContext', 'Context', parsingContext);
   validateArray(contextExtensions, 'options.contextExtensions');

@@ -1,4 +1,5 @@
 const { codedError } = require('internal/errors');
+const { forgetRejections } = require('internal/loop/callbacks');
 const { validateBoolean, validateObject, validateString, validateUint32 } = require('internal/validators');
 const { annotate, cachedDataFor, describeCache, readOrigin } = require('internal/vm/compile');
 
@@ -30,7 +31,10 @@ function runWithin(work, timeout, breakOnSigint) {
   try {
     return runInterruptibly(work, timeout ?? Infinity, breakOnSigint);
   } catch (/** @type {any} */ error) {
-    if (error?.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error.message.endsWith('ms')) throw error;
+    if (!/^ERR_SCRIPT_EXECUTION_/.test(error?.code)) throw error;
+    // What stops the script also rejects the promise of any async function or executor that it passes through.
+    forgetRejections((reason) => reason?.name === 'InternalError' && reason.message === 'interrupted');
+    if (error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error.message.endsWith('ms')) throw error;
     throw codedError(Error, error.code, `Script execution timed out after ${timeout}ms`);
   } finally {
     stopCatching?.();
@@ -91,8 +95,6 @@ class Script {
   #source;
   #origin;
   #compiled;
-  /** Code belongs to the realm that it was compiled for. @type {WeakMap<Context, Compiled>} */
-  #compiledFor = new WeakMap();
 
   /** @param {unknown} code @param {any} [options] */
   constructor(code, options) {
@@ -115,8 +117,8 @@ class Script {
   /** @param {object} object @param {object} [options] */
   runInContext(object, options) {
     const context = contexts().contextOf(object);
-    const compiled = this.#compiledFor.get(context) ?? compileFor(this.#source, this.#origin, context);
-    this.#compiledFor.set(context, compiled);
+    const compiled = context.compiled.get(this) ?? compileFor(this.#source, this.#origin, context);
+    context.compiled.set(this, compiled);
     return run(compiled, this.#source, this.#origin, context, options);
   }
 

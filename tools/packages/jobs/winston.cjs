@@ -1,5 +1,7 @@
 const { createLogger, format, transports } = require('winston');
 
+// A stack would show each runtime's own loader.
+Error.stackTraceLimit = 0;
 const logger = createLogger({
   format: format.combine(format.errors(), format.splat(), format.json()),
   defaultMeta: { service: 'shop' },

@@ -18,7 +18,9 @@ const compiler = internalBinding('compiler');
  * @property {boolean} usesAll
  */
 
-class ModuleRecord {
+/** @typedef {InstanceType<typeof EngineModule>} ModuleRecord */
+
+class EngineModule {
   /** Known once all its own requests have loaded. @type {Edge[] | undefined} */
   edges;
   /** Whether everything it leads to has loaded too. */
@@ -49,7 +51,7 @@ function syntheticRecord(url, format, names, onEvaluate) {
   const source = `var ${quoted.map((_, index) => `_${index}`)};
 export {${quoted.map((name, index) => `_${index} as ${name}`)}};
 import.meta.onEvaluate((values) => {${quoted.map((name, index) => `if (${name} in values) _${index} = values[${name}];`).join('')}});`;
-  const record = new ModuleRecord(url, format, compileModule(source, 'node:internal/modules/esm/synthetic'));
+  const record = new EngineModule(url, format, compileModule(source, 'node:internal/modules/esm/synthetic'));
   compiler.setImportMeta(record.code, { onEvaluate });
   record.edges = [];
   return record;
@@ -165,7 +167,7 @@ function jsonRecord(url, source) {
 function sourceRecord(url, source, scriptError) {
   const code = scriptError ? compileAsModuleInstead(source, url, scriptError) : compileModule(source, url);
   state.onSource?.(url, source);
-  return new ModuleRecord(url, 'module', code);
+  return new EngineModule(url, 'module', code);
 }
 
 /** @param {string} url @param {import('internal/modules/esm/load').Loaded} loaded @returns {ModuleRecord} */
@@ -207,4 +209,4 @@ function fileFacts(url) {
   return { dirname: files.parentOf(filename), filename };
 }
 
-module.exports = { ModuleRecord, createRecord, fileFacts, flaggedNamespace, sourceRecord, syncBuiltinESMExports };
+module.exports = { createRecord, fileFacts, flaggedNamespace, sourceRecord, syncBuiltinESMExports };
