@@ -54,7 +54,11 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
 /** pako keeps its own to itself. */
 export function crc32(data: string | Uint8Array, value: number): number {
   const bytes = typeof data === 'string' ? encode(data, 'utf8') : data;
-  return ~bytes.reduce((crc, byte) => (crc >>> 8) ^ (CRC_TABLE[(crc ^ byte) & 0xff] as number), ~value) >>> 0;
+  let crc = ~value;
+  for (let index = 0; index < bytes.length; index++) {
+    crc = (crc >>> 8) ^ (CRC_TABLE[(crc ^ (bytes[index] as number)) & 0xff] as number);
+  }
+  return ~crc >>> 0;
 }
 
 /** zlib is told the format through the sign and size of this number. */
