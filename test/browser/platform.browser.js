@@ -57,6 +57,7 @@ inBothModes('in a browser', ({ thread, valueOf, failureOf, open }) => {
     ],
     ['await require("dns").promises.lookup("localhost")', { net: ['localhost'] }],
     ['require("crypto").createCipheriv("aes-128-ecb", Buffer.alloc(16), null)', {}],
+    ['require("fs").writeFileSync("a.node", ""); require("./a.node")', { addons: true }],
     ['require("zlib").brotliCompressSync("a")', {}],
     ['1', { mounts: { '/host': { from: '.' } } }],
   ])('%s needs a real machine, given %j', async (code, options) => {
@@ -78,6 +79,12 @@ inBothModes('in a browser', ({ thread, valueOf, failureOf, open }) => {
     const code = `const init = { method: 'POST', body: new Blob(['a', 'b']).stream(), duplex: 'half' };
       (await fetch(process.env.BASE + '/echo', init)).json()`;
     expect(await valueOf(code, { net, env })).toMatchObject({ method: 'POST', body: 'ab' });
+  });
+
+  test('the fetch and lookup options stand in for the network', async () => {
+    const options = { net: ['localhost'], fetch: (url) => new Response(url), lookup: () => ['127.0.0.1'] };
+    const code = `[await (await fetch('http://localhost/a')).text(), (await require('dns').promises.lookup('localhost')).address]`;
+    expect(await valueOf(code, options)).toEqual(['http://localhost/a', '127.0.0.1']);
   });
 
   test('fetch needs the net option, and follows no redirect unchecked', async () => {

@@ -19,6 +19,11 @@ inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
     expect(await neighbour.eval('1')).toBe(1);
   });
 
+  test('a limit is reported as itself when the trace ends with it', async () => {
+    const error = await failureOf('for (;;);', { limits: { timeMs: 60 }, onTrace() {} });
+    expect(error.code).toBe('ERR_MINIRT_TIME_LIMIT');
+  });
+
   test('the time limit covers a background turn', async () => {
     let started;
     const hasStarted = new Promise((resolve) => (started = resolve));

@@ -61,7 +61,7 @@ await pipeline(
 console.table(fs.readdirSync('.').map((name) => ({
   name,
   bytes: fs.statSync(name).size,
-  md5: createHash('md5').update(fs.readFileSync(name)).digest('hex'),
+  md5: createHash('md5').update(fs.readFileSync(name)).digest('base64'),
 })));
 `,
       'cities.csv': 'city,country\nLisboa,Portugal\nZürich,Switzerland\nKraków,Poland\n',

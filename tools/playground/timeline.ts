@@ -4,13 +4,16 @@ import { byId, element } from './dom.ts';
 const MAX_ROWS = 400;
 
 const endOf = ({ start, duration }: TraceEvent): number => start + duration;
-const milliseconds = (time: number): string => `${time.toFixed(time < 100 ? 2 : 0)} ms`;
+const milliseconds = (time: number): string => `${time.toFixed(time < 10 ? 2 : time < 100 ? 1 : 0)} ms`;
 
 function rowOf({ kind, name, place = '', start, duration, depth }: TraceEvent, from: number, length: number) {
   const percent = (time: number) => `${(100 * time) / length}%`;
   const label = ['boot', 'callback', 'wait'].includes(kind) ? name : `${kind} ${name}`;
   const where = element('small', {}, ` ${place.replace(/^(file:\/\/)?\/app\//, '')}`);
-  const bar = element('span', { className: 'span', style: `left: ${percent(start - from)}; width: ${percent(duration)}` });
+  const bar = element('span', {
+    className: 'span',
+    style: `left: ${percent(start - from)}; width: ${percent(duration)}`,
+  });
   return element(
     'li',
     { className: kind, title: `${kind}: ${name} ${place}\nat ${milliseconds(start)}` },
@@ -35,5 +38,8 @@ export function drawTimelines(trace: TraceEvent[]): void {
   const events = trace.toSorted((a, b) => a.start - b.start || a.depth - b.depth);
   const isLoading = ({ kind }: TraceEvent) => kind === 'boot' || kind === 'binding' || kind === 'module';
   draw('boot', events.filter(isLoading));
-  draw('loop', events.filter((event) => !isLoading(event)));
+  draw(
+    'loop',
+    events.filter((event) => !isLoading(event)),
+  );
 }

@@ -85,6 +85,8 @@ export class HostedSandbox extends Peer implements Supervisor {
   }
 
   protected override post(message: PeerMessage): void {
+    // Before the count drops, or the end would be announced with the output and the last answer lost.
+    this.#flush();
     if (message[0] === 'settle') this.#unanswered--;
     this.#send(message);
   }
