@@ -158,4 +158,4 @@ function glob(pattern, options = {}) {
   return search.run([pattern].flat());
 }
 
-module.exports = { compile, glob };
+module.exports = { glob };

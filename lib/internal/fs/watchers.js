@@ -23,7 +23,7 @@ function toFilter(rule, name = 'options.ignore') {
   if (rule instanceof RegExp) return (path) => path.search(rule) >= 0;
   if (typeof rule !== 'string') throw invalidArgType(name, ['string', 'RegExp', 'Function'], rule);
   if (rule === '') throw require('internal/errors').invalidArgValue(name, rule, 'must be a non-empty string');
-  const matcher = require('internal/fs/glob').compile(rule);
+  const matcher = require('internal/path/glob').compileGlob(rule);
   return (path) => matcher.match(rule.includes('/') ? path : require('path').basename(path));
 }
 

@@ -102,4 +102,13 @@ function setJobRunner(runner) {
   runJobs = runner;
 }
 
-module.exports = { drain, forgetRejection, forgetRejections, invoke, nextTick, queueMicrotask, runCallback, setJobRunner };
+module.exports = {
+  drain,
+  forgetRejection,
+  forgetRejections,
+  invoke,
+  nextTick,
+  queueMicrotask,
+  runCallback,
+  setJobRunner,
+};
