@@ -1,7 +1,7 @@
 import { hostProcess, replaceProcess, sendSignal, setId, watchSignal } from '#platform/process';
 import { t } from '../runtime/core/codecs.ts';
 import { asHalt } from '../runtime/core/errors.ts';
-import { FLAGS } from '../runtime/core/flags.ts';
+import { ENVIRONMENT_FLAGS } from '../runtime/core/flags.ts';
 import { MB } from '../runtime/core/limits.ts';
 import type { CpuUsage, Identity, SystemProcess } from '../runtime/core/system-process.ts';
 import { checkTimeZone } from '../runtime/core/time-zone.ts';
@@ -61,9 +61,7 @@ export const process = {
   hasFlags: op([], t.boolean, (env) => env.grants.grantedBy === 'flags' && Object.keys(env.launch.flags).length > 0),
   /** Whether this is the command line's guest. */
   hasCommandLine: op([], t.boolean, (env) => env.grants.grantedBy === 'flags'),
-  knownFlags: op([], t.array(t.string), () =>
-    [...FLAGS].flatMap(([name, { short }]) => (short === undefined ? [`--${name}`] : [`--${name}`, `-${short}`])),
-  ),
+  environmentFlags: op([], t.array(t.string), () => ENVIRONMENT_FLAGS.map((name) => `--${name}`)),
   exit: op([t.int32], t.void, (env, code) => env.exit(code)),
   abort: op([], t.void, (env) => processOf(env).abort()),
 

@@ -1,5 +1,5 @@
 import type { Launch } from '../../builtins/env.ts';
-import { FLAG_GROUPS, FLAGS, type Flag } from '../core/flags.ts';
+import { ENVIRONMENT_FLAGS, FLAG_GROUPS, FLAGS, type Flag } from '../core/flags.ts';
 
 /** Node's exit code for a bad option. */
 export const USAGE_ERROR = 9;
@@ -31,7 +31,8 @@ function checkValue(name: string, { choices }: Flag, value: string): void {
 }
 
 /** As in Node, options end at the first word that is not one, and all that follows belongs to the script. */
-export function parseCommandLine(args: readonly string[]): CommandLine {
+export function parseCommandLine(given: readonly string[], defaults: readonly string[] = []): CommandLine {
+  const args = [...defaults, ...given];
   const flags: Launch['flags'] = {};
   const isOption = (word: string | undefined) => word !== undefined && word.length > 1 && word.startsWith('-');
   let next = 0;
@@ -61,7 +62,23 @@ export function parseCommandLine(args: readonly string[]): CommandLine {
   }
   if (flags.check && flags.eval !== undefined) throw new UsageError('either --check or --eval can be used, not both');
   if (Object.keys(flags).some((name) => name.startsWith('allow-'))) flags.permission = true;
-  return { flags, execArgv: args.slice(0, next), operands: args.slice(args[next] === '--' ? next + 1 : next) };
+  return {
+    flags,
+    execArgv: args.slice(defaults.length, next),
+    operands: args.slice(args[next] === '--' ? next + 1 : next),
+  };
+}
+
+/** The words of `NODE_OPTIONS` that are for the guest. Double quotes keep spaces in a word. */
+export function environmentWords(options = ''): string[] {
+  const words = (options.match(/(?:"(?:\\.|[^"\\])*"|[^ "])+/g) ?? []).map((word) =>
+    word.replace(/\\(["\\])|"/g, '$1'),
+  );
+  return words.flatMap((word, index) => {
+    const [name = '', flag] = findFlag(word.replace(/=.*/s, '')) ?? [];
+    if (!ENVIRONMENT_FLAGS.includes(name)) return [];
+    return words.slice(index, index + (flag?.value === undefined || word.includes('=') ? 1 : 2));
+  });
 }
 
 function helpLine([name, { short, value, isValueOptional, help }]: [string, Flag]): string {

@@ -10,7 +10,14 @@ import { SERIALIZATION_VARIABLE } from '#platform/channel';
 import { serveWorker } from '#platform/main-thread';
 import manifest from '../../package.json' with { type: 'json' };
 import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
-import { type CommandLine, helpText, parseCommandLine, USAGE_ERROR, UsageError } from './arguments.ts';
+import {
+  type CommandLine,
+  environmentWords,
+  helpText,
+  parseCommandLine,
+  USAGE_ERROR,
+  UsageError,
+} from './arguments.ts';
 import { compileEngine } from './tiering.ts';
 import type { Job } from './worker.ts';
 
@@ -57,7 +64,7 @@ function run(commandLine: CommandLine): void {
 
 function start(args: string[]): void {
   try {
-    const commandLine = parseCommandLine(args);
+    const commandLine = parseCommandLine(args, environmentWords(process.env.NODE_OPTIONS));
     if (args[0] === 'compare') createRequire(import.meta.url)('./compare.cjs');
     else if (commandLine.flags.help) writeSync(1, helpText());
     else if (commandLine.flags.version) writeSync(1, `v${manifest.version}\n`);

@@ -93,3 +93,12 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
 };
 
 export const FLAGS: ReadonlyMap<string, Flag> = new Map(Object.values(FLAG_GROUPS).flatMap(Object.entries));
+
+/**
+ * The flags that `NODE_OPTIONS` can hold. The Node that hosts minirt reads that variable too, so flags that load code or
+ * take away rights are left to it.
+ */
+export const ENVIRONMENT_FLAGS: readonly string[] = [
+  ...Object.keys(FLAG_GROUPS['Errors and warnings'] ?? {}),
+  ...['conditions', 'enable-source-maps', 'expose-gc', 'preserve-symlinks', 'preserve-symlinks-main', 'title'],
+];

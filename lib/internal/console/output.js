@@ -110,7 +110,7 @@ class Output {
     const text = indent === '' ? `${line}\n` : `${indent}${line.replaceAll('\n', `\n${indent}`)}\n`;
     if (!this.ignoresErrors) return void this.streamOf(fd).write(text);
     try {
-      if (this.streams[fd] === undefined && !stdio.isMaterialised(fd)) write(fd, text);
+      if (this.streams[fd] === undefined && stdio.canSkipStream(fd)) write(fd, text);
       else writeQuietly(this.streamOf(fd), text);
     } catch (error) {
       if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded') throw error;

@@ -92,7 +92,7 @@ Object.defineProperty(settled, 'constructor', { value: undefined });
 
 /** @param {Function} callback */
 function queueMicrotask(callback) {
-  validateFunction(callback, 'callback');
+  if (typeof callback !== 'function') validateFunction(callback, 'callback');
   const frame = context.tracker?.open('Microtask') ?? context.current;
   Promise.prototype.then.call(settled, () => invoke(callback, undefined, [], frame));
 }

@@ -38,14 +38,14 @@ function config() {
 
 /** A set that cannot be changed, and that knows a flag however it is spelt. */
 function allowedFlags() {
-  const flags = binding.knownFlags();
+  const flags = binding.environmentFlags();
   const set = new Set(flags);
   /** @param {unknown} flag */
   function has(flag) {
     if (typeof flag !== 'string') return false;
     const name = flag.replaceAll('_', '-');
     if (name.startsWith('-')) return flags.includes(name.split('=')[0]);
-    return flags.includes(`--${name}`) || flags.includes(`-${name}`);
+    return flags.includes(`--${name}`);
   }
   const methods = { __proto__: Set.prototype, has, add: () => set, delete: () => false, clear() {} };
   return Object.freeze(Object.setPrototypeOf(set, methods));

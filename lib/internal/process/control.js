@@ -40,7 +40,7 @@ function execve(execPath, args = [], env = process.env) {
 
 /** @param {...unknown} args */
 function _rawDebug(...args) {
-  internalBinding('stdio').write(2, `${require('internal/util/inspect').format(...args)}\n`);
+  internalBinding('stdio').write(2, `${require('internal/util/format').formatValues(undefined, args)}\n`);
 }
 
 module.exports = { _rawDebug, abort, chdir, execve, umask };

@@ -6,6 +6,19 @@ const { write } = internalBinding('stdio');
 
 /** @typedef {(error?: any) => void} Done */
 
+/** @param {any} error */
+const asStreamError = (error) => (error.code === 'EPIPE' ? Object.assign(error, { message: 'write EPIPE' }) : error);
+
+/** Whether text given to the stream would go straight out, so that the stream's bookkeeping can be skipped. @param {any} stream */
+function passesText(stream) {
+  const state = stream._writableState;
+  return (
+    stream._write === _write &&
+    state.defaultEncoding === 'utf8' &&
+    !(state.corked || state.writing || state.ending || state.errored || state.destroyed)
+  );
+}
+
 /** Standard output or error. Each write is complete when it returns, so nothing is lost at exit. */
 class OutputStream extends Writable {
   _isStdio = true;
@@ -16,14 +29,25 @@ class OutputStream extends Writable {
     this.fd = fd;
   }
 
+  /** @param {any} chunk @param {any} [encoding] @param {Done} [done] @returns {boolean} */
+  write(chunk, encoding, done) {
+    if (typeof chunk !== 'string' || encoding !== undefined || done !== undefined || !passesText(this))
+      return super.write(chunk, encoding, done);
+    try {
+      write(this.fd, chunk);
+      return true;
+    } catch (error) {
+      this.destroy(asStreamError(error));
+      return false;
+    }
+  }
+
   /** @param {any} chunk @param {string} encoding @param {Done} done */
   _write(chunk, encoding, done) {
     try {
       write(this.fd, encoding === 'utf8' || encoding === 'buffer' ? chunk : Buffer.from(chunk, encoding));
     } catch (error) {
-      const failure = /** @type {any} */ (error);
-      if (failure.code === 'EPIPE') failure.message = 'write EPIPE';
-      return done(failure);
+      return done(asStreamError(error));
     }
     done();
   }
@@ -50,4 +74,9 @@ class OutputStream extends Writable {
   }
 }
 
-module.exports = { OutputStream };
+const { _write, write: ownWrite } = OutputStream.prototype;
+
+/** @param {any} stream */
+const isUntouched = (stream) => stream.write === ownWrite && passesText(stream);
+
+module.exports = { OutputStream, isUntouched };

@@ -19,6 +19,17 @@ const isTerminal = (fd) => (fd === 0 || fd === 1 || fd === 2) && binding.kind(fd
 /** Whether the program has had the stream of `fd` in its hands, and so may have changed it. @param {number} fd */
 const isMaterialised = (fd) => streams[fd] !== undefined;
 
+/** @type {(stream: unknown) => boolean} */
+let isUntouched;
+
+/** Whether writing text to the descriptor does all that writing to `process`'s stream would. @param {1 | 2} fd */
+function canSkipStream(fd) {
+  const stream = streams[fd];
+  if (stream === undefined) return true;
+  isUntouched ??= require('internal/process/output_stream').isUntouched;
+  return stream === (fd === 1 ? process.stdout : process.stderr) && isUntouched(stream);
+}
+
 /** Whether the console should colour what it writes to `fd`. @param {number} fd */
 function hasColors(fd) {
   colors[fd] ??=
@@ -49,6 +60,7 @@ function writeDiagnostic(text) {
 }
 
 module.exports = {
+  canSkipStream,
   hasColors,
   isMaterialised,
   isTerminal,

@@ -21,8 +21,11 @@ function untilReady(transfer: () => number): number {
 export const realStdio: Stdio = {
   isReal: true,
   write(fd, data) {
+    // Text nearly always goes out whole, and then needs no buffer.
+    let written = typeof data === 'string' ? untilReady(() => writeSync(fd, data)) : 0;
+    if (written === Buffer.byteLength(data)) return;
     const bytes = typeof data === 'string' ? Buffer.from(data) : data;
-    for (let written = 0; written < bytes.length; ) written += untilReady(() => writeSync(fd, bytes, written));
+    while (written < bytes.length) written += untilReady(() => writeSync(fd, bytes, written));
   },
   read: (into) => untilReady(() => readSync(0, into)),
 };
