@@ -42,7 +42,7 @@ describe.concurrent('addons on the command line', () => {
   });
 });
 
-inBothModes('addons in a sandbox', ({ failureOf, open, valueOf }) => {
+inBothModes('addons in a sandbox', ({ failureOf, open, resultOf }) => {
   test('behave as under Node once granted', async () => {
     const box = await open({ mounts, addons: true, argv: ['/native/addon.node'] });
     expect(await box.runFile('/native/tour.cjs')).toMatchObject({ exitCode: 0, stdout: underNode });
@@ -71,7 +71,7 @@ inBothModes('addons in a sandbox', ({ failureOf, open, valueOf }) => {
   test("give the guest none of the host's built-in objects", async () => {
     const code = `const { add, Counter } = require('/native/addon.node');
       [add.constructor === Function, Object.getPrototypeOf(Counter.prototype) === Object.prototype]`;
-    expect(await valueOf(code, { mounts, addons: true })).toEqual([true, true]);
+    expect(await resultOf(code, { mounts, addons: true })).toEqual([true, true]);
   });
 
   test('a callback that spins ends at the time limit', async () => {

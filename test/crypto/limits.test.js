@@ -52,7 +52,7 @@ const HUNGRY = [
   `for (const all = []; ; ) all.push(crypto.createCipheriv('aes-128-ecb', Buffer.alloc(16), null))`,
 ];
 
-inBothModes('costly crypto', ({ failureOf, valueOf }) => {
+inBothModes('costly crypto', ({ failureOf, resultOf }) => {
   test.each(ENDLESS)('cannot outlast timeMs: %s', async (code) => {
     expect((await failureOf(withCrypto(code), { limits: { timeMs: 200 } })).code).toBe('ERR_MINIRT_TIME_LIMIT');
   });
@@ -80,7 +80,7 @@ inBothModes('costly crypto', ({ failureOf, valueOf }) => {
       crypto.scryptSync('p', 's', 64).length,
       crypto.generateKeyPairSync('rsa', { modulusLength: 2048 }).publicKey.asymmetricKeyDetails.modulusLength,
     ]`;
-    expect(await valueOf(code)).toEqual([32, 64, 2048]);
+    expect(await resultOf(code)).toEqual([32, 64, 2048]);
   });
 
   test('hashes that are never finished are freed', async () => {
@@ -88,6 +88,6 @@ inBothModes('costly crypto', ({ failureOf, valueOf }) => {
       for (let i = 0; i < 1000; i++) require('crypto').createHash('md5').update('a').update('b');
       await new Promise(setImmediate);
     } 'done'`;
-    expect(await valueOf(code, { limits: { memoryMb: 12 } })).toBe('done');
+    expect(await resultOf(code, { limits: { memoryMb: 12 } })).toBe('done');
   });
 });

@@ -114,12 +114,12 @@ function declareGuards(start) {
   });
 }
 
-inBothModes('mounts', ({ open, valueOf }) => {
+inBothModes('mounts', ({ open, resultOf }) => {
   const mountsOf = (root) => ({
     '/m/ro': { from: join(root, 'ro') },
     '/m/rw': { from: join(root, 'rw'), write: true },
   });
-  const evaluateIn = (root, code) => valueOf(code, { mounts: mountsOf(root), limits: { timeMs: 60_000 } });
+  const evaluateIn = (root, code) => resultOf(code, { mounts: mountsOf(root), limits: { timeMs: 60_000 } });
   const codeOf = (code) => `try { const fs = require('fs'); ${code} } catch (error) { error.code }`;
 
   declareGuards((root) => ({ base: '/m', evaluate: (code) => evaluateIn(root, code) }));
@@ -154,12 +154,12 @@ inBothModes('mounts', ({ open, valueOf }) => {
     const root = layOut();
     const mounts = { '/m': { from: root, write: true }, '/m/ro': { from: join(root, 'ro') } };
     for (const path of ['/m/ro/kept.txt', '/m/rw/to-kept'])
-      expect(await valueOf(codeOf(`fs.writeFileSync('${path}', '')`), { mounts })).toBe('ERR_ACCESS_DENIED');
+      expect(await resultOf(codeOf(`fs.writeFileSync('${path}', '')`), { mounts })).toBe('ERR_ACCESS_DENIED');
   });
 
   test('a device is refused', async () => {
     const mounts = { '/device': { from: '/dev/zero' } };
-    expect(await valueOf(codeOf(`fs.readFileSync('/device')`), { mounts })).toBe('EACCES');
+    expect(await resultOf(codeOf(`fs.readFileSync('/device')`), { mounts })).toBe('EACCES');
   });
 
   test("no file gets the host's rights", async () => {

@@ -7,7 +7,7 @@ import { folderOf } from './folders.js';
 const PRELUDE = `const fs = require('fs'); const megabyte = Buffer.alloc(1 << 20);`;
 const caught = (code) => `${PRELUDE} try { ${code} } catch (error) { error.code }`;
 
-inBothModes('files in memory', ({ failureOf, valueOf }) => {
+inBothModes('files in memory', ({ failureOf, resultOf }) => {
   const limits = { memoryMb: 16 };
 
   test.each([
@@ -27,11 +27,11 @@ inBothModes('files in memory', ({ failureOf, valueOf }) => {
 
   test('give their memory back when removed', async () => {
     const code = `for (let i = 0; i < 64; i++) { fs.writeFileSync('f', megabyte); fs.renameSync('f', 'g') } 'done'`;
-    expect(await valueOf(caught(code), { limits })).toBe('done');
+    expect(await resultOf(caught(code), { limits })).toBe('done');
   });
 });
 
-inBothModes('files in a mount', ({ failureOf, valueOf }) => {
+inBothModes('files in a mount', ({ failureOf, resultOf }) => {
   const inMount = (from, limits) => ({ mounts: { '/out': { from, write: true } }, cwd: '/out', limits });
 
   test.each([
@@ -43,7 +43,7 @@ inBothModes('files in a mount', ({ failureOf, valueOf }) => {
     ['empty files', `for (let i = 0; ; i++) fs.writeFileSync('f' + i, '')`],
   ])('stop at writeMb with ENOSPC: %s', async (_, code) => {
     const folder = folderOf();
-    expect(await valueOf(caught(code), inMount(folder, { writeMb: 2 }))).toBe('ENOSPC');
+    expect(await resultOf(caught(code), inMount(folder, { writeMb: 2 }))).toBe('ENOSPC');
     const sizes = readdirSync(folder).map((name) => statSync(join(folder, name)).size);
     expect(sizes.reduce((sum, size) => sum + size, 0)).toBeLessThanOrEqual(2 << 20);
   });
@@ -61,14 +61,14 @@ inBothModes('files in a mount', ({ failureOf, valueOf }) => {
     const code = `${PRELUDE} let count = 0, last, code;
       try { for (;; count++) last = ${open} } catch (error) { code = error.code }
       ${close}; ${open}; [count, code]`;
-    expect(await valueOf(code, inMount(folderOf(), { handles: 8 }))).toEqual([8, 'EMFILE']);
+    expect(await resultOf(code, inMount(folderOf(), { handles: 8 }))).toEqual([8, 'EMFILE']);
   });
 
   test.runIf(process.platform === 'linux')('are closed when the sandbox ends', async () => {
     const options = inMount(folderOf({ f: '' }), {});
-    await valueOf('0', options);
+    await resultOf('0', options);
     const before = readdirSync('/proc/self/fd').length;
-    await valueOf(caught(`for (let i = 0; i < 200; i++) fs.openSync('f')`), options);
+    await resultOf(caught(`for (let i = 0; i < 200; i++) fs.openSync('f')`), options);
     expect(readdirSync('/proc/self/fd').length - before).toBeLessThan(50);
   });
 });
