@@ -83,7 +83,7 @@ export function environmentWords(options = ''): string[] {
 
 function helpLine([name, { short, value, isValueOptional, help }]: [string, Flag]): string {
   const argument = value === undefined ? '' : isValueOptional ? `[=${value}]` : `=${value}`;
-  return `  ${`${short === undefined ? '' : `-${short}, `}--${name}${argument}`.padEnd(31)}${help}\n`;
+  return `  ${`${short === undefined ? '' : `-${short}, `}--${name}${argument}  `.padEnd(31)}${help}\n`;
 }
 
 export function helpText(): string {

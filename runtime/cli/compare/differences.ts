@@ -123,6 +123,7 @@ export function findDifferences([node, ...repeats]: [Outcome, ...Outcome[]], min
     findings.differences.push({ in: 'exit', node: node.ending, minirt: minirt.ending });
   }
   for (const stream of streams) {
+    if ([...repeats, minirt].every((outcome) => outcome[stream] === node[stream])) continue;
     const view = (outcome: Outcome) => new Lines(outcome, stream, strict);
     const [expected, actual] = [view(node), view(minirt)];
     const numberOf = (index: number) => expected.numbers[index] ?? (expected.numbers.at(-1) ?? 0) + 1;

@@ -15,8 +15,10 @@ export function escapeBytes(bytes: Bytes): string {
 }
 
 /** `other` gives the bytes for an escape that `escapeBytes` does not write. */
-export function unescapeBytes(text: string, other: (sequence: string) => Bytes): Bytes {
-  return bytesOf(text).replace(/\\(?:x([\da-f]{2})|\{[^}]*\}|.?)/g, (sequence, hex?: string) =>
-    hex === undefined ? (UNNAMED[sequence] ?? other(sequence)) : String.fromCharCode(Number.parseInt(hex, 16)),
-  );
+export function unescapeBytes(text: string, other: (sequence: string, isLast: boolean) => Bytes): Bytes {
+  const bytes = bytesOf(text);
+  return bytes.replace(/\\(?:x([\da-f]{2})|\{[^}]*\}|.?)/g, (sequence, hex: string | undefined, at: number) => {
+    if (hex !== undefined) return String.fromCharCode(Number.parseInt(hex, 16));
+    return UNNAMED[sequence] ?? other(sequence, at + sequence.length === bytes.length);
+  });
 }

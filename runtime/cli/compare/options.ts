@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { parseCommandLine } from '../arguments.ts';
+import { grantsFor } from '../permissions.ts';
 import { CompareError } from './outcome.ts';
 
 export const HELP = `Usage: minirt compare [options] <script | folder | glob>... [-- arguments]
@@ -65,9 +66,9 @@ const isGrant = (word: string): boolean => word.startsWith('--allow-');
 
 function checkGrant(word: string): void {
   try {
-    parseCommandLine([word]);
+    grantsFor(parseCommandLine([word]).flags);
   } catch (error) {
-    throw new CompareError(`${(error as Error).message}. A grant's value follows an = sign here`);
+    throw new CompareError((error as Error).message.replace('an argument', 'a value after an = sign'));
   }
 }
 

@@ -105,8 +105,8 @@ class RecordingReader {
     let bytes = '';
     for (; /^\|( |$)/.test(this.#line); this.#index++) {
       let lineFeed = '\n';
-      bytes += unescapeBytes(this.#line.slice(2), (sequence) => {
-        if (sequence === NO_LINE_FEED && this.#line.endsWith(sequence)) {
+      bytes += unescapeBytes(this.#line.slice(2), (sequence, isLast) => {
+        if (sequence === NO_LINE_FEED && isLast) {
           lineFeed = '';
           return '';
         }

@@ -54,7 +54,8 @@ export async function runMinirt(
     const outcome = await runCommand({
       ...command,
       program: process.execPath,
-      args: [cli, ...options.minirtFlags, ...grants, ...command.args],
+      // Without the `--`, Node would act on an `--env-file` anywhere in the line.
+      args: ['--', cli, ...options.minirtFlags, ...grants, ...command.args],
       executable: cli,
       env: { [REFUSALS_VARIABLE]: log },
     });

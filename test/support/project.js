@@ -1,0 +1,14 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+/** A folder with these files, which lasts as long as the test. It takes the test's context, to work in concurrent ones. */
+export function projectWith({ onTestFinished }, files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'minirt é ')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
