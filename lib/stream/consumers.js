@@ -18,6 +18,11 @@ async function buffer(stream) {
 }
 
 /** @param {AsyncIterable<any>} stream */
+async function bytes(stream) {
+  return (await blob(stream)).bytes();
+}
+
+/** @param {AsyncIterable<any>} stream */
 async function text(stream) {
   const decoder = new (require('internal/encoding').TextDecoder)();
   let result = '';
@@ -31,4 +36,4 @@ async function json(stream) {
   return JSON.parse(await text(stream));
 }
 
-module.exports = { arrayBuffer, blob, buffer, json, text };
+module.exports = { arrayBuffer, blob, buffer, bytes, json, text };

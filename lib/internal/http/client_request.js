@@ -19,6 +19,8 @@ class ClientRequest extends OutgoingMessage {
   /** @type {any} */
   res = null;
   aborted = false;
+  /** By this a pipeline knows a client's response from a server's request, whose socket it must spare. */
+  upgradeOrConnect = false;
   reusedSocket = false;
   maxHeadersCount = null;
   /** @type {any} */
