@@ -7,11 +7,11 @@ const env = { BASE: `${location.origin}/endpoints` };
 
 test('the page is as isolated as the project says', () => expect(crossOriginIsolated).toBe(inject('isIsolated')));
 
-inBothModes('in a browser', ({ thread, valueOf, failureOf, open }) => {
+inBothModes('in a browser', ({ thread, resultOf, failureOf, open }) => {
   test('every built-in module loads', async () => {
     const code = `require('module').builtinModules.flatMap((name) => {
       try { require(name); return []; } catch (error) { return name + ': ' + error.message; } })`;
-    expect(await valueOf(code)).toEqual([]);
+    expect(await resultOf(code)).toEqual([]);
   });
 
   test('files, modules, streams, gzip and hashes work together', async () => {
@@ -47,7 +47,7 @@ inBothModes('in a browser', ({ thread, valueOf, failureOf, open }) => {
       'require("fs").writeFileSync("a", Buffer.from("€").toString("base64")); require("fs").readFileSync("a", "latin1")',
       '4oKs',
     ],
-  ])('%s', async (code, value) => expect(await valueOf(code)).toBe(value));
+  ])('%s', async (code, value) => expect(await resultOf(code)).toBe(value));
 
   test.each([
     ['require("child_process").execSync("true")', { childProcess: true }],
@@ -71,25 +71,25 @@ inBothModes('in a browser', ({ thread, valueOf, failureOf, open }) => {
       await get('/set-cookie');
       const { headers } = await (await get('/echo')).json();
       [headers.cookie, headers.referer, await (await get('/cacheable')).text()]`;
-    expect(await valueOf(code, { net, env })).toEqual([undefined, undefined, 'anonymous']);
+    expect(await resultOf(code, { net, env })).toEqual([undefined, undefined, 'anonymous']);
     expect(document.cookie).not.toContain('planted');
   });
 
   test('fetch sends a streamed body', async () => {
     const code = `const init = { method: 'POST', body: new Blob(['a', 'b']).stream(), duplex: 'half' };
       (await fetch(process.env.BASE + '/echo', init)).json()`;
-    expect(await valueOf(code, { net, env })).toMatchObject({ method: 'POST', body: 'ab' });
+    expect(await resultOf(code, { net, env })).toMatchObject({ method: 'POST', body: 'ab' });
   });
 
   test('the fetch and lookup options stand in for the network', async () => {
     const options = { net: ['localhost'], fetch: (url) => new Response(url), lookup: () => ['127.0.0.1'] };
     const code = `[await (await fetch('http://localhost/a')).text(), (await require('dns').promises.lookup('localhost')).address]`;
-    expect(await valueOf(code, options)).toEqual(['http://localhost/a', '127.0.0.1']);
+    expect(await resultOf(code, options)).toEqual(['http://localhost/a', '127.0.0.1']);
   });
 
   test('fetch needs the net option, and follows no redirect unchecked', async () => {
     const causeOf = (path, options) =>
-      valueOf(`fetch(process.env.BASE + '${path}').catch((e) => e.cause?.code ?? e.code)`, options);
+      resultOf(`fetch(process.env.BASE + '${path}').catch((e) => e.cause?.code ?? e.code)`, options);
     const followed = async () => Number(await (await fetch(`${env.BASE}/target`)).text());
     expect(await causeOf('/echo', { env })).toBe('ERR_ACCESS_DENIED');
     const before = await followed();
@@ -100,12 +100,12 @@ inBothModes('in a browser', ({ thread, valueOf, failureOf, open }) => {
   test('a host function is synchronous only where the guest can wait for it', async () => {
     const globals = { add: (a, b) => a + b };
     const isAsync = thread === 'worker' && !crossOriginIsolated;
-    expect(await valueOf('[add(1, 2) instanceof Promise, await add(1, 2)]', { globals })).toEqual([isAsync, 3]);
+    expect(await resultOf('[add(1, 2) instanceof Promise, await add(1, 2)]', { globals })).toEqual([isAsync, 3]);
   });
 
   test('a guest can catch endless recursion', async () => {
     const code = 'let depth = 0; const f = () => f(depth++) + 1; try { f(); } catch (error) { [error.name, depth]; }';
-    const [name, depth] = await valueOf(code);
+    const [name, depth] = await resultOf(code);
     expect([name, depth > 400]).toEqual(['RangeError', true]);
   });
 });

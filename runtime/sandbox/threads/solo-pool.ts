@@ -8,7 +8,8 @@ import { codedError, disposed } from '../../core/errors.ts';
 import { SoloWorker } from './solo-worker.ts';
 import type { Seat, Tenant } from './tenant.ts';
 
-const MAX_WORKERS = 64;
+/** Chromium has address space for about 120 engines, and a worker has three while it starts. */
+const MAX_WORKERS = 32;
 /** If no waiting guest gets a worker for this long, those that have one are slow or asleep, and one more is started. */
 const PATIENCE_MS = 20;
 
