@@ -1,5 +1,5 @@
 import * as native from '#platform/encoding';
-import { t } from '../runtime/core/codecs.ts';
+import { type GuestValue, t } from '../runtime/core/codecs.ts';
 import { ENCODINGS, type Encoding } from '../runtime/core/encodings.ts';
 import { type Env, op } from './env.ts';
 
@@ -7,6 +7,9 @@ const encoding = t.oneOf(...ENCODINGS);
 
 /** A search may compare the whole needle at every position. This many comparisons take a few milliseconds. */
 const COMPARISONS_PER_SLICE = 2 ** 23;
+const BEYOND_LATIN1 = /[^\0-\xff]/;
+/** Below this many bytes, looking at them first costs more than it saves. */
+const LONG_TEXT = 256;
 const ASCII_WHITESPACE = /[\t\n\f\r ]+/g;
 const CHARACTERS_PER_BYTE: Partial<Record<Encoding, number>> = { hex: 2, base64: 4 / 3, base64url: 4 / 3 };
 
@@ -25,13 +28,38 @@ function search(env: Env, haystack: Uint8Array, needle: Uint8Array, from: number
   return -1;
 }
 
+/** The bytes of base64 that has only its own digits and padding. The host's decoder skips the rest, and so comes out short. */
+function strictBase64(text: string): Uint8Array | undefined {
+  const padding = text.length % 4 !== 0 ? 0 : text.endsWith('==') ? 2 : Number(text.endsWith('='));
+  const digits = text.length - padding;
+  if (digits % 4 === 1 || text.includes('-') || text.includes('_') || BEYOND_LATIN1.test(text)) return undefined;
+  const bytes = native.encode(text, 'base64');
+  return bytes.length === Math.floor((digits * 3) / 4) ? bytes : undefined;
+}
+
 /** The forgiving base64 of the HTML standard. A number says which of its rules the text breaks. */
-function decodeBase64(text: string): string | number {
-  const compact = text.replace(ASCII_WHITESPACE, '');
-  const padding = compact.length % 4 !== 0 ? 0 : compact.endsWith('==') ? 2 : Number(compact.endsWith('='));
-  const digits = compact.slice(0, compact.length - padding);
-  if (/[^A-Za-z0-9+/]/.test(digits)) return 0;
-  return digits.length % 4 === 1 ? 1 : native.decode(native.encode(digits, 'base64'), 'latin1');
+function decodeBase64(env: Env, text: string): GuestValue | number {
+  const bytes = strictBase64(text) ?? strictBase64(text.replace(ASCII_WHITESPACE, ''));
+  if (bytes !== undefined) return env.engine.reflection.stringOf(bytes, false);
+  return /[^A-Za-z0-9+/\t\n\f\r ]/.test(text) ? 0 : 1;
+}
+
+/** Where the engine's form of a string is the bytes themselves, or a quick step from them, no host string is needed. */
+function decode(env: Env, bytes: Uint8Array, as: Encoding): GuestValue | string {
+  const { reflection } = env.engine;
+  env.budget.require(bytes.length * (CHARACTERS_PER_BYTE[as] ?? 0.5));
+  if (as === 'latin1' || as === 'utf16le') return reflection.stringOf(bytes, as === 'utf16le');
+  if (bytes.length < LONG_TEXT || as in CHARACTERS_PER_BYTE) return native.decode(bytes, as);
+  if (native.isAscii(bytes)) return reflection.stringOf(bytes, false);
+  if (as === 'ascii' || !native.isUtf8(bytes)) return native.decode(bytes, as);
+  return reflection.stringOf(native.transcode(bytes, 'utf8', 'utf16le'), true);
+}
+
+function encode(env: Env, text: GuestValue, as: Encoding): Uint8Array {
+  const { bytes, isWide } = env.engine.compiler.viewText(text);
+  if (isWide ? as === 'utf16le' : as === 'latin1' || as === 'ascii' || (as === 'utf8' && native.isAscii(bytes)))
+    return bytes;
+  return native.encode(native.decode(bytes, isWide ? 'utf16le' : 'latin1'), as);
 }
 
 const asBytes = (value: string | Uint8Array, as: Encoding): Uint8Array =>
@@ -39,11 +67,13 @@ const asBytes = (value: string | Uint8Array, as: Encoding): Uint8Array =>
 
 export const buffer = {
   byteLength: op([t.string, encoding], t.uint32, (_, text, as) => native.byteLength(text, as)),
-  encode: op([t.string, encoding], t.bytes, (_, text, as) => native.encode(text, as)),
-  decode: op([t.bytes, encoding, t.uint32, t.uint32], t.string, (env, bytes, as, start, end) => {
-    env.budget.require((Math.min(end, bytes.length) - start) * (CHARACTERS_PER_BYTE[as] ?? 0.5));
-    return native.decode(bytes, as, start, end);
-  }),
+  encode: op([t.guest, encoding], t.bytes, encode),
+  decode: op(
+    [t.bytes, encoding, t.uint32, t.uint32],
+    t.guest,
+    (env, bytes, as, start, end) =>
+      decode(env, start === 0 && end === bytes.length ? bytes : bytes.subarray(start, end), as) as GuestValue,
+  ),
   write: op([t.bytes, t.string, encoding, t.uint32, t.uint32], t.uint32, (_, target, text, as, offset, length) =>
     native.write(target, text, as, offset, length),
   ),
@@ -79,9 +109,9 @@ export const buffer = {
     env.budget.require(bytes.length * 2);
     return native.transcode(bytes, from, to);
   }),
-  atob: op([t.string], t.data<string | number>(), (_, text) => decodeBase64(text)),
+  atob: op([t.string], t.guest, (env, text) => decodeBase64(env, text) as GuestValue),
   /** Undefined if the text has a character beyond Latin-1. */
   btoa: op([t.string], t.optional(t.string), (_, text) =>
-    /[^\0-\xff]/.test(text) ? undefined : native.decode(native.encode(text, 'latin1'), 'base64'),
+    BEYOND_LATIN1.test(text) ? undefined : native.decode(native.encode(text, 'latin1'), 'base64'),
   ),
 };

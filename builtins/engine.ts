@@ -1,9 +1,9 @@
 import { t } from '../runtime/core/codecs.ts';
+import { callAt } from '../runtime/core/wording/expressions.ts';
+import { runtimeMessage } from '../runtime/core/wording/runtime.ts';
+import { syntaxMessage } from '../runtime/core/wording/syntax.ts';
 import { HOOKS } from '../runtime/engine/engine.ts';
 import { op } from './env.ts';
-import { callAt } from './wording/expressions.ts';
-import { runtimeMessage } from './wording/runtime.ts';
-import { syntaxMessage } from './wording/syntax.ts';
 
 const LONGEST_ENGINE_MESSAGE = 256;
 const MAX_FRAMES = 1000;

@@ -29,7 +29,7 @@ class TextEncoder {
   /** @param {unknown} [input] */
   encode(input = '') {
     TextEncoder.#check(this);
-    return new Uint8Array(buffer.encode(`${input}`, 'utf8').buffer);
+    return new Uint8Array(buffer.encode(typeof input === 'string' ? input : `${input}`, 'utf8').buffer);
   }
 
   /** @param {string} source @param {Uint8Array} destination */

@@ -1,4 +1,5 @@
 /** Reads the engine's call stack, naming each frame as V8 would. No guest code runs. */
+import type { Excerpt } from '../core/wording/failure.ts';
 import { awaiterOf } from './awaiters.ts';
 import type { Heap } from './heap.ts';
 import {
@@ -15,8 +16,9 @@ import {
   Tag,
   VALUE_SIZE,
 } from './layout.ts';
-import { type Excerpt, excerptAt, locate, type Position, type Step, splitOrigin } from './positions.ts';
+import { excerptAt, locate, type Step, splitOrigin } from './positions.ts';
 import { atomString, readAtom, readString } from './primitives.ts';
+import type { Position } from './source-marks.ts';
 import type { Atom, Pointer, Slot } from './wasm.ts';
 
 export interface StackFrame extends Partial<Position> {

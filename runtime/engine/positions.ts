@@ -1,25 +1,26 @@
 /** Lines and columns of bytecode, both counted from 1. */
+import { decode } from '#platform/encoding';
+import type { Excerpt } from '../core/wording/failure.ts';
 import type { Heap } from './heap.ts';
 import { Bytecode } from './layout.ts';
+import { readAtom } from './primitives.ts';
+import {
+  characterAt,
+  fromConstructor,
+  indexIn,
+  isWordAt,
+  lastCall,
+  type Mark,
+  nameWidthBefore,
+  type Position,
+} from './source-marks.ts';
 import type { Pointer } from './wasm.ts';
 
-export interface Position {
-  line: number;
-  column: number;
-}
-
-export interface Excerpt {
-  before: string;
-  after: string;
-}
-
 const OFFSETS_SEPARATOR = '\x01';
-const NEWLINE = 10;
 /** In bytes: enough for the callee before a call's parenthesis, and for the arguments after it. */
 const LOOK_BACK = 200;
 const LOOK_AHEAD = 1000;
 const LINE_STEPS = 5;
-const decoder = new TextDecoder();
 
 /** The engine knows a script by a name alone, so the offsets of a wrapped or embedded script ride along in it. */
 export const joinOrigin = (file: string, lineOffset: number, columnOffset: number, tag = ''): string =>
@@ -67,46 +68,45 @@ export function decodePositions(heap: Heap, bytecode: Pointer, offset: number): 
   return [start, { line, column }];
 }
 
-/** The source of a function, if it kept any, on either side of a position. The marked character starts `after`. */
-function textAround(heap: Heap, bytecode: Pointer, start: Position, position: Position, reach: number): Excerpt {
+/** The text of a function from its start, or none if it kept none. A constructor keeps that of its whole class. */
+function sourceOf(heap: Heap, bytecode: Pointer): Uint8Array {
   const address = heap.word(bytecode + Bytecode.source);
   const source = heap.bytes.subarray(address, address + heap.word(bytecode + Bytecode.sourceLength));
-  let at = 0;
-  for (let line = start.line; line < position.line; line++) {
-    at = source.indexOf(NEWLINE, at) + 1;
-    if (at === 0) return { before: '', after: '' };
-  }
-  for (
-    let column = position.line === start.line ? start.column : 1;
-    column < position.column && at < source.length;
-    column++
-  ) {
-    do at++;
-    while (((source[at] ?? 0) & 0xc0) === 0x80);
-  }
-  return {
-    before: decoder.decode(source.subarray(Math.max(0, at - LOOK_BACK), at)),
-    after: decoder.decode(source.subarray(at, at + reach)),
-  };
+  const isClass = isWordAt(source, 0, 'class') && readAtom(heap, heap.word(bytecode + Bytecode.name)) !== '<eval>';
+  return isClass ? fromConstructor(source) : source;
 }
 
-export const excerptAt = (heap: Heap, bytecode: Pointer, offset: number): Excerpt =>
-  textAround(heap, bytecode, ...decodePositions(heap, bytecode, offset), LOOK_AHEAD);
+/** Where a function has got to. The engine marks a call whose result is returned at the `return`. */
+function markAt(heap: Heap, bytecode: Pointer, offset: number, source: Uint8Array): Mark {
+  const [start, position] = decodePositions(heap, bytecode, offset);
+  const mark = { at: indexIn(source, start, position), line: position.line, column: position.column };
+  return mark.at !== -1 && isWordAt(source, mark.at, 'return') ? lastCall(source, mark) : mark;
+}
+
+const textBefore = (source: Uint8Array, at: number): string => decode(source, 'utf8', Math.max(0, at - LOOK_BACK), at);
+
+/** The source on either side of where a function has got to. The marked character starts `after`. */
+export function excerptAt(heap: Heap, bytecode: Pointer, offset: number): Excerpt {
+  const source = sourceOf(heap, bytecode);
+  const { at } = markAt(heap, bytecode, offset, source);
+  if (at === -1) return { before: '', after: '' };
+  return { before: textBefore(source, at), after: decode(source, 'utf8', at, at + LOOK_AHEAD) };
+}
 
 /** What a frame is in the middle of. */
 export type Step = 'call' | 'new' | 'await';
 
-const NAME_AT_END = /(?<![\p{ID_Continue}$#])[\p{ID_Continue}$#]+[ \t]*$/u;
 const KEYWORD_AT_END = {
-  call: undefined,
   new: /\bnew[ \t]+[\p{ID_Continue}$.]*[ \t]*$/u,
   await: /\bawait[ \t]+(?:new[ \t]+)?(?:[\p{ID_Continue}$.#]|\([^()\n]*\))*$/u,
 };
 
 /** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, `new` or `await`. */
 export function locate(heap: Heap, bytecode: Pointer, offset: number, step: Step): Position {
-  const [start, position] = decodePositions(heap, bytecode, offset);
-  const { before, after } = textAround(heap, bytecode, start, position, 1);
-  const lead = KEYWORD_AT_END[step]?.exec(before) ?? (after === '(' ? NAME_AT_END.exec(before) : null);
-  return { line: position.line, column: position.column + (lead === null ? Number(after === '.') : -lead[0].length) };
+  const source = sourceOf(heap, bytecode);
+  const { at, line, column } = markAt(heap, bytecode, offset, source);
+  const keyword = step === 'call' || at === -1 ? null : KEYWORD_AT_END[step].exec(textBefore(source, at));
+  if (keyword !== null) return { line, column: column - keyword[0].length };
+  const marked = characterAt(source, at);
+  return { line, column: marked === '(' ? column - nameWidthBefore(source, at) : column + Number(marked === '.') };
 }

@@ -1,7 +1,8 @@
 /** What V8 tells Node about a value and JavaScript cannot see. None of it runs guest code. */
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
-import { Failure } from './failure.ts';
+import type { Failure } from '../core/wording/failure.ts';
+import { FailureInHeap } from './failure.ts';
 import { hasBytecode, readExcerpt, readFrames, type StackFrame } from './frames.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
 import {
@@ -18,6 +19,7 @@ import {
   ProxyData,
   Shape,
   Tag,
+  Text,
 } from './layout.ts';
 import { atomString } from './primitives.ts';
 import type { Pointer } from './wasm.ts';
@@ -95,7 +97,25 @@ export class Reflection {
   }
 
   failure(hook: GuestValue): Failure {
-    return new Failure(this.#heap, slotOf(hook));
+    return new FailureInHeap(this.#heap, slotOf(hook));
+  }
+
+  /** A guest string of these code units, which may be a window on guest memory. It takes one copy where a host string takes two. */
+  stringOf(units: Uint8Array, isWide: boolean): GuestValue {
+    const heap = this.#heap;
+    // The allocation can detach a window.
+    const { byteOffset } = units;
+    const isWindow = units.buffer === heap.bytes.buffer;
+    const size = isWide ? units.length & ~1 : units.length;
+    const slot = heap.push();
+    const string = heap.wasm.allocateString(isWide ? size / 2 : size, Number(isWide));
+    if (string === 0) throw new RangeError('Invalid string length');
+    const start = string + Text.characters;
+    if (isWindow) heap.bytes.copyWithin(start, byteOffset, byteOffset + size);
+    else heap.bytes.set(units.subarray(0, size), start);
+    if (!isWide) heap.bytes[start + size] = 0;
+    heap.set(slot, string, Tag.string);
+    return new GuestSlot(slot);
   }
 
   /** The private symbols that hardened `lib` code uses as property keys. */

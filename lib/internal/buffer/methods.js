@@ -21,8 +21,7 @@ const errors = () => require('internal/errors');
 /** @param {any} value @param {number} length an index from the start, or if negative from the end */
 function clampIndex(value, length) {
   const index = Math.trunc(value) || 0;
-  if (index < 0) return index + length > 0 ? index + length : 0;
-  return index < length ? index : length;
+  return index < 0 ? Math.max(index + length, 0) : Math.min(index, length);
 }
 
 /** @param {any} value */
@@ -97,6 +96,7 @@ const methods = {
     return count;
   },
 
+  /** @this {any} @param {unknown} [encoding] @param {any} [start] @param {any} [end] */
   toString(encoding, start, end) {
     const { length } = this;
     const from = start > 0 ? Math.trunc(start) : 0;
@@ -113,8 +113,9 @@ const methods = {
     return require('internal/buffer/extras').inspectBuffer(this, options);
   },
 
-  compare(target, targetStart = 0, targetEnd = target?.length, sourceStart = 0, sourceEnd = this.length) {
+  compare(target, targetStart = 0, targetEnd = target?.length, sourceStart = 0, sourceEnd = undefined) {
     validateBytes(target, 'target');
+    if (sourceEnd === undefined) sourceEnd = this.length;
     validateOffset(targetStart, 'targetStart');
     validateOffset(targetEnd, 'targetEnd', target.length);
     validateOffset(sourceStart, 'sourceStart');
@@ -174,7 +175,7 @@ const methods = {
     if (length !== undefined) validateOffset(length, 'length', size);
     const known = encoding ? requireEncoding(encoding) : 'utf8';
     validateText(text);
-    return binding.write(this, text, known, offset, length < size - offset ? length : size - offset);
+    return binding.write(this, text, known, offset, Math.min(length ?? size, size - offset));
   },
 
   toJSON() {
@@ -207,14 +208,16 @@ methods.toLocaleString = methods.toString;
 for (const name of ['ascii', 'base64', 'base64url', 'latin1', 'hex', 'ucs2', 'utf8']) {
   const encoding = requireEncoding(name);
   const refusesExcess = ['ascii', 'latin1', 'utf8'].includes(name);
-  methods[`${name}Slice`] = function (start = 0, end = this.length) {
+  methods[`${name}Slice`] = function (start = 0, given = undefined) {
+    const end = given ?? this.length;
     if (start > this.length) throw outOfBounds('start');
     if (start < 0 || end < 0 || end > this.length) {
       throw errors().codedError(RangeError, 'ERR_OUT_OF_RANGE', 'Index out of range');
     }
     return decode(this, encoding, start >>> 0, end >>> 0);
   };
-  methods[`${name}Write`] = function (text, offset = 0, length = this.length - offset) {
+  methods[`${name}Write`] = function (text, offset = 0, given = undefined) {
+    const length = given ?? this.length - offset;
     validateText(text);
     if (offset < 0 || offset > this.length) throw outOfBounds('offset');
     if (length < 0 || (refusesExcess && length > this.length - offset)) throw outOfBounds('length');

@@ -110,7 +110,7 @@ function anyInteger(signed, little) {
  */
 function converted(type, little) {
   const size = type === 'Float32' ? 4 : 8;
-  const load = scratchView[`get${type}`].bind(scratchView, 0, little);
+  const load = /** @type {Function} */ (scratchView[`get${type}`]).bind(scratchView, 0, little);
   const store = /** @type {Function} */ (scratchView[`set${type}`]).bind(scratchView, 0);
   const used = size === 4 ? new Uint8Array(scratch.buffer, 0, 4) : scratch;
   const isBig = type[0] === 'B';

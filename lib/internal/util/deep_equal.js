@@ -14,6 +14,9 @@ const LISTS = /Array$|^String$/;
 /** @param {unknown} value @returns {value is object} */
 const isObject = (value) => typeof value === 'object' && value !== null;
 
+/** @param {unknown} key */
+const isText = (key) => typeof key === 'string';
+
 /** @param {any} value */
 function kindOf(value) {
   const kind = classOf(value);
@@ -57,16 +60,18 @@ class Comparison {
   /** @param {any} actual @param {any} expected @returns {boolean} */
   equal(actual, expected) {
     if (actual === expected) return actual !== 0 || this.isLoose || Object.is(actual, expected);
-    if (!isObject(actual) || !isObject(expected)) {
+    if (typeof actual !== 'object' || typeof expected !== 'object' || actual === null || expected === null) {
+      if (Object.is(actual, expected)) return true;
       // biome-ignore lint/suspicious/noDoubleEquals: this is what loose means
-      return (
-        Object.is(actual, expected) || (this.isLoose && !isObject(actual) && !isObject(expected) && actual == expected)
-      );
+      return this.isLoose && !isObject(actual) && !isObject(expected) && actual == expected;
     }
-    if (this.checksClass && !haveSameClass(actual, expected)) return false;
+    const isSameClass = Object.getPrototypeOf(actual) === Object.getPrototypeOf(expected);
+    if (this.checksClass && !isSameClass && !haveSameClass(actual, expected)) return false;
     const kind = kindOf(actual);
     if (kind !== kindOf(expected)) return false;
-    if (Object.prototype.toString.call(actual) !== Object.prototype.toString.call(expected)) return false;
+    const isTaggedAlike = actual[Symbol.toStringTag] === expected[Symbol.toStringTag];
+    if (!isTaggedAlike && Object.prototype.toString.call(actual) !== Object.prototype.toString.call(expected))
+      return false;
     const open = this.#open;
     // Two cycles are alike if they close at the same step.
     if (open.has(actual) || open.has(expected)) return open.has(actual) && open.has(expected);
@@ -84,14 +89,14 @@ class Comparison {
 
   /** @param {any} actual @param {any} expected @param {string} kind */
   #properties(actual, expected, kind) {
-    const keysOf = kind !== 'Object' && LISTS.test(kind) ? nonIndexKeys : enumerableKeys;
-    /** @param {object} value */
-    const compared = (value) => (this.isLoose ? keysOf(value).filter((key) => typeof key === 'string') : keysOf(value));
-    const keys = compared(expected);
-    if (!this.isPartial && compared(actual).length !== keys.length) return false;
+    const keysOf = kind === 'Array' || (kind !== 'Object' && LISTS.test(kind)) ? nonIndexKeys : enumerableKeys;
+    const keys = this.isLoose ? keysOf(expected).filter(isText) : keysOf(expected);
+    const present = this.isLoose ? keysOf(actual).filter(isText) : keysOf(actual);
+    if (!this.isPartial && present.length !== keys.length) return false;
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index];
-      if (!isEnumerable(actual, key) || !this.equal(actual[key], expected[key])) return false;
+      if ((present[index] !== key && !isEnumerable(actual, key)) || !this.equal(actual[key], expected[key]))
+        return false;
     }
     return true;
   }
@@ -129,7 +134,7 @@ class Comparison {
       return true;
     if (hasBrand(actual, 'KeyObject')) return hasBrand(expected, 'KeyObject') && actual.equals(expected);
     if (hasBrand(actual, 'CryptoKey')) {
-      const { KeyObject } = require('crypto');
+      const { KeyObject } = /** @type {any} */ (require('crypto'));
       return (
         hasBrand(expected, 'CryptoKey') &&
         ['type', 'extractable', 'algorithm', 'usages'].every((key) => this.equal(actual[key], expected[key])) &&

@@ -179,7 +179,6 @@ const SHAPERS = {
   Set: collectionShape(setSize, items.setItems),
   WeakMap: containerShape(items.weakItems(true)),
   WeakSet: containerShape(items.weakItems(false)),
-  WeakRef: containerShape((printer, ref, level) => [printer.nested(WeakRef.prototype.deref.call(ref), level)]),
   Promise: containerShape(items.promiseItems),
   MapIterator: iteratorShape('Map'),
   SetIterator: iteratorShape('Set'),

@@ -1,5 +1,5 @@
 /** V8's words for the errors of QuickJS's parsers: of scripts, of JSON and of regular expressions. */
-import { type Failure, Opaque } from '../../runtime/engine/failure.ts';
+import { type Failure, Opaque } from './failure.ts';
 
 const LOOK_AROUND = 200;
 const MAX_PATTERN_LENGTH = 10_000;

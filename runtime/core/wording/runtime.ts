@@ -1,6 +1,7 @@
 /** V8's words for the errors that QuickJS throws while code runs. Programs look for them, and people search for them. */
-import { type Failure, Opaque } from '../../runtime/engine/failure.ts';
+
 import { abridge, blankText, chainAtEnd, chainAtStart, partnerOf } from './expressions.ts';
+import { type Failure, Opaque } from './failure.ts';
 
 /** Gives undefined where it cannot tell, which leaves the engine's words. */
 type Wording = string | ((failure: Failure, ...captured: string[]) => string | undefined);

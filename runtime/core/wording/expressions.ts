@@ -1,5 +1,5 @@
 /** Finds expressions in a few lines of source, for messages that quote them. The lines may start and end anywhere. */
-import type { Excerpt } from '../../runtime/engine/positions.ts';
+import type { Excerpt } from './failure.ts';
 
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 const COMMENT_OR_STRING = new RegExp(`${STRING.source}|//.*|/\\*[^]*?\\*/`, 'g');
@@ -77,6 +77,7 @@ export function abridge(chain: string): string {
     else if (character === '[')
       text += text !== '' && /^(['"])[^'"]*\1$/.test(inner) ? `.${inner.slice(1, -1)}` : `[${inner}]`;
     else if (text !== '') text += '(...)';
+    else if (/^[\w$.]+$/.test(inner)) text += inner;
     else text += /^0\s*,\s*[\w$.]+$/.test(inner) ? `(0 , ${chainAtEnd(inner)})` : '(intermediate value)';
     index = closing;
   }

@@ -1,0 +1,11 @@
+console.group('outer', 1);
+console.log('two\nlines', { a: 1 });
+console.groupCollapsed();
+console.count();
+console.count('x');
+console.countReset();
+console.count();
+console.groupEnd();
+console.groupEnd();
+console.groupEnd();
+console.log();
