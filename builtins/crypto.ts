@@ -15,7 +15,7 @@ import {
   type ObjectKind,
   pooledFormOf,
 } from './crypto/allowed.ts';
-import { refuseHazards } from './crypto/hazards.ts';
+import { refuseHazards, refuseUnsoundKey } from './crypto/hazards.ts';
 import { pack, unpack } from './crypto/values.ts';
 import { type Env, op } from './env.ts';
 
@@ -164,6 +164,7 @@ export const crypto = {
     (env, source, member, packed) => {
       const [given, ...args] = unpack(env, member, [source, ...packed]);
       const target = source?.$minirt === 'certificate' ? given : hostCrypto.readCertificate(given);
+      if (member === 'toLegacyObject') refuseUnsoundKey(hostCrypto.use(target, 'publicKey', []));
       return useMember('X509Certificate', target, member, args);
     },
   ),

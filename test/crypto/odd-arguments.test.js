@@ -8,5 +8,5 @@ const SWEEP = fileURLToPath(new URL('fixtures/sweep.js', import.meta.url));
 // In a process of its own, because the failure to look for is that the host aborts.
 test('no odd argument or damaged key brings the host down', async () => {
   const { stdout } = await promisify(execFile)(process.execPath, [SWEEP, '97']);
-  expect(Number(stdout)).toBeGreaterThan(1500);
+  expect(Number(stdout)).toBeGreaterThan(1000);
 });

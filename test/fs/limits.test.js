@@ -72,3 +72,21 @@ inBothModes('files in a mount', ({ failureOf, resultOf }) => {
     expect(readdirSync('/proc/self/fd').length - before).toBeLessThan(50);
   });
 });
+
+inBothModes('odd numbers', ({ resultOf }) => {
+  test("reach the host's file calls without harm, even past the checks of fs", async () => {
+    const code = `const fs = process.binding('fs');
+      const odd = [-0, -1, 0.5, NaN, Infinity, -Infinity, 2 ** 31, 2 ** 32, 2 ** 53 - 1, 2 ** 63, -(2 ** 63), 1e300];
+      const fd = fs.open('f', 66, 0o644), bytes = Buffer.alloc(1);
+      const calls = [
+        (a, b) => fs.utimes('f', true, a, b), (a, b) => fs.utimes(fd, true, a, b), (a, b) => fs.chown('f', true, a, b),
+        (a, b) => fs.close(fs.open('g', a, b)), (a) => fs.read(fd, bytes, a), (a) => fs.write(fd, bytes, a),
+        (a) => fs.truncate(fd, a), (a) => fs.access('f', a), (a) => fs.copyFile('f', 'g', a), (a) => fs.stat(a, true, false),
+      ];
+      let count = 0;
+      for (const call of calls) for (const a of odd) for (const b of odd) try { count++; call(a, b) } catch {}
+      count`;
+    const mounts = { '/out': { from: folderOf(), write: true } };
+    expect(await resultOf(code, { mounts, cwd: '/out' })).toBe(1440);
+  });
+});

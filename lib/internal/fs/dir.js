@@ -92,7 +92,7 @@ class Dir {
     try {
       for (let entry = this.#read(); entry !== null; entry = this.#read()) yield entry;
     } finally {
-      await this.close();
+      this.#close();
     }
   }
 

@@ -9,7 +9,7 @@ const { deprecate } = require('internal/util/deprecate');
 const { validateBoolean, validateFunction, validateInteger } = require('internal/validators');
 
 /** @type {any} */
-const { Readable, Writable, finished } = require('stream');
+const { Readable, Writable, addAbortSignal, finished } = require('stream');
 
 /** @type {any} */
 const kFile = Symbol('kFile');
@@ -60,11 +60,11 @@ class StreamFile {
     return handle.fd;
   }
 
-  /** @param {any} stream */
-  attach(stream) {
-    this.#stream = Object.assign(stream, this.#fields);
+  /** The signal comes last, as it may destroy the stream at once. @param {any} stream @param {unknown} signal */
+  attach(stream, signal) {
+    this.#stream = Object.assign(stream, this.#fields, { [kFile]: this });
     this.#handle?.on('close', () => stream.close());
-    return this;
+    if (signal) addAbortSignal(signal, stream);
   }
 
   /** @param {Callback} callback */
@@ -143,8 +143,8 @@ class ReadStream extends Readable {
     validateFunction(file.fs.read, 'options.fs.read');
     if (end !== Infinity) validateInteger(end, 'end', 0);
     if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
-    super({ ...options, highWaterMark });
-    this[kFile] = file.attach(this);
+    super({ ...options, highWaterMark, signal: undefined });
+    file.attach(this, options.signal);
     this.end = end;
     this.pos = start;
     this.bytesRead = 0;
@@ -208,8 +208,8 @@ class WriteStream extends Writable {
     file.flush = options.flush ?? false;
     validateBoolean(file.flush, 'options.flush');
     if (file.flush) validateFunction(fsync, 'options.fs.fsync');
-    super({ ...options, decodeStrings: true });
-    this[kFile] = file.attach(this);
+    super({ ...options, decodeStrings: true, signal: undefined });
+    file.attach(this, options.signal);
     this.pos = options.start;
     this.bytesWritten = 0;
     if (!writev) Object.assign(this, { _writev: null });

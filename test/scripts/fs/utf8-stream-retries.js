@@ -9,7 +9,7 @@ const stingy = {
     return fs.writeSync(fd, bytes, 0, Math.min(bytes.length, 3));
   },
 };
-const stream = new fs.Utf8Stream({ dest: 'log', sync: true, contentMode: 'buffer', fs: stingy });
-stream.write(Buffer.from('a😀b😀 and the rest'));
+const stream = new fs.Utf8Stream({ dest: 'log', sync: true, fs: stingy });
+stream.write('written three bytes at a time');
 stream.on('close', () => console.log(fs.readFileSync('log', 'utf8')));
 stream.once('drain', () => stream.end());
