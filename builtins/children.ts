@@ -1,6 +1,6 @@
 /** Child processes, and the channels for messages to them and to a parent. */
 import { type Channel, deserialize, type OnChannelEvent, openChannel, serialize } from '#platform/channel';
-import { type HostChild, neutralFolder, spawn, spawnSync } from '#platform/children';
+import { HAS_PROCESS_GROUPS, type HostChild, killFamily, neutralFolder, spawn, spawnSync } from '#platform/children';
 import { parentChannel } from '#platform/process';
 import { type Codec, type HostType, t } from '../runtime/core/codecs.ts';
 import { asHalt, codedError } from '../runtime/core/errors.ts';
@@ -40,6 +40,8 @@ const command = t.record({
 });
 type Command = HostType<typeof command>;
 
+const isSandbox = (env: Env): boolean => env.grants.grantedBy === 'options';
+
 /** A sandbox's standard streams are not descriptors, so its children's output is passed on through a pipe. */
 const isRelayed = (env: Env, target: unknown): target is 1 | 2 => !env.stdio.isReal && (target === 1 || target === 2);
 
@@ -55,7 +57,7 @@ function hostFolder(env: Env, cwd: string | undefined): string {
     return env.fs.hostPathOf(cwd ?? '.');
   } catch (error) {
     if (cwd !== undefined || asHalt(error)) throw error;
-    return env.grants.grantedBy === 'flags' ? env.fs.cwd() : neutralFolder();
+    return isSandbox(env) ? neutralFolder() : env.fs.cwd();
   }
 }
 
@@ -95,7 +97,8 @@ class ChildResource implements Resource {
   /** As in Node, children outlive a program that exits on the command line. They outlive nothing else. */
   close(): void {
     const env = this.#env;
-    if (env.grants.grantedBy !== 'flags' || env.ending?.code !== 'ERR_MINIRT_EXIT') this.child.kill('SIGKILL');
+    if (isSandbox(env)) killFamily(this.child);
+    else if (env.ending?.code !== 'ERR_MINIRT_EXIT') this.child.kill('SIGKILL');
     this.child.unref();
   }
 }
@@ -125,7 +128,8 @@ function adoptSlot(env: Env, child: HostChild, { stdio, serialization }: Command
 }
 
 function start(env: Env, request: Command) {
-  const host = hostCommand(env, request);
+  // In a process group of its own, a sandbox's child can be ended together with all that it started.
+  const host = hostCommand(env, { ...request, detached: request.detached || (isSandbox(env) && HAS_PROCESS_GROUPS) });
   const id = env.resources.addHandle((own) => new ChildResource(env, own, spawn(host)));
   const { child } = env.resources.get(id, ChildResource);
   const slots: (number | undefined)[] = [];

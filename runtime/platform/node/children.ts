@@ -2,6 +2,9 @@ import type { ChildProcess, SpawnOptions, SpawnSyncOptions, SpawnSyncReturns } f
 import { unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
 import { SERIALIZATION_VARIABLE } from './channel.ts';
+import { sendSignal } from './process.ts';
+
+const SIGKILL = 9;
 
 export type HostChild = ChildProcess;
 
@@ -26,6 +29,14 @@ export const spawn = (command: Command<SpawnOptions>): HostChild => builtin('chi
 
 export const spawnSync = (command: Command<SpawnSyncOptions>): SpawnSyncReturns<Uint8Array> =>
   builtin('child_process').spawnSync(...resolve(command)) as SpawnSyncReturns<Uint8Array>;
+
+export const HAS_PROCESS_GROUPS: boolean = process.platform !== 'win32';
+
+/** Kills a child that leads a process group, and the group. Once a child has ended, its number may be another's. */
+export function killFamily(child: HostChild): void {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  if (!HAS_PROCESS_GROUPS || sendSignal(-child.pid, SIGKILL) !== 0) child.kill('SIGKILL');
+}
 
 /** Where a child starts if its guest's working folder is only in memory. */
 export const neutralFolder = (): string => builtin('os').tmpdir();
