@@ -55,7 +55,7 @@ describe.concurrent('the runtime under a script', () => {
       require('timers').setTimeout(() => process.nextTick(() => setImmediate(() => {
         require('fs').stat('/absent/file', (error) => {
           const path = require('path').join('a', '..', 'b');
-          process.stdout.write(require('util').format('["%s", "%s", "%O"]', error.code, path, { a: [1] }));
+          console.log(require('util').format('["%s", "%s", "%O"]', error.code, path, { a: [1] }));
         });
       })), 1)`;
     expect(await resultOf(program, ...flags)).toEqual(['ENOENT', 'b', '{ a: [ 1 ] }']);

@@ -12,7 +12,7 @@ const nameOf = (member: MemberExpression): string =>
   !member.computed && member.property.type === 'Identifier' ? member.property.name : '';
 
 export function harden(source: string, program: Program, { globals, methods, prototypeMembers }: Intrinsics): string {
-  const insertions: [position: number, text: string][] = [];
+  const insertions: [position: number, text: string, replacedLength?: number][] = [];
   const isGlobal = (node: AnyNode): node is AnyNode & { name: string } =>
     node.type === 'Identifier' && Object.hasOwn(globals, node.name);
   const iterateSafely = (node: Expression | null | undefined, itemsToo = false) => {
@@ -42,6 +42,23 @@ export function harden(source: string, program: Program, { globals, methods, pro
     MemberExpression(node, _, ancestors) {
       if (isProtected(node, ancestors.at(-2) as AnyNode)) insertions.push([node.property.start, KEY_PREFIX]);
     },
+    // The engine joins a template with whatever `String.prototype.concat` is at the time.
+    TemplateLiteral({ quasis }, _, ancestors) {
+      const parent = ancestors.at(-2) as AnyNode;
+      if (parent.type === 'TaggedTemplateExpression') return;
+      for (const [index, { start, end, tail }] of quasis.entries()) {
+        const isKept = index === 0 || end > start;
+        if (index > 0) insertions.push([start - 1, isKept ? '),`' : ')', 1]);
+        const opening = index === 0 ? `.${KEY_PREFIX}concat((` : ',(';
+        if (!tail) insertions.push([end, `${isKept ? '`' : ''}${opening}`, 2]);
+        else if (index > 0) insertions.push([end, isKept ? '`)' : ')', 1]);
+      }
+    },
+    CallExpression({ callee, arguments: [first] }) {
+      const name = source.slice(callee.start, callee.end);
+      if ((name === 'Array.from' || name === 'Object.fromEntries') && first?.type !== 'SpreadElement')
+        iterateSafely(first);
+    },
     ForOfStatement(node) {
       const item = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]?.id : node.left;
       if (!node.await) iterateSafely(node.right, item?.type === 'ArrayPattern');
@@ -60,9 +77,9 @@ export function harden(source: string, program: Program, { globals, methods, pro
 
   let copied = 0;
   let result = '';
-  for (const [position, text] of insertions.sort((a, b) => a[0] - b[0])) {
+  for (const [position, text, replacedLength = 0] of insertions.sort((a, b) => a[0] - b[0])) {
     result += source.slice(copied, position) + text;
-    copied = position;
+    copied = position + replacedLength;
   }
   return result + source.slice(copied);
 }

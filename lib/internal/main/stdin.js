@@ -1,9 +1,10 @@
 const { afterPreloads } = require('internal/modules/entry');
 const { runSource } = require('internal/modules/eval_source');
 
+let source = '';
+
 /** @param {(source: string) => void} use */
 function readStdin(use) {
-  let source = '';
   process.stdin.setEncoding('utf8');
   process.stdin.on('data', (/** @type {string} */ text) => {
     source += text;
@@ -11,6 +12,6 @@ function readStdin(use) {
   process.stdin.on('end', () => use(source));
 }
 
-const run = () => afterPreloads(() => readStdin((source) => runSource(source, '[stdin]')));
+const run = () => afterPreloads(() => readStdin((text) => runSource(text, '[stdin]')));
 
-module.exports = { readStdin, run };
+module.exports = { readStdin, run, stdinSource: () => source };

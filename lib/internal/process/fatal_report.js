@@ -21,7 +21,7 @@ function placeOf(error) {
 
 /** @param {string} file @returns {string} */
 function sourceOf(file) {
-  if (/\[eval\d*\]$/.test(file)) return getFlag('eval');
+  if (/\[(eval\d*|stdin)\]$/.test(file)) return getFlag('eval') ?? require('internal/main/stdin').stdinSource();
   const fs = require('fs');
   const path = file.startsWith('file:') ? require('url').fileURLToPath(file) : file;
   // A stack is only text, and may name a device or a pipe that would never end.
