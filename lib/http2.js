@@ -2,5 +2,7 @@
 
 const { defineLazy } = require('internal/lazy');
 
-module.exports = require('internal/modules/missing').missingModule('http2');
-defineLazy(module.exports, 'constants', internalBinding('http').http2Constants, false);
+const http2 = /** @type {object} */ (require('internal/modules/missing').missingModule('http2'));
+defineLazy(http2, 'constants', internalBinding('http').http2Constants, false);
+
+module.exports = http2;

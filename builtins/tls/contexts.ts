@@ -15,7 +15,7 @@ const IDLE_CONTEXTS = 16;
 const CONTEXT_BYTES = 32 * 1024;
 const PARSED_BYTES_PER_CHARACTER = 8;
 const MS_PER_CHARACTER = 0.0005;
-/** A revocation list or an archive makes the host copy its trusted roots. */
+/** Adding to the host's trusted roots makes it copy them. */
 const ROOT_STORE_BYTES = MB;
 /** A handshake signs outside the guest's turn, where no time limit can stop it. */
 const MAX_TIMED_KEY_BITS = 4096;
@@ -28,6 +28,8 @@ const bytes = t.optional(t.bytes);
 /** What is not here, such as the name of an OpenSSL engine to load, never reaches the host. */
 export const contextSettings = t.record({
   ca: texts,
+  /** Trusted besides `ca`, or besides the host's roots. */
+  addedCa: texts,
   cert: texts,
   crl: texts,
   key: t.optional(t.array(t.record({ pem: t.string, passphrase: text }))),
@@ -70,7 +72,7 @@ function checkKeyCosts(env: Env, { key = [], pfx }: ContextSettings): void {
 }
 
 function readContext(env: Env, settings: ContextSettings, length: number): Context {
-  const copiesRoots = settings.crl !== undefined || settings.pfx !== undefined;
+  const copiesRoots = (settings.crl ?? settings.pfx ?? settings.addedCa) !== undefined;
   const size = CONTEXT_BYTES + length * PARSED_BYTES_PER_CHARACTER + (copiesRoots ? ROOT_STORE_BYTES : 0);
   afford(env.budget, { ms: length * MS_PER_CHARACTER, bytes: size });
   if (isTimed(env.budget)) checkKeyCosts(env, settings);

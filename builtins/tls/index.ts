@@ -22,7 +22,7 @@ class Layer {
   #answer: ((error: null, context?: host.HostContext) => void) | undefined;
 
   constructor(stream: StreamResource, settings: ContextSettings, given: host.Handshake & Interests) {
-    const { choosesContext, logsKeys, ...handshake } = given;
+    const { choosesContext, logsKeys, isTunnelled, ...handshake } = given;
     const choose: host.ChooseContext = (servername, answer) => {
       this.#answer = answer;
       stream.emit('servername', servername);
@@ -33,13 +33,16 @@ class Layer {
     const context = this.#hold(settings);
     const socket = stream.cover((plain) => host.secure(plain, context, handshake, choosesContext ? choose : undefined));
     this.socket = socket;
-    stream.setOpening(true);
+    // A socket that is read keeps the loop alive, but a tunnel does not.
+    stream.setOpening(isTunnelled);
     socket.once('end', () => stream.setOpening(false));
     socket.once('secure', () => {
       const distrust = host.distrustOf(socket);
       const { alpnProtocol, servername } = socket;
       stream.emit('secure', { distrust: distrust && errorData(distrust), alpnProtocol, servername } satisfies Outcome);
       stream.setOpening(false);
+      // By the guest's next turn, the client's own certificate would have gone to a server that it does not trust.
+      if (distrust && !handshake.isServer && handshake.rejectUnauthorized) socket.destroy();
     });
     if (!handshake.isServer) socket.on('session', (session) => stream.emit('session', session));
     if (logsKeys) socket.on('keylog', (line) => stream.emit('keylog', line));
@@ -73,6 +76,7 @@ const canCover = (stream: StreamResource, bytesRead: number) => !layers.has(stre
 interface Interests {
   choosesContext: boolean;
   logsKeys: boolean;
+  isTunnelled: boolean;
 }
 
 const MAX_PROTOCOL_BYTES = 65_533;
@@ -98,6 +102,7 @@ const handshake = t.record({
   rejectUnauthorized: t.boolean,
   choosesContext: t.boolean,
   logsKeys: t.boolean,
+  isTunnelled: t.boolean,
 });
 
 const fact = t.oneOf(

@@ -7,7 +7,9 @@ const server = http.createServer((request, response) => {
 });
 server.listen(0, '127.0.0.1', () => console.log(server.address().port));
 
-process.stdin.on('end', () => process.exit()).on('data', () => {
-  const { user, system } = process.cpuUsage();
-  console.log(JSON.stringify({ rssMb: process.memoryUsage.rss() / 2 ** 20, cpuUs: user + system }));
-});
+process.stdin
+  .on('end', () => process.exit())
+  .on('data', () => {
+    const { user, system } = process.cpuUsage();
+    console.log(JSON.stringify({ rssMb: process.memoryUsage.rss() / 2 ** 20, cpuUs: user + system }));
+  });

@@ -42,7 +42,8 @@ async function measure(...runtime: string[]) {
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
-  const nextLine = async (): Promise<string> => (await lines.next()).value ?? Promise.reject(new Error('The server ended'));
+  const nextLine = async (): Promise<string> =>
+    (await lines.next()).value ?? Promise.reject(new Error('The server ended'));
   const usage = async (): Promise<Usage> => {
     server.stdin.write('\n');
     return JSON.parse(await nextLine());
@@ -71,7 +72,9 @@ const results = { minirt: await measure(join(DIST, 'cli.cjs')), Node: await meas
 console.log('| Runtime | Requests a second | CPU a request | 99th percentile | Errors | Memory over the run (MB) |');
 console.log('| --- | --: | --: | --: | --: | --- |');
 for (const [name, { perSecond, cpuUs, p99, errors, rssMb }] of Object.entries(results)) {
-  console.log(`| ${name} | ${Math.round(perSecond)} | ${cpuUs.toFixed(1)} µs | ${p99} | ${errors} | ${rssMb.join(' ')} |`);
+  console.log(
+    `| ${name} | ${Math.round(perSecond)} | ${cpuUs.toFixed(1)} µs | ${p99} | ${errors} | ${rssMb.join(' ')} |`,
+  );
 }
 const { errors, rssMb } = results.minirt;
 if (errors > 0 || (rssMb.at(-1) as number) > (rssMb[0] as number) * ALLOWED_GROWTH) {

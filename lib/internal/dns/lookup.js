@@ -31,7 +31,8 @@ function setDefaultResultOrder(order) {
 function parseQuery(hostname, given) {
   if (hostname) validateString(hostname, 'hostname');
   if (typeof given === 'number') validateOneOf(given, 'family', [0, 4, 6]);
-  else if (given !== undefined && typeof given !== 'object') throw invalidArgType('options', ['integer', 'object'], given);
+  else if (given !== undefined && typeof given !== 'object')
+    throw invalidArgType('options', ['integer', 'object'], given);
   const options = typeof given === 'number' ? { family: given } : (given ?? {});
   const hints = options.hints ?? 0;
   validateNumber(hints, 'options.hints');
@@ -55,7 +56,10 @@ function findAddresses({ hostname, family, hints, all, order }, done) {
   if (literal !== 0) return nextTick(done, null, [{ address: hostname, family: literal }]);
   request(binding.lookup, [hostname, family, hints], (error, found) => {
     const direction = order === 'ipv4first' ? 1 : order === 'ipv6first' ? -1 : 0;
-    done(error, found?.sort((a, b) => direction * (a.family - b.family)));
+    done(
+      error,
+      found?.sort((a, b) => direction * (a.family - b.family)),
+    );
   });
 }
 

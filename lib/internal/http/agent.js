@@ -94,7 +94,7 @@ class Agent extends EventEmitter {
 
   /** @param {any} [given] */
   constructor(given) {
-    super();
+    super(undefined);
     // A request's `path` is not the path of a socket.
     const options = { __proto__: null, ...given, noDelay: given?.noDelay ?? true, path: null };
     if (options.proxyEnv) throw unsupported('The proxyEnv option of http.Agent');

@@ -4,7 +4,9 @@ const { Buffer } = require('buffer');
 const { codedError, invalidArgType } = require('internal/errors');
 const { nextTick } = require('internal/loop/callbacks');
 
+/** @type {any} */
 const kBodyBytes = Symbol('bodyBytes');
+/** @type {any} */
 const kRejectsBody = Symbol('rejectsBody');
 
 /** @typedef {(error?: Error) => void} Done */

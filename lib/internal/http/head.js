@@ -3,11 +3,12 @@
 const { codedError, invalidArgValue } = require('internal/errors');
 const { headerKey, validateHeaderValue } = require('internal/http/fields');
 
-/** By lower-case name, `[name, value]` for each header that was set. Null until there is one. */
+/** By lower-case name, `[name, value]` for each header that was set. Null until there is one. @type {any} */
 const kHeaders = Symbol('outgoingHeaders');
+/** @type {any} */
 const kUniqueHeaders = Symbol('uniqueHeaders');
 
-/** File names are commonly given as UTF-8 bytes in a Latin-1 string, which must not be encoded a second time. */
+/** File names are commonly given as UTF-8 bytes in a Latin-1 string, which must not be encoded a second time. @type {any} */
 const kHasBinaryHead = Symbol('hasBinaryHead');
 
 const SEEN = { connection: 1, length: 2, coding: 4, date: 8, expect: 16, trailer: 32 };

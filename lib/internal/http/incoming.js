@@ -3,10 +3,15 @@ const { mergeField } = require('internal/http/fields');
 const { nextTick } = require('internal/loop/callbacks');
 const { Readable, finished } = require('stream');
 
+/** @type {any} */
 const kHeaders = Symbol('headers');
+/** @type {any} */
 const kHeadersDistinct = Symbol('headersDistinct');
+/** @type {any} */
 const kTrailers = Symbol('trailers');
+/** @type {any} */
 const kTrailersDistinct = Symbol('trailersDistinct');
+/** @type {any} */
 const kSignal = Symbol('signal');
 
 /** @param {any} message @param {string[]} raw */
@@ -36,8 +41,11 @@ class IncomingMessage extends Readable {
     // Holds back reading ahead until a consumer asks, so that `_consuming` means that there is one.
     this._readableState.readingMore = true;
     this.socket = socket;
+    /** @type {number | null} */
     this.httpVersionMajor = null;
+    /** @type {number | null} */
     this.httpVersionMinor = null;
+    /** @type {string | null} */
     this.httpVersion = null;
     this.complete = false;
     /** @type {string[]} */
@@ -45,10 +53,14 @@ class IncomingMessage extends Readable {
     /** @type {string[]} */
     this.rawTrailers = [];
     this.aborted = false;
+    /** @type {boolean | null} */
     this.upgrade = null;
     this.url = '';
+    /** @type {string | null} */
     this.method = null;
+    /** @type {number | null} */
     this.statusCode = null;
+    /** @type {string | null} */
     this.statusMessage = null;
     this.client = socket;
     this._consuming = false;

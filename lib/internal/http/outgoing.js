@@ -1,6 +1,5 @@
 // What requests and responses share as they go out. Packages rely on the names with underscores, so those are Node's.
 
-const EventEmitter = require('events');
 const { callable } = require('internal/callable_class');
 const { codedError, invalidArgType } = require('internal/errors');
 const { isJoinable, kBodyBytes, kRejectsBody, refuseWrite, sendBody, validateChunk } = require('internal/http/body');
@@ -12,10 +11,16 @@ const { Stream, getDefaultHighWaterMark } = require('stream');
 
 /** @typedef {(error?: Error) => void} Done */
 
+const kRejection = Symbol.for('nodejs.rejection');
+/** @type {any} */
 const kSocket = Symbol('socket');
+/** @type {any} */
 const kCorked = Symbol('corked');
+/** @type {any} */
 const kErrored = Symbol('errored');
+/** @type {any} */
 const kNeedsDrain = Symbol('needsDrain');
+/** @type {any} */
 const kHighWaterMark = Symbol('highWaterMark');
 
 /** @type {Record<string, [string, boolean]>} What to note when a header that would be added by default is removed. */
@@ -35,6 +40,7 @@ class OutgoingMessage extends Stream {
     super();
     /** What waits for the message's turn on a socket. @type {{ data: any, encoding: any, callback: Done | undefined }[]} */
     this.outputData = [];
+    this.outputSize = 0;
     if (options === undefined) return;
     this[kHighWaterMark] = options?.highWaterMark;
     this[kRejectsBody] = options?.rejectNonStandardBodyWrites;
@@ -337,14 +343,13 @@ class OutgoingMessage extends Stream {
   }
 
   /** @param {Error} error */
-  [EventEmitter.captureRejectionSymbol](error) {
+  [kRejection](error) {
     this.destroy(error);
   }
 }
 
 // Most messages never change most of these, and each property set in a constructor costs time on every request.
 Object.assign(OutgoingMessage.prototype, {
-  outputSize: 0,
   writable: true,
   destroyed: false,
   finished: false,

@@ -38,9 +38,11 @@ class Agent extends HttpAgent {
 
   /** @param {...any} args @returns {any} */
   createConnection(...args) {
-    const options = { ...normalizeArgs(args)[0], ...args.slice(1).find((each) => typeof each === 'object') };
+    const options = { ...args.slice(1).find((each) => typeof each === 'object'), ...normalizeArgs(args)[0] };
     const name = options._agentKey;
     const socket = require('tls').connect({ session: this.#sessions.get(name), ...options });
+    if (this.listenerCount('keylog') > 0)
+      socket.on('keylog', (/** @type {unknown} */ line) => this.emit('keylog', line, socket));
     if (name === undefined) return socket;
     socket.on('session', (/** @type {unknown} */ session) => this.#remember(name, session));
     return socket.once('close', (/** @type {boolean} */ hadError) => hadError && this.#sessions.delete(name));

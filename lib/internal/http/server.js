@@ -1,4 +1,3 @@
-const EventEmitter = require('events');
 const { callable } = require('internal/callable_class');
 const { outOfRange } = require('internal/errors');
 const { parseUniqueHeaders } = require('internal/http/fields');
@@ -10,6 +9,7 @@ const { validateBoolean, validateFunction, validateInteger, validateObject } = r
 
 const { now } = internalBinding('loop');
 
+const kRejection = Symbol.for('nodejs.rejection');
 const kConnectionsCheckingInterval = Symbol('connectionsCheckingInterval');
 
 /** @this {any} */
@@ -17,9 +17,15 @@ function hasUpgradeListener() {
   return this.listenerCount('upgrade') > 0;
 }
 
+/** @param {any} server */
+const stopWatchingDeadlines = (server) => clearInterval(server[kConnectionsCheckingInterval]);
+
+/** @param {any} server @returns {Set<{ isIdle: boolean, destroy(): void }>} */
+const connectionsOf = (server) => server[kConnections];
+
 /** @this {any} */
 function watchDeadlines() {
-  clearInterval(this[kConnectionsCheckingInterval]);
+  stopWatchingDeadlines(this);
   const check = () => {
     const time = now();
     for (const connection of this[kConnections]) connection.checkDeadlines(time);
@@ -87,16 +93,16 @@ function defineServer(Transport, transportOptions, transportListeners) {
     /** @param {(error?: Error) => void} [callback] */
     close(callback) {
       this.closeIdleConnections();
-      clearInterval(this[kConnectionsCheckingInterval]);
+      stopWatchingDeadlines(this);
       return super.close(callback);
     }
 
     closeAllConnections() {
-      for (const connection of this[kConnections]) connection.destroy();
+      for (const connection of connectionsOf(this)) connection.destroy();
     }
 
     closeIdleConnections() {
-      for (const connection of this[kConnections]) if (connection.isIdle) connection.destroy();
+      for (const connection of connectionsOf(this)) if (connection.isIdle) connection.destroy();
     }
 
     /** @param {number} ms @param {() => void} [callback] */
@@ -107,8 +113,8 @@ function defineServer(Transport, transportOptions, transportListeners) {
     }
 
     /** @param {Error} error @param {string} event @param {...any} args */
-    [EventEmitter.captureRejectionSymbol](error, event, ...args) {
-      if (event !== 'request') return super[EventEmitter.captureRejectionSymbol](error, event, ...args);
+    [kRejection](error, event, ...args) {
+      if (event !== 'request') return Transport.prototype[kRejection].call(this, error, event, ...args);
       const response = args[1];
       if (response.headersSent || response.writableEnded) return response.destroy();
       for (const name of response.getHeaderNames()) response.removeHeader(name);

@@ -252,8 +252,8 @@ class ServerConnection {
   #onTimeout() {
     const socket = this.#socket;
     const request = this.#parser.incoming;
-    const listeners = [request?.complete === false && request, socket._httpMessage, this.#server];
-    if (!listeners.map((each) => each && each.emit('timeout', socket)).includes(true)) socket.destroy();
+    const listeners = [request?.complete === false ? request : null, socket._httpMessage, this.#server];
+    if (!listeners.map((each) => each?.emit('timeout', socket)).includes(true)) socket.destroy();
   }
 
   #onEnd() {

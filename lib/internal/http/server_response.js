@@ -93,6 +93,7 @@ class ServerResponse extends OutgoingMessage {
     }
     const usualReason = STATUS_CODES[status];
     const hasReason = typeof reason === 'string';
+    /** @type {unknown} */
     const message = hasReason ? reason : this.statusMessage || usualReason || 'unknown';
     let headers = hasReason ? fields : (fields ?? reason);
     this.statusCode = status;

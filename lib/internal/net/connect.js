@@ -7,7 +7,6 @@ const { absoluteSocketPath, normalizeArgs } = require('internal/net/arguments');
 const defaults = require('internal/net/defaults');
 const { connectError, validatePort } = require('internal/net/errors');
 const { isIP } = require('internal/net/ip');
-const { kAttach, kConnected, kTouch } = require('internal/net/socket');
 const { StreamHandle } = require('internal/net/stream_handle');
 const { validateBoolean, validateFunction, validateNumber, validateString } = require('internal/validators');
 
@@ -34,7 +33,7 @@ function alternate(found) {
   return distinct.flatMap((_, index) => [first[index], second[index]]).filter(Boolean);
 }
 
-/** @param {StreamHandle} handle @param {() => number} open @param {(failure?: any) => void} done */
+/** @param {InstanceType<typeof StreamHandle>} handle @param {() => number} open @param {(failure?: any) => void} done */
 function attempt(handle, open, done) {
   try {
     handle.adopt(open(), done);
@@ -104,7 +103,7 @@ class Connector {
     const valid = error ? [] : found.filter((each) => !faultOf(each, host, options.port));
     if (valid.length === 0) return nextTick(() => socket.destroy(error || faultOf(found[0] ?? {}, host, options.port)));
     if (valid.length > 1) socket.autoSelectFamilyAttemptedAddresses = [];
-    socket[kTouch]();
+    socket._unrefTimer();
     this.#try(alternate(valid));
   }
 
@@ -142,7 +141,7 @@ class Connector {
       (failure) => {
         clearTimeout(timer);
         if (isOver || !this.#isWanted) return;
-        if (!failure) return socket[kConnected]();
+        if (!failure) return socket._announceConnection();
         const error =
           failure.syscall === 'bind'
             ? connectError(failure, localAddress ?? (family === 4 ? '0.0.0.0' : '::'), localPort)
@@ -171,7 +170,7 @@ function connectPath(socket, path) {
     (failure) => {
       if (socket._handle !== handle) return;
       if (failure) socket.destroy(connectError(failure, path));
-      else socket[kConnected]();
+      else socket._announceConnection();
     },
   );
 }
@@ -187,8 +186,8 @@ function connect(socket, args) {
     socket._handle = null;
     socket._undestroy();
   }
-  if (!socket._handle) socket[kAttach](new StreamHandle());
-  socket[kTouch]();
+  if (!socket._handle) socket._attachHandle(new StreamHandle());
+  socket._unrefTimer();
   socket.connecting = true;
   if (options.path) connectPath(socket, options.path);
   else new Connector(socket, options).start();

@@ -13,7 +13,8 @@ const { validateAbortSignal, validateNumber } = require('internal/validators');
 
 const sockets = internalBinding('sockets');
 
-/** @typedef {{ id: number, path: string | undefined, onconnection(error: unknown, handle: StreamHandle): void }} Listener */
+/** @typedef {InstanceType<typeof StreamHandle>} Handle */
+/** @typedef {{ id: number, path: string | undefined, onconnection(error: unknown, handle: Handle): void }} Listener */
 
 /** @param {unknown} value */
 const asBacklog = (value) => (Number(value) >= 0 ? Number(value) | 0 : 0);
@@ -31,7 +32,7 @@ class Server extends EventEmitter {
 
   /** @param {any} [given] @param {any} [listener] */
   constructor(given, listener) {
-    super();
+    super(undefined);
     const options = typeof given === 'function' ? {} : (given ?? {});
     if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
     const { keepAliveInitialDelay = 0, highWaterMark, blockList } = options;
@@ -171,7 +172,7 @@ class Server extends EventEmitter {
     );
   }
 
-  /** @param {StreamHandle} handle */
+  /** @param {Handle} handle */
   #onConnection(handle) {
     const { maxConnections } = /** @type {any} */ (this);
     if ((maxConnections ?? Infinity) <= this._connections) {

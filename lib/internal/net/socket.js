@@ -7,14 +7,9 @@ const { IdleTimer, timerDuration } = require('internal/net/idle_timer');
 const { validateFunction, validateInt32, validateNumber } = require('internal/validators');
 const { Duplex, addAbortSignal } = require('stream');
 
-/** @typedef {import('internal/net/stream_handle').StreamHandle} StreamHandle */
+/** @typedef {InstanceType<typeof import('internal/net/stream_handle').StreamHandle>} StreamHandle */
 /** @typedef {(error?: any) => void} Done */
 /** @typedef {{ address: string, family: string, port: number }} Endpoint */
-
-/** Methods for the rest of `lib`. */
-const kAttach = Symbol('attach');
-const kConnected = Symbol('connected');
-const kTouch = Symbol('touch');
 
 const socketClosed = () => codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed');
 
@@ -55,7 +50,7 @@ class Socket extends Duplex {
   _server = null;
   /** @type {Endpoint | undefined} */
   _peername;
-  /** @type {IdleTimer | undefined} */
+  /** @type {InstanceType<typeof IdleTimer> | undefined} */
   #idleTimer;
   /** @type {{ buffer: any, callback: Function } | undefined} */
   #onread;
@@ -87,7 +82,7 @@ class Socket extends Duplex {
     }
     if (blockList !== undefined) this.blockList = require('internal/net/block_list').validateBlockList(blockList);
     this.on('end', forbidWritesAfterEnd);
-    if (options.handle) this[kAttach](options.handle);
+    if (options.handle) this._attachHandle(options.handle);
     // Only now, because a signal that has already aborted destroys the socket at once.
     if (options.signal) addAbortSignal(options.signal, this);
     if (!this._handle || options.readable === false || options.manualStart) return;
@@ -96,7 +91,7 @@ class Socket extends Duplex {
   }
 
   /** @param {StreamHandle} handle */
-  [kAttach](handle) {
+  _attachHandle(handle) {
     this._handle = handle;
     handle.owner = this;
     this._peername = undefined;
@@ -137,11 +132,11 @@ class Socket extends Duplex {
     }
   }
 
-  [kTouch]() {
+  _unrefTimer() {
     this.#idleTimer?.touch();
   }
 
-  [kConnected]() {
+  _announceConnection() {
     this.connecting = false;
     this.#idleTimer?.touch();
     this.emit('connect');
@@ -378,4 +373,4 @@ function writeAfterEnd(chunk, encoding, callback) {
   return false;
 }
 
-module.exports = { Socket: callable(Socket), kAttach, kConnected, kTouch };
+module.exports = { Socket: callable(Socket) };

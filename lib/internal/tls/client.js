@@ -35,7 +35,7 @@ function judgeServer(socket, options, distrust) {
   socket.authorized = !fault;
   if (!fault) return;
   socket.authorizationError = fault.code || fault.message;
-  if (options.rejectUnauthorized !== false) socket.destroy(fault);
+  if (options.rejectUnauthorized) socket.destroy(fault);
 }
 
 /** @param {any} socket @param {any} options */
@@ -64,6 +64,7 @@ function connect(...args) {
     process.emitWarning(`${reason} This will be ignored in a future version.`, 'DeprecationWarning', 'DEP0123');
   }
   const judge = (/** @type {any} */ distrust) => judgeServer(socket, options, distrust);
+  options.rejectUnauthorized = options.rejectUnauthorized !== false;
   const socket = new TLSSocket(options.socket, { ...options, isServer: false, [kJudge]: judge });
   if (callback !== null) socket.once('secureConnect', callback);
   socket.prependListener('end', () => failIfCutShort(socket, options));

@@ -94,6 +94,12 @@ class SecureContext {
   get context() {
     return this;
   }
+
+  /** @param {unknown} certificate */
+  addCACert(certificate) {
+    const { addedCa = [] } = this[kSettings];
+    this[kSettings] = { ...this[kSettings], addedCa: [...addedCa, pemOf(certificate, 'cert')] };
+  }
 }
 
 /** @param {any} [options] */

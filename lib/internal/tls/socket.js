@@ -2,7 +2,7 @@ const { Buffer } = require('buffer');
 const { callable } = require('internal/callable_class');
 const { codedError, fromHost, invalidArgType, unsupported } = require('internal/errors');
 const { nextTick } = require('internal/loop/callbacks');
-const { Socket, kAttach, kConnected } = require('internal/net/socket');
+const { Socket } = require('internal/net/socket');
 const { StreamHandle } = require('internal/net/stream_handle');
 const { bytesOf, createSecureContext, encodeProtocols, settingsOfContext } = require('internal/tls/context');
 const { handleUnder } = require('internal/tls/transport');
@@ -18,6 +18,9 @@ const CONNECTION_EVENTS = ['lookup', 'connectionAttempt', 'connectionAttemptFail
 /** The host's TLS needs each answer before the guest could run. */
 const UNSUPPORTED_OPTIONS = ['ALPNCallback', 'pskCallback', 'requestOCSP', 'enableTrace'];
 
+const notEstablished = () =>
+  codedError(Error, 'ERR_TLS_INVALID_STATE', 'TLS socket connection must be securely established');
+
 /** @param {any} options */
 function refuseUnsupported(options) {
   const name = UNSUPPORTED_OPTIONS.find((each) => options[each]);
@@ -32,9 +35,15 @@ function restoreCertificate(certificate) {
   return certificate;
 }
 
-/** @param {any} certificate */
-const asX509 = (certificate) =>
-  certificate?.raw && new (require('internal/crypto/certificates').X509Certificate)(certificate.raw);
+/** @param {any} certificate @returns {object | undefined} */
+function asX509(certificate) {
+  if (!certificate?.raw) return undefined;
+  const { raw, issuerCertificate: issuer } = certificate;
+  const x509 = new (require('internal/crypto/certificates').X509Certificate)(raw);
+  return issuer && issuer !== certificate
+    ? Object.defineProperty(x509, 'issuerCertificate', { value: asX509(issuer) })
+    : x509;
+}
 
 class TLSSocket extends Socket {
   encrypted = true;
@@ -58,6 +67,8 @@ class TLSSocket extends Socket {
   #deferred;
   /** @type {unknown} */
   #earlySession;
+  /** @type {Error | null} */
+  #distrust = null;
 
   /** @param {any} [stream] @param {any} [given] */
   constructor(stream, given) {
@@ -70,9 +81,11 @@ class TLSSocket extends Socket {
     super({ allowHalfOpen: (stream ?? options).allowHalfOpen, highWaterMark, onread });
     this.#options = { ...options, ALPNProtocols: encodeProtocols(options.ALPNProtocols) };
     this.#settings = settings;
-    this[kAttach](new StreamHandle());
+    this._attachHandle(new StreamHandle());
     // http2-wrapper, which got stands on, reads this as it loads.
     Object.assign(/** @type {object} */ (this._handle), { _parentWrap: stream });
+    // As in Node, a peer cannot end a program that made its own socket and does not listen for errors.
+    if (!options[kJudge]) this.on('error', (/** @type {Error} */ error) => this.emit('_tlsError', error));
     if (stream) this.#wrap(stream);
     if (signal) addAbortSignal(signal, this);
   }
@@ -113,7 +126,7 @@ class TLSSocket extends Socket {
     try {
       const handle = handleUnder(this._parent, this);
       this.#isTunnelled = handle !== this._parent._handle;
-      this[kAttach](handle);
+      this._attachHandle(handle);
       handle.onOther = (event, detail) => this.#onEvent(event, detail);
       handle.bindContext();
       binding.start(handle.id, handle.bytesRead, this.#settings, {
@@ -124,7 +137,8 @@ class TLSSocket extends Socket {
           : undefined,
         ALPNProtocols,
         requestCert: Boolean(requestCert),
-        rejectUnauthorized: Boolean(rejectUnauthorized),
+        rejectUnauthorized: Boolean(rejectUnauthorized && (isServer || this.#options[kJudge])),
+        isTunnelled: this.#isTunnelled,
         choosesContext: Boolean(SNICallback),
         logsKeys: this.listenerCount('keylog') > 0 || Boolean(this.#options.logsKeys),
       });
@@ -134,7 +148,7 @@ class TLSSocket extends Socket {
     } catch (error) {
       return void this.destroy(error);
     }
-    if (this.connecting) this[kConnected]();
+    if (this.connecting) this._announceConnection();
   }
 
   /** @param {string} event @param {any} detail */
@@ -166,7 +180,8 @@ class TLSSocket extends Socket {
     this.alpnProtocol = alpnProtocol;
     this.servername = servername;
     this._secureEstablished = true;
-    this.#options[kJudge]?.call(this, distrust && fromHost(distrust));
+    this.#distrust = distrust && fromHost(distrust);
+    this.#options[kJudge]?.call(this, this.#distrust);
     if (this.destroyed) return;
     this.secureConnecting = false;
     this.#deferred?.();
@@ -178,14 +193,18 @@ class TLSSocket extends Socket {
 
   /** @param {any} chunk @param {string} encoding @param {(error?: any) => void} done */
   _write(chunk, encoding, done) {
-    if (this.secureConnecting) this._writev([{ chunk, encoding }], done);
-    else super._write(chunk, encoding, done);
+    this._writev([{ chunk, encoding }], done);
   }
 
   /** @param {{ chunk: any, encoding: string }[]} chunks @param {(error?: any) => void} done */
   _writev(chunks, done) {
-    if (this.secureConnecting) this.#deferred = () => super._writev(chunks, done);
-    else super._writev(chunks, done);
+    const onSent = (/** @type {unknown} */ error) => {
+      // The program has closed the stream underneath, which is no failure to report.
+      if (error && this._parent?.destroyed) this.destroy();
+      done(error);
+    };
+    if (this.secureConnecting) this.#deferred = () => super._writev(chunks, onSent);
+    else super._writev(chunks, onSent);
   }
 
   /** @param {(error?: any) => void} done */
@@ -214,6 +233,15 @@ class TLSSocket extends Socket {
     if (this.#id !== 0) return binding.describe(this.#id, fact);
     return this.destroyed ? null : undefined;
   }
+
+  /** Database drivers that make their own socket check the peer through this, and call `_start`. */
+  get ssl() {
+    const verifyError = () => (this._secureEstablished ? this.#distrust : notEstablished());
+    return this.destroyed ? null : { verifyError };
+  }
+
+  /** A socket starts by itself, on the tick after it is made. */
+  _start() {}
 
   address() {
     return this._parent?.address?.() ?? {};
@@ -251,7 +279,7 @@ class TLSSocket extends Socket {
   }
 
   getPeerX509Certificate() {
-    return asX509(this.getPeerCertificate());
+    return asX509(this.getPeerCertificate(true));
   }
 
   getX509Certificate() {
@@ -263,7 +291,7 @@ class TLSSocket extends Socket {
     validateUint32(length, 'length', true);
     validateString(label, 'label');
     if (this._secureEstablished) return binding.exportKeyingMaterial(this.#id, length, label, context);
-    throw codedError(Error, 'ERR_TLS_INVALID_STATE', 'TLS socket connection must be securely established');
+    throw notEstablished();
   }
 
   /** @param {number} size */

@@ -23,8 +23,11 @@ export interface Handshake {
 
 export type ChooseContext = (servername: string, answer: (error: null, context?: SecureContext) => void) => void;
 
-export const createContext = (settings: object): SecureContext =>
-  builtin('tls').createSecureContext(settings as SecureContextOptions);
+export function createContext({ addedCa = [], ...settings }: { addedCa?: string[] }): SecureContext {
+  const context = builtin('tls').createSecureContext(settings as SecureContextOptions);
+  for (const certificate of addedCa) context.context.addCACert(certificate);
+  return context;
+}
 
 /** The key as plain DER. */
 export const decryptKey = (key: string, passphrase: string | undefined): Uint8Array =>
