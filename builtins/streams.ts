@@ -13,6 +13,7 @@ import { type Env, op } from './env.ts';
 const WRITE_OVERHEAD = 256;
 /** How much may wait for the guest's next turn before reading stops. */
 const MAX_UNDELIVERED = 256 * 1024;
+const READ_SIZE = 64 * 1024;
 
 /** The host gives short text room for the worst case, and measures long text. */
 const LONG_TEXT = 64 * 1024;
@@ -182,7 +183,11 @@ export class StreamResource implements Resource {
       if (this.#undelivered === 0) this.env.loop.post(this.#onDelivered);
       this.#undelivered += chunk.length;
     }
-    const growth = stream.readableLength - this.#unreadBytes;
+    const unread = stream.readableLength;
+    // A stream that has room takes in more, and says nothing until it is read again.
+    const room =
+      unread > 0 && unread < stream.readableHighWaterMark ? stream.readableHighWaterMark - unread + READ_SIZE : 0;
+    const growth = unread + room - this.#unreadBytes;
     if (growth === 0 || this.#isClosed) return;
     this.#unreadBytes += growth;
     this.env.budget.refund(-growth);

@@ -20,6 +20,8 @@ const ROOT_STORE_BYTES = MB;
 /** A handshake signs outside the guest's turn, where no time limit can stop it. */
 const MAX_TIMED_KEY_BITS = 4096;
 const MAX_TIMED_KEY_MS = 2.1 * powerMs(MAX_TIMED_KEY_BITS);
+/** Characters, of which 2048 bits take about 430. */
+const MAX_TIMED_DH_PEM = 500;
 
 const text = t.optional(t.string);
 const texts = t.optional(t.array(t.string));
@@ -60,9 +62,10 @@ export interface Context {
 /** By their settings, most recently used last. */
 const knownContexts = () => new Map<string, Context>();
 
-function checkKeyCosts(env: Env, { key = [], pfx }: ContextSettings): void {
+function checkKeyCosts(env: Env, { key = [], pfx, dhparam = '' }: ContextSettings): void {
   // The rounds that open one part of an archive can be hidden inside another.
   if (pfx !== undefined) throw unsupported('The pfx option under a time limit');
+  if (dhparam.length > MAX_TIMED_DH_PEM) throw unsupported('A dhparam of more than 2048 bits under a time limit');
   for (const { pem, passphrase } of key) {
     afford(env.budget, { ms: 2 * keyArgumentMs({ key: pem, passphrase }) });
     if (derKeyMs(decryptKey(pem, passphrase)) <= MAX_TIMED_KEY_MS) continue;

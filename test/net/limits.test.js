@@ -125,7 +125,9 @@ inBothModes('sockets and limits', ({ open, resultOf, failureOf }) => {
     const given = (options) => ({ globals: { options } });
     expect(await resultOf(code, given({ key, passphrase: 'open' }))).toBeUndefined();
     expect((await failureOf(code, given({ key: slow, passphrase: 'open' }))).code).toBe('ERR_MINIRT_TIME_LIMIT');
-    expect((await failureOf(code, given({ pfx: der }))).code).toBe('ERR_MINIRT_UNSUPPORTED');
+    for (const options of [{ pfx: der }, { dhparam: key }]) {
+      expect((await failureOf(code, given(options))).code).toBe('ERR_MINIRT_UNSUPPORTED');
+    }
   });
 
   test('TLS options that the host cannot take fail their socket alone', async () => {

@@ -1,3 +1,4 @@
+const { Buffer } = require('buffer');
 const { callable } = require('internal/callable_class');
 const { GLOBAL_AGENT_OPTIONS, Agent: HttpAgent } = require('internal/http/agent');
 const { normalizeArgs } = require('internal/net/arguments');
@@ -12,7 +13,8 @@ const IDENTIFYING_OPTIONS =
 function spell(value) {
   if (Array.isArray(value)) return value.map(spell).join();
   const material = value?.pem ?? value?.buf ?? value ?? '';
-  return ArrayBuffer.isView(material) ? /** @type {any} */ (material).toString('latin1') : `${material}`;
+  if (!ArrayBuffer.isView(material)) return `${material}`;
+  return Buffer.from(material.buffer, material.byteOffset, material.byteLength).toString('latin1');
 }
 
 /** A context is known by its identity alone. @type {WeakMap<object, number>} */

@@ -98,6 +98,7 @@ class Socket extends Duplex {
     handle.onData = (chunk) => {
       this.#idleTimer?.touch();
       if (this.#onread !== undefined) this.#fillOwnBuffer(handle, chunk);
+      else if (this.#hasEagerReader) this.emit('data', chunk);
       else if (!this.push(chunk)) handle.readStop();
     };
     handle.onEnd = () => {
@@ -108,6 +109,19 @@ class Socket extends Duplex {
     if (!this.#hasRef) handle.unref();
     if (this.#noDelay) handle.setNoDelay(true);
     if (this.#keepAlive) handle.setKeepAlive(true, this.#keepAliveSeconds);
+  }
+
+  /** Whether `push` would pass a chunk straight on, and then ask for more from a handle that is still reading. */
+  get #hasEagerReader() {
+    const state = this._readableState;
+    return (
+      state.flowing &&
+      state.length === 0 &&
+      state.dataEmitted &&
+      !state.decoder &&
+      state.pipes.length === 0 &&
+      this._events.data
+    );
   }
 
   #renewOwnBuffer() {

@@ -7,8 +7,11 @@ export type HostSocket = Socket;
 export type HostServer = Server;
 export type HostStream = Duplex | Readable | Writable;
 
-/** The guest decides when each half closes, and does its own buffering. */
-export const UNMANAGED = { allowHalfOpen: true, highWaterMark: 1 };
+/**
+ * The guest decides when each half closes, and does its own buffering. A smaller buffer here would cost every message
+ * two system calls, to stop reading and start again.
+ */
+export const UNMANAGED = { allowHalfOpen: true, highWaterMark: 16 * 1024 };
 
 /** The kernel takes about 100 bytes of path, so a deep one may fit only in its relative form. */
 function shortest(path: string): string {
@@ -27,7 +30,8 @@ function requireAddress(address: string | undefined): void {
   throw Object.assign(new Error('EINVAL: not an IP address'), { code: 'EINVAL', errno: -22 });
 }
 
-const newSocket = () => new (builtin('net').Socket)(UNMANAGED);
+/** Paused, so that it reads nothing before the guest asks. */
+const newSocket = () => new (builtin('net').Socket)(UNMANAGED).pause();
 
 export function connectTcp(host: string, port: number, localAddress?: string, localPort?: number): Socket {
   requireAddress(host);
