@@ -48,6 +48,7 @@ const FALLBACK_LOCALE = 'en-US';
 const MAX_CACHED = 256;
 const MAX_KEY_LENGTH = 8192;
 const MAX_TEXT_LENGTH = 1 << 20;
+const MAX_BIGINT_BITS = 1 << 16;
 const MAX_LIST_ITEMS = 10_000;
 /** ICU sorts each run of combining marks in quadratic time. This many steps take a few dozen milliseconds. */
 const MAX_MARK_STEPS = 2 ** 24;
@@ -113,6 +114,8 @@ function checkedArgument(name: Kind, value: unknown): unknown {
   }
   if (name === 'DurationFormat' && value !== undefined) return t.dictionary(t.number).parse(value);
   if (typeof value === 'object' && value !== null) return t.number.parse(value);
+  if (typeof value === 'bigint' && BigInt.asIntN(MAX_BIGINT_BITS, value) !== value)
+    throw tooLarge('bits in a BigInt', MAX_BIGINT_BITS);
   if (typeof value !== 'string') return value;
   checkLength(value, MAX_KEY_LENGTH);
   // Some hosts would write out every digit of '1e999999999'.

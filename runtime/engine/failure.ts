@@ -2,11 +2,12 @@
 import { type Excerpt, type Failure, Opaque } from '../core/wording/failure.ts';
 import { frameOf, hasBytecode, nameOf, readExcerpt, typeOf } from './frames.ts';
 import type { Heap } from './heap.ts';
-import { Frame, Tag, VALUE_SIZE } from './layout.ts';
-import { readString } from './primitives.ts';
+import { ClassId, Frame, JSObject, Property, ProxyData, Shape, Tag, VALUE_SIZE } from './layout.ts';
+import { readAtom, readString } from './primitives.ts';
 import { readPrimitive } from './reader.ts';
 import type { Pointer, Slot } from './wasm.ts';
 
+const CONFIGURABLE = 1;
 const Arguments = { list: 16, count: 32 } as const;
 
 export class FailureInHeap implements Failure {
@@ -41,10 +42,30 @@ export class FailureInHeap implements Failure {
     return readExcerpt(this.#heap, this.#hook);
   }
 
+  get fixedKeysOfTarget(): string[] {
+    const heap = this.#heap;
+    const proxy = this.#slotOf(0);
+    if (proxy === 0 || heap.classOf(proxy) !== ClassId.proxy) return [];
+    const shape = heap.word(heap.word(heap.payloadOf(proxy) + ProxyData.target) + JSObject.shape);
+    const keys = [];
+    for (let index = 0; index < heap.word(shape + Shape.count); index++) {
+      const entry = shape + Shape.properties + index * 8;
+      const atom = heap.word(entry + 4);
+      const isFixed = atom !== 0 && ((heap.word(entry) >>> Property.flagShift) & CONFIGURABLE) === 0;
+      if (isFixed) keys.push(readAtom(heap, atom) ?? 'Symbol()');
+    }
+    return keys;
+  }
+
+  #slotOf(index: number): Slot {
+    const isGiven = this.isInBuiltin && index < this.#heap.word(this.#frame + Arguments.count);
+    return isGiven ? this.#heap.word(this.#frame + Arguments.list) + index * VALUE_SIZE : 0;
+  }
+
   argument(index: number): unknown {
     const heap = this.#heap;
-    if (!this.isInBuiltin || index >= heap.word(this.#frame + Arguments.count)) return undefined;
-    const slot = heap.word(this.#frame + Arguments.list) + index * VALUE_SIZE;
+    const slot = this.#slotOf(index);
+    if (slot === 0) return undefined;
     if (heap.tag(slot) === Tag.symbol) return new Opaque(`Symbol(${readString(heap, heap.word(slot))})`);
     if (heap.tag(slot) === Tag.object) return new Opaque(`#<${typeOf(heap, heap.word(slot)) || 'Object'}>`);
     return readPrimitive(heap, slot, undefined);

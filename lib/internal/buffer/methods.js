@@ -124,15 +124,16 @@ const methods = {
     return binding.compare(subarray(this, sourceStart, sourceEnd), subarray(target, targetStart, targetEnd));
   },
 
-  indexOf(value, offset, encoding) {
+  // As in Node, these are functions that `new` can be used on.
+  indexOf: function indexOf(value, offset, encoding) {
     return search(this, value, offset, encoding, false);
   },
 
-  lastIndexOf(value, offset, encoding) {
+  lastIndexOf: function lastIndexOf(value, offset, encoding) {
     return search(this, value, offset, encoding, true);
   },
 
-  includes(value, offset, encoding) {
+  includes: function includes(value, offset, encoding) {
     return search(this, value, offset, encoding, false) !== -1;
   },
 

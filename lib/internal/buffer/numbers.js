@@ -128,7 +128,7 @@ function converted(type, little) {
       }
       checkOffset(this, offset, size);
       // Mixing types is what throws in Node, where a DataView would parse a string.
-      store(isBig ? value + 0n : value, little);
+      store(isBig ? value - 0n : value, little);
       this.set(used, offset);
       return offset + size;
     },

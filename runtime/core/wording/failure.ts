@@ -28,4 +28,6 @@ export interface Failure {
   readonly excerpt: Excerpt;
   /** An argument of the built-in that failed: a primitive, or an `Opaque`. */
   argument(index: number): unknown;
+  /** If the first argument is a proxy, the names of its target's properties that cannot be deleted. */
+  readonly fixedKeysOfTarget: string[];
 }

@@ -187,6 +187,8 @@ const EXACT: Record<string, Wording> = {
   'regexp not supported': ({ name }) => `First argument to String.prototype.${name} must not be a regular expression`,
   'null or undefined are forbidden': ({ name }) => `String.prototype.${name} called on null or undefined`,
   'revoked proxy': 'Cannot perform an operation on a proxy that has been revoked',
+  'proxy: target property must be present in proxy ownKeys': ({ fixedKeysOfTarget: keys }) =>
+    `'ownKeys' on proxy: trap result did not include ${keys.length === 1 ? `'${shown(keys[0])}'` : 'a key that its target must keep'}`,
   'cannot invoke a running generator': 'Generator is already running',
 };
 

@@ -2,7 +2,9 @@
 import { type Failure, Opaque } from './failure.ts';
 
 const LOOK_AROUND = 200;
-const MAX_PATTERN_LENGTH = 10_000;
+/** The host's parsers cannot be interrupted, and their memory is not the guest's. Past these, the engine's words stay. */
+const MAX_PATTERN_LENGTH = 1000;
+const MAX_JSON_LENGTH = 1 << 18;
 const INVALID_TOKEN = 'Invalid or unexpected token';
 const END_OF_INPUT = 'Unexpected end of input';
 const AWAIT_OUTSIDE = 'await is only valid in async functions and the top level bodies of modules';
@@ -65,7 +67,8 @@ function jsonMessage(input: unknown): string | undefined {
 }
 
 function patternMessage(pattern: unknown, flags: unknown = ''): string | undefined {
-  if (typeof pattern !== 'string' || typeof flags !== 'string') return undefined;
+  // A Unicode property takes the host long to look up.
+  if (typeof pattern !== 'string' || typeof flags !== 'string' || /\\p\{/i.test(pattern)) return undefined;
   return pattern.length + flags.length > MAX_PATTERN_LENGTH ? undefined : hostMessage(() => new RegExp(pattern, flags));
 }
 
@@ -125,7 +128,10 @@ export function syntaxMessage(
 ): string | undefined {
   const { name } = failure;
   const input = failure.argument(0);
-  if (failure.isInBuiltin && name === 'parse') return jsonMessage(input);
+  if (failure.isInBuiltin && name === 'parse') {
+    const isLong = typeof input === 'string' && input.length > MAX_JSON_LENGTH;
+    return isLong ? `${message} in JSON (line ${line} column ${column})` : jsonMessage(input);
+  }
   if (name === 'RegExp') return patternMessage(input, failure.argument(1));
   if (message === 'invalid bigint literal')
     return typeof input === 'string' ? `Cannot convert ${input} to a BigInt` : undefined;
