@@ -146,6 +146,8 @@ export const fs = {
   close: op([t.int32], t.void, (env, fd) => env.fs.close(fd)),
   /** For synchronous use, when `into` is the guest's own memory. */
   read: op([t.int32, t.bytes, position], t.uint32, (env, fd, into, at) => env.fs.descriptor(fd, 'read').read(into, at)),
+  /** Whether a transfer could wait on another process. Any other is done at once, in either form. */
+  mayWait: op([t.int32], t.boolean, (env, fd) => env.fs.descriptor(fd, 'read').file.waiting !== undefined),
   readChunk: op(
     [t.int32, t.uint32, position],
     t.bytes,

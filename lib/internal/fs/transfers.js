@@ -51,7 +51,15 @@ const readInto = (fd, into, position) => ({
       into.set(chunk);
       return chunk.length;
     };
-    start(call(binding.readChunk, [fd, into.length, position], keep), done);
+    try {
+      const mayWait = binding.mayWait(fd);
+      start(
+        mayWait ? call(binding.readChunk, [fd, into.length, position], keep) : result(binding.read(fd, into, position)),
+        done,
+      );
+    } catch (error) {
+      start(result(), () => done(error));
+    }
   },
 });
 
