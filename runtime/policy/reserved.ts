@@ -6,6 +6,6 @@
 export const COMPILE_CACHE_FOLDER = 'minirt-compile-cache';
 
 /** Some file systems ignore case, and some ignore invisible characters. */
-export function isInCompileCache(hostPath: string): boolean {
-  return `${hostPath.replace(/\p{Cf}/gu, '').toUpperCase()}/`.includes(`/${COMPILE_CACHE_FOLDER.toUpperCase()}/`);
-}
+const IN_FOLDER = new RegExp(['/', ...COMPILE_CACHE_FOLDER, '(/|$)'].join('\\p{Cf}*'), 'iu');
+
+export const isInCompileCache = (hostPath: string): boolean => IN_FOLDER.test(hostPath);

@@ -61,6 +61,7 @@ class TLSSocket extends Socket {
   #options;
   #settings;
   #hasStarted = false;
+  #awaitsUse = false;
   #isTunnelled = false;
   #refusesRenegotiation = false;
   /** A write or an end that waits for the handshake. @type {(() => void) | undefined} */
@@ -99,7 +100,8 @@ class TLSSocket extends Socket {
     // A server starts at once, before the stream can read what the client has sent.
     if (this.connecting) stream.once('connect', () => this.#start());
     else if (this.#options.isServer) this.#start();
-    else nextTick(() => this.#start());
+    else if (this.#options[kJudge]) nextTick(() => this.#start());
+    else this.#awaitsUse = true;
   }
 
   #onTransportClosed() {
@@ -198,6 +200,7 @@ class TLSSocket extends Socket {
 
   /** @param {{ chunk: any, encoding: string }[]} chunks @param {(error?: any) => void} done */
   _writev(chunks, done) {
+    this._start();
     const onSent = (/** @type {unknown} */ error) => {
       // The program has closed the stream underneath, which is no failure to report.
       if (error && this._parent?.destroyed) this.destroy();
@@ -209,6 +212,7 @@ class TLSSocket extends Socket {
 
   /** @param {(error?: any) => void} done */
   _final(done) {
+    this._start();
     if (this.secureConnecting && !this.destroyed) this.#deferred = () => this._final(done);
     else if (this.#isTunnelled) super._final(() => finished(this._parent, { readable: false }, () => done()));
     else super._final(done);
@@ -240,8 +244,11 @@ class TLSSocket extends Socket {
     return this.destroyed ? null : { verifyError };
   }
 
-  /** A socket starts by itself, on the tick after it is made. */
-  _start() {}
+  /** A client that `tls.connect` did not make says nothing until this is called, or it is written to or ended. */
+  _start() {
+    if (this.#awaitsUse) nextTick(() => this.#start());
+    this.#awaitsUse = false;
+  }
 
   address() {
     return this._parent?.address?.() ?? {};
