@@ -90,7 +90,7 @@ class EventEmitter {
   _maxListeners;
 
   // biome-ignore lint/complexity/noUselessConstructor: it gives the type of `construct`, which stands in for it.
-  constructor(/** @type {{ captureRejections?: boolean }=} */ _options) {}
+  constructor(/** @type {{ captureRejections?: boolean } | undefined} */ _options = undefined) {}
 
   /** @param {number} limit */
   setMaxListeners(limit) {

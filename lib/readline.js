@@ -25,7 +25,7 @@ const Interface = callable(
 );
 
 Object.defineProperty(Interface.prototype.question, Symbol.for('nodejs.util.promisify.custom'), {
-  /** @this {InstanceType<typeof Interface>} @param {string} query @param {{ signal?: AbortSignal }} [options] */
+  /** @this {InstanceType<typeof Interface>} @param {string} query @param {{ signal?: any }} [options] */
   value: function question(query, options) {
     const signal = options?.signal;
     if (signal?.aborted) return Promise.reject(new AbortError(undefined, { cause: signal.reason }));

@@ -2,5 +2,5 @@
 
 const { defineLazy } = require('internal/lazy');
 
-module.exports = require('internal/modules/missing').missingModule('v8');
+module.exports = /** @type {object} */ (require('internal/modules/missing').missingModule('v8'));
 defineLazy(module.exports, 'promiseHooks', () => require('internal/async_hooks/promise_hooks'));

@@ -34,6 +34,14 @@ module.exports = {
   async postMessageToThread() {
     throw unsupported('worker_threads.postMessageToThread()');
   },
+  locks: {
+    async request() {
+      throw unsupported('worker_threads.locks.request()');
+    },
+    async query() {
+      throw unsupported('worker_threads.locks.query()');
+    },
+  },
   moveMessagePortToContext() {
     throw unsupported('worker_threads.moveMessagePortToContext()');
   },
@@ -41,4 +49,4 @@ module.exports = {
 
 const MESSAGING = `BroadcastChannel MessageChannel MessagePort isMarkedAsUntransferable markAsUncloneable
   markAsUntransferable receiveMessageOnPort`.split(/\s+/);
-for (const name of MESSAGING) defineLazy(module.exports, name, () => require('internal/messaging')[name]);
+for (const name of MESSAGING) defineLazy(module.exports, name, () => Reflect.get(require('internal/messaging'), name));

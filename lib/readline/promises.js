@@ -4,7 +4,7 @@ const { Interface: Base, kAsk, kComplete } = require('internal/readline/interfac
 const { validateAbortSignal, validateBoolean, validateInteger } = require('internal/validators');
 
 class Interface extends Base {
-  /** @param {string} query @param {{ signal?: AbortSignal }} [options] @returns {Promise<string>} */
+  /** @param {string} query @param {{ signal?: any }} [options] @returns {Promise<string>} */
   question(query, options) {
     return new Promise((onAnswer, onAbort) => {
       const signal = options?.signal || undefined;

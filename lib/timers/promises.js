@@ -23,7 +23,7 @@ function validate(delay, options) {
 const onAbort = (signal, listener) => signal && require('events').addAbortListener(signal, listener);
 
 /**
- * @param {(callback: () => void) => Timeout | Immediate} start
+ * @param {(callback: () => void) => InstanceType<typeof Timeout | typeof Immediate>} start
  * @param {unknown} delay
  * @param {unknown} value
  * @param {Options} options

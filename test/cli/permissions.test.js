@@ -57,7 +57,14 @@ const DENIED = {
 
 describe.concurrent('permissions', () => {
   test('with no flags a script has the rights of its user', async () => {
-    const all = { read: 'secret', write: 'done', variables: 'APP_A,APP_B', child: 'ran', connect: 'done', signal: 'done' };
+    const all = {
+      read: 'secret',
+      write: 'done',
+      variables: 'APP_A,APP_B',
+      child: 'ran',
+      connect: 'done',
+      signal: 'done',
+    };
     expect(await probe([], 'free')).toEqual({ ...DENIED, ...all, addon: 'ERR_DLOPEN_FAILED' });
   });
 

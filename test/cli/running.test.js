@@ -49,7 +49,13 @@ describe.concurrent('starting a program', () => {
   });
 
   test('--env-file: a later file wins, and the environment wins over both', async () => {
-    const args = ['--env-file=a.env', '--env-file', 'b.env', '-p', '["A", "B", "KEPT"].map((k) => process.env[k]).join()'];
+    const args = [
+      '--env-file=a.env',
+      '--env-file',
+      'b.env',
+      '-p',
+      '["A", "B", "KEPT"].map((k) => process.env[k]).join()',
+    ];
     expect(await outputOf(args, { env: { ...process.env, KEPT: 'outer' } })).toBe('later,two words,outer\n');
   });
 

@@ -43,7 +43,9 @@ describe.concurrent('pipes and files', () => {
   });
 
   test('nothing is lost at exit, though the reader is late', async () => {
-    const child = start(`console.error('go'); console.log('é'.repeat(1e6)); process.stdout.write('end'); process.exit(4)`);
+    const child = start(
+      `console.error('go'); console.log('é'.repeat(1e6)); process.stdout.write('end'); process.exit(4)`,
+    );
     await once(child.stderr, 'data');
     const [output, [status]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
     expect([output.length, output.slice(-6), status]).toEqual([1e6 + 4, 'éé\nend', 4]);

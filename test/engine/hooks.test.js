@@ -171,3 +171,29 @@ test('a loop that re-enters the interpreter keeps its variables, stack, handlers
   };
   expect(openGuest().call(loops)).toEqual(loops());
 });
+
+test('the then of an adopted value is offered too, and a handler that the hook passes over stays', () => {
+  const seen = openGuest().call((binding) => {
+    const seen = [];
+    binding('engine').setHook('promiseReaction', (_, role) => void seen.push(role));
+    // biome-ignore lint/suspicious/noThenProperty: a thenable is the subject
+    Promise.resolve({ then: (resolve) => resolve('adopted') }).then((value) => seen.push(value));
+    binding('engine').runJobs();
+    return seen;
+  });
+  expect(seen).toEqual([2, 0, 1, 'adopted']);
+});
+
+test('the creation, settling and derivation of promises are reported', () => {
+  const events = openGuest().call((binding) => {
+    const seen = [];
+    binding('engine').setHook('promiseEvent', (event, promise) => void seen.push([event, promise]));
+    const first = Promise.resolve();
+    const second = first.then();
+    binding('engine').runJobs();
+    return seen.map(
+      ([event, promise]) => `${['created', 'settled', 'deriving'][event]} ${[first, second].indexOf(promise)}`,
+    );
+  });
+  expect(events).toEqual(['created 0', 'settled 0', 'deriving 0', 'created 1', 'settled 1']);
+});

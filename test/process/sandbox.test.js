@@ -4,7 +4,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { inBothModes, rejectionOf } from '../support/sandbox.js';
 
 /** An orphan that has been killed can stay a zombie for long, where nothing reaps. */
-const isRunning = (pid) => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout.trim());
+const isRunning = (pid) =>
+  /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout.trim());
 const untilEnded = (pids) => vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), { timeout: 20_000 });
 
 /** Gives the pids of a shell and of the program that it waits for. */
@@ -29,7 +30,14 @@ inBothModes("a guest's process", ({ open, run }) => {
       for (const key of Object.keys(os)) if (typeof os[key] === 'function' && key !== 'setPriority') facts.os[key] = os[key]();
       JSON.parse(JSON.stringify(facts))`);
     const shown = JSON.stringify(facts);
-    const secrets = [process.cwd(), process.execPath, process.versions.openssl, release(), `"${hostname()}"`, `"${userInfo().homedir}"`];
+    const secrets = [
+      process.cwd(),
+      process.execPath,
+      process.versions.openssl,
+      release(),
+      `"${hostname()}"`,
+      `"${userInfo().homedir}"`,
+    ];
     for (const secret of secrets) expect(shown).not.toContain(secret);
     expect(facts).toMatchObject({ pid: 2, ppid: 1, getuid: 1000, umask: 0o022, os: { loadavg: [0, 0, 0] } });
     expect(facts.env).toEqual({});
@@ -56,7 +64,9 @@ inBothModes("a guest's process", ({ open, run }) => {
       ].map((attempt) => { try { attempt() } catch (error) { return error.code } })`);
     expect(codes).toEqual(Array(6).fill('ERR_ACCESS_DENIED'));
     expect(isRunning(bystander.pid)).toBe(true);
-    expect([process.title, process.umask(), process.cwd(), process.env.TZ, process.listenerCount('SIGTERM')]).toEqual(before);
+    expect([process.title, process.umask(), process.cwd(), process.env.TZ, process.listenerCount('SIGTERM')]).toEqual(
+      before,
+    );
   });
 
   test('a signal to itself, or an abort, ends only the guest', async () => {
@@ -65,7 +75,9 @@ inBothModes("a guest's process", ({ open, run }) => {
   });
 
   test('_linkedBinding gives the modules option', async () => {
-    expect(await result(`process._linkedBinding('sums').add(2, 3)`, { modules: { sums: { add: (a, b) => a + b } } })).toBe(5);
+    expect(
+      await result(`process._linkedBinding('sums').add(2, 3)`, { modules: { sums: { add: (a, b) => a + b } } }),
+    ).toBe(5);
   });
 
   test('no form of child_process works without the grant', async () => {

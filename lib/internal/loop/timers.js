@@ -14,7 +14,7 @@ const LONGEST_LAG = 15;
 let orderClock = 0;
 
 /** @typedef {import('internal/loop/timer_queue').Entry & { due: number, timeout: Timeout | undefined }} Entry */
-/** @type {TimerQueue<Entry>} */
+/** @type {InstanceType<typeof TimerQueue<Entry>>} */
 const queue = new TimerQueue();
 let refCount = 0;
 /** In the timers phase, which tells the loop of all changes when it ends. */

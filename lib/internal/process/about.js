@@ -51,7 +51,13 @@ function allowedFlags() {
   return Object.freeze(Object.setPrototypeOf(set, methods));
 }
 
+/** @param {string} name */
+const refusing = (name) => () => {
+  throw require('internal/errors').unsupported(`process.report.${name}()`);
+};
+
 module.exports = {
+  report: { getReport: refusing('getReport'), writeReport: refusing('writeReport') },
   versions,
   features,
   release: { name: 'node', lts: 'Krypton' },

@@ -6,7 +6,7 @@ const USAGE_ERROR = 9;
 
 /** @param {unknown} path @returns {Record<string, string>} */
 const read = (path) =>
-  require('util').parseEnv(
+  require('internal/util/parse_env').parseEnv(
     require('fs')
       .readFileSync(path, 'utf8')
       .replace(/^\ufeff/, ''),

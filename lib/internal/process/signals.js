@@ -17,7 +17,7 @@ const watched = new Map();
 
 /** @param {number} errno @param {string} syscall */
 function errnoError(errno, syscall) {
-  const code = require('util').getSystemErrorName(errno);
+  const code = require('internal/util/system_errors').getSystemErrorName(errno);
   return Object.assign(new Error(`${syscall} ${code}`), { errno, code, syscall });
 }
 

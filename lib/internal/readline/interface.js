@@ -18,8 +18,9 @@ const { StringDecoder } = require('string_decoder');
 const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
 const ITERATOR_HIGH_WATER_MARK = 1024;
 
-const kAsk = Symbol('ask');
-const kComplete = Symbol('complete');
+// The checker cannot tell these apart once they are exported.
+const kAsk = /** @type {'ask'} */ (/** @type {unknown} */ (Symbol('ask')));
+const kComplete = /** @type {'complete'} */ (/** @type {unknown} */ (Symbol('complete')));
 
 /** @param {string} text */
 const splitLines = (text) =>
@@ -109,7 +110,7 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
     this._refreshLine();
   }
 
-  /** @param {string} query @param {AbortSignal | undefined} signal @param {Asker} asker */
+  /** @param {string} query @param {any} signal @param {Asker} asker */
   [kAsk](query, signal, { onAnswer, onAbort }) {
     this.#requireOpen();
     if (this.#question === undefined) {
@@ -327,7 +328,7 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
   }
 }
 
-/** @param {AbortSignal} signal @param {() => void} listener @returns {() => void} stops listening */
+/** @param {any} signal @param {() => void} listener @returns {() => void} stops listening */
 function whenAborted(signal, listener) {
   signal.addEventListener('abort', listener, { once: true });
   return () => signal.removeEventListener('abort', listener);
