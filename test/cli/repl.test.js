@@ -86,6 +86,7 @@ describe.concurrent('with -i', () => {
     ['throw 0', 'Uncaught 0'],
     ['await Promise.reject(new RangeError("no"))', 'Uncaught RangeError: no'],
     ['_error.message', "'no'"],
+    ['break', 'Uncaught SyntaxError: Illegal break statement'],
     ['.nope', 'Invalid REPL keyword'],
     ['.load saved é.js', "'loaded'"],
     ['fromFile', '5'],
@@ -95,7 +96,7 @@ describe.concurrent('with -i', () => {
     const cwd = projectWith(context, { 'saved é.js': '\ufeffconst fromFile = [5]\r\n  .at(0);\r\n"loaded"' });
     const input = `${SESSION.map(([typed]) => typed).join('\n')}\n.exit\n"unseen"\n`;
     const { status, stdout } = await minirt(['-i'], { cwd, input });
-    context.expect(stdout.split('\n').slice(2)).toEqual([...SESSION.map(([, shown]) => `> ${shown}`), '> ']);
+    context.expect(stdout.slice(stdout.indexOf('> '))).toBe(`${SESSION.map(([, shown]) => `> ${shown}\n`).join('')}> `);
     context.expect(status).toBe(0);
   });
 

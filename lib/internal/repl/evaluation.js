@@ -1,6 +1,5 @@
 // Runs one input of the REPL, or finds that it is only the start of one.
 
-const { syntaxLocations } = require('internal/engine_errors');
 const { codedError } = require('internal/errors');
 const { nextTick, setJobRunner } = require('internal/loop/callbacks');
 const { catchInterrupts } = require('internal/process/interrupts');
@@ -28,9 +27,8 @@ class Recoverable extends SyntaxError {
   }
 }
 
-/** Whether the engine got past the last line feed. It saves a slow second parse for each line of a long paste.
- * @param {any} error @param {string} code */
-const isAtEnd = (error, code) => code.endsWith('\n') && syntaxLocations.get(error)?.line === code.split('\n').length;
+/** The commonest case, which saves a slow second parse for each line of a long paste. @param {any} error */
+const ranOutOfInput = (error) => error?.message === 'Unexpected end of input';
 
 /** @param {string} code */
 function isUnfinished(code) {
@@ -68,7 +66,7 @@ function compileInput(code, context, filename, isStrict) {
   try {
     return compile('', '');
   } catch (error) {
-    if (isAtEnd(error, code) || isUnfinished(code) || (mayBeObject && isUnfinished(`0, ${code}`)))
+    if (ranOutOfInput(error) || isUnfinished(code) || (mayBeObject && isUnfinished(`0, ${code}`)))
       throw new Recoverable(error);
     if (!/^\s*import(\s+\w|\s*[{*'"])/.test(code)) throw error;
     throw new SyntaxError('Cannot use an import statement in the REPL. Use await import() in its place');
