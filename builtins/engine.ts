@@ -56,6 +56,10 @@ export const engine = {
         : runtimeMessage(message, failure);
     },
   ),
+  /** An argument of the built-in whose error the engine has just given to `hook`. */
+  failedArgument: op([t.guest, t.uint32], t.guest, (env, hook, index) =>
+    env.engine.reflection.failure(hook).guestArgument(index),
+  ),
   /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
   captureFrames: op([t.uint32, t.guest, t.guest], t.string, (env, limit, above, building) =>
     env.engine.reflection

@@ -158,6 +158,10 @@ export const intl = {
     return toUpper ? checkMarks(text).toLocaleUpperCase(locales) : checkMarks(text).toLocaleLowerCase(locales);
   }),
 
+  localeMembers: op([], t.data<{ fields: string[]; topics: typeof LOCALE_INFO }>(), () => ({
+    fields: LOCALE_FIELDS,
+    topics: LOCALE_INFO,
+  })),
   locale: op([t.string, t.optional(t.oneOf('maximize', 'minimize'))], t.data(), (env, key, change) => {
     const given = formatterFor(env, 'Locale', key);
     const locale = change ? given[change]() : given;

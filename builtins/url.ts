@@ -3,7 +3,17 @@ import { domainToASCII, domainToUnicode } from '#platform/url';
 import { t } from '../runtime/core/codecs.ts';
 import { type Env, op } from './env.ts';
 
-const SETTABLE = ['protocol', 'username', 'password', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'] as const;
+const SETTABLE = [
+  'protocol',
+  'username',
+  'password',
+  'host',
+  'hostname',
+  'port',
+  'pathname',
+  'search',
+  'hash',
+] as const;
 
 /** The work of converting an international name grows with the square of its length. DNS allows 253 characters. */
 const MAX_HOST_LENGTH = 4096;
@@ -66,7 +76,8 @@ export const url = {
   }),
   formatQuery: op([t.array(t.string)], t.string, (env, list) => {
     const params = new URLSearchParams();
-    for (let index = 0; index + 1 < list.length; index += 2) params.append(list[index] as string, list[index + 1] as string);
+    for (let index = 0; index + 1 < list.length; index += 2)
+      params.append(list[index] as string, list[index + 1] as string);
     requireRoom(env, list.join(''));
     return params.toString();
   }),

@@ -16,7 +16,11 @@ const STRICT_FORMS = {
 /** @this {any} @param {{ diff?: string, strict?: boolean, skipPrototype?: boolean }} [given] */
 function Assert(given) {
   if (new.target === undefined) {
-    throw codedError(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', 'Class constructor Assert cannot be invoked without `new`');
+    throw codedError(
+      TypeError,
+      'ERR_CONSTRUCT_CALL_REQUIRED',
+      'Class constructor Assert cannot be invoked without `new`',
+    );
   }
   const options = { strict: true, ...given };
   if (options.diff !== undefined) validateOneOf(options.diff, 'options.diff', ['simple', 'full']);
@@ -32,7 +36,11 @@ Object.assign(assert, SHARED);
 Object.assign(strict, SHARED, STRICT_FORMS);
 
 defineLazy(assert, 'CallTracker', () =>
-  require('internal/util/deprecate').deprecate(require('internal/assert/call_tracker').CallTracker, 'assert.CallTracker is deprecated.', 'DEP0173'),
+  require('internal/util/deprecate').deprecate(
+    require('internal/assert/call_tracker').CallTracker,
+    'assert.CallTracker is deprecated.',
+    'DEP0173',
+  ),
 );
 defineLazy(strict, 'CallTracker', () => assert.CallTracker);
 

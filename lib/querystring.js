@@ -2,7 +2,7 @@ const DEFAULT_MAX_KEYS = 1000;
 
 /** Node joins a surrogate to whatever follows it. @param {string} text */
 const pairSurrogates = (text) =>
-  text.replace(/[\ud800-\udfff][^]/g, (pair) =>
+  text.replace(/[\ud800-\udfff]./gs, (pair) =>
     String.fromCharCode(0xd800 | (pair.charCodeAt(0) & 0x3ff), 0xdc00 | (pair.charCodeAt(1) & 0x3ff)),
   );
 

@@ -1,3 +1,5 @@
+const { isLoaded } = require('internal/bootstrap/loaders');
+
 /** One frame of a stack, with the methods that V8 gives `Error.prepareStackTrace`. */
 class CallSite {
   #fields;
@@ -98,15 +100,25 @@ function headerOf(error) {
   }
 }
 
-/** A frame as a stack shows it: at its place in the original source, if source maps are on. @param {CallSite} site */
+/** Where a frame is: in the original source, if that is wanted and source maps are on. @param {CallSite} site */
+function placeOf(site, wantsOriginal = true) {
+  const place = {
+    file: site.getFileName() ?? '',
+    line: site.getLineNumber() ?? 0,
+    column: site.getColumnNumber() ?? 0,
+  };
+  if (!wantsOriginal || !isLoaded('internal/source_map/cache')) return place;
+  return require('internal/source_map/cache').originalPosition(place.file, place.line, place.column) ?? place;
+}
+
+/** @param {CallSite} site */
 function describeFrame(site) {
   const text = site.toString();
-  if (!require('internal/bootstrap/loaders').isLoaded('internal/source_map/cache')) return text;
-  const [file, line, column] = [site.getFileName() ?? '', site.getLineNumber() ?? 0, site.getColumnNumber() ?? 0];
-  const origin = require('internal/source_map/cache').originalPosition(file, line, column);
-  return origin
-    ? text.replace(`${file}:${line}:${column}`, () => `${origin.file}:${origin.line}:${origin.column}`)
-    : text;
+  if (!isLoaded('internal/source_map/cache')) return text;
+  const [generated, original] = [placeOf(site, false), placeOf(site)].map(
+    ({ file, line, column }) => `${file}:${line}:${column}`,
+  );
+  return text.replace(generated, () => original);
 }
 
 /** @param {object} error @param {CallSite[]} sites */
@@ -130,4 +142,4 @@ function formatStack(error, frames) {
   }
 }
 
-module.exports = { formatStack, parseFrames, stackText };
+module.exports = { formatStack, parseFrames, placeOf, stackText };

@@ -1,6 +1,6 @@
 // Errors that QuickJS throws itself, given the classes and the words that V8 uses and programs look for.
 
-const { reword: wordingOfV8 } = internalBinding('engine');
+const { failedArgument, reword: wordingOfV8 } = internalBinding('engine');
 
 /** Where the parser stopped, for each error it has thrown. @type {WeakMap<object, { file: string, line: number, column: number }>} */
 const syntaxLocations = new WeakMap();
@@ -33,6 +33,9 @@ function reword(hook, error, file, line, column) {
   }
   const wording = wordingOfV8(hook, name, message, file === undefined ? 0 : line, column, compiling.source);
   if (typeof wording === 'string') error.message = wording;
+  // A replacer may have led somewhere else.
+  if (message === 'circular reference' && !failedArgument(hook, 1))
+    error.message += require('internal/json_cycle').describeCycle(failedArgument(hook, 0));
   if (file !== undefined) {
     const [path, lineOffset = 0, columnOffset = 0] = file.split('\x01');
     syntaxLocations.set(error, {

@@ -1,7 +1,8 @@
 /** What the engine was doing when it threw an error of its own. Each part is read only if asked for. */
+import type { GuestValue } from '../core/codecs.ts';
 import { type Excerpt, type Failure, Opaque } from '../core/wording/failure.ts';
 import { frameOf, hasBytecode, nameOf, readExcerpt, typeOf } from './frames.ts';
-import type { Heap } from './heap.ts';
+import { GuestSlot, type Heap } from './heap.ts';
 import { ClassId, Frame, JSObject, Property, ProxyData, Shape, Tag, VALUE_SIZE } from './layout.ts';
 import { readAtom, readString } from './primitives.ts';
 import { readPrimitive } from './reader.ts';
@@ -55,6 +56,12 @@ export class FailureInHeap implements Failure {
       if (isFixed) keys.push(readAtom(heap, atom) ?? 'Symbol()');
     }
     return keys;
+  }
+
+  /** An argument as it is in the guest. */
+  guestArgument(index: number): GuestValue {
+    const slot = this.#slotOf(index);
+    return new GuestSlot(slot === 0 ? this.#heap.push() : slot);
   }
 
   #slotOf(index: number): Slot {

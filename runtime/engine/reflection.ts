@@ -1,7 +1,6 @@
 /** What V8 tells Node about a value and JavaScript cannot see. None of it runs guest code. */
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
-import type { Failure } from '../core/wording/failure.ts';
 import { FailureInHeap } from './failure.ts';
 import { hasBytecode, readExcerpt, readFrames, type StackFrame } from './frames.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
@@ -96,7 +95,7 @@ export class Reflection {
     return readExcerpt(this.#heap, slotOf(above));
   }
 
-  failure(hook: GuestValue): Failure {
+  failure(hook: GuestValue): FailureInHeap {
     return new FailureInHeap(this.#heap, slotOf(hook));
   }
 

@@ -17,7 +17,7 @@ test.each([
   ['const key = 1; undefined[key]', 'Cannot read properties of undefined'],
   ['const none = null; const { a } = none', "Cannot destructure property 'a' of 'none' as it is undefined or null."],
   [`JSON.parse(' '.repeat(3e5) + '\\n[1,]')`, "unexpected token: ']' in JSON (line 2 column 4)"],
-  ['const list = []; list.push(list); JSON.stringify(list)', 'Converting circular structure to JSON'],
+  ['JSON.stringify({ get self() { return this } })', 'Converting circular structure to JSON'],
 ])('%s says as much as the engine knows', async (code, message) => {
   expect(await resultOf(`try { ${code} } catch (error) { error.message }`)).toBe(message);
 });
@@ -35,7 +35,7 @@ test('node:test prints TAP, keeps to marked tests and fails the process', async 
   const { status, stdout } = await minirt(['--test-reporter=tap', '--test-only', '-e', script]);
   expect(status).toBe(1);
   expect(stdout).toMatch(
-    /^TAP version 13\n# Subtest: a \\# b\nnot ok 1 - a \\# b\n[^]*error: 'no'[^]*\n1\.\.1\n# tests 1\n/,
+    /^TAP version 13\n# Subtest: a \\# b\nnot ok 1 - a \\# b\n.*error: 'no'.*\n1\.\.1\n# tests 1\n/s,
   );
 });
 

@@ -18,7 +18,16 @@ class AssertionError extends Error {
     validateObject(options, 'options');
     const { message, actual, expected, operator, details, diff = 'simple' } = options;
     super(require('internal/assert/messages').messageOf({ actual, expected, operator, diff }, message));
-    Object.defineProperty(this, 'name', /** @type {any} */ ({ __proto__: null, value: 'AssertionError [ERR_ASSERTION]', writable: true, configurable: true }));
+    Object.defineProperty(
+      this,
+      'name',
+      /** @type {any} */ ({
+        __proto__: null,
+        value: 'AssertionError [ERR_ASSERTION]',
+        writable: true,
+        configurable: true,
+      }),
+    );
     this.generatedMessage = !message;
     this.code = 'ERR_ASSERTION';
     if (details === undefined) Object.assign(this, { actual, expected, operator });
@@ -48,7 +57,9 @@ class AssertionError extends Error {
 
 /** @param {Record<string, unknown>} detail @param {number} index */
 const numbered = ({ stack, ...fields }, index) =>
-  Object.fromEntries(Object.entries({ ...fields, 'stack trace': stack }).map(([key, value]) => [`${key} ${index}`, value]));
+  Object.fromEntries(
+    Object.entries({ ...fields, 'stack trace': stack }).map(([key, value]) => [`${key} ${index}`, value]),
+  );
 
 /** The options of each instance of `Assert`. @type {WeakMap<object, { diff?: string, skipPrototype?: boolean }>} */
 const optionsOf = new WeakMap();
@@ -60,7 +71,11 @@ const optionsOf = new WeakMap();
  */
 function failure(asserter, fields, generated) {
   const isGenerated = generated !== undefined && (fields.message === undefined || fields.message === null);
-  const error = new AssertionError({ ...fields, message: isGenerated ? generated : fields.message, diff: optionsOf.get(asserter)?.diff });
+  const error = new AssertionError({
+    ...fields,
+    message: isGenerated ? generated : fields.message,
+    diff: optionsOf.get(asserter)?.diff,
+  });
   if (isGenerated) error.generatedMessage = true;
   return error;
 }

@@ -17,7 +17,8 @@ class CallTracker {
 
   /** @param {any} [body] @param {number} [count] */
   calls(body, count = 1) {
-    if (process._exiting) throw codedError(Error, 'ERR_UNAVAILABLE_DURING_EXIT', 'Cannot call function in process exit handler');
+    if (process._exiting)
+      throw codedError(Error, 'ERR_UNAVAILABLE_DURING_EXIT', 'Cannot call function in process exit handler');
     const expected = typeof body === 'number' ? body : count;
     validateUint32(expected, 'expected', true);
     const target = typeof body === 'number' || body === undefined ? () => {} : body;
@@ -61,7 +62,8 @@ class CallTracker {
   verify() {
     const details = this.report();
     if (details.length === 0) return;
-    const message = details.length === 1 ? details[0].message : 'Functions were not called the expected number of times';
+    const message =
+      details.length === 1 ? details[0].message : 'Functions were not called the expected number of times';
     throw new AssertionError({ message, details });
   }
 }

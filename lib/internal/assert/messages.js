@@ -50,7 +50,9 @@ function withoutStack(error) {
   const copy = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
   for (const key of ['message', 'cause']) {
     if (key !== 'message' && !Object.hasOwn(error, key)) continue;
-    Object.defineProperty(copy, key, { value: isError(error[key]) && error[key] !== error ? withoutStack(error[key]) : error[key] });
+    Object.defineProperty(copy, key, {
+      value: isError(error[key]) && error[key] !== error ? withoutStack(error[key]) : error[key],
+    });
   }
   return copy;
 }
@@ -86,7 +88,9 @@ function stackedDiff(actual, expected, failure) {
   const { green, red, plain } = palette();
   const areStrings = typeof failure.actual === 'string' && typeof failure.expected === 'string';
   if (areStrings && plain !== '') {
-    const marked = editScript(actual.split(''), expected.split('')).map(([side, unit]) => [red, plain, green][side + 1] + unit + plain);
+    const marked = editScript(actual.split(''), expected.split('')).map(
+      ([side, unit]) => [red, plain, green][side + 1] + unit + plain,
+    );
     return `\n${green}actual${plain} ${red}expected${plain}\n\n${marked.join('')}`;
   }
   const text = `${legend()}\n\n${green}+${plain} ${actual}\n${red}-${plain} ${expected}`;
@@ -105,7 +109,8 @@ function diffMessage(failure, custom) {
   const { actual, expected, operator } = failure;
   const areReferences = typeof actual === typeof expected && Object(actual) === actual && Object(expected) === expected;
   const byReference = operator === 'strictEqual' && areReferences;
-  const heading = custom || (byReference ? 'Expected "actual" to be reference-equal to "expected":' : HEADINGS[operator]);
+  const heading =
+    custom || (byReference ? 'Expected "actual" to be reference-equal to "expected":' : HEADINGS[operator]);
   const [left, right] = [show(actual), show(expected)];
   const isOneLine = !left.includes('\n') && !right.includes('\n');
   if (isOneLine && !(isObject(actual) && isObject(expected))) {
@@ -136,7 +141,8 @@ function looseMessage({ actual, expected, operator, diff }) {
   if (operator === 'notDeepEqual' && left === right) {
     return `Expected "actual" not to be loosely deep-equal to:\n\n${cut(left, limit * 2)}`;
   }
-  if (operator !== 'deepEqual' && operator !== 'notDeepEqual') return `${cut(left, limit)} ${operator} ${cut(right, limit)}`;
+  if (operator !== 'deepEqual' && operator !== 'notDeepEqual')
+    return `${cut(left, limit)} ${operator} ${cut(right, limit)}`;
   const not = operator === 'deepEqual' ? '' : 'not ';
   return `Expected values ${not}to be loosely deep-equal:\n\n${cut(left, limit)}\n\nshould ${not}loosely deep-equal\n\n${cut(right, limit)}`;
 }
@@ -147,7 +153,10 @@ function messageOf(failure, custom) {
   if (custom !== undefined && custom !== null) {
     return DIFFED.includes(operator) ? diffMessage(failure, String(custom)) : String(custom);
   }
-  const shown = isError(actual) && isError(expected) ? { ...failure, actual: withoutStack(actual), expected: withoutStack(expected) } : failure;
+  const shown =
+    isError(actual) && isError(expected)
+      ? { ...failure, actual: withoutStack(actual), expected: withoutStack(expected) }
+      : failure;
   if (DIFFED.includes(operator)) return diffMessage(shown);
   return Object.hasOwn(HEADINGS, operator) ? unwantedEqualityMessage(shown) : looseMessage(shown);
 }

@@ -19,7 +19,9 @@ const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
 
 /** The name of a typed array's class, whatever its prototype says, or undefined for any other value. */
 const typedArrayKind = /** @type {(value: unknown) => string | undefined} */ (
-  Function.prototype.call.bind(Object.getOwnPropertyDescriptor(TypedArrayPrototype, Symbol.toStringTag)?.get)
+  Function.prototype.call.bind(
+    /** @type {any} */ (Object.getOwnPropertyDescriptor(TypedArrayPrototype, Symbol.toStringTag)).get,
+  )
 );
 
 /** @param {unknown} value @returns {value is Uint8Array} */

@@ -35,7 +35,7 @@ function fromArrayBuffer(memory, offset, length) {
   const room = memory.byteLength - start;
   if (room < 0) throw outOfBounds('offset');
   if (length === undefined) return new Bytes(memory, start);
-  const size = +length > 0 ? +length : 0;
+  const size = Math.max(+length || 0, 0);
   if (size > room) throw outOfBounds('length');
   return new Bytes(memory, start, size);
 }

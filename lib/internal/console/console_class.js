@@ -11,7 +11,14 @@ function checkStream(stream, name) {
 
 /** @param {Record<string, any>} options */
 function createOutput(options) {
-  const { stdout, stderr = stdout, ignoreErrors = true, colorMode = 'auto', inspectOptions, groupIndentation = 2 } = options;
+  const {
+    stdout,
+    stderr = stdout,
+    ignoreErrors = true,
+    colorMode = 'auto',
+    inspectOptions,
+    groupIndentation = 2,
+  } = options;
   checkStream(stdout, 'stdout');
   checkStream(stderr, 'stderr');
   validateOneOf(colorMode, 'colorMode', ['auto', true, false]);

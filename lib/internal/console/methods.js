@@ -52,7 +52,9 @@ const methods = {
     const limit = Math.min(Math.max(0, /** @type {any} */ (Error).stackTraceLimit) || 0, 0xffff);
     // The first frame is that of the console's own method.
     const frames = captureFrames(Math.floor(limit) + 1, methods.trace, undefined).replace(/^[^\x03]*\x03?/, '');
-    console.error(require('internal/call_site').formatStack({ name: 'Trace', message: output.format(2, args) }, frames));
+    console.error(
+      require('internal/call_site').formatStack({ name: 'Trace', message: output.format(2, args) }, frames),
+    );
   },
   assert(console, _, args) {
     const [condition, ...values] = args;

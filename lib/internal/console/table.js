@@ -11,7 +11,9 @@ const { previewEntries } = internalBinding('engine');
 function draw(columns) {
   const rows = [columns.map(([heading]) => heading)];
   for (let index = 0; index < columns[0][1].length; index++) rows.push(columns.map(([, cells]) => cells[index] ?? ''));
-  const widths = columns.map((_, column) => rows.reduce((widest, row) => Math.max(widest, getStringWidth(row[column])), 0));
+  const widths = columns.map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, getStringWidth(row[column])), 0),
+  );
   const [header, ...body] = rows.map(
     (row) => `│ ${row.map((cell, column) => cell + ' '.repeat(widths[column] - getStringWidth(cell))).join(' │ ')} │`,
   );
@@ -24,12 +26,16 @@ function draw(columns) {
 function collectionColumns(data, show) {
   const type = classOf(data);
   const isMap = type.startsWith('Map');
-  const iterator = type === 'Map' ? Map.prototype.entries.call(data) : type === 'Set' ? Set.prototype.values.call(data) : data;
+  const iterator =
+    type === 'Map' ? Map.prototype.entries.call(data) : type === 'Set' ? Set.prototype.values.call(data) : data;
   const { kind, entries } = previewEntries(iterator, 0xffffffff);
   const keys = entries.filter((_, index) => index % 2 === 0).map(show);
   const values = isMap && kind !== 'keys' ? entries.filter((_, index) => index % 2 === 1).map(show) : keys;
   /** @type {Column[]} */
-  const columns = [['(iteration index)', keys.map((_, index) => show(index))], ['Values', values]];
+  const columns = [
+    ['(iteration index)', keys.map((_, index) => show(index))],
+    ['Values', values],
+  ];
   if (isMap && kind === 'entries') columns.splice(1, 0, ['Key', keys]);
   return columns;
 }

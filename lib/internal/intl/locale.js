@@ -2,19 +2,7 @@ const { keyOf, localeTags } = require('internal/intl/keys');
 const { defineMembers } = require('internal/language/members');
 
 const binding = internalBinding('intl');
-const TOPICS = /** @type {const} */ ([
-  'Calendars',
-  'Collations',
-  'HourCycles',
-  'NumberingSystems',
-  'TextInfo',
-  'TimeZones',
-  'WeekInfo',
-]);
-const FIELDS =
-  'baseName calendar caseFirst collation firstDayOfWeek hourCycle language numberingSystem numeric region script'.split(
-    ' ',
-  );
+const { fields: FIELDS, topics: TOPICS } = binding.localeMembers();
 
 class Locale {
   /** @type {Record<string, any>} */

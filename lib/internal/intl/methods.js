@@ -33,14 +33,11 @@ const dateFormatter =
     return call('DateTimeFormat', keyOf(locales, options, isChosen ? '' : part.defaults), 'format', time);
   };
 
-/** @param {unknown} value @param {unknown} locales @param {unknown} options */
-const formatNumber = (value, locales, options) =>
-  call(
-    'NumberFormat',
-    locales === undefined && options === undefined ? DEFAULTS : keyOf(locales, options),
-    'format',
-    value,
-  );
+/** @param {() => unknown} unbox @returns {Method} */
+const numberFormatter = (unbox) => (value, locales, options) => {
+  const key = locales === undefined && options === undefined ? DEFAULTS : keyOf(locales, options);
+  return call('NumberFormat', key, 'format', unbox.call(value));
+};
 
 /** @type {Set<unknown>} */
 const listsUnderWay = new Set();
@@ -72,12 +69,8 @@ const methods = {
     toLocaleLowerCase: (text, locales) => changeCase(localesKey(locales), textOf(text, 'toLocaleLowerCase'), false),
     toLocaleUpperCase: (text, locales) => changeCase(localesKey(locales), textOf(text, 'toLocaleUpperCase'), true),
   },
-  Number: {
-    toLocaleString: (value, locales, options) => formatNumber(Number.prototype.valueOf.call(value), locales, options),
-  },
-  BigInt: {
-    toLocaleString: (value, locales, options) => formatNumber(BigInt.prototype.valueOf.call(value), locales, options),
-  },
+  Number: { toLocaleString: numberFormatter(Number.prototype.valueOf) },
+  BigInt: { toLocaleString: numberFormatter(BigInt.prototype.valueOf) },
   Date: {
     toLocaleString: dateFormatter(BOTH),
     toLocaleDateString: dateFormatter(DATE, 'timeStyle'),

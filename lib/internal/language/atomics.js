@@ -34,7 +34,7 @@ function holds(array, index, value) {
   const bits = array.BYTES_PER_ELEMENT * 8;
   const expected = operand(array, value);
   return bits === 64
-    ? BigInt.asUintN(64, array[index] ^ expected) === 0n
+    ? BigInt.asUintN(64, BigInt(array[index] ^ expected)) === 0n
     : (array[index] ^ expected) << (32 - bits) === 0;
 }
 

@@ -19,7 +19,6 @@ class MockTimer {
     this.callback = callback;
     this.delay = delay;
     this.repeats = repeats;
-    this.due = 0;
     this.refresh();
   }
 
@@ -38,8 +37,7 @@ class MockTimer {
   }
 
   refresh() {
-    this.due = this.#clock.now + this.delay;
-    this.#clock.pending.set(this.id, this);
+    this.#clock.schedule(this, this.#clock.now + this.delay);
     return this;
   }
 
@@ -57,22 +55,42 @@ class MockTimer {
   }
 }
 
+/** @typedef {{ timer: MockTimer, due: number }} Appointment */
+
 class Clock {
-  /** @type {Map<number, MockTimer>} */
+  /** By the timer's id. @type {Map<number, Appointment>} */
   pending = new Map();
+  /** Earliest first, from `#head` on. It also holds those that were cancelled or moved. @type {Appointment[]} */
+  #queue = [];
+  #head = 0;
   lastId = 0;
   now = 0;
 
+  /** @param {MockTimer} timer @param {number} due */
+  schedule(timer, due) {
+    const appointment = { timer, due };
+    let low = this.#head;
+    for (let high = this.#queue.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      const other = this.#queue[middle];
+      if (other.due < due || (other.due === due && other.timer.id < timer.id)) low = middle + 1;
+      else high = middle;
+    }
+    this.#queue.splice(low, 0, appointment);
+    this.pending.set(timer.id, appointment);
+  }
+
   /** @param {number} end */
   advanceTo(end) {
-    for (;;) {
-      let next;
-      for (const timer of this.pending.values()) if (timer.due <= end && !(next && next.due <= timer.due)) next = timer;
-      if (next === undefined) break;
-      this.now = Math.max(this.now, next.due);
-      if (next.repeats) next.due += Math.max(next.delay, 1);
-      else next.close();
-      next.callback();
+    while (this.#queue[this.#head]?.due <= end) {
+      const next = this.#queue[this.#head++];
+      if (this.#head * 2 > this.#queue.length) [this.#queue, this.#head] = [this.#queue.slice(this.#head), 0];
+      const { timer, due } = next;
+      if (this.pending.get(timer.id) !== next) continue;
+      this.now = Math.max(this.now, due);
+      if (timer.repeats) this.schedule(timer, due + Math.max(timer.delay, 1));
+      else timer.close();
+      timer.callback();
     }
     this.now = Math.max(this.now, end);
   }

@@ -281,8 +281,22 @@ class Task {
     this.#ended.resolve(undefined);
   }
 
+  /** `expectFailure` is true, a label, something that `assert.throws` can match, or an object with both. */
   #invertResult() {
-    this.error = this.error ? undefined : failure('test was expected to fail but passed', 'expectedFailure');
+    const { error, options } = this;
+    const given = options.expectFailure;
+    const hasParts =
+      Object.keys(given).length > 0 && Object.keys(given).every((key) => ['label', 'match'].includes(key));
+    const expected = Object(given) !== given ? undefined : hasParts ? given.match : given;
+    this.error = undefined;
+    try {
+      if (error === undefined) throw failure('test was expected to fail but passed', 'expectedFailure');
+      require('assert').throws(() => {
+        throw error.cause;
+      }, expected);
+    } catch (mismatch) {
+      this.error = failure(mismatch, 'expectedFailure');
+    }
   }
 }
 

@@ -12,7 +12,10 @@ const UNSAFE_IN_PATH = /[\0- "#%<>?[\\\]^`{|}~]/g;
  * @param {any} value
  */
 const isURL = (value) =>
-  typeof value === 'object' && Boolean(value?.href && value.protocol) && value.auth === undefined && value.path === undefined;
+  typeof value === 'object' &&
+  Boolean(value?.href && value.protocol) &&
+  value.auth === undefined &&
+  value.path === undefined;
 
 /** @param {{ windows?: boolean } | null} [options] */
 const isForWindows = (options) => options?.windows ?? process.platform === 'win32';
@@ -66,7 +69,10 @@ function fileURLToPathBuffer(input, options = undefined) {
 
 /** @param {string} path */
 const escapePath = (path) =>
-  path.replace(UNSAFE_IN_PATH, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
+  path.replace(
+    UNSAFE_IN_PATH,
+    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
+  );
 
 /** @param {string} path such as `\\server\share` or `\\?\UNC\server\share` */
 function uncToFileUrl(path) {

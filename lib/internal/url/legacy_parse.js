@@ -22,7 +22,8 @@ const isBracketed = (name) => name[0] === '[' && name.at(-1) === ']';
 
 /** Trims controls and spaces, and reads a backslash before the query as a slash. @param {string} input */
 function tidy(input) {
-  const isBlank = (/** @type {string} */ character) => character <= ' ' || character === '\xa0' || character === '\ufeff';
+  const isBlank = (/** @type {string} */ character) =>
+    character <= ' ' || character === '\xa0' || character === '\ufeff';
   let start = 0;
   let end = input.length;
   while (start < end && isBlank(input[start])) start++;

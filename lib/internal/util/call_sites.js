@@ -1,4 +1,4 @@
-const { parseFrames } = require('internal/call_site');
+const { parseFrames, placeOf } = require('internal/call_site');
 const { validateBoolean, validateInteger, validateObject } = require('internal/validators');
 
 const { captureFrames } = internalBinding('engine');
@@ -16,19 +16,18 @@ function getCallSites(frameCount = DEFAULT_COUNT, options = undefined) {
   validateObject(settings, 'options');
   if (settings.sourceMap !== undefined) validateBoolean(settings.sourceMap, 'options.sourceMap');
   validateInteger(count, 'frameCount', 1, MAX_COUNT);
-  if (settings.sourceMap) throw require('internal/errors').unsupported('util.getCallSites({ sourceMap: true })');
   const sites = parseFrames(captureFrames(MAX_COUNT, getCallSites, undefined)).filter((site) => site.getFileName());
   return sites.slice(0, count).map((site) => {
-    const scriptName = site.getFileName() ?? '';
+    const { file: scriptName, line, column } = placeOf(site, settings.sourceMap !== false);
     if (!scriptIds.has(scriptName)) scriptIds.set(scriptName, `${scriptIds.size + 1}`);
     return {
       __proto__: null,
       functionName: site.getFunctionName() ?? '',
       scriptId: scriptIds.get(scriptName),
       scriptName,
-      lineNumber: site.getLineNumber(),
-      columnNumber: site.getColumnNumber(),
-      column: site.getColumnNumber(),
+      lineNumber: line,
+      columnNumber: column,
+      column,
     };
   });
 }

@@ -122,10 +122,8 @@ class Printer {
   property(owner, key, level, isInList, holder = owner) {
     const descriptor = Object.getOwnPropertyDescriptor(holder, key);
     const name = this.keyText(key, descriptor?.enumerable ?? true);
-    // V8 keeps a stack in a slot that reads as data.
-    const described = key === 'stack' && descriptor?.get && classOf(owner) === 'Error' ? undefined : descriptor;
-    if (this.options.compact !== true || isInList) return `${name}: ${this.member(owner, key, described, level, 2)}`;
-    const text = this.member(owner, key, described, level, 3);
+    if (this.options.compact !== true || isInList) return `${name}: ${this.member(owner, key, descriptor, level, 2)}`;
+    const text = this.member(owner, key, descriptor, level, 3);
     const width = require('internal/util/string_width').getStringWidth(text, this.options.colors);
     return `${name}:${width > this.options.breakLength ? `\n${' '.repeat(this.indent + 3)}` : ' '}${text}`;
   }

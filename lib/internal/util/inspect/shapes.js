@@ -191,6 +191,8 @@ const SHAPERS = {
 /** @type {Shaper} */
 function shapeOf(printer, value, identity) {
   if (typeof value === 'function') return functionShape(printer, value, identity);
+  if (identity.kind === 'Array' && identity.name !== null && !(Symbol.iterator in value))
+    return plainShape(printer, value, identity);
   const shaper = SHAPERS[identity.kind] ?? (ArrayBuffer.isView(value) ? typedShape : plainShape);
   return shaper(printer, value, identity);
 }
