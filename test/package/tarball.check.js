@@ -89,7 +89,7 @@ describe.concurrent('the installed package', () => {
       'quickjs-emscripten',
       'readable-stream',
       'acorn-typescript',
-      'minimatch',
+      'brace-expansion',
       'pako',
     ];
     expect(owners.filter((owner) => !notices.includes(owner))).toEqual([]);

@@ -1,5 +1,5 @@
 /** The licences of all the code in `dist` that is not ours, found from what the bundlers read. */
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import rollupConfig from '../../rollup.config.mjs';
@@ -28,8 +28,18 @@ function bundleInputs(): string[] {
   return Object.keys(buildSync({ ...options, absWorkingDir: ROOT, entryPoints, format: 'esm' }).metafile.inputs);
 }
 
+const manifestOf = (folder: string) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
+
+/** Some packages are published with their dependencies already inside, where no bundler sees them. */
+function withDependencies(folder: string): string[] {
+  const names = Object.keys(manifestOf(folder).dependencies ?? {});
+  const places = (name: string) => [`${folder}/node_modules/${name}`, `node_modules/${name}`];
+  const found = names.flatMap((name) => places(name).find((place) => existsSync(join(ROOT, place))) ?? []);
+  return [folder, ...found.flatMap(withDependencies)];
+}
+
 function noticeOf(folder: string): string {
-  const { name, version, license } = JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
+  const { name, version, license } = manifestOf(folder);
   const files = readdirSync(join(ROOT, folder)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file`);
   const texts = files.map((file) => readFileSync(join(ROOT, folder, file), 'utf8').trim());
@@ -40,8 +50,10 @@ export function writeNotices(embeddedFiles: string[]): void {
   const folders = [ENGINE, ...embeddedFiles, ...bundleInputs(), ...vendorInputs()].flatMap(
     (file) => PACKAGE_FOLDER.exec(file) ?? [],
   );
-  const notices = [...new Set([...new Set(folders)].map(noticeOf))].sort();
+  const notices = [...new Set([...new Set(folders)].flatMap(withDependencies).map(noticeOf))].sort();
   const others = readFileSync(new URL('other-notices.txt', import.meta.url), 'utf8').trim();
-  const text = ["minirt's files in this folder contain the following software.", ...notices, others].join('\n\n');
+  const text = ["minirt's files in this folder are built from the following software.", ...notices, others].join(
+    '\n\n',
+  );
   writeFileSync(join(DIST, 'THIRD-PARTY-NOTICES.txt'), `${text}\n`);
 }
