@@ -52,6 +52,17 @@ test('bytes become the same text, whole or in pieces', () => {
   );
 });
 
+test('long base64 is read alike, with line breaks, padding and stray characters', () =>
+  expectAsOnHost(
+    (require, [piece, end]) => {
+      const bytes = Buffer.from(piece.repeat(20_000) + end, 'base64');
+      return [bytes.length, require('node:crypto').hash('md5', bytes)];
+    },
+    ['QUJD', 'a-_9', 'QU\r\nJD', 'Q!UJD'].flatMap((piece) =>
+      ['', 'QQ', 'QQ==', 'QUI=', 'QQ==\n'].map((end) => [piece, end]),
+    ),
+  ));
+
 test('atob accepts and refuses what the HTML standard says', async () => {
   const texts = textsOf(7, 2000, 6, ['QQ', 'a', '9z+', '/', '=', '==', ' ', '\n', '-', '_', '!', 'Ł']);
   const { value } = await run('texts.map((text) => { try { return atob(text) } catch { return null } })', {

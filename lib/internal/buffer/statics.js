@@ -25,9 +25,18 @@ function allocate(size) {
   return new Bytes(size);
 }
 
-/** @param {string} text @param {unknown} encoding */
-const fromString = (text, encoding) =>
-  binding.encode(text, typeof encoding === 'string' && encoding !== '' ? requireEncoding(encoding) : 'utf8');
+/** From this length on, base64 is decoded straight into the guest's memory, which saves the host a buffer and a copy. */
+const LONG_BASE64 = 1 << 16;
+
+/** @param {string} text @param {unknown} name */
+function fromString(text, name) {
+  const encoding = typeof name === 'string' && name !== '' ? requireEncoding(name) : 'utf8';
+  if (text.length < LONG_BASE64 || !encoding.startsWith('base64')) return binding.encode(text, encoding);
+  const digits = text.length - (text.endsWith('==') ? 2 : Number(text.endsWith('=')));
+  const bytes = new Bytes(Math.floor((digits * 3) / 4));
+  const size = binding.write(bytes, text, encoding, 0, bytes.length);
+  return size === bytes.length ? bytes : new Bytes(windowOn(bytes, 0, size));
+}
 
 /** @param {ArrayBuffer} memory @param {any} offset @param {any} length */
 function fromArrayBuffer(memory, offset, length) {

@@ -3,7 +3,17 @@
 const { keyOf, localesKey } = require('internal/intl/keys');
 
 const { call, changeCase, compare } = internalBinding('intl');
-const DEFAULTS = keyOf(undefined);
+
+/** A sort asks for the same key at every comparison. @type {unknown} */
+let latestLocale;
+let latestKey = keyOf(undefined);
+
+/** @param {unknown} locales @param {unknown} options */
+function quickKeyOf(locales, options) {
+  if (options !== undefined || typeof locales === 'object') return keyOf(locales, options);
+  if (locales !== latestLocale) [latestKey, latestLocale] = [keyOf(locales), locales];
+  return latestKey;
+}
 
 const DATE = {
   fields: ['weekday', 'year', 'month', 'day', 'dateStyle'],
@@ -35,8 +45,7 @@ const dateFormatter =
 
 /** @param {() => unknown} unbox @returns {Method} */
 const numberFormatter = (unbox) => (value, locales, options) => {
-  const key = locales === undefined && options === undefined ? DEFAULTS : keyOf(locales, options);
-  return call('NumberFormat', key, 'format', unbox.call(value));
+  return call('NumberFormat', quickKeyOf(locales, options), 'format', unbox.call(value));
 };
 
 /** @type {Set<unknown>} */
@@ -62,7 +71,7 @@ const methods = {
   String: {
     localeCompare: (text, other, locales, options) =>
       compare(
-        locales === undefined && options === undefined ? DEFAULTS : keyOf(locales, options),
+        quickKeyOf(locales, options),
         typeof text === 'string' ? text : textOf(text, 'localeCompare'),
         typeof other === 'string' ? other : `${other}`,
       ),
