@@ -116,7 +116,11 @@ class TLSSocket extends Socket {
     const stream = new Socket({ allowHalfOpen: true, blockList, keepAlive, keepAliveInitialDelay, noDelay });
     for (const event of CONNECTION_EVENTS) stream.on(event, this.emit.bind(this, event));
     if (callback !== null) this.once('connect', callback);
-    if (!this.destroyed) this.#wrap(stream.connect(options));
+    require('internal/net/channels').clientSocket.publish({ socket: this });
+    if (!this.destroyed) {
+      require('internal/net/connect').connect(stream, [options]);
+      this.#wrap(stream);
+    }
     this._host = stream._host;
     return this;
   }
