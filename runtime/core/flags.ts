@@ -34,6 +34,7 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     'env-file': { value: 'file', repeats: true, help: 'read environment variables from a file' },
     'env-file-if-exists': { value: 'file', repeats: true, help: 'the same, but the file may be missing' },
     'enable-source-maps': { help: 'show original positions in stack traces' },
+    'experimental-strip-types': { help: 'run TypeScript with its types removed, which is the default' },
     'expose-gc': { help: 'define the global gc()' },
     title: { value: 'title', help: 'set process.title' },
     'no-snapshot': { help: 'boot from scratch instead of restoring the heap image' },
@@ -100,5 +101,13 @@ export const FLAGS: ReadonlyMap<string, Flag> = new Map(Object.values(FLAG_GROUP
  */
 export const ENVIRONMENT_FLAGS: readonly string[] = [
   ...Object.keys(FLAG_GROUPS['Errors and warnings'] ?? {}),
-  ...['conditions', 'enable-source-maps', 'expose-gc', 'preserve-symlinks', 'preserve-symlinks-main', 'title'],
+  ...[
+    'conditions',
+    'enable-source-maps',
+    'experimental-strip-types',
+    'expose-gc',
+    'preserve-symlinks',
+    'preserve-symlinks-main',
+    'title',
+  ],
 ];

@@ -148,7 +148,9 @@ function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
   const bytecode = heap.word(callee + JSObject.payload);
   const { file, adjust } = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename)) ?? '');
   const { line, column } = adjust(locate(heap, bytecode, offsetIn(heap, frame, bytecode), step));
-  return { functionName, typeName, isConstructor, file, line, column };
+  // The top level of a script is nobody's method, whatever its `this` is.
+  const isScript = readAtom(heap, heap.word(bytecode + Bytecode.name)) === '<eval>';
+  return { functionName, typeName: isScript ? '' : typeName, isConstructor, file, line, column };
 }
 
 /**

@@ -67,3 +67,12 @@ test('--enable-source-maps reports an uncaught error in its original source', as
   expect(stderr).toContain(`${cwd}/src/app.ts:3\n  throw new Error("original" as string);\n  ^`);
   expect(stderr).toContain(`(${cwd}/src/app.ts:3:9)`);
 });
+
+test('under --permission, a module that may not be read is refused rather than missing', async () => {
+  const app = 'try { require("./lib"); } catch (error) { console.log(error.code); } import("./lib.js");';
+  const { stdout, stderr } = await minirt(['--permission', 'app.js'], {
+    cwd: folderWith({ 'app.js': app, 'lib.js': '' }),
+  });
+  expect(stdout).toBe('ERR_ACCESS_DENIED\n');
+  expect(stderr).toContain('Use --allow-fs-read');
+});

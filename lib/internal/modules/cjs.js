@@ -173,6 +173,7 @@ class Module {
       (isBare && parent?.filename && search.findInOwnPackage(request, parent.filename, options?.conditions)) ||
       Module._findPath(request, paths, isMain, options?.conditions);
     if (found) return found;
+    if (!isBare) files.checkAccess(path.resolve(paths?.[0] ?? '', request));
     const requireStack = [];
     for (let each = parent; each && requireStack.length < 1000; each = each.parent) {
       requireStack.push(each.filename || each.id);

@@ -33,6 +33,15 @@ onStart(() => {
 
 const { kindOf } = fs;
 
+/** A file that may not be read looks like one that is missing. This throws the refusal, if that was the cause. @param {string} path */
+function checkAccess(path) {
+  try {
+    fs.statIfThere(path, true, false);
+  } catch (/** @type {any} */ error) {
+    if (error.code === 'ERR_ACCESS_DENIED') throw error;
+  }
+}
+
 /** @param {string} text */
 const stripBom = (text) => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
 
@@ -166,6 +175,7 @@ module.exports = {
   DIRECTORY,
   FILE,
   canonicalPath,
+  checkAccess,
   childOf,
   firstFile,
   indexFile,

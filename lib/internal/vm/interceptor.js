@@ -153,7 +153,10 @@ class Interceptor {
         },
         ownKeys: () => {
           this.settle();
-          return [...new Set([...Reflect.ownKeys(base), ...Reflect.ownKeys(object)])];
+          // An object drops the repeats, and puts the keys in the language's order.
+          const keys = Object.create(null);
+          for (const key of [...Reflect.ownKeys(base), ...Reflect.ownKeys(object)]) keys[key] = true;
+          return Reflect.ownKeys(keys);
         },
         preventExtensions: () => false,
       }),

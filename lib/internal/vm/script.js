@@ -24,10 +24,21 @@ function compileFor(source, origin, context) {
   }
 }
 
+/** The signal is for the script alone, so the program's listeners step aside until the result is called. */
+function takeOverSigint() {
+  const stopCatching = require('internal/process/interrupts').catchInterrupts();
+  const listeners = process.rawListeners('SIGINT');
+  process.removeAllListeners('SIGINT');
+  return () => {
+    for (const listener of listeners) process.on('SIGINT', listener);
+    stopCatching();
+  };
+}
+
 /** @param {() => unknown} work @param {number | undefined} timeout @param {boolean} breakOnSigint */
 function runWithin(work, timeout, breakOnSigint) {
   if (timeout === undefined && !breakOnSigint) return work();
-  const stopCatching = breakOnSigint ? require('internal/process/interrupts').catchInterrupts() : undefined;
+  const stopCatching = breakOnSigint ? takeOverSigint() : undefined;
   try {
     return runInterruptibly(work, timeout ?? Infinity, breakOnSigint);
   } catch (/** @type {any} */ error) {

@@ -8,7 +8,7 @@ const where = vm.runInThisContext('\nconst made = new Error();\nmade.stack', {
   filename: 'virtual.js',
   lineOffset: 10,
 });
-console.log(where.split('\n')[1]);
+console.log(where.split('\n')[1], vm.runInNewContext('new Error().stack').split('\n')[1]);
 try {
   vm.runInNewContext('for (;;);', {}, { timeout: 20 });
 } catch (error) {

@@ -35,6 +35,7 @@ function suggestion(specifier, from) {
 function existingFile(file, suffix, specifier, from) {
   const kind = files.kindOf(file);
   if (kind === files.FILE) return toUrl(files.canonicalPath(file)) + suffix;
+  files.checkAccess(file);
   const [code, problem] =
     kind === files.DIRECTORY
       ? ['ERR_UNSUPPORTED_DIR_IMPORT', `Directory import '${file}' is not supported resolving ES modules`]
