@@ -2,7 +2,6 @@
 
 const {
   Bytes,
-  MAX_STRING_LENGTH,
   TypedArrayPrototype,
   isUint8Array,
   outOfBounds,
@@ -13,6 +12,9 @@ const {
 const { normalizeEncoding, requireEncoding } = require('internal/buffer/encodings');
 
 /** @typedef {import('internal/buffer/encodings').Encoding} Encoding */
+
+/** Node's limit. The engine could hold a longer string, but the host could never take it back. */
+const MAX_DECODED_LENGTH = 0x1fffffe8;
 
 const binding = internalBinding('buffer');
 const { fill: fillWithByte, indexOf: indexOfByte, lastIndexOf: lastIndexOfByte } = TypedArrayPrototype;
@@ -32,8 +34,8 @@ function toIndex(value) {
 
 /** @param {Uint8Array} bytes @param {Encoding} encoding @param {number} start @param {number} end */
 function decode(bytes, encoding, start, end) {
-  if (end - start > MAX_STRING_LENGTH) {
-    const message = `Cannot create a string longer than 0x${MAX_STRING_LENGTH.toString(16)} characters`;
+  if (end - start > MAX_DECODED_LENGTH) {
+    const message = `Cannot create a string longer than 0x${MAX_DECODED_LENGTH.toString(16)} characters`;
     throw errors().codedError(Error, 'ERR_STRING_TOO_LONG', message);
   }
   return binding.decode(bytes, encoding, start, end);
