@@ -22,8 +22,6 @@ import { compileEngine } from './tiering.ts';
 import type { Job } from './worker.ts';
 
 const INTERNAL_ERROR = 70;
-/** How long after `--timeout` a guest that is stuck in a system call, such as a read of its input, is killed. */
-const TIMEOUT_GRACE_MS = 1000;
 
 /** What the process that started this one asked for by other means than arguments. */
 function flagsFromParent(): CommandLine['flags'] {
@@ -53,13 +51,6 @@ function run(commandLine: CommandLine): void {
     writeSync(2, `minirt: ${(error as Error).stack}\n`);
     process.exit(INTERNAL_ERROR);
   });
-  const killAfterMs = Number(commandLine.flags.timeout) + TIMEOUT_GRACE_MS;
-  if (killAfterMs < 2 ** 31) {
-    setTimeout(() => {
-      writeSync(2, 'minirt: ERR_MINIRT_TIME_LIMIT: The program was killed in a system call (--timeout)\n');
-      process.kill(process.pid, 'SIGKILL');
-    }, killAfterMs);
-  }
 }
 
 function start(args: string[]): void {

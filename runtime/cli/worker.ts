@@ -25,6 +25,9 @@ export interface Job extends CommandLine {
   execPath: string;
 }
 
+/** How long after `--timeout` a guest that is stuck in a system call, such as a read of its input, is killed. */
+const TIMEOUT_GRACE_MS = 1000;
+
 const randomWord = (): number => Math.random() * 2 ** 32;
 
 /** The module of `lib/internal/main` that does what the command line asks. */
@@ -88,10 +91,12 @@ function run(job: Job, beforeExit: () => void): void {
     onEnd: (reason) => exit(reason, beforeExit),
   });
   prepareCompiler(engine);
-  if (limits.timeMs < 2 ** 31) {
+  if (limits.timeMs + TIMEOUT_GRACE_MS < 2 ** 31) {
     // Here the limit covers the whole run, waiting included.
     env.budget.callDeadline = performance.now() + limits.timeMs;
     setTimeout(() => env.end(limitReached(limits, 'timeMs')), limits.timeMs);
+    const notice = 'minirt: ERR_MINIRT_TIME_LIMIT: The program was killed in a system call (--timeout)\n';
+    tellMainThread('killAfter', limits.timeMs + TIMEOUT_GRACE_MS, notice);
   }
   traced(tracer, 'boot', 'hand over to the program', () => {});
   env.runTurn(() => traced(tracer, 'callback', 'main script', () => env.start(mainFor(job, script))));

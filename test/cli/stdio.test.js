@@ -72,6 +72,11 @@ describe.concurrent('pipes and files', () => {
     expect([errors, status]).toEqual([expected, 0]);
   });
 
+  test('--timeout kills a program that is stuck reading a pipe', async () => {
+    const child = spawn(process.execPath, [CLI, '--timeout=300', '-e', 'fs.readSync(0, new Uint8Array(1))']);
+    expect(await text(child.stderr)).toMatch(/^minirt: ERR_MINIRT_TIME_LIMIT: .*--timeout.*\n$/);
+  });
+
   test('paused input lets the program end while the pipe stays open', async () => {
     const child = start(`process.stdin.once('data', (data) => { console.log(String(data)); process.stdin.pause() })`);
     child.stdin.write('one');

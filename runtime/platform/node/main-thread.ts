@@ -34,6 +34,13 @@ function servicesFor(publish: Publish, restart: (args: string[]) => void) {
       Object.assign(process.env, env);
       onExit = () => restart(args.slice(1));
     },
+    /** An exit would wait for the guest's thread. */
+    killAfter(delayMs: number, notice: string) {
+      setTimeout(() => {
+        builtin('fs').writeSync(2, notice);
+        process.kill(process.pid, 'SIGKILL');
+      }, delayMs);
+    },
     abort: () => process.abort(),
     umask: (mask: number) => process.umask(mask),
     setTitle(title: string) {
