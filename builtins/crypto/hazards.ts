@@ -1,6 +1,6 @@
 /**
  * Arguments that get past the checks of some Node versions and then fail an assertion in their native code, which ends
- * the whole host. `test/crypto/odd-arguments.test.js` looks for more.
+ * the whole host, or are ignored. `test/crypto/odd-arguments.test.js` looks for more.
  */
 import { hostCrypto } from '#platform/crypto';
 import { codedError } from '../../runtime/core/errors.ts';
@@ -52,11 +52,32 @@ function checkSigningKey(options: any): void {
   }
 }
 
+let hostReadsContext: boolean | undefined;
+
+function probeContext(): boolean {
+  let isRead = false;
+  const { privateKey: key } = hostCrypto.call('generateKeyPairSync', ['ed448']) as { privateKey: object };
+  const get = () => {
+    isRead = true;
+  };
+  hostCrypto.call('sign', [null, new Uint8Array(1), Object.defineProperty({ key }, 'context', { get })]);
+  return isRead;
+}
+
+/** An older Node ignores the option, and so makes or accepts a signature that means something else. */
+function checkContext(options: any): void {
+  if (hostCrypto.toBytes(options?.context).length === 0) return;
+  hostReadsContext ??= probeContext();
+  if (!hostReadsContext) throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Context parameter is unsupported');
+}
+
 /** `name` is a function's or a member's. This may read a key, so the call must have been paid for. */
 export function refuseHazards(name: string, args: any[]): void {
   if (name === 'hkdfSync') checkHkdf(args);
-  else if (name === 'sign' || name === 'verify') args.forEach(checkSigningKey);
-  else if (name === 'setAAD') requireInt32('options.plaintextLength', args[1]?.plaintextLength);
+  else if (name === 'sign' || name === 'verify') {
+    args.forEach(checkSigningKey);
+    checkContext(args[2]);
+  } else if (name === 'setAAD') requireInt32('options.plaintextLength', args[1]?.plaintextLength);
 }
 
 /** `depth` is 0 for an argument itself. */

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { run } from '../../dist/index.js';
 
 const SWEEP = fileURLToPath(new URL('fixtures/sweep.js', import.meta.url));
 
@@ -9,4 +10,11 @@ const SWEEP = fileURLToPath(new URL('fixtures/sweep.js', import.meta.url));
 test('no odd argument or damaged key brings the host down', async () => {
   const { stdout } = await promisify(execFile)(process.execPath, [SWEEP, '97']);
   expect(Number(stdout)).toBeGreaterThan(1000);
+});
+
+test("a signature's context is honoured or refused, never ignored", async () => {
+  const { value } = await run(`const crypto = require('crypto'), data = Buffer.from('data');
+    const { privateKey: key } = crypto.generateKeyPairSync('ed448');
+    try { crypto.verify(null, data, { key, context: data }, crypto.sign(null, data, key)) } catch (error) { error.code }`);
+  expect([false, 'ERR_CRYPTO_OPERATION_FAILED']).toContain(value);
 });

@@ -3,68 +3,67 @@ const { call, HostObject, start } = require('internal/crypto/bridge');
 const { LazyWritable } = require('internal/crypto/lazy_stream');
 const { invalidCryptoState } = require('internal/crypto/shared');
 
-/** @param {InstanceType<typeof HostObject>} host @param {string} member @param {...unknown} args */
-function use(host, member, ...args) {
-  if (!host.isOpen) throw invalidCryptoState('Not initialised');
-  const result = host.use(member, ...args);
-  if (member !== 'update') host.close();
-  return result;
+/** @type {(stream: SignatureStream, member: string, ...args: unknown[]) => unknown} */
+let use;
+
+/** Takes data until one last call, which frees the host's object. */
+class SignatureStream extends LazyWritable {
+  #host;
+
+  /** @param {'createSign' | 'createVerify'} maker @param {string} algorithm @param {object} [options] */
+  constructor(maker, algorithm, options) {
+    super(options);
+    this.#host = new HostObject(maker, algorithm);
+  }
+
+  static {
+    use = (stream, member, ...args) => {
+      if (!stream.#host.isOpen) throw invalidCryptoState('Not initialised');
+      const result = stream.#host.use(member, ...args);
+      if (member !== 'update') stream.#host.close();
+      return result;
+    };
+  }
+
+  /** @param {unknown} chunk @param {string} encoding @param {() => void} callback */
+  _write(chunk, encoding, callback) {
+    this.update(chunk, encoding);
+    callback();
+  }
+
+  /** @param {unknown} data @param {string} [encoding] */
+  update(data, encoding) {
+    use(this, 'update', data, encoding);
+    return this;
+  }
 }
 
-const Sign = callable(
-  class Sign extends LazyWritable {
-    #host;
+const Base = callable(SignatureStream);
 
+const Sign = callable(
+  class Sign extends Base {
     /** @param {string} algorithm @param {object} [options] */
     constructor(algorithm, options) {
-      super(options);
-      this.#host = new HostObject('createSign', algorithm);
-    }
-
-    /** @param {unknown} chunk @param {string} encoding @param {() => void} callback */
-    _write(chunk, encoding, callback) {
-      this.update(chunk, encoding);
-      callback();
-    }
-
-    /** @param {unknown} data @param {string} [encoding] */
-    update(data, encoding) {
-      use(this.#host, 'update', data, encoding);
-      return this;
+      super('createSign', algorithm, options);
     }
 
     /** @param {unknown} key @param {string} [encoding] */
     sign(key, encoding) {
-      return use(this.#host, 'sign', key, encoding);
+      return use(this, 'sign', key, encoding);
     }
   },
 );
 
 const Verify = callable(
-  class Verify extends LazyWritable {
-    #host;
-
+  class Verify extends Base {
     /** @param {string} algorithm @param {object} [options] */
     constructor(algorithm, options) {
-      super(options);
-      this.#host = new HostObject('createVerify', algorithm);
-    }
-
-    /** @param {unknown} chunk @param {string} encoding @param {() => void} callback */
-    _write(chunk, encoding, callback) {
-      this.update(chunk, encoding);
-      callback();
-    }
-
-    /** @param {unknown} data @param {string} [encoding] */
-    update(data, encoding) {
-      use(this.#host, 'update', data, encoding);
-      return this;
+      super('createVerify', algorithm, options);
     }
 
     /** @param {unknown} key @param {unknown} signature @param {string} [encoding] */
     verify(key, signature, encoding) {
-      return use(this.#host, 'verify', key, signature, encoding);
+      return use(this, 'verify', key, signature, encoding);
     }
   },
 );
