@@ -8,8 +8,8 @@ import { parseArgs, promisify } from 'node:util';
 import { DIST, ROOT } from '../paths.ts';
 
 const SAMPLES = 6;
-/** From the first sample to the last. The host's collector alone moves the figure by a few megabytes. */
-const ALLOWED_GROWTH = 1.15;
+/** From the first sample to the last. V8 doubles its young generation at a time of its choosing, under Node too. */
+const ALLOWED_GROWTH_MB = 24;
 
 const { values: options } = parseArgs({
   options: {
@@ -77,7 +77,7 @@ for (const [name, { perSecond, cpuUs, p99, errors, rssMb }] of Object.entries(re
   );
 }
 const { errors, rssMb } = results.minirt;
-if (errors > 0 || (rssMb.at(-1) as number) > (rssMb[0] as number) * ALLOWED_GROWTH) {
+if (errors > 0 || (rssMb.at(-1) as number) > (rssMb[0] as number) + ALLOWED_GROWTH_MB) {
   console.error(errors > 0 ? 'Some requests failed' : 'Memory grew');
   process.exitCode = 1;
 }
