@@ -51,7 +51,7 @@ test('frames have receivers, constructors and V8 columns', () => {
     'a.js:11:67',
     'Array.map (<anonymous>)',
     'A.m (a.js:11:49)',
-    'new A (a.js:11:33)',
+    'new A (a.js:11:32)',
     'a.js:12:8',
   ]);
 });
