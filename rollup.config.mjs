@@ -14,6 +14,9 @@ const json = {
   transform: (code, id) => (id.endsWith('.json') ? transformSync(code, { loader: 'json', format: 'esm' }).code : null),
 };
 
+/** Without the `--`, Node would itself act on an `--env-file` among the arguments, and run the code that it names. */
+const SHEBANG = '#!/usr/bin/env -S node --';
+
 const executable = { name: 'executable', writeBundle: ({ file }) => chmodSync(file, 0o755) };
 
 /** The one package that `minirt compare` stands on. */
@@ -71,7 +74,7 @@ export default [
   chunk('commonjs'),
   chunk('typescript'),
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
-  bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: '#!/usr/bin/env node' }, executable),
+  bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: SHEBANG }, executable),
   bundle('runtime/cli/compare/main.ts', { file: 'dist/compare.cjs', format: 'cjs' }, globs),
   bundle('runtime/cli/code-cache.ts', { file: 'dist/cli-worker.cjs', format: 'cjs' }),
   bundle('runtime/cli/worker.ts', { file: 'dist/cli-guest.cjs', format: 'cjs' }),

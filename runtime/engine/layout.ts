@@ -150,6 +150,7 @@ export const Address = {
   runtime: STATIC_END,
   context: STATIC_END + 4,
   firstStoredAtom: STATIC_END + 8,
+  rethrowCode: STATIC_END + 12,
   result: STATIC_END + 16,
   hooks: STATIC_END + 24,
   scratch: STATIC_END + 512,

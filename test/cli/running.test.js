@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -13,6 +14,8 @@ const cwd = folderWith({
   'broken.js': 'const a = 1;\nconst b = ;\n',
   'a.env': '\ufeffA=one\r\n# note\r\nB="two words"\r\nKEPT=file\r\n',
   'b.env': 'A=later\n',
+  'preload.env': 'NODE_OPTIONS=--require ./preload.cjs\n',
+  'preload.cjs': 'if (!process.versions.minirt) console.log("on the host")',
 });
 const run = (args, options) => minirt(args, { cwd, ...options });
 const outputOf = async (args, options) => (await run(args, options)).stdout;
@@ -62,6 +65,11 @@ describe.concurrent('starting a program', () => {
   test('--env-file reads the first variable of a file that starts with a byte order mark', async () => {
     const code = 'Object.keys(process.env).filter((name) => /^\\W?A$/.test(name)).join() + process.env.A';
     expect(await outputOf(['--env-file=a.env', '-p', code])).toBe('Aone\n');
+  });
+
+  test('the host never acts on an --env-file among the arguments', () => {
+    const args = ['--permission', 'first.js', '--env-file=preload.env'];
+    expect(spawnSync(CLI, args, { cwd, encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
   });
 
   test('NODE_OPTIONS gives defaults, which do not show in execArgv', async () => {

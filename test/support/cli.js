@@ -5,7 +5,7 @@ export const CLI = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url))
 
 /** Runs the built command line to its end. */
 export function minirt(args, { input = '', ...options } = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], options);
+  const child = spawn(process.execPath, ['--', CLI, ...args], options);
   const chunks = { stdout: [], stderr: [] };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => chunks[name].push(chunk));
   child.stdin.on('error', () => {}).end(input);

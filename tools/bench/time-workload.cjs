@@ -1,5 +1,9 @@
 // Times the workloads of one file of `features/`. It runs as a guest and under plain Node alike.
 
+const { mkdtempSync, rmSync, writeFileSync } = require('node:fs');
+const { tmpdir } = require('node:os');
+
+const TEMPORARY = tmpdir();
 const WARM_UP_MS = 1500;
 const SAMPLES = 3;
 
@@ -7,10 +11,14 @@ const SAMPLES = 3;
 
 /** @param {Workload} workload @param {number} size */
 async function time({ setUp, run }, size) {
+  const folder = mkdtempSync(`${TEMPORARY}/sample-`);
+  process.env.TMPDIR = folder;
   const fixture = await setUp?.(size);
   const start = performance.now();
   await run(size, fixture);
-  return performance.now() - start;
+  const elapsed = performance.now() - start;
+  rmSync(folder, { recursive: true });
+  return elapsed;
 }
 
 /** @param {Workload} workload @param {number} size */
@@ -40,7 +48,7 @@ module.exports = timeWorkloads;
 if (require.main === module) {
   const [workloads, report] = process.argv.slice(2);
   timeWorkloads(workloads).then((times) => {
-    require('node:fs').writeFileSync(report, JSON.stringify(times));
+    writeFileSync(report, JSON.stringify(times));
     process.exit();
   });
 }

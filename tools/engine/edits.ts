@@ -2,6 +2,7 @@
 import { Address, Context, Frame, hookAddress, Runtime } from '../../runtime/engine/layout.ts';
 import { C, isObject, SP, UNDEFINED, UNINITIALIZED, wat } from './functions.ts';
 import { exposeInterface } from './interface.ts';
+import { closeAsyncIterators, reenterLongLoops } from './interpreter.ts';
 import type { WatModule } from './wat.ts';
 
 const LOOP_ITERATIONS_PER_POLL = 100_000;
@@ -274,44 +275,6 @@ function boundJsonDepth(module: WatModule): void {
   }
 }
 
-/**
- * The host runs wasm from a quick compile until an optimised one is ready, but never swaps the code under a running
- * frame, so a long loop that starts early would stay at half speed. Each time a jump polls, the interpreter therefore
- * saves its registers and tail-calls itself.
- */
-function reenterLongLoops(module: WatModule): void {
-  const registers = [18, 19, 21, 24, 25, 28, 29, 30, 32, 33, 34, 35, 37];
-  const each = (make: (local: string, saved: string) => string) =>
-    registers.map((index) => make(`$${index}`, `$saved${index}`)).join(' ');
-  const resuming = '(i32.const 256)';
-  const countdown = `offset=${Context.pollCountdown} (local.get $18)`;
-  const poll = `(call ${C.js_poll_interrupts} (local.get $18))`;
-  // Branches count down too, so a jump may never be the one that reaches zero.
-  const reenter = wat`
-    (if (i32.lt_s (i32.load ${countdown}) (i32.const 64)) (then
-      (i32.store ${countdown} (i32.const 0))
-      (br_if $block230 ${poll})
-      ${each((local, saved) => `(global.set ${saved} (local.get ${local}))`)}
-      (global.set $savedStack (global.get ${SP}))
-      (return_call ${C.JS_CallInternal} %0 %1 %2 %3 %4 %5 ${resuming})))`;
-  for (const load of ['i32.load align=1', 'i32.load16_s align=1', 'i32.load8_s']) {
-    const jump = wat`(local.set $21 (i32.add %21 (${load} %21)))`;
-    module.patch(C.JS_CallInternal, jump, jump + reenter);
-  }
-  const entry = '(block $block7 (result i32)';
-  module.patch(
-    C.JS_CallInternal,
-    entry,
-    wat`${entry} (if (i32.eq %6 ${resuming}) (then
-      ${each((local, saved) => `(local.set ${local} (global.get ${saved}))`)}
-      (global.set ${SP} (global.get $savedStack))
-      (br $block7 (i32.const 0))))`,
-  );
-  module.add(
-    `${each((_, saved) => `(global ${saved} (mut i32) (i32.const 0))`)} (global $savedStack (mut i32) (i32.const 0))`,
-  );
-}
-
 export const EDITS: ((module: WatModule) => void)[] = [
   pollEverywhere,
   countRealSizes,
@@ -326,5 +289,6 @@ export const EDITS: ((module: WatModule) => void)[] = [
   askHostForTimeZone,
   boundJsonDepth,
   reenterLongLoops,
+  closeAsyncIterators,
   exposeInterface,
 ];

@@ -11,6 +11,7 @@ export const C = {
   js_malloc: '$20',
   JS_ValueToAtom: '$30',
   JS_NewArray: '$47',
+  JS_IteratorClose: '$49',
   JS_FreeCString: '$62',
   JS_NewObject: '$84',
   JS_NewCFunctionData: '$92',

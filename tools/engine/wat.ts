@@ -27,12 +27,16 @@ export class WatModule {
     this.#functions.set(name, parts.join(after));
   }
 
+  copy(name: string, newName: string): void {
+    this.#functions.set(
+      newName,
+      this.#body(name).replace(`(func ${name} `, () => `(func ${newName} `),
+    );
+  }
+
   /** Gives a function a new signature and body. The old one stays callable as `NAME.original`. */
   replace(name: string, definition: string): void {
-    this.#functions.set(
-      `${name}.original`,
-      this.#body(name).replace(`(func ${name} `, () => `(func ${name}.original `),
-    );
+    this.copy(name, `${name}.original`);
     this.#functions.set(name, `(func ${name} ${definition})`);
   }
 

@@ -5,11 +5,7 @@ const { pipeline } = require('node:stream/promises');
 
 const MB = 1 << 20;
 
-function newFolder() {
-  const folder = fs.mkdtempSync(join(tmpdir(), 'minirt-bench-'));
-  process.on('exit', () => fs.rmSync(folder, { recursive: true }));
-  return folder;
-}
+const newFolder = () => fs.mkdtempSync(join(tmpdir(), 'files-'));
 
 function fileOf(megabytes) {
   const path = join(newFolder(), 'file');

@@ -16,16 +16,10 @@ const FORMATS = {
   module: { use: (name) => `import '${name}';\n`, tail: 'export { total };\n' },
 };
 
-let root;
-
 /** An application whose packages each have `exports`, ten small files and a dependency. Returns its main file. */
 function writeTree(size, type) {
-  if (root === undefined) {
-    root = fs.mkdtempSync(path.join(tmpdir(), 'modules-'));
-    process.on('exit', () => fs.rmSync(root, { recursive: true }));
-  }
   const { use, tail } = FORMATS[type];
-  const app = fs.mkdtempSync(path.join(root, 'app-'));
+  const app = fs.mkdtempSync(path.join(tmpdir(), 'app-'));
   const names = Array.from({ length: size / FILES_PER_PACKAGE }, (_, index) => `package-${index}`);
   const parts = Array.from({ length: FILES_PER_PACKAGE - 1 }, (_, index) => `./part-${index}.js`);
   for (const [index, name] of names.entries()) {
