@@ -8,6 +8,7 @@ export default defineConfig({
     // Keeps the compile cache out of the user's home folder.
     env: { NODE_COMPILE_CACHE: fileURLToPath(new URL('build', import.meta.url)) },
     testTimeout: 60_000,
+    maxWorkers: '100%',
     maxConcurrency: 3,
   },
 });

@@ -55,7 +55,8 @@ describe.concurrent('the runtime under a script', () => {
       require('timers').setTimeout(() => process.nextTick(() => setImmediate(() => {
         require('fs').stat('/absent/file', (error) => {
           const path = require('path').join('a', '..', 'b');
-          console.log(require('util').format('["%s", "%s", "%O"]', error.code, path, { a: [1] }));
+          const { PassThrough } = require('stream');
+          new PassThrough().end(require('util').format('["%s", "%s", "%O"]', error.code, path, { a: [1] })).pipe(process.stdout);
         });
       })), 1)`;
     expect(await resultOf(program, ...flags)).toEqual(['ENOENT', 'b', '{ a: [ 1 ] }']);

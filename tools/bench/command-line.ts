@@ -14,36 +14,53 @@ const HELLO_THROUGH_PEER = `
   import { loadQuickJs } from '@sebastianwessel/quickjs';
   await (await loadQuickJs(variant)).runSandboxed(({ evalCode }) => evalCode('console.log("hello")'));`;
 
+/** Runs a command, which gives its output, and returns a time. */
+type Measure = (run: () => string) => Promise<number> | number;
+
+const wallTime: Measure = (run) => timeOf(() => run() !== '', true);
+
 export async function* commandLine(): AsyncGenerator<Row> {
   const folder = mkdtempSync(join(tmpdir(), 'minirt-bench-'));
   const script = (name: string, code: string) => {
     writeFileSync(join(folder, name), code);
     return join(folder, name);
   };
-  const command = (name: string, args: string[], cache = () => join(folder, 'cache')): Contender => ({
+  const command = (name: string, args: string[], measure = wallTime, cache = () => folder): Contender => ({
     name,
     sample() {
-      const env = { ...process.env, XDG_CACHE_HOME: cache() };
-      return timeOf(() => execFileSync(process.execPath, args, { cwd: PEERS, env, encoding: 'utf8' }), 'hello\n');
+      // Extra certificates add a fixed time to each start of Node, which would flatter the ratios.
+      const env = { ...process.env, XDG_CACHE_HOME: cache(), NODE_EXTRA_CA_CERTS: undefined };
+      return measure(() => execFileSync(process.execPath, args, { cwd: PEERS, env, encoding: 'utf8' }));
     },
   });
 
   const hello = script('hello.js', 'console.log("hello");');
+  const bareWorker = command('node, in a Worker', [
+    script('worker.js', `new (require('worker_threads').Worker)(${JSON.stringify(hello)})`),
+  ]);
   const peer = command('@sebastianwessel/quickjs', ['--input-type=module', '-e', HELLO_THROUGH_PEER]);
   yield {
     title: '`minirt hello.js`',
     unit: 'ms',
-    figures: await interleave([command('minirt', [CLI, hello]), command('node', [hello]), peer], 40),
+    figures: await interleave([command('minirt', [CLI, hello]), command('node', [hello]), bareWorker, peer], 40),
     target: { rival: 'node', ratio: 1 / 1.6 },
   };
 
-  const load = script('load.js', `require(${JSON.stringify(peerFile('typescript'))}); console.log("hello");`);
-  const first = command('minirt, first time', [CLI, load], () => mkdtempSync(join(folder, 'empty-')));
-  yield {
-    title: 'Loading a 9 MB package again, whole process',
-    unit: 'ms',
-    figures: await interleave([command('minirt', [CLI, load]), first, command('node', [load])], 7),
-    target: { rival: first.name, ratio: 5 },
-  };
+  const requireIt = `require(${JSON.stringify(peerFile('typescript'))})`;
+  const load = script(
+    'load.js',
+    `const start = performance.now(); ${requireIt}; console.log(performance.now() - start);`,
+  );
+  const emptyCache = () => mkdtempSync(join(folder, 'empty-'));
+  const measures: Record<string, Measure> = { 'the `require`': (run) => Number(run()), 'the whole process': wallTime };
+  for (const [part, measure] of Object.entries(measures)) {
+    const first = command('the first time', [CLI, load], measure, emptyCache);
+    yield {
+      title: `Loading a 9 MB package again: ${part}`,
+      unit: 'ms',
+      figures: await interleave([command('minirt', [CLI, load], measure), first, command('node', [load], measure)], 7),
+      target: { rival: first.name, ratio: 5 },
+    };
+  }
   rmSync(folder, { recursive: true });
 }

@@ -3,13 +3,24 @@
  * when a script patches a prototype or a global. `lib/internal/bootstrap/primordials.js` explains the other half.
  */
 import type { AnyNode, Expression, MemberExpression, Program } from 'acorn';
-import { ancestor } from 'acorn-walk';
+import { ancestor, simple } from 'acorn-walk';
 import { KEY_PREFIX } from '../../runtime/core/library.ts';
 import { type Intrinsics, ITERATE } from './intrinsics.ts';
 import { SourceError } from './source-error.ts';
 
 const nameOf = (member: MemberExpression): string =>
   !member.computed && member.property.type === 'Identifier' ? member.property.name : '';
+
+/** A bundled package may declare a name of its own that a built-in also has. Such a name is left as it is. */
+export function withoutHiddenGlobals(program: Program, intrinsics: Intrinsics): Intrinsics {
+  const globals = { ...intrinsics.globals };
+  simple(program, {
+    Pattern(node) {
+      if (node.type === 'Identifier') delete globals[node.name];
+    },
+  });
+  return { ...intrinsics, globals };
+}
 
 export function harden(source: string, program: Program, { globals, methods, prototypeMembers }: Intrinsics): string {
   const insertions: [position: number, text: string, replacedLength?: number][] = [];

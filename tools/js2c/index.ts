@@ -10,7 +10,7 @@ import { compileLibraryModule, newCompilingEngine } from '../../runtime/sandbox/
 import { ROOT } from '../paths.ts';
 import { compact } from './compact.ts';
 import { BUILD } from './config.ts';
-import { harden } from './harden.ts';
+import { harden, withoutHiddenGlobals } from './harden.ts';
 import { findIntrinsics, type Intrinsics, keysOf } from './intrinsics.ts';
 import { SourceError } from './source-error.ts';
 import { bundleVendor } from './vendor.ts';
@@ -50,7 +50,8 @@ function compileModule(engine: Engine, intrinsics: Intrinsics, id: string, sourc
   const isVendor = id.startsWith('vendor/');
   const text = source.replace(/\bBUILD\.(\w+)/g, (all, name: keyof typeof BUILD) => JSON.stringify(BUILD[name]) ?? all);
   const program = parse(text, { ecmaVersion: 'latest', allowReturnOutsideFunction: true, locations: true });
-  const body = isVendor || id === 'internal/bootstrap/primordials' ? text : harden(text, program, intrinsics);
+  const builtIns = isVendor ? withoutHiddenGlobals(program, intrinsics) : intrinsics;
+  const body = id === 'internal/bootstrap/primordials' ? text : harden(text, program, builtIns);
   const ending = id in BOOTSTRAP_PARAMETERS ? 'return module.exports;' : '';
   const opening = `${isVendor ? '' : "'use strict';"}${ending && 'const module = {};'}`;
   const wrapped = `(function (${BOOTSTRAP_PARAMETERS[id] ?? MODULE_PARAMETERS}) {${opening}${body}\n${ending}})`;

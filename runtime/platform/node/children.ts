@@ -22,7 +22,7 @@ function resolve<Options extends SpawnOptions>({ file, args, options }: Command<
   const script = builtin('url').fileURLToPath(new URL('cli.cjs', import.meta.url));
   const env =
     options.serialization === 'advanced' ? { ...options.env, [SERIALIZATION_VARIABLE]: 'advanced' } : options.env;
-  return [process.execPath, [script, ...args], { ...options, env }];
+  return [process.execPath, ['--', script, ...args], { ...options, env }];
 }
 
 export const spawn = (command: Command<SpawnOptions>): HostChild => builtin('child_process').spawn(...resolve(command));
