@@ -3,10 +3,12 @@ import { type GuestValue, t } from '../runtime/core/codecs.ts';
 import type { Producer } from '../runtime/core/compile-cache.ts';
 import { decodeMappings } from '../runtime/syntax/mappings.ts';
 import type { Stripped } from '../runtime/syntax/typescript.ts';
+import type { Lowered } from '../runtime/syntax/using.ts';
 import { type Env, op } from './env.ts';
 
 /** Roughly what the host needs for each character of ordinary input. */
 const TREE_BYTES_PER_CHARACTER = 64;
+const LOWERING_BYTES_PER_CHARACTER = 128;
 const MAPPING_BYTES_PER_CHARACTER = 12;
 
 function throughCache<T>(
@@ -33,6 +35,14 @@ export const syntax = {
       env.budget.require(text.length * TREE_BYTES_PER_CHARACTER);
       return loadChunk('typescript').stripTypes(text, () => env.budget.checkTime());
     }),
+  ),
+  lowerUsing: op(
+    [t.string, t.record({ kind: t.string, serial: t.uint32 })],
+    t.data<Lowered>(),
+    ({ budget }, text, options) => {
+      budget.require(text.length * LOWERING_BYTES_PER_CHARACTER);
+      return loadChunk('typescript').lowerUsing(text, options, () => budget.checkTime());
+    },
   ),
   /** The bytes of an Int32Array. */
   decodeMappings: op([t.string], t.bytes, ({ budget }, text) => {

@@ -1,13 +1,14 @@
-const { unsupported } = require('internal/errors');
 const { isFieldText, isToken } = require('internal/http/fields');
-
-function HTTPParser() {
-  throw unsupported('_http_common.HTTPParser');
-}
+const { addRefusals } = require('internal/refusals');
 
 module.exports = {
-  HTTPParser,
+  CRLF: '\r\n',
   _checkInvalidHeaderChar: (/** @type {unknown} */ value) => !isFieldText(`${value}`),
   _checkIsHttpToken: (/** @type {unknown} */ value) => isToken(`${value}`),
   methods: require('internal/http/parser').METHODS,
 };
+addRefusals(
+  module.exports,
+  '_http_common',
+  'HTTPParser freeParser isLenient prepareError | chunkExpression continueExpression parsers',
+);

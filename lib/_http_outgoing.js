@@ -2,3 +2,4 @@ const { validateHeaderName, validateHeaderValue } = require('internal/http/field
 const { OutgoingMessage } = require('internal/http/outgoing');
 
 module.exports = { OutgoingMessage, validateHeaderName, validateHeaderValue };
+require('internal/refusals').addRefusals(module.exports, '_http_outgoing', 'parseUniqueHeadersOption');

@@ -1,8 +1,8 @@
-const { unsupported } = require('internal/errors');
 const { validateHeaderName, validateHeaderValue } = require('internal/http/fields');
 const { METHODS, defaultMaxHeaderSize } = require('internal/http/parser');
 const { STATUS_CODES } = require('internal/http/status_codes');
 const { defineLazy } = require('internal/lazy');
+const { addRefusals } = require('internal/refusals');
 const { validateInteger } = require('internal/validators');
 
 /** @param {any} [url] @param {any} [options] @param {any} [callback] */
@@ -30,9 +30,6 @@ module.exports = {
   request,
   /** No parser is ever kept idle, so every limit is met. @param {number} max */
   setMaxIdleHTTPParsers: (max) => validateInteger(max, 'max', 1),
-  setGlobalProxyFromEnv() {
-    throw unsupported('http.setGlobalProxyFromEnv()');
-  },
   get maxHeaderSize() {
     return defaultMaxHeaderSize();
   },
@@ -43,6 +40,9 @@ module.exports = {
     require('internal/http/agent').globalAgent = agent;
   },
 };
+
+addRefusals(module.exports, 'http', 'CloseEvent WebSocket setGlobalProxyFromEnv');
+defineLazy(module.exports, 'MessageEvent', () => require('internal/events/message_event').MessageEvent);
 
 const CLASS_FILES = {
   Agent: 'agent',

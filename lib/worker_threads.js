@@ -3,6 +3,7 @@
 const EventEmitter = require('events');
 const { unsupported } = require('internal/errors');
 const { defineLazy } = require('internal/lazy');
+const { addRefusals } = require('internal/refusals');
 
 class Worker extends EventEmitter {
   constructor() {
@@ -34,18 +35,9 @@ module.exports = {
   async postMessageToThread() {
     throw unsupported('worker_threads.postMessageToThread()');
   },
-  locks: {
-    async request() {
-      throw unsupported('worker_threads.locks.request()');
-    },
-    async query() {
-      throw unsupported('worker_threads.locks.query()');
-    },
-  },
-  moveMessagePortToContext() {
-    throw unsupported('worker_threads.moveMessagePortToContext()');
-  },
 };
+addRefusals(module.exports, 'worker_threads', 'moveMessagePortToContext');
+defineLazy(module.exports, 'locks', () => require('internal/locks').locks);
 
 const MESSAGING = `BroadcastChannel MessageChannel MessagePort isMarkedAsUntransferable markAsUncloneable
   markAsUntransferable receiveMessageOnPort`.split(/\s+/);

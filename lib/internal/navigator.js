@@ -26,6 +26,10 @@ class Navigator {
     return Object.freeze([this.language]);
   }
 
+  get locks() {
+    return require('internal/locks').locks;
+  }
+
   get userAgent() {
     return `Node.js/${Number.parseInt(BUILD.nodeVersion, 10)}`;
   }

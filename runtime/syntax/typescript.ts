@@ -1,7 +1,9 @@
-/** The entry of a chunk that loads with the first TypeScript. */
+/** The entry of a chunk that loads with the first TypeScript, or the first `using`, which needs the same parser. */
 import { tsPlugin } from '@sveltejs/acorn-typescript';
 import { getLineInfo, Parser, tokTypes } from 'acorn';
 import { eraseTypes, type Node, NotErasable } from './erase.ts';
+
+export { lowerUsing } from './using.ts';
 
 export interface Stripped {
   code?: string;

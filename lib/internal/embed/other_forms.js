@@ -9,9 +9,11 @@ const BODY_OPENING = '(async function () {';
 /** Makes the last statement of a function body return its value, if it has one. @param {string} body */
 function returningLastValue(body) {
   /** @type {any} */
-  const options = { ecmaVersion: 'latest', allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true };
-  const last = require('vendor/acorn').parse(body, options).body.at(-1);
-  return last?.type === 'ExpressionStatement' ? `${body.slice(0, last.start)};return ${body.slice(last.start)}` : body;
+  const program = require('vendor/acorn').parse(`${BODY_OPENING}${body}\n})`, { ecmaVersion: 'latest' });
+  const last = program.body[0].expression?.body?.body?.at(-1);
+  if (last?.type !== 'ExpressionStatement') return body;
+  const start = last.start - BODY_OPENING.length;
+  return `${body.slice(0, start)};return ${body.slice(start)}`;
 }
 
 /** Code with a top-level `return`. @param {string} source @param {string} filename */

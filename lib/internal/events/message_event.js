@@ -1,5 +1,6 @@
 const { invalidArgType } = require('internal/errors');
 const { Event } = require('internal/events/event');
+const { addRefusals } = require('internal/refusals');
 const { defineInterface, forbidCloning, toSequence, toUSVString } = require('internal/webidl');
 
 /** @param {unknown} port @param {string} name */
@@ -42,6 +43,7 @@ class MessageEvent extends Event {
   }
 }
 
+addRefusals(MessageEvent.prototype, 'messageEvent', 'initMessageEvent');
 forbidCloning(MessageEvent);
 defineInterface(MessageEvent);
 

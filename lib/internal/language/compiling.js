@@ -15,6 +15,9 @@ compiler.compile = (source, options, realm) => {
   compiling.source = source;
   try {
     return compile(source, options, realm);
+  } catch (error) {
+    if (!source.includes('using')) throw error;
+    return require('internal/language/using').compileWithUsing(error, compile, source, options, realm);
   } finally {
     compiling.source = undefined;
   }

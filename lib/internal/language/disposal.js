@@ -1,4 +1,4 @@
-// DisposableStack, AsyncDisposableStack and SuppressedError.
+// DisposableStack, AsyncDisposableStack, SuppressedError, and what `using` declarations do at run time.
 
 const { defineMembers } = require('internal/language/members');
 const { captureStackTrace } = require('internal/stack_trace');
@@ -36,7 +36,7 @@ class Cleanups {
   }
 
   /** @param {string} method @param {any} value @param {(value: any) => unknown} disposerOf */
-  use(method, value, disposerOf) {
+  addResource(method, value, disposerOf) {
     this.checkOpen(method);
     if (value === undefined || value === null) return value;
     if (Object(value) !== value) throw new TypeError('An object is expected with `using` declarations');
@@ -62,12 +62,15 @@ class Cleanups {
   }
 }
 
+/** @param {any} resource */
+const syncDisposerOf = (resource) => resource[Symbol.dispose];
+
 class DisposableStack {
   #cleanups = new Cleanups();
 
   /** @param {unknown} value */
   use(value) {
-    return this.#cleanups.use('DisposableStack.prototype.use', value, (resource) => resource[Symbol.dispose]);
+    return this.#cleanups.addResource('DisposableStack.prototype.use', value, syncDisposerOf);
   }
 
   dispose() {
@@ -122,7 +125,7 @@ class AsyncDisposableStack {
 
   /** @param {unknown} value */
   use(value) {
-    return this.#cleanups.use('AsyncDisposableStack.prototype.use', value, asyncDisposerOf);
+    return this.#cleanups.addResource('AsyncDisposableStack.prototype.use', value, asyncDisposerOf);
   }
 
   async disposeAsync() {
@@ -165,4 +168,60 @@ defineMembers(AsyncDisposableStack.prototype, {
   [Symbol.toStringTag]: 'AsyncDisposableStack',
 });
 
-module.exports = { AsyncDisposableStack, DisposableStack, SuppressedError };
+const NOTHING = () => {};
+
+/** The resources of one block, for the code that `runtime/syntax/using.ts` writes. */
+class UsingScope extends Cleanups {
+  /** What to wait for before `unwind` goes on. @type {unknown} */
+  awaited;
+  /** For each pending cleanup, whether its result is awaited. @type {boolean[]} */
+  #isAsync = [];
+  #hasAwaited = false;
+  /** An `await using` of null waits once, unless something else has. */
+  #owesAwait = false;
+
+  /** @param {unknown} value */
+  use(value) {
+    this.addResource('using', value, syncDisposerOf);
+    if (value !== undefined && value !== null) this.#isAsync.push(false);
+    return value;
+  }
+
+  /** @param {unknown} value */
+  useAsync(value) {
+    if (value === undefined || value === null) this.pending.push(NOTHING);
+    else this.addResource('await using', value, asyncDisposerOf);
+    this.#isAsync.push(true);
+    return value;
+  }
+
+  /** Disposes until there is something to wait for, and says whether there is. At the end, throws what went wrong. */
+  unwind() {
+    this.awaited = undefined;
+    for (;;) {
+      if (this.#owesAwait && !this.#hasAwaited && !this.#isAsync.at(-1)) {
+        this.#owesAwait = false;
+        return true;
+      }
+      const cleanup = this.pending.pop();
+      if (cleanup === undefined) break;
+      const isAsync = this.#isAsync.pop();
+      try {
+        const result = cleanup();
+        if (cleanup === NOTHING) {
+          this.#owesAwait = true;
+        } else if (isAsync) {
+          this.awaited = result;
+          this.#hasAwaited = true;
+          return true;
+        }
+      } catch (error) {
+        this.fail(error);
+      }
+    }
+    this.throwFailure();
+    return false;
+  }
+}
+
+module.exports = { AsyncDisposableStack, DisposableStack, SuppressedError, UsingScope };

@@ -1,35 +1,43 @@
-// Stand-ins for Node's modules that minirt lacks. Packages load these just in case, and pick members out of them, so
-// it is calling a function or reading a value that throws.
+// Stand-ins for Node's modules that minirt lacks. Packages load these just in case, so only using them throws.
 
-const { unsupported } = require('internal/errors');
+const { addRefusals, refusal } = require('internal/refusals');
 
 /** Each module's functions and classes, then after a bar its other members. @type {Record<string, string>} */
 const MEMBERS = {
-  _tls_common: 'SecureContext createSecureContext',
+  _tls_common: 'SecureContext createSecureContext translatePeerCertificate',
   _tls_wrap: 'Server TLSSocket connect createServer',
-  cluster: 'Worker disconnect fork on once setupMaster setupPrimary | schedulingPolicy settings workers',
+  cluster: `Worker addListener disconnect emit eventNames fork getMaxListeners listenerCount listeners off on once
+    prependListener prependOnceListener rawListeners removeAllListeners removeListener setMaxListeners setupMaster
+    setupPrimary | schedulingPolicy settings workers`,
   dgram: 'Socket createSocket',
   http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings
     getPackedSettings getUnpackedSettings performServerHandshake | sensitiveHeaders`,
-  inspector: 'Session close open waitForDebugger | Network console',
-  'inspector/promises': 'Session close open waitForDebugger | Network console',
+  inspector: 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
+  'inspector/promises': 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
   sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
-  sqlite: 'DatabaseSync StatementSync backup | constants',
+  sqlite: 'DatabaseSync Session StatementSync backup | constants',
   'test/reporters': 'dot junit lcov spec tap',
   trace_events: 'createTracing getEnabledCategories',
   v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag deserialize
     getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects serialize
-    setFlagsFromString stopCoverage takeCoverage writeHeapSnapshot`,
+    getCppHeapStatistics isStringOneByteRepresentation setFlagsFromString setHeapSnapshotNearHeapLimit startCpuProfile
+    stopCoverage takeCoverage writeHeapSnapshot`,
   wasi: 'WASI',
 };
 
 /** What packages ask before they use such a module, where the answer is true here too. @type {Record<string, object>} */
 const ANSWERS = {
-  cluster: { isMaster: true, isPrimary: true, isWorker: false },
+  cluster: { SCHED_NONE: 1, SCHED_RR: 2, isMaster: true, isPrimary: true, isWorker: false },
   inspector: { url: () => undefined },
   'inspector/promises': { url: () => undefined },
   sea: { isSea: () => false },
-  v8: { startupSnapshot: { isBuildingSnapshot: () => false } },
+  v8: {
+    startupSnapshot: addRefusals(
+      { isBuildingSnapshot: () => false },
+      'v8.startupSnapshot',
+      'addDeserializeCallback addSerializeCallback setDeserializeMainFunction',
+    ),
+  },
 };
 
 /** @type {Map<string, object>} */
@@ -37,21 +45,8 @@ const standIns = new Map();
 
 /** @param {string} id */
 function createStandIn(id) {
-  /** @param {string} name */
-  const refusal = (name) =>
-    Object.defineProperty(
-      function refuse() {
-        throw unsupported(name === '' ? `node:${id}` : `${id}.${name}`);
-      },
-      'name',
-      { value: name },
-    );
-  if (!Object.hasOwn(MEMBERS, id)) return refusal('');
-  const [functions, values = []] = MEMBERS[id].split('|').map((names) => names.trim().split(/\s+/));
-  const standIn = Object.fromEntries(functions.map((name) => [name, refusal(name)]));
-  // Not enumerable, so that copying the module's members, as compilers' import helpers do, is not yet a use.
-  for (const name of values) Object.defineProperty(standIn, name, { get: refusal(name), configurable: true });
-  return Object.assign(standIn, ANSWERS[id]);
+  if (!Object.hasOwn(MEMBERS, id)) return refusal(`node:${id}`, '');
+  return addRefusals({ ...ANSWERS[id] }, id, MEMBERS[id]);
 }
 
 /** @param {string} id */

@@ -1,6 +1,7 @@
 const { Buffer } = require('buffer');
 const { callable } = require('internal/callable_class');
 const { codedError, invalidArgValue, unsupported } = require('internal/errors');
+const { addRefusals } = require('internal/refusals');
 const { nextTick } = require('internal/loop/callbacks');
 const { systemError } = require('internal/net/errors');
 const { IdleTimer, timerDuration } = require('internal/net/idle_timer');
@@ -386,5 +387,7 @@ function writeAfterEnd(chunk, encoding, callback) {
   this.destroy(error);
   return false;
 }
+
+addRefusals(Socket.prototype, 'socket', 'getTypeOfService setTypeOfService');
 
 module.exports = { Socket: callable(Socket) };

@@ -1,5 +1,5 @@
 const { DOMException } = require('internal/dom_exception');
-const { illegalConstructor, invalidArgType, invalidArgValue, missingArgs } = require('internal/errors');
+const { illegalConstructor, invalidArgType, invalidArgValue, missingArgs, unsupported } = require('internal/errors');
 const { invoke } = require('internal/loop/callbacks');
 const context = require('internal/loop/context');
 const { setImmediate } = require('internal/loop/immediates');
@@ -10,6 +10,8 @@ const { defineInterface } = require('internal/webidl');
 /** @typedef {InstanceType<typeof import('internal/perf/entries').PerformanceEntry>} Entry */
 
 const ENTRY_TYPES = Object.freeze(['function', 'mark', 'measure', 'resource']);
+/** Node reports these too. A type that neither knows is ignored, as the standard asks. */
+const MISSING_TYPES = ['dns', 'gc', 'http', 'http2', 'net'];
 
 /** The entries that `performance.getEntries` gives, by type. @type {Record<string, Entry[]>} */
 const timeline = { mark: [], measure: [], resource: [] };
@@ -117,6 +119,8 @@ class PerformanceObserver {
       const message = `PerformanceObserver can not change to ${takesList ? 'multiple' : 'single'} observations`;
       throw new DOMException(message, 'InvalidModificationError');
     }
+    const missing = MISSING_TYPES.find((name) => (takesList ? entryTypes.includes(name) : type === name));
+    if (missing) throw unsupported(`Observing performance entries of type '${missing}'`);
     this.#takesList = takesList;
     this.#types = new Set(takesList ? entryTypes : [...this.#types, type]);
     observers.add(this);

@@ -20,6 +20,7 @@ const features = {
   ipv6: true,
   tls_alpn: true,
   tls_sni: true,
+  quic: false,
   tls_ocsp: false,
   tls: true,
   openssl_is_boringssl: false,
@@ -51,13 +52,14 @@ function allowedFlags() {
   return Object.freeze(Object.setPrototypeOf(set, methods));
 }
 
-/** @param {string} name */
-const refusing = (name) => () => {
-  throw require('internal/errors').unsupported(`process.report.${name}()`);
-};
+const REPORT_MEMBERS = `getReport writeReport | compact directory excludeEnv excludeNetwork filename reportOnFatalError
+  reportOnSignal reportOnUncaughtException signal`;
 
 module.exports = {
-  report: { getReport: refusing('getReport'), writeReport: refusing('writeReport') },
+  get report() {
+    return require('internal/refusals').addRefusals({}, 'process.report', REPORT_MEMBERS);
+  },
+  debugPort: 9229,
   versions,
   features,
   release: { name: 'node', lts: 'Krypton' },

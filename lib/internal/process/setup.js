@@ -58,7 +58,7 @@ Object.assign(process, {
 
 /** Members by the module of this folder that exports them. */
 const LAZY_MEMBERS = {
-  about: 'release report config features moduleLoadList allowedNodeEnvironmentFlags',
+  about: 'release report debugPort config features moduleLoadList allowedNodeEnvironmentFlags',
   active: 'getActiveResourcesInfo _getActiveHandles _getActiveRequests ref unref',
   addons: 'dlopen',
   control: 'abort chdir umask execve _rawDebug',

@@ -1,6 +1,7 @@
 const { Buffer } = require('buffer');
 const { callable } = require('internal/callable_class');
 const { codedError, fromHost, invalidArgType, unsupported } = require('internal/errors');
+const { addRefusals } = require('internal/refusals');
 const { nextTick } = require('internal/loop/callbacks');
 const { Socket } = require('internal/net/socket');
 const { StreamHandle } = require('internal/net/stream_handle');
@@ -347,11 +348,7 @@ class TLSSocket extends Socket {
         return this.#describe(fact);
       };
     }
-    for (const name of ['enableTrace', 'renegotiate', 'setKeyCert']) {
-      TLSSocket.prototype[name] = () => {
-        throw unsupported(`tlsSocket.${name}()`);
-      };
-    }
+    addRefusals(TLSSocket.prototype, 'tlsSocket', 'enableTrace renegotiate setKeyCert');
   }
 }
 

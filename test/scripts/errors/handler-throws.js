@@ -1,3 +1,4 @@
+console.log('started');
 process.on('exit', () => console.log('never'));
 process.on('uncaughtException', () => {
   throw new Error('again');
