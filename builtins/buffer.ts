@@ -1,7 +1,9 @@
 import * as native from '#platform/encoding';
 import { type GuestValue, t } from '../runtime/core/codecs.ts';
 import { ENCODINGS, type Encoding } from '../runtime/core/encodings.ts';
+import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
+import { without } from './text.ts';
 
 const encoding = t.oneOf(...ENCODINGS);
 
@@ -10,6 +12,7 @@ const COMPARISONS_PER_SLICE = 2 ** 23;
 const BEYOND_LATIN1 = /[^\0-\xff]/;
 /** Below this many bytes, looking at them first costs more than it saves. */
 const LONG_TEXT = 256;
+const DAMAGED_UTF8_NS_PER_BYTE = 3;
 const ASCII_WHITESPACE = /[\t\n\f\r ]+/g;
 const CHARACTERS_PER_BYTE: Partial<Record<Encoding, number>> = { hex: 2, base64: 4 / 3, base64url: 4 / 3 };
 
@@ -39,7 +42,7 @@ function strictBase64(text: string): Uint8Array | undefined {
 
 /** The forgiving base64 of the HTML standard. A number says which of its rules the text breaks. */
 function decodeBase64(env: Env, text: string): GuestValue | number {
-  const bytes = strictBase64(text) ?? strictBase64(text.replace(ASCII_WHITESPACE, ''));
+  const bytes = strictBase64(text) ?? strictBase64(without(env.budget, text, ASCII_WHITESPACE));
   if (bytes !== undefined) return env.engine.reflection.stringOf(bytes, false);
   return /[^A-Za-z0-9+/\t\n\f\r ]/.test(text) ? 0 : 1;
 }
@@ -51,8 +54,10 @@ function decode(env: Env, bytes: Uint8Array, as: Encoding): GuestValue | string 
   if (as === 'latin1' || as === 'utf16le') return reflection.stringOf(bytes, as === 'utf16le');
   if (bytes.length < LONG_TEXT || as in CHARACTERS_PER_BYTE) return native.decode(bytes, as);
   if (native.isAscii(bytes)) return reflection.stringOf(bytes, false);
-  if (as === 'ascii' || !native.isUtf8(bytes)) return native.decode(bytes, as);
-  return reflection.stringOf(native.transcode(bytes, 'utf8', 'utf16le'), true);
+  if (as === 'ascii') return native.decode(bytes, as);
+  if (native.isUtf8(bytes)) return reflection.stringOf(native.transcode(bytes, 'utf8', 'utf16le'), true);
+  affordPass(env.budget, bytes.length, DAMAGED_UTF8_NS_PER_BYTE);
+  return native.decode(bytes, as);
 }
 
 function encode(env: Env, text: GuestValue, as: Encoding): Uint8Array {

@@ -4,7 +4,7 @@ import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
 import { asHalt, codedError, errorData } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
-import { afford, type Cost, isLimited, isTimed } from './crypto/afford.ts';
+import { afford, type Cost, isLimited, isTimed } from './afford.ts';
 import {
   CALLBACK_POSITIONS,
   CERTIFICATE_MEMBERS,

@@ -63,7 +63,7 @@ export const engine = {
   /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
   captureFrames: op([t.uint32, t.guest, t.guest], t.string, (env, limit, above, building) =>
     env.engine.reflection
-      .frames(Math.min(limit, MAX_FRAMES), above, building)
+      .frames(Math.min(limit, MAX_FRAMES), above, building, () => env.budget.checkTime())
       .map((frame) =>
         [
           frame.typeName,

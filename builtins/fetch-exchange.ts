@@ -4,7 +4,6 @@ import { type Hop, type HopHead, type HopRequest, lengthMismatch } from '../runt
 import type { Resource } from '../runtime/core/resources.ts';
 import { resolveForConnect } from '../runtime/policy/network.ts';
 import type { Env } from './env.ts';
-import { Reclaimer } from './reclaimer.ts';
 
 /** What the host spends on a connection or a request, besides the bodies. */
 const OVERHEAD_BYTES = 32 * 1024;
@@ -18,8 +17,6 @@ interface BodyPart {
 }
 
 const ignore = () => {};
-
-const createReclaimer = (env: Env) => new Reclaimer(env, 2 * READ_AHEAD_BYTES, env.budget.limits.handles);
 
 function createClient(env: Env): HttpClient {
   const client = new HttpClient({
@@ -70,7 +67,6 @@ export class Exchange implements Resource {
     env.budget.require(requestBytes);
     env.resources.takeHandle();
     env.budget.charge(requestBytes);
-    env.state(createReclaimer).opened();
     this.#env = env;
     this.#unsentBytes = request.length;
     this.#isSending = request.body === 'streamed';
@@ -182,6 +178,5 @@ export class Exchange implements Resource {
   close(): void {
     this.#finish(codedError(Error, 'ECANCELED', 'The request was canceled'));
     this.take();
-    this.#env.state(createReclaimer).closed();
   }
 }

@@ -42,8 +42,14 @@ const present = (text: string, asBytes?: boolean) => (asBytes ? nameToBytes(text
 const pack = (stat: Stat) => STAT_FIELDS.map((field) => stat[field]);
 const contents = (bytes: Uint8Array, asText: boolean) => (asText ? decodeText(bytes) : bytes);
 
-const packEntries = (entries: Entry[], asBytes: boolean) => ({
-  names: entries.map((entry) => present(entry.name, asBytes)),
+const namesOf = (env: Env, entries: Entry[], asBytes: boolean) =>
+  entries.map((entry) => {
+    if (asBytes) env.budget.checkTime();
+    return present(entry.name, asBytes);
+  });
+
+const packEntries = (env: Env, entries: Entry[], asBytes: boolean) => ({
+  names: namesOf(env, entries, asBytes),
   kinds: entries.map((entry) => entry.kind),
 });
 
@@ -100,13 +106,13 @@ export const fs = {
   ),
 
   readdir: op([path, t.boolean], t.array(name), (env, directory, asBytes) =>
-    env.fs.list(directory).map((entry) => present(entry.name, asBytes)),
+    namesOf(env, env.fs.list(directory), asBytes),
   ),
   /** Each kind is the type bits of a mode. */
   readEntries: op(
     [path, t.boolean, t.oneOf('scandir', 'opendir')],
     t.data<ReturnType<typeof packEntries>>(),
-    (env, directory, asBytes, syscall) => packEntries(env.fs.list(directory, syscall), asBytes),
+    (env, directory, asBytes, syscall) => packEntries(env, env.fs.list(directory, syscall), asBytes),
   ),
   readTree: op(
     [path, t.boolean, t.boolean],
@@ -114,7 +120,7 @@ export const fs = {
     (env, root, asBytes, followLinks) =>
       listTree(env.fs, root, followLinks).map(({ directory, entries }) => ({
         directory: showName(directory),
-        ...packEntries(entries, asBytes),
+        ...packEntries(env, entries, asBytes),
       })),
   ),
   mkdir: op([path, t.uint32], t.void, (env, directory, mode) => env.fs.mkdir(directory, mode & 0o7777)),

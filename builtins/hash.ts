@@ -3,7 +3,7 @@ import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
 import { DIGEST_ENCODINGS, type Hasher } from '../runtime/core/hasher.ts';
 import type { Resource } from '../runtime/core/resources.ts';
-import { afford, MS_PER_BYTE } from './crypto/afford.ts';
+import { afford, MS_PER_BYTE } from './afford.ts';
 import { type Env, op } from './env.ts';
 
 const STATE_BYTES = 1024;

@@ -4,6 +4,7 @@
  */
 import { t } from '../runtime/core/codecs.ts';
 import { codedError, unsupported } from '../runtime/core/errors.ts';
+import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
 
 const KINDS = [
@@ -52,6 +53,7 @@ const MAX_BIGINT_BITS = 1 << 16;
 const MAX_LIST_ITEMS = 10_000;
 /** ICU sorts each run of combining marks in quadratic time. This many steps take a few dozen milliseconds. */
 const MAX_MARK_STEPS = 2 ** 24;
+const NS_PER_CHARACTER = 20;
 
 const kind = t.oneOf(...KINDS);
 const tooLarge = (what: string, limit: number) =>
@@ -123,8 +125,9 @@ function checkedArgument(name: Kind, value: unknown): unknown {
   return isBeyondNumbers ? Number(value) : value;
 }
 
-function checkMarks(text: string): string {
+function affordText(env: Env, text: string): string {
   if (text.length ** 2 <= MAX_MARK_STEPS) return text;
+  affordPass(env.budget, text.length, NS_PER_CHARACTER);
   let steps = 0;
   for (const [run] of text.matchAll(/\p{M}{16,4097}/gu)) {
     steps += run.length ** 2;
@@ -140,13 +143,15 @@ export const intl = {
     formatterFor(env, name, key)[method](checkedArgument(name, a), checkedArgument(name, b)),
   ),
   compare: op([t.string, t.string, t.string], t.int32, (env, key, a, b) =>
-    formatterFor(env, 'Collator', key).compare(checkMarks(a), checkMarks(b)),
+    formatterFor(env, 'Collator', key).compare(affordText(env, a), affordText(env, b)),
   ),
   /** Where each segment ends, negated if it is like a word. */
   segment: op([t.string, t.string], t.array(t.int32), (env, key, text) => {
     const segmenter: Intl.Segmenter = formatterFor(env, 'Segmenter', key);
     const ends = [];
-    for (const { index, segment, isWordLike } of segmenter.segment(checkMarks(checkLength(text, MAX_TEXT_LENGTH)))) {
+    for (const { index, segment, isWordLike } of segmenter.segment(
+      affordText(env, checkLength(text, MAX_TEXT_LENGTH)),
+    )) {
       ends.push((index + segment.length) * (isWordLike ? -1 : 1));
       env.budget.checkTime();
     }
@@ -155,7 +160,9 @@ export const intl = {
   changeCase: op([t.string, t.string, t.boolean], t.string, (env, key, text, toUpper) => {
     const locales = withFallback(env, localesIn(key));
     env.budget.require(text.length * 6);
-    return toUpper ? checkMarks(text).toLocaleUpperCase(locales) : checkMarks(text).toLocaleLowerCase(locales);
+    return toUpper
+      ? affordText(env, text).toLocaleUpperCase(locales)
+      : affordText(env, text).toLocaleLowerCase(locales);
   }),
 
   localeMembers: op([], t.data<{ fields: string[]; topics: typeof LOCALE_INFO }>(), () => ({

@@ -1,6 +1,7 @@
 import { t } from '../runtime/core/codecs.ts';
 import type { Loop } from '../runtime/core/loop.ts';
 import { op } from './env.ts';
+import { collectIfCrowded, settleGauges } from './reclaimer.ts';
 
 /** How `lib` tells the loop what it is waiting for, and what it does with any kind of resource. */
 export const loop = {
@@ -14,4 +15,6 @@ export const loop = {
   requestClosePhase: op([], t.void, (env) => env.loop.requestClosePhase()),
   keepAlive: op([t.uint32, t.boolean], t.void, (env, id, keep) => env.resources.keepAlive(id, keep)),
   close: op([t.uint32], t.void, (env, id) => env.resources.close(id)),
+  collectIfCrowded: op([], t.boolean, collectIfCrowded),
+  settleGauges: op([], t.void, settleGauges),
 };

@@ -1,38 +1,44 @@
+import { MB } from '../runtime/core/limits.ts';
 import type { Env } from './env.ts';
 
-/** Below this many, dropped resources cost less than a collection does. */
-const FEWEST_WORTH_COLLECTING = 64;
+/** Below this much, dropped resources cost less than a collection does. */
+const FEWEST_BYTES = 32 * MB;
+const FEWEST_HANDLES = 64;
+
+/** One thing that resources use up, with its lowest level since the last collection. Any more may be garbage. */
+class Gauge {
+  #settled = 0;
+
+  isHigh(level: number, room: number, fewest: number): boolean {
+    this.#settled = Math.min(this.#settled, level);
+    return level - this.#settled > Math.min(room / 2, this.#settled + fewest);
+  }
+
+  settle(level: number): void {
+    this.#settled = level;
+  }
+}
+
+const createGauges = () => ({ bytes: new Gauge(), handles: new Gauge() });
 
 /**
  * The engine collects garbage as its own heap grows, so it does not notice small objects that were dropped with much
- * of the host's behind them. This counts the resources of one kind, and collects before they could reach a limit.
+ * of the host's behind them. This collects before those could reach a limit, and says whether it did.
  */
-export class Reclaimer {
-  readonly #env: Env;
-  readonly #bytesEach: number;
-  readonly #most: number;
-  #count = 0;
-  /** The lowest count since the last collection. Any beyond it may be garbage. */
-  #settled = 0;
+export function collectIfCrowded(env: Env): boolean {
+  const { budget, engine, resources } = env;
+  const { bytes, handles } = env.state(createGauges);
+  const isCrowded = [
+    bytes.isHigh(budget.heldBytes, budget.availableBytes, Math.max(FEWEST_BYTES, engine.usedBytes)),
+    handles.isHigh(resources.handleCount, budget.limits.handles - resources.handleCount, FEWEST_HANDLES),
+  ].includes(true);
+  if (isCrowded) engine.collectGarbage();
+  return isCrowded;
+}
 
-  /** `bytesEach` is the usual cost of one, and `most` is how many a limit allows. */
-  constructor(env: Env, bytesEach: number, most = Infinity) {
-    this.#env = env;
-    this.#bytesEach = bytesEach;
-    this.#most = most;
-  }
-
-  opened(): void {
-    const room = Math.min(this.#most - this.#count, this.#env.budget.availableBytes / this.#bytesEach);
-    const suspects = this.#count - this.#settled;
-    if (suspects > Math.max(0, Math.min(room / 2, this.#settled + FEWEST_WORTH_COLLECTING))) {
-      this.#env.engine.collectGarbage();
-      this.#settled = this.#count;
-    }
-    this.#count++;
-  }
-
-  closed(): void {
-    this.#settled = Math.min(this.#settled, --this.#count);
-  }
+/** What is still held after a collection is in use. */
+export function settleGauges(env: Env): void {
+  const { bytes, handles } = env.state(createGauges);
+  bytes.settle(env.budget.heldBytes);
+  handles.settle(env.resources.handleCount);
 }

@@ -4,12 +4,14 @@ import type { Producer } from '../runtime/core/compile-cache.ts';
 import { decodeMappings } from '../runtime/syntax/mappings.ts';
 import type { Stripped } from '../runtime/syntax/typescript.ts';
 import type { Lowered } from '../runtime/syntax/using.ts';
+import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
 
 /** Roughly what the host needs for each character of ordinary input. */
 const TREE_BYTES_PER_CHARACTER = 64;
 const LOWERING_BYTES_PER_CHARACTER = 128;
 const MAPPING_BYTES_PER_CHARACTER = 12;
+const LEXER_NS_PER_CHARACTER = 10;
 
 function throughCache<T>(
   { compileCache, engine }: Env,
@@ -28,7 +30,10 @@ function throughCache<T>(
 /** Reading source text, which the host does many times faster than the guest could. */
 export const syntax = {
   commonJsExports: op([t.guest], t.record({ names: t.array(t.string), reexports: t.array(t.string) }), (env, source) =>
-    throughCache(env, 'commonjs', source, (text) => loadChunk('commonjs').commonJsExports(text)),
+    throughCache(env, 'commonjs', source, (text) => {
+      affordPass(env.budget, text.length, LEXER_NS_PER_CHARACTER);
+      return loadChunk('commonjs').commonJsExports(text);
+    }),
   ),
   stripTypes: op([t.guest], t.data<Stripped>(), (env, source) =>
     throughCache(env, 'typescript', source, (text) => {
@@ -47,7 +52,7 @@ export const syntax = {
   /** The bytes of an Int32Array. */
   decodeMappings: op([t.string], t.bytes, ({ budget }, text) => {
     budget.require(text.length * MAPPING_BYTES_PER_CHARACTER);
-    const rows = decodeMappings(text);
+    const rows = decodeMappings(text, () => budget.checkTime());
     return new Uint8Array(rows.buffer, 0, rows.byteLength);
   }),
 };

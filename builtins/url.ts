@@ -1,7 +1,9 @@
 import { byteLength } from '#platform/encoding';
 import { domainToASCII, domainToUnicode } from '#platform/url';
 import { t } from '../runtime/core/codecs.ts';
+import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
+import { without } from './text.ts';
 
 const SETTABLE = [
   'protocol',
@@ -21,22 +23,28 @@ const MAX_HOST_LENGTH = 4096;
 const AUTHORITY = /^[\0- ]*(?:blob:[\0- ]*)?(?:(?:https?|wss?|ftp|file):|[/\\]{2})[/\\]*([^/\\?#]*)/i;
 const SMALL_TEXT = 4096;
 const PAIR_BYTES = 96;
+const URL_NS_PER_BYTE = 10;
+/** The host reads and writes queries in JavaScript. */
+const QUERY_NS_PER_BYTE = 60;
 
-function hasHugeHost(text: string): boolean {
+function hasHugeHost(env: Env, text: string): boolean {
   if (text.length <= MAX_HOST_LENGTH) return false;
-  const authority = AUTHORITY.exec(text.replace(/[\t\n\r]+/g, ''))?.[1] ?? '';
+  const authority = AUTHORITY.exec(without(env.budget, text, /[\t\n\r]+/g))?.[1] ?? '';
   return authority.length - authority.lastIndexOf('@') - 1 > MAX_HOST_LENGTH;
 }
 
 /** Percent-encoding makes three characters of a byte. */
-function requireRoom(env: Env, text: string): void {
-  if (text.length > SMALL_TEXT) env.budget.require(3 * byteLength(text, 'utf8'));
+function affordEncoding(env: Env, text: string, nanosecondsPerByte = URL_NS_PER_BYTE): void {
+  if (text.length <= SMALL_TEXT) return;
+  const bytes = byteLength(text, 'utf8');
+  env.budget.require(3 * bytes);
+  affordPass(env.budget, bytes, nanosecondsPerByte);
 }
 
 function parse(env: Env, input: string, base?: string): URL | undefined {
-  if (hasHugeHost(input) || hasHugeHost(base ?? '')) return undefined;
-  requireRoom(env, input);
-  requireRoom(env, base ?? '');
+  if (hasHugeHost(env, input) || hasHugeHost(env, base ?? '')) return undefined;
+  affordEncoding(env, input);
+  affordEncoding(env, base ?? '');
   try {
     return new URL(input, base);
   } catch {
@@ -60,13 +68,14 @@ export const url = {
     const parsed = parse(env, href);
     // Node aborts if a setter cannot parse the URL's own `href` again, and a few odd hosts do not survive that.
     if (parsed?.href !== href || (part.startsWith('host') && value.length > MAX_HOST_LENGTH)) return undefined;
-    requireRoom(env, value);
+    affordEncoding(env, value);
     parsed[part] = value;
     return partsOf(parsed);
   }),
 
   /** Names and values by turns. One leading `?` is dropped. */
   parseQuery: op([t.string], t.array(t.string), (env, query) => {
+    affordPass(env.budget, query.length, QUERY_NS_PER_BYTE);
     let pairs = 0;
     for (let at = query.indexOf('&'); at >= 0; at = query.indexOf('&', at + 1)) pairs++;
     env.budget.require(pairs * PAIR_BYTES);
@@ -75,10 +84,10 @@ export const url = {
     return list;
   }),
   formatQuery: op([t.array(t.string)], t.string, (env, list) => {
+    affordEncoding(env, list.join(''), QUERY_NS_PER_BYTE);
     const params = new URLSearchParams();
     for (let index = 0; index + 1 < list.length; index += 2)
       params.append(list[index] as string, list[index + 1] as string);
-    requireRoom(env, list.join(''));
     return params.toString();
   }),
 

@@ -3,7 +3,7 @@
  * arguments. Nothing here changes the host's state or reads its files.
  */
 import { hostCrypto } from '#platform/crypto';
-import type { Cost } from './afford.ts';
+import type { Cost } from '../afford.ts';
 import { keyArgumentMs, MS_PER_KDF_ROUND, MS_PER_SCRYPT_BLOCK, powerMs, SLH_DSA_MS } from './key-costs.ts';
 
 type Estimate = (...args: any[]) => Cost;

@@ -6,8 +6,8 @@ import { hostCrypto } from '#platform/crypto';
 import { isDenseArray, isPlainObject } from '../../runtime/core/clone.ts';
 import { t } from '../../runtime/core/codecs.ts';
 import { codedError } from '../../runtime/core/errors.ts';
+import { afford, MS_PER_BYTE } from '../afford.ts';
 import type { Env } from '../env.ts';
-import { afford, MS_PER_BYTE } from './afford.ts';
 import { refuseHugeNumber, refuseUnsoundKey } from './hazards.ts';
 import { derKeyMs } from './key-costs.ts';
 

@@ -7,7 +7,7 @@ import { createContext, decryptKey, type HostContext } from '#platform/tls';
 import { type HostType, t } from '../../runtime/core/codecs.ts';
 import { codedError, unsupported } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
-import { afford, isTimed } from '../crypto/afford.ts';
+import { afford, isTimed } from '../afford.ts';
 import { derKeyMs, keyArgumentMs, powerMs } from '../crypto/key-costs.ts';
 import type { Env } from '../env.ts';
 

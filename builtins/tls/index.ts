@@ -1,6 +1,6 @@
 /** The host's TLS, put over a stream that the guest already has. So it needs no grant, and opens nothing. */
 import * as host from '#platform/tls';
-import { t } from '../../runtime/core/codecs.ts';
+import { type Codec, t } from '../../runtime/core/codecs.ts';
 import { codedError, type ErrorData, errorData } from '../../runtime/core/errors.ts';
 import { type Env, op } from '../env.ts';
 import { addStream, type StreamResource, streamOf } from '../streams.ts';
@@ -109,9 +109,27 @@ const fact = t.oneOf(
   ...(['getCertificate', 'getCipher', 'getEphemeralKeyInfo', 'getFinished', 'getPeerFinished', 'getProtocol'] as const),
   ...(['getSession', 'getSharedSigalgs', 'getTLSTicket', 'isSessionReused'] as const),
 );
+
+/** More than a handshake can carry. */
+const MAX_NAMES_LENGTH = 1 << 18;
+
+/** One name or several. */
+const names: Codec<string | string[]> = {
+  wire: 'data',
+  parse(value) {
+    const given = Array.isArray(value) ? t.array(t.string).parse(value) : t.string.parse(value);
+    if (String(given).length <= MAX_NAMES_LENGTH) return given;
+    throw codedError(
+      RangeError,
+      'ERR_OUT_OF_RANGE',
+      `The names to check may have at most ${MAX_NAMES_LENGTH} characters`,
+    );
+  },
+};
+
 const certificateNames = t.record({
-  subject: t.optional(t.record({ CN: t.optional(t.data<string | string[]>()) })),
-  subjectaltname: t.optional(t.string),
+  subject: t.optional(t.record({ CN: t.optional(names) })),
+  subjectaltname: t.optional(names),
 });
 
 export const tls = {
@@ -153,8 +171,8 @@ export const tls = {
   ),
   disableRenegotiation: op([t.uint32], t.void, (env, id) => layerOf(env, id).socket.disableRenegotiation()),
   /** Why a certificate is not for this host, if it is not. */
-  identityFault: op([t.string, certificateNames], t.optional(t.string), (_, hostname, certificate) =>
-    host.identityFault(hostname, certificate),
+  identityFault: op([names, certificateNames], t.optional(t.string), (_, hostname, certificate) =>
+    host.identityFault(String(hostname), certificate),
   ),
   cipherNames: op([], t.array(t.string), host.cipherNames),
   defaultCiphers: op([], t.string, host.defaultCiphers),

@@ -45,7 +45,7 @@ function brotliEncoder(options: CodecOptions): Plan {
   return {
     options,
     sliceBytes: 128 * KB,
-    flushEveryBytes: isSlow ? 128 * KB : param(Brotli.blockBits, 0) > 18 ? 256 * KB : MB,
+    flushEveryBytes: isSlow ? 64 * KB : param(Brotli.blockBits, 0) > 18 ? 256 * KB : MB,
     stateBytes: ({ bytesIn }) =>
       cleared + filled(bytesIn) + Math.min(bytesIn, 2 ** (windowBits + 1)) * (isSlow ? 6 : 2),
   };
@@ -82,8 +82,12 @@ function zstdDecoder(options: CodecOptions, memoryBytes: number): Plan {
   };
 }
 
-/** With no limit to keep, the host does just what Node would, and gives the same bytes. */
-export const unlimitedPlan = (options: CodecOptions): Plan => ({ options, sliceBytes: Infinity, stateBytes: () => 0 });
+/** With no limit to keep, the host does just what Node would, and gives the same bytes. The size only paces collections. */
+export const unlimitedPlan = (options: CodecOptions): Plan => ({
+  options,
+  sliceBytes: Infinity,
+  stateBytes: () => MB / 2,
+});
 
 export function limitedPlan(mode: Mode, options: CodecOptions, memoryBytes: number): Plan {
   if (/^(Brotli|Zstd)/.test(mode) && (options.dictionary?.length ?? 0) > MAX_DICTIONARY_BYTES) {
@@ -102,7 +106,7 @@ export function limitedPlan(mode: Mode, options: CodecOptions, memoryBytes: numb
     case 'Deflate':
     case 'DeflateRaw':
     case 'Gzip':
-      return { options, sliceBytes: 64 * KB, stateBytes: () => 400 * KB };
+      return { options, sliceBytes: 16 * KB, stateBytes: () => 400 * KB };
     default:
       return { options, sliceBytes: 256 * KB, stateBytes: () => 64 * KB };
   }

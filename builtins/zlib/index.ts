@@ -6,19 +6,15 @@ import { codedError } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
 import type { Resource } from '../../runtime/core/resources.ts';
 import { type Env, op } from '../env.ts';
-import { Reclaimer } from '../reclaimer.ts';
 import { limitedPlan, type Plan, type Progress, unlimitedPlan } from './costs.ts';
 
 /** All three formats use these numbers. */
 const CONTINUE = 0;
 const FLUSH = 1;
 
-const createReclaimer = (env: Env) => new Reclaimer(env, 2 * MB);
-
 /** One compressor or decompressor, which works in slices and pays for its memory as that grows. */
 class Codec implements Resource {
   readonly #budget: Budget;
-  readonly #reclaimer: Reclaimer;
   readonly #mode: Mode;
   readonly #plan: Plan;
   readonly #progress: Progress = { bytesIn: 0, bytesOut: 0, firstByte: 0 };
@@ -37,8 +33,6 @@ class Codec implements Resource {
     budget.require(this.#stateBytes(0));
     this.#native = new NativeCodec(mode, this.#plan.options);
     this.#payFor(0);
-    this.#reclaimer = env.state(createReclaimer);
-    this.#reclaimer.opened();
   }
 
   /** Returns how much of the input and of the output is left. */
@@ -85,7 +79,6 @@ class Codec implements Resource {
   close(): void {
     this.#native.close();
     this.#budget.refund(this.#chargedBytes);
-    this.#reclaimer.closed();
   }
 
   #stateBytes(moreInput: number): number {

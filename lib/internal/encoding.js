@@ -134,19 +134,15 @@ class TextDecoder {
   /** @param {Uint8Array} bytes @param {boolean} isLast */
   #decodeOnHost(bytes, isLast) {
     if (isLast && this.#stream === undefined) return binding.decode(this.#encoding, this.#fatal, bytes);
-    const resources = require('internal/loop/resources');
-    let id = this.#stream;
-    if (id === undefined) {
-      id = binding.openStream(this.#encoding, this.#fatal);
-      resources.closeWith(this, id);
-    }
+    const { own, release } = require('internal/loop/ownership');
+    const id = this.#stream ?? own(this, binding.openStream(this.#encoding, this.#fatal));
     this.#stream = undefined;
     try {
       const text = binding.decodeStream(id, bytes, isLast);
       if (!isLast) this.#stream = id;
       return text;
     } finally {
-      if (this.#stream === undefined) resources.close(id);
+      if (this.#stream === undefined) release(id);
     }
   }
 

@@ -6,6 +6,7 @@ import { readAsset } from '#platform/assets';
 import { tellMainThread } from '#platform/main-thread';
 import { kindOfDescriptor, realStdio } from '#platform/stdio';
 import { guestStackBytes } from '#platform/threads';
+import { afterWaitingCalls, hasWaitingCalls } from '#platform/waiting-calls';
 import type { Coded, Halt } from '../core/errors.ts';
 import { Library } from '../core/library.ts';
 import { limitReached } from '../core/limits.ts';
@@ -27,6 +28,9 @@ export interface Job extends CommandLine {
 
 /** How long after `--timeout` a guest that is stuck in a system call, such as a read of its input, is killed. */
 const TIMEOUT_GRACE_MS = 1000;
+
+/** How long after a limit an asynchronous call, such as the opening of a FIFO, may hold up the exit. */
+const WAITING_CALL_GRACE_MS = 100;
 
 const randomWord = (): number => Math.random() * 2 ** 32;
 
@@ -50,7 +54,13 @@ function exit(reason: Halt, beforeExit: () => void): void {
     const message = reason.message.replace('limits.timeMs', '--timeout').replace('limits.memoryMb', '--memory');
     realStdio.write(2, `minirt: ${reason.code}: ${message}\n`);
   } finally {
-    tellMainThread('exit', reason instanceof Exit ? reason.exitCode : 1);
+    const leave = () => tellMainThread('exit', reason instanceof Exit ? reason.exitCode : 1);
+    if (!hasWaitingCalls()) leave();
+    else {
+      // An exit would block the main thread, which must stay free to kill the process.
+      if (!(reason instanceof Exit)) tellMainThread('killAfter', WAITING_CALL_GRACE_MS, '');
+      afterWaitingCalls().then(leave);
+    }
   }
 }
 

@@ -51,6 +51,10 @@ export class Budget {
     return Math.min(this.callDeadline - this.clock(), this.limits.timeMs - turnMs, this.limits.cpuMs - this.cpuMs);
   }
 
+  get heldBytes(): number {
+    return this.#heldBytes;
+  }
+
   get availableBytes(): number {
     return this.limits.memoryMb * MB - this.#heldBytes - (this.#heap?.usedBytes ?? 0);
   }

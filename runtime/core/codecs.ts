@@ -40,7 +40,7 @@ function checked<T>(expected: string, accepts: (value: unknown) => boolean): Cod
 }
 
 /** Adding 0 turns -0 into 0: Node's checks take -0 for an integer, and its native code then aborts on it. */
-function whole(expected: string, accepts: (value: unknown) => boolean): Codec<number> {
+function numeric(expected: string, accepts: (value: unknown) => boolean): Codec<number> {
   return { wire: 'data', parse: (value) => (accepts(value) ? (value as number) + 0 : refuse(expected)) };
 }
 
@@ -55,10 +55,10 @@ const unchecked = <T>(wire: Wire): Codec<T, any> => ({ wire, parse: (value) => v
 export const t = {
   void: unchecked<void>('data') as Codec<void>,
   boolean: checked<boolean>('a boolean', (value) => typeof value === 'boolean'),
-  number: checked<number>('a number', (value) => typeof value === 'number'),
-  int32: whole('an int32', (value) => typeof value === 'number' && (value | 0) === value),
-  uint32: whole('a uint32', (value) => typeof value === 'number' && value >>> 0 === value),
-  integer: whole('a safe integer', Number.isSafeInteger),
+  number: numeric('a number', (value) => typeof value === 'number'),
+  int32: numeric('an int32', (value) => typeof value === 'number' && (value | 0) === value),
+  uint32: numeric('a uint32', (value) => typeof value === 'number' && value >>> 0 === value),
+  integer: numeric('a safe integer', Number.isSafeInteger),
   bigint: checked<bigint>('a bigint', (value) => typeof value === 'bigint'),
   string: checked<string>('a string', (value) => typeof value === 'string'),
   path: checked<string>(
@@ -80,8 +80,14 @@ export const t = {
   guest: unchecked<GuestValue>('guest'),
   rest: unchecked<unknown[]>('rest'),
 
-  oneOf: <const T extends readonly unknown[]>(...choices: T): Codec<T[number]> =>
-    checked(`one of ${choices.join(', ')}`, (value) => choices.includes(value)),
+  oneOf: <const T extends readonly unknown[]>(...choices: T): Codec<T[number]> => ({
+    wire: 'data',
+    // The choice is returned and not the value, which may be -0 where the choice is 0.
+    parse(value) {
+      const index = choices.indexOf(value);
+      return index < 0 ? refuse(`one of ${choices.join(', ')}`) : choices[index];
+    },
+  }),
 
   optional: <Host, Guest>(codec: Codec<Host, Guest>): Codec<Host | undefined, Guest | undefined | null> => ({
     wire: codec.wire,

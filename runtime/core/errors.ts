@@ -40,8 +40,19 @@ export interface ErrorData {
   [field: string]: unknown;
 }
 
+/** An error whose `path` and `dest` are the guest's own. */
+export class GuestPathError extends Error {}
+
+/** Node puts the paths of a failed system call or `require` in these fields, and in the message. */
+const namesHostPath = (error: object): boolean =>
+  error instanceof Error && !(error instanceof GuestPathError) && ('path' in error || 'requireStack' in error);
+
 export function errorData(error: unknown): ErrorData {
   if (typeof error !== 'object' || error === null) return { name: 'Error', message: String(error) };
+  if (namesHostPath(error)) {
+    const { code, errno, syscall } = error as Record<string, unknown>;
+    return { name: 'Error', message: `${syscall ?? 'The host'} failed with ${code}`, code, errno, syscall };
+  }
   const { name, message } = error as Error;
   const fields = Object.entries(error).filter(([key, value]) => key !== 'stack' && Object(value) !== value);
   return { ...Object.fromEntries(fields), name: String(name), message: String(message) };

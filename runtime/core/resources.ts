@@ -18,10 +18,11 @@ export class ResourceTable {
   readonly #keepingAlive = new Set<number>();
   readonly #caches: Resource[] = [];
   readonly #onIdle: () => void;
-  #freeHandles: number;
+  readonly #handleLimit: number;
+  #handleCount = 0;
 
   constructor(handleLimit: number, onIdle: () => void) {
-    this.#freeHandles = handleLimit;
+    this.#handleLimit = handleLimit;
     this.#onIdle = onIdle;
   }
 
@@ -62,19 +63,23 @@ export class ResourceTable {
     this.#caches.push(cache);
   }
 
+  get handleCount(): number {
+    return this.#handleCount;
+  }
+
   get hasFreeHandle(): boolean {
-    return this.#freeHandles >= 1;
+    return this.#handleCount + 1 <= this.#handleLimit;
   }
 
   takeHandle(): void {
-    if (this.#freeHandles < 1) {
+    if (!this.hasFreeHandle) {
       throw Object.assign(codedError(Error, 'EMFILE', 'EMFILE: too many open files (limits.handles)'), { errno: -24 });
     }
-    this.#freeHandles--;
+    this.#handleCount++;
   }
 
   returnHandle(): void {
-    this.#freeHandles++;
+    this.#handleCount--;
   }
 
   find<R extends Resource>(id: number, kind: abstract new (...args: never[]) => R): R | undefined {

@@ -157,7 +157,13 @@ function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
  * Up to `limit` frames, innermost first, starting below the innermost call of `above`. The constructors that are
  * building an instance of `building` are left out, as they are from the stack of an error subclass.
  */
-export function readFrames(heap: Heap, limit: number, above: Slot, building: Slot): StackFrame[] {
+export function readFrames(
+  heap: Heap,
+  limit: number,
+  above: Slot,
+  building: Slot,
+  checkTime: () => void,
+): StackFrame[] {
   const objectIn = (slot: Slot) => (heap.tag(slot) === Tag.object ? heap.word(slot) : -1);
   const previous = (frame: Pointer) => heap.word(frame + Frame.previous);
   let frame = frameOf(heap, above);
@@ -168,13 +174,17 @@ export function readFrames(heap: Heap, limit: number, above: Slot, building: Slo
     const isBuilding = heap.word(frame + Frame.newTarget) === objectIn(building);
     const isBuildingCall = heap.word(frame + Frame.function) === objectIn(building);
     if (frames.length === 0 && (isBuilding || isBuildingCall)) continue;
+    // Finding a place in a very long function takes a while.
+    checkTime();
     const described = describe(heap, frame, heap.word(callee + Frame.newTarget) === 0 ? 'call' : 'new');
     if (described.file !== undefined || !INVISIBLE_NATIVES.has(described.functionName)) frames.push(described);
     let awaiter = heap.classOf(frame + Frame.function) === ClassId.asyncFunction ? awaiterOf(heap, frame) : 0;
     if (awaiter === 0) continue;
     // It was resumed, so all that is left below it is the loop.
-    for (; awaiter !== 0 && frames.length < limit; awaiter = awaiterOf(heap, awaiter))
+    for (; awaiter !== 0 && frames.length < limit; awaiter = awaiterOf(heap, awaiter)) {
+      checkTime();
       frames.push({ ...describe(heap, awaiter, 'await'), isAwaiting: true });
+    }
     break;
   }
   return frames;

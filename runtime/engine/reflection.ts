@@ -87,8 +87,8 @@ export class Reflection {
     return { kind, entries: this.#records(heap.payloadOf(collection), heap.word(data + MapIterator.current), limit) };
   }
 
-  frames(limit: number, above: GuestValue, building: GuestValue): StackFrame[] {
-    return readFrames(this.#heap, limit, slotOf(above), slotOf(building));
+  frames(limit: number, above: GuestValue, building: GuestValue, checkTime: () => void): StackFrame[] {
+    return readFrames(this.#heap, limit, slotOf(above), slotOf(building), checkTime);
   }
 
   excerpt(above: GuestValue): ReturnType<typeof readExcerpt> {

@@ -10,6 +10,7 @@ export interface Position {
 export type Mark = Position & { at: number };
 
 const LONGEST_SCAN = 20_000;
+const MOST_LINES = 1_000_000;
 const LONG_LINE = 1000;
 const NEWLINE = 10;
 const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -31,6 +32,7 @@ export const fromConstructor = (source: Uint8Array): Uint8Array =>
 
 /** The index of a position in the source of a function that starts at `start`, or -1. */
 export function indexIn(source: Uint8Array, start: Position, position: Position): number {
+  if (position.line - start.line > MOST_LINES) return -1;
   let at = 0;
   for (let line = start.line; line < position.line; line++) {
     at = source.indexOf(NEWLINE, at) + 1;

@@ -58,11 +58,13 @@ function isTypeOnly(node: Node): boolean {
 
 class Eraser {
   readonly #source: string;
+  readonly #onStep: () => void;
   readonly #blanks: [start: number, end: number][] = [];
   /** Punctuation that goes into a blanked range, so that what is left still parses the same way. */
   readonly #marks: [at: number, character: string][] = [];
 
-  constructor(source: string) {
+  constructor(source: string, onStep: () => void) {
+    this.#onStep = onStep;
     this.#source = source;
   }
 
@@ -89,6 +91,7 @@ class Eraser {
   }
 
   visit(node: Node): void {
+    this.#onStep();
     if (isTypeOnly(node)) {
       // The body of an `if` or a loop.
       this.#blank(node.start, node.end, ';');
@@ -264,8 +267,8 @@ class Eraser {
   }
 }
 
-export function eraseTypes(source: string, program: Node): string {
-  const eraser = new Eraser(source);
+export function eraseTypes(source: string, program: Node, onStep: () => void): string {
+  const eraser = new Eraser(source, onStep);
   eraser.visit(program);
   return eraser.result();
 }

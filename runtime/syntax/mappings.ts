@@ -5,19 +5,27 @@ export const MAPPING_FIELDS = 6;
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const CONTINUES = 32;
+const STEPS_PER_CHECK = 1 << 14;
 
-function inOrder(rows: Int32Array): Int32Array {
+function inOrder(rows: Int32Array, step: () => void): Int32Array {
   const field = (at: number) => rows[at] as number;
-  const starts = Array.from({ length: rows.length / MAPPING_FIELDS }, (_, index) => index * MAPPING_FIELDS);
+  const starts = new Int32Array(rows.length / MAPPING_FIELDS).map((_, index) => index * MAPPING_FIELDS);
   const sorted = new Int32Array(rows.length);
-  starts.sort((a, b) => field(a) - field(b) || field(a + 1) - field(b + 1));
-  for (const [index, start] of starts.entries())
+  starts.sort((a, b) => {
+    step();
+    return field(a) - field(b) || field(a + 1) - field(b + 1);
+  });
+  for (const [index, start] of starts.entries()) {
+    step();
     sorted.set(rows.subarray(start, start + MAPPING_FIELDS), index * MAPPING_FIELDS);
+  }
   return sorted;
 }
 
-/** One row for each segment, in order of generated position. */
-export function decodeMappings(text: string): Int32Array {
+/** One row for each segment, in order of generated position. `checkTime` ends the work by throwing. */
+export function decodeMappings(text: string, checkTime: () => void): Int32Array {
+  let steps = 0;
+  const countStep = () => void (++steps % STEPS_PER_CHECK === 0 && checkTime());
   const rows = new Int32Array(Math.ceil(text.length / 2) * MAPPING_FIELDS).fill(-1);
   const totals = new Int32Array(MAPPING_FIELDS);
   let length = 0;
@@ -26,6 +34,7 @@ export function decodeMappings(text: string): Int32Array {
   let value = 0;
   let shift = 0;
   for (let index = 0; index <= text.length; index++) {
+    countStep();
     const character = text[index] ?? ';';
     if (character === ',' || character === ';') {
       if (field > 1) {
@@ -47,5 +56,5 @@ export function decodeMappings(text: string): Int32Array {
     value = 0;
     shift = 0;
   }
-  return isSorted ? rows.subarray(0, length) : inOrder(rows.subarray(0, length));
+  return isSorted ? rows.subarray(0, length) : inOrder(rows.subarray(0, length), countStep);
 }

@@ -11,21 +11,36 @@ export interface Stripped {
   problem?: { message: string; isUnsupported: boolean; line: number; column: number };
 }
 
-const TOKENS_PER_CHECK = 1024;
+/** Work is counted in characters read, and a token or a node as this many more. */
+const WORK_PER_ITEM = 64;
+const WORK_PER_CHECK = 1024 * WORK_PER_ITEM;
+
+type CountWork = (characters?: number) => void;
 
 // Acorn's declarations leave out the methods that plugins override.
 const TypeScriptParser: any = Parser.extend(tsPlugin() as never);
 
 /** Parses for the shape alone. The engine checks scopes and the rules of modules once the types are gone. */
 class ShapeParser extends TypeScriptParser {
-  tokenCount = 0;
-  checkTime = (): void => {};
+  countWork: CountWork = () => {};
   forbidsReturnTypes = false;
 
   nextToken(): void {
     // Backtracking can take time out of all proportion to the text.
-    if (++this.tokenCount % TOKENS_PER_CHECK === 0) this.checkTime();
+    const from = this.pos;
     super.nextToken();
+    this.countWork(Math.abs(this.pos - from));
+  }
+
+  /** Each failed attempt counts the lines before it. */
+  raise(position: number, ...rest: unknown[]): never {
+    this.countWork(position);
+    return super.raise(position, ...rest) as never;
+  }
+
+  /** The parser would write a BigInt out in decimal again, which is slow for a long one. */
+  parseLiteral(value: unknown): Node {
+    return super.parseLiteral(typeof value === 'bigint' ? 0n : value);
   }
 
   /** The plugin forgets that a signature's type parameters may be `const`. */
@@ -62,13 +77,14 @@ class ShapeParser extends TypeScriptParser {
     return !(this.forbidsReturnTypes && this.match(tokTypes.colon)) && super.shouldParseArrow(list);
   }
 
+  validateRegExpPattern(): void {}
   declareName(): void {}
   checkLocalExport(): void {}
   checkExport(): void {}
   raiseRecoverable(): void {}
 }
 
-function parse(source: string, checkTime: () => void): Node {
+function parse(source: string, countWork: CountWork): Node {
   const options = {
     ecmaVersion: 'latest',
     sourceType: 'module',
@@ -78,13 +94,20 @@ function parse(source: string, checkTime: () => void): Node {
     checkPrivateFields: false,
   };
   const parser = new (ShapeParser as any)(options, source);
-  return Object.assign(parser, { checkTime, strict: false }).parse();
+  return Object.assign(parser, { countWork, strict: false }).parse();
 }
 
 /** `checkTime` ends the work by throwing. */
 export function stripTypes(source: string, checkTime: () => void): Stripped {
+  let work = 0;
+  const countWork: CountWork = (characters = 0) => {
+    work += WORK_PER_ITEM + characters;
+    if (work < WORK_PER_CHECK) return;
+    work = 0;
+    checkTime();
+  };
   try {
-    return { code: eraseTypes(source, parse(source, checkTime)) };
+    return { code: eraseTypes(source, parse(source, countWork), countWork) };
   } catch (error) {
     if (!(error instanceof NotErasable || error instanceof SyntaxError || error instanceof RangeError)) throw error;
     const { name, message: text, pos = 0 } = error as Error & { pos?: number };

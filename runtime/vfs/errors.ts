@@ -1,4 +1,5 @@
 /** File errors as Node words them, naming only the paths that the guest gave. */
+import { GuestPathError } from '../core/errors.ts';
 import { showName } from './names.ts';
 
 const ERRORS = {
@@ -42,7 +43,7 @@ export function inCall(error: unknown, syscall: string, path?: string, dest?: st
   return new FileError(error, description, syscall, path && showName(path), dest && showName(dest));
 }
 
-class FileError extends Error {
+class FileError extends GuestPathError {
   constructor(
     { errno, code }: { errno: number; code: string },
     description: string,

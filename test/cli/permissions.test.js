@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -106,6 +107,14 @@ describe.concurrent('limits', () => {
     const { status, stdout, stderr } = await minirt(['--timeout=100', '-e', code]);
     expect([status, stdout]).toEqual([1, '']);
     expect(stderr).toMatch(/^minirt: ERR_MINIRT_TIME_LIMIT: .*--timeout.*\n$/);
+  });
+
+  test('--timeout kills a program that waits for the writer of a FIFO', async () => {
+    const cwd = folderWith({});
+    execFileSync('mkfifo', ['pipe'], { cwd });
+    const { signal, stderr } = await minirt(['--timeout=500', '-e', 'fs.readFile("pipe", () => {})'], { cwd });
+    expect(signal).toBe('SIGKILL');
+    expect(stderr).toMatch(/^minirt: ERR_MINIRT_TIME_LIMIT: .*--timeout.*\n/);
   });
 
   test('--memory ends a program that needs more, and not one that needs less', async () => {

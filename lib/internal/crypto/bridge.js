@@ -1,7 +1,7 @@
 // The guest's side of the bridge to the host's `crypto`, which checks the arguments. See `builtins/crypto/values.ts`.
 
 const { materials } = require('internal/crypto/material');
-const { own, release } = require('internal/crypto/ownership');
+const { own, release } = require('internal/loop/ownership');
 const { errorFromEvent, isAnyArrayBuffer, onHost, viewOf } = require('internal/crypto/shared');
 const { close, listen } = require('internal/loop/resources');
 const { validateFunction } = require('internal/validators');
@@ -93,7 +93,7 @@ class HostObject {
   }
 
   close() {
-    release(this, this.#id);
+    release(this.#id);
     this.#id = 0;
   }
 }

@@ -3,7 +3,7 @@ const { normalizeEncoding } = require('internal/buffer/encodings');
 const { callable } = require('internal/callable_class');
 const { LazyTransform } = require('internal/crypto/lazy_stream');
 const { materials } = require('internal/crypto/material');
-const { own, release } = require('internal/crypto/ownership');
+const { own, release } = require('internal/loop/ownership');
 const { copyOf, onHost, requireBytes, warnOnce } = require('internal/crypto/shared');
 const { codedError, invalidArgType, invalidArgValue } = require('internal/errors');
 const { validateObject, validateString, validateUint32 } = require('internal/validators');
@@ -66,7 +66,7 @@ class Digester {
     if (this.#id === 0)
       return encode(binding.digest(this.#algorithm, this.#key, this.#outputLength, this.#waiting ?? '', as), encoding);
     const digest = binding.finish(this.#id, as);
-    release(this, this.#id);
+    release(this.#id);
     return encode(digest, encoding);
   }
 

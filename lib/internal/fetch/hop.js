@@ -3,29 +3,26 @@
 const { isBlob } = require('internal/blob');
 const { Body } = require('internal/fetch/body');
 const { linesOf } = require('internal/fetch/headers');
+const { own, release } = require('internal/loop/ownership');
 const { requestPromise } = require('internal/loop/requests');
-const { close } = require('internal/loop/resources');
 
 const binding = internalBinding('fetch');
 
-/** Closes the hops whose responses were dropped unread. */
-const abandoned = new FinalizationRegistry((/** @type {() => void} */ end) => end());
-
 /**
- * Kept apart from the hop, which neither the signal nor the registry may keep alive.
+ * Kept apart from the hop, which neither the signal nor the list of owners may keep alive.
  * @param {number} id
  * @param {any} signal
  * @param {WeakRef<Hop>} hop
  */
 function closerFor(id, signal, hop) {
   const abort = () => {
-    close(id);
+    release(id);
     hop.deref()?.abortListener?.(signal.reason);
   };
   const listener = signal && require('events').addAbortListener(signal, abort);
   return () => {
     listener?.[Symbol.dispose]();
-    close(id);
+    release(id);
   };
 }
 
@@ -92,7 +89,7 @@ class Hop {
     try {
       const head = await requestPromise(binding.head, [this.#id]);
       this.#arrived = this.#accept(binding.read(this.#id));
-      if (!this.#hasEnded) abandoned.register(this, this.#close);
+      if (!this.#hasEnded) own(this, this.#id, this.#close);
       return head;
     } catch (error) {
       throw this.#failure('fetch failed', error);

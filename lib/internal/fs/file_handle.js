@@ -4,7 +4,7 @@ const { DEFAULT_READ_BYTES } = require('internal/fs/callbacks');
 const { descriptorOperations: operations } = require('internal/fs/operations');
 const { runPromise } = require('internal/fs/plan');
 const transfers = require('internal/fs/transfers');
-const { closeWith } = require('internal/loop/resources');
+const { own } = require('internal/loop/ownership');
 const { validateBoolean, validateObject } = require('internal/validators');
 
 /** @typedef {(fd: number) => import('internal/fs/plan').Plan} Describe */
@@ -37,7 +37,7 @@ class FileHandle extends EventEmitter {
   constructor(fd) {
     super();
     this.#fd = fd;
-    closeWith(this, fd);
+    own(this, fd);
     // Programs pass `close` around by itself.
     this.close = () => this.#close();
   }

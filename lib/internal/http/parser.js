@@ -48,7 +48,7 @@ class Parser {
     this.#requestMethod = requestMethod;
     this.#settings = settings;
     // A stream that is not a socket may be dropped without ever closing.
-    if (!socket._handle) resources.closeWith(this, this.#id);
+    if (!socket._handle) require('internal/loop/ownership').own(this, this.#id);
   }
 
   /** @param {any} chunk */

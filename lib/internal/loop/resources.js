@@ -38,17 +38,6 @@ function close(id, callback) {
   if (listeners.delete(id) || callback !== undefined) loop.requestClosePhase();
 }
 
-const abandoned = new FinalizationRegistry((/** @type {number} */ id) => close(id));
-
-/**
- * Closes a resource once nothing refers to `owner`, for objects that programs need not finish with, such as a hash.
- * @param {object} owner
- * @param {number} id
- */
-function closeWith(owner, id) {
-  abandoned.register(owner, id);
-}
-
 setHook('event', (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
   const entry = listeners.get(id);
   if (entry !== undefined) runCallback(entry.listener, undefined, args, entry.frame);
@@ -60,4 +49,4 @@ setHook('closers', () => {
   for (const { callback, frame } of batch) runCallback(callback, undefined, [], frame);
 });
 
-module.exports = { activeHandles, close, closeWith, keepAlive: loop.keepAlive, listen };
+module.exports = { activeHandles, close, keepAlive: loop.keepAlive, listen };

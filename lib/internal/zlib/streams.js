@@ -3,7 +3,7 @@
 const { Buffer } = require('buffer');
 const { callable } = require('internal/callable_class');
 const { codedError, invalidArgType } = require('internal/errors');
-const { closeWith } = require('internal/loop/resources');
+const { own } = require('internal/loop/ownership');
 const { Handle, Job, later, trailingJunk } = require('internal/zlib/handle');
 const { asBytes, constants, numberOr, settingsFor } = require('internal/zlib/settings');
 const { Transform, finished } = require('stream');
@@ -63,7 +63,7 @@ class ZlibBase extends Transform {
       writableObjectMode: false,
     });
     const handle = new Handle(settings);
-    closeWith(handle, handle.id);
+    own(handle, handle.id);
     this._settings = settings;
     /** @type {(() => void) | undefined} */
     this._resumeOutput = undefined;

@@ -20,6 +20,7 @@ import {
 import { isText, nameFromBytes, nameToBytes } from '../../vfs/names.ts';
 import { fromDirectory } from '../../vfs/paths.ts';
 import { builtin } from './builtin.ts';
+import { waitingCall } from './waiting-calls.ts';
 
 const fs = () => builtin('fs');
 
@@ -80,9 +81,6 @@ const hostTimes = (change: { atime: number; mtime: number }) => [`${change.atime
 const readPosition = (position: number) => (Number.isSafeInteger(position) ? position : BigInt(position));
 const writePosition = (position: number) => (position === CURRENT ? null : position);
 
-const promised = <T>(start: (callback: (error: Error | null, result: T) => void) => void): Promise<T> =>
-  new Promise((fulfil, reject) => start((error, result) => (error ? reject(error) : fulfil(result))));
-
 export class RealFile implements OpenFile {
   readonly hostDescriptor: number;
   #mayWait: boolean | undefined;
@@ -114,9 +112,9 @@ export class RealFile implements OpenFile {
   }
 
   /** The descriptor stays open until the transfer ends, or its number could by then mean another file. */
-  #transfer(start: Parameters<typeof promised<number>>[0]): Promise<number> {
+  #transfer(start: Parameters<typeof waitingCall<number>>[0]): Promise<number> {
     this.#transfers++;
-    return promised(start).finally(() => {
+    return waitingCall(start).finally(() => {
       this.#transfers--;
       if (this.#isClosed) this.close();
     });
@@ -174,7 +172,7 @@ export class RealBackend implements Backend {
   }
 
   openWaiting: Backend['openWaiting'] = async (path, flags, mode) =>
-    new RealFile(await promised((done) => fs().open(toHost(path.inner), hostFlags(flags), mode, done)));
+    new RealFile(await waitingCall((done) => fs().open(toHost(path.inner), hostFlags(flags), mode, done)));
 
   copy: Backend['copy'] = (from, to, mode) => fs().copyFileSync(toHost(from.inner), toHost(to.inner), mode);
 

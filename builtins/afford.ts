@@ -1,4 +1,4 @@
-import type { Budget } from '../../runtime/core/budget.ts';
+import type { Budget } from '../runtime/core/budget.ts';
 
 /** An upper estimate of work that cannot be interrupted once it has begun. */
 export interface Cost {
@@ -9,6 +9,8 @@ export interface Cost {
 /** The slowest hashes and block ciphers manage 50 MB a second. */
 export const MS_PER_BYTE = 20e-6;
 
+const UNNOTICED_MS = 50;
+
 export const isTimed = ({ limits }: Budget): boolean => limits.timeMs < Infinity || limits.cpuMs < Infinity;
 
 export const isLimited = (budget: Budget): boolean => isTimed(budget) || budget.limits.memoryMb < Infinity;
@@ -18,4 +20,10 @@ export function afford(budget: Budget, { ms = 0, bytes = 0 }: Cost): void {
   budget.require(bytes);
   if (!isTimed(budget) || ms <= budget.remainingMs) return;
   budget.exceed(ms > budget.limits.cpuMs - budget.cpuMs && budget.limits.cpuMs < Infinity ? 'cpuMs' : 'timeMs');
+}
+
+/** For one pass over a long input. A short one is let through, and the check after the op sees its time. */
+export function affordPass(budget: Budget, length: number, nanosecondsEach: number): void {
+  const ms = length * nanosecondsEach * 1e-6;
+  if (ms > UNNOTICED_MS) afford(budget, { ms });
 }

@@ -1,0 +1,113 @@
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { run } from '../../dist/index.js';
+import { t } from '../../runtime/core/codecs.ts';
+import { errorData } from '../../runtime/core/errors.ts';
+import { stripTypes } from '../../runtime/syntax/typescript.ts';
+import { CLI } from '../support/cli.js';
+import { folderWith } from '../support/folder.js';
+import { openGuest } from '../support/guest.js';
+import { rejectionOf } from '../support/sandbox.js';
+
+describe('long work on the host', () => {
+  test.each([
+    ['buffer', 'atob', 'a '.repeat(4e5)],
+    ['url', 'parse', `http://a/${'a\t'.repeat(4e5)}`],
+    ['syntax', 'decodeMappings', 'C,D,'.repeat(5e4)],
+  ])('%s.%s looks at the clock as it goes', (binding, op, text) => {
+    const { env, call } = openGuest();
+    const pollsFor = (input) => {
+      let polls = 0;
+      env.budget.supervisor = { onTurnStart() {}, onTurnEnd() {}, poll: () => void polls++ };
+      call((internalBinding, binding, op, input) => void internalBinding(binding)[op](input), binding, op, input);
+      return polls;
+    };
+    expect(pollsFor(text) - pollsFor('')).toBeGreaterThan(10);
+  });
+
+  test('stripping types looks at the clock after each long token', () => {
+    let checks = 0;
+    const source = `'${'a'.repeat(70_000)}';`.repeat(5);
+    expect(stripTypes(source, () => checks++).code).toBe(source);
+    expect(checks).toBeGreaterThanOrEqual(5);
+  });
+
+  test.each([
+    'new URLSearchParams(text.repeat(4))',
+    'new URLSearchParams([[text.repeat(4), ""]]).toString()',
+    'text.repeat(6).localeCompare("b")',
+  ])('%s is not begun without the time to finish', async (code) => {
+    const limits = { timeMs: 600, memoryMb: 512 };
+    const error = await rejectionOf(run(`const text = Buffer.alloc(6e6, 'a').toString(); void ${code}`, { limits }));
+    expect(error.code).toBe('ERR_MINIRT_TIME_LIMIT');
+  });
+
+  test('a certificate with more names than a handshake can carry is refused', async () => {
+    const code = `require('tls').checkServerIdentity('b', { subject: {}, subjectaltname: 'DNS:a, '.repeat(1e5) })`;
+    expect((await rejectionOf(run(code))).code).toBe('ERR_OUT_OF_RANGE');
+  });
+});
+
+describe('-0, on which Node aborts', () => {
+  test('is 0 to every codec of numbers', () => {
+    for (const codec of [t.number, t.int32, t.uint32, t.integer, t.oneOf(0, 4)]) expect(codec.parse(-0)).toBe(0);
+  });
+
+  test('is a session timeout of 0', async () => {
+    expect((await run('typeof require("tls").createSecureContext({ sessionTimeout: -0 })')).value).toBe('object');
+  });
+});
+
+describe('objects with a half on the host', () => {
+  const MAKERS = {
+    ciphers: 'require("crypto").createCipheriv("aes-128-ctr", key, key)',
+    decoders: 'new TextDecoder("utf-16le"); cycle.held.decode(key, { stream: true })',
+    FileHandles: 'await require("fs").promises.open("/tmp/a", "w")',
+  };
+  const limits = { memoryMb: 6, handles: 100 };
+  const loop = (make, then) => `const key = Buffer.alloc(16), kept = [];
+    for (let count = 0; count < 2000; count++) { const cycle = {}; cycle.self = cycle; cycle.held = ${make}; ${then} }
+    'done'`;
+
+  test.each(Object.entries(MAKERS))('%s reach a limit only if they are kept', async (_, make) => {
+    expect((await run(loop(make, ''), { limits })).value).toBe('done');
+    expect((await rejectionOf(run(loop(make, 'kept.push(cycle)'), { limits }))).code).toMatch(/MEMORY_LIMIT|EMFILE/);
+  });
+
+  test('one that is kept outlives the collection of the rest', async () => {
+    const code = `const first = await require('fs').promises.open('/tmp/b', 'w'); ${loop(MAKERS.FileHandles, '')};
+      (await first.write('abc')).bytesWritten`;
+    expect((await run(code, { limits })).value).toBe(3);
+  });
+});
+
+describe('an error that no binding expected', () => {
+  const folder = folderWith({ 'package.json': '{ "type": "module" }' });
+  const absent = join(folder, 'absent');
+
+  test.each([() => rmSync(absent), () => createRequire(absent)(absent)])('loses its host path: %s', (fail) => {
+    expect.assertions(1);
+    try {
+      fail();
+    } catch (error) {
+      expect(JSON.stringify(errorData(error))).not.toContain('absent');
+    }
+  });
+
+  test('names the file that a broken install lacks, and not its folder', async () => {
+    cpSync(dirname(CLI), folder, { recursive: true });
+    rmSync(join(folder, 'lib-source.bin'));
+    writeFileSync(join(folder, 'syntax-typescript.cjs'), 'throw new Error(__filename)');
+    const broken = await import(pathToFileURL(join(folder, 'index.js')));
+    const code = `[() => require('module').stripTypeScriptTypes('a'), () => process.binding('natives').fs].map((use) => {
+      try { use() } catch (error) { return error.message }
+    })`;
+    expect((await broken.run(code, { thread: 'inline' })).value).toEqual([
+      'This copy of minirt cannot load its file syntax-typescript.cjs (Error)',
+      'This copy of minirt cannot load its file lib-source.bin (ENOENT)',
+    ]);
+  });
+});
