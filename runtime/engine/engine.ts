@@ -106,6 +106,11 @@ export class Engine {
     heap.setWord(runtime + Runtime.stackLimit, heap.word(runtime + Runtime.stackTop) - stackBytes);
   }
 
+  /** Or an idle engine would keep all that the host held for its last guest, such as its files. */
+  forgetHost(): void {
+    this.host = undefined as never;
+  }
+
   /** The generator would stay at zero for ever, so one bit of the seed is fixed. */
   seedRandom(low: number, high: number): void {
     this.#heap.set(this.#heap.context + Context.randomState, low | 1, high);

@@ -54,6 +54,7 @@ export class ThreadResources {
   }
 
   release(engine: Engine): void {
+    engine.forgetHost();
     if (!engine.hasGrown && this.#idle.length < MAX_IDLE_ENGINES) this.#idle.push(engine);
   }
 

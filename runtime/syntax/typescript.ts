@@ -2,6 +2,7 @@
 import { tsPlugin } from '@sveltejs/acorn-typescript';
 import { getLineInfo, Parser, tokTypes } from 'acorn';
 import { eraseTypes, type Node, NotErasable } from './erase.ts';
+import { type CountWork, metered, workCounter } from './metering.ts';
 
 export { lowerUsing } from './using.ts';
 
@@ -11,37 +12,11 @@ export interface Stripped {
   problem?: { message: string; isUnsupported: boolean; line: number; column: number };
 }
 
-/** Work is counted in characters read, and a token or a node as this many more. */
-const WORK_PER_ITEM = 64;
-const WORK_PER_CHECK = 1024 * WORK_PER_ITEM;
-
-type CountWork = (characters?: number) => void;
-
-// Acorn's declarations leave out the methods that plugins override.
-const TypeScriptParser: any = Parser.extend(tsPlugin() as never);
+const TypeScriptParser = metered(Parser.extend(tsPlugin() as never));
 
 /** Parses for the shape alone. The engine checks scopes and the rules of modules once the types are gone. */
 class ShapeParser extends TypeScriptParser {
-  countWork: CountWork = () => {};
   forbidsReturnTypes = false;
-
-  nextToken(): void {
-    // Backtracking can take time out of all proportion to the text.
-    const from = this.pos;
-    super.nextToken();
-    this.countWork(Math.abs(this.pos - from));
-  }
-
-  /** Each failed attempt counts the lines before it. */
-  raise(position: number, ...rest: unknown[]): never {
-    this.countWork(position);
-    return super.raise(position, ...rest) as never;
-  }
-
-  /** The parser would write a BigInt out in decimal again, which is slow for a long one. */
-  parseLiteral(value: unknown): Node {
-    return super.parseLiteral(typeof value === 'bigint' ? 0n : value);
-  }
 
   /** The plugin forgets that a signature's type parameters may be `const`. */
   tsTryParseTypeParameters(parseModifiers = this.tsParseConstModifier): Node | undefined {
@@ -77,7 +52,6 @@ class ShapeParser extends TypeScriptParser {
     return !(this.forbidsReturnTypes && this.match(tokTypes.colon)) && super.shouldParseArrow(list);
   }
 
-  validateRegExpPattern(): void {}
   declareName(): void {}
   checkLocalExport(): void {}
   checkExport(): void {}
@@ -99,13 +73,7 @@ function parse(source: string, countWork: CountWork): Node {
 
 /** `checkTime` ends the work by throwing. */
 export function stripTypes(source: string, checkTime: () => void): Stripped {
-  let work = 0;
-  const countWork: CountWork = (characters = 0) => {
-    work += WORK_PER_ITEM + characters;
-    if (work < WORK_PER_CHECK) return;
-    work = 0;
-    checkTime();
-  };
+  const countWork = workCounter(checkTime);
   try {
     return { code: eraseTypes(source, parse(source, countWork), countWork) };
   } catch (error) {

@@ -4,6 +4,7 @@
  */
 import { getLineInfo, Parser } from 'acorn';
 import type { Node } from './erase.ts';
+import { type CountWork, metered, workCounter } from './metering.ts';
 
 export interface LoweringOptions {
   kind: string;
@@ -17,18 +18,8 @@ export interface Lowered {
   problem?: { message: string; line: number; column: number };
 }
 
-const TOKENS_PER_CHECK = 1024;
-
-// Acorn's declarations leave out the methods that plugins override.
-class UsingParser extends (Parser as any) {
-  tokenCount = 0;
-  checkTime = (): void => {};
+class UsingParser extends metered(Parser) {
   hasUsing = false;
-
-  nextToken(): void {
-    if (++this.tokenCount % TOKENS_PER_CHECK === 0) this.checkTime();
-    super.nextToken();
-  }
 
   parseVar(node: Node, isFor: boolean, kind: string, ...rest: unknown[]): Node {
     this.hasUsing ||= kind.endsWith('using');
@@ -62,12 +53,14 @@ class Lowering {
   /** Where the labels of a statement start. */
   readonly #labelStarts = new Map<Node, number>();
   readonly #source: string;
+  readonly #countWork: CountWork;
   readonly #scope: string;
   /** Carries a value a short way: a caught error, a loop's item or a declaration's result. */
   readonly #held: string;
   readonly #opening: string;
 
-  constructor(source: string, { serial }: LoweringOptions) {
+  constructor(source: string, { serial }: LoweringOptions, countWork: CountWork) {
+    this.#countWork = countWork;
     this.#source = source;
     this.#scope = `$using${serial}`;
     this.#held = `$held${serial}`;
@@ -100,6 +93,7 @@ class Lowering {
   }
 
   #visit(node: Node): void {
+    this.#countWork();
     const labelStart = this.#labelStarts.get(node) ?? node.start;
     if (node.type === 'LabeledStatement') this.#labelStarts.set(node.body, labelStart);
     const statements = Array.isArray(node.body) && node.body.some(isUsing) ? node.body : undefined;
@@ -208,10 +202,11 @@ export function lowerUsing(source: string, options: LoweringOptions, checkTime: 
   const sourceType = options.kind === 'module' ? 'module' : 'script';
   const allowAwaitOutsideFunction = options.kind === 'module' || options.kind === 'async';
   const settings = { ecmaVersion: 'latest', sourceType, preserveParens: true, allowAwaitOutsideFunction };
-  const parser = Object.assign(new (UsingParser as any)(settings, source), { checkTime });
+  const countWork = workCounter(checkTime);
+  const parser = Object.assign(new (UsingParser as any)(settings, source), { countWork });
   try {
     const program = parser.parse();
-    return parser.hasUsing ? { code: new Lowering(source, options).rewrite(program) } : {};
+    return parser.hasUsing ? { code: new Lowering(source, options, countWork).rewrite(program) } : {};
   } catch (error) {
     if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
     if (!parser.hasUsing) return {};

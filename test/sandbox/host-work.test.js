@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -82,6 +83,15 @@ describe('objects with a half on the host', () => {
       (await first.write('abc')).bytesWritten`;
     expect((await run(code, { limits })).value).toBe(3);
   });
+});
+
+test('the files of a sandbox do not outlive it', () => {
+  const program = `const { run } = await import(${JSON.stringify(new URL('../../dist/index.js', import.meta.url))});
+    await run('for (let n = 0; n < 50; n++) require("fs").writeFileSync("/tmp/" + n, Buffer.alloc(1e6, 1))', { thread: 'inline' });
+    for (const _ of [1, 2]) await new Promise((resolve) => setTimeout(resolve, 1, gc()));
+    console.log(process.memoryUsage().arrayBuffers < 25e6);`;
+  const args = ['--expose-gc', '--no-concurrent-array-buffer-sweeping', '--input-type=module', '-e', program];
+  expect(execFileSync(process.execPath, args, { encoding: 'utf8' })).toBe('true\n');
 });
 
 describe('an error that no binding expected', () => {
