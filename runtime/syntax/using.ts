@@ -152,10 +152,10 @@ class Lowering {
     const disposal = this.#disposal(statements);
     const closing = `}catch(${this.#held}){${this.#scope}.fail(${this.#held});${disposal}}`;
     for (const statement of statements.slice(0, first)) this.#visit(statement);
-    this.#put(`${this.#opening}let ${this.#held};`, statements[first]!.start);
+    this.#put(`${this.#opening}let ${this.#held};`, (statements[first] as Node).start);
     for (const statement of statements.slice(first)) this.#guard(statement, closing);
     // What a `finally` does leaves the value of a script alone, but any `try` of its own would not.
-    const { end, type } = statements.at(-1)!;
+    const { end, type } = statements.at(-1) as Node;
     this.#put(type === 'ExpressionStatement' ? `finally{${disposal}}` : `;try{}finally{${disposal}}`, end);
   }
 

@@ -64,7 +64,7 @@ same      u/deep/b.cjs
   test('names an unsupported API even if the script caught the error', async ({ expect }) => {
     const code = 'try { require("trace_events").getEnabledCategories() } catch { console.log("fallback") }';
     const { results } = await resultsOf(['-e', code]);
-    expect(results[0].causes).toEqual(['trace_events.getEnabledCategories is not supported by minirt']);
+    expect(results[0].causes).toEqual(['trace_events.getEnabledCategories() is not supported by minirt']);
   });
 
   test("--repeat tells Node's own variation from a difference", async ({ expect }) => {

@@ -40,7 +40,9 @@ class Cleanups {
     this.checkOpen(method);
     if (value === undefined || value === null) return value;
     if (Object(value) !== value) throw new TypeError('An object is expected with `using` declarations');
-    this.add(method, disposerOf(value), value);
+    const disposer = disposerOf(value);
+    if (typeof disposer !== 'function') throw new TypeError('Symbol(Symbol.dispose) is not a function');
+    this.add(method, disposer, value);
     return value;
   }
 

@@ -23,9 +23,11 @@ function prepareRealm(compile, realm) {
 /**
  * @param {any} error from compiling the source as it is. Thrown again if `using` was not the cause
  * @param {Compile} compile
- * @param {Parameters<Compile>} args
+ * @param {string} source
+ * @param {any} options
+ * @param {unknown} realm
  */
-function compileWithUsing(error, compile, ...[source, options, realm]) {
+function compileWithUsing(error, compile, source, options, realm) {
   const { filename: file, kind = 'script', lineOffset = 0, columnOffset = 0 } = options;
   const failedLine = (syntaxLocations.get(error)?.line ?? lineOffset) - lineOffset;
   if (!/\busing\b/.test(source.split('\n', failedLine).at(-1) ?? '')) throw error;

@@ -31,7 +31,7 @@ for (const value of [1, {}, { [Symbol.dispose]: 1 }]) {
     using before = resource('before');
     using bad = value;
   } catch (error) {
-    console.log(error.name);
+    console.log(error.name, error.message);
   }
 }
 
