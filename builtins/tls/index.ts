@@ -138,7 +138,13 @@ export const tls = {
   canCover: op([t.uint32, t.number], t.boolean, (env, id, bytesRead) => canCover(streamOf(env, id), bytesRead)),
   /** For any other stream: one to pipe it to and from, and one to `start` on. */
   openTunnel: op([], t.array(t.uint32), (env) => {
-    const [outer, inner] = host.streamPair();
+    // A guest can shake hands with itself, so the work that each record causes is done on its clock.
+    const [outer, inner] = host.streamPair((deliver) =>
+      env.loop.post(() => {
+        deliver();
+        env.budget.checkTime();
+      }),
+    );
     const { id } = addStream(env, () => outer);
     try {
       return [id, addStream(env, () => inner).id];

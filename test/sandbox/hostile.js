@@ -33,10 +33,13 @@ export const HOGS = {
   strings: 'const a = []; for (let i = 0; ; i++) a.push("x".repeat(1000) + i)',
   'a Map': 'const map = new Map(); for (let i = 0; ; i++) map.set(i, i)',
   timers: 'for (;;) setTimeout(() => {}, 1e6)',
-  'in-memory files': 'const data = Buffer.alloc(1 << 20); for (let i = 0; ; i++) require("fs").writeFileSync("/tmp/" + i, data)',
-  'queued writes': 'const data = Buffer.alloc(1 << 20); for (let i = 0; ; i++) require("fs").writeFile("/tmp/" + i, data, () => {})',
+  'in-memory files':
+    'const data = Buffer.alloc(1 << 20); for (let i = 0; ; i++) require("fs").writeFileSync("/tmp/" + i, data)',
+  'queued writes':
+    'const data = Buffer.alloc(1 << 20); for (let i = 0; ; i++) require("fs").writeFile("/tmp/" + i, data, () => {})',
   'arguments that the host holds': 'const data = Buffer.alloc(1 << 20); for (;;) never(data)',
   'a string that expands when copied': 'Array(1e5).fill("x".repeat(1e6))',
   'a rope that expands when copied': 'let text = "x".repeat(1e4); for (let i = 0; i < 15; i++) text += text; text',
-  'keys that expand when copied': 'const key = "k".repeat(1e6); Array.from({ length: 1e3 }, (_, i) => ({ ["a" + i]: 1, [key]: 1 }))',
+  'keys that expand when copied':
+    'const key = "k".repeat(1e6); Array.from({ length: 1e3 }, (_, i) => ({ ["a" + i]: 1, [key]: 1 }))',
 };

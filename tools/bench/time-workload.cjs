@@ -33,11 +33,11 @@ async function timeWorkloads(path) {
   /** @type {[string, Workload][]} */
   const workloads = Object.entries(require(path));
   const start = performance.now();
-  while (performance.now() - start < WARM_UP_MS)
-    for (const [, workload] of workloads) await time(workload, workload.size);
   /** @type {Record<string, number[][]>} */
   const times = {};
   for (const [label, workload] of workloads) {
+    do await sample(workload, workload.size);
+    while (performance.now() - start < WARM_UP_MS);
     times[label] = [await sample(workload, workload.size), await sample(workload, workload.size * 10)];
   }
   return times;

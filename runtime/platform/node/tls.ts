@@ -64,8 +64,8 @@ export function peerChain(socket: TLSSocket): { chain: object[]; isRoot: boolean
   return { chain: chain.map(({ issuerCertificate: _, ...fields }) => fields), isRoot: Boolean(next) };
 }
 
-/** Two streams, each of which reads what the other is given. */
-export function streamPair(): [Duplex, Duplex] {
+/** Two streams, each of which reads what the other is given, once `schedule` lets it. */
+export function streamPair(schedule: (deliver: () => void) => void): [Duplex, Duplex] {
   const waiting: ((() => void) | undefined)[] = [];
   // A write ends on a later turn, by when its reader has had it. Until then it keeps the writer's loop alive.
   const side = (own: 0 | 1, other: 0 | 1): Duplex =>
@@ -78,7 +78,7 @@ export function streamPair(): [Duplex, Duplex] {
       write(chunk, _encoding, done) {
         if (chunk.length === 0) return done();
         waiting[own] = done;
-        pair[other].push(chunk);
+        schedule(() => pair[other].push(chunk));
       },
       final(done) {
         pair[other].push(null);
