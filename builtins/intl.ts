@@ -4,6 +4,7 @@
  */
 import { t } from '../runtime/core/codecs.ts';
 import { codedError, unsupported } from '../runtime/core/errors.ts';
+import { discardFormatter } from '../runtime/core/formatters.ts';
 import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
 
@@ -84,7 +85,7 @@ function create(env: Env, name: Kind, key: string): any {
 }
 
 /** Formatters never change, so the guests of a thread can share them. The oldest makes way for a new one. */
-const cache = new Map<string, unknown>();
+const cache = new Map<string, object>();
 let latest = {
   name: '',
   key: '',
@@ -102,7 +103,11 @@ function formatterFor(env: Env, name: Kind, key: string): any {
   const id = `${name} ${isTrusted} ${timeZone} ${key}`;
   const formatter = cache.get(id) ?? create(env, name, key);
   cache.set(id, formatter);
-  if (cache.size > MAX_CACHED) cache.delete(cache.keys().next().value as string);
+  if (cache.size > MAX_CACHED) {
+    const [oldestId, oldest] = cache.entries().next().value as [string, object];
+    cache.delete(oldestId);
+    discardFormatter(oldest);
+  }
   latest = { name, key, isTrusted, timeZone, formatter };
   return formatter;
 }

@@ -25,7 +25,7 @@ const SMALL_TEXT = 4096;
 const PAIR_BYTES = 96;
 const URL_NS_PER_BYTE = 10;
 /** The host reads and writes queries in JavaScript. */
-const QUERY_NS_PER_BYTE = 60;
+const QUERY_NS_PER_BYTE = 100;
 
 function hasHugeHost(env: Env, text: string): boolean {
   if (text.length <= MAX_HOST_LENGTH) return false;

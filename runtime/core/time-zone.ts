@@ -1,4 +1,5 @@
 /** Local time in a named zone, from the host's Intl. Undefined names the host's own zone. */
+import { discardFormatter } from './formatters.ts';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -72,7 +73,10 @@ function zoneNamed(timeZone: string | undefined): Zone {
   let zone = zones.get(timeZone);
   if (zone === undefined) {
     zone = new Zone(timeZone);
-    if (zones.size >= MAX_ZONES) zones.clear();
+    if (zones.size >= MAX_ZONES) {
+      for (const old of zones.values()) discardFormatter(old);
+      zones.clear();
+    }
     zones.set(timeZone, zone);
   }
   return zone;

@@ -29,7 +29,7 @@ export const joinOrigin = (file: string, lineOffset: number, columnOffset: numbe
     : [file, lineOffset, columnOffset, tag].join(OFFSETS_SEPARATOR);
 
 export function splitOrigin(name: string): { file: string; adjust(position: Position): Position } {
-  const [file = '', lines = 0, columns = 0] = name.split(OFFSETS_SEPARATOR);
+  const [file = '', lines = 0, columns = 0] = name.split(OFFSETS_SEPARATOR, 3);
   return {
     file,
     adjust: ({ line, column }) => ({

@@ -3,7 +3,7 @@ import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { run } from '../../dist/index.js';
 import { t } from '../../runtime/core/codecs.ts';
 import { errorData } from '../../runtime/core/errors.ts';
@@ -83,6 +83,14 @@ describe('objects with a half on the host', () => {
       (await first.write('abc')).bytesWritten`;
     expect((await run(code, { limits })).value).toBe(3);
   });
+});
+
+test("the host's collector feels the formatters that its cache has dropped", async () => {
+  const allocated = vi.spyOn(globalThis, 'ArrayBuffer');
+  await run('for (let n = 0; n < 300; n++) new Intl.Collator(`en-x-${n}`)', { thread: 'inline' });
+  const ballast = allocated.mock.calls.filter(([bytes]) => bytes === 256 * 1024);
+  allocated.mockRestore();
+  expect(ballast.length).toBeGreaterThanOrEqual(300 - 256);
 });
 
 test('the files of a sandbox do not outlive it', () => {
