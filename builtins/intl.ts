@@ -4,7 +4,7 @@
  */
 import { t } from '../runtime/core/codecs.ts';
 import { codedError, unsupported } from '../runtime/core/errors.ts';
-import { discardFormatter } from '../runtime/core/formatters.ts';
+import { discard, FORMATTER_BYTES } from '../runtime/core/native-memory.ts';
 import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
 
@@ -106,7 +106,7 @@ function formatterFor(env: Env, name: Kind, key: string): any {
   if (cache.size > MAX_CACHED) {
     const [oldestId, oldest] = cache.entries().next().value as [string, object];
     cache.delete(oldestId);
-    discardFormatter(oldest);
+    discard(oldest, FORMATTER_BYTES);
   }
   latest = { name, key, isTrusted, timeZone, formatter };
   return formatter;

@@ -7,6 +7,7 @@ import { createContext, decryptKey, type HostContext } from '#platform/tls';
 import { type HostType, t } from '../../runtime/core/codecs.ts';
 import { codedError, unsupported } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
+import { discard } from '../../runtime/core/native-memory.ts';
 import { afford, isTimed } from '../afford.ts';
 import { derKeyMs, keyArgumentMs, powerMs } from '../crypto/key-costs.ts';
 import type { Env } from '../env.ts';
@@ -95,8 +96,9 @@ export function contextFor(env: Env, settings: ContextSettings): Context {
   let context = known.get(name);
   if (context === undefined) {
     const idle = [...known].filter(([, { users }]) => users === 0);
-    for (const [idleName, { bytes }] of idle.slice(0, -IDLE_CONTEXTS)) {
+    for (const [idleName, { host, bytes }] of idle.slice(0, -IDLE_CONTEXTS)) {
       known.delete(idleName);
+      discard(host, bytes);
       env.budget.refund(bytes);
     }
     context = readContext(env, settings, name.length);

@@ -1,5 +1,5 @@
 /** Local time in a named zone, from the host's Intl. Undefined names the host's own zone. */
-import { discardFormatter } from './formatters.ts';
+import { discard, FORMATTER_BYTES } from './native-memory.ts';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -74,7 +74,7 @@ function zoneNamed(timeZone: string | undefined): Zone {
   if (zone === undefined) {
     zone = new Zone(timeZone);
     if (zones.size >= MAX_ZONES) {
-      for (const old of zones.values()) discardFormatter(old);
+      for (const old of zones.values()) discard(old, FORMATTER_BYTES);
       zones.clear();
     }
     zones.set(timeZone, zone);
