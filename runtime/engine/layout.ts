@@ -102,6 +102,7 @@ export const SUSPENDED_RECEIVER = -40;
 export const Bytecode = {
   flags: 17,
   code: 20,
+  codeLength: 24,
   name: 28,
   filename: 68,
   sourceLength: 72,

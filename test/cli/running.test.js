@@ -27,6 +27,10 @@ describe.concurrent('starting a program', () => {
     expect(JSON.parse(printed)).toEqual([['--no-snapshot'], [CLI, join(cwd, 'args.js'), '-e', 'a b', '--help']]);
   });
 
+  test('-e has the crypto module by name', async () => {
+    expect(await outputOf(['-p', 'typeof crypto.createHash + typeof crypto.subtle'])).toBe('functionobject\n');
+  });
+
   test('-e runs code with require and the built-in modules at hand', async () => {
     const code = 'console.log(path.basename(require.resolve("./first")), process.argv.slice(1))';
     expect(await outputOf(['-e', code, '--', '-x'])).toBe("first.js [ '-x' ]\n");

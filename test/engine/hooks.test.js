@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { deriveEngine } from '../../tools/engine/build.ts';
 import { openGuest } from '../support/guest.js';
 
@@ -196,4 +196,23 @@ test('the creation, settling and derivation of promises are reported', () => {
     );
   });
   expect(events).toEqual(['created 0', 'settled 0', 'deriving 0', 'created 1', 'settled 1']);
+});
+
+test.each([
+  [
+    'a long chain of prototypes',
+    'let o = {}; for (let i = 0; i < 1e4; i++) o = Object.create(o); for (let i = 0; i < 500; i++) o.x',
+  ],
+  ['a loop with a huge body', `let n = 0; for (let i = 0; i < 500; i++) { ${'n ^= 1;'.repeat(1e4)} }`],
+  ['a huge body that ends in a test', `let n = 0, i = 0; do { ${'n ^= 1;'.repeat(1e4)} } while (++i < 500)`],
+  [
+    'calls of a huge function',
+    `let n = 0; const f = () => { ${'n ^= 1;'.repeat(1e4)} }; for (let i = 0; i < 500; i++) f()`,
+  ],
+])('the engine looks at the clock during %s, though it has few jumps', (_, body) => {
+  const { env, call } = openGuest();
+  call((_, body) => void Reflect.set(globalThis, 'work', Function(body)), body);
+  const checkTime = vi.spyOn(env, 'checkTime');
+  call(() => globalThis.work());
+  expect(checkTime.mock.calls.length).toBeGreaterThan(15);
 });

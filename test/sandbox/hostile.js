@@ -1,6 +1,8 @@
 /** Guests that never finish. `never` is a host function whose promise never settles. */
 export const SPINS = {
   'a loop': 'for (;;);',
+  'a loop with a huge body': 'Function("let n = 0; for (;;) {" + "n ^= 1;".repeat(5000) + "}")()',
+  'a long chain of prototypes': 'let o = {}; for (let i = 0; i < 1e4; i++) o = Object.create(o); for (;;) o.x',
   'a loop that catches': 'for (;;) try { for (;;); } catch {} finally { continue; }',
   'endless microtasks': 'for (;;) await 0',
   'a promise chain that retries': '(function again() { Promise.resolve().then(() => { for (;;); }).catch(again); })()',

@@ -3,51 +3,12 @@ import { Address, Context, Frame, hookAddress, Runtime } from '../../runtime/eng
 import { C, isObject, SP, UNDEFINED, UNINITIALIZED, wat } from './functions.ts';
 import { exposeInterface } from './interface.ts';
 import { closeAsyncIterators, reenterLongLoops } from './interpreter.ts';
+import { pollByDistance, pollEverywhere } from './polling.ts';
 import type { WatModule } from './wat.ts';
 
-const LOOP_ITERATIONS_PER_POLL = 100_000;
 const HOOK_STACK_HEADROOM = 32 * 1024;
 const JSON_FRAME_BYTES = 160;
 const MIN_BYTES_BETWEEN_COLLECTIONS = 2 << 20;
-
-/**
- * The interpreter polls for interrupts, but sorts, BigInt arithmetic, string searches and bulk copies do not. Each of
- * their loops burns fuel, so that a time limit holds whatever the guest is doing.
- */
-function pollEverywhere(module: WatModule): void {
-  const burn = (amount: string) => wat`
-    (global.set $fuel (i32.sub (global.get $fuel) ${amount}))
-    (if (i32.lt_s (global.get $fuel) (i32.const 0)) (then (call $refuel)))`;
-  const boundedOrSelfPolling = new Set<string>([C.JS_CallInternal, C.JS_GetPropertyInternal, C.malloc, C.free]);
-  module.editAll((body, name) => {
-    const metered = body.replaceAll('(memory.copy ', '(call $copy ').replaceAll('(memory.fill ', '(call $fill ');
-    if (boundedOrSelfPolling.has(name)) return metered;
-    return metered.replace(/\(loop \$\w+( \(result \w+\))?/g, (header) => header + burn('(i32.const 1)'));
-  });
-  // The bulk instructions leave wasm for a C call, which costs more than moving a few words in place.
-  const copyEnds = (type: string, width: number, load: string, store: string) => wat`
-    (if (i32.ge_u %size (i32.const ${width})) (then
-      (local.set $size (i32.sub %size (i32.const ${width})))
-      (local.set $${type} (${load} (i32.add %from %size)))
-      (${store} %to (${load} %from))
-      (${store} (i32.add %to %size) %${type})
-      (return)))`;
-  module.add(wat`
-    (global $fuel (mut i32) (i32.const ${LOOP_ITERATIONS_PER_POLL}))
-    (func $refuel (global.set $fuel (i32.const ${LOOP_ITERATIONS_PER_POLL})) (call $host.checkTime))
-    (func $copy (param $to i32) (param $from i32) (param $size i32) (local $long i64) (local $word i32)
-      (if (i32.le_u %size (i32.const 16)) (then
-        ${copyEnds('long', 8, 'i64.load align=1', 'i64.store align=1')}
-        ${copyEnds('word', 4, 'i32.load align=1', 'i32.store align=1')}
-        ${copyEnds('word', 2, 'i32.load16_u align=1', 'i32.store16 align=1')}
-        (if %size (then (i32.store8 %to (i32.load8_u %from))))
-        (return)))
-      ${burn('(i32.shr_u %size (i32.const 6))')}
-      (memory.copy %to %from %size))
-    (func $fill (param $to i32) (param $byte i32) (param $size i32)
-      ${burn('(i32.shr_u %size (i32.const 6))')}
-      (memory.fill %to %byte %size))`);
-}
 
 /** As shipped every allocation counts as 8 bytes, so no limit holds and the cycle collector hardly ever runs. */
 function countRealSizes(module: WatModule): void {
@@ -290,5 +251,6 @@ export const EDITS: ((module: WatModule) => void)[] = [
   boundJsonDepth,
   reenterLongLoops,
   closeAsyncIterators,
+  pollByDistance,
   exposeInterface,
 ];

@@ -1,3 +1,10 @@
+/** Where the parenthesis at `start` has closed. */
+export function endOfExpression(text: string, start: number): number {
+  let end = start;
+  for (let depth = 0; end === start || depth > 0; end++) depth += Number(text[end] === '(') - Number(text[end] === ')');
+  return end;
+}
+
 /** A WebAssembly text module that can be edited a function at a time. Every edit fails unless it matches exactly. */
 export class WatModule {
   #header: string;

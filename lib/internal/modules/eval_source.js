@@ -75,6 +75,8 @@ function runSource(text, name) {
   const mod = moduleAt(path.resolve(name), name);
   Object.assign(globalThis, { module: mod, exports: mod.exports, require: makeRequire(mod) });
   Object.assign(globalThis, { __filename: name, __dirname: '.' });
+  // For `--eval` alone, Node puts the module in front of the Web Crypto global. It has all of that one's members too.
+  if (name === '[eval]') defineLazy(globalThis, 'crypto', () => loadBuiltin('crypto'), false);
   const value = evaluate(script);
   if (!getFlag('print')) return;
   // As late as possible, so that a promise shows how it settled.
