@@ -11,7 +11,7 @@ import { endurance } from './endurance.ts';
 import { features } from './features.ts';
 import type { Row } from './measure.ts';
 import { installPeers } from './peers/load.ts';
-import { gridTable, progressLine, targetTable } from './report.ts';
+import { progressLine, sizesTable, targetTable } from './report.ts';
 
 const PAGE = join(ROOT, 'docs/performance.md');
 
@@ -41,7 +41,7 @@ async function targets(): Promise<string> {
 const SECTIONS: Record<string, () => Promise<string> | string> = {
   targets,
   endurance,
-  features: async () => gridTable(await collect(features(new RegExp(options.only))), 'node'),
+  features: async () => sizesTable(await collect(features(new RegExp(options.only))), 'node'),
 };
 
 const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));

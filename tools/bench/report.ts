@@ -40,13 +40,15 @@ export function targetTable(rows: Row[]): string {
   return markdownTable(['Work', 'Ours', 'Others', 'Ratio', 'Target'], lines);
 }
 
-/** For rows that all have the same contenders. The last column sets the first of them against `rival`. */
-export function gridTable(rows: Row[], rival: string): string {
+/** Rows come in pairs, a usual size and then ten times that, which share a line. The last column sets the first figure against `rival`. */
+export function sizesTable(rows: Row[], rival: string): string {
   const names = rows[0]?.figures.map(({ name }) => name) ?? [];
-  const lines = rows.map((row) => [
-    row.title,
-    ...row.figures.map(({ median }) => shortNumber(median)),
-    comparison(advantage(row, rival)),
-  ]);
-  return markdownTable(['ms', ...names, `Against ${rival}`], lines);
+  const lines = [];
+  for (let index = 0; index < rows.length; index += 2) {
+    const pair = rows.slice(index, index + 2);
+    const cell = (valueOfRow: (row: Row) => number) => pair.map((row) => shortNumber(valueOfRow(row))).join(' / ');
+    const times = names.map((name) => cell((row) => medianOf(row, name)));
+    lines.push([pair[0]?.title ?? '', ...times, cell((row) => 1 / advantage(row, rival))]);
+  }
+  return markdownTable(['ms, at 1× / 10× the size', ...names, `${names[0]} ÷ ${rival}`], lines);
 }

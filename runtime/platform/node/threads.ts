@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { GUEST_THREAD_STACK_BYTES, GUEST_THREAD_STACK_MB } from '../../core/stack.ts';
+import { QUICK_ANSWER_MS } from '../../core/waiting.ts';
 import { builtin } from './builtin.ts';
 
 export interface Thread {
@@ -39,7 +40,16 @@ export function startThread(
 export function connectToParent(onMessage: (message: any) => void): (message: unknown) => void {
   const port = builtin('worker_threads').parentPort;
   port?.on('message', onMessage);
-  return (message) => port?.postMessage(message);
+  let awakeUntil: number | undefined;
+  const stayAwake = () => {
+    if (performance.now() < (awakeUntil as number)) setImmediate(stayAwake);
+    else awakeUntil = undefined;
+  };
+  return (message) => {
+    port?.postMessage(message);
+    if (awakeUntil === undefined) setImmediate(stayAwake);
+    awakeUntil = performance.now() + QUICK_ANSWER_MS;
+  };
 }
 
 /** The value of an expression, on this thread. Like a thread's script, it may `require` the host's modules. */

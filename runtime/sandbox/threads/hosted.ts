@@ -114,10 +114,10 @@ export class HostedSandbox extends Peer implements Supervisor {
 
   #callAndWait(mailbox: Mailbox, id: number, args: unknown[]): unknown {
     const call = this.nextCall();
-    const encoded = this.encode(args);
+    const packed = this.packArguments(args);
     const answer = mailbox.receive(
       (round, isFirst) =>
-        this.#send(isFirst ? ['callAndWait', this.guest, call, id, encoded, round] : ['nextPart', this.guest, round]),
+        this.#send(isFirst ? ['callAndWait', this.guest, call, id, packed, round] : ['nextPart', this.guest, round]),
       () => this.#sandbox.checkTime(),
     );
     const [lastCall, succeeded, value] = decode(answer, this.functions) as [number, boolean?, unknown?];

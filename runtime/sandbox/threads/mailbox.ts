@@ -1,3 +1,5 @@
+import { QUICK_ANSWER_MS } from '../../core/waiting.ts';
+
 const Word = { round: 0, totalLength: 1 } as const;
 const HEADER_BYTES = 8;
 const PART_BYTES = 1 << 20;
@@ -40,11 +42,13 @@ export class Mailbox {
     for (let received = 0; answer === undefined || received < answer.length; received += PART_BYTES) {
       this.#round = (this.#round + 1) | 0;
       ask(this.#round, answer === undefined);
+      const sleepAt = performance.now() + QUICK_ANSWER_MS;
       for (
         let seen = Atomics.load(this.#words, Word.round);
         seen !== this.#round;
         seen = Atomics.load(this.#words, Word.round)
       ) {
+        if (performance.now() < sleepAt) continue;
         if (Atomics.wait(this.#words, Word.round, seen, WAIT_SLICE_MS) === 'timed-out') checkTime();
       }
       answer ??= new Uint8Array(this.#words[Word.totalLength] as number);

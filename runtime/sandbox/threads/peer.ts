@@ -3,7 +3,7 @@ import { thrownByHost } from '../../core/errors.ts';
 import { FunctionTable } from '../../core/function-table.ts';
 import type { Method, SavedGuest } from '../backend.ts';
 import type { PeerMessage } from './protocol.ts';
-import { decode, encode, type Packed, pack, unpack } from './wire.ts';
+import { type Packed, pack, packArguments, unpack } from './wire.ts';
 
 interface Waiting {
   resolve(value: unknown): void;
@@ -45,8 +45,8 @@ export abstract class Peer {
     return ++this.#lastCall;
   }
 
-  protected encode(value: unknown): Uint8Array {
-    return encode(value, this.functions, this.#isWorker);
+  protected packArguments(args: unknown[]): Packed {
+    return packArguments(args, this.functions, this.#isWorker);
   }
 
   protected expect(call: number): Promise<unknown> {
@@ -55,10 +55,10 @@ export abstract class Peer {
 
   protected call(target: number | Method, args: unknown[]): Promise<unknown> {
     try {
-      const encoded = this.encode(args);
+      const packed = this.packArguments(args);
       const call = this.nextCall();
       const result = this.expect(call);
-      this.post(['call', this.guest, call, target, encoded]);
+      this.post(['call', this.guest, call, target, packed]);
       return result;
     } catch (error) {
       return Promise.reject(error);
@@ -89,7 +89,7 @@ export abstract class Peer {
     } else if (message[0] === 'call') {
       const [, , call, target, args] = message;
       try {
-        this.perform(call, target, decode(args, this.functions) as unknown[]);
+        this.perform(call, target, unpack(args, this.functions) as unknown[]);
       } catch (error) {
         this.settle(call, false, error);
       }

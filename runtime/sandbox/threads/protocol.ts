@@ -4,7 +4,7 @@ import type { Packed } from './wire.ts';
 
 /** Either side calls the other's functions by number. The embedder also calls the sandbox's methods by name. */
 export type PeerMessage =
-  | [type: 'call', guest: number, call: number, target: number | Method, args: Uint8Array]
+  | [type: 'call', guest: number, call: number, target: number | Method, args: Packed]
   | [type: 'settle', guest: number, call: number, succeeded: boolean, value: Packed, saved?: SavedGuest]
   | [type: 'release', guest: number, id: number, count: number];
 
@@ -28,7 +28,7 @@ export type ToWorker =
 export type FromWorker = [
   message:
     | PeerMessage
-    | [type: 'callAndWait', guest: number, call: number, target: number, args: Uint8Array, round: number]
+    | [type: 'callAndWait', guest: number, call: number, target: number, args: Packed, round: number]
     | [type: 'nextPart', guest: number, round: number]
     | [type: 'output', guest: number, chunks: Output[]]
     | [type: 'status', guest: number],

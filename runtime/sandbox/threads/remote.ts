@@ -6,7 +6,7 @@ import { newGuestNumber, place } from './pool.ts';
 import type { FromWorker, Offer, PeerMessage } from './protocol.ts';
 import { placeAlone } from './solo-pool.ts';
 import type { Seat, Tenant } from './tenant.ts';
-import { decode, pack } from './wire.ts';
+import { encode, type Packed, pack, unpack } from './wire.ts';
 
 const ignore = (): void => {};
 
@@ -133,15 +133,16 @@ export class RemoteSandbox extends Peer implements Backend, Tenant {
   }
 
   /** The answer for a waiting guest: our last call to it, then `true, value`, `false, error`, or nothing for a promise. */
-  #answerNow(call: number, target: number, args: Uint8Array): Uint8Array {
+  #answerNow(call: number, target: number, args: Packed): Uint8Array {
+    const answer = (...outcome: unknown[]) => encode([this.lastCall, ...outcome], this.functions, false);
     try {
       if (this.#ending !== undefined) throw disposed();
-      const result = this.functions.invoke(target, decode(args, this.functions) as unknown[]);
-      if (!isThenable(result)) return this.encode([this.lastCall, true, result]);
+      const result = this.functions.invoke(target, unpack(args, this.functions) as unknown[]);
+      if (!isThenable(result)) return answer(true, result);
       this.settleWhenDone(call, result);
-      return this.encode([this.lastCall]);
+      return answer();
     } catch (error) {
-      return this.encode([this.lastCall, false, thrownByHost(error)]);
+      return answer(false, thrownByHost(error));
     }
   }
 }

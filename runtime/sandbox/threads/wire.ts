@@ -263,11 +263,18 @@ export function encode(value: unknown, references: References, fromGuest: boolea
 
 export const decode = (bytes: Uint8Array, references: References): unknown => new Decoder(bytes, references).read();
 
-/** A value in a message: a primitive as it is, and anything else encoded. */
-export type Packed = Uint8Array | string | number | boolean | bigint | null | undefined;
+type Primitive = string | number | boolean | bigint | null | undefined;
+
+/** A value in a message: a primitive as it is, and anything else encoded. Arguments that are all primitives stay a list. */
+export type Packed = Uint8Array | Primitive | Primitive[];
+
+const isPrimitive = (value: unknown): value is Primitive => Object(value) !== value && typeof value !== 'symbol';
 
 export const pack = (value: unknown, references: References, fromGuest: boolean): Packed =>
-  Object(value) === value || typeof value === 'symbol' ? encode(value, references, fromGuest) : (value as Packed);
+  isPrimitive(value) ? value : encode(value, references, fromGuest);
+
+export const packArguments = (args: unknown[], references: References, fromGuest: boolean): Packed =>
+  args.every(isPrimitive) ? args : encode(args, references, fromGuest);
 
 export const unpack = (packed: Packed, references: References): unknown =>
   packed instanceof Uint8Array ? decode(packed, references) : packed;
