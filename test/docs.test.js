@@ -38,7 +38,7 @@ function newProject() {
     shell: (command) =>
       spawnSync('sh', ['-c', command], {
         cwd: folder,
-        env: { ...process.env, PATH, NO_COLOR: '1', FORCE_COLOR: undefined },
+        env: { ...process.env, PATH, npm_config_loglevel: 'error', NO_COLOR: '1', FORCE_COLOR: undefined },
         encoding: 'utf8',
       }),
   };

@@ -23,6 +23,9 @@ import type { Job } from './worker.ts';
 
 const INTERNAL_ERROR = 70;
 
+/** Kept for the next guest that `process.execve` starts. */
+let engine: WebAssembly.Module | undefined;
+
 /** What the process that started this one asked for by other means than arguments. */
 function flagsFromParent(): CommandLine['flags'] {
   const flags: CommandLine['flags'] = {};
@@ -41,9 +44,9 @@ function run(commandLine: CommandLine): void {
     stdout: true,
     stderr: true,
   });
-  const module = compileEngine(readAsset('engine.wasm'));
+  engine ??= compileEngine(readAsset('engine.wasm'));
   const flags = { ...commandLine.flags, ...flagsFromParent() };
-  worker.postMessage({ ...commandLine, flags, module, execPath: fileURLToPath(import.meta.url) } satisfies Job);
+  worker.postMessage({ ...commandLine, flags, module: engine, execPath: fileURLToPath(import.meta.url) } satisfies Job);
   serveWorker(worker, start);
   worker.stdout.on('data', (bytes) => writeSync(1, bytes));
   worker.stderr.on('data', (bytes) => writeSync(2, bytes));

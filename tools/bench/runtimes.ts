@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createContext, runInContext } from 'node:vm';
+import { runInThisContext } from 'node:vm';
 import { DIST } from '../paths.ts';
 import { loadPeer, peerFile } from './peers/load.ts';
 
@@ -153,8 +153,8 @@ async function sebastianwessel(): Promise<Runtime> {
 async function node(): Promise<Runtime> {
   return {
     async open(increment) {
-      const context = createContext({ increment });
-      return { evaluate: (code) => runInContext(code, context), exchange: (name, data) => context[name](data) };
+      const global = Object.assign(globalThis, { increment }) as any;
+      return { evaluate: (code) => runInThisContext(code), exchange: (name, data) => global[name](data) };
     },
   };
 }

@@ -144,8 +144,8 @@ export class RealFile implements OpenFile {
   }
 }
 
-const statOf = ({ inner, follows }: CheckedPath, bigint: boolean) =>
-  (follows ? fs().statSync : fs().lstatSync)(toHost(inner), { bigint, throwIfNoEntry: false });
+const statOf = ({ inner, follows }: CheckedPath, bigint: boolean, throwIfNoEntry = false) =>
+  (follows ? fs().statSync : fs().lstatSync)(toHost(inner), { bigint, throwIfNoEntry });
 
 export class RealBackend implements Backend {
   kindOf(path: CheckedPath): Kind | undefined {
@@ -154,8 +154,13 @@ export class RealBackend implements Backend {
   }
 
   stat(path: CheckedPath, bigint: boolean): Stat | undefined {
-    const stats = statOf(path, bigint);
-    return stats && toStat(stats);
+    try {
+      // If it is not to throw, Node 24 hides ENOTDIR as well.
+      return toStat(statOf(path, bigint, true) as Stats | BigIntStats);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+      throw error;
+    }
   }
 
   volume(path: CheckedPath): Volume {
