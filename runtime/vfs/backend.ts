@@ -1,5 +1,6 @@
 /** What a place that holds files must offer. Flags, modes and error codes have Linux's values on every host. */
 import type { CheckedPath } from '../policy/files.ts';
+import { fail } from './errors.ts';
 
 export const OpenFlag = {
   O_WRONLY: 0x1,
@@ -121,4 +122,9 @@ export interface Backend {
   change(path: CheckedPath, change: Change): void;
   /** Reports changes to a file, or to a directory and the entries directly in it. */
   watch(path: CheckedPath, listener: WatchListener): Watcher;
+}
+
+/** Throws if there is nothing there. `kindOf` is quick about that, and only `stat` is sure to tell why. */
+export function existingKind(path: CheckedPath): Kind {
+  return path.backend.kindOf(path) ?? kindOfMode((path.backend.stat(path, false) ?? fail('ENOENT')).mode);
 }

@@ -11,6 +11,7 @@ import {
   canRead,
   canWrite,
   type Entry,
+  existingKind,
   Kind,
   type OpenFile,
   OpenFlag,
@@ -74,7 +75,7 @@ export class FileSystem {
   chdir(path: string): void {
     const enter = () => {
       const directory = this.check(path, 'read', true);
-      if ((directory.backend.kindOf(directory) ?? fail('ENOENT')) !== Kind.directory) fail('ENOTDIR');
+      if (existingKind(directory) !== Kind.directory) fail('ENOTDIR');
       directory.backend.access(directory, Access.execute);
       return this.#policy.realpath(directory);
     };
@@ -116,9 +117,10 @@ export class FileSystem {
   }
 
   realpath(path: string, syscall = 'realpath'): string {
-    return this.#on(syscall, path, 'read', true, (checked) =>
-      checked.backend.kindOf(checked) === undefined ? fail('ENOENT') : this.#policy.realpath(checked),
-    );
+    return this.#on(syscall, path, 'read', true, (checked) => {
+      existingKind(checked);
+      return this.#policy.realpath(checked);
+    });
   }
 
   list(path: string, syscall = 'scandir'): Entry[] {
@@ -278,7 +280,7 @@ export class FileSystem {
   hostPathOf(path: string): string {
     return this.#on('access', path, 'read', true, (checked) => {
       if (checked.backend instanceof RealBackend) return hostPaths.native(checked.inner);
-      if (checked.backend.kindOf(checked) === undefined) fail('ENOENT');
+      existingKind(checked);
       throw codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `'${path}' is in memory, and only a mounted path will do here`);
     });
   }

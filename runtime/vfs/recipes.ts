@@ -1,5 +1,5 @@
 /** Operations made of several system calls, each of which the policy checks. */
-import { COPY_EXCLUSIVE, CURRENT, type Entry, Kind, kindOfMode, OpenFlag } from './backend.ts';
+import { COPY_EXCLUSIVE, CURRENT, type Entry, existingKind, Kind, kindOfMode, OpenFlag } from './backend.ts';
 import { call, codeOf, fail } from './errors.ts';
 import type { FileSystem } from './file-system.ts';
 import { childOf, parentOf } from './paths.ts';
@@ -34,7 +34,7 @@ export function makeDirectories(fs: FileSystem, path: string, mode: number): str
 /** Also for a directory that may be written but not read. */
 function isDirectoryEntry(fs: FileSystem, path: string): boolean {
   const checked = call('mkdir', path, () => fs.check(path, 'write', true));
-  return call('mkdir', path, () => checked.backend.kindOf(checked) ?? fail('ENOENT')) === Kind.directory;
+  return call('mkdir', path, () => existingKind(checked)) === Kind.directory;
 }
 
 export function makeTemporaryDirectory(fs: FileSystem, prefix: string): string {
@@ -111,7 +111,7 @@ export function copyFile(fs: FileSystem, from: string, to: string, mode: number)
   const copy = () => {
     const flags = OpenFlag.O_WRONLY | OpenFlag.O_CREAT | (mode & COPY_EXCLUSIVE ? OpenFlag.O_EXCL : 0);
     const source = fs.checkOpen(from, 0);
-    if (source.backend.kindOf(source) === undefined) fail('ENOENT');
+    existingKind(source);
     const target = fs.checkOpen(to, flags);
     if (source.backend === target.backend && source.backend.copy) return source.backend.copy(source, target, mode);
     if (mode & COPY_FORCE_CLONE) fail('ENOTSUP');
