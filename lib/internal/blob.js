@@ -196,7 +196,6 @@ module.exports = {
   Blob,
   File,
   blobOfParts,
-  contentsOf,
   decodeText,
   isBlob,
   joinBytes,

@@ -136,7 +136,6 @@ function checkAborted(signal) {
 }
 
 module.exports = {
-  abortError,
   checkAborted,
   encodeName,
   isBytes,

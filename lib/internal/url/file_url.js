@@ -96,4 +96,4 @@ function pathToFileURL(path, options = undefined) {
 /** @param {any} value */
 const toPathIfFileURL = (value) => (isURL(value) ? fileURLToPath(value) : value);
 
-module.exports = { fileURLToPath, fileURLToPathBuffer, isURL, pathToFileURL, toPathIfFileURL };
+module.exports = { fileURLToPath, fileURLToPathBuffer, pathToFileURL, toPathIfFileURL };

@@ -104,4 +104,4 @@ function arrange(printer, parts, shape, level, list) {
   return `${head}${newline}  ${lines.join(`,${newline}  `)}${newline}${close}`;
 }
 
-module.exports = { arrange, fitsOnLine };
+module.exports = { arrange };

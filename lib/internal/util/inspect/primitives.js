@@ -62,4 +62,4 @@ function primitiveText(printer, value, stylize) {
   return stylize(String(value), value === null ? 'null' : type);
 }
 
-module.exports = { escapeText, numberText, plural, primitiveText, quote };
+module.exports = { escapeText, plural, primitiveText, quote };
