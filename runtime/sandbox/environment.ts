@@ -3,6 +3,7 @@ import type { Env, Launch } from '../../builtins/env.ts';
 import { bindings, ops } from '../../builtins/registry.ts';
 import { Budget, type Supervisor } from '../core/budget.ts';
 import type { References } from '../core/clone.ts';
+import type { Codec } from '../core/codecs.ts';
 import type { CompileCache } from '../core/compile-cache.ts';
 import { asHalt, codedError, errorData, Halt } from '../core/errors.ts';
 import type { OpenHop } from '../core/hop.ts';
@@ -57,6 +58,8 @@ const SURVIVABLE_ALLOCATION = 16 * MB;
 const QUEUED_VALUE_BYTES = 64;
 const PHASE_NAMES = { timers: 'timers', immediates: 'check', closers: 'close' };
 
+/** Only a plain copy can wait for a later turn. */
+const isCopied = ({ wire }: Codec): boolean => wire === 'data' || wire === 'view';
 const noAsyncForm = (): Error => codedError(TypeError, 'ERR_INVALID_STATE', 'This operation has no asynchronous form');
 
 /** Roughly what the host spends to hold `value` until a later turn. */
@@ -246,7 +249,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   #startRequest(op: Op<Env>, args: unknown[], request: number): void {
-    if ([...op.args, op.result].some(({ wire }) => wire !== 'data' && wire !== 'view')) throw noAsyncForm();
+    if (!isCopied(op.result) || !op.args.every(isCopied)) throw noAsyncForm();
     let heldBytes = weigh(args);
     this.budget.charge(heldBytes);
     const post = this.loop.beginRequest();
