@@ -3,5 +3,6 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const DIST = join(ROOT, 'dist');
+export const CLI = join(DIST, 'cli.cjs');
 /** Entries are named by a hash of their inputs, so the folder is safe to delete or to share between checkouts. */
 export const CACHE = join(ROOT, 'node_modules/.cache/minirt');

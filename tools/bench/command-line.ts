@@ -3,11 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DIST } from '../paths.ts';
+import { CLI } from '../paths.ts';
 import { type Contender, interleave, type Row, timeOf } from './measure.ts';
 import { PEERS, peerFile } from './peers/load.ts';
-
-export const CLI = join(DIST, 'cli.cjs');
 
 const HELLO_THROUGH_PEER = `
   import variant from '@jitl/quickjs-ng-wasmfile-release-sync';

@@ -1,6 +1,6 @@
 /** Runs one program in a process that has run nothing yet, then again until warm. Prints both times and the result. */
 import { readFileSync } from 'node:fs';
-import { asGlobalScript, LODASH } from './embedding.ts';
+import { LOAD_LODASH } from './embedding.ts';
 import { RUNTIMES, type Runtime, type RuntimeName } from './runtimes.ts';
 
 /** The host optimises the engine in the background, which takes about a second. */
@@ -17,7 +17,7 @@ async function time(code: string): Promise<[ms: number, result: unknown]> {
   return [performance.now() - start, result];
 }
 
-const [loadMs] = source.includes('_.') ? await time(asGlobalScript(LODASH)) : [0];
+const [loadMs] = source.includes('_.') ? await time(LOAD_LODASH) : [0];
 const [coldMs, result] = await time(program);
 for (const start = performance.now(); name !== 'node' && performance.now() - start < WARM_UP_MS; ) await time(program);
 const warm = [await time(program), await time(program), await time(program)];

@@ -7,10 +7,9 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { loadMinirt } from './runtimes.ts';
 
-const { run }: typeof import('../../runtime/index.ts') = await import(
-  new URL('../../dist/index.js', import.meta.url).href
-);
+const { run } = await loadMinirt();
 
 const MB = 1024 * 1024;
 const QUARTERS = 4;

@@ -7,10 +7,9 @@ import { RUNTIMES, type Runtime, type RuntimeName } from './runtimes.ts';
 const ROUNDS = 15;
 const SAMPLE_MS = 100;
 
-export const LODASH = `${readFileSync(createRequire(import.meta.url).resolve('lodash'), 'utf8')};0`;
-/** Hidden from the library, which would otherwise export itself to minirt's `module` and not as a global. */
-export const asGlobalScript = (library: string): string =>
-  `(function (exports, module) {${library}\n}).call(globalThis);0`;
+const lodashSource = readFileSync(createRequire(import.meta.url).resolve('lodash'), 'utf8');
+/** Defines the global `_`. `module` is hidden, or lodash would export itself to minirt's instead. */
+export const LOAD_LODASH = `(function (exports, module) {${lodashSource}\n}).call(globalThis);0`;
 
 const increment = (n: number): number => n + 1;
 
@@ -37,7 +36,7 @@ export async function* embedding(): AsyncGenerator<Row> {
     { title: 'The same from a snapshot with lodash', unit: 'ms', target: { rival: 'quickjs-wasi', ratio: 5 } },
     ['minirt', 'minirt inline', 'quickjs-wasi', 'isolated-vm'],
     async ({ snapshot }) => {
-      const fresh = await snapshot(asGlobalScript(LODASH));
+      const fresh = await snapshot(LOAD_LODASH);
       return () => timeOf(() => fresh('_.sum([1, 2])'), 3, SAMPLE_MS);
     },
   );

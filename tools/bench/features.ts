@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CLI } from './command-line.ts';
+import { CLI } from '../paths.ts';
 import { type Row, summarise } from './measure.ts';
 import { loadMinirt } from './runtimes.ts';
 

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
-import { DIST, ROOT } from '../paths.ts';
+import { CLI, ROOT } from '../paths.ts';
+import { markdownTable } from './report.ts';
 
 const SAMPLES = 6;
 /** From the first sample to the last. V8 doubles its young generation at a time of its choosing, under Node too. */
@@ -68,14 +69,19 @@ async function measure(...runtime: string[]) {
   }
 }
 
-const results = { minirt: await measure(join(DIST, 'cli.cjs')), Node: await measure() };
-console.log('| Runtime | Requests a second | CPU a request | 99th percentile | Errors | Memory over the run (MB) |');
-console.log('| --- | --: | --: | --: | --: | --- |');
-for (const [name, { perSecond, cpuUs, p99, errors, rssMb }] of Object.entries(results)) {
-  console.log(
-    `| ${name} | ${Math.round(perSecond)} | ${cpuUs.toFixed(1)} µs | ${p99} | ${errors} | ${rssMb.join(' ')} |`,
-  );
-}
+const results = { minirt: await measure(CLI), Node: await measure() };
+const heading = [
+  'Runtime',
+  'Requests a second',
+  'CPU a request',
+  '99th percentile',
+  'Errors',
+  'Memory over the run (MB)',
+];
+const rows = Object.entries(results).map(([name, { perSecond, cpuUs, p99, errors, rssMb }]) =>
+  [name, Math.round(perSecond), `${cpuUs.toFixed(1)} µs`, p99, errors, rssMb.join(' ')].map(String),
+);
+console.log(markdownTable(heading, rows));
 const { errors, rssMb } = results.minirt;
 if (errors > 0 || (rssMb.at(-1) as number) > (rssMb[0] as number) + ALLOWED_GROWTH_MB) {
   console.error(errors > 0 ? 'Some requests failed' : 'Memory grew');

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { DIST, ROOT } from '../paths.ts';
+import { CLI, ROOT } from '../paths.ts';
 import { type Outcome, summarise, writeTable } from './table.ts';
 
 const USAGE = `Usage: npm run yardstick -- SUITE [options]
@@ -64,7 +64,7 @@ function runTest(path: string, lane: number): Promise<{ passed: boolean; output:
     NODE_DISABLE_COMPILE_CACHE: '1',
     TEST_SERIAL_ID: `${lane}`,
   };
-  const child = spawn(join(DIST, 'cli.cjs'), [path], {
+  const child = spawn(CLI, [path], {
     cwd: suite,
     env: { ...process.env, ...env, NODE_TEST_DIR: scratch },
     stdio: ['ignore', 'pipe', 'pipe'],
