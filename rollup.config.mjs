@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { buildSync, transformSync } from 'esbuild';
+import { tsImport } from 'tsx/esm/api';
 
 /** Strips types, and follows the `imports` of package.json. */
 const typescript = {
@@ -14,10 +15,20 @@ const json = {
   transform: (code, id) => (id.endsWith('.json') ? transformSync(code, { loader: 'json', format: 'esm' }).code : null),
 };
 
-/** Without the `--`, Node would itself act on an `--env-file` among the arguments, and run the code that it names. */
-const SHEBANG = '#!/usr/bin/env -S node --';
+const { HOST_FLAGS } = await tsImport('./runtime/platform/node/host-flags.ts', import.meta.url);
+const SHEBANG = `#!/usr/bin/env -S node ${HOST_FLAGS.join(' ')}`;
 
 const executable = { name: 'executable', writeBundle: ({ file }) => chmodSync(file, 0o755) };
+
+const CREATE_REQUIRE = `export const createRequire = (from) => (id) =>
+  id.startsWith('node:') ? require(id) : require('node:module').createRequire(from)(id);`;
+
+/** Loading `node:module` takes a millisecond, and the command line has a `require` of its own for Node's modules. */
+const ownRequire = {
+  name: 'own-require',
+  resolveId: (id) => (id === 'node:module' ? '\0module' : null),
+  load: (id) => (id === '\0module' ? CREATE_REQUIRE : null),
+};
 
 /** The one package that `minirt compare` stands on. */
 const globs = {
@@ -43,7 +54,7 @@ export const { ${exports.join(', ')} } = createRequire(import.meta.url)('./index
 const bundle = (input, output, ...plugins) => ({
   input,
   output,
-  external: /^node:/,
+  external: (id) => id.startsWith('node:') && !(id === 'node:module' && plugins.includes(ownRequire)),
   plugins: [typescript, json, ...plugins],
 });
 
@@ -76,6 +87,7 @@ export default [
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: SHEBANG }, executable),
   bundle('runtime/cli/compare/main.ts', { file: 'dist/compare.cjs', format: 'cjs' }, globs),
-  bundle('runtime/cli/code-cache.ts', { file: 'dist/cli-worker.cjs', format: 'cjs' }),
-  bundle('runtime/cli/worker.ts', { file: 'dist/cli-guest.cjs', format: 'cjs' }),
+  ...['guest', 'optimise', 'thread', 'worker'].map((name) =>
+    bundle(`runtime/cli/${name}.ts`, { file: `dist/cli-${name}.cjs`, format: 'cjs' }, ownRequire),
+  ),
 ];

@@ -17,9 +17,12 @@ export const engine = {
     used: engine.usedBytes,
     reserved: engine.reservedBytes,
   })),
-  /** Calls `callback`, and throws a coded error if the time runs out or, with `breaksOnFlag`, the interrupt flag is set. */
-  runInterruptibly: op([t.guest, t.number, t.boolean], t.guest, ({ engine }, callback, timeoutMs, breaksOnFlag) =>
-    engine.interrupts.run(timeoutMs, breaksOnFlag, () => engine.call(callback, [])),
+  /** Calls `callback`, and throws a coded error if the time runs out or, with `breaksOnCtrlC`, that is pressed. */
+  runInterruptibly: op(
+    [t.guest, t.number, t.boolean],
+    t.guest,
+    ({ engine, ctrlC }, callback, timeoutMs, breaksOnCtrlC) =>
+      engine.interrupts.run(timeoutMs, breaksOnCtrlC ? ctrlC?.wasPressed : undefined, () => engine.call(callback, [])),
   ),
   privateKeys: op([], t.array(t.guest), (env) => env.engine.reflection.privateKeys()),
 

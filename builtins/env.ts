@@ -1,5 +1,6 @@
 import type { Budget } from '../runtime/core/budget.ts';
 import type { CompileCache } from '../runtime/core/compile-cache.ts';
+import type { CtrlC } from '../runtime/core/ctrl-c.ts';
 import type { Halt } from '../runtime/core/errors.ts';
 import type { OpenHop } from '../runtime/core/hop.ts';
 import type { Library } from '../runtime/core/library.ts';
@@ -43,8 +44,7 @@ export interface Env {
   readonly stdio: Stdio;
   readonly fs: FileSystem;
   readonly tracer: Tracer | undefined;
-  /** Set from outside the guest's thread to interrupt the running script. See `engine.runInterruptibly`. */
-  readonly interruptFlag: Int32Array | undefined;
+  readonly ctrlC: CtrlC | undefined;
 
   /** Why the guest has ended, once it has. */
   readonly ending: Halt | undefined;

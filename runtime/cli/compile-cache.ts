@@ -18,6 +18,7 @@ import type { CacheEntry, CodeUnits, CompileCache, Producer } from '../core/comp
 import type { Library } from '../core/library.ts';
 import { MB } from '../core/limits.ts';
 import { COMPILE_CACHE_FOLDER } from '../policy/reserved.ts';
+import { attempt } from './attempt.ts';
 
 const MAX_BYTES = 256 * MB;
 const MAX_ENTRIES = 4096;
@@ -31,16 +32,6 @@ const THRESHOLDS: Record<Producer, { each: number; total: number }> = {
   commonjs: { each: 32 * 1024, total: 0 },
   typescript: { each: 0, total: 0 },
 };
-
-/** A full disk, or another run at work in the same folder, must never fail the program. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === undefined) throw error;
-    return undefined;
-  }
-}
 
 /** It guards against accidents only, so speed decides the algorithm. */
 const checksum = (name: string, content: Uint8Array): Buffer =>

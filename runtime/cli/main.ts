@@ -1,73 +1,34 @@
-// The main thread of the command line. The guest runs on a worker, because only a new thread can be given a stack deep
-// enough for it. That takes a while to boot, so it is started first and the rest is done meanwhile.
+// Where the command line starts. Node compiles this file afresh each time, so it only chooses a thread for the guest.
 
-import { writeSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
-import { SHARE_ENV, Worker } from 'node:worker_threads';
-import { readAsset } from '#platform/assets';
-import { SERIALIZATION_VARIABLE } from '#platform/channel';
-import { serveWorker } from '#platform/main-thread';
-import manifest from '../../package.json' with { type: 'json' };
-import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
-import {
-  type CommandLine,
-  environmentWords,
-  helpText,
-  parseCommandLine,
-  USAGE_ERROR,
-  UsageError,
-} from './arguments.ts';
-import { compileEngine } from './tiering.ts';
-import type { Job } from './worker.ts';
+import { readFileSync } from 'node:fs';
+import { STACK_FLAG } from '#platform/host-flags';
+import { MAIN_THREAD_STACK_KB } from '../core/stack.ts';
+import { loadGuestBundle } from './code-cache.ts';
 
-const INTERNAL_ERROR = 70;
+/** The environment, and Node's own frames beyond the limit that V8 keeps to. */
+const SPARE_STACK_BYTES = 400 * 1024;
 
-/** Kept for the next guest that `process.execve` starts. */
-let engine: WebAssembly.Module | undefined;
-
-/** What the process that started this one asked for by other means than arguments. */
-function flagsFromParent(): CommandLine['flags'] {
-  const flags: CommandLine['flags'] = {};
-  if (process.connected) flags.channel = process.env[SERIALIZATION_VARIABLE] ?? 'json';
-  delete process.env[SERIALIZATION_VARIABLE];
-  if (!/(^|[/\\])node(js|\.exe)?$/.test(process.argv0)) flags.argv0 = process.argv0;
-  return flags;
-}
-
-function run(commandLine: CommandLine): void {
-  const worker = new Worker(new URL('cli-worker.cjs', import.meta.url), {
-    resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
-    env: SHARE_ENV,
-    trackUnmanagedFds: false,
-    // Otherwise Node opens this thread's streams, which takes time and makes the descriptors non-blocking.
-    stdout: true,
-    stderr: true,
-  });
-  engine ??= compileEngine(readAsset('engine.wasm'));
-  const flags = { ...commandLine.flags, ...flagsFromParent() };
-  worker.postMessage({ ...commandLine, flags, module: engine, execPath: fileURLToPath(import.meta.url) } satisfies Job);
-  serveWorker(worker, start);
-  worker.stdout.on('data', (bytes) => writeSync(1, bytes));
-  worker.stderr.on('data', (bytes) => writeSync(2, bytes));
-  worker.on('error', (error) => {
-    writeSync(2, `minirt: ${(error as Error).stack}\n`);
-    process.exit(INTERNAL_ERROR);
-  });
-}
-
-function start(args: string[]): void {
+/** V8 takes the flag's word for it, so on a smaller stack deep recursion would crash. Only Linux says what there is. */
+function hasDeepStack(): boolean {
+  if (!process.execArgv.includes(STACK_FLAG)) return false;
+  const argumentBytes = process.argv.reduce((sum, word) => sum + Buffer.byteLength(word) + 9, 0);
   try {
-    const commandLine = parseCommandLine(args, environmentWords(process.env.NODE_OPTIONS));
-    if (args[0] === 'compare') createRequire(import.meta.url)('./compare.cjs');
-    else if (commandLine.flags.help) writeSync(1, helpText());
-    else if (commandLine.flags.version) writeSync(1, `v${manifest.version}\n`);
-    else run(commandLine);
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    writeSync(2, `minirt: ${error.message}\n`);
-    process.exitCode = USAGE_ERROR;
+    const limit = /^Max stack size +(\w+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1];
+    return limit === 'unlimited' || Number(limit) >= MAIN_THREAD_STACK_KB * 1024 + argumentBytes + SPARE_STACK_BYTES;
+  } catch {
+    return false;
   }
 }
 
-start(process.argv.slice(2));
+const startOnWorker = (args: string[]): void =>
+  (require('./cli-thread.cjs') as typeof import('./thread.ts')).startOnWorker(args);
+
+const args = process.argv.slice(2);
+// Only another thread can end a guest that is stuck in a system call.
+const mayBeTimed = args.some((word) => word.startsWith('--timeout'));
+
+if (mayBeTimed || !hasDeepStack()) startOnWorker(args);
+else {
+  const { guest, cache } = loadGuestBundle();
+  guest.startOnMainThread(args, cache, startOnWorker);
+}

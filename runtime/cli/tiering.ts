@@ -1,9 +1,10 @@
 /**
  * V8 optimises a wasm function once it has jumped over a budget of code, and Node cannot exit while the optimiser is at
  * work. Large functions spend the budget at once: the interpreter within a hundred instructions, for a tenth of a
- * second of optimising. So the command line holds the optimiser back until a program has run long enough to gain by it.
+ * second of optimising. So where the command line has no cached machine code, it holds the optimiser back until a
+ * program has run long enough to gain by it.
  */
-import { cachedDataVersionTag, setFlagsFromString } from 'node:v8';
+import { builtin } from '#platform/builtin';
 import { type Engine, enterInterpreter } from '../engine/engine.ts';
 
 /** V8's own values, in Node 20 and in later releases. */
@@ -12,9 +13,11 @@ const BUDGET = 13_000_000;
 /** How many instructions each gets through before it is optimised. */
 const STEPS = { interpreter: 2_600_000, compiler: 130_000 };
 
+const setFlagsFromString = (flags: string): void => builtin('v8').setFlagsFromString(flags);
 const setBudget = (budget: number): void => setFlagsFromString(`--wasm-tiering-budget=${budget}`);
 
 function underBudget<T>(budget: number, work: () => T): T {
+  const { cachedDataVersionTag } = builtin('v8');
   const tag = cachedDataVersionTag();
   setBudget(budget);
   try {
@@ -28,7 +31,7 @@ function underBudget<T>(budget: number, work: () => T): T {
 /** V8 compiles a function on its first call, and lets no jump in it cost over a quarter of the budget of that moment. */
 const firstCall = (steps: number, work: () => void): void => underBudget((4 * BUDGET) / steps, work);
 
-/** For the main thread, while the guest's thread is too new to want a code cache. */
+/** For the main thread, while any worker is too new to want a code cache. */
 export function compileEngine(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
   setFlagsFromString('--wasm-lazy-validation');
   const module = new WebAssembly.Module(bytes);

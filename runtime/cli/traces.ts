@@ -1,6 +1,8 @@
 /** `--trace-boot` and `--trace-loop`: trace events as lines on standard error. */
+
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { steadyTime } from '#platform/clock';
 import { realStdio } from '#platform/stdio';
 import type { Launch } from '../../builtins/env.ts';
 import { type TraceEvent, Tracer } from '../core/trace.ts';
@@ -55,7 +57,7 @@ export function tracerFor(flags: Launch['flags']): Tracer | undefined {
     },
     onEnd: (event: TraceEvent) => isBootEvent(event) && boot?.end(),
   };
-  const origin = performance.now() - process.uptime() * 1000;
+  const origin = steadyTime() - process.uptime() * 1000;
   const tracer = new Tracer(sink, { origin, followsCallbacks, maxEvents: Infinity });
   tracer.begin('boot', "start the host and the guest's thread, and compile the engine", undefined, origin);
   tracer.end();

@@ -1,3 +1,4 @@
+import { steadyTime } from '#platform/clock';
 import type { Halt } from './errors.ts';
 import { type FatalLimit, type Limits, limitReached, MB } from './limits.ts';
 
@@ -42,7 +43,7 @@ export class Budget {
   }
 
   get cpuMs(): number {
-    return this.#cpuMs + (this.#turnStart === undefined ? 0 : performance.now() - this.#turnStart);
+    return this.#cpuMs + (this.#turnStart === undefined ? 0 : steadyTime() - this.#turnStart);
   }
 
   /** How long the host may work for the guest before a limit ends it. Refuse or split work that would take longer. */
@@ -60,7 +61,7 @@ export class Budget {
   }
 
   /** Wall time, less the stalls that other guests caused: one guest's spin must not use up another's limit. */
-  clock(now = performance.now()): number {
+  clock(now = steadyTime()): number {
     return now - threadStallMs + this.#ownStallMs;
   }
 
@@ -93,7 +94,7 @@ export class Budget {
   checkTime(): void {
     const stop = this.supervisor?.poll();
     if (stop !== undefined) this.#halt(stop);
-    const now = performance.now();
+    const now = steadyTime();
     const turnMs = now - (this.#turnStart ?? now);
     if (this.clock(now) > this.callDeadline || turnMs > this.limits.timeMs) this.exceed('timeMs');
     if (this.#cpuMs + turnMs > this.limits.cpuMs) this.exceed('cpuMs');
@@ -106,7 +107,7 @@ export class Budget {
   /** Runs one turn of the guest on the clock. A turn inside another is part of it. */
   meter<T>(turn: () => T): T {
     if (this.#turnStart !== undefined) return turn();
-    const start = performance.now();
+    const start = steadyTime();
     this.#turnStart = start;
     runningGuests++;
     this.supervisor?.onTurnStart(this.remainingMs);
@@ -114,7 +115,7 @@ export class Budget {
       this.checkTime();
       return turn();
     } finally {
-      const turnMs = performance.now() - start;
+      const turnMs = steadyTime() - start;
       const stallMs = turnMs > STALL_MS ? turnMs : 0;
       this.#cpuMs += turnMs;
       this.#ownStallMs += stallMs;

@@ -1,3 +1,4 @@
+import { steadyTime } from '#platform/clock';
 import { later, soon } from '#platform/scheduler';
 import type { Tracer } from './trace.ts';
 
@@ -50,7 +51,7 @@ export class Loop {
   constructor(owner: LoopOwner, state = NOTHING_SCHEDULED) {
     this.#owner = owner;
     this.#state = { ...state };
-    this.#origin = performance.now() - state.now;
+    this.#origin = steadyTime() - state.now;
   }
 
   get state(): LoopState {
@@ -74,7 +75,7 @@ export class Loop {
   }
 
   now(): number {
-    return performance.now() - this.#origin;
+    return steadyTime() - this.#origin;
   }
 
   setTimer(due: number, keepsAlive: boolean): void {

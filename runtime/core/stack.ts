@@ -1,8 +1,11 @@
 /**
- * The engine checks only its C stack, which lies in wasm memory. Each of its frames also takes up to 32 times as much
- * of the thread's own stack, whose overflow ends the guest.
+ * The engine checks only its C stack, which lies in wasm memory. Each of its frames also takes up to 3.2 times as much
+ * of the thread's own stack (`tools/engine/frames.ts` sees to that), whose overflow ends the guest.
  */
-export const GUEST_THREAD_STACK_MB = 128;
+export const GUEST_THREAD_STACK_MB = 32;
 export const GUEST_THREAD_STACK_BYTES = 2.5 * 1024 * 1024;
-/** On a thread that we did not start, only plain recursion is sure to be caught in the guest. */
+/** The command line's main thread, which the system usually gives 8 MB. */
+export const MAIN_THREAD_STACK_KB = 7600;
+export const MAIN_THREAD_STACK_BYTES = 2.25 * 1024 * 1024;
+/** A thread that we did not start has about 1 MB in Node, and less in a browser. */
 export const BORROWED_THREAD_STACK_BYTES = 192 * 1024;

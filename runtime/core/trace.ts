@@ -19,6 +19,8 @@ export interface TraceEvent {
   place?: string;
 }
 
+import { steadyTime } from '#platform/clock';
+
 export interface TraceSink {
   /** The event has no duration yet. */
   onBegin?(event: TraceEvent): void;
@@ -26,7 +28,7 @@ export interface TraceSink {
 }
 
 export interface TraceSettings {
-  /** When the start began, on the clock of `performance.now`. */
+  /** When the start began, on the clock of `steadyTime`. */
   origin: number;
   /** Whether the guest should report its callbacks, which slows them. */
   followsCallbacks: boolean;
@@ -53,8 +55,8 @@ export class Tracer {
     this.#eventsLeft = maxEvents;
   }
 
-  /** `at` is on the clock of `performance.now`, for a span that began before it could be reported. */
-  begin(kind: TraceEvent['kind'], name: string, place?: string, at = performance.now()): void {
+  /** `at` is on the clock of `steadyTime`, for a span that began before it could be reported. */
+  begin(kind: TraceEvent['kind'], name: string, place?: string, at = steadyTime()): void {
     const [start, depth] = [at - this.#origin, this.#open.length];
     const eventsLeft = this.#eventsLeft--;
     if (eventsLeft === 0) this.#sink.onEnd({ kind: 'limit', name: 'too many events', start, duration: 0, depth });
@@ -75,7 +77,7 @@ export class Tracer {
     }
     const event = this.#open.pop();
     if (event === undefined) return;
-    event.duration = performance.now() - this.#origin - event.start;
+    event.duration = steadyTime() - this.#origin - event.start;
     this.#sink.onEnd(event);
   }
 

@@ -1,10 +1,11 @@
+import { steadyTime } from '#platform/clock';
 import { codedError } from '../core/errors.ts';
 import { GUEST_THREW, type Heap } from './heap.ts';
 import { Runtime } from './layout.ts';
 
 interface Scope {
   deadline: number;
-  breaksOnFlag: boolean;
+  wasCtrlCPressed: (() => boolean) | undefined;
   failure?: Error;
 }
 
@@ -22,11 +23,11 @@ export class Interrupts {
   }
 
   /** Stays true until the interrupted scope has ended, because promise machinery can swallow the first exception. */
-  isDue(flag: Int32Array | undefined): boolean {
+  isDue(): boolean {
     for (const scope of this.#scopes) {
-      if (performance.now() > scope.deadline) {
+      if (steadyTime() > scope.deadline) {
         scope.failure ??= codedError(Error, 'ERR_SCRIPT_EXECUTION_TIMEOUT', 'Script execution timed out');
-      } else if (scope.breaksOnFlag && flag !== undefined && Atomics.exchange(flag, 0, 0) !== 0) {
+      } else if (scope.wasCtrlCPressed?.()) {
         scope.failure ??= codedError(
           Error,
           'ERR_SCRIPT_EXECUTION_INTERRUPTED',
@@ -38,8 +39,8 @@ export class Interrupts {
     return false;
   }
 
-  run<T>(timeoutMs: number, breaksOnFlag: boolean, script: () => T): T {
-    const scope: Scope = { deadline: performance.now() + timeoutMs, breaksOnFlag };
+  run<T>(timeoutMs: number, wasCtrlCPressed: Scope['wasCtrlCPressed'], script: () => T): T {
+    const scope: Scope = { deadline: steadyTime() + timeoutMs, wasCtrlCPressed };
     this.#scopes.push(scope);
     try {
       const result = script();

@@ -96,16 +96,17 @@ export function excerptAt(heap: Heap, bytecode: Pointer, offset: number): Excerp
 /** What a frame is in the middle of. */
 export type Step = 'call' | 'new' | 'await';
 
-const KEYWORD_AT_END = {
-  new: /\bnew[ \t]+[\p{ID_Continue}$.]*[ \t]*$/u,
-  await: /\bawait[ \t]+(?:new[ \t]+)?(?:[\p{ID_Continue}$.#]|\([^()\n]*\))*$/u,
-};
+/** A function, since a pattern with a Unicode property takes a third of a millisecond to make. */
+const keywordAtEnd = (step: 'new' | 'await'): RegExp =>
+  step === 'new'
+    ? /\bnew[ \t]+[\p{ID_Continue}$.]*[ \t]*$/u
+    : /\bawait[ \t]+(?:new[ \t]+)?(?:[\p{ID_Continue}$.#]|\([^()\n]*\))*$/u;
 
 /** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, `new` or `await`. */
 export function locate(heap: Heap, bytecode: Pointer, offset: number, step: Step): Position {
   const source = sourceOf(heap, bytecode);
   const { at, line, column } = markAt(heap, bytecode, offset, source);
-  const keyword = step === 'call' || at === -1 ? null : KEYWORD_AT_END[step].exec(textBefore(source, at));
+  const keyword = step === 'call' || at === -1 ? null : keywordAtEnd(step).exec(textBefore(source, at));
   if (keyword !== null) return { line, column: column - keyword[0].length };
   const marked = characterAt(source, at);
   return { line, column: marked === '(' ? column - nameWidthBefore(source, at) : column + Number(marked === '.') };

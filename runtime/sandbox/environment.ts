@@ -5,6 +5,7 @@ import { Budget, type Supervisor } from '../core/budget.ts';
 import type { References } from '../core/clone.ts';
 import type { Codec } from '../core/codecs.ts';
 import type { CompileCache } from '../core/compile-cache.ts';
+import type { CtrlC } from '../core/ctrl-c.ts';
 import { asHalt, codedError, errorData, Halt } from '../core/errors.ts';
 import type { OpenHop } from '../core/hop.ts';
 import type { Library } from '../core/library.ts';
@@ -32,11 +33,11 @@ export interface EnvironmentOptions {
   stdio: Stdio;
   /** By default, an empty one in memory. */
   fileSystem?: FileSystemConfig | undefined;
-  /** How much of the C stack the guest may use. The thread's own stack must be about 32 times as large. */
+  /** How much of the C stack the guest may use. The thread's own stack must be larger: see `core/stack.ts`. */
   stackBytes: number;
   loopState?: LoopState | undefined;
   supervisor?: Supervisor | undefined;
-  interruptFlag?: Int32Array;
+  ctrlC?: CtrlC | undefined;
   tracer?: Tracer | undefined;
   /** The loop has nothing left to wait for. */
   onIdle(): void;
@@ -81,7 +82,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly lookup: Lookup | undefined;
   readonly fetch: OpenHop | undefined;
   readonly stdio: Stdio;
-  readonly interruptFlag: Int32Array | undefined;
+  readonly ctrlC: CtrlC | undefined;
   readonly tracer: Tracer | undefined;
   readonly budget: Budget;
   readonly resources: ResourceTable;
@@ -106,7 +107,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.lookup = options.lookup;
     this.fetch = options.fetch;
     this.stdio = options.stdio;
-    this.interruptFlag = options.interruptFlag;
+    this.ctrlC = options.ctrlC;
     this.tracer = options.tracer;
     this.#options = options;
     this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity || options.supervisor !== undefined;
@@ -288,7 +289,7 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
 
   interrupted(): boolean {
     this.checkTime();
-    return this.engine.interrupts.isDue(this.interruptFlag);
+    return this.engine.interrupts.isDue();
   }
 
   outOfMemory(size: number): void {

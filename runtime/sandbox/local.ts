@@ -1,3 +1,4 @@
+import { steadyTime } from '#platform/clock';
 import { type Bridge, createBridge, type Outcome } from '../../builtins/bridge.ts';
 import { isGuestRunning, type Supervisor } from '../core/budget.ts';
 import { setOwn } from '../core/clone.ts';
@@ -22,7 +23,7 @@ const MAX_TRACE_EVENTS = 100_000;
 const tracerFor = ({ onOutput }: BackendListeners): Tracer =>
   new Tracer(
     { onEnd: (event) => onOutput?.('trace', event) },
-    { origin: performance.now(), followsCallbacks: true, maxEvents: MAX_TRACE_EVENTS },
+    { origin: steadyTime(), followsCallbacks: true, maxEvents: MAX_TRACE_EVENTS },
   );
 
 const busy = (what: string): Error =>

@@ -1,26 +1,51 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
-import { CLI } from '../support/cli.js';
+import { describe, expect, test } from 'vitest';
+import { CLI, COMMAND } from '../support/cli.js';
 import { folderWith } from '../support/folder.js';
 
-const copy = folderWith({});
-cpSync(dirname(CLI), copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
-const failureLine = () =>
-  spawnSync(process.execPath, [join(copy, 'cli.cjs'), '--timeout=1', '-e', 'for (;;);'], { encoding: 'utf8' }).stderr;
+describe.each([
+  ['the main thread', COMMAND.slice(0, -1)],
+  ['a worker', []],
+])("what V8 has compiled of the command line's own files, with the guest on %s", (_, hostFlags) => {
+  const copy = folderWith({});
+  const cache = join(copy, '.cache');
+  cpSync(dirname(CLI), copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
+  const entries = () => (existsSync(cache) ? readdirSync(cache).sort() : []).map((name) => join(cache, name));
+  const run = () => {
+    const args = [...hostFlags, join(copy, 'cli.cjs'), '--memory=1', '-e', 'new Uint8Array(1e7)'];
+    return spawnSync(process.execPath, args, { encoding: 'utf8' }).stderr;
+  };
+  let usual;
 
-test("the command line's code cache is made by a run, and dropped when it is damaged or stale", () => {
-  const first = failureLine();
-  expect(first).toContain('--timeout');
-  const caches = readdirSync(join(copy, '.cache'));
-  expect(caches).toHaveLength(1);
+  test('is stored by the first two runs, and then left alone', () => {
+    usual = run();
+    expect(usual).toContain('--memory');
+    expect(entries()).toHaveLength(1);
+    expect(run()).toBe(usual);
+    const stats = entries().map((path) => statSync(path));
+    expect(stats.map(({ size }) => size > 100_000)).toEqual([true, true]);
+    expect(run()).toBe(usual);
+    expect(entries().map((path) => statSync(path).ino)).toEqual(stats.map(({ ino }) => ino));
+  });
 
-  truncateSync(join(copy, '.cache', caches[0]), 1000);
-  expect(failureLine()).toBe(first);
+  test('leaves no function of the engine to compile', () => {
+    const compiled = () => {
+      const args = ['--trace-wasm-compilation-times', ...hostFlags, join(copy, 'cli.cjs'), '-e', '1'];
+      return spawnSync(process.execPath, args, { encoding: 'utf8' }).stdout.includes('Compiled function');
+    };
+    expect([compiled(), compiled(), compiled()]).toEqual([true, true, false]);
+  });
 
-  // V8 itself would take the cache for any source of the same length.
-  const bundle = join(copy, 'cli-guest.cjs');
-  writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('"--timeout"', '"--TIMEOUT"'));
-  expect(failureLine()).toBe(first.replace('--timeout', '--TIMEOUT'));
+  test('is dropped when it is damaged', () => {
+    for (const path of entries()) truncateSync(path, 100_000);
+    expect([run(), run(), run()]).toEqual([usual, usual, usual]);
+  });
+
+  test('is dropped when its source changes, even to the same length', () => {
+    const bundle = join(copy, 'cli-guest.cjs');
+    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('"--memory"', '"--MEMORY"'));
+    expect(run()).toBe(usual.replace('--memory', '--MEMORY'));
+  });
 });

@@ -4,7 +4,7 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { CLI, minirt } from '../support/cli.js';
+import { CLI, COMMAND, minirt } from '../support/cli.js';
 import { folderWith } from '../support/folder.js';
 
 const BYTES = Buffer.from(Array.from({ length: 300_000 }, (_, index) => (index * 7 + (index >> 8)) & 255));
@@ -23,7 +23,7 @@ const cwd = folderWith({
   'busy.js': `process.stdin.setRawMode(false); console.log('spinning'); for (;;);`,
   'raw.js': `process.stdin.setRawMode(true); throw new Error('left raw')`,
 });
-const start = (code, options) => spawn(process.execPath, [CLI, '-e', code], options);
+const start = (code, options) => spawn(process.execPath, [...COMMAND, '-e', code], options);
 
 describe.concurrent('pipes and files', () => {
   test('every byte passes through pipes', async () => {
@@ -73,7 +73,7 @@ describe.concurrent('pipes and files', () => {
   });
 
   test('--timeout kills a program that is stuck reading a pipe', async () => {
-    const child = spawn(process.execPath, [CLI, '--timeout=300', '-e', 'fs.readSync(0, new Uint8Array(1))']);
+    const child = spawn(process.execPath, [...COMMAND, '--timeout=300', '-e', 'fs.readSync(0, new Uint8Array(1))']);
     expect(await text(child.stderr)).toMatch(/^minirt: ERR_MINIRT_TIME_LIMIT: .*--timeout.*\n$/);
   });
 
@@ -109,7 +109,7 @@ const hasScript = /util-linux/.test(spawnSync('script', ['--version']).stdout);
 describe.concurrent.skipIf(!hasScript)('a terminal', () => {
   /** Runs a shell command on a pseudo-terminal, and types `keys` once it has printed `cue`. */
   async function onTerminal(command, cue, keys) {
-    const env = { PATH: process.env.PATH, TERM: 'xterm-256color', SHELL: '/bin/sh', NODE: process.execPath, CLI };
+    const env = { PATH: process.env.PATH, TERM: 'xterm-256color', SHELL: '/bin/sh', CLI };
     const child = spawn('script', ['-qec', `stty cols 91 rows 17; ${command}`, '/dev/null'], { cwd, env });
     let screen = '';
     child.stdout.on('data', (bytes) => {
@@ -122,18 +122,18 @@ describe.concurrent.skipIf(!hasScript)('a terminal', () => {
   }
 
   test('has a size, colours and line editing', async () => {
-    const { status, screen } = await onTerminal('"$NODE" "$CLI" terminal.js', 'name? ', 'Zëx\x7f\x1b[Do\r');
+    const { status, screen } = await onTerminal('"$CLI" terminal.js', 'name? ', 'Zëx\x7f\x1b[Do\r');
     expect(screen).toContain('true,true,91,17 \x1b[33m1\x1b[39m');
     expect(screen).toContain('raw \x1b[33mtrue\x1b[39m got Zoë');
     expect(status).toBe(0);
   });
 
   test('Ctrl-C ends a busy loop', async () => {
-    expect((await onTerminal('exec "$NODE" "$CLI" busy.js', 'spinning', '\x03')).status).toBe(130);
+    expect((await onTerminal('exec "$CLI" busy.js', 'spinning', '\x03')).status).toBe(130);
   });
 
   test('is left as it was found', async () => {
-    const { screen } = await onTerminal('"$NODE" "$CLI" raw.js; stty -a');
+    const { screen } = await onTerminal('"$CLI" raw.js; stty -a');
     expect(screen).toMatch(/left raw.* icanon .* echo /s);
   });
 });

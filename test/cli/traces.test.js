@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { Tracer } from '../../runtime/core/trace.ts';
-import { CLI, minirt } from '../support/cli.js';
+import { COMMAND, minirt } from '../support/cli.js';
 import { projectWith } from '../support/project.js';
 import { inBothModes } from '../support/sandbox.js';
 
@@ -29,7 +29,7 @@ setImmediate(() => {
   process.nextTick(() => {});
 });`;
     const cwd = projectWith(context, { 'a.js': script });
-    const child = spawn(process.execPath, [CLI, '--trace-loop', 'a.js'], { cwd });
+    const child = spawn(process.execPath, [...COMMAND, '--trace-loop', 'a.js'], { cwd });
     context.onTestFinished(() => child.kill());
     const waiting = 'wait, kept alive by\n  setInterval 1000000 ms, from a.js:2\n  I/O handle in net, from a.js:3\n';
     let [stderr, trace] = ['', ''];

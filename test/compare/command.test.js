@@ -4,7 +4,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, test, vi } from 'vitest';
-import { CLI, minirt } from '../support/cli.js';
+import { COMMAND, minirt } from '../support/cli.js';
 import { projectWith } from '../support/project.js';
 
 const IS_MINIRT = 'process.execPath.endsWith("cli.cjs")';
@@ -98,7 +98,7 @@ same      u/deep/b.cjs
 
   test('an interrupted comparison leaves no process', async (context) => {
     const cwd = projectWith(context, { 'a.js': HANG });
-    const child = spawn(process.execPath, [CLI, 'compare', 'a.js'], { cwd });
+    const child = spawn(process.execPath, [...COMMAND, 'compare', 'a.js'], { cwd });
     await vi.waitFor(() => context.expect(pidsIn(cwd)).toHaveLength(3), 25_000);
     child.kill('SIGINT');
     context.expect(await once(child, 'exit')).toEqual([130, null]);

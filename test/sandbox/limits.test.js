@@ -122,9 +122,11 @@ inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
     ['proxies', 'let p = {}; for (let i = 0; i < 2e5; i++) p = new Proxy(p, {}); p.x'],
     ['a result', `${nested} deep`],
     ['host calls', '(function f() { echo({ get a() { f(); } }); })()'],
-  ])('deep nesting in %s is a RangeError or ends that sandbox', async (_, code) => {
+  ])('deep nesting in %s is a RangeError, or in a browser may end that sandbox', async (_, code) => {
     const error = await failureOf(code, { globals: { echo: () => {} } });
-    expect(!hasDeepStack && error.code === 'ERR_MINIRT_STACK_LIMIT' ? 'RangeError' : error.name).toBe('RangeError');
+    expect('document' in globalThis && error.code === 'ERR_MINIRT_STACK_LIMIT' ? 'RangeError' : error.name).toBe(
+      'RangeError',
+    );
     expect(await resultOf('1')).toBe(1);
   });
 });

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { CLI, COMMAND } from '../../tools/paths.ts';
 
-export const CLI = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url));
+export { CLI, COMMAND };
 
 /** Runs the built command line to its end. */
 export function minirt(args, { input = '', ...options } = {}) {
-  const child = spawn(process.execPath, ['--', CLI, ...args], options);
+  const child = spawn(process.execPath, [...COMMAND, ...args], options);
   const chunks = { stdout: [], stderr: [] };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => chunks[name].push(chunk));
   child.stdin.on('error', () => {}).end(input);

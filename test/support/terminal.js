@@ -6,10 +6,10 @@ import { CLI } from './cli.js';
 
 /** Runs minirt on a real pseudo-terminal, which util-linux's `script` provides. */
 export function openTerminal({ onTestFinished }, args, { cwd, env }) {
-  const command = `stty cols 200 rows 50; exec "$TEST_NODE" "$TEST_CLI" ${args}`;
+  const command = `stty cols 200 rows 50; exec "$TEST_CLI" ${args}`;
   const child = spawn('script', ['--quiet', '--return', '--flush', '--command', command, '/dev/null'], {
     cwd,
-    env: { ...process.env, SHELL: '/bin/sh', TERM: 'xterm', TEST_NODE: process.execPath, TEST_CLI: CLI, ...env },
+    env: { ...process.env, SHELL: '/bin/sh', TERM: 'xterm', TEST_CLI: CLI, ...env },
   });
   onTestFinished(() => child.kill());
   let screen = '';

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { CLI } from '../paths.ts';
 import { type Contender, interleave, type Row, timeOf } from './measure.ts';
 import { PEERS, peerFile } from './peers/load.ts';
@@ -15,6 +15,9 @@ const HELLO_THROUGH_PEER = `
 /** Runs a command, which gives its output, and returns a time. */
 type Measure = (run: () => string) => Promise<number> | number;
 
+/** minirt is started as users start it, by its first line, which must find this Node. */
+const PATH = dirname(process.execPath) + delimiter + process.env.PATH;
+
 const wallTime: Measure = (run) => timeOf(() => run() !== '', true);
 
 export async function* commandLine(): AsyncGenerator<Row> {
@@ -23,24 +26,30 @@ export async function* commandLine(): AsyncGenerator<Row> {
     writeFileSync(join(folder, name), code);
     return join(folder, name);
   };
-  const command = (name: string, args: string[], measure = wallTime, cache = () => folder): Contender => ({
+  const command = (
+    name: string,
+    [program = '', ...args]: string[],
+    measure = wallTime,
+    cache = () => folder,
+  ): Contender => ({
     name,
     sample() {
       // Extra certificates add a fixed time to each start of Node, which would flatter the ratios.
-      const env = { ...process.env, XDG_CACHE_HOME: cache(), NODE_EXTRA_CA_CERTS: undefined };
-      return measure(() => execFileSync(process.execPath, args, { cwd: PEERS, env, encoding: 'utf8' }));
+      const env = { ...process.env, XDG_CACHE_HOME: cache(), NODE_EXTRA_CA_CERTS: undefined, PATH };
+      return measure(() => execFileSync(program, args, { cwd: PEERS, env, encoding: 'utf8' }));
     },
   });
 
   const hello = script('hello.js', 'console.log("hello");');
-  const bareWorker = command('node, in a Worker', [
-    script('worker.js', `new (require('worker_threads').Worker)(${JSON.stringify(hello)})`),
-  ]);
-  const peer = command('@sebastianwessel/quickjs', ['--input-type=module', '-e', HELLO_THROUGH_PEER]);
+  const onWorker = command('minirt with `--timeout`', [CLI, '--timeout=60000', hello]);
+  const peer = command('@sebastianwessel/quickjs', [process.execPath, '--input-type=module', '-e', HELLO_THROUGH_PEER]);
   yield {
     title: '`minirt hello.js`',
     unit: 'ms',
-    figures: await interleave([command('minirt', [CLI, hello]), command('node', [hello]), bareWorker, peer], 40),
+    figures: await interleave(
+      [command('minirt', [CLI, hello]), command('node', [process.execPath, hello]), onWorker, peer],
+      40,
+    ),
     target: { rival: 'node', ratio: 1 / 1.6 },
   };
 
@@ -56,7 +65,10 @@ export async function* commandLine(): AsyncGenerator<Row> {
     yield {
       title: `Loading a 9 MB package again: ${part}`,
       unit: 'ms',
-      figures: await interleave([command('minirt', [CLI, load], measure), first, command('node', [load], measure)], 7),
+      figures: await interleave(
+        [command('minirt', [CLI, load], measure), first, command('node', [process.execPath, load], measure)],
+        7,
+      ),
       target: { rival: first.name, ratio: 5 },
     };
   }

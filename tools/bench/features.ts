@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CLI } from '../paths.ts';
+import { COMMAND } from '../paths.ts';
 import { type Row, summarise } from './measure.ts';
 import { loadMinirt } from './runtimes.ts';
 
@@ -39,7 +39,7 @@ async function timeInSandbox(thread: 'worker' | 'inline', file: string): Promise
 export async function* features(only: RegExp): AsyncGenerator<Row> {
   for (const file of readdirSync(join(HERE, 'features')).filter((name) => name.endsWith('.cjs') && only.test(name))) {
     const times = {
-      'command line': timeInProcess([CLI], file),
+      'command line': timeInProcess(COMMAND, file),
       node: timeInProcess([], file),
       worker: await timeInSandbox('worker', file),
       inline: await timeInSandbox('inline', file),

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
-import { CLI, ROOT } from '../paths.ts';
+import { COMMAND, ROOT } from '../paths.ts';
 import { markdownTable } from './report.ts';
 
 const SAMPLES = 6;
@@ -69,7 +69,7 @@ async function measure(...runtime: string[]) {
   }
 }
 
-const results = { minirt: await measure(CLI), Node: await measure() };
+const results = { minirt: await measure(...COMMAND), Node: await measure() };
 const heading = [
   'Runtime',
   'Requests a second',

@@ -1,5 +1,6 @@
 /** Every change that minirt makes to the shipped QuickJS binary. `test/engine` checks the behaviour of each. */
 import { Address, Context, Frame, hookAddress, Runtime } from '../../runtime/engine/layout.ts';
+import { checkStackInIterators, padRecursiveFrames } from './frames.ts';
 import { C, isObject, SP, UNDEFINED, UNINITIALIZED, wat } from './functions.ts';
 import { exposeInterface } from './interface.ts';
 import { closeAsyncIterators, reenterLongLoops } from './interpreter.ts';
@@ -7,7 +8,6 @@ import { pollByDistance, pollEverywhere } from './polling.ts';
 import type { WatModule } from './wat.ts';
 
 const HOOK_STACK_HEADROOM = 32 * 1024;
-const JSON_FRAME_BYTES = 160;
 const MIN_BYTES_BETWEEN_COLLECTIONS = 2 << 20;
 
 /** As shipped every allocation counts as 8 bytes, so no limit holds and the cycle collector hardly ever runs. */
@@ -226,16 +226,6 @@ function askHostForTimeZone(module: WatModule): void {
   module.patch(C.set_date_fields, `(call ${C.getTimezoneOffset} `, '(call $offsetOfLocalTime ');
 }
 
-/**
- * `JSON.stringify` looks for a cycle by searching all the levels above it. Its frame is so small that a deep value would
- * spend minutes on that before the stack ran out.
- */
-function boundJsonDepth(module: WatModule): void {
-  for (const move of [`(i32.sub (global.get ${SP})`, '(i32.add (local.get $15)']) {
-    module.patch(C.js_json_to_str, `${move} (i32.const 16))`, `${move} (i32.const ${JSON_FRAME_BYTES}))`);
-  }
-}
-
 export const EDITS: ((module: WatModule) => void)[] = [
   pollEverywhere,
   countRealSizes,
@@ -248,9 +238,10 @@ export const EDITS: ((module: WatModule) => void)[] = [
   leaveModuleLoadingToGuest,
   allowBytecode,
   askHostForTimeZone,
-  boundJsonDepth,
   reenterLongLoops,
   closeAsyncIterators,
   pollByDistance,
+  checkStackInIterators,
+  padRecursiveFrames,
   exposeInterface,
 ];

@@ -47,6 +47,19 @@ export class WatModule {
     this.#functions.set(name, `(func ${name} ${definition})`);
   }
 
+  /** Runs `before` and `after` around each call of a function that has a result. */
+  surround(name: string, before: string, after: string): void {
+    const [, parameters = '', type] =
+      /^ ?\(func \S+((?: \(param [^)]*\))*) \(result (\w+)\)/.exec(this.#body(name)) ?? [];
+    if (type === undefined) throw new Error(`${name} has no result`);
+    const args = parameters.replace(/\(param (\S+) \w+\)/g, '(local.get $1)');
+    const call = `(local.set $result (call ${name}.original ${args}))`;
+    this.replace(
+      name,
+      `${parameters} (result ${type}) (local $result ${type}) ${before} ${call} ${after} (local.get $result)`,
+    );
+  }
+
   editAll(edit: (body: string, name: string) => string): void {
     for (const [name, body] of this.#functions) this.#functions.set(name, edit(body, name));
   }

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { CLI, DIST, ROOT } from '../paths.ts';
+import { COMMAND, DIST, ROOT } from '../paths.ts';
 
 const USAGE = `Usage: npm run packages -- [--node PATH] [PACKAGE...]
   --node PATH  the Node 24 to compare with, if that is not the one running this`;
@@ -74,7 +74,7 @@ for (const file of jobs) {
   const expected = runProgram(values.node, [job]);
   const problems = Object.entries({
     Node: expected.stdout === '' ? `no output\n${expected.stderr}` : difference(expected, expected),
-    'command line': difference(expected, runProgram(process.execPath, [CLI, job])),
+    'command line': difference(expected, runProgram(process.execPath, [...COMMAND, job])),
     sandbox: difference(expected, await runInSandbox(job)),
   }).filter(([, problem]) => problem !== undefined);
   if (problems.length === 0) passes++;

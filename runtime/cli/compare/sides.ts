@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { HOST_FLAGS } from '#platform/host-flags';
 import type { Refusal } from '../../core/trace.ts';
 import { REFUSALS_VARIABLE } from '../refusals.ts';
 import type { Outcome } from './outcome.ts';
@@ -54,8 +55,7 @@ export async function runMinirt(
     const outcome = await runCommand({
       ...command,
       program: process.execPath,
-      // Without the `--`, Node would act on an `--env-file` anywhere in the line.
-      args: ['--', cli, ...options.minirtFlags, ...grants, ...command.args],
+      args: [...HOST_FLAGS, cli, ...options.minirtFlags, ...grants, ...command.args],
       executable: cli,
       env: { [REFUSALS_VARIABLE]: log },
     });

@@ -2,6 +2,7 @@ import type { ChildProcess, SpawnOptions, SpawnSyncOptions, SpawnSyncReturns } f
 import { unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
 import { SERIALIZATION_VARIABLE } from './channel.ts';
+import { HOST_FLAGS } from './host-flags.ts';
 import { sendSignal } from './process.ts';
 
 const SIGKILL = 9;
@@ -22,7 +23,7 @@ function resolve<Options extends SpawnOptions>({ file, args, options }: Command<
   const script = builtin('url').fileURLToPath(new URL('cli.cjs', import.meta.url));
   const env =
     options.serialization === 'advanced' ? { ...options.env, [SERIALIZATION_VARIABLE]: 'advanced' } : options.env;
-  return [process.execPath, ['--', script, ...args], { ...options, env }];
+  return [process.execPath, [...HOST_FLAGS, script, ...args], { ...options, env }];
 }
 
 export const spawn = (command: Command<SpawnOptions>): HostChild => builtin('child_process').spawn(...resolve(command));

@@ -1,4 +1,4 @@
-/** The channel from the command line's guest thread to the main thread, for what Node lets only that thread do. */
+/** What Node lets only the main thread do, for the command line's guest. On a worker it asks by message. */
 import type { Worker } from 'node:worker_threads';
 import { errorData, unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
@@ -9,21 +9,29 @@ type Request = [service: keyof Services, args: unknown[], answered?: Int32Array]
 type Services = ReturnType<typeof servicesFor>;
 export type IdSetter = 'setuid' | 'seteuid' | 'setgid' | 'setegid' | 'setgroups' | 'initgroups';
 
+interface Command {
+  /** Runs another command line in the guest's place. */
+  restart(args: string[]): void;
+  optimise(): void;
+}
+
 const ANSWER = 'answer';
 const INTERRUPTED = 130;
+const EXIT_GRACE_MS = 10;
 
-function servicesFor(publish: Publish, restart: (args: string[]) => void) {
+function servicesFor(publish: Publish, { restart, optimise }: Command, exit: (code: number) => void) {
   const relaySignal = (signal: string) => publish(signal);
-  let interruptFlag: Int32Array;
+  let interruptFlag: Int32Array | undefined;
   const interrupt = () => {
     // If the last one is still unseen, the guest is where it cannot be stopped, and the user needs a way out.
-    if (Atomics.exchange(interruptFlag, 0, 1) === 1) process.exit(INTERRUPTED);
+    if (interruptFlag !== undefined && Atomics.exchange(interruptFlag, 0, 1) === 1) process.exit(INTERRUPTED);
     publish('interrupt');
   };
   let channel: Channel | undefined;
-  let onExit: (code: number) => void = process.exit;
+  let onExit = exit;
   return {
     exit: (code: number) => onExit(code),
+    optimise,
     /** Node can replace the process with any program from 22.15 on. minirt needs only a new guest. */
     replace(file: string | undefined, args: string[], env: Record<string, string>, cwd: string) {
       if (file !== undefined && process.execve === undefined)
@@ -34,7 +42,7 @@ function servicesFor(publish: Publish, restart: (args: string[]) => void) {
       Object.assign(process.env, env);
       onExit = () => restart(args.slice(1));
     },
-    /** An exit would wait for the guest's thread. */
+    /** An exit would wait for the system call that the guest is in. */
     killAfter(delayMs: number, notice: string) {
       setTimeout(() => {
         builtin('fs').writeSync(2, notice);
@@ -49,7 +57,7 @@ function servicesFor(publish: Publish, restart: (args: string[]) => void) {
     setId: (setter: IdSetter, args: unknown[]) => void (process[setter] as (...args: unknown[]) => void)(...args),
     watchSignal: (signal: string) => void process.on(signal, relaySignal),
     unwatchSignal: (signal: string) => void process.off(signal, relaySignal),
-    watchInterrupts(flag: Int32Array) {
+    watchInterrupts(flag: Int32Array | undefined) {
       interruptFlag = flag;
       process.on('SIGINT', interrupt);
     },
@@ -63,10 +71,11 @@ function servicesFor(publish: Publish, restart: (args: string[]) => void) {
   };
 }
 
-/** Called on the main thread. `start` runs another command line in the guest's place. */
-export function serveWorker(worker: Worker, start: (args: string[]) => void): void {
+/** Called on the main thread. */
+export function serveWorker(worker: Worker, command: Command): void {
   const publish: Publish = (...message) => worker.postMessage(message);
-  const services = servicesFor(publish, (args) => worker.terminate().then(() => start(args)));
+  const restart = (args: string[]) => worker.terminate().then(() => command.restart(args));
+  const services = servicesFor(publish, { ...command, restart }, process.exit);
   worker.on('message', ([service, args, answered]: Request) => {
     const serve = () => Reflect.apply(services[service], undefined, args);
     if (answered === undefined) return serve();
@@ -83,6 +92,22 @@ export function serveWorker(worker: Worker, start: (args: string[]) => void): vo
 const subscribers = new Map<string, (...args: any[]) => void>();
 const deliver = ([topic, ...args]: [string, ...unknown[]]): void => subscribers.get(topic)?.(...args);
 
+/** Set if the guest runs on the main thread itself. */
+let ownServices: Services | undefined;
+
+/**
+ * From Node 24 on, `process.exit` can hang for ever if V8 is compiling in the background (nodejs/node#54918), which
+ * after a guest's run is likely. So the loop is left to run out, unless the guest left something that holds it.
+ */
+function exitWhenIdle(code: number): void {
+  process.exitCode = code;
+  setTimeout(process.exit, EXIT_GRACE_MS).unref();
+}
+
+export function serveThisThread(command: Command): void {
+  ownServices = servicesFor((...message) => process.nextTick(deliver, message), command, exitWhenIdle);
+}
+
 function port() {
   const { parentPort } = builtin('worker_threads');
   if (parentPort === null) throw new Error("Only the command line's guest thread has a channel to the main thread");
@@ -90,7 +115,8 @@ function port() {
 }
 
 export function tellMainThread<S extends keyof Services>(service: S, ...args: Parameters<Services[S]>): void {
-  port().postMessage([service, args] satisfies Request);
+  if (ownServices !== undefined) askMainThread(service, ...args);
+  else port().postMessage([service, args] satisfies Request);
 }
 
 /** Waits for the answer. The main thread runs nothing else, so it comes at once. */
@@ -98,6 +124,7 @@ export function askMainThread<S extends keyof Services>(
   service: S,
   ...args: Parameters<Services[S]>
 ): ReturnType<Services[S]> {
+  if (ownServices !== undefined) return Reflect.apply(ownServices[service], undefined, args);
   const answered = new Int32Array(new SharedArrayBuffer(4));
   port().postMessage([service, args, answered] satisfies Request);
   Atomics.wait(answered, 0, 0);
@@ -112,7 +139,7 @@ export function askMainThread<S extends keyof Services>(
 
 /** Replaces the topic's subscriber, and returns a function that removes this one. */
 export function subscribe(topic: string, subscriber: (...args: any[]) => void): () => void {
-  if (port().listenerCount('message') === 0) port().on('message', deliver);
+  if (ownServices === undefined && port().listenerCount('message') === 0) port().on('message', deliver);
   subscribers.set(topic, subscriber);
   return () => subscribers.get(topic) === subscriber && subscribers.delete(topic);
 }

@@ -62,16 +62,6 @@ export function watchSignal(signal: string, onSignal: () => void): () => void {
   };
 }
 
-/** Like `watchSignal` for SIGINT, but it also sets `flag`, which a busy guest can see. */
-export function watchInterrupts(flag: Int32Array, onInterrupt: () => void): () => void {
-  askMainThread('watchInterrupts', flag);
-  const unsubscribe = subscribe('interrupt', onInterrupt);
-  return () => {
-    unsubscribe();
-    askMainThread('unwatchInterrupts');
-  };
-}
-
 /** The channel to the process that forked this one. Node gives it to the main thread. */
 export function parentChannel(serialization: Serialization, onEvent: OnChannelEvent): Channel {
   const sending: OnSent[] = [];

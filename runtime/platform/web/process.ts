@@ -5,5 +5,4 @@ export const setId = needsMachine('Changing user or group');
 export const replaceProcess = needsMachine('process.execve');
 export const sendSignal = needsMachine('process.kill');
 export const watchSignal = needsMachine('A signal');
-export const watchInterrupts = needsMachine('Ctrl-C');
 export const parentChannel = needsMachine('process.send');

@@ -1,3 +1,4 @@
+import { steadyTime } from '#platform/clock';
 import type { Supervisor } from '../../core/budget.ts';
 import type { AnyFunction } from '../../core/clone.ts';
 import { DISPOSED, disposed, Halt } from '../../core/errors.ts';
@@ -78,7 +79,7 @@ export class HostedSandbox extends Peer implements Supervisor {
   }
 
   poll(): Halt | undefined {
-    if (this.#output.length > 0 && performance.now() - this.#lastOutputAt > OUTPUT_INTERVAL_MS) this.#flush();
+    if (this.#output.length > 0 && steadyTime() - this.#lastOutputAt > OUTPUT_INTERVAL_MS) this.#flush();
     return this.#context.board?.isStopped(this.#ticket, this.guest)
       ? new Halt(DISPOSED, 'The sandbox has ended')
       : undefined;
@@ -132,7 +133,7 @@ export class HostedSandbox extends Peer implements Supervisor {
     const chunks = this.#output;
     if (chunks.length === 0) return;
     this.#output = [];
-    this.#lastOutputAt = performance.now();
+    this.#lastOutputAt = steadyTime();
     this.#send(['output', this.guest, chunks]);
   }
 

@@ -1,3 +1,4 @@
+import { steadyTime } from '#platform/clock';
 import { QUICK_ANSWER_MS } from '../../core/waiting.ts';
 
 const Word = { round: 0, totalLength: 1 } as const;
@@ -42,13 +43,13 @@ export class Mailbox {
     for (let received = 0; answer === undefined || received < answer.length; received += PART_BYTES) {
       this.#round = (this.#round + 1) | 0;
       ask(this.#round, answer === undefined);
-      const sleepAt = performance.now() + QUICK_ANSWER_MS;
+      const sleepAt = steadyTime() + QUICK_ANSWER_MS;
       for (
         let seen = Atomics.load(this.#words, Word.round);
         seen !== this.#round;
         seen = Atomics.load(this.#words, Word.round)
       ) {
-        if (performance.now() < sleepAt) continue;
+        if (steadyTime() < sleepAt) continue;
         if (Atomics.wait(this.#words, Word.round, seen, WAIT_SLICE_MS) === 'timed-out') checkTime();
       }
       answer ??= new Uint8Array(this.#words[Word.totalLength] as number);

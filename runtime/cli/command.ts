@@ -1,0 +1,65 @@
+/** What the main thread does with a command line, whichever thread then runs the guest. */
+import { writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { readAsset } from '#platform/assets';
+import { SERIALIZATION_VARIABLE } from '#platform/channel';
+import manifest from '../../package.json' with { type: 'json' };
+import {
+  type CommandLine,
+  environmentWords,
+  helpText,
+  parseCommandLine,
+  USAGE_ERROR,
+  UsageError,
+} from './arguments.ts';
+import type { MachineCode } from './machine-code.ts';
+import { compileEngine } from './tiering.ts';
+
+const INTERNAL_ERROR = 70;
+
+export interface Job extends CommandLine {
+  execPath: string;
+}
+
+export interface LoadedEngine {
+  module: WebAssembly.Module;
+  isOptimised: boolean;
+}
+
+export function loadEngine(machineCode: MachineCode): LoadedEngine {
+  const wasm = readAsset('engine.wasm');
+  const cached = machineCode.load(wasm);
+  return { module: cached ?? compileEngine(wasm), isOptimised: cached !== undefined };
+}
+
+/** What the process that started this one asked for by other means than arguments. */
+function flagsFromParent(): CommandLine['flags'] {
+  const flags: CommandLine['flags'] = {};
+  if (process.connected) flags.channel = process.env[SERIALIZATION_VARIABLE] ?? 'json';
+  delete process.env[SERIALIZATION_VARIABLE];
+  if (!/(^|[/\\])node(js|\.exe)?$/.test(process.argv0)) flags.argv0 = process.argv0;
+  return flags;
+}
+
+export function reportOwnFault(error: unknown): void {
+  writeSync(2, `minirt: ${(error as Error).stack}\n`);
+  process.exit(INTERNAL_ERROR);
+}
+
+/** Calls `run` unless the command needs no guest. */
+export function obey(args: string[], run: (job: Job) => void): void {
+  let commandLine: CommandLine;
+  try {
+    commandLine = parseCommandLine(args, environmentWords(process.env.NODE_OPTIONS));
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    writeSync(2, `minirt: ${error.message}\n`);
+    process.exitCode = USAGE_ERROR;
+    return;
+  }
+  const { flags } = commandLine;
+  if (args[0] === 'compare') require('./compare.cjs');
+  else if (flags.help) writeSync(1, helpText());
+  else if (flags.version) writeSync(1, `v${manifest.version}\n`);
+  else run({ ...commandLine, flags: { ...flags, ...flagsFromParent() }, execPath: join(__dirname, 'cli.cjs') });
+}

@@ -1,0 +1,155 @@
+/** Runs the command line's guest, on the main thread or on a worker. */
+
+import { resolve } from 'node:path';
+import { readAsset } from '#platform/assets';
+import { steadyTime } from '#platform/clock';
+import { ctrlCForMainThread, ctrlCForWorker } from '#platform/ctrl-c';
+import { serveThisThread, tellMainThread } from '#platform/main-thread';
+import { kindOfDescriptor, realStdio } from '#platform/stdio';
+import { guestStackBytes } from '#platform/threads';
+import { afterWaitingCalls, hasWaitingCalls } from '#platform/waiting-calls';
+import type { CtrlC } from '../core/ctrl-c.ts';
+import type { Coded, Halt } from '../core/errors.ts';
+import { Library } from '../core/library.ts';
+import { limitReached } from '../core/limits.ts';
+import { MAIN_THREAD_STACK_BYTES } from '../core/stack.ts';
+import { traced } from '../core/trace.ts';
+import { Engine } from '../engine/engine.ts';
+import { bootstrap } from '../sandbox/bootstrap.ts';
+import { Environment, Exit } from '../sandbox/environment.ts';
+import { USAGE_ERROR } from './arguments.ts';
+import type { CodeCache } from './code-cache.ts';
+import { type Job, type LoadedEngine, loadEngine, obey, reportOwnFault } from './command.ts';
+import { openCompileCache } from './compile-cache.ts';
+import { MachineCode } from './machine-code.ts';
+import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
+import { refusalLog } from './refusals.ts';
+import { prepareCompiler, withFullBudget } from './tiering.ts';
+import { tracerFor } from './traces.ts';
+
+interface Thread {
+  engine: LoadedEngine;
+  cache: CodeCache;
+  stackBytes: number;
+  ctrlC: CtrlC;
+}
+
+/** How long after `--timeout` a guest that is stuck in a system call, such as a read of its input, is killed. */
+const TIMEOUT_GRACE_MS = 1000;
+
+/** How long after a limit an asynchronous call, such as the opening of a FIFO, may hold up the exit. */
+const WAITING_CALL_GRACE_MS = 100;
+
+const randomWord = (): number => Math.random() * 2 ** 32;
+
+/** The module of `lib/internal/main` that does what the command line asks. */
+function mainFor({ flags, operands }: Job, script: string | undefined): string {
+  if (flags.interactive && script === undefined) return 'repl';
+  if (flags.eval !== undefined) return 'eval';
+  if (flags.check) return 'check';
+  if (script !== undefined) return 'run_file';
+  return operands.length === 0 && kindOfDescriptor(0) === 'terminal' ? 'repl' : 'stdin';
+}
+
+function scriptOf({ flags, operands: [first] }: Job): string | undefined {
+  return flags.eval !== undefined || first === undefined || first === '-' ? undefined : resolve(first);
+}
+
+function exit(reason: Halt, beforeExit: () => void): void {
+  try {
+    beforeExit();
+    if (reason instanceof Exit) return;
+    const message = reason.message.replace('limits.timeMs', '--timeout').replace('limits.memoryMb', '--memory');
+    realStdio.write(2, `minirt: ${reason.code}: ${message}\n`);
+  } finally {
+    const leave = () => tellMainThread('exit', reason instanceof Exit ? reason.exitCode : 1);
+    if (!hasWaitingCalls()) leave();
+    else {
+      // An exit would block the main thread, which must stay free to kill the process.
+      if (!(reason instanceof Exit)) tellMainThread('killAfter', WAITING_CALL_GRACE_MS, '');
+      afterWaitingCalls().then(leave);
+    }
+  }
+}
+
+function start(job: Job, { engine: { module, isOptimised }, cache, stackBytes, ctrlC }: Thread): void {
+  const { flags, operands } = job;
+  const script = scriptOf(job);
+  const limits = limitsFor(flags);
+  const library = new Library(readAsset);
+  const onRefusal = refusalLog();
+  if (onRefusal !== undefined && flags.permission) flags['watch-variables'] = true;
+  const tracer = tracerFor(flags);
+  const newEngine = () => new Engine(module);
+  const engine = traced(tracer, 'boot', 'create an engine', isOptimised ? newEngine : () => withFullBudget(newEngine));
+  if (flags['no-snapshot']) bootstrap(engine, library, tracer);
+  else traced(tracer, 'boot', 'restore the heap image', () => engine.restore(readAsset('image.bin')));
+  engine.seedRandom(randomWord(), randomWord());
+  const env = new Environment(engine, {
+    library,
+    compileCache: flags.permission ? undefined : openCompileCache(library),
+    launch: {
+      argv: [job.execPath, ...(script === undefined ? operands : [script, ...operands.slice(1)])],
+      execArgv: job.execArgv,
+      env: variablesFor(flags),
+      cwd: process.cwd(),
+      timeZone: undefined,
+      flags,
+    },
+    grants: { ...grantsFor(flags), onRefusal },
+    tracer,
+    ctrlC,
+    limits,
+    stdio: realStdio,
+    fileSystem: filesFor(flags, script),
+    stackBytes,
+    onIdle() {
+      traced(tracer, 'callback', 'beforeExit', () => engine.callHook('idle', [false]));
+      if (!env.loop.isAlive) traced(tracer, 'callback', 'exit', () => engine.callHook('idle', [true]));
+    },
+    onEnd: (reason) =>
+      exit(reason, () => {
+        cache.save();
+        // Not in a first run, which may be the only one that this copy ever has, nor under a time limit.
+        if (cache.wasFound && limits.timeMs === Infinity) tellMainThread('optimise');
+      }),
+  });
+  if (!isOptimised) prepareCompiler(engine);
+  if (limits.timeMs + TIMEOUT_GRACE_MS < 2 ** 31) {
+    // Here the limit covers the whole run, waiting included.
+    env.budget.callDeadline = steadyTime() + limits.timeMs;
+    setTimeout(() => env.end(limitReached(limits, 'timeMs')), limits.timeMs);
+    const notice = 'minirt: ERR_MINIRT_TIME_LIMIT: The program was killed in a system call (--timeout)\n';
+    tellMainThread('killAfter', limits.timeMs + TIMEOUT_GRACE_MS, notice);
+  }
+  traced(tracer, 'boot', 'hand over to the program', () => {});
+  env.runTurn(() => traced(tracer, 'callback', 'main script', () => env.start(mainFor(job, script))));
+}
+
+function run(job: Job, thread: Thread): void {
+  try {
+    start(job, thread);
+  } catch (error) {
+    if ((error as Coded).code !== 'ERR_INVALID_ARG_VALUE') throw error;
+    realStdio.write(2, `minirt: ${(error as Coded).message}\n`);
+    tellMainThread('exit', USAGE_ERROR);
+  }
+}
+
+export const runOnWorker = (job: Job, engine: LoadedEngine, cache: CodeCache): void =>
+  run(job, { engine, cache, stackBytes: guestStackBytes(), ctrlC: ctrlCForWorker() });
+
+/** `restart` runs the command line that `process.execve` puts in this one's place. */
+export function startOnMainThread(args: string[], cache: CodeCache, restart: (args: string[]) => void): void {
+  obey(args, (job) => {
+    process.on('uncaughtException', reportOwnFault);
+    const machineCode = new MachineCode();
+    serveThisThread({ restart, optimise: () => machineCode.makeIfMissing() });
+    run(job, {
+      engine: loadEngine(machineCode),
+      cache,
+      stackBytes: MAIN_THREAD_STACK_BYTES,
+      ctrlC: ctrlCForMainThread,
+    });
+  });
+}

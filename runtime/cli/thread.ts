@@ -1,0 +1,42 @@
+/** The main thread of a command line whose guest runs on a worker, which can be given a deep stack on any system. */
+import { writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
+import { HOST_FLAGS, STACK_FLAG } from '#platform/host-flags';
+import { serveWorker } from '#platform/main-thread';
+import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
+import { type Job, type LoadedEngine, loadEngine, obey, reportOwnFault } from './command.ts';
+import { MachineCode } from './machine-code.ts';
+
+const DEFAULT_STACK_KB = process.arch === 'arm64' ? 864 : 984;
+
+// A worker boots from Node's own code cache only while V8's flags are at their defaults.
+if (process.execArgv.includes(STACK_FLAG)) {
+  setFlagsFromString(`--stack-size=${DEFAULT_STACK_KB} --no-allow-natives-syntax`);
+  process.execArgv = process.execArgv.filter((flag) => !HOST_FLAGS.includes(flag));
+}
+
+const machineCode = new MachineCode();
+/** Kept for the next guest that `process.execve` starts. */
+let engine: LoadedEngine | undefined;
+
+/** A worker takes a while to boot, so it is started first and the rest is done meanwhile. */
+function runWorker(job: Job): void {
+  const worker = new Worker(join(__dirname, 'cli-worker.cjs'), {
+    resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
+    env: SHARE_ENV,
+    trackUnmanagedFds: false,
+    // Otherwise Node opens this thread's streams, which takes time and makes the descriptors non-blocking.
+    stdout: true,
+    stderr: true,
+  });
+  engine ??= loadEngine(machineCode);
+  worker.postMessage([job, engine]);
+  serveWorker(worker, { restart: startOnWorker, optimise: () => machineCode.makeIfMissing() });
+  worker.stdout.on('data', (bytes) => writeSync(1, bytes));
+  worker.stderr.on('data', (bytes) => writeSync(2, bytes));
+  worker.on('error', reportOwnFault);
+}
+
+export const startOnWorker = (args: string[]): void => obey(args, runWorker);

@@ -1,0 +1,1 @@
+export const steadyTime = (): number => performance.now();

@@ -1,0 +1,54 @@
+/**
+ * The engine watches only its C stack, but each call also takes from the thread's own, and an overflow of that ends the
+ * guest. These edits keep every recursion within the ratio between the two that `runtime/core/stack.ts` relies on.
+ */
+import { Context, Runtime } from '../../runtime/engine/layout.ts';
+import { C, SP, wat } from './functions.ts';
+import type { WatModule } from './wat.ts';
+
+/** Bytes to add to the C frame of one function in each cycle that needs it, measured in both of V8's compilers. */
+const PADDING: Partial<Record<keyof typeof C, number>> = {
+  json_parse_value: 64,
+  internalize_json_property: 64,
+  // More than the ratio needs. It searches all the levels above it for a cycle, which for a deep value took minutes.
+  js_json_to_str: 144,
+  JS_FlattenIntoArray: 48,
+  JS_IteratorNext2: 96,
+  js_call_bound_function: 64,
+  JS_CallConstructorInternal: 48,
+  js_call_c_function: 48,
+  JS_IsInstanceOf: 48,
+  JS_ToPrimitiveFree: 128,
+  async_func_resume: 64,
+  js_parse_assign_expr2: 48,
+  js_parse_expr_binary: 64,
+  js_parse_unary: 64,
+  js_parse_postfix_expr: 112,
+  js_parse_function_decl2: 144,
+  re_parse_disjunction: 48,
+  js_proxy_call: 80,
+  js_proxy_define_own_property: 128,
+  js_proxy_delete_property: 64,
+  js_proxy_get: 48,
+  js_proxy_get_own_property: 64,
+  js_proxy_get_own_property_names: 64,
+  js_proxy_get_prototype: 64,
+  js_proxy_has: 32,
+  js_proxy_is_extensible: 32,
+  js_proxy_prevent_extensions: 48,
+  js_proxy_set_prototype: 64,
+};
+
+export function padRecursiveFrames(module: WatModule): void {
+  for (const [name, bytes] of Object.entries(PADDING)) {
+    const move = (way: string) => `(global.set ${SP} (i32.${way} (global.get ${SP}) (i32.const ${bytes})))`;
+    module.surround(C[name as keyof typeof C], move('sub'), move('add'));
+  }
+}
+
+/** One built-in iterator calls the next by a short cut that has no check. Near the limit it now goes the long way. */
+export function checkStackInIterators(module: WatModule): void {
+  const limit = wat`(i32.load offset=${Runtime.stackLimit} (i32.load offset=${Context.runtime} %0))`;
+  const shortCut = '(local.set $8 (call_indirect';
+  module.patch(C.JS_IteratorNext2, shortCut, wat`(br_if $block (i32.lt_u %6 ${limit})) ${shortCut}`);
+}
