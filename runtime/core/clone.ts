@@ -60,6 +60,9 @@ export function isDenseArray(value: object): value is unknown[] {
   return !value.includes(undefined) || value.flat(0).length === value.length;
 }
 
+/** An array to fill from the start. An empty one would grow straight to 17 places, which for many short lists adds up. */
+export const listFor = (length: number): unknown[] => (length < 17 ? new Array(length) : []);
+
 export const isArrayBuffer = (value: object): value is ArrayBuffer => tagOf(value) === 'ArrayBuffer';
 
 /** Sets an own property whatever its name: `__proto__` stays data. */

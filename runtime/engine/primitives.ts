@@ -1,5 +1,5 @@
 /** Numbers, strings, BigInts and bytes, read from and written to guest memory without loss. */
-import { readCodeUnits, writeCodeUnits } from '#platform/text';
+import { isWide, readText, writeText } from '../core/code-units.ts';
 import type { Heap } from './heap.ts';
 import {
   ArrayBufferData,
@@ -17,10 +17,6 @@ import type { Atom, Pointer, Slot } from './wasm.ts';
 
 const float = new Float64Array(1);
 const floatWords = new Int32Array(float.buffer);
-/** Below this, a loop is quicker than a call into the host's native code. */
-const SHORT_STRING = 12;
-const SHORT_WRITE = 64;
-const WIDE_CHARACTER = /[^\0-\xff]/;
 const ELEMENT_SIZES = [1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8];
 
 export function readFloat(heap: Heap, slot: Slot): number {
@@ -43,11 +39,7 @@ export function writeNumber(heap: Heap, slot: Slot, value: number): void {
 
 export function readString(heap: Heap, string: Pointer): string {
   const header = heap.word(string + Text.length);
-  const start = string + Text.characters;
-  if (header < 0 || header > SHORT_STRING) return readCodeUnits(heap.bytes, start, header & 0x7fffffff, header < 0);
-  let text = '';
-  for (let index = 0; index < header; index++) text += String.fromCharCode(heap.bytes[start + index] as number);
-  return text;
+  return readText(heap.bytes, string + Text.characters, header & 0x7fffffff, header < 0);
 }
 
 /** A rope is flattened in the guest, where its full length counts against the memory limit. */
@@ -59,12 +51,6 @@ export function readRope(heap: Heap, slot: Slot): string {
   return text;
 }
 
-function isWide(text: string): boolean {
-  if (text.length > SHORT_WRITE) return WIDE_CHARACTER.test(text);
-  for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 0xff) return true;
-  return false;
-}
-
 export function writeString(heap: Heap, slot: Slot, text: string): void {
   const { length } = text;
   const wide = isWide(text);
@@ -72,8 +58,7 @@ export function writeString(heap: Heap, slot: Slot, text: string): void {
   if (string === 0) throw new RangeError('Invalid string length');
   const start = string + Text.characters;
   const { bytes } = heap;
-  if (wide || length > SHORT_WRITE) writeCodeUnits(bytes, start, text, wide);
-  else for (let index = 0; index < length; index++) bytes[start + index] = text.charCodeAt(index);
+  writeText(bytes, start, text, wide);
   if (!wide) bytes[start + length] = 0;
   heap.set(slot, string, Tag.string);
 }

@@ -1,4 +1,15 @@
-import { fill, MAX_DEPTH, notCloneable, type References, revive, setOwn, toBuffer, tooDeep } from '../core/clone.ts';
+import {
+  fill,
+  listFor,
+  MAX_DEPTH,
+  notCloneable,
+  type References,
+  revive,
+  setOwn,
+  toBuffer,
+  tooDeep,
+} from '../core/clone.ts';
+import { CopyNotes } from '../core/copy-source.ts';
 import type { Heap } from './heap.ts';
 import {
   ClassId,
@@ -64,6 +75,7 @@ export class Reader {
   /** Each object here is retained until `finish`, so that its address cannot come to mean another. */
   readonly #seen = new Map<Pointer, unknown>();
   readonly #shapes = new Map<Pointer, Field[]>();
+  readonly #notes = new CopyNotes();
   #shapesValidAt = -1;
   #bytes = 0;
   #nextCheck = BYTES_BETWEEN_CHECKS;
@@ -90,7 +102,10 @@ export class Reader {
     // An object with one owner cannot be met again, and most have only one.
     const isShared = this.#keepsIdentity && heap.word(object) > 1;
     this.#spend(OBJECT_BYTES);
-    if (isShared && this.#seen.has(object)) return this.#seen.get(object);
+    if (isShared && this.#seen.has(object)) {
+      this.#notes.noteIrregular();
+      return this.#seen.get(object);
+    }
     if (depth > MAX_DEPTH) throw tooDeep();
     const held = heap.pushObject(object);
     if (holder !== 0 && heap.classOfObject(object) > ClassId.array) heap.pushCopy(holder);
@@ -100,6 +115,7 @@ export class Reader {
   }
 
   finish(): void {
+    if (this.#keepsIdentity) this.#notes.finish();
     const heap = this.#heap;
     for (const object of this.#seen.keys()) {
       const slot = heap.push();
@@ -132,7 +148,11 @@ export class Reader {
       const fields = this.#fieldsOf(heap.word(object + JSObject.shape));
       if (fields !== undefined) return this.#readFields(slot, fields, this.#remember(slot, isShared, {}), depth);
     } else if (classId === ClassId.array && this.#isDense(object)) {
-      return this.#readElements(slot, this.#remember(slot, isShared, []), depth);
+      return this.#readElements(
+        slot,
+        this.#remember(slot, isShared, listFor(heap.word(object + JSObject.elementCount))),
+        depth,
+      );
     } else if (classId === ClassId.arrayBuffer || classId === ClassId.sharedArrayBuffer) {
       return this.#remember(slot, isShared, this.#copyBytes(slot));
     }
@@ -209,12 +229,11 @@ export class Reader {
     const heap = this.#heap;
     const array = heap.word(slot);
     for (let index = 0, length = heap.word(array + JSObject.elementCount); index < length; index++) {
-      copy.push(
-        this.#hasElement(array, index)
-          ? this.read(heap.word(array + JSObject.elements) + index * VALUE_SIZE, depth)
-          : this.#readProperty(slot, index | INDEX_ATOM_FLAG, depth),
-      );
+      copy[index] = this.#hasElement(array, index)
+        ? this.read(heap.word(array + JSObject.elements) + index * VALUE_SIZE, depth)
+        : this.#readProperty(slot, index | INDEX_ATOM_FLAG, depth);
     }
+    this.#notes.noteList(copy);
     return copy;
   }
 
@@ -228,6 +247,7 @@ export class Reader {
     // One function is a different reference for each holder.
     const copy = this.#remember(slot, isShared && kind !== 'Function', revive(kind, part(1), this.#references));
     const body = part(2);
+    if (body !== undefined || Array.isArray(copy)) this.#notes.noteIrregular();
     if (body !== undefined) fill(copy, body as unknown[]);
     return copy;
   }

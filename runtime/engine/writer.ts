@@ -2,13 +2,13 @@ import {
   describe,
   isArrayBuffer,
   isBuffer,
-  isDenseArray,
   isPlainObject,
   MAX_DEPTH,
   notCloneable,
   type References,
   tooDeep,
 } from '../core/clone.ts';
+import { CopySource, haveSameKeys } from '../core/copy-source.ts';
 import { GUEST_THREW, GuestSlot, type Heap } from './heap.ts';
 import { JSObject, Shape, Tag, VALUE_SIZE } from './layout.ts';
 import { withAtom, writeArrayBuffer, writeBigInt, writeNumber, writeString } from './primitives.ts';
@@ -33,8 +33,8 @@ export class Writer {
   readonly #heap: Heap;
   readonly #references: References;
   readonly #bytesAsBuffers: boolean;
-  /** Borrowed: every object here is owned by the value under construction. */
-  readonly #seen = new Map<object, Pointer>();
+  /** Borrowed: every object that it knows is owned by the value under construction. */
+  readonly #source = new CopySource();
   /** A finished object for each first key, whose shape the next object with the same keys can start from. */
   readonly #models = new Map<string | undefined, { keys: string[]; object: Pointer }>();
 
@@ -49,7 +49,7 @@ export class Writer {
     const heap = this.#heap;
     if (writePrimitive(heap, slot, value)) return;
     const object = value as object;
-    const seen = this.#seen.get(object);
+    const seen = this.#source.recall(object);
     if (seen !== undefined) {
       heap.retain(seen);
       heap.set(slot, seen, Tag.object);
@@ -57,7 +57,7 @@ export class Writer {
     }
     if (depth > MAX_DEPTH) throw tooDeep();
     const out = heap.push();
-    if (isDenseArray(object)) this.#writeArray(out, object, depth + 1);
+    if (this.#source.isDense(object)) this.#writeArray(out, object, depth + 1);
     else if (isPlainObject(object)) this.#writeObject(out, object, depth + 1);
     else if (isArrayBuffer(object)) this.#writeArrayBuffer(out, object);
     else this.#writeDescribed(out, object, holder, depth + 1);
@@ -67,7 +67,7 @@ export class Writer {
 
   #remember(slot: Slot, value: object): Pointer {
     const object = this.#heap.word(this.#heap.checked(slot));
-    this.#seen.set(value, object);
+    this.#source.remember(value, object);
     return object;
   }
 
@@ -92,15 +92,17 @@ export class Writer {
     heap.setWord(array + JSObject.elements, elements);
     heap.setWord(array + JSObject.elementCount, length);
     heap.set(heap.word(array + JSObject.properties), length, Tag.int);
+    this.#source.enter(items);
     for (let index = 0; index < length; index++)
       this.write(elements + index * VALUE_SIZE, items[index], undefined, depth);
+    this.#source.leave(items);
   }
 
   #writeObject(out: Slot, source: Record<string, unknown>, depth: number): void {
     const heap = this.#heap;
     const keys = Object.keys(source);
     const model = this.#models.get(keys[0]);
-    if (model?.keys.length === keys.length && model.keys.every((key, index) => key === keys[index])) {
+    if (model !== undefined && haveSameKeys(model.keys, keys)) {
       const shape = heap.word(model.object + JSObject.shape);
       heap.retain(shape);
       heap.wasm.newObjectWithShape(out, shape);

@@ -30,6 +30,29 @@ inBothModes('values', ({ resultOf, failureOf, open }) => {
     deepStrictEqual(await resultOf('load()', { globals: { load: () => rows } }), rows);
   });
 
+  test.each([
+    ['an object that comes twice', (list) => list.push(list[0]), (list) => list[0] === list.at(-1)],
+    ['an object that also stands outside', (list) => list[3], (list, other) => list[3] === other],
+    ['a cycle', (list) => list.push({ list }), (list) => list.at(-1).list === list],
+    ['holes', (list) => list.push(Array(3)), (list) => list.at(-1).length === 3 && !(1 in list.at(-1))],
+    ['names', (list) => list.push(Object.assign([1], { a: 2 })), (list) => list.at(-1).a === 2],
+    ['a Set', (list) => list.push(new Set([{}])), (list) => list.at(-1).size === 1],
+  ])('a long list keeps %s', async (_, change, holds) => {
+    const list = Array.from({ length: 100 }, (_, id) => ({ id }));
+    const other = change(list);
+    const echo = await (await open()).eval(`(...args) => [(${holds})(...args), args]`);
+    const [heldInGuest, back] = await echo(list, other);
+    expect([heldInGuest, holds(...back)]).toEqual([true, true]);
+  });
+
+  test('a long result that the host changes crosses again as it is now', async () => {
+    const echo = await (await open()).eval('(value) => value');
+    const list = await echo(Array.from({ length: 100 }, () => ({})));
+    list[1] = list[0];
+    const again = await echo(list);
+    expect(again[1]).toBe(again[0]);
+  });
+
   test('__proto__ keys stay data', async () => {
     const globals = { given: JSON.parse('{ "__proto__": { "admin": true } }') };
     const [isPolluted, copy] = await resultOf('[given.admin ?? {}.admin, given]', { globals });

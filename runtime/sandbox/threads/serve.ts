@@ -1,4 +1,5 @@
 import { connectToParent, guestStackBytes } from '#platform/threads';
+import { declareThreadOnlyRelays } from '../../core/copy-source.ts';
 import { ThreadResources } from '../thread-resources.ts';
 import { Board } from './board.ts';
 import { HostedSandbox, type WorkerContext } from './hosted.ts';
@@ -7,6 +8,7 @@ import type { ToWorker } from './protocol.ts';
 
 /** Makes this thread a worker of the pool. */
 export function serveParent(): void {
+  declareThreadOnlyRelays();
   const sandboxes = new Map<number, HostedSandbox>();
   let context: WorkerContext;
 

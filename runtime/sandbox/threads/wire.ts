@@ -1,12 +1,11 @@
 /** Values as bytes, for the way between threads. Bytes, because a waiting guest can only be answered in shared memory. */
-import { readCodeUnits, writeCodeUnits } from '#platform/text';
 import {
   describe,
   fill,
   isArrayBuffer,
   isBuffer,
-  isDenseArray,
   isPlainObject,
+  listFor,
   MAX_DEPTH,
   notCloneable,
   type References,
@@ -15,6 +14,8 @@ import {
   toBuffer,
   tooDeep,
 } from '../../core/clone.ts';
+import { isWide, readText, writeText } from '../../core/code-units.ts';
+import { CopyNotes, CopySource, haveSameKeys } from '../../core/copy-source.ts';
 
 const Kind = {
   undefined: 0,
@@ -36,8 +37,6 @@ const Kind = {
   described: 15,
 } as const;
 
-const SHORT_STRING = 24;
-const WIDE_CHARACTER = /[^\0-\xff]/;
 /** A message wraps its values in a few levels of its own. */
 const DEPTH_ALLOWED = MAX_DEPTH + 4;
 
@@ -45,7 +44,7 @@ class Encoder {
   #bytes = new Uint8Array(64);
   #view = new DataView(this.#bytes.buffer);
   #length = 0;
-  readonly #seen = new Map<object, number>();
+  readonly #source = new CopySource();
   #objectCount = 0;
   /** The latest list of keys for each first key. */
   readonly #layouts = new Map<string | undefined, { keys: string[]; index: number }>();
@@ -101,10 +100,9 @@ class Encoder {
 
   #writeString(text: string): void {
     const { length } = text;
-    const wide = WIDE_CHARACTER.test(text);
+    const wide = isWide(text);
     const place = this.#header(wide ? Kind.utf16 : Kind.latin1, length, wide ? length * 2 : length);
-    if (wide || length > SHORT_STRING) writeCodeUnits(this.#bytes, place, text, wide);
-    else for (let index = 0; index < length; index++) this.#bytes[place + index] = text.charCodeAt(index);
+    writeText(this.#bytes, place, text, wide);
   }
 
   #writeBytes(kind: number, bytes: Uint8Array): void {
@@ -113,19 +111,21 @@ class Encoder {
   }
 
   #writeItems(items: unknown[], depth: number): void {
+    this.#source.enter(items);
     for (const item of items) this.write(item, undefined, depth);
+    this.#source.leave(items);
   }
 
   #writeObject(value: object, holder: object | undefined, depth: number): void {
-    const seen = this.#seen.get(value);
+    const seen = this.#source.recall(value);
     if (seen !== undefined) {
       this.#header(Kind.seen, seen);
       return;
     }
     if (depth > DEPTH_ALLOWED) throw tooDeep();
-    if (typeof value !== 'function') this.#seen.set(value, this.#objectCount);
+    if (typeof value !== 'function') this.#source.remember(value, this.#objectCount);
     this.#objectCount++;
-    if (isDenseArray(value)) {
+    if (this.#source.isDense(value)) {
       this.#header(Kind.array, value.length);
       this.#writeItems(value, depth);
     } else if (isPlainObject(value)) this.#writeFields(value, depth);
@@ -141,7 +141,7 @@ class Encoder {
   #writeFields(source: Record<string, unknown>, depth: number): void {
     const keys = Object.keys(source);
     const layout = this.#layouts.get(keys[0]);
-    if (layout?.keys.length === keys.length && layout.keys.every((key, index) => key === keys[index])) {
+    if (layout !== undefined && haveSameKeys(layout.keys, keys)) {
       this.#header(Kind.objectLike, layout.index);
     } else {
       this.#layouts.set(keys[0], { keys, index: this.#layoutCount++ });
@@ -158,6 +158,7 @@ class Decoder {
   readonly #references: References;
   readonly #objects: unknown[] = [];
   readonly #layouts: { keys: string[]; hasInheritedKey: boolean }[] = [];
+  readonly notes = new CopyNotes();
   #position = 0;
 
   constructor(bytes: Uint8Array, references: References) {
@@ -174,9 +175,9 @@ class Decoder {
       case Kind.int:
         return number;
       case Kind.latin1:
-        return this.#readLatin1(number);
+        return readText(this.#bytes, this.#skip(number), number, false);
       case Kind.utf16:
-        return readCodeUnits(this.#bytes, this.#skip(number * 2), number, true);
+        return readText(this.#bytes, this.#skip(number * 2), number, true);
       case Kind.float:
         return this.#view.getFloat64(this.#skip(8), true);
       case Kind.undefined:
@@ -189,9 +190,10 @@ class Decoder {
       case Kind.bigint:
         return BigInt(number) * BigInt(`0x${this.read()}`);
       case Kind.seen:
+        this.notes.noteIrregular();
         return this.#objects[number];
       case Kind.array:
-        return this.#readItems(number, this.#remember([]));
+        return this.#readItems(number, this.#remember(listFor(number)));
       case Kind.object: {
         const keys = this.#readItems(number, []) as string[];
         return this.#readFields(
@@ -219,20 +221,13 @@ class Decoder {
     return object;
   }
 
-  #readLatin1(length: number): string {
-    const start = this.#skip(length);
-    if (length > SHORT_STRING / 2) return readCodeUnits(this.#bytes, start, length, false);
-    let text = '';
-    for (let index = 0; index < length; index++) text += String.fromCharCode(this.#bytes[start + index] as number);
-    return text;
-  }
-
   #readBytes(length: number): ArrayBuffer {
     return this.#bytes.slice(this.#skip(length), this.#position).buffer;
   }
 
   #readItems(count: number, items: unknown[]): unknown[] {
-    while (items.length < count) items.push(this.read());
+    for (let index = 0; index < count; index++) items[index] = this.read();
+    this.notes.noteList(items);
     return items;
   }
 
@@ -250,6 +245,7 @@ class Decoder {
     const index = this.#objects.push(undefined) - 1;
     const object = revive(this.read() as string, this.read(), this.#references);
     this.#objects[index] = object;
+    if (bodyLength > 0 || Array.isArray(object)) this.notes.noteIrregular();
     if (bodyLength > 0) fill(object, this.#readItems(bodyLength, []));
     return object;
   }
@@ -261,7 +257,12 @@ export function encode(value: unknown, references: References, fromGuest: boolea
   return encoder.result;
 }
 
-export const decode = (bytes: Uint8Array, references: References): unknown => new Decoder(bytes, references).read();
+export function decode(bytes: Uint8Array, references: References): unknown {
+  const decoder = new Decoder(bytes, references);
+  const value = decoder.read();
+  decoder.notes.finish();
+  return value;
+}
 
 type Primitive = string | number | boolean | bigint | null | undefined;
 
