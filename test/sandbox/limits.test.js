@@ -59,7 +59,9 @@ inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
     const burnRepeatedly = async () => {
       for (;;) await box.eval('for (let i = 0; i < 1e5; i++);');
     };
-    expect((await rejectionOf(burnRepeatedly())).code).toBe('ERR_MINIRT_CPU_LIMIT');
+    // If the time runs out just after a call has its result, it is the next call that hears why.
+    const error = await rejectionOf(burnRepeatedly());
+    expect((error.cause ?? error).code).toBe('ERR_MINIRT_CPU_LIMIT');
   });
 
   test('a signal stops a run', async () => {

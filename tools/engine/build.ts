@@ -10,19 +10,15 @@ import { WatModule } from './wat.ts';
 const sha256 = (...parts: (Uint8Array | string)[]): string =>
   parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
 
-function editedText(text: string): string {
-  const module = new WatModule(text);
-  for (const edit of EDITS) edit(module);
-  return module.toString();
-}
-
 export async function deriveEngine(stock: Uint8Array): Promise<Uint8Array> {
   if (sha256(stock) !== INPUT_SHA256) {
     throw new Error('The quickjs-emscripten binary is not the one that tools/engine describes. Pin version 0.32.0.');
   }
   const { default: binaryen } = await import('binaryen');
   const { Features } = binaryen;
-  const module = binaryen.parseText(editedText(binaryen.readBinary(stock).emitText()));
+  const text = new WatModule(binaryen.readBinary(stock).emitText());
+  for (const edit of EDITS) edit(text);
+  const module = binaryen.parseText(text.toString());
   module.setFeatures(
     Features.BulkMemory | Features.BulkMemoryOpt | Features.NontrappingFPToInt | Features.SignExt | Features.TailCall,
   );
@@ -31,6 +27,10 @@ export async function deriveEngine(stock: Uint8Array): Promise<Uint8Array> {
   binaryen.setShrinkLevel(0);
   binaryen.setFlexibleInlineMaxSize(60);
   binaryen.setAlwaysInlineMaxSize(30);
+  for (const name of text.outOfLine) {
+    binaryen.setPassArgument('no-inline', name.slice(1));
+    module.runPasses(['no-inline']);
+  }
   module.optimize();
   return module.emitBinary();
 }

@@ -1,64 +1,15 @@
 /** Every change that minirt makes to the shipped QuickJS binary. `test/engine` checks the behaviour of each. */
 import { Address, Context, Frame, hookAddress, Runtime } from '../../runtime/engine/layout.ts';
+import { callAllocatorDirectly, countRealSizes } from './allocator.ts';
 import { checkStackInIterators, padRecursiveFrames } from './frames.ts';
 import { C, isObject, SP, UNDEFINED, UNINITIALIZED, wat } from './functions.ts';
 import { exposeInterface } from './interface.ts';
 import { closeAsyncIterators, reenterLongLoops } from './interpreter.ts';
+import { outlineRareInstructions } from './outlining.ts';
 import { pollByDistance, pollEverywhere } from './polling.ts';
 import type { WatModule } from './wat.ts';
 
 const HOOK_STACK_HEADROOM = 32 * 1024;
-const MIN_BYTES_BETWEEN_COLLECTIONS = 2 << 20;
-
-/** As shipped every allocation counts as 8 bytes, so no limit holds and the cycle collector hardly ever runs. */
-function countRealSizes(module: WatModule): void {
-  // The allocator's state is inside the runtime, 16 bytes in.
-  const field = (offset: number) => `offset=${offset - 16} %state`;
-  const used = field(Runtime.mallocSize);
-  const limit = `(i32.load ${field(Runtime.mallocLimit)})`;
-  const chunkSize = (pointer: string) => `(i32.and (i32.load (i32.sub ${pointer} (i32.const 4))) (i32.const -8))`;
-  const allocate = (oldSize: string, call: string) => wat`
-    (local.set $rest (i32.sub (i32.load ${used}) ${oldSize}))
-    (if (i64.le_u (i64.add (i64.extend_i32_u %rest) (i64.extend_i32_u %size)) (i64.extend_i32_u ${limit}))
-      (then (local.set $new ${call})))
-    (if (i32.eqz %new) (then (call $host.outOfMemory %size) (return (i32.const 0))))
-    (i32.store ${used} (i32.add %rest ${chunkSize('%new')}))
-    (if (i32.gt_u %size (i32.const 0xffff)) (then (call $collectIfTight %state %size)))
-    %new`;
-  const locals = '(result i32) (local $new i32) (local $rest i32)';
-  module.replace(
-    C.js_def_malloc,
-    `(param $state i32) (param $size i32) ${locals} ${allocate('(i32.const 0)', `(call ${C.malloc} %size)`)}`,
-  );
-  module.replace(
-    C.js_def_realloc,
-    wat`(param $state i32) (param $old i32) (param $size i32) ${locals}
-    (if (i32.eqz %size) (then (call ${C.js_def_free} %state %old) (return (i32.const 0))))
-    (if (i32.eqz %old) (then (return (call ${C.js_def_malloc} %state %size))))
-    ${allocate(chunkSize('%old'), `(call ${C.realloc} %old %size)`)}`,
-  );
-  module.replace(
-    C.js_def_free,
-    wat`(param $state i32) (param $old i32)
-    (if %old (then (i32.store ${used} (i32.sub (i32.load ${used}) ${chunkSize('%old')})) (call ${C.free} %old)))`,
-  );
-  module.patch(
-    C.JS_NewObjectFromShape,
-    '(i32.add (i32.shr_u (local.tee $4 (i32.load offset=20 (local.get $4))) (i32.const 1)) (local.get $4))',
-    '(call $nextCollection (i32.add (local.get $4) (i32.const 16)))',
-  );
-  module.add(wat`
-    (func $usableSize (param $pointer i32) (result i32)
-      (if (result i32) %pointer (then (i32.sub ${chunkSize('%pointer')} (i32.const 4))) (else (i32.const 0))))
-    ;; Collect again once the heap has doubled, but always before the limit, which garbage must not reach.
-    (func $nextCollection (param $state i32) (result i32) (local $growth i32) (local $room i32)
-      (local.set $growth (i32.add (i32.load ${used}) (i32.const ${MIN_BYTES_BETWEEN_COLLECTIONS})))
-      (local.set $room (i32.shr_s (i32.sub ${limit} (i32.load ${used})) (i32.const 1)))
-      (i32.add (i32.load ${used}) (select %growth %room (i32.lt_s %growth %room))))
-    (func $collectIfTight (param $state i32) (param $size i32)
-      (if (i32.lt_s (i32.shr_s (i32.sub ${limit} (i32.load ${used})) (i32.const 1)) %size)
-        (then (i32.store ${field(Runtime.gcThreshold)} (i32.const 0)))))`);
-}
 
 /** Hooks run in the middle of engine operations, even a stack overflow, and must leave those as they found them. */
 function callGuestHooks(module: WatModule): void {
@@ -229,6 +180,7 @@ function askHostForTimeZone(module: WatModule): void {
 export const EDITS: ((module: WatModule) => void)[] = [
   pollEverywhere,
   countRealSizes,
+  callAllocatorDirectly,
   callGuestHooks,
   trackRejections,
   formatStacksInGuest,
@@ -241,6 +193,7 @@ export const EDITS: ((module: WatModule) => void)[] = [
   reenterLongLoops,
   closeAsyncIterators,
   pollByDistance,
+  outlineRareInstructions,
   checkStackInIterators,
   padRecursiveFrames,
   exposeInterface,

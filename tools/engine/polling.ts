@@ -67,11 +67,24 @@ export function pollEverywhere(module: WatModule): void {
       (memory.fill %to %byte %size))`);
 }
 
+/** Splits off the part of a poll that nearly always ends it, which is small enough to be inlined into every jump. */
+function countDownInPlace(module: WatModule): void {
+  const countdown = wat`offset=${Context.pollCountdown} %context`;
+  module.replace(
+    C.js_poll_interrupts,
+    wat`(param $context i32) (result i32) (local $left i32)
+    (i32.store ${countdown} (local.tee $left (i32.sub (i32.load ${countdown}) (i32.const 1))))
+    (if (result i32) (i32.gt_s %left (i32.const 0)) (then (i32.const 0)) (else (call ${C.js_poll_interrupts}.original %context)))`,
+  );
+  module.outOfLine.push(`${C.js_poll_interrupts}.original`);
+}
+
 /**
  * The interpreter polls once in 10,000 jumps and calls, however much code lies between them. So a call also counts by
  * the size of the function and its frame, and a long jump back by its length. `interpreter.ts` names the locals.
  */
 export function pollByDistance(module: WatModule): void {
+  countDownInPlace(module);
   const countdown = wat`offset=${Context.pollCountdown} %18`;
   const count = (bytes: string) =>
     `(i32.store ${countdown} (i32.sub (i32.load ${countdown}) (i32.shr_u ${bytes} (i32.const 7))))`;

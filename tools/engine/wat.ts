@@ -10,6 +10,8 @@ export class WatModule {
   #header: string;
   readonly #functions = new Map<string, string>();
   #additions = '';
+  /** Functions that the optimiser must not inline. */
+  readonly outOfLine: string[] = [];
 
   constructor(text: string) {
     const [header = '', ...functions] = text.split(/\n(?= \(func )/);
@@ -58,6 +60,10 @@ export class WatModule {
       name,
       `${parameters} (result ${type}) (local $result ${type}) ${before} ${call} ${after} (local.get $result)`,
     );
+  }
+
+  edit(name: string, edit: (body: string) => string): void {
+    this.#functions.set(name, edit(this.#body(name)));
   }
 
   editAll(edit: (body: string, name: string) => string): void {
