@@ -117,7 +117,8 @@ class EventEmitter {
       if (result !== undefined && isCapturing(this)) failures().captureRejection(this, kCapture, result, name, args);
       return true;
     }
-    const listeners = stored.slice();
+    // A literal is several times quicker than `slice`.
+    const listeners = stored.length === 2 ? [stored[0], stored[1]] : stored.slice();
     for (let index = 0; index < listeners.length; index++) {
       const result = Reflect.apply(listeners[index], this, args);
       if (result !== undefined && isCapturing(this)) failures().captureRejection(this, kCapture, result, name, args);

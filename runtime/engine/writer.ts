@@ -57,7 +57,8 @@ export class Writer {
     }
     if (depth > MAX_DEPTH) throw tooDeep();
     const out = heap.push();
-    if (this.#source.isDense(object)) this.#writeArray(out, object, depth + 1);
+    if (ArrayBuffer.isView(object)) this.#writeDescribed(out, object, holder, depth + 1);
+    else if (this.#source.isDense(object)) this.#writeArray(out, object, depth + 1);
     else if (isPlainObject(object)) this.#writeObject(out, object, depth + 1);
     else if (isArrayBuffer(object)) this.#writeArrayBuffer(out, object);
     else this.#writeDescribed(out, object, holder, depth + 1);

@@ -26,6 +26,7 @@ setHook('revive', (/** @type {string} */ kind, /** @type {any} */ head) =>
 );
 setHook('fill', (/** @type {any} */ target, /** @type {any[]} */ body) => require('internal/clone').fill(target, body));
 
+require('internal/bootstrap/shapes');
 require('internal/language/index');
 require('internal/language/compiling');
 require('internal/process/setup');

@@ -4,22 +4,23 @@ const { defineConstants, defineInterface } = require('internal/webidl');
 
 const { now } = internalBinding('loop');
 
-/**
- * What dispatch reads and writes.
- * @typedef {object} EventState
- * @property {string} type
- * @property {boolean} bubbles
- * @property {boolean} cancelable
- * @property {boolean} composed
- * @property {number} timeStamp
- * @property {object | null} target
- * @property {boolean} isTrusted
- * @property {boolean} isCanceled
- * @property {boolean} isDispatching
- * @property {boolean} isPassive
- * @property {boolean} isStopped
- * @property {boolean} isStoppedNow
- */
+/** Each field that an object is given takes time, so an event has its own only for those that change. */
+const INITIAL_STATE = {
+  __proto__: null,
+  type: '',
+  bubbles: false,
+  cancelable: false,
+  composed: false,
+  timeStamp: 0,
+  target: /** @type {object | null} */ (null),
+  isTrusted: false,
+  isCanceled: false,
+  isDispatching: false,
+  isPassive: false,
+  isStopped: false,
+  isStoppedNow: false,
+};
+/** What dispatch reads and writes. @typedef {typeof INITIAL_STATE} EventState */
 
 /** @type {(value: any) => boolean} */
 let isEvent;
@@ -42,20 +43,13 @@ class Event {
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw missingArgs('type');
     if (options !== undefined && options !== null) validateObject(options, 'options', { allowFunction: true });
-    this.#state = {
-      type: `${type}`,
-      bubbles: !!options?.bubbles,
-      cancelable: !!options?.cancelable,
-      composed: !!options?.composed,
-      timeStamp: now(),
-      target: null,
-      isTrusted: false,
-      isCanceled: false,
-      isDispatching: false,
-      isPassive: false,
-      isStopped: false,
-      isStoppedNow: false,
-    };
+    const state = Object.create(INITIAL_STATE);
+    this.#state = state;
+    state.type = `${type}`;
+    state.timeStamp = now();
+    if (options?.bubbles) state.bubbles = true;
+    if (options?.cancelable) state.cancelable = true;
+    if (options?.composed) state.composed = true;
   }
 
   /** @param {string} type */

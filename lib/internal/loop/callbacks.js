@@ -47,8 +47,9 @@ function invoke(callback, receiver, args, frame) {
   const outer = context.current;
   context.current = frame;
   try {
-    if (context.tracker === undefined) Reflect.apply(callback, receiver, args);
-    else context.tracker.run(frame, callback, receiver, args);
+    if (context.tracker !== undefined) context.tracker.run(frame, callback, receiver, args);
+    else if (receiver === undefined && args.length === 0) callback();
+    else Reflect.apply(callback, receiver, args);
   } catch (error) {
     require('internal/process/uncaught').reportUncaught(error, 'uncaughtException');
   }
