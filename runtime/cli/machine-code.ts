@@ -4,13 +4,14 @@
  */
 import { join } from 'node:path';
 import { builtin } from '#platform/builtin';
-import { INTRINSICS_FLAG } from '#platform/host-flags';
+import { INTRINSICS_FLAG, IS_NODE } from '#platform/host-flags';
 import { InstalledCache } from './installed-cache.ts';
 
 const COMPILE_TIMEOUT_MS = 20_000;
 
 /** Undefined where this V8 has none of that name. */
 function intrinsic<F>(name: string, parameters: string): F | undefined {
+  if (!IS_NODE) return undefined;
   const isAllowed = process.execArgv.includes(INTRINSICS_FLAG);
   if (!isAllowed) builtin('v8').setFlagsFromString(INTRINSICS_FLAG);
   try {
@@ -42,7 +43,9 @@ export class MachineCode {
   makeIfMissing(): void {
     if (!this.#isMissing || !this.#entry.isWritable) return;
     const args = [...process.execArgv, join(__dirname, 'cli-optimise.cjs')];
-    builtin('child_process').spawnSync(process.execPath, args, { stdio: 'ignore', timeout: COMPILE_TIMEOUT_MS });
+    const options = { cwd: __dirname, stdio: 'ignore', timeout: COMPILE_TIMEOUT_MS } as const;
+    const { pid, signal } = builtin('child_process').spawnSync(process.execPath, args, options);
+    if (pid === 0 || signal === 'SIGINT') return;
     // An empty entry says that this Node cannot make one, or every run would try again.
     if (this.#entry.read() === undefined) this.#entry.write(() => new Uint8Array());
   }

@@ -1,7 +1,7 @@
 // Where the command line starts. Node compiles this file afresh each time, so it only chooses a thread for the guest.
 
 import { readFileSync } from 'node:fs';
-import { STACK_FLAG } from '#platform/host-flags';
+import { hasHostFlags } from '#platform/host-flags';
 import { MAIN_THREAD_STACK_KB } from '../core/stack.ts';
 import { loadGuestBundle } from './code-cache.ts';
 
@@ -10,7 +10,7 @@ const SPARE_STACK_BYTES = 400 * 1024;
 
 /** V8 takes the flag's word for it, so on a smaller stack deep recursion would crash. Only Linux says what there is. */
 function hasDeepStack(): boolean {
-  if (!process.execArgv.includes(STACK_FLAG)) return false;
+  if (!hasHostFlags()) return false;
   const argumentBytes = process.argv.reduce((sum, word) => sum + Buffer.byteLength(word) + 9, 0);
   try {
     const limit = /^Max stack size +(\w+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1];

@@ -3,7 +3,7 @@ import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
-import { HOST_FLAGS, STACK_FLAG } from '#platform/host-flags';
+import { HOST_FLAGS, hasHostFlags } from '#platform/host-flags';
 import { serveWorker } from '#platform/main-thread';
 import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
 import { type Job, type LoadedEngine, loadEngine, obey, reportOwnFault } from './command.ts';
@@ -12,7 +12,7 @@ import { MachineCode } from './machine-code.ts';
 const DEFAULT_STACK_KB = process.arch === 'arm64' ? 864 : 984;
 
 // A worker boots from Node's own code cache only while V8's flags are at their defaults.
-if (process.execArgv.includes(STACK_FLAG)) {
+if (hasHostFlags()) {
   setFlagsFromString(`--stack-size=${DEFAULT_STACK_KB} --no-allow-natives-syntax`);
   process.execArgv = process.execArgv.filter((flag) => !HOST_FLAGS.includes(flag));
 }

@@ -15,26 +15,29 @@ describe.concurrent.runIf(process.platform === 'linux')('on a terminal', () => {
     return terminal;
   }
 
-  test.for(['', '--permission'])('Ctrl-C stops an evaluation and keeps the session %s', async (args, context) => {
-    const { type, exitCode } = await open(context, undefined, args);
-    await type('let kept = 41\r', 'undefined\n> ');
-    const busy = 'console.log("bu" + "sy"); try { for (;;); } finally { for (;;); }';
-    const inputs = [
-      busy,
-      `await timers.promises.setTimeout(1); ${busy}`,
-      'console.log("bu" + "sy"); await new Promise(() => {})',
-    ];
-    for (const input of inputs) {
-      await type(`${input}\r`, 'busy\n');
-      await type(CTRL_C, 'interrupted by `SIGINT`', '> ');
-    }
-    await type('kept + 1\r', '42\n> ');
-    await type('if (true) {\r', '| ');
-    await type(CTRL_C, '> ');
-    await type(CTRL_C, 'To exit');
-    await type(CTRL_C);
-    context.expect(await exitCode).toBe(0);
-  });
+  test.for(['', '--permission', '--timeout=50000'])(
+    'Ctrl-C stops an evaluation and keeps the session %s',
+    async (args, context) => {
+      const { type, exitCode } = await open(context, undefined, args);
+      await type('let kept = 41\r', 'undefined\n> ');
+      const busy = 'console.log("bu" + "sy"); try { for (;;); } finally { for (;;); }';
+      const inputs = [
+        busy,
+        `await timers.promises.setTimeout(1); ${busy}`,
+        'console.log("bu" + "sy"); await new Promise(() => {})',
+      ];
+      for (const input of inputs) {
+        await type(`${input}\r`, 'busy\n');
+        await type(CTRL_C, 'interrupted by `SIGINT`', '> ');
+      }
+      await type('kept + 1\r', '42\n> ');
+      await type('if (true) {\r', '| ');
+      await type(CTRL_C, '> ');
+      await type(CTRL_C, 'To exit');
+      await type(CTRL_C);
+      context.expect(await exitCode).toBe(0);
+    },
+  );
 
   test('Tab completes, and an error in a timer does not end the session', async (context) => {
     const { type, exitCode } = await open(context);

@@ -1,4 +1,5 @@
 import { fstatSync, readSync, writeSync } from 'node:fs';
+import type { SocketConstructorOpts } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { ReadStream } from 'node:tty';
 import { INPUT_CHUNK, type Stdio } from '../../core/stdio.ts';
@@ -50,6 +51,13 @@ export interface Input {
   setRawMode(isRaw: boolean): void;
 }
 
+function openSource(options: SocketConstructorOpts): Readable {
+  // What comes through the channel to the parent is messages, not input.
+  if ((process.channel as { fd?: number } | undefined)?.fd === 0) return new (builtin('stream').PassThrough)();
+  if (kindOfDescriptor(0) === 'terminal') return new (builtin('tty').ReadStream)(0, options);
+  return new (builtin('net').Socket)({ fd: 0, readable: true, writable: false, ...options });
+}
+
 /** Standard input, which must not be a file. */
 export function openInput(): Input {
   let isWanted = false;
@@ -63,10 +71,7 @@ export function openInput(): Input {
   // Only a socket with `onread` stops reading when it is paused.
   const buffer = Buffer.allocUnsafe(INPUT_CHUNK);
   const onread = { buffer, callback: (length: number) => stream.push(Buffer.from(buffer.subarray(0, length))) };
-  const source =
-    kindOfDescriptor(0) === 'terminal'
-      ? new (builtin('tty').ReadStream)(0, { onread })
-      : new (builtin('net').Socket)({ fd: 0, readable: true, writable: false, onread });
+  const source = openSource({ onread });
   source.pause();
   source.on('end', () => stream.push(null)).on('error', (error) => stream.destroy(error));
   return {

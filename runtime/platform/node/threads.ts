@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { GUEST_THREAD_STACK_BYTES, GUEST_THREAD_STACK_MB } from '../../core/stack.ts';
 import { QUICK_ANSWER_MS } from '../../core/waiting.ts';
 import { builtin } from './builtin.ts';
+import { IS_NODE } from './host-flags.ts';
 
 export interface Thread {
   post(message: unknown): void;
@@ -10,8 +11,7 @@ export interface Thread {
 }
 
 /** Bun and Deno give a worker a stack of about 2 MB, whatever size is asked for. */
-export const guestStackBytes = (): number =>
-  (process.versions.bun ?? process.versions.deno) === undefined ? GUEST_THREAD_STACK_BYTES : 320 * 1024;
+export const guestStackBytes = (): number => (IS_NODE ? GUEST_THREAD_STACK_BYTES : 320 * 1024);
 
 export const coreCount = (): number => builtin('os').availableParallelism();
 
