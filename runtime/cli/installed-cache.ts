@@ -1,78 +1,66 @@
-/** What V8 has made of one of minirt's own files. It is kept beside them, since whoever can write it can run code. */
-import {
-  accessSync,
-  closeSync,
-  constants,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readvSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { join } from 'node:path';
+/** What V8 has made of one of minirt's own files. It is kept beside them if they are the user's to change. */
+import { accessSync, constants, mkdirSync, readvSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
-import { attempt } from './attempt.ts';
+import { attempt, filesByUse, openPrivateFolder, userCacheFolder, withOwnFile, writeWhole } from './cache-files.ts';
 
-const FOLDER = join(__dirname, '.cache');
-const MAX_FILES = 16;
-const STAMP_BYTES = 128;
+const PREFIX = 'host-';
+const MAX_ENTRIES = 16;
 
 /** V8 refuses what another version, or the same with other flags, has made. Its header has a hash of each. */
 const hostTag = (): string => new Script('').createCachedData().toString('hex', 4, 16);
 
+function ownFolder(): string {
+  const folder = join(__dirname, '.cache');
+  mkdirSync(folder, { recursive: true, mode: 0o755 });
+  accessSync(folder, constants.W_OK);
+  return folder;
+}
+
+function folderFor(owner: number): string | undefined {
+  const own = owner === (process.geteuid?.() ?? owner) ? attempt(ownFolder) : undefined;
+  if (own !== undefined) return own;
+  const folder = userCacheFolder();
+  return folder !== undefined && openPrivateFolder(folder) ? folder : undefined;
+}
+
+/** V8 checks neither that it has the same source nor that all of an entry is there, so the name and the first word do. */
 export class InstalledCache {
   readonly source: string;
-  readonly #file: string;
+  readonly #name: string;
+  readonly #folder: string | undefined;
 
   constructor(name: string) {
     this.source = join(__dirname, name);
-    this.#file = join(FOLDER, `${name}-${process.version}-${process.arch}-${hostTag()}`);
+    const { uid, ino, size, ctimeMs } = statSync(this.source);
+    this.#name = PREFIX + [name, ino, size, ctimeMs, process.version, process.arch, hostTag()].join('-');
+    this.#folder = folderFor(uid);
   }
 
-  /** Starts an entry. V8 checks neither that it has the same source nor that all of the entry is there. */
-  #stamp(length: number): string {
-    const { ino, size, ctimeMs } = statSync(this.source);
-    return `${ino} ${size} ${ctimeMs} ${length}`.padEnd(STAMP_BYTES);
+  get isAvailable(): boolean {
+    return this.#folder !== undefined;
   }
 
   /** The result fills its ArrayBuffer, which V8 wants for machine code. */
   read(): Uint8Array | undefined {
-    return attempt(() => {
-      const file = openSync(this.#file, 'r');
-      try {
-        const stamp = Buffer.allocUnsafe(STAMP_BYTES);
-        const content = Buffer.allocUnsafeSlow(Math.max(0, fstatSync(file).size - STAMP_BYTES));
-        const isWhole = readvSync(file, [stamp, content]) === STAMP_BYTES + content.length;
-        return isWhole && stamp.toString() === this.#stamp(content.length) ? content : undefined;
-      } finally {
-        closeSync(file);
-      }
+    if (this.#folder === undefined) return undefined;
+    return withOwnFile(join(this.#folder, this.#name), (file, size) => {
+      const length = new Uint32Array(1);
+      const content = Buffer.allocUnsafeSlow(Math.max(0, size - length.byteLength));
+      const count = readvSync(file, [length, content]) - length.byteLength;
+      return count === content.length && count === length[0] ? content : undefined;
     });
-  }
-
-  /** Where it is not, as in a read-only installation, every start is a first one. */
-  get isWritable(): boolean {
-    const hasRoom = attempt(() => {
-      mkdirSync(FOLDER, { recursive: true, mode: 0o755 });
-      accessSync(FOLDER, constants.W_OK);
-      return readdirSync(FOLDER).filter((name) => join(FOLDER, name) !== this.#file).length < MAX_FILES;
-    });
-    return hasRoom === true;
   }
 
   write(make: () => Uint8Array): void {
-    if (!this.isWritable) return;
+    const folder = this.#folder;
+    if (folder === undefined) return;
     const content = make();
-    const draft = `${this.#file}.${process.pid}`;
     attempt(() => {
-      writeFileSync(draft, Buffer.concat([Buffer.from(this.#stamp(content.length)), content]), {
-        mode: 0o644,
-        flush: true,
-      });
-      renameSync(draft, this.#file);
+      const entries = filesByUse(folder).filter(({ path }) => basename(path).startsWith(PREFIX));
+      for (const { path } of entries.slice(MAX_ENTRIES - 1)) rmSync(path, { force: true });
+      // Machine code has no checksum, so it must be on the disk before it has its name.
+      writeWhole(join(folder, this.#name), Uint32Array.of(content.length), content, { flush: true });
     });
   }
 }

@@ -41,7 +41,7 @@ export class MachineCode {
 
   /** In another process, because V8 would hand this one the quick compile that it already has. */
   makeIfMissing(): void {
-    if (!this.#isMissing || !this.#entry.isWritable) return;
+    if (!this.#isMissing || !this.#entry.isAvailable) return;
     const args = [...process.execArgv, join(__dirname, 'cli-optimise.cjs')];
     const options = { cwd: __dirname, stdio: 'ignore', timeout: COMPILE_TIMEOUT_MS } as const;
     const { pid, signal } = builtin('child_process').spawnSync(process.execPath, args, options);

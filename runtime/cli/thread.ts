@@ -2,7 +2,7 @@
 import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { SHARE_ENV, Worker } from 'node:worker_threads';
+import { builtin } from '#platform/builtin';
 import { HOST_FLAGS, hasHostFlags } from '#platform/host-flags';
 import { serveWorker } from '#platform/main-thread';
 import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
@@ -11,7 +11,7 @@ import { MachineCode } from './machine-code.ts';
 
 const DEFAULT_STACK_KB = process.arch === 'arm64' ? 864 : 984;
 
-// A worker boots from Node's own code cache only while V8's flags are at their defaults.
+// Node's modules, and a worker, load from Node's own code cache only while V8's flags are at their defaults.
 if (hasHostFlags()) {
   setFlagsFromString(`--stack-size=${DEFAULT_STACK_KB} --no-allow-natives-syntax`);
   process.execArgv = process.execArgv.filter((flag) => !HOST_FLAGS.includes(flag));
@@ -23,9 +23,10 @@ let engine: LoadedEngine | undefined;
 
 /** A worker takes a while to boot, so it is started first and the rest is done meanwhile. */
 function runWorker(job: Job): void {
-  const worker = new Worker(join(__dirname, 'cli-worker.cjs'), {
+  const threads = builtin('worker_threads');
+  const worker = new threads.Worker(join(__dirname, 'cli-worker.cjs'), {
     resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
-    env: SHARE_ENV,
+    env: threads.SHARE_ENV,
     trackUnmanagedFds: false,
     // Otherwise Node opens this thread's streams, which takes time and makes the descriptors non-blocking.
     stdout: true,

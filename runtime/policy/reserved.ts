@@ -5,7 +5,7 @@
  */
 export const COMPILE_CACHE_FOLDER = 'minirt-compile-cache';
 
-const IN_FOLDER = new RegExp(`/${COMPILE_CACHE_FOLDER}(/|$)`, 'iu');
+const IN_FOLDER = /* @__PURE__ */ new RegExp(`/${COMPILE_CACHE_FOLDER}(/|$)`, 'iu');
 
 /** Some file systems ignore case, and some ignore invisible characters. */
 export const isInCompileCache = (hostPath: string): boolean => IN_FOLDER.test(hostPath.replace(/\p{Cf}/gu, ''));

@@ -1,5 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, COMMAND } from '../support/cli.js';
@@ -48,4 +58,16 @@ describe.each([
     writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('"--memory"', '"--MEMORY"'));
     expect(run()).toBe(usual.replace('--memory', '--MEMORY'));
   });
+});
+
+test("where the package cannot be written to, that code goes in the user's cache, unless others could write there", () => {
+  const copy = folderWith({ '.cache': 'in the way' });
+  cpSync(dirname(CLI), copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
+  const cache = join(copy, 'minirt-compile-cache');
+  const env = { ...process.env, NODE_COMPILE_CACHE: copy };
+  const run = () => spawnSync(join(copy, 'cli.cjs'), ['-p', '1'], { env, encoding: 'utf8' }).stdout;
+  mkdirSync(cache, { mode: 0o755 });
+  expect([run(), run(), readdirSync(cache).length]).toEqual(['1\n', '1\n', 0]);
+  chmodSync(cache, 0o700);
+  expect([run(), run(), run(), readdirSync(cache).length]).toEqual(['1\n', '1\n', '1\n', 2]);
 });
