@@ -55,14 +55,16 @@ function scriptOf({ flags, operands: [first] }: Job): string | undefined {
   return flags.eval !== undefined || first === undefined || first === '-' ? undefined : resolve(first);
 }
 
-function exit(reason: Halt, beforeExit: () => void): void {
+function exit(reason: Halt, cache: CodeCache): void {
   try {
-    beforeExit();
+    cache.save();
     if (reason instanceof Exit) return;
     const message = reason.message.replace('limits.timeMs', '--timeout').replace('limits.memoryMb', '--memory');
     realStdio.write(2, `minirt: ${reason.code}: ${message}\n`);
   } finally {
-    const leave = () => tellMainThread('exit', reason instanceof Exit ? reason.exitCode : 1);
+    // A first run does not optimise, since it may be the only one that this copy ever has.
+    const leave = () =>
+      reason instanceof Exit ? tellMainThread('exit', reason.exitCode, cache.wasFound) : tellMainThread('exit', 1);
     if (!hasWaitingCalls()) leave();
     else {
       // An exit would block the main thread, which must stay free to kill the process.
@@ -107,12 +109,7 @@ function start(job: Job, { engine: { module, isOptimised }, cache, stackBytes, c
       traced(tracer, 'callback', 'beforeExit', () => engine.callHook('idle', [false]));
       if (!env.loop.isAlive) traced(tracer, 'callback', 'exit', () => engine.callHook('idle', [true]));
     },
-    onEnd: (reason) =>
-      exit(reason, () => {
-        cache.save();
-        // Not in a first run, which may be the only one that this copy ever has, nor under a time limit.
-        if (cache.wasFound && limits.timeMs === Infinity) tellMainThread('optimise');
-      }),
+    onEnd: (reason) => exit(reason, cache),
   });
   if (!isOptimised) prepareCompiler(engine);
   if (limits.timeMs + TIMEOUT_GRACE_MS < 2 ** 31) {

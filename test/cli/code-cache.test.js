@@ -24,14 +24,14 @@ describe.each([
   cpSync(dirname(CLI), copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
   const entries = () => (existsSync(cache) ? readdirSync(cache).sort() : []).map((name) => join(cache, name));
   const run = () => {
-    const args = [...hostFlags, join(copy, 'cli.cjs'), '--memory=1', '-e', 'new Uint8Array(1e7)'];
-    return spawnSync(process.execPath, args, { encoding: 'utf8' }).stderr;
+    const args = [...hostFlags, join(copy, 'cli.cjs'), '--trace-boot', '-e', '1'];
+    return spawnSync(process.execPath, args, { encoding: 'utf8' }).stderr.replace(/ +[\d.]+ ms/g, '');
   };
   let usual;
 
   test('is stored by the first two runs, and then left alone', () => {
     usual = run();
-    expect(usual).toContain('--memory');
+    expect(usual).toContain('create an engine');
     expect(entries()).toHaveLength(1);
     expect(run()).toBe(usual);
     const stats = entries().map((path) => statSync(path));
@@ -55,8 +55,8 @@ describe.each([
 
   test('is dropped when its source changes, even to the same length', () => {
     const bundle = join(copy, 'cli-guest.cjs');
-    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('"--memory"', '"--MEMORY"'));
-    expect(run()).toBe(usual.replace('--memory', '--MEMORY'));
+    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('create an engine', 'CREATE AN ENGINE'));
+    expect(run()).toBe(usual.replace('create an engine', 'CREATE AN ENGINE'));
   });
 });
 

@@ -6,7 +6,10 @@
 import { C, wat } from './functions.ts';
 import { endOfExpression, type WatModule } from './wat.ts';
 
-/** Opcodes, singly and in ranges, whose work is rare or dwarfs a call. */
+/**
+ * Opcodes whose work is rare or dwarfs a call, singly and in ranges. They count the `DEF` lines of `quickjs-opcode.h`.
+ * The case for an invalid opcode stays: with it moved, V8 kept the operand stack's top in memory instead of a register.
+ */
 const OUTLINED =
   '5 12-13 20 23 25-26 28-32 38-39 42 44-46 48-54 58-60 64-66 69 71-72 74-84 111-125 127-129 131-132 150-151 157 165-166 175-176';
 
@@ -98,7 +101,7 @@ function outline(module: WatModule, original: string): string {
     return Array.from({ length: last - first + 1 }, (_, index) => first + index);
   });
   // The table starts at opcode 1.
-  const moved = [...new Set([...opcodes.map((opcode) => targets[opcode - 1])])] as string[];
+  const moved = [...new Set(opcodes.map((opcode) => targets[opcode - 1]))] as string[];
   const nameOf = (label: string) => `${label}.outlined`;
 
   const isLive = (name: string | undefined) => LIVE.includes(Number(name));

@@ -12,6 +12,7 @@ export type IdSetter = 'setuid' | 'seteuid' | 'setgid' | 'setegid' | 'setgroups'
 interface Command {
   /** Runs another command line in the guest's place. */
   restart(args: string[]): void;
+  /** Fills the cache of machine code if it is empty, which takes a few tenths of a second. */
   optimise(): void;
 }
 
@@ -30,8 +31,10 @@ function servicesFor(publish: Publish, { restart, optimise }: Command, exit: (co
   let channel: Channel | undefined;
   let onExit = exit;
   return {
-    exit: (code: number) => onExit(code),
-    optimise,
+    exit(code: number, mayOptimise = false) {
+      if (mayOptimise) optimise();
+      onExit(code);
+    },
     /** Node can replace the process with any program from 22.15 on. minirt needs only a new guest. */
     replace(file: string | undefined, args: string[], env: Record<string, string>, cwd: string) {
       if (file !== undefined && process.execve === undefined)
