@@ -40,10 +40,23 @@ const Kind = {
 /** A message wraps its values in a few levels of its own. */
 const DEPTH_ALLOWED = MAX_DEPTH + 4;
 
+const MAX_SPARE_BYTES = 1 << 21;
+
+/** The last encoder's room, which saves the next from growing its own. A getter may start one inside another. */
+let spare: DataView<ArrayBuffer> | undefined;
+
+function takeRoom(): DataView<ArrayBuffer> {
+  const room = spare ?? new DataView(new ArrayBuffer(256));
+  spare = undefined;
+  return room;
+}
+
+/** The first byte says whether any object comes twice. */
 class Encoder {
-  #bytes = new Uint8Array(64);
-  #view = new DataView(this.#bytes.buffer);
-  #length = 0;
+  #view = takeRoom();
+  #bytes = new Uint8Array(this.#view.buffer);
+  #length = 1;
+  #hasRepeats = false;
   readonly #source = new CopySource();
   #objectCount = 0;
   /** The latest list of keys for each first key. */
@@ -57,8 +70,11 @@ class Encoder {
     this.#fromGuest = fromGuest;
   }
 
-  get result(): Uint8Array<ArrayBuffer> {
-    return this.#bytes.subarray(0, this.#length);
+  finish(): Uint8Array<ArrayBuffer> {
+    this.#bytes[0] = Number(this.#hasRepeats);
+    if (this.#bytes.length > MAX_SPARE_BYTES) return this.#bytes.subarray(0, this.#length);
+    spare = this.#view;
+    return this.#bytes.slice(0, this.#length);
   }
 
   write(value: unknown, holder: object | undefined, depth: number): void {
@@ -119,6 +135,7 @@ class Encoder {
   #writeObject(value: object, holder: object | undefined, depth: number): void {
     const seen = this.#source.recall(value);
     if (seen !== undefined) {
+      this.#hasRepeats = true;
       this.#header(Kind.seen, seen);
       return;
     }
@@ -156,15 +173,16 @@ class Decoder {
   readonly #bytes: Uint8Array;
   readonly #view: DataView;
   readonly #references: References;
-  readonly #objects: unknown[] = [];
+  readonly #objects: unknown[] | undefined;
   readonly #layouts: { keys: string[]; hasInheritedKey: boolean }[] = [];
   readonly notes = new CopyNotes();
-  #position = 0;
+  #position = 1;
 
   constructor(bytes: Uint8Array, references: References) {
     this.#bytes = bytes;
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#references = references;
+    this.#objects = bytes[0] ? [] : undefined;
   }
 
   read(): unknown {
@@ -191,7 +209,7 @@ class Decoder {
         return BigInt(number) * BigInt(`0x${this.read()}`);
       case Kind.seen:
         this.notes.noteIrregular();
-        return this.#objects[number];
+        return this.#objects?.[number];
       case Kind.array:
         return this.#readItems(number, this.#remember(listFor(number)));
       case Kind.object: {
@@ -217,7 +235,7 @@ class Decoder {
   }
 
   #remember<T>(object: T): T {
-    this.#objects.push(object);
+    this.#objects?.push(object);
     return object;
   }
 
@@ -242,9 +260,9 @@ class Decoder {
   }
 
   #readDescribed(bodyLength: number): object {
-    const index = this.#objects.push(undefined) - 1;
+    const count = this.#objects?.push(undefined) ?? 0;
     const object = revive(this.read() as string, this.read(), this.#references);
-    this.#objects[index] = object;
+    if (this.#objects !== undefined) this.#objects[count - 1] = object;
     if (bodyLength > 0 || Array.isArray(object)) this.notes.noteIrregular();
     if (bodyLength > 0) fill(object, this.#readItems(bodyLength, []));
     return object;
@@ -254,7 +272,7 @@ class Decoder {
 export function encode(value: unknown, references: References, fromGuest: boolean): Uint8Array<ArrayBuffer> {
   const encoder = new Encoder(references, fromGuest);
   encoder.write(value, undefined, 0);
-  return encoder.result;
+  return encoder.finish();
 }
 
 export function decode(bytes: Uint8Array, references: References): unknown {
