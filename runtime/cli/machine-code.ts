@@ -1,6 +1,7 @@
 /**
  * Keeps the engine's optimised machine code between runs, so that a program starts at full speed with nothing to compile.
- * Node has no API for V8's wasm serializer, so this calls it as an intrinsic. Without it the engine is compiled each time.
+ * Node has no API for V8's wasm serializer, so this calls it as an intrinsic. From Node 25 on that is gone too, and the
+ * engine is compiled each time.
  */
 import { join } from 'node:path';
 import { builtin } from '#platform/builtin';

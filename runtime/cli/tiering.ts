@@ -1,7 +1,7 @@
 /**
  * V8 optimises a wasm function once it has jumped over a budget of code, and Node cannot exit while the optimiser is at
- * work. Large functions spend the budget at once: the interpreter within a hundred instructions, for a tenth of a
- * second of optimising. So where the command line has no cached machine code, it holds the optimiser back until a
+ * work. Large functions spend the budget at once: the interpreter within a hundred instructions, for 30 ms
+ * of optimising. So where the command line has no cached machine code, it holds the optimiser back until a
  * program has run long enough to gain by it.
  */
 import { builtin } from '#platform/builtin';

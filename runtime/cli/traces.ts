@@ -59,7 +59,7 @@ export function tracerFor(flags: Launch['flags']): Tracer | undefined {
   };
   const origin = steadyTime() - process.uptime() * 1000;
   const tracer = new Tracer(sink, { origin, followsCallbacks, maxEvents: Infinity });
-  tracer.begin('boot', "start the host and the guest's thread, and compile the engine", undefined, origin);
+  tracer.begin('boot', 'start the host and load the engine', undefined, origin);
   tracer.end();
   return tracer;
 }

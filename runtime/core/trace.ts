@@ -1,3 +1,5 @@
+import { steadyTime } from '#platform/clock';
+
 /** Something that happened inside a guest. Events nest: one lies wholly within the event that is one level less deep. */
 export interface TraceEvent {
   /**
@@ -18,8 +20,6 @@ export interface TraceEvent {
   /** The `file:line:column` in the guest's own code that scheduled a callback, or opened what is pending. */
   place?: string;
 }
-
-import { steadyTime } from '#platform/clock';
 
 export interface TraceSink {
   /** The event has no duration yet. */

@@ -15,6 +15,10 @@ import { describe, expect, test } from 'vitest';
 import { CLI, COMMAND } from '../support/cli.js';
 import { folderWith } from '../support/folder.js';
 
+/** Later versions of V8 have no serializer that a script can call. */
+const KEEPS_MACHINE_CODE = Number.parseInt(process.versions.node, 10) < 25;
+const ENTRIES = KEEPS_MACHINE_CODE ? 2 : 1;
+
 describe.each([
   ['the main thread', COMMAND.slice(0, -1)],
   ['a worker', []],
@@ -35,12 +39,12 @@ describe.each([
     expect(entries()).toHaveLength(1);
     expect(run()).toBe(usual);
     const stats = entries().map((path) => statSync(path));
-    expect(stats.map(({ size }) => size > 100_000)).toEqual([true, true]);
+    expect(stats.map(({ size }) => size > 100_000)).toEqual(Array(ENTRIES).fill(true));
     expect(run()).toBe(usual);
     expect(entries().map((path) => statSync(path).ino)).toEqual(stats.map(({ ino }) => ino));
   });
 
-  test('leaves no function of the engine to compile', () => {
+  test.runIf(KEEPS_MACHINE_CODE)('leaves no function of the engine to compile', () => {
     const compiled = () => {
       const args = ['--trace-wasm-compilation-times', ...hostFlags, join(copy, 'cli.cjs'), '-e', '1'];
       return spawnSync(process.execPath, args, { encoding: 'utf8' }).stdout.includes('Compiled function');
@@ -69,5 +73,5 @@ test("where the package cannot be written to, that code goes in the user's cache
   mkdirSync(cache, { mode: 0o755 });
   expect([run(), run(), readdirSync(cache).length]).toEqual(['1\n', '1\n', 0]);
   chmodSync(cache, 0o700);
-  expect([run(), run(), run(), readdirSync(cache).length]).toEqual(['1\n', '1\n', '1\n', 2]);
+  expect([run(), run(), run(), readdirSync(cache).length]).toEqual(['1\n', '1\n', '1\n', ENTRIES]);
 });
