@@ -25,7 +25,11 @@ function bundleInputs(): string[] {
     outdir: DIST,
     logLevel: 'error',
   } as const;
-  return Object.keys(buildSync({ ...options, absWorkingDir: ROOT, entryPoints, format: 'esm' }).metafile.inputs);
+  // The command line's bundles load one another by their names in `dist`.
+  const external = ['./cli-thread.cjs', './compare.cjs'];
+  return Object.keys(
+    buildSync({ ...options, external, absWorkingDir: ROOT, entryPoints, format: 'esm' }).metafile.inputs,
+  );
 }
 
 const manifestOf = (folder: string) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
