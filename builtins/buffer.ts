@@ -1,4 +1,5 @@
 import * as native from '#platform/encoding';
+import { isWide } from '../runtime/core/code-units.ts';
 import { type GuestValue, t } from '../runtime/core/codecs.ts';
 import { ENCODINGS, type Encoding } from '../runtime/core/encodings.ts';
 import { affordPass } from './afford.ts';
@@ -9,7 +10,6 @@ const encoding = t.oneOf(...ENCODINGS);
 
 /** A search may compare the whole needle at every position. This many comparisons take a few milliseconds. */
 const COMPARISONS_PER_SLICE = 2 ** 23;
-const BEYOND_LATIN1 = /[^\0-\xff]/;
 /** Below this many bytes, looking at them first costs more than it saves. */
 const LONG_TEXT = 256;
 const DAMAGED_UTF8_NS_PER_BYTE = 3;
@@ -35,7 +35,7 @@ function search(env: Env, haystack: Uint8Array, needle: Uint8Array, from: number
 function strictBase64(text: string): Uint8Array | undefined {
   const padding = text.length % 4 !== 0 ? 0 : text.endsWith('==') ? 2 : Number(text.endsWith('='));
   const digits = text.length - padding;
-  if (digits % 4 === 1 || text.includes('-') || text.includes('_') || BEYOND_LATIN1.test(text)) return undefined;
+  if (digits % 4 === 1 || text.includes('-') || text.includes('_') || isWide(text)) return undefined;
   const bytes = native.encode(text, 'base64');
   return bytes.length === Math.floor((digits * 3) / 4) ? bytes : undefined;
 }
@@ -61,10 +61,10 @@ function decode(env: Env, bytes: Uint8Array, as: Encoding): GuestValue | string 
 }
 
 function encode(env: Env, text: GuestValue, as: Encoding): Uint8Array {
-  const { bytes, isWide } = env.engine.compiler.viewText(text);
-  if (isWide ? as === 'utf16le' : as === 'latin1' || as === 'ascii' || (as === 'utf8' && native.isAscii(bytes)))
+  const { bytes, isWide: wide } = env.engine.compiler.viewText(text);
+  if (wide ? as === 'utf16le' : as === 'latin1' || as === 'ascii' || (as === 'utf8' && native.isAscii(bytes)))
     return bytes;
-  return native.encode(native.decode(bytes, isWide ? 'utf16le' : 'latin1'), as);
+  return native.encode(native.decode(bytes, wide ? 'utf16le' : 'latin1'), as);
 }
 
 const asBytes = (value: string | Uint8Array, as: Encoding): Uint8Array =>
@@ -117,6 +117,6 @@ export const buffer = {
   atob: op([t.string], t.guest, (env, text) => decodeBase64(env, text) as GuestValue),
   /** Undefined if the text has a character beyond Latin-1. */
   btoa: op([t.string], t.optional(t.string), (_, text) =>
-    BEYOND_LATIN1.test(text) ? undefined : native.decode(native.encode(text, 'latin1'), 'base64'),
+    isWide(text) ? undefined : native.decode(native.encode(text, 'latin1'), 'base64'),
   ),
 };

@@ -6,7 +6,7 @@ import { C, isObject, SP, UNDEFINED, UNINITIALIZED, wat } from './functions.ts';
 import { exposeInterface } from './interface.ts';
 import { closeAsyncIterators, reenterLongLoops } from './interpreter.ts';
 import { outlineRareInstructions } from './outlining.ts';
-import { pollByDistance, pollEverywhere } from './polling.ts';
+import { countDownInPlace, pollByDistance, pollEverywhere } from './polling.ts';
 import type { WatModule } from './wat.ts';
 
 const HOOK_STACK_HEADROOM = 32 * 1024;
@@ -192,6 +192,7 @@ export const EDITS: ((module: WatModule) => void)[] = [
   askHostForTimeZone,
   reenterLongLoops,
   closeAsyncIterators,
+  countDownInPlace,
   pollByDistance,
   outlineRareInstructions,
   checkStackInIterators,

@@ -6,6 +6,9 @@ import { Address, Bytecode, ClassId, Context, Frame, JSObject, Runtime } from '.
 import { C, isObject, SP, UNDEFINED, UNINITIALIZED, wat } from './functions.ts';
 import type { WatModule } from './wat.ts';
 
+/** The locals that carry the interpreter's state from one instruction to the next. */
+export const REGISTERS = [18, 19, 21, 24, 25, 28, 29, 30, 32, 33, 34, 35, 37];
+
 const ASYNC_FUNCTION_FLAG = 0x20;
 const CATCH_OFFSET = '(i64.const 21474836480)';
 const SUSPENDED_STACK_TOP = 40;
@@ -17,9 +20,8 @@ const Opcode = { drop: 14, throw: 48 };
  * saves its registers and tail-calls itself.
  */
 export function reenterLongLoops(module: WatModule): void {
-  const registers = [18, 19, 21, 24, 25, 28, 29, 30, 32, 33, 34, 35, 37];
   const each = (make: (local: string, saved: string) => string) =>
-    registers.map((index) => make(`$${index}`, `$saved${index}`)).join(' ');
+    REGISTERS.map((index) => make(`$${index}`, `$saved${index}`)).join(' ');
   const resuming = '(i32.const 256)';
   const countdown = `offset=${Context.pollCountdown} (local.get $18)`;
   const poll = `(call ${C.js_poll_interrupts} (local.get $18))`;

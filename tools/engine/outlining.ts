@@ -4,6 +4,7 @@
  * `interpreter.ts` names the locals.
  */
 import { C, wat } from './functions.ts';
+import { REGISTERS } from './interpreter.ts';
 import { endOfExpression, type WatModule } from './wat.ts';
 
 /**
@@ -16,8 +17,8 @@ const OUTLINED =
 const NEXT = '$label4';
 /** Where an exception goes, with the operand stack's top in local 17 or in 19. */
 const THROWS = { $block230: 17, $block227: 19 };
-/** The locals that hold something when an instruction starts. Local 22 is its opcode. */
-const LIVE = [0, 1, 2, 3, 4, 5, 6, 17, 18, 19, 21, 22, 24, 25, 28, 29, 30, 32, 33, 34, 35, 37];
+/** The locals that hold something when an instruction starts, in the order of their declarations. 22 is its opcode. */
+const LIVE = [0, 1, 2, 3, 4, 5, 6, 17, 22, ...REGISTERS].sort((a, b) => a - b);
 /** Values that the C compiler works out on entry, for one instruction each. */
 const PRECOMPUTED = [14, 15, 16, 38, 39, 40, 41, 42, 43, 45, 46, 47, 48, 49];
 

@@ -68,7 +68,7 @@ export function pollEverywhere(module: WatModule): void {
 }
 
 /** Splits off the part of a poll that nearly always ends it, which is small enough to be inlined into every jump. */
-function countDownInPlace(module: WatModule): void {
+export function countDownInPlace(module: WatModule): void {
   const countdown = wat`offset=${Context.pollCountdown} %context`;
   module.replace(
     C.js_poll_interrupts,
@@ -84,7 +84,6 @@ function countDownInPlace(module: WatModule): void {
  * the size of the function and its frame, and a long jump back by its length. `interpreter.ts` names the locals.
  */
 export function pollByDistance(module: WatModule): void {
-  countDownInPlace(module);
   const countdown = wat`offset=${Context.pollCountdown} %18`;
   const count = (bytes: string) =>
     `(i32.store ${countdown} (i32.sub (i32.load ${countdown}) (i32.shr_u ${bytes} (i32.const 7))))`;

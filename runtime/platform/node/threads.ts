@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { GUEST_THREAD_STACK_BYTES, GUEST_THREAD_STACK_MB } from '../../core/stack.ts';
 import { QUICK_ANSWER_MS } from '../../core/waiting.ts';
 import { builtin } from './builtin.ts';
+import { steadyTime } from './clock.ts';
 import { IS_NODE } from './host-flags.ts';
 
 export interface Thread {
@@ -42,13 +43,13 @@ export function connectToParent(onMessage: (message: any) => void): (message: un
   port?.on('message', onMessage);
   let awakeUntil: number | undefined;
   const stayAwake = () => {
-    if (performance.now() < (awakeUntil as number)) setImmediate(stayAwake);
+    if (steadyTime() < (awakeUntil as number)) setImmediate(stayAwake);
     else awakeUntil = undefined;
   };
   return (message) => {
     port?.postMessage(message);
     if (awakeUntil === undefined) setImmediate(stayAwake);
-    awakeUntil = performance.now() + QUICK_ANSWER_MS;
+    awakeUntil = steadyTime() + QUICK_ANSWER_MS;
   };
 }
 
