@@ -31,7 +31,7 @@ function compileFile(env: Env, source: GuestValue, options: CompileOptions): Gue
   return code;
 }
 
-/** Compiled code is an opaque value that `lib` must never hand to a script. See `runtime/engine/compiler.ts`. */
+/** Compiled code is an opaque value that `lib` must never hand to a script. See `runtime/engine/scripts.ts`. */
 export const compiler = {
   compile: op([t.guest, compileOptions, t.optional(t.guest)], t.guest, (env, source, given, realm) => {
     const options = Object.assign(given, { keepsTopLevel: true });

@@ -1,6 +1,6 @@
 import { t } from '../runtime/core/codecs.ts';
-import { DLOPEN, ERRNO, FS, PRIORITY, SIGNALS } from '../runtime/core/constants.ts';
 import { op } from './env.ts';
+import { DLOPEN, ERRNO, FS, PRIORITY, SIGNALS } from './system-numbers.ts';
 
 const OS = { UV_UDP_REUSEADDR: 4, dlopen: DLOPEN, errno: ERRNO, signals: SIGNALS, priority: PRIORITY };
 

@@ -1,5 +1,5 @@
+import { encodeInto, textDecoder, textEncodingNamed } from '../runtime/bytes/encodings.ts';
 import { t } from '../runtime/core/codecs.ts';
-import { encodeInto, textDecoder, textEncodingNamed } from '../runtime/core/encodings.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import { type Env, op } from './env.ts';
 

@@ -1,8 +1,8 @@
 import { t } from '../runtime/core/codecs.ts';
-import { callAt } from '../runtime/core/wording/expressions.ts';
-import { runtimeMessage } from '../runtime/core/wording/runtime.ts';
-import { syntaxMessage } from '../runtime/core/wording/syntax.ts';
 import { HOOKS } from '../runtime/engine/engine.ts';
+import { callAt } from '../runtime/wording/expressions.ts';
+import { runtimeMessage } from '../runtime/wording/runtime.ts';
+import { syntaxMessage } from '../runtime/wording/syntax.ts';
 import { op } from './env.ts';
 
 const LONGEST_ENGINE_MESSAGE = 256;

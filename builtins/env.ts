@@ -1,17 +1,17 @@
+import type { CompileCache } from '../runtime/code/compile-cache.ts';
+import type { Library } from '../runtime/code/library.ts';
 import type { Budget } from '../runtime/core/budget.ts';
-import type { CompileCache } from '../runtime/core/compile-cache.ts';
-import type { CtrlC } from '../runtime/core/ctrl-c.ts';
 import type { Halt } from '../runtime/core/errors.ts';
-import type { OpenHop } from '../runtime/core/hop.ts';
-import type { Library } from '../runtime/core/library.ts';
 import type { Loop } from '../runtime/core/loop.ts';
 import { opsFor } from '../runtime/core/op.ts';
 import type { ResourceTable } from '../runtime/core/resources.ts';
-import type { Stdio } from '../runtime/core/stdio.ts';
 import type { Tracer } from '../runtime/core/trace.ts';
 import type { Engine } from '../runtime/engine/engine.ts';
+import type { OpenHop } from '../runtime/http/hop.ts';
 import type { Grants } from '../runtime/policy/grants.ts';
 import type { Lookup } from '../runtime/policy/network.ts';
+import type { CtrlC } from '../runtime/process/ctrl-c.ts';
+import type { Stdio } from '../runtime/process/stdio.ts';
 import type { FileSystem } from '../runtime/vfs/file-system.ts';
 
 /** What differs from one start to the next, and so is never in a heap image. Plain data. */

@@ -1,7 +1,7 @@
 /** One hop of `fetch` at a time, so that every redirect comes back through the policy. */
 import { t } from '../runtime/core/codecs.ts';
 import { codedError } from '../runtime/core/errors.ts';
-import { type HopHead, type HopRequest, hopFailure, lengthMismatch } from '../runtime/core/hop.ts';
+import { type HopHead, type HopRequest, hopFailure, lengthMismatch } from '../runtime/http/hop.ts';
 import { checkName } from '../runtime/policy/network.ts';
 import { asyncOp, type Env, op } from './env.ts';
 import { Exchange } from './fetch-exchange.ts';

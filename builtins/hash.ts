@@ -1,7 +1,7 @@
 import { createHasher, hashNames } from '#platform/hash';
+import { DIGEST_ENCODINGS, type Hasher } from '../runtime/bytes/hasher.ts';
 import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
-import { DIGEST_ENCODINGS, type Hasher } from '../runtime/core/hasher.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import { afford, MS_PER_BYTE } from './afford.ts';
 import { type Env, op } from './env.ts';

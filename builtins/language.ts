@@ -1,7 +1,7 @@
 import { block } from '#platform/scheduler';
 import { t } from '../runtime/core/codecs.ts';
-import { parseDate } from '../runtime/core/date-parse.ts';
-import { timeZoneName } from '../runtime/core/time-zone.ts';
+import { parseDate } from '../runtime/dates/date-parse.ts';
+import { timeZoneName } from '../runtime/dates/time-zone.ts';
 import { op } from './env.ts';
 
 /** Short enough that a limit or Ctrl-C is noticed soon. */

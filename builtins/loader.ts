@@ -1,6 +1,6 @@
+import type { Manifest } from '../runtime/code/library.ts';
 import { t } from '../runtime/core/codecs.ts';
 import { codedError } from '../runtime/core/errors.ts';
-import type { Manifest } from '../runtime/core/library.ts';
 import { traced } from '../runtime/core/trace.ts';
 import { op } from './env.ts';
 

@@ -1,7 +1,7 @@
 import { hostSystem } from '#platform/os';
 import { t } from '../runtime/core/codecs.ts';
-import { NEUTRAL_SYSTEM, type SystemFacts } from '../runtime/core/system.ts';
 import { requireGrant } from '../runtime/policy/grants.ts';
+import { NEUTRAL_SYSTEM, type SystemFacts } from '../runtime/process/system.ts';
 import { type Env, op } from './env.ts';
 
 const fact = <Name extends keyof SystemFacts>(name: Name) =>

@@ -1,11 +1,11 @@
 import { hostProcess, replaceProcess, sendSignal, setId, watchSignal } from '#platform/process';
 import { t } from '../runtime/core/codecs.ts';
 import { asHalt } from '../runtime/core/errors.ts';
-import { ENVIRONMENT_FLAGS } from '../runtime/core/flags.ts';
 import { MB } from '../runtime/core/limits.ts';
-import type { CpuUsage, Identity, SystemProcess } from '../runtime/core/system-process.ts';
-import { checkTimeZone } from '../runtime/core/time-zone.ts';
+import { checkTimeZone } from '../runtime/dates/time-zone.ts';
 import { requireGrant } from '../runtime/policy/grants.ts';
+import { ENVIRONMENT_FLAGS } from '../runtime/process/flags.ts';
+import type { CpuUsage, Identity, SystemProcess } from '../runtime/process/system-process.ts';
 import { type Env, type Launch, op } from './env.ts';
 
 const ABORTED = 134;

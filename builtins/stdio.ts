@@ -1,7 +1,7 @@
 import { type Input, kindOfDescriptor, openInput, terminalSize } from '#platform/stdio';
 import { t } from '../runtime/core/codecs.ts';
 import { codedError } from '../runtime/core/errors.ts';
-import { INPUT_CHUNK } from '../runtime/core/stdio.ts';
+import { INPUT_CHUNK } from '../runtime/process/stdio.ts';
 import { type Env, op } from './env.ts';
 import { StreamResource } from './streams.ts';
 

@@ -1,6 +1,6 @@
 import { loadChunk } from '#platform/chunks';
+import type { Producer } from '../runtime/code/compile-cache.ts';
 import { type GuestValue, t } from '../runtime/core/codecs.ts';
-import type { Producer } from '../runtime/core/compile-cache.ts';
 import { decodeMappings } from '../runtime/syntax/mappings.ts';
 import type { Stripped } from '../runtime/syntax/typescript.ts';
 import type { Lowered } from '../runtime/syntax/using.ts';

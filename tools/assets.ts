@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Library } from '../runtime/core/library.ts';
+import { Library } from '../runtime/code/library.ts';
 import { heapImage } from '../runtime/sandbox/bootstrap.ts';
 import { buildEngine } from './engine/build.ts';
 import { js2c } from './js2c/index.ts';

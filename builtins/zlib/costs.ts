@@ -1,5 +1,5 @@
 /** What each compressor costs the host, and how to keep that within a guest's limits. */
-import type { CodecOptions, Mode } from '../../runtime/core/compression.ts';
+import type { CodecOptions, Mode } from '../../runtime/bytes/compression.ts';
 import { codedError } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
 

@@ -1,7 +1,7 @@
 import { constants, crc32, NativeCodec } from '#platform/zlib';
+import { type CodecOptions, MODES, type Mode } from '../../runtime/bytes/compression.ts';
 import type { Budget } from '../../runtime/core/budget.ts';
 import { t } from '../../runtime/core/codecs.ts';
-import { type CodecOptions, MODES, type Mode } from '../../runtime/core/compression.ts';
 import { codedError } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
 import type { Resource } from '../../runtime/core/resources.ts';

@@ -1,5 +1,5 @@
 import type { Launch } from '../../builtins/env.ts';
-import { ENVIRONMENT_FLAGS, FLAG_GROUPS, FLAGS, type Flag } from '../core/flags.ts';
+import { ENVIRONMENT_FLAGS, FLAG_GROUPS, FLAGS, type Flag } from '../process/flags.ts';
 
 /** Node's exit code for a bad option. */
 export const USAGE_ERROR = 9;

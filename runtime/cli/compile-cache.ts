@@ -2,8 +2,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtin } from '#platform/builtin';
-import type { CacheEntry, CodeUnits, CompileCache, Producer } from '../core/compile-cache.ts';
-import type { Library } from '../core/library.ts';
+import type { CacheEntry, CodeUnits, CompileCache, Producer } from '../code/compile-cache.ts';
+import type { Library } from '../code/library.ts';
 import { MB } from '../core/limits.ts';
 import { attempt, filesByUse, openPrivateFolder, userCacheFolder, withOwnFile, writeWhole } from './cache-files.ts';
 

@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { hasHostFlags } from '#platform/host-flags';
-import { MAIN_THREAD_STACK_KB } from '../core/stack.ts';
+import { MAIN_THREAD_STACK_KB } from '../platform/stack.ts';
 import { loadGuestBundle } from './code-cache.ts';
 
 /** The environment, and Node's own frames beyond the limit that V8 keeps to. */

@@ -5,7 +5,7 @@ import { setFlagsFromString } from 'node:v8';
 import { builtin } from '#platform/builtin';
 import { HOST_FLAGS, hasHostFlags } from '#platform/host-flags';
 import { serveWorker } from '#platform/main-thread';
-import { GUEST_THREAD_STACK_MB } from '../core/stack.ts';
+import { GUEST_THREAD_STACK_MB } from '../platform/stack.ts';
 import { type Job, type LoadedEngine, loadEngine, obey, reportOwnFault } from './command.ts';
 import { MachineCode } from './machine-code.ts';
 

@@ -1,6 +1,6 @@
 /** Bytecode and the heap image compress to three times the size of `lib`'s text, so each thread makes its own. */
 import { library as packed } from '#embedded/contents';
-import { Library } from '../core/library.ts';
+import { Library } from '../code/library.ts';
 import type { Engine } from '../engine/engine.ts';
 import { compileLibraryModule, heapImage, newCompilingEngine } from '../sandbox/bootstrap.ts';
 import { unpack } from './assets.ts';

@@ -1,7 +1,7 @@
 /** Finds the async function that waits for another, which V8's stacks show as `at async`. */
 import type { Heap } from './heap.ts';
+import type { Pointer, Slot } from './interface.ts';
 import { ClassId, JSObject, Tag } from './layout.ts';
-import type { Pointer, Slot } from './wasm.ts';
 
 const PROMISE_RESOLVER = ClassId.promise + 1;
 const ASYNC_RESUMER = ClassId.asyncFunction + 1;

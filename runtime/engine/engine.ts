@@ -1,15 +1,15 @@
 import { NO_REFERENCES, type References } from '../core/clone.ts';
 import type { Codec, GuestValue, Wire } from '../core/codecs.ts';
 import { asHalt, errorData, Halt } from '../core/errors.ts';
-import { Compiler } from './compiler.ts';
 import { GUEST_THREW, GuestSlot, Heap, MAX_BYTES, slotOf } from './heap.ts';
 import { imageSize, restoreImage, saveImage } from './image.ts';
+import type { Slot, WasmExports, WasmImports } from './interface.ts';
 import { Interrupts } from './interrupts.ts';
 import { Address, Context, type Hook, hookAddress, Runtime, Tag, Text, VALUE_SIZE } from './layout.ts';
 import { viewBytes, writeString } from './primitives.ts';
 import { type CopyMeter, Reader, readPrimitive } from './reader.ts';
 import { Reflection } from './reflection.ts';
-import type { Slot, WasmExports, WasmImports } from './wasm.ts';
+import { Compiler } from './scripts.ts';
 import { Writer, writePrimitive } from './writer.ts';
 
 export { enterInterpreter } from './blank.ts';

@@ -1,12 +1,12 @@
 /** What the engine was doing when it threw an error of its own. Each part is read only if asked for. */
 import type { GuestValue } from '../core/codecs.ts';
-import { type Excerpt, type Failure, Opaque } from '../core/wording/failure.ts';
+import { type Excerpt, type Failure, Opaque } from '../wording/failure.ts';
 import { frameOf, hasBytecode, nameOf, readExcerpt, typeOf } from './frames.ts';
 import { GuestSlot, type Heap } from './heap.ts';
+import type { Pointer, Slot } from './interface.ts';
 import { ClassId, Frame, JSObject, Property, ProxyData, Shape, Tag, VALUE_SIZE } from './layout.ts';
 import { readAtom, readString } from './primitives.ts';
 import { readPrimitive } from './reader.ts';
-import type { Pointer, Slot } from './wasm.ts';
 
 const CONFIGURABLE = 1;
 const Arguments = { list: 16, count: 32 } as const;

@@ -1,7 +1,8 @@
 /** Reads the engine's call stack, naming each frame as V8 would. No guest code runs. */
-import type { Excerpt } from '../core/wording/failure.ts';
+import type { Excerpt } from '../wording/failure.ts';
 import { awaiterOf } from './awaiters.ts';
 import type { Heap } from './heap.ts';
+import type { Atom, Pointer, Slot } from './interface.ts';
 import {
   Bytecode,
   ClassId,
@@ -19,7 +20,6 @@ import {
 import { excerptAt, locate, type Step, splitOrigin } from './positions.ts';
 import { atomString, readAtom, readString } from './primitives.ts';
 import type { Position } from './source-marks.ts';
-import type { Atom, Pointer, Slot } from './wasm.ts';
 
 export interface StackFrame extends Partial<Position> {
   functionName: string;

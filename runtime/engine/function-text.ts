@@ -3,9 +3,9 @@
  * Code that is stored beside its source says where each function's text is instead, and shares one copy when read back.
  */
 import type { Heap } from './heap.ts';
+import type { Pointer, Slot } from './interface.ts';
 import { Bytecode, Tag, VALUE_SIZE } from './layout.ts';
 import { decodePositions } from './positions.ts';
-import type { Pointer, Slot } from './wasm.ts';
 
 const Constants = { list: 56, count: 60 } as const;
 const MODULE_BODY = 88;

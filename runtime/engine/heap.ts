@@ -1,7 +1,7 @@
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
+import type { Pointer, Slot, WasmExports } from './interface.ts';
 import { Address, ClassId, type Hook, hookAddress, JSObject, Runtime, Tag, VALUE_SIZE } from './layout.ts';
-import type { Pointer, Slot, WasmExports } from './wasm.ts';
 
 export const PAGE = 65_536;
 export const INITIAL_PAGES = 256;

@@ -1,7 +1,8 @@
 /** Lines and columns of bytecode, both counted from 1. */
 import { decode } from '#platform/encoding';
-import type { Excerpt } from '../core/wording/failure.ts';
+import type { Excerpt } from '../wording/failure.ts';
 import type { Heap } from './heap.ts';
+import type { Pointer } from './interface.ts';
 import { Bytecode } from './layout.ts';
 import { readAtom } from './primitives.ts';
 import {
@@ -14,7 +15,6 @@ import {
   nameWidthBefore,
   type Position,
 } from './source-marks.ts';
-import type { Pointer } from './wasm.ts';
 
 const OFFSETS_SEPARATOR = '\x01';
 /** In bytes: enough for the callee before a call's parenthesis, and for the arguments after it. */

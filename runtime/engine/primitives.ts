@@ -1,6 +1,7 @@
 /** Numbers, strings, BigInts and bytes, read from and written to guest memory without loss. */
 import { isWide, readText, writeText } from '../core/code-units.ts';
 import type { Heap } from './heap.ts';
+import type { Atom, Pointer, Slot } from './interface.ts';
 import {
   ArrayBufferData,
   BigInteger,
@@ -13,7 +14,6 @@ import {
   Text,
   ViewData,
 } from './layout.ts';
-import type { Atom, Pointer, Slot } from './wasm.ts';
 
 const float = new Float64Array(1);
 const floatWords = new Int32Array(float.buffer);

@@ -11,6 +11,7 @@ import {
 } from '../core/clone.ts';
 import { CopyNotes } from '../core/copy-source.ts';
 import type { Heap } from './heap.ts';
+import type { Pointer, Slot } from './interface.ts';
 import {
   ClassId,
   FAST_ARRAY_FLAG,
@@ -23,7 +24,6 @@ import {
   VALUE_SIZE,
 } from './layout.ts';
 import { readAtom, readBigInt, readFloat, readRope, readString, viewBytes, withAtom } from './primitives.ts';
-import type { Pointer, Slot } from './wasm.ts';
 
 export interface CopyMeter {
   /** Ends the guest if a copy of this size, or the time spent making it, is more than it may have. */

@@ -1,9 +1,9 @@
 /** What `vm` needs to send a realm's global variables to an object of the program's choosing. */
 import type { GuestValue } from '../core/codecs.ts';
 import { type Heap, slotOf } from './heap.ts';
+import type { Pointer } from './interface.ts';
 import { Bytecode, ClassId, Frame, JSObject, Runtime, Tag } from './layout.ts';
 import { readAtom } from './primitives.ts';
-import type { Pointer } from './wasm.ts';
 
 /** A function's table of the variables that it does not own. */
 const Outer = { list: 36, count: 64, size: 8, kind: 1, name: 4 } as const;

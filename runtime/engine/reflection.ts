@@ -4,6 +4,7 @@ import { codedError } from '../core/errors.ts';
 import { FailureInHeap } from './failure.ts';
 import { hasBytecode, readExcerpt, readFrames, type StackFrame } from './frames.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
+import type { Pointer } from './interface.ts';
 import {
   Address,
   Bytecode,
@@ -21,7 +22,6 @@ import {
   Text,
 } from './layout.ts';
 import { atomString } from './primitives.ts';
-import type { Pointer } from './wasm.ts';
 
 const CLASS_NAMES = `Primitive Object Array Error Number String Boolean Symbol Arguments Arguments Date Module
   NativeFunction Function BoundFunction NativeFunction GeneratorFunction Object RegExp ArrayBuffer SharedArrayBuffer

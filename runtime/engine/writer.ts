@@ -10,9 +10,9 @@ import {
 } from '../core/clone.ts';
 import { CopySource, haveSameKeys } from '../core/copy-source.ts';
 import { GUEST_THREW, GuestSlot, type Heap } from './heap.ts';
+import type { Pointer, Slot } from './interface.ts';
 import { JSObject, Shape, Tag, VALUE_SIZE } from './layout.ts';
 import { withAtom, writeArrayBuffer, writeBigInt, writeNumber, writeString } from './primitives.ts';
-import type { Pointer, Slot } from './wasm.ts';
 
 /** Returns false for an object, which needs a `Writer`. */
 export function writePrimitive(heap: Heap, slot: Slot, value: unknown): boolean {

@@ -1,5 +1,5 @@
 import { bindings, ops } from '../../builtins/registry.ts';
-import { KEY_PREFIX, Library } from '../core/library.ts';
+import { KEY_PREFIX, Library } from '../code/library.ts';
 import { NO_LIMITS } from '../core/limits.ts';
 import { type Tracer, traced } from '../core/trace.ts';
 import { Engine } from '../engine/engine.ts';

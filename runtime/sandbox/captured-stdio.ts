@@ -1,5 +1,5 @@
 import { MB } from '../core/limits.ts';
-import type { Stdio } from '../core/stdio.ts';
+import type { Stdio } from '../process/stdio.ts';
 import type { OutputListener } from './backend.ts';
 
 const NON_ASCII = /[^\0-\x7f]/;

@@ -1,24 +1,24 @@
 import { createBridge } from '../../builtins/bridge.ts';
 import type { Env, Launch } from '../../builtins/env.ts';
 import { bindings, ops } from '../../builtins/registry.ts';
+import type { CompileCache } from '../code/compile-cache.ts';
+import type { Library } from '../code/library.ts';
 import { Budget, type Supervisor } from '../core/budget.ts';
 import type { References } from '../core/clone.ts';
 import type { Codec } from '../core/codecs.ts';
-import type { CompileCache } from '../core/compile-cache.ts';
-import type { CtrlC } from '../core/ctrl-c.ts';
 import { asHalt, codedError, errorData, Halt } from '../core/errors.ts';
-import type { OpenHop } from '../core/hop.ts';
-import type { Library } from '../core/library.ts';
 import { type Limits, MB } from '../core/limits.ts';
 import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
 import type { Op } from '../core/op.ts';
 import { ResourceTable } from '../core/resources.ts';
-import type { Stdio } from '../core/stdio.ts';
-import { timeZoneOffset } from '../core/time-zone.ts';
 import type { Tracer } from '../core/trace.ts';
+import { timeZoneOffset } from '../dates/time-zone.ts';
 import type { Engine, EngineHost } from '../engine/engine.ts';
+import type { OpenHop } from '../http/hop.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { Lookup } from '../policy/network.ts';
+import type { CtrlC } from '../process/ctrl-c.ts';
+import type { Stdio } from '../process/stdio.ts';
 import type { FileSystemConfig } from '../vfs/config.ts';
 import { FileSystem } from '../vfs/file-system.ts';
 
@@ -33,7 +33,7 @@ export interface EnvironmentOptions {
   stdio: Stdio;
   /** By default, an empty one in memory. */
   fileSystem?: FileSystemConfig | undefined;
-  /** How much of the C stack the guest may use. The thread's own stack must be larger: see `core/stack.ts`. */
+  /** How much of the C stack the guest may use. The thread's own stack must be larger: see `platform/stack.ts`. */
   stackBytes: number;
   loopState?: LoopState | undefined;
   supervisor?: Supervisor | undefined;

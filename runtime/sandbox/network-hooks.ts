@@ -1,6 +1,6 @@
 /** Wraps the embedder's `fetch` and `lookup` so that they behave alike on the guest's thread and from another. */
 import { codedError } from '../core/errors.ts';
-import { hopsOver, type OpenHop } from '../core/hop.ts';
+import { hopsOver, type OpenHop } from '../http/hop.ts';
 import type { Lookup } from '../policy/network.ts';
 import type { SandboxOptions } from './types.ts';
 

@@ -2,7 +2,7 @@
 import { resolveHostPath } from '#platform/host-path';
 import { codedError } from '../core/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.ts';
-import { checkTimeZone } from '../core/time-zone.ts';
+import { checkTimeZone } from '../dates/time-zone.ts';
 import { NO_GRANTS } from '../policy/grants.ts';
 import { validateNetEntry } from '../policy/network.ts';
 import type { Config, SavedGuest } from './backend.ts';

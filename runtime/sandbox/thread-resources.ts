@@ -1,9 +1,9 @@
 import { openLibrary } from '#platform/library';
 import { randomFill } from '#platform/random';
+import type { Library } from '../code/library.ts';
 import { codedError } from '../core/errors.ts';
-import type { Library } from '../core/library.ts';
-import { BORROWED_THREAD_STACK_BYTES } from '../core/stack.ts';
 import { Engine } from '../engine/engine.ts';
+import { BORROWED_THREAD_STACK_BYTES } from '../platform/stack.ts';
 import { engineModule } from './engine-module.ts';
 
 const MAX_IDLE_ENGINES = 8;

@@ -1,6 +1,6 @@
 /** A guest's standard streams, and the null device, as open files. */
 import { RealFile } from '#platform/files';
-import type { Stdio } from '../core/stdio.ts';
+import type { Stdio } from '../process/stdio.ts';
 import { CURRENT, Kind, type OpenFile, type Stat } from './backend.ts';
 import { fail } from './errors.ts';
 import { statOf } from './virtual.ts';

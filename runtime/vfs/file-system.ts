@@ -2,9 +2,9 @@ import { hostPaths, RealBackend } from '#platform/files';
 import type { Budget } from '../core/budget.ts';
 import { asHalt, codedError } from '../core/errors.ts';
 import type { ResourceTable } from '../core/resources.ts';
-import type { Stdio } from '../core/stdio.ts';
 import { AllowListPolicy, type CheckedPath, type FilePolicy, OpenPolicy, type Use } from '../policy/files.ts';
 import { accessDenied, type Grants } from '../policy/grants.ts';
+import type { Stdio } from '../process/stdio.ts';
 import {
   Access,
   type Change,

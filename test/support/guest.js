@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { bindings, ops } from '../../builtins/registry.ts';
-import { Library } from '../../runtime/core/library.ts';
+import { Library } from '../../runtime/code/library.ts';
 import { DEFAULT_LIMITS } from '../../runtime/core/limits.ts';
 import { Engine } from '../../runtime/engine/engine.ts';
 import { NO_GRANTS } from '../../runtime/policy/grants.ts';

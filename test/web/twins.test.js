@@ -1,7 +1,7 @@
 /** The browser's platform needs nothing that Node lacks, so here it is held to the results of Node's. */
 import * as zlib from 'node:zlib';
 import { expect, test } from 'vitest';
-import { ENCODINGS } from '../../runtime/core/encodings.ts';
+import { ENCODINGS } from '../../runtime/bytes/encodings.ts';
 import { seeded } from '../support/values.js';
 
 const twins = (name) =>

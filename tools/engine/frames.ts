@@ -1,6 +1,6 @@
 /**
  * The engine watches only its C stack, but each call also takes from the thread's own, and an overflow of that ends the
- * guest. These edits keep every recursion within the ratio between the two that `runtime/core/stack.ts` relies on.
+ * guest. These edits keep every recursion within the ratio between the two that `runtime/platform/stack.ts` relies on.
  */
 import { Context, Runtime } from '../../runtime/engine/layout.ts';
 import { C, SP, wat } from './functions.ts';

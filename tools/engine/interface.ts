@@ -1,5 +1,5 @@
 /**
- * The derived module's imports and exports; `runtime/engine/wasm.ts` has their types. Values cross as addresses of
+ * The derived module's imports and exports; `runtime/engine/interface.ts` has their types. Values cross as addresses of
  * 8-byte slots, because an `i64` parameter would cost a BigInt on every call.
  */
 import { Address, ClassId, PREDEFINED_ATOMS, Runtime } from '../../runtime/engine/layout.ts';

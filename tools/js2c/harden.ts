@@ -4,7 +4,7 @@
  */
 import type { AnyNode, Expression, MemberExpression, Program } from 'acorn';
 import { ancestor, simple } from 'acorn-walk';
-import { KEY_PREFIX } from '../../runtime/core/library.ts';
+import { KEY_PREFIX } from '../../runtime/code/library.ts';
 import { type Intrinsics, ITERATE } from './intrinsics.ts';
 import { SourceError } from './source-error.ts';
 

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { join, sep } from 'node:path';
 import { type Program, parse } from 'acorn';
 import { simple } from 'acorn-walk';
-import { Library, type Manifest } from '../../runtime/core/library.ts';
-import { Table } from '../../runtime/core/table.ts';
+import { Library, type Manifest } from '../../runtime/code/library.ts';
+import { Table } from '../../runtime/code/table.ts';
 import type { Engine } from '../../runtime/engine/engine.ts';
 import { compileLibraryModule, newCompilingEngine } from '../../runtime/sandbox/bootstrap.ts';
 import { ROOT } from '../paths.ts';

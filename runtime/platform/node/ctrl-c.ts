@@ -1,5 +1,5 @@
 /** Node gives signals to the main thread's loop, so how a busy guest hears of one depends on its thread. */
-import type { CtrlC } from '../../core/ctrl-c.ts';
+import type { CtrlC } from '../../process/ctrl-c.ts';
 import { askMainThread, subscribe } from './main-thread.ts';
 
 const POLL_MS = 20;

@@ -1,5 +1,5 @@
 /** Bytes to and from text, and the other work of a Buffer, on the host's native code. */
-import type { Encoding } from '../../core/encodings.ts';
+import type { Encoding } from '../../bytes/encodings.ts';
 import { builtin } from './builtin.ts';
 
 const wrap = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -1,6 +1,6 @@
 import type { Agent, ClientRequest, IncomingMessage } from 'node:http';
 import type { LookupFunction, Socket } from 'node:net';
-import { type Hop, type HopHead, type HopRequest, hopFailure } from '../../core/hop.ts';
+import { type Hop, type HopHead, type HopRequest, hopFailure } from '../../http/hop.ts';
 import { builtin } from './builtin.ts';
 
 export interface ClientOwner {

@@ -1,5 +1,5 @@
 import type { Hash } from 'node:crypto';
-import type { DigestEncoding, Hasher, HashSpec } from '../../core/hasher.ts';
+import type { DigestEncoding, Hasher, HashSpec } from '../../bytes/hasher.ts';
 import { builtin } from './builtin.ts';
 import { withFlatErrors } from './crypto.ts';
 

@@ -1,4 +1,4 @@
-import { MAIN_THREAD_STACK_KB } from '../../core/stack.ts';
+import { MAIN_THREAD_STACK_KB } from '../stack.ts';
 
 /** Bun and Deno run the same files, but have no use for V8's flags. */
 export const IS_NODE: boolean = (process.versions.bun ?? process.versions.deno) === undefined;

@@ -1,4 +1,4 @@
-import { Library } from '../../core/library.ts';
+import { Library } from '../../code/library.ts';
 import { readAsset } from './assets.ts';
 
 /** `lib`, and the heap as it is after `node.js`. */

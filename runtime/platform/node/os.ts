@@ -1,4 +1,4 @@
-import type { SystemFacts } from '../../core/system.ts';
+import type { SystemFacts } from '../../process/system.ts';
 import { builtin } from './builtin.ts';
 
 /** Node keeps the facts of a failed system call in a nested object, and only flat fields reach a guest. */

@@ -1,4 +1,4 @@
-import type { SystemProcess } from '../../core/system-process.ts';
+import type { SystemProcess } from '../../process/system-process.ts';
 import type { Channel, OnChannelEvent, OnSent, Serialization } from './channel.ts';
 import { askMainThread, type IdSetter, subscribe, tellMainThread } from './main-thread.ts';
 

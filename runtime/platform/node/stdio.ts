@@ -2,7 +2,7 @@ import { fstatSync, readSync, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { ReadStream } from 'node:tty';
-import { INPUT_CHUNK, type Stdio } from '../../core/stdio.ts';
+import { INPUT_CHUNK, type Stdio } from '../../process/stdio.ts';
 import { builtin } from './builtin.ts';
 import { block } from './scheduler.ts';
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import { GUEST_THREAD_STACK_BYTES, GUEST_THREAD_STACK_MB } from '../../core/stack.ts';
-import { QUICK_ANSWER_MS } from '../../core/waiting.ts';
+import { GUEST_THREAD_STACK_BYTES, GUEST_THREAD_STACK_MB } from '../stack.ts';
+import { QUICK_ANSWER_MS } from '../waiting.ts';
 import { builtin } from './builtin.ts';
 import { steadyTime } from './clock.ts';
 import { IS_NODE } from './host-flags.ts';

@@ -1,5 +1,5 @@
 /** The host's compressors, driven a step at a time. */
-import type { CodecOptions, Mode } from '../../core/compression.ts';
+import type { CodecOptions, Mode } from '../../bytes/compression.ts';
 import { unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
 

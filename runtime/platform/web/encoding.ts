@@ -1,5 +1,5 @@
 /** Bytes to and from text, and the other work of a Buffer, with Node's tolerance of bad input. */
-import type { Encoding } from '../../core/encodings.ts';
+import type { Encoding } from '../../bytes/encodings.ts';
 import { codedError } from '../../core/errors.ts';
 import { readCodeUnits, writeCodeUnits } from './text.ts';
 

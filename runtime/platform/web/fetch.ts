@@ -1,6 +1,6 @@
 import { codedError } from '../../core/errors.ts';
-import { type Hop, type HopRequest, hopsOver } from '../../core/hop.ts';
 import { MB } from '../../core/limits.ts';
+import { type Hop, type HopRequest, hopsOver } from '../../http/hop.ts';
 import type { ClientOwner } from '../node/fetch.ts';
 import { notInBrowser } from './machine.ts';
 

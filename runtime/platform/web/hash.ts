@@ -5,8 +5,8 @@ import { md5, ripemd160, sha1 } from '@noble/hashes/legacy.js';
 import { sha224, sha256, sha384, sha512, sha512_224, sha512_256 } from '@noble/hashes/sha2.js';
 import { sha3_224, sha3_256, sha3_384, sha3_512, shake128, shake256 } from '@noble/hashes/sha3.js';
 import type { CHash, Hash } from '@noble/hashes/utils.js';
+import type { DigestEncoding, Hasher, HashSpec } from '../../bytes/hasher.ts';
 import { codedError } from '../../core/errors.ts';
-import type { DigestEncoding, Hasher, HashSpec } from '../../core/hasher.ts';
 import { decode, encode } from './encoding.ts';
 
 const HASHES: Record<string, CHash<any, any>> = {

@@ -16,7 +16,7 @@ import {
   zlibInflateReset,
   zlibInflateSetDictionary,
 } from 'pako';
-import type { CodecOptions, Mode } from '../../core/compression.ts';
+import type { CodecOptions, Mode } from '../../bytes/compression.ts';
 import { encode } from './encoding.ts';
 import { needsMachine, notInBrowser } from './machine.ts';
 

@@ -1,5 +1,5 @@
 import { steadyTime } from '#platform/clock';
-import { QUICK_ANSWER_MS } from '../../core/waiting.ts';
+import { QUICK_ANSWER_MS } from '../../platform/waiting.ts';
 
 const Word = { round: 0, totalLength: 1 } as const;
 const HEADER_BYTES = 8;

@@ -1,5 +1,5 @@
 /** One HTTP request and its response, with no redirect followed. `lib` builds `fetch` out of these. */
-import { codedError } from './errors.ts';
+import { codedError } from '../core/errors.ts';
 
 export interface HopRequest {
   url: string;

@@ -1,5 +1,5 @@
 /** Local time in a named zone, from the host's Intl. Undefined names the host's own zone. */
-import { discard, FORMATTER_BYTES } from './native-memory.ts';
+import { discard, FORMATTER_BYTES } from '../core/native-memory.ts';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;

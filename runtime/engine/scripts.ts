@@ -1,14 +1,15 @@
 /** Compiling, evaluating and storing code, and the records of ES modules. */
+
+import type { CodeUnits } from '../code/compile-cache.ts';
 import type { GuestValue } from '../core/codecs.ts';
-import type { CodeUnits } from '../core/compile-cache.ts';
 import { codedError } from '../core/errors.ts';
 import { giveTopLevelText, readWithSource, writeWithoutSource } from './function-text.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
+import type { Pointer, Slot } from './interface.ts';
 import { ClassId, Context, Module, ModuleRequest, Runtime, Tag, Text } from './layout.ts';
 import { joinOrigin } from './positions.ts';
 import { readAtom, viewBytes, writeArrayBuffer, writeString } from './primitives.ts';
 import { isReadingVariable, undeclareGlobals, withOwnJobs } from './realms.ts';
-import type { Pointer, Slot } from './wasm.ts';
 
 export interface CompileOptions {
   filename: string;
