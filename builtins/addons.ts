@@ -3,12 +3,12 @@
  * and externals stay in the host, and cross as tokens: functions that do nothing, which the bridge keeps for as long as
  * the guest has them. `lib/internal/process/addons.js` is the other end.
  */
-import { followNativeWork, isExternal, type NativeWork, openAddon } from '#platform/addons';
+
 import { type AnyFunction, MAX_DEPTH, setOwn, tooDeep } from '../runtime/core/clone.ts';
 import { t } from '../runtime/core/codecs.ts';
 import { codedError, isThenable } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
-import { requireGrant } from '../runtime/policy/grants.ts';
+import { followNativeWork, isExternal, type NativeWork, openAddon } from '../runtime/platform/machine.ts';
 import { createBridge } from './bridge.ts';
 import { type Env, op } from './env.ts';
 
@@ -145,9 +145,10 @@ const createAddons = (env: Env): Addons => new Addons(env);
 
 export const addons = {
   /** Returns the exports, with the host functions that `lib` needs to use them. */
-  load: op([t.path, t.optional(t.int32)], t.value, (env, path, flags) => {
-    requireGrant(env.grants, 'Addon', path);
-    const link = env.state(createAddons);
-    return { exports: link.load(path, flags), call: link.call.bind(link), describe: link.describe.bind(link) };
-  }),
+  load: op
+    .acts([t.path, t.optional(t.int32)], t.value, (env, path, flags) => {
+      const link = env.state(createAddons);
+      return { exports: link.load(path, flags), call: link.call.bind(link), describe: link.describe.bind(link) };
+    })
+    .needs('Addon', (path) => path),
 };

@@ -1,7 +1,7 @@
-import * as native from '#platform/encoding';
 import { ENCODINGS, type Encoding } from '../runtime/bytes/encodings.ts';
 import { isWide } from '../runtime/core/code-units.ts';
 import { type GuestValue, t } from '../runtime/core/codecs.ts';
+import { hostText } from '../runtime/platform/native.ts';
 import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
 import { without } from './text.ts';
@@ -23,7 +23,7 @@ function search(env: Env, haystack: Uint8Array, needle: Uint8Array, from: number
   for (let next = back ? Math.min(from, last) : from; next >= 0 && next <= last; env.budget.checkTime()) {
     const low = back ? Math.max(0, next - stride) : next;
     const high = back ? next : Math.min(last, next + stride);
-    const found = native.indexOf(haystack.subarray(low, high + needle.length), needle, back);
+    const found = hostText.indexOf(haystack.subarray(low, high + needle.length), needle, back);
     if (found < 0) next = back ? low - 1 : high + 1;
     else if ((low + found) % alignment === 0) return low + found;
     else next = low + found + (back ? -1 : 1);
@@ -36,7 +36,7 @@ function strictBase64(text: string): Uint8Array | undefined {
   const padding = text.length % 4 !== 0 ? 0 : text.endsWith('==') ? 2 : Number(text.endsWith('='));
   const digits = text.length - padding;
   if (digits % 4 === 1 || text.includes('-') || text.includes('_') || isWide(text)) return undefined;
-  const bytes = native.encode(text, 'base64');
+  const bytes = hostText.encode(text, 'base64');
   return bytes.length === Math.floor((digits * 3) / 4) ? bytes : undefined;
 }
 
@@ -52,46 +52,51 @@ function decode(env: Env, bytes: Uint8Array, as: Encoding): GuestValue | string 
   const { reflection } = env.engine;
   env.budget.require(bytes.length * (CHARACTERS_PER_BYTE[as] ?? 0.5));
   if (as === 'latin1' || as === 'utf16le') return reflection.stringOf(bytes, as === 'utf16le');
-  if (bytes.length < LONG_TEXT || as in CHARACTERS_PER_BYTE) return native.decode(bytes, as);
-  if (native.isAscii(bytes)) return reflection.stringOf(bytes, false);
-  if (as === 'ascii') return native.decode(bytes, as);
-  if (native.isUtf8(bytes)) return reflection.stringOf(native.transcode(bytes, 'utf8', 'utf16le'), true);
+  if (bytes.length < LONG_TEXT || as in CHARACTERS_PER_BYTE) return hostText.decode(bytes, as);
+  if (hostText.isAscii(bytes)) return reflection.stringOf(bytes, false);
+  if (as === 'ascii') return hostText.decode(bytes, as);
+  if (hostText.isUtf8(bytes)) return reflection.stringOf(hostText.transcode(bytes, 'utf8', 'utf16le'), true);
   affordPass(env.budget, bytes.length, DAMAGED_UTF8_NS_PER_BYTE);
-  return native.decode(bytes, as);
+  return hostText.decode(bytes, as);
 }
 
 function encode(env: Env, text: GuestValue, as: Encoding): Uint8Array {
   const { bytes, isWide: wide } = env.engine.compiler.viewText(text);
-  if (wide ? as === 'utf16le' : as === 'latin1' || as === 'ascii' || (as === 'utf8' && native.isAscii(bytes)))
+  if (wide ? as === 'utf16le' : as === 'latin1' || as === 'ascii' || (as === 'utf8' && hostText.isAscii(bytes)))
     return bytes;
-  return native.encode(native.decode(bytes, wide ? 'utf16le' : 'latin1'), as);
+  return hostText.encode(hostText.decode(bytes, wide ? 'utf16le' : 'latin1'), as);
 }
 
 const asBytes = (value: string | Uint8Array, as: Encoding): Uint8Array =>
-  typeof value === 'string' ? native.encode(value, as) : value;
+  typeof value === 'string' ? hostText.encode(value, as) : value;
 
 export const buffer = {
-  byteLength: op([t.string, encoding], t.uint32, (_, text, as) => native.byteLength(text, as)),
-  encode: op([t.guest, encoding], t.bytes, encode),
-  decode: op(
+  byteLength: op.pure([t.string, encoding], t.uint32, (_, text, as) => hostText.byteLength(text, as)),
+  encode: op.guest([t.guest, encoding], t.bytes, encode),
+  decode: op.guest(
     [t.bytes, encoding, t.uint32, t.uint32],
     t.guest,
     (env, bytes, as, start, end) =>
       decode(env, start === 0 && end === bytes.length ? bytes : bytes.subarray(start, end), as) as GuestValue,
   ),
-  write: op([t.bytes, t.string, encoding, t.uint32, t.uint32], t.uint32, (_, target, text, as, offset, length) =>
-    native.write(target, text, as, offset, length),
-  ),
+  write: op
+    .pure([t.bytes, t.string, encoding, t.uint32, t.uint32], t.uint32, (_, target, text, as, offset, length) =>
+      hostText.write(target, text, as, offset, length),
+    )
+    .fills(0),
   /** Returns false if the pattern comes to no bytes. */
-  fill: op([t.bytes, t.stringOrBytes, encoding, t.uint32, t.uint32], t.boolean, (_, target, value, as, start, end) => {
-    const pattern = asBytes(value, as);
-    // A pattern that overlaps the target must be read before any of it is overwritten.
-    if (pattern.length > 0) native.fill(target.subarray(start, end), Uint8Array.from(pattern.subarray(0, end - start)));
-    return pattern.length > 0;
-  }),
-  compare: op([t.bytes, t.bytes], t.int32, (_, a, b) => native.compare(a, b)),
+  fill: op
+    .pure([t.bytes, t.stringOrBytes, encoding, t.uint32, t.uint32], t.boolean, (_, target, value, as, start, end) => {
+      const pattern = asBytes(value, as);
+      // A pattern that overlaps the target must be read before any of it is overwritten.
+      if (pattern.length > 0)
+        hostText.fill(target.subarray(start, end), Uint8Array.from(pattern.subarray(0, end - start)));
+      return pattern.length > 0;
+    })
+    .fills(0),
+  compare: op.pure([t.bytes, t.bytes], t.int32, (_, a, b) => hostText.compare(a, b)),
   /** A negative `offset` counts from the end. */
-  indexOf: op(
+  indexOf: op.pure(
     [t.bytes, t.stringOrBytes, encoding, t.number, t.boolean],
     t.int32,
     (env, haystack, value, as, offset, back) => {
@@ -107,16 +112,16 @@ export const buffer = {
       return search(env, haystack, units, Math.max(0, from - (from % alignment)), back, alignment);
     },
   ),
-  swap: op([t.bytes, t.oneOf(16, 32, 64)], t.void, (_, bytes, bits) => native.swap(bytes, bits)),
-  isUtf8: op([t.bytes], t.boolean, (_, bytes) => native.isUtf8(bytes)),
-  isAscii: op([t.bytes], t.boolean, (_, bytes) => native.isAscii(bytes)),
-  transcode: op([t.bytes, encoding, encoding], t.bytes, (env, bytes, from, to) => {
+  swap: op.pure([t.bytes, t.oneOf(16, 32, 64)], t.void, (_, bytes, bits) => hostText.swap(bytes, bits)).fills(0),
+  isUtf8: op.pure([t.bytes], t.boolean, (_, bytes) => hostText.isUtf8(bytes)),
+  isAscii: op.pure([t.bytes], t.boolean, (_, bytes) => hostText.isAscii(bytes)),
+  transcode: op.pure([t.bytes, encoding, encoding], t.bytes, (env, bytes, from, to) => {
     env.budget.require(bytes.length * 2);
-    return native.transcode(bytes, from, to);
+    return hostText.transcode(bytes, from, to);
   }),
-  atob: op([t.string], t.guest, (env, text) => decodeBase64(env, text) as GuestValue),
+  atob: op.guest([t.string], t.guest, (env, text) => decodeBase64(env, text) as GuestValue),
   /** Undefined if the text has a character beyond Latin-1. */
-  btoa: op([t.string], t.optional(t.string), (_, text) =>
-    isWide(text) ? undefined : native.decode(native.encode(text, 'latin1'), 'base64'),
+  btoa: op.pure([t.string], t.optional(t.string), (_, text) =>
+    isWide(text) ? undefined : hostText.decode(hostText.encode(text, 'latin1'), 'base64'),
   ),
 };

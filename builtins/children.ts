@@ -1,12 +1,23 @@
 /** Child processes, and the channels for messages to them and to a parent. */
-import { type Channel, deserialize, type OnChannelEvent, openChannel, serialize } from '#platform/channel';
-import { HAS_PROCESS_GROUPS, type HostChild, killFamily, neutralFolder, spawn, spawnSync } from '#platform/children';
-import { parentChannel } from '#platform/process';
+
 import { type Codec, type HostType, t } from '../runtime/core/codecs.ts';
 import { asHalt, codedError } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
-import { requireGrant } from '../runtime/policy/grants.ts';
-import { asyncOp, type Env, op } from './env.ts';
+import {
+  type Channel,
+  deserialize,
+  HAS_PROCESS_GROUPS,
+  type HostChild,
+  killFamily,
+  neutralFolder,
+  type OnChannelEvent,
+  openChannel,
+  parentChannel,
+  serialize,
+  spawn,
+  spawnSync,
+} from '../runtime/platform/machine.ts';
+import { type Env, op } from './env.ts';
 import { addStream, StreamResource } from './streams.ts';
 
 const MAX_DESCRIPTORS = 256;
@@ -62,7 +73,6 @@ function hostFolder(env: Env, cwd: string | undefined): string {
 }
 
 function hostCommand(env: Env, { file, args: [argv0, ...args], cwd, stdio, ...options }: Command) {
-  requireGrant(env.grants, 'ChildProcess', file);
   if (stdio.length > MAX_DESCRIPTORS) {
     throw codedError(RangeError, 'ERR_OUT_OF_RANGE', `A child can have at most ${MAX_DESCRIPTORS} descriptors`);
   }
@@ -181,33 +191,37 @@ const childOf = (env: Env, id: number): HostChild => env.resources.get(id, Child
 
 export const children = {
   /** A program that cannot be started gives `errno` at once, or the event `failed` later, as it does in Node. */
-  spawn: op([command], t.data<Partial<ReturnType<typeof start>> & { errno?: number }>(), (env, request) => {
-    try {
-      return start(env, request);
-    } catch (error) {
-      return { errno: errnoOf(error) };
-    }
-  }),
-  spawnSync: op([command, syncOptions], t.data<ReturnType<typeof runToEnd>>(), runToEnd),
-  kill: op([t.uint32, t.int32], t.boolean, (env, id, signal) => childOf(env, id).kill(signal)),
+  spawn: op
+    .acts([command], t.data<Partial<ReturnType<typeof start>> & { errno?: number }>(), (env, request) => {
+      try {
+        return start(env, request);
+      } catch (error) {
+        return { errno: errnoOf(error) };
+      }
+    })
+    .needs('ChildProcess', ({ file }) => file),
+  spawnSync: op
+    .acts([command, syncOptions], t.data<ReturnType<typeof runToEnd>>(), runToEnd)
+    .needs('ChildProcess', ({ file }) => file),
+  kill: op.acts([t.uint32, t.int32], t.boolean, (env, id, signal) => childOf(env, id).kill(signal)),
 
-  openParentChannel: op([], t.uint32, (env) => {
+  openParentChannel: op.acts([], t.uint32, (env) => {
     const { channel } = env.launch.flags;
     const open = (onEvent: OnChannelEvent) => parentChannel(serialization.parse(channel), onEvent);
     return env.resources.addHandle((id) => new ChannelResource(env, id, open));
   }),
-  send: asyncOp([t.uint32, t.stringOrBytes], t.void, (env, id, message) => {
+  send: op.acts([t.uint32, t.stringOrBytes], t.void, undefined, (env, id, message) => {
     const { channel } = env.resources.get(id, ChannelResource);
     return new Promise((resolve, reject) => channel.send(message, (error) => (error ? reject(error) : resolve())));
   }),
-  disconnect: op([t.uint32], t.void, (env, id) => env.resources.get(id, ChannelResource).channel.disconnect()),
+  disconnect: op.acts([t.uint32], t.void, (env, id) => env.resources.get(id, ChannelResource).channel.disconnect()),
 
   /** The form of an `advanced` message. Both name the channel that entitles the guest to them. */
-  serialize: op([t.uint32, t.value], t.bytes, (env, id, value) => {
+  serialize: op.pure([t.uint32, t.value], t.bytes, (env, id, value) => {
     env.resources.get(id, ChannelResource);
     return serialize(value);
   }),
-  deserialize: op([t.uint32, t.bytes], t.value, (env, id, bytes) => {
+  deserialize: op.pure([t.uint32, t.bytes], t.value, (env, id, bytes) => {
     env.resources.get(id, ChannelResource);
     return deserialize(bytes.slice());
   }),

@@ -33,33 +33,37 @@ function compileFile(env: Env, source: GuestValue, options: CompileOptions): Gue
 
 /** Compiled code is an opaque value that `lib` must never hand to a script. See `runtime/engine/scripts.ts`. */
 export const compiler = {
-  compile: op([t.guest, compileOptions, t.optional(t.guest)], t.guest, (env, source, given, realm) => {
+  compile: op.guest([t.guest, compileOptions, t.optional(t.guest)], t.guest, (env, source, given, realm) => {
     const options = Object.assign(given, { keepsTopLevel: true });
     return given.isFile ? compileFile(env, source, options) : env.engine.compiler.compile(source, options, realm);
   }),
-  cacheDirectory: op([], t.optional(t.string), (env) => env.compileCache?.directory),
-  evaluate: op([t.guest, t.optional(t.guest), t.optional(t.guest)], t.guest, (env, code, realm, receiver) =>
+  cacheDirectory: op.reads([], t.optional(t.string), (env) => env.compileCache?.directory),
+  evaluate: op.guest([t.guest, t.optional(t.guest), t.optional(t.guest)], t.guest, (env, code, realm, receiver) =>
     env.engine.compiler.evaluate(code, realm, receiver),
   ),
-  newRealm: op([], t.guest, (env) => env.engine.compiler.newRealm()),
-  undeclareGlobals: op(
+  newRealm: op.guest([], t.guest, (env) => env.engine.compiler.newRealm()),
+  undeclareGlobals: op.guest(
     [t.guest],
     t.record({ variables: t.array(t.string), functions: t.array(t.string) }),
     (env, script) => env.engine.compiler.undeclareGlobals(script),
   ),
-  isReadingVariable: op([t.guest, t.string], t.boolean, (env, trap, name) =>
+  isReadingVariable: op.guest([t.guest, t.string], t.boolean, (env, trap, name) =>
     env.engine.compiler.isReadingVariable(trap, name),
   ),
-  withOwnJobs: op([t.guest], t.guest, ({ engine }, work) => engine.compiler.withOwnJobs(() => engine.call(work, []))),
+  withOwnJobs: op.guest([t.guest], t.guest, ({ engine }, work) =>
+    engine.compiler.withOwnJobs(() => engine.call(work, [])),
+  ),
 
-  moduleRequests: op([t.guest], t.array(request), (env, module) => env.engine.compiler.moduleRequests(module)),
-  linkModule: op([t.guest, t.uint32, t.guest], t.void, (env, module, index, dependency) =>
+  moduleRequests: op.guest([t.guest], t.array(request), (env, module) => env.engine.compiler.moduleRequests(module)),
+  linkModule: op.guest([t.guest, t.uint32, t.guest], t.void, (env, module, index, dependency) =>
     env.engine.compiler.linkModule(module, index, dependency),
   ),
-  moduleState: op([t.guest], t.record({ status: t.string, hasTopLevelAwait: t.boolean }), (env, module) =>
+  moduleState: op.guest([t.guest], t.record({ status: t.string, hasTopLevelAwait: t.boolean }), (env, module) =>
     env.engine.compiler.moduleState(module),
   ),
-  moduleNamespace: op([t.guest], t.guest, (env, module) => env.engine.compiler.moduleNamespace(module)),
-  forgetModule: op([t.guest], t.void, (env, module) => env.engine.compiler.forgetModule(module)),
-  setImportMeta: op([t.guest, t.guest], t.void, (env, module, meta) => env.engine.compiler.setImportMeta(module, meta)),
+  moduleNamespace: op.guest([t.guest], t.guest, (env, module) => env.engine.compiler.moduleNamespace(module)),
+  forgetModule: op.guest([t.guest], t.void, (env, module) => env.engine.compiler.forgetModule(module)),
+  setImportMeta: op.guest([t.guest, t.guest], t.void, (env, module, meta) =>
+    env.engine.compiler.setImportMeta(module, meta),
+  ),
 };

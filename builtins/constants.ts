@@ -65,7 +65,7 @@ const CRYPTO = {
 };
 
 export const constants = {
-  fs: op([], t.data<typeof FS>(), () => FS),
-  os: op([], t.data<typeof OS>(), () => OS),
-  crypto: op([], t.data<typeof CRYPTO>(), () => CRYPTO),
+  fs: op.pure([], t.data<typeof FS>(), () => FS),
+  os: op.pure([], t.data<typeof OS>(), () => OS),
+  crypto: op.pure([], t.data<typeof CRYPTO>(), () => CRYPTO),
 };

@@ -1,9 +1,10 @@
 /** A bridge to the host's `crypto`, which checks the arguments and words the errors. */
-import { hostCrypto } from '#platform/crypto';
+
 import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
 import { asHalt, codedError, errorData } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
+import { hostCrypto } from '../runtime/platform/native.ts';
 import { afford, type Cost, isLimited, isTimed } from './afford.ts';
 import {
   CALLBACK_POSITIONS,
@@ -128,14 +129,14 @@ const objectMaker = t.oneOf(...(Object.keys(OBJECTS) as (keyof typeof OBJECTS)[]
 const values = t.array(t.data());
 
 export const crypto = {
-  has: op([functionName], t.boolean, (_, name) => hostCrypto.has(name)),
-  call: op([functionName, values], t.data(), (env, name, packed) =>
+  has: op.reads([functionName], t.boolean, (_, name) => hostCrypto.has(name)),
+  call: op.reads([functionName, values], t.data(), (env, name, packed) =>
     pack(hostCrypto.call(name, prepare(env, name, packed)[0])),
   ),
   /** Returns a resource that emits the error or the result. */
-  start: op([functionName, values], t.uint32, start),
+  start: op.reads([functionName, values], t.uint32, start),
 
-  create: op([objectMaker, values], t.uint32, (env, maker, packed) => {
+  create: op.reads([objectMaker, values], t.uint32, (env, maker, packed) => {
     const kind: ObjectKind = OBJECTS[maker];
     const args = unpack(env, maker, packed);
     admit(env, maker, kind.create, args);
@@ -143,7 +144,7 @@ export const crypto = {
     object.grow(sizeOf(args) * 2);
     return env.resources.add(object);
   }),
-  use: op([t.uint32, t.string, values], t.data(), (env, id, member, packed) => {
+  use: op.reads([t.uint32, t.string, values], t.data(), (env, id, member, packed) => {
     const object = env.resources.get(id, HostObject);
     const estimate = Object.hasOwn(object.members, member) ? object.members[member] : undefined;
     if (estimate === undefined) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'No such member');
@@ -153,12 +154,12 @@ export const crypto = {
     return useMember('crypto', object.target, member, args);
   }),
 
-  useKey: op([t.data(), t.oneOf(...KEY_MEMBERS), values], t.data(), (env, key, member, packed) => {
+  useKey: op.reads([t.data(), t.oneOf(...KEY_MEMBERS), values], t.data(), (env, key, member, packed) => {
     const [target, ...args] = unpack(env, member, [key, ...packed]);
     return useMember('KeyObject', Object(target), member, args);
   }),
   /** `source` is whatever the constructor of X509Certificate takes, or a marked certificate. */
-  useCertificate: op(
+  useCertificate: op.reads(
     [t.data<any>(), t.oneOf(...CERTIFICATE_MEMBERS), values],
     t.data(),
     (env, source, member, packed) => {

@@ -1,7 +1,7 @@
-import { systemLookupService } from '#platform/dns';
 import { t } from '../runtime/core/codecs.ts';
+import { systemLookupService } from '../runtime/platform/machine.ts';
 import { type Address, checkReverseLookup, lookUp } from '../runtime/policy/network.ts';
-import { asyncOp, type Env } from './env.ts';
+import { type Env, op } from './env.ts';
 
 const REMEMBERED_NAMES = 256;
 /** The host has one queue for the look-ups of all its guests, and cannot take anything off it. */
@@ -40,17 +40,21 @@ export const hasResolved = (env: Env, name: string, address: string): boolean =>
   env.state(recentAnswers).get(name)?.has(address) === true;
 
 export const dns = {
-  lookup: asyncOp([t.path, t.oneOf(0, 4, 6), t.uint32], t.data<Address[]>(), (env, name, family, hints) =>
+  lookup: op.reads([t.path, t.oneOf(0, 4, 6), t.uint32], t.data<Address[]>(), undefined, (env, name, family, hints) =>
     asHandle(env, async () => {
       const found = await lookUp(env, name, { family, hints });
       if (env.grants.net !== true) remember(env, name, found);
       return found;
     }),
   ),
-  lookupService: asyncOp([t.path, t.uint32], t.data<{ hostname: string; service: string }>(), (env, address, port) =>
-    asHandle(env, () => {
-      checkReverseLookup(env, address);
-      return systemLookupService(address, port);
-    }),
+  lookupService: op.reads(
+    [t.path, t.uint32],
+    t.data<{ hostname: string; service: string }>(),
+    undefined,
+    (env, address, port) =>
+      asHandle(env, () => {
+        checkReverseLookup(env, address);
+        return systemLookupService(address, port);
+      }),
   ),
 };

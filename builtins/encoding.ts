@@ -34,19 +34,21 @@ class DecoderStream implements Resource {
 
 /** What TextEncoder and TextDecoder need beyond the `buffer` binding, which serves them for UTF-8. */
 export const encoding = {
-  nameOf: op([t.string], t.optional(t.string), (_, label) =>
+  nameOf: op.pure([t.string], t.optional(t.string), (_, label) =>
     label.length > MAX_LABEL_LENGTH ? undefined : textEncodingNamed(label),
   ),
-  decode: op([t.string, t.boolean, t.bytes], t.string, (env, name, fatal, bytes) =>
+  decode: op.pure([t.string, t.boolean, t.bytes], t.string, (env, name, fatal, bytes) =>
     decodeInSlices(env, textDecoder(name, fatal), bytes, true),
   ),
-  openStream: op([t.string, t.boolean], t.uint32, (env, name, fatal) =>
+  openStream: op.pure([t.string, t.boolean], t.uint32, (env, name, fatal) =>
     env.resources.add(new DecoderStream(env, name, fatal)),
   ),
-  decodeStream: op([t.uint32, t.bytes, t.boolean], t.string, (env, id, bytes, isLast) =>
+  decodeStream: op.pure([t.uint32, t.bytes, t.boolean], t.string, (env, id, bytes, isLast) =>
     decodeInSlices(env, env.resources.get(id, DecoderStream).decode, bytes, isLast),
   ),
-  encodeInto: op([t.string, t.bytes], t.record({ read: t.uint32, written: t.uint32 }), (_, text, target) =>
-    encodeInto(text, target),
-  ),
+  encodeInto: op
+    .pure([t.string, t.bytes], t.record({ read: t.uint32, written: t.uint32 }), (_, text, target) =>
+      encodeInto(text, target),
+    )
+    .fills(1),
 };

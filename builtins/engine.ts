@@ -10,44 +10,44 @@ const MAX_FRAMES = 1000;
 
 /** What `lib` needs from the engine that the language does not offer. */
 export const engine = {
-  setHook: op([t.oneOf(...HOOKS), t.guest], t.void, (env, hook, callee) => env.engine.setHook(hook, callee)),
-  runJobs: op([], t.void, (env) => env.engine.runJobs()),
-  collectGarbage: op([], t.void, (env) => env.engine.collectGarbage()),
-  heapUsage: op([], t.record({ used: t.number, reserved: t.number }), ({ engine }) => ({
+  setHook: op.guest([t.oneOf(...HOOKS), t.guest], t.void, (env, hook, callee) => env.engine.setHook(hook, callee)),
+  runJobs: op.guest([], t.void, (env) => env.engine.runJobs()),
+  collectGarbage: op.guest([], t.void, (env) => env.engine.collectGarbage()),
+  heapUsage: op.reads([], t.record({ used: t.number, reserved: t.number }), ({ engine }) => ({
     used: engine.usedBytes,
     reserved: engine.reservedBytes,
   })),
   /** Calls `callback`, and throws a coded error if the time runs out or, with `breaksOnCtrlC`, that is pressed. */
-  runInterruptibly: op(
+  runInterruptibly: op.reads(
     [t.guest, t.number, t.boolean],
     t.guest,
     ({ engine, ctrlC }, callback, timeoutMs, breaksOnCtrlC) =>
       engine.interrupts.run(timeoutMs, breaksOnCtrlC ? ctrlC?.wasPressed : undefined, () => engine.call(callback, [])),
   ),
-  privateKeys: op([], t.array(t.guest), (env) => env.engine.reflection.privateKeys()),
+  privateKeys: op.guest([], t.array(t.guest), (env) => env.engine.reflection.privateKeys()),
 
-  classNames: op([], t.data<readonly string[]>(), (env) => env.engine.reflection.classNames),
-  classOf: op([t.guest], t.uint32, (env, value) => env.engine.reflection.classOf(value)),
-  isClass: op([t.guest], t.boolean, (env, value) => env.engine.reflection.isClass(value)),
-  namedPropertyCount: op([t.guest], t.uint32, (env, value) => env.engine.reflection.namedPropertyCount(value)),
-  promiseDetails: op(
+  classNames: op.guest([], t.data<readonly string[]>(), (env) => env.engine.reflection.classNames),
+  classOf: op.guest([t.guest], t.uint32, (env, value) => env.engine.reflection.classOf(value)),
+  isClass: op.guest([t.guest], t.boolean, (env, value) => env.engine.reflection.isClass(value)),
+  namedPropertyCount: op.guest([t.guest], t.uint32, (env, value) => env.engine.reflection.namedPropertyCount(value)),
+  promiseDetails: op.guest(
     [t.guest],
     t.record({ state: t.oneOf('pending', 'fulfilled', 'rejected'), result: t.guest }),
     (env, promise) => env.engine.reflection.promiseDetails(promise),
   ),
-  proxyDetails: op([t.guest], t.data<{ target: any; handler: any }>(), (env, proxy) =>
+  proxyDetails: op.guest([t.guest], t.data<{ target: any; handler: any }>(), (env, proxy) =>
     env.engine.reflection.proxyDetails(proxy),
   ),
-  previewEntries: op(
+  previewEntries: op.guest(
     [t.guest, t.uint32],
     t.record({ kind: t.string, entries: t.array(t.guest) }),
     (env, value, limit) => env.engine.reflection.previewEntries(value, Math.min(limit, 10_000)),
   ),
 
   /** The call of `callee` as the program wrote it. */
-  callText: op([t.guest], t.string, (env, callee) => callAt(env.engine.reflection.excerpt(callee))),
+  callText: op.guest([t.guest], t.string, (env, callee) => callAt(env.engine.reflection.excerpt(callee))),
   /** V8's message for an error that the engine has just given to `hook`, if it is known. */
-  reword: op(
+  reword: op.guest(
     [t.guest, t.string, t.string, t.int32, t.int32, t.optional(t.string)],
     t.optional(t.string),
     (env, hook, name, message, line, column, source) => {
@@ -60,11 +60,11 @@ export const engine = {
     },
   ),
   /** An argument of the built-in whose error the engine has just given to `hook`. */
-  failedArgument: op([t.guest, t.uint32], t.guest, (env, hook, index) =>
+  failedArgument: op.guest([t.guest, t.uint32], t.guest, (env, hook, index) =>
     env.engine.reflection.failure(hook).guestArgument(index),
   ),
   /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
-  captureFrames: op([t.uint32, t.guest, t.guest], t.string, (env, limit, above, building) =>
+  captureFrames: op.guest([t.uint32, t.guest, t.guest], t.string, (env, limit, above, building) =>
     env.engine.reflection
       .frames(Math.min(limit, MAX_FRAMES), above, building, () => env.budget.checkTime())
       .map((frame) =>

@@ -8,7 +8,7 @@ import type { ResourceTable } from '../runtime/core/resources.ts';
 import type { Tracer } from '../runtime/core/trace.ts';
 import type { Engine } from '../runtime/engine/engine.ts';
 import type { OpenHop } from '../runtime/http/hop.ts';
-import type { Grants } from '../runtime/policy/grants.ts';
+import { type Grants, requireGrant } from '../runtime/policy/grants.ts';
 import type { Lookup } from '../runtime/policy/network.ts';
 import type { CtrlC } from '../runtime/process/ctrl-c.ts';
 import type { Stdio } from '../runtime/process/stdio.ts';
@@ -64,4 +64,4 @@ export interface Env {
   exit(code: number): never;
 }
 
-export const { op, asyncOp } = opsFor<Env>();
+export const op = opsFor<Env>((env, grant, resource) => requireGrant(env.grants, grant, resource));

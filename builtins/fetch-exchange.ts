@@ -1,7 +1,7 @@
-import { HttpClient } from '#platform/fetch';
 import { codedError } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import { type Hop, type HopHead, type HopRequest, lengthMismatch } from '../runtime/http/hop.ts';
+import { HttpClient } from '../runtime/platform/machine.ts';
 import { resolveForConnect } from '../runtime/policy/network.ts';
 import type { Env } from './env.ts';
 

@@ -3,7 +3,7 @@ import { t } from '../runtime/core/codecs.ts';
 import { codedError } from '../runtime/core/errors.ts';
 import { type HopHead, type HopRequest, hopFailure, lengthMismatch } from '../runtime/http/hop.ts';
 import { checkName } from '../runtime/policy/network.ts';
-import { asyncOp, type Env, op } from './env.ts';
+import { type Env, op } from './env.ts';
 import { Exchange } from './fetch-exchange.ts';
 
 const MAX_HEAD_BYTES = 1024 * 1024;
@@ -60,11 +60,13 @@ const exchangeOf = (env: Env, id: number) => env.resources.get(id, Exchange);
 const bodyPart = t.data<{ chunk: any; isLast: boolean }>();
 
 export const fetch = {
-  open: op([requestCodec], t.uint32, open),
-  write: asyncOp([t.uint32, t.optional(t.bytes)], t.boolean, (env, id, chunk) => exchangeOf(env, id).write(chunk)),
-  head: asyncOp([t.uint32], t.data<HopHead>(), (env, id) => exchangeOf(env, id).head()),
+  open: op.acts([requestCodec], t.uint32, open),
+  write: op.acts([t.uint32, t.optional(t.bytes)], t.boolean, undefined, (env, id, chunk) =>
+    exchangeOf(env, id).write(chunk),
+  ),
+  head: op.reads([t.uint32], t.data<HopHead>(), undefined, (env, id) => exchangeOf(env, id).head()),
   /** Called at once, it gives what has arrived. As a request, it waits for something. */
-  read: op(
+  read: op.reads(
     [t.uint32],
     bodyPart,
     (env, id) => exchangeOf(env, id).take(),

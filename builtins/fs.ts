@@ -68,53 +68,53 @@ function addOpened(env: Env, opened: Descriptor, name: string): number {
 }
 
 export const fs = {
-  cwd: op([], t.string, (env) => showName(env.fs.cwd())),
-  chdir: op([path], t.void, (env, directory) => env.fs.chdir(directory)),
+  cwd: op.reads([], t.string, (env) => showName(env.fs.cwd())),
+  chdir: op.reads([path], t.void, (env, directory) => env.fs.chdir(directory)),
   /** 0 for a file, 1 for a directory, -1 for anything else. It never throws. */
-  kindOf: op([t.string], t.int32, (env, name) => {
+  kindOf: op.reads([t.string], t.int32, (env, name) => {
     const kind = name.length > MAX_NAME_BYTES || name.includes('\0') ? undefined : env.fs.kindOf(name.toWellFormed());
     return kind === Kind.file ? 0 : kind === Kind.directory ? 1 : -1;
   }),
-  exists: op([path], t.boolean, (env, name) => env.fs.kindOf(name) !== undefined),
-  readText: op([path], t.string, (env, name) => decodeText(env.fs.readFile(name))),
-  realpath: op(
+  exists: op.reads([path], t.boolean, (env, name) => env.fs.kindOf(name) !== undefined),
+  readText: op.reads([path], t.string, (env, name) => decodeText(env.fs.readFile(name))),
+  realpath: op.reads(
     [path, t.optional(t.boolean), t.optional(t.oneOf('lstat', 'realpath'))],
     name,
     (env, link, asBytes, as) => present(env.fs.realpath(link, as), asBytes),
   ),
 
   /** The values of `STAT_FIELDS`, in order. */
-  stat: op([file, t.boolean, t.boolean], stats, (env, target, follow, bigint) =>
+  stat: op.reads([file, t.boolean, t.boolean], stats, (env, target, follow, bigint) =>
     pack(
       typeof target === 'number'
         ? env.fs.descriptor(target, 'fstat').stat(bigint)
         : env.fs.stat(target, follow, bigint),
     ),
   ),
-  statIfThere: op([path, t.boolean, t.boolean], t.optional(stats), (env, target, follow, bigint) => {
+  statIfThere: op.reads([path, t.boolean, t.boolean], t.optional(stats), (env, target, follow, bigint) => {
     const stat = env.fs.statIfThere(target, follow, bigint);
     return stat && pack(stat);
   }),
-  statfs: op([path], t.data<Volume>(), (env, target) => env.fs.volume(target)),
-  access: op([path, t.uint32], t.void, (env, target, mode) => env.fs.access(target, mode & 7)),
-  chmod: op([file, t.uint32], t.void, (env, target, mode) => change(env, target, true, { mode: mode & 0o7777 })),
-  chown: op([file, t.boolean, t.integer, t.integer], t.void, (env, target, follow, uid, gid) =>
+  statfs: op.reads([path], t.data<Volume>(), (env, target) => env.fs.volume(target)),
+  access: op.reads([path, t.uint32], t.void, (env, target, mode) => env.fs.access(target, mode & 7)),
+  chmod: op.acts([file, t.uint32], t.void, (env, target, mode) => change(env, target, true, { mode: mode & 0o7777 })),
+  chown: op.acts([file, t.boolean, t.integer, t.integer], t.void, (env, target, follow, uid, gid) =>
     change(env, target, follow, { uid, gid }),
   ),
-  utimes: op([file, t.boolean, t.number, t.number], t.void, (env, target, follow, atime, mtime) =>
+  utimes: op.acts([file, t.boolean, t.number, t.number], t.void, (env, target, follow, atime, mtime) =>
     change(env, target, follow, { atime, mtime }),
   ),
 
-  readdir: op([path, t.boolean], t.array(name), (env, directory, asBytes) =>
+  readdir: op.reads([path, t.boolean], t.array(name), (env, directory, asBytes) =>
     namesOf(env, env.fs.list(directory), asBytes),
   ),
   /** Each kind is the type bits of a mode. */
-  readEntries: op(
+  readEntries: op.reads(
     [path, t.boolean, t.oneOf('scandir', 'opendir')],
     t.data<ReturnType<typeof packEntries>>(),
     (env, directory, asBytes, syscall) => packEntries(env, env.fs.list(directory, syscall), asBytes),
   ),
-  readTree: op(
+  readTree: op.reads(
     [path, t.boolean, t.boolean],
     t.data<({ directory: string } & ReturnType<typeof packEntries>)[]>(),
     (env, root, asBytes, followLinks) =>
@@ -123,44 +123,46 @@ export const fs = {
         ...packEntries(env, entries, asBytes),
       })),
   ),
-  mkdir: op([path, t.uint32], t.void, (env, directory, mode) => env.fs.mkdir(directory, mode & 0o7777)),
-  mkdirs: op([path, t.uint32], t.optional(t.string), (env, directory, mode) => {
+  mkdir: op.acts([path, t.uint32], t.void, (env, directory, mode) => env.fs.mkdir(directory, mode & 0o7777)),
+  mkdirs: op.acts([path, t.uint32], t.optional(t.string), (env, directory, mode) => {
     const first = makeDirectories(env.fs, directory, mode & 0o7777);
     return first && showName(first);
   }),
-  mkdtemp: op([path, t.boolean], name, (env, prefix, asBytes) =>
+  mkdtemp: op.acts([path, t.boolean], name, (env, prefix, asBytes) =>
     present(makeTemporaryDirectory(env.fs, prefix), asBytes),
   ),
-  rmdir: op([path], t.void, (env, directory) => env.fs.rmdir(directory)),
-  unlink: op([path], t.void, (env, target) => env.fs.unlink(target)),
-  removeTree: op([path], t.void, (env, root) => removeTree(env.fs, root)),
-  rename: op([path, path], t.void, (env, from, to) => env.fs.move('rename', from, to)),
-  link: op([path, path], t.void, (env, from, to) => env.fs.move('link', from, to)),
-  symlink: op([path, path, t.optional(t.oneOf('dir', 'file', 'junction'))], t.void, (env, target, link, type) =>
+  rmdir: op.acts([path], t.void, (env, directory) => env.fs.rmdir(directory)),
+  unlink: op.acts([path], t.void, (env, target) => env.fs.unlink(target)),
+  removeTree: op.acts([path], t.void, (env, root) => removeTree(env.fs, root)),
+  rename: op.acts([path, path], t.void, (env, from, to) => env.fs.move('rename', from, to)),
+  link: op.acts([path, path], t.void, (env, from, to) => env.fs.move('link', from, to)),
+  symlink: op.acts([path, path, t.optional(t.oneOf('dir', 'file', 'junction'))], t.void, (env, target, link, type) =>
     env.fs.symlink(target, link, type),
   ),
-  readlink: op([path, t.boolean], name, (env, link, asBytes) => present(env.fs.readlink(link), asBytes)),
-  copyFile: op([path, path, t.uint32], t.void, (env, from, to, mode) => copyFile(env.fs, from, to, mode & 7)),
+  readlink: op.reads([path, t.boolean], name, (env, link, asBytes) => present(env.fs.readlink(link), asBytes)),
+  copyFile: op.acts([path, path, t.uint32], t.void, (env, from, to, mode) => copyFile(env.fs, from, to, mode & 7)),
 
-  open: op(
+  open: op.acts(
     [path, t.int32, t.uint32],
     t.int32,
     (env, target, flags, mode) => env.fs.open(target, flags, mode & 0o7777),
     (env, target, flags, mode) =>
       env.fs.openFileWaiting(target, flags, mode & 0o7777)?.then((opened) => addOpened(env, opened, target)),
   ),
-  close: op([t.int32], t.void, (env, fd) => env.fs.close(fd)),
+  close: op.acts([t.int32], t.void, (env, fd) => env.fs.close(fd)),
   /** For synchronous use, when `into` is the guest's own memory. */
-  read: op([t.int32, t.bytes, position], t.uint32, (env, fd, into, at) => env.fs.descriptor(fd, 'read').read(into, at)),
+  read: op
+    .reads([t.int32, t.bytes, position], t.uint32, (env, fd, into, at) => env.fs.descriptor(fd, 'read').read(into, at))
+    .fills(1),
   /** Whether a transfer could wait on another process. Any other is done at once, in either form. */
-  mayWait: op([t.int32], t.boolean, (env, fd) => env.fs.descriptor(fd, 'read').file.waiting !== undefined),
-  readChunk: op(
+  mayWait: op.reads([t.int32], t.boolean, (env, fd) => env.fs.descriptor(fd, 'read').file.waiting !== undefined),
+  readChunk: op.reads(
     [t.int32, t.uint32, position],
     t.bytes,
     (env, fd, length, at) => env.fs.descriptor(fd, 'read').readChunk(length, at),
     (env, fd, length, at) => env.fs.descriptor(fd, 'read').readChunkWaiting(length, at),
   ),
-  write: op(
+  write: op.acts(
     [t.int32, t.stringOrBytes, position],
     t.uint32,
     (env, fd, data, at) => env.fs.descriptor(fd, 'write').write(toBytes(data), at),
@@ -169,16 +171,16 @@ export const fs = {
       return descriptor.file.waiting && descriptor.writeWaiting(toBytes(data), at);
     },
   ),
-  truncate: op([file, size], t.void, (env, target, length) =>
+  truncate: op.acts([file, size], t.void, (env, target, length) =>
     typeof target === 'number'
       ? env.fs.descriptor(target, 'ftruncate').truncate(length)
       : env.fs.withFile(target, 2, 0, (descriptor) => descriptor.truncate(length)),
   ),
-  flush: op([t.int32, t.boolean], t.void, (env, fd, dataOnly) =>
+  flush: op.acts([t.int32, t.boolean], t.void, (env, fd, dataOnly) =>
     env.fs.descriptor(fd, dataOnly ? 'fdatasync' : 'fsync').flush(dataOnly),
   ),
   /** A Buffer, or with `asText` the UTF-8 that it holds. */
-  readFile: op(
+  readFile: op.acts(
     [file, t.int32, t.boolean],
     t.data<any>(),
     (env, source, flags, asText) => contents(env.fs.readFile(source, flags), asText),
@@ -186,13 +188,13 @@ export const fs = {
       env.fs.withFileWaiting(source, flags, 0o666, async (opened) => contents(await opened.readAllWaiting(), asText)),
   ),
   /** The synchronous `readFile`, as an ArrayBuffer. A file of known size goes straight into the guest's memory. */
-  readFileInPlace: op([file, t.int32], t.data<any>(), (env, source, flags) =>
+  readFileInPlace: op.acts([file, t.int32], t.data<any>(), (env, source, flags) =>
     env.fs.withFile(source, flags, 0o666, (opened) => {
       const size = opened.sizeToRead();
       return size > 0 ? env.engine.newArrayBuffer(size, (into) => opened.fill(into)) : opened.readAll(0).slice().buffer;
     }),
   ),
-  writeFile: op(
+  writeFile: op.acts(
     [file, t.stringOrBytes, t.int32, t.uint32],
     t.void,
     (env, target, data, flags, mode) => env.fs.writeFile(target, toBytes(data), flags, mode & 0o7777),
@@ -201,7 +203,7 @@ export const fs = {
   ),
 
   /** Emits `('rename' | 'change', name)` and `('error', data)`. */
-  watch: op([path, t.boolean, t.boolean], t.uint32, (env, target, isRecursive, asBytes) =>
+  watch: op.acts([path, t.boolean, t.boolean], t.uint32, (env, target, isRecursive, asBytes) =>
     call('watch', target, () =>
       env.resources.addHandle(
         (id) =>
@@ -213,7 +215,7 @@ export const fs = {
       ),
     ),
   ),
-  keepWatching: op([t.uint32, t.boolean], t.void, (env, id, keep) => {
+  keepWatching: op.acts([t.uint32, t.boolean], t.void, (env, id, keep) => {
     env.resources.get(id, TreeWatcher).keepHostAlive(keep);
     env.resources.keepAlive(id, keep);
   }),

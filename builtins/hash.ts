@@ -1,8 +1,8 @@
-import { createHasher, hashNames } from '#platform/hash';
 import { DIGEST_ENCODINGS, type Hasher } from '../runtime/bytes/hasher.ts';
 import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
 import type { Resource } from '../runtime/core/resources.ts';
+import { createHasher, hashNames } from '../runtime/platform/native.ts';
 import { afford, MS_PER_BYTE } from './afford.ts';
 import { type Env, op } from './env.ts';
 
@@ -59,23 +59,31 @@ const encoding = t.optional(t.oneOf(...DIGEST_ENCODINGS));
 
 /** Hashes, and with a key HMACs. */
 export const hash = {
-  names: op([], t.array(t.string), hashNames),
+  names: op.pure([], t.array(t.string), hashNames),
   /** Throws if there is no such hash. */
-  check: op([t.string, key, length], t.void, (env, algorithm, key, length) => void begin(env, algorithm, key, length)),
-  digest: op([t.string, key, length, t.stringOrBytes, encoding], t.data(), (env, algorithm, key, length, data, as) => {
-    affordOutput(env, length);
-    return feed(env, begin(env, algorithm, key, length), data).digest(as);
-  }),
-  open: op([t.string, key, length], t.uint32, (env, algorithm, key, length) =>
+  check: op.pure(
+    [t.string, key, length],
+    t.void,
+    (env, algorithm, key, length) => void begin(env, algorithm, key, length),
+  ),
+  digest: op.pure(
+    [t.string, key, length, t.stringOrBytes, encoding],
+    t.data(),
+    (env, algorithm, key, length, data, as) => {
+      affordOutput(env, length);
+      return feed(env, begin(env, algorithm, key, length), data).digest(as);
+    },
+  ),
+  open: op.pure([t.string, key, length], t.uint32, (env, algorithm, key, length) =>
     env.resources.add(new OpenHash(env.budget, begin(env, algorithm, key, length), length)),
   ),
-  copy: op([t.uint32, length], t.uint32, (env, id, length) =>
+  copy: op.pure([t.uint32, length], t.uint32, (env, id, length) =>
     env.resources.add(new OpenHash(env.budget, env.resources.get(id, OpenHash).hasher.copy(length), length)),
   ),
-  update: op([t.uint32, t.stringOrBytes], t.void, (env, id, data) => {
+  update: op.pure([t.uint32, t.stringOrBytes], t.void, (env, id, data) => {
     feed(env, env.resources.get(id, OpenHash).hasher, data);
   }),
-  finish: op([t.uint32, encoding], t.data(), (env, id, as) => {
+  finish: op.pure([t.uint32, encoding], t.data(), (env, id, as) => {
     const { hasher, outputLength } = env.resources.get(id, OpenHash);
     affordOutput(env, outputLength);
     return hasher.digest(as);

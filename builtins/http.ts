@@ -1,7 +1,7 @@
-import { http2Constants } from '#platform/net';
 import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
 import type { Resource } from '../runtime/core/resources.ts';
+import { http2Constants } from '../runtime/platform/machine.ts';
 import { op } from './env.ts';
 import { FACTS } from './http/head.ts';
 import { HttpParser, type ParserOptions, type Step } from './http/parser.ts';
@@ -37,9 +37,9 @@ class MeteredParser implements Resource {
 }
 
 export const http = {
-  constants: op([], t.data<{ METHODS: string[]; FACTS: typeof FACTS }>(), () => ({ METHODS, FACTS })),
-  http2Constants: op([], t.data<object>(), http2Constants),
-  createParser: op([t.boolean, t.number, t.boolean], t.uint32, (env, isRequest, maxHeaderSize, isLenient) =>
+  constants: op.pure([], t.data<{ METHODS: string[]; FACTS: typeof FACTS }>(), () => ({ METHODS, FACTS })),
+  http2Constants: op.pure([], t.data<object>(), http2Constants),
+  createParser: op.pure([t.boolean, t.number, t.boolean], t.uint32, (env, isRequest, maxHeaderSize, isLenient) =>
     env.resources.add(
       new MeteredParser(env.budget, {
         isRequest,
@@ -48,10 +48,10 @@ export const http = {
       }),
     ),
   ),
-  next: op([t.uint32, t.bytes, t.uint32, t.string], t.data<Step>(), (env, id, bytes, offset, requestMethod) =>
+  next: op.pure([t.uint32, t.bytes, t.uint32, t.string], t.data<Step>(), (env, id, bytes, offset, requestMethod) =>
     env.resources.get(id, MeteredParser).next(bytes, offset, requestMethod),
   ),
-  atEnd: op([t.uint32], t.string, (env, id) => env.resources.get(id, MeteredParser).parser.atEnd),
-  isToken: op([t.string], t.boolean, (_, text) => isToken(text)),
-  isFieldText: op([t.string], t.boolean, (_, text) => isFieldText(text)),
+  atEnd: op.pure([t.uint32], t.string, (env, id) => env.resources.get(id, MeteredParser).parser.atEnd),
+  isToken: op.pure([t.string], t.boolean, (_, text) => isToken(text)),
+  isFieldText: op.pure([t.string], t.boolean, (_, text) => isFieldText(text)),
 };

@@ -143,15 +143,15 @@ function affordText(env: Env, text: string): string {
 
 export const intl = {
   /** Throws what the constructor would. */
-  check: op([kind, t.string], t.void, (env, name, key) => void formatterFor(env, name, key)),
-  call: op([kind, t.string, t.oneOf(...METHODS), t.data(), t.data()], t.data(), (env, name, key, method, a, b) =>
+  check: op.reads([kind, t.string], t.void, (env, name, key) => void formatterFor(env, name, key)),
+  call: op.reads([kind, t.string, t.oneOf(...METHODS), t.data(), t.data()], t.data(), (env, name, key, method, a, b) =>
     formatterFor(env, name, key)[method](checkedArgument(name, a), checkedArgument(name, b)),
   ),
-  compare: op([t.string, t.string, t.string], t.int32, (env, key, a, b) =>
+  compare: op.reads([t.string, t.string, t.string], t.int32, (env, key, a, b) =>
     formatterFor(env, 'Collator', key).compare(affordText(env, a), affordText(env, b)),
   ),
   /** Where each segment ends, negated if it is like a word. */
-  segment: op([t.string, t.string], t.array(t.int32), (env, key, text) => {
+  segment: op.reads([t.string, t.string], t.array(t.int32), (env, key, text) => {
     const segmenter: Intl.Segmenter = formatterFor(env, 'Segmenter', key);
     const ends = [];
     for (const { index, segment, isWordLike } of segmenter.segment(
@@ -162,7 +162,7 @@ export const intl = {
     }
     return ends;
   }),
-  changeCase: op([t.string, t.string, t.boolean], t.string, (env, key, text, toUpper) => {
+  changeCase: op.reads([t.string, t.string, t.boolean], t.string, (env, key, text, toUpper) => {
     const locales = withFallback(env, localesIn(key));
     env.budget.require(text.length * 6);
     return toUpper
@@ -170,23 +170,23 @@ export const intl = {
       : affordText(env, text).toLocaleLowerCase(locales);
   }),
 
-  localeMembers: op([], t.data<{ fields: string[]; topics: typeof LOCALE_INFO }>(), () => ({
+  localeMembers: op.pure([], t.data<{ fields: string[]; topics: typeof LOCALE_INFO }>(), () => ({
     fields: LOCALE_FIELDS,
     topics: LOCALE_INFO,
   })),
-  locale: op([t.string, t.optional(t.oneOf('maximize', 'minimize'))], t.data(), (env, key, change) => {
+  locale: op.reads([t.string, t.optional(t.oneOf('maximize', 'minimize'))], t.data(), (env, key, change) => {
     const given = formatterFor(env, 'Locale', key);
     const locale = change ? given[change]() : given;
     return { tag: `${locale}`, ...Object.fromEntries(LOCALE_FIELDS.map((field) => [field, locale[field]])) };
   }),
   /** Older hosts have a property in place of each method. */
-  localeInfo: op([t.string, t.oneOf(...LOCALE_INFO)], t.data(), (env, key, topic) => {
+  localeInfo: op.reads([t.string, t.oneOf(...LOCALE_INFO)], t.data(), (env, key, topic) => {
     const locale = formatterFor(env, 'Locale', key);
     return locale[`get${topic}`]?.() ?? locale[topic.replace(/./, (initial) => initial.toLowerCase())];
   }),
-  canonicalLocales: op([t.string], t.array(t.string), (_, key) => Intl.getCanonicalLocales(localesIn(key))),
-  supportedLocales: op([kind, t.string, t.optional(t.path)], t.array(t.string), (_, name, key, localeMatcher) =>
+  canonicalLocales: op.reads([t.string], t.array(t.string), (_, key) => Intl.getCanonicalLocales(localesIn(key))),
+  supportedLocales: op.reads([kind, t.string, t.optional(t.path)], t.array(t.string), (_, name, key, localeMatcher) =>
     constructorOf(name).supportedLocalesOf(localesIn(key), { localeMatcher }),
   ),
-  supportedValues: op([t.path], t.array(t.string), (_, topic) => Intl.supportedValuesOf(topic as 'unit')),
+  supportedValues: op.reads([t.path], t.array(t.string), (_, topic) => Intl.supportedValuesOf(topic as 'unit')),
 };

@@ -1,7 +1,7 @@
-import { block } from '#platform/scheduler';
 import { t } from '../runtime/core/codecs.ts';
 import { parseDate } from '../runtime/dates/date-parse.ts';
 import { timeZoneName } from '../runtime/dates/time-zone.ts';
+import { block } from '../runtime/platform/machine.ts';
 import { op } from './env.ts';
 
 /** Short enough that a limit or Ctrl-C is noticed soon. */
@@ -10,9 +10,9 @@ const LEGACY_MATCH = /\bRegExp\s*(?:\.\s*|\[\s*['"`])(?:\$|(?:lastMatch|lastPare
 
 /** What `lib/internal/language` needs to fill the engine's gaps. */
 export const language = {
-  parseDate: op([t.string], t.number, (env, text) => parseDate(text, env.launch.timeZone)),
-  timeZoneName: op([t.number], t.string, (env, time) => timeZoneName(env.launch.timeZone, time)),
-  mentionsLegacyMatch: op([t.string], t.boolean, (_, source) => LEGACY_MATCH.test(source)),
+  parseDate: op.reads([t.string], t.number, (env, text) => parseDate(text, env.launch.timeZone)),
+  timeZoneName: op.reads([t.number], t.string, (env, time) => timeZoneName(env.launch.timeZone, time)),
+  mentionsLegacyMatch: op.pure([t.string], t.boolean, (_, source) => LEGACY_MATCH.test(source)),
   /** Blocks for at most `ms`, and perhaps for much less. */
-  nap: op([t.number], t.void, (_, ms) => block(Math.min(ms || 0, LONGEST_NAP_MS))),
+  nap: op.reads([t.number], t.void, (_, ms) => block(Math.min(ms || 0, LONGEST_NAP_MS))),
 };

@@ -6,15 +6,15 @@ import { collectIfCrowded, settleGauges } from './reclaimer.ts';
 /** How `lib` tells the loop what it is waiting for, and what it does with any kind of resource. */
 export const loop = {
   /** Milliseconds since the guest started, on a clock that never goes back. */
-  now: op([], t.number, (env) => env.loop.now()),
-  metrics: op([], t.data<Loop['metrics']>(), (env) => env.loop.metrics),
-  setTimer: op([t.number, t.boolean], t.void, (env, due, keepsAlive) => env.loop.setTimer(due, keepsAlive)),
-  setImmediates: op([t.boolean, t.boolean], t.void, (env, pending, keepAlive) =>
+  now: op.reads([], t.number, (env) => env.loop.now()),
+  metrics: op.reads([], t.data<Loop['metrics']>(), (env) => env.loop.metrics),
+  setTimer: op.guest([t.number, t.boolean], t.void, (env, due, keepsAlive) => env.loop.setTimer(due, keepsAlive)),
+  setImmediates: op.guest([t.boolean, t.boolean], t.void, (env, pending, keepAlive) =>
     env.loop.setImmediates(pending, keepAlive),
   ),
-  requestClosePhase: op([], t.void, (env) => env.loop.requestClosePhase()),
-  keepAlive: op([t.uint32, t.boolean], t.void, (env, id, keep) => env.resources.keepAlive(id, keep)),
-  close: op([t.uint32], t.void, (env, id) => env.resources.close(id)),
-  collectIfCrowded: op([], t.boolean, collectIfCrowded),
-  settleGauges: op([], t.void, settleGauges),
+  requestClosePhase: op.guest([], t.void, (env) => env.loop.requestClosePhase()),
+  keepAlive: op.guest([t.uint32, t.boolean], t.void, (env, id, keep) => env.resources.keepAlive(id, keep)),
+  close: op.acts([t.uint32], t.void, (env, id) => env.resources.close(id)),
+  collectIfCrowded: op.guest([], t.boolean, collectIfCrowded),
+  settleGauges: op.guest([], t.void, settleGauges),
 };

@@ -1,17 +1,12 @@
-import { hostSystem } from '#platform/os';
 import { t } from '../runtime/core/codecs.ts';
-import { requireGrant } from '../runtime/policy/grants.ts';
+import { hostSystem } from '../runtime/platform/machine.ts';
 import { NEUTRAL_SYSTEM, type SystemFacts } from '../runtime/process/system.ts';
-import { type Env, op } from './env.ts';
+import { op } from './env.ts';
 
 const fact = <Name extends keyof SystemFacts>(name: Name) =>
-  op([], t.data<SystemFacts[Name]>(), (env) => (env.grants.system ? hostSystem.fact(name) : NEUTRAL_SYSTEM[name]));
-
-function priorityOf(env: Env, pid: number): number {
-  if (pid === 0 && !env.grants.system) return 0;
-  requireGrant(env.grants, 'System', 'os.getPriority');
-  return hostSystem.getPriority(pid);
-}
+  op.reads([], t.data<SystemFacts[Name]>(), (env) =>
+    env.grants.system ? hostSystem.fact(name) : NEUTRAL_SYSTEM[name],
+  );
 
 export const os = {
   availableParallelism: fact('availableParallelism'),
@@ -28,9 +23,11 @@ export const os = {
   uptime: fact('uptime'),
   userInfo: fact('userInfo'),
   version: fact('version'),
-  getPriority: op([t.int32], t.number, priorityOf),
-  setPriority: op([t.int32, t.int32], t.void, (env, pid, priority) => {
-    requireGrant(env.grants, 'System', 'os.setPriority');
-    hostSystem.setPriority(pid, priority);
-  }),
+  ownPriority: op.reads([], t.number, (env) => (env.grants.system ? hostSystem.getPriority(0) : 0)),
+  getPriority: op
+    .reads([t.int32], t.number, (_, pid) => hostSystem.getPriority(pid))
+    .needs('System', () => 'os.getPriority'),
+  setPriority: op
+    .acts([t.int32, t.int32], t.void, (_, pid, priority) => hostSystem.setPriority(pid, priority))
+    .needs('System', () => 'os.setPriority'),
 };

@@ -1,9 +1,8 @@
-import { hostProcess, replaceProcess, sendSignal, setId, watchSignal } from '#platform/process';
 import { t } from '../runtime/core/codecs.ts';
 import { asHalt } from '../runtime/core/errors.ts';
 import { MB } from '../runtime/core/limits.ts';
 import { checkTimeZone } from '../runtime/dates/time-zone.ts';
-import { requireGrant } from '../runtime/policy/grants.ts';
+import { hostProcess, replaceProcess, sendSignal, setId, watchSignal } from '../runtime/platform/machine.ts';
 import { ENVIRONMENT_FLAGS } from '../runtime/process/flags.ts';
 import type { CpuUsage, Identity, SystemProcess } from '../runtime/process/system-process.ts';
 import { type Env, type Launch, op } from './env.ts';
@@ -54,33 +53,41 @@ function knownTimeZone(name: string): string {
 }
 
 export const process = {
-  argv: op([], t.array(t.string), (env) => env.launch.argv),
-  execArgv: op([], t.array(t.string), (env) => env.launch.execArgv),
-  env: op([], t.dictionary(t.string), (env) => env.launch.env),
-  flags: op([], t.data<Launch['flags']>(), (env) => env.launch.flags),
-  hasFlags: op([], t.boolean, (env) => env.grants.grantedBy === 'flags' && Object.keys(env.launch.flags).length > 0),
+  argv: op.reads([], t.array(t.string), (env) => env.launch.argv),
+  execArgv: op.reads([], t.array(t.string), (env) => env.launch.execArgv),
+  env: op.reads([], t.dictionary(t.string), (env) => env.launch.env),
+  flags: op.reads([], t.data<Launch['flags']>(), (env) => env.launch.flags),
+  hasFlags: op.reads(
+    [],
+    t.boolean,
+    (env) => env.grants.grantedBy === 'flags' && Object.keys(env.launch.flags).length > 0,
+  ),
   /** Whether this is the command line's guest. */
-  hasCommandLine: op([], t.boolean, (env) => env.grants.grantedBy === 'flags'),
-  environmentFlags: op([], t.array(t.string), () => ENVIRONMENT_FLAGS.map((name) => `--${name}`)),
-  exit: op([t.int32], t.void, (env, code) => env.exit(code)),
-  abort: op([], t.void, (env) => processOf(env).abort()),
+  hasCommandLine: op.reads([], t.boolean, (env) => env.grants.grantedBy === 'flags'),
+  environmentFlags: op.pure([], t.array(t.string), () => ENVIRONMENT_FLAGS.map((name) => `--${name}`)),
+  exit: op.guest([t.int32], t.void, (env, code) => env.exit(code)),
+  abort: op.acts([], t.void, (env) => processOf(env).abort()),
 
-  fact: op([t.oneOf('pid', 'ppid', 'platform', 'arch', 'versions')], t.data(), (env, name) => processOf(env)[name]),
-  identity: op([], t.data<Identity>(), (env) => processOf(env).identity()),
-  umask: op([t.optional(t.uint32)], t.uint32, (env, mask) => processOf(env).umask(mask)),
-  setTitle: op([t.path], t.void, (env, title) => processOf(env).setTitle(title)),
-  cpuUsage: op([], t.data<CpuUsage>(), (env) => processOf(env).cpuUsage()),
-  memory: op([], t.data<ReturnType<SystemProcess['memory']>>(), (env) => processOf(env).memory()),
-  resourceUsage: op([], t.dictionary(t.number), (env) => processOf(env).resourceUsage()),
+  fact: op.reads(
+    [t.oneOf('pid', 'ppid', 'platform', 'arch', 'versions')],
+    t.data(),
+    (env, name) => processOf(env)[name],
+  ),
+  identity: op.reads([], t.data<Identity>(), (env) => processOf(env).identity()),
+  umask: op.acts([t.optional(t.uint32)], t.uint32, (env, mask) => processOf(env).umask(mask)),
+  setTitle: op.acts([t.path], t.void, (env, title) => processOf(env).setTitle(title)),
+  cpuUsage: op.reads([], t.data<CpuUsage>(), (env) => processOf(env).cpuUsage()),
+  memory: op.reads([], t.data<ReturnType<SystemProcess['memory']>>(), (env) => processOf(env).memory()),
+  resourceUsage: op.reads([], t.dictionary(t.number), (env) => processOf(env).resourceUsage()),
 
   /** With no name, goes back to the zone that the guest started in. An unknown name means UTC, as it does in Node. */
-  setTimeZone: op([t.optional(t.path)], t.void, (env, name) => {
+  setTimeZone: op.guest([t.optional(t.path)], t.void, (env, name) => {
     const first = env.state(firstTimeZone);
     env.launch.timeZone = name === undefined ? first : knownTimeZone(name.replace(/^:/, ''));
   }),
 
   /** Whether the file system's policy lets the guest use a path so. */
-  mayUse: op([t.path, t.oneOf('read', 'write')], t.boolean, (env, path, use) => {
+  mayUse: op.reads([t.path, t.oneOf('read', 'write')], t.boolean, (env, path, use) => {
     try {
       env.fs.check(path, use, true);
       return true;
@@ -90,28 +97,28 @@ export const process = {
     }
   }),
 
-  controlsHost: op([], t.boolean, (env) => env.grants.system),
-  setId: op(
-    [t.oneOf('setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'), t.array(t.data())],
-    t.void,
-    (env, setter, args) => {
-      requireGrant(env.grants, 'System', `process.${setter}`);
-      setId(setter, args);
-    },
-  ),
-  execve: op([t.path, t.array(t.string), t.dictionary(t.string)], t.void, (env, file, args, variables) => {
-    requireGrant(env.grants, 'System', 'process.execve');
-    replaceProcess(file === env.launch.argv[0] ? undefined : file, args, variables, env.fs.cwd());
-    env.exit(0);
-  }),
-  kill: op([t.int32, t.int32], t.int32, (env, pid, signal) => {
-    requireGrant(env.grants, 'System', 'process.kill');
-    return sendSignal(pid, signal);
-  }),
+  controlsHost: op.reads([], t.boolean, (env) => env.grants.system),
+  setId: op
+    .acts(
+      [t.oneOf('setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'), t.array(t.data())],
+      t.void,
+      (_, setter, args) => setId(setter, args),
+    )
+    .needs('System', (setter) => `process.${setter}`),
+  execve: op
+    .acts([t.path, t.array(t.string), t.dictionary(t.string)], t.void, (env, file, args, variables) => {
+      replaceProcess(file === env.launch.argv[0] ? undefined : file, args, variables, env.fs.cwd());
+      env.exit(0);
+    })
+    .needs('System', () => 'process.execve'),
+  kill: op
+    .acts([t.int32, t.int32], t.int32, (_, pid, signal) => sendSignal(pid, signal))
+    .needs('System', () => 'process.kill'),
   /** The resource gets an event for each signal. */
-  watchSignal: op([t.string], t.uint32, (env, signal) => {
-    requireGrant(env.grants, 'System', signal);
-    if (!/^SIG[A-Z0-9]+$/.test(signal)) throw new TypeError('A binding expected the name of a signal');
-    return env.resources.addHandle((id) => ({ close: watchSignal(signal, () => env.emit(id)) }));
-  }),
+  watchSignal: op
+    .acts([t.string], t.uint32, (env, signal) => {
+      if (!/^SIG[A-Z0-9]+$/.test(signal)) throw new TypeError('A binding expected the name of a signal');
+      return env.resources.addHandle((id) => ({ close: watchSignal(signal, () => env.emit(id)) }));
+    })
+    .needs('System', (signal) => signal),
 };

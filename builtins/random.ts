@@ -1,5 +1,5 @@
-import { randomFill, randomUUID } from '#platform/random';
 import { t } from '../runtime/core/codecs.ts';
+import { randomFill, randomUUID } from '../runtime/platform/machine.ts';
 import { op } from './env.ts';
 
 /** The most that a browser fills at once, and little enough for the time limit to end a long fill. */
@@ -7,11 +7,13 @@ const SLICE_BYTES = 65_536;
 
 /** The guest keeps no pool of its own, which a snapshot would copy. */
 export const random = {
-  fill: op([t.bytes], t.void, (env, bytes) => {
-    for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
-      if (start > 0) env.budget.checkTime();
-      randomFill(bytes.subarray(start, start + SLICE_BYTES));
-    }
-  }),
-  uuid: op([], t.string, randomUUID),
+  fill: op
+    .reads([t.bytes], t.void, (env, bytes) => {
+      for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
+        if (start > 0) env.budget.checkTime();
+        randomFill(bytes.subarray(start, start + SLICE_BYTES));
+      }
+    })
+    .fills(0),
+  uuid: op.reads([], t.string, randomUUID),
 };

@@ -68,5 +68,7 @@ export const bindings = {
 /** What `internalBinding` returns. */
 export type GuestBindings = { [Name in keyof typeof bindings]: GuestBinding<(typeof bindings)[Name]> };
 
-/** A heap image knows an op by its index here. */
-export const ops: readonly Op<Env>[] = Object.values(bindings).flatMap((binding) => Object.values(binding));
+/** Only a heap image, which is built with this list, knows an op by its index here. All else goes by its name. */
+export const ops: readonly Op<Env>[] = Object.entries(bindings).flatMap(([prefix, binding]) =>
+  Object.entries<Op<Env>>(binding).map(([key, op]) => Object.assign(op, { name: `${prefix}.${key}` })),
+);

@@ -1,8 +1,9 @@
 /** TCP and Unix sockets. Once open, each is a stream of `streams.ts`. */
-import { connectPath, connectTcp, type HostServer, type HostSocket, listen } from '#platform/net';
+
 import { t } from '../runtime/core/codecs.ts';
 import { errorData } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
+import { connectPath, connectTcp, type HostServer, type HostSocket, listen } from '../runtime/platform/machine.ts';
 import { checkConnect, checkListen, checkSocketPath } from '../runtime/policy/network.ts';
 import { hasResolved } from './dns.ts';
 import { type Env, op } from './env.ts';
@@ -74,7 +75,7 @@ const flag = t.optional(t.boolean);
 
 export const sockets = {
   /** `name` is what `address` was looked up from. It counts only if the host gave that answer. */
-  connect: op(
+  connect: op.acts(
     [t.path, port, t.path, t.optional(t.path), t.optional(port)],
     t.uint32,
     (env, address, port, name, localAddress, localPort) => {
@@ -83,11 +84,11 @@ export const sockets = {
       return addConnection(env, () => connectTcp(checked, port, local, localPort));
     },
   ),
-  connectPath: op([t.string], t.uint32, (env, path) => {
+  connectPath: op.acts([t.string], t.uint32, (env, path) => {
     checkSocketPath(env, path);
     return addConnection(env, () => connectPath(path));
   }),
-  listen: op(
+  listen: op.acts(
     [t.optional(t.path), port, t.record({ backlog: t.optional(t.int32), ipv6Only: flag, reusePort: flag })],
     t.uint32,
     (env, address, port, options) => {
@@ -95,7 +96,7 @@ export const sockets = {
       return addListener(env, () => listen({ ...options, host, port }));
     },
   ),
-  listenPath: op(
+  listenPath: op.acts(
     [t.string, t.record({ backlog: t.optional(t.int32), readableAll: flag, writableAll: flag })],
     t.uint32,
     (env, path, options) => {
@@ -104,31 +105,31 @@ export const sockets = {
     },
   ),
   /** False until the server is bound, true for a path. */
-  boundTo: op([t.uint32], t.data<Endpoint | boolean>(), (env, id) => {
+  boundTo: op.reads([t.uint32], t.data<Endpoint | boolean>(), (env, id) => {
     const { server } = env.resources.get(id, Listener);
     const address = server.listening ? server.address() : null;
     return typeof address === 'string' || (address ?? false);
   }),
-  setListenerRef: op([t.uint32, t.boolean], t.void, (env, id, hasRef) => {
+  setListenerRef: op.acts([t.uint32, t.boolean], t.void, (env, id, hasRef) => {
     env.resources.get(id, Listener).server[hasRef ? 'ref' : 'unref']();
     env.resources.keepAlive(id, hasRef);
   }),
-  localEndpoint: op([t.uint32], endpoint, (env, id) => {
+  localEndpoint: op.reads([t.uint32], endpoint, (env, id) => {
     const { localAddress: address, localFamily: family, localPort: port } = streamOf(env, id).stream;
     return address === undefined ? undefined : ({ address, family, port } as Endpoint);
   }),
-  remoteEndpoint: op([t.uint32], endpoint, (env, id) => {
+  remoteEndpoint: op.reads([t.uint32], endpoint, (env, id) => {
     const { remoteAddress: address, remoteFamily: family, remotePort: port } = streamOf(env, id).stream;
     return address === undefined ? undefined : ({ address, family, port } as Endpoint);
   }),
-  setNoDelay: op([t.uint32, t.boolean], t.void, (env, id, enable) => {
+  setNoDelay: op.acts([t.uint32, t.boolean], t.void, (env, id, enable) => {
     streamOf(env, id).stream.setNoDelay?.(enable);
   }),
-  setKeepAlive: op([t.uint32, t.boolean, t.int32], t.void, (env, id, enable, delaySeconds) => {
+  setKeepAlive: op.acts([t.uint32, t.boolean, t.int32], t.void, (env, id, enable, delaySeconds) => {
     streamOf(env, id).stream.setKeepAlive?.(enable, delaySeconds * 1000);
   }),
   /** Has the coming close send a reset. */
-  reset: op([t.uint32], t.void, (env, id) => {
+  reset: op.acts([t.uint32], t.void, (env, id) => {
     const { stream } = streamOf(env, id);
     // The host cannot reset a socket that is shutting down, and would leave it open.
     if (!stream.writableEnded || stream.writableFinished) stream.resetAndDestroy();

@@ -1,6 +1,6 @@
-import { type Input, kindOfDescriptor, openInput, terminalSize } from '#platform/stdio';
 import { t } from '../runtime/core/codecs.ts';
 import { codedError } from '../runtime/core/errors.ts';
+import { type Input, kindOfDescriptor, openInput, terminalSize } from '../runtime/platform/machine.ts';
 import { INPUT_CHUNK } from '../runtime/process/stdio.ts';
 import { type Env, op } from './env.ts';
 import { StreamResource } from './streams.ts';
@@ -26,27 +26,27 @@ class InputResource extends StreamResource {
 }
 
 export const stdio = {
-  kind: op([t.oneOf(0, 1, 2)], t.oneOf('terminal', 'pipe', 'file'), kindOf),
-  write: op([t.oneOf(1, 2), t.stringOrBytes], t.void, (env, fd, data) => env.stdio.write(fd, data)),
+  kind: op.reads([t.oneOf(0, 1, 2)], t.oneOf('terminal', 'pipe', 'file'), kindOf),
+  write: op.acts([t.oneOf(1, 2), t.stringOrBytes], t.void, (env, fd, data) => env.stdio.write(fd, data)),
 
   /** The next bytes of an input that never has to wait for them: none at the end. */
-  readFile: op([], t.bytes, (env) => {
+  readFile: op.reads([], t.bytes, (env) => {
     requireKind(env, 0, 'file');
     const chunk = new Uint8Array(INPUT_CHUNK);
     return chunk.slice(0, env.stdio.read(chunk));
   }),
 
   /** The number of a stream, for `StreamHandle`. */
-  openInput: op([], t.uint32, (env) => {
+  openInput: op.acts([], t.uint32, (env) => {
     requireKind(env, 0, 'pipe', 'terminal');
     return env.resources.addHandle((id) => new InputResource(env, id, openInput()));
   }),
-  setRawMode: op([t.uint32, t.boolean], t.void, (env, id, isRaw) => {
+  setRawMode: op.acts([t.uint32, t.boolean], t.void, (env, id, isRaw) => {
     requireKind(env, 0, 'terminal');
     env.resources.get(id, InputResource).input.setRawMode(isRaw);
   }),
 
-  terminalSize: op([t.oneOf(1, 2)], t.array(t.number), (env, fd) => {
+  terminalSize: op.reads([t.oneOf(1, 2)], t.array(t.number), (env, fd) => {
     requireKind(env, fd, 'terminal');
     return terminalSize(fd);
   }),

@@ -2,11 +2,12 @@
  * Any byte stream that the host holds for a guest: a socket, a child's pipe, standard input. To hand one over, call
  * `addStream` and give its number to `new StreamHandle(id)` in `lib/internal/net/stream_handle.js`.
  */
-import { byteLength } from '#platform/encoding';
-import type { HostSocket, HostStream } from '#platform/net';
+
 import { t } from '../runtime/core/codecs.ts';
 import { errorData } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
+import type { HostSocket, HostStream } from '../runtime/platform/machine.ts';
+import { byteLength } from '../runtime/platform/native.ts';
 import { type Env, op } from './env.ts';
 
 /** What the host spends on a queued write besides its bytes. */
@@ -238,12 +239,12 @@ export const streamOf = (env: Env, id: number): StreamResource => env.resources.
 const encoding = t.oneOf('utf8', 'latin1');
 
 export const streams = {
-  setReading: op([t.uint32, t.boolean], t.void, (env, id, isReading) => streamOf(env, id).setReading(isReading)),
-  setRef: op([t.uint32, t.boolean], t.void, (env, id, hasRef) => streamOf(env, id).setRef(hasRef)),
+  setReading: op.acts([t.uint32, t.boolean], t.void, (env, id, isReading) => streamOf(env, id).setReading(isReading)),
+  setRef: op.acts([t.uint32, t.boolean], t.void, (env, id, hasRef) => streamOf(env, id).setRef(hasRef)),
   /** Chunks with `hasMore` wait for the first one without it, and all go out together. */
-  write: op([t.uint32, t.stringOrBytes, encoding, t.boolean], t.number, (env, id, chunk, encoding, hasMore) =>
+  write: op.acts([t.uint32, t.stringOrBytes, encoding, t.boolean], t.number, (env, id, chunk, encoding, hasMore) =>
     streamOf(env, id).write(chunk, encoding, hasMore),
   ),
-  bytesWritten: op([t.uint32], t.number, (env, id) => streamOf(env, id).stream.bytesWritten ?? 0),
-  shutdown: op([t.uint32], t.void, (env, id) => streamOf(env, id).shutdown()),
+  bytesWritten: op.reads([t.uint32], t.number, (env, id) => streamOf(env, id).stream.bytesWritten ?? 0),
+  shutdown: op.acts([t.uint32], t.void, (env, id) => streamOf(env, id).shutdown()),
 };

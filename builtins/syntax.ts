@@ -1,6 +1,6 @@
-import { loadChunk } from '#platform/chunks';
 import type { Producer } from '../runtime/code/compile-cache.ts';
 import { type GuestValue, t } from '../runtime/core/codecs.ts';
+import { loadChunk } from '../runtime/platform/native.ts';
 import { decodeMappings } from '../runtime/syntax/mappings.ts';
 import type { Stripped } from '../runtime/syntax/typescript.ts';
 import type { Lowered } from '../runtime/syntax/using.ts';
@@ -29,19 +29,22 @@ function throughCache<T>(
 
 /** Reading source text, which the host does many times faster than the guest could. */
 export const syntax = {
-  commonJsExports: op([t.guest], t.record({ names: t.array(t.string), reexports: t.array(t.string) }), (env, source) =>
-    throughCache(env, 'commonjs', source, (text) => {
-      affordPass(env.budget, text.length, LEXER_NS_PER_CHARACTER);
-      return loadChunk('commonjs').commonJsExports(text);
-    }),
+  commonJsExports: op.pure(
+    [t.guest],
+    t.record({ names: t.array(t.string), reexports: t.array(t.string) }),
+    (env, source) =>
+      throughCache(env, 'commonjs', source, (text) => {
+        affordPass(env.budget, text.length, LEXER_NS_PER_CHARACTER);
+        return loadChunk('commonjs').commonJsExports(text);
+      }),
   ),
-  stripTypes: op([t.guest], t.data<Stripped>(), (env, source) =>
+  stripTypes: op.pure([t.guest], t.data<Stripped>(), (env, source) =>
     throughCache(env, 'typescript', source, (text) => {
       env.budget.require(text.length * TREE_BYTES_PER_CHARACTER);
       return loadChunk('typescript').stripTypes(text, () => env.budget.checkTime());
     }),
   ),
-  lowerUsing: op(
+  lowerUsing: op.pure(
     [t.string, t.record({ kind: t.string, serial: t.uint32 })],
     t.data<Lowered>(),
     ({ budget }, text, options) => {
@@ -50,7 +53,7 @@ export const syntax = {
     },
   ),
   /** The bytes of an Int32Array. */
-  decodeMappings: op([t.string], t.bytes, ({ budget }, text) => {
+  decodeMappings: op.pure([t.string], t.bytes, ({ budget }, text) => {
     budget.require(text.length * MAPPING_BYTES_PER_CHARACTER);
     const rows = decodeMappings(text, () => budget.checkTime());
     return new Uint8Array(rows.buffer, 0, rows.byteLength);

@@ -3,11 +3,11 @@ import { op } from './env.ts';
 
 /** How `lib` reports on itself. Each op does nothing unless somebody is listening. */
 export const trace = {
-  begin: op([t.oneOf('callback', 'pending'), t.string, t.string], t.void, (env, kind, name, place) =>
+  begin: op.guest([t.oneOf('callback', 'pending'), t.string, t.string], t.void, (env, kind, name, place) =>
     env.tracer?.begin(kind, name, place),
   ),
-  end: op([], t.void, (env) => env.tracer?.end()),
-  refused: op([t.oneOf('Unsupported', 'Env'), t.string], t.void, (env, reason, resource) =>
+  end: op.guest([], t.void, (env) => env.tracer?.end()),
+  refused: op.guest([t.oneOf('Unsupported', 'Env'), t.string], t.void, (env, reason, resource) =>
     env.grants.onRefusal?.({ reason, resource }),
   ),
 };

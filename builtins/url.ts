@@ -1,6 +1,5 @@
-import { byteLength } from '#platform/encoding';
-import { domainToASCII, domainToUnicode } from '#platform/url';
 import { t } from '../runtime/core/codecs.ts';
+import { byteLength, domainToASCII, domainToUnicode } from '../runtime/platform/native.ts';
 import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
 import { without } from './text.ts';
@@ -58,13 +57,13 @@ const partsOf = (url: URL): string =>
 
 export const url = {
   /** Undefined if the input is not a URL. */
-  parse: op([t.string, t.optional(t.string)], t.optional(t.string), (env, input, base) => {
+  parse: op.pure([t.string, t.optional(t.string)], t.optional(t.string), (env, input, base) => {
     const parsed = parse(env, input, base);
     return parsed && partsOf(parsed);
   }),
-  origin: op([t.string], t.string, (env, href) => parse(env, href)?.origin ?? 'null'),
+  origin: op.pure([t.string], t.string, (env, href) => parse(env, href)?.origin ?? 'null'),
   /** Undefined if nothing changes. */
-  update: op([t.string, t.oneOf(...SETTABLE), t.string], t.optional(t.string), (env, href, part, value) => {
+  update: op.pure([t.string, t.oneOf(...SETTABLE), t.string], t.optional(t.string), (env, href, part, value) => {
     const parsed = parse(env, href);
     // Node aborts if a setter cannot parse the URL's own `href` again, and a few odd hosts do not survive that.
     if (parsed?.href !== href || (part.startsWith('host') && value.length > MAX_HOST_LENGTH)) return undefined;
@@ -74,7 +73,7 @@ export const url = {
   }),
 
   /** Names and values by turns. One leading `?` is dropped. */
-  parseQuery: op([t.string], t.array(t.string), (env, query) => {
+  parseQuery: op.pure([t.string], t.array(t.string), (env, query) => {
     affordPass(env.budget, query.length, QUERY_NS_PER_BYTE);
     let pairs = 0;
     for (let at = query.indexOf('&'); at >= 0; at = query.indexOf('&', at + 1)) pairs++;
@@ -83,7 +82,7 @@ export const url = {
     new URLSearchParams(query).forEach((value, name) => void list.push(name, value));
     return list;
   }),
-  formatQuery: op([t.array(t.string)], t.string, (env, list) => {
+  formatQuery: op.pure([t.array(t.string)], t.string, (env, list) => {
     affordEncoding(env, list.join(''), QUERY_NS_PER_BYTE);
     const params = new URLSearchParams();
     for (let index = 0; index + 1 < list.length; index += 2)
@@ -91,6 +90,8 @@ export const url = {
     return params.toString();
   }),
 
-  domainToASCII: op([t.string], t.string, (_, name) => (name.length > MAX_HOST_LENGTH ? '' : domainToASCII(name))),
-  domainToUnicode: op([t.string], t.string, (_, name) => (name.length > MAX_HOST_LENGTH ? '' : domainToUnicode(name))),
+  domainToASCII: op.pure([t.string], t.string, (_, name) => (name.length > MAX_HOST_LENGTH ? '' : domainToASCII(name))),
+  domainToUnicode: op.pure([t.string], t.string, (_, name) =>
+    name.length > MAX_HOST_LENGTH ? '' : domainToUnicode(name),
+  ),
 };

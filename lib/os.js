@@ -43,7 +43,7 @@ function userInfo(options) {
 
 function getPriority(pid = 0) {
   validateInt32(pid, 'pid');
-  return withSystemError(() => binding.getPriority(pid));
+  return withSystemError(() => (pid === 0 ? binding.ownPriority() : binding.getPriority(pid)));
 }
 
 /** @param {number} pid @param {number} [priority] */

@@ -2,7 +2,7 @@
  * All that a guest may use of the host's `crypto`, with an upper estimate of what each use costs beyond the size of its
  * arguments. Nothing here changes the host's state or reads its files.
  */
-import { hostCrypto } from '#platform/crypto';
+import { hostCrypto } from '../../runtime/platform/native.ts';
 import type { Cost } from '../afford.ts';
 import { keyArgumentMs, MS_PER_KDF_ROUND, MS_PER_SCRYPT_BLOCK, powerMs, SLH_DSA_MS } from './key-costs.ts';
 

@@ -2,8 +2,9 @@
  * Arguments that get past the checks of some Node versions and then fail an assertion in their native code, which ends
  * the whole host, or are ignored. `test/crypto/odd-arguments.test.js` looks for more.
  */
-import { hostCrypto } from '#platform/crypto';
+
 import { codedError } from '../../runtime/core/errors.ts';
+import { hostCrypto } from '../../runtime/platform/native.ts';
 import { leavesOf, split } from './der.ts';
 
 const MAX_INT32 = 2 ** 31 - 1;

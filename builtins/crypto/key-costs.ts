@@ -2,8 +2,9 @@
  * How long the host may take to read and use a key. A key chooses its own size, and an encrypted one the number of
  * rounds that open it, so a few hundred bytes can ask for hours.
  */
-import { hostCrypto } from '#platform/crypto';
+
 import { codedError } from '../../runtime/core/errors.ts';
+import { hostCrypto } from '../../runtime/platform/native.ts';
 import { type Element, leavesOf, split, Tag, toNumber } from './der.ts';
 
 export const MS_PER_KDF_ROUND = 0.003;

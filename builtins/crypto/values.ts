@@ -2,10 +2,11 @@
  * Arguments and results of the host's `crypto`. A guest holds its keys and certificates as bytes, which a snapshot can
  * copy and nobody has to free; `lib/internal/crypto/bridge.js` marks them, and whatever else cannot cross as data.
  */
-import { hostCrypto } from '#platform/crypto';
+
 import { isDenseArray, isPlainObject } from '../../runtime/core/clone.ts';
 import { t } from '../../runtime/core/codecs.ts';
 import { codedError } from '../../runtime/core/errors.ts';
+import { hostCrypto } from '../../runtime/platform/native.ts';
 import { afford, MS_PER_BYTE } from '../afford.ts';
 import type { Env } from '../env.ts';
 import { refuseHugeNumber, refuseUnsoundKey } from './hazards.ts';

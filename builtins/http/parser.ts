@@ -1,5 +1,5 @@
 /** An incremental HTTP/1 parser. What it reports does not depend on where the input was cut. */
-import { decode } from '#platform/encoding';
+import { decode } from '../../runtime/platform/native.ts';
 import { FACTS, Fields } from './head.ts';
 import {
   bareFeedAfterStart,

@@ -2,12 +2,12 @@
  * Keys, certificates and protocol settings. A guest holds them as data, which a snapshot can copy and nobody has to
  * free. Reading them takes longer than a handshake, so the host keeps what it has read.
  */
-import { decode } from '#platform/encoding';
-import { createContext, decryptKey, type HostContext } from '#platform/tls';
+
 import { type HostType, t } from '../../runtime/core/codecs.ts';
 import { codedError, unsupported } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
 import { discard } from '../../runtime/core/native-memory.ts';
+import { createContext, decode, decryptKey, type HostContext } from '../../runtime/platform/native.ts';
 import { afford, isTimed } from '../afford.ts';
 import { derKeyMs, keyArgumentMs, powerMs } from '../crypto/key-costs.ts';
 import type { Env } from '../env.ts';

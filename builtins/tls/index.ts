@@ -1,7 +1,8 @@
 /** The host's TLS, put over a stream that the guest already has. So it needs no grant, and opens nothing. */
-import * as host from '#platform/tls';
+
 import { type Codec, t } from '../../runtime/core/codecs.ts';
 import { codedError, type ErrorData, errorData } from '../../runtime/core/errors.ts';
+import { hostTls } from '../../runtime/platform/native.ts';
 import { type Env, op } from '../env.ts';
 import { addStream, type StreamResource, streamOf } from '../streams.ts';
 import { type ContextSettings, contextFor, contextSettings } from './contexts.ts';
@@ -17,13 +18,13 @@ export interface Outcome {
 
 /** Has its stream emit `servername` if the guest is to choose a context, `session`, `keylog`, and `secure`. */
 class Layer {
-  readonly socket: host.HostSecureSocket;
+  readonly socket: hostTls.HostSecureSocket;
   readonly #stream: StreamResource;
-  #answer: ((error: null, context?: host.HostContext) => void) | undefined;
+  #answer: ((error: null, context?: hostTls.HostContext) => void) | undefined;
 
-  constructor(stream: StreamResource, settings: ContextSettings, given: host.Handshake & Interests) {
+  constructor(stream: StreamResource, settings: ContextSettings, given: hostTls.Handshake & Interests) {
     const { choosesContext, logsKeys, isTunnelled, ...handshake } = given;
-    const choose: host.ChooseContext = (servername, answer) => {
+    const choose: hostTls.ChooseContext = (servername, answer) => {
       this.#answer = answer;
       stream.emit('servername', servername);
     };
@@ -31,13 +32,15 @@ class Layer {
     stream.env.budget.charge(CONNECTION_BYTES);
     stream.whenClosed(() => stream.env.budget.refund(CONNECTION_BYTES));
     const context = this.#hold(settings);
-    const socket = stream.cover((plain) => host.secure(plain, context, handshake, choosesContext ? choose : undefined));
+    const socket = stream.cover((plain) =>
+      hostTls.secure(plain, context, handshake, choosesContext ? choose : undefined),
+    );
     this.socket = socket;
     // A socket that is read keeps the loop alive, but a tunnel does not.
     stream.setOpening(isTunnelled);
     socket.once('end', () => stream.setOpening(false));
     socket.once('secure', () => {
-      const distrust = host.distrustOf(socket);
+      const distrust = hostTls.distrustOf(socket);
       const { alpnProtocol, servername } = socket;
       stream.emit('secure', { distrust: distrust && errorData(distrust), alpnProtocol, servername } satisfies Outcome);
       stream.setOpening(false);
@@ -54,7 +57,7 @@ class Layer {
     answer?.(null, settings && this.#hold(settings));
   }
 
-  #hold(settings: ContextSettings): host.HostContext {
+  #hold(settings: ContextSettings): hostTls.HostContext {
     const context = contextFor(this.#stream.env, settings);
     context.users++;
     this.#stream.whenClosed(() => context.users--);
@@ -133,13 +136,13 @@ const certificateNames = t.record({
 });
 
 export const tls = {
-  checkContext: op([contextSettings], t.void, (env, settings) => void contextFor(env, settings)),
+  checkContext: op.pure([contextSettings], t.void, (env, settings) => void contextFor(env, settings)),
   /** Whether `start` can take this stream, of which the guest has consumed so many bytes. */
-  canCover: op([t.uint32, t.number], t.boolean, (env, id, bytesRead) => canCover(streamOf(env, id), bytesRead)),
+  canCover: op.reads([t.uint32, t.number], t.boolean, (env, id, bytesRead) => canCover(streamOf(env, id), bytesRead)),
   /** For any other stream: one to pipe it to and from, and one to `start` on. */
-  openTunnel: op([], t.array(t.uint32), (env) => {
+  openTunnel: op.acts([], t.array(t.uint32), (env) => {
     // A guest can shake hands with itself, so the work that each record causes is done on its clock.
-    const [outer, inner] = host.streamPair((deliver) =>
+    const [outer, inner] = hostTls.streamPair((deliver) =>
       env.loop.post(() => {
         deliver();
         env.budget.checkTime();
@@ -153,18 +156,20 @@ export const tls = {
       throw error;
     }
   }),
-  start: op([t.uint32, t.number, contextSettings, handshake], t.void, (env, id, bytesRead, settings, options) => {
+  start: op.acts([t.uint32, t.number, contextSettings, handshake], t.void, (env, id, bytesRead, settings, options) => {
     const stream = streamOf(env, id);
     if (!canCover(stream, bytesRead)) throw codedError(Error, 'ERR_INVALID_STATE', 'The stream is in use');
     layers.set(stream, new Layer(stream, settings, options));
   }),
   /** Answers `servername`. With no settings, the connection keeps those that it began with. */
-  choose: op([t.uint32, t.optional(contextSettings)], t.void, (env, id, settings) => layerOf(env, id).choose(settings)),
-  describe: op([t.uint32, fact], t.data(), (env, id, name) => layerOf(env, id).socket[name]()),
-  peerChain: op([t.uint32], t.data<{ chain: any[]; isRoot: boolean }>(), (env, id) =>
-    host.peerChain(layerOf(env, id).socket),
+  choose: op.acts([t.uint32, t.optional(contextSettings)], t.void, (env, id, settings) =>
+    layerOf(env, id).choose(settings),
   ),
-  exportKeyingMaterial: op(
+  describe: op.reads([t.uint32, fact], t.data(), (env, id, name) => layerOf(env, id).socket[name]()),
+  peerChain: op.reads([t.uint32], t.data<{ chain: any[]; isRoot: boolean }>(), (env, id) =>
+    hostTls.peerChain(layerOf(env, id).socket),
+  ),
+  exportKeyingMaterial: op.reads(
     [t.uint32, t.uint32, t.string, t.optional(t.bytes)],
     t.bytes,
     (env, id, length, label, context) => {
@@ -172,15 +177,15 @@ export const tls = {
       return layerOf(env, id).socket.exportKeyingMaterial(length, label, context as never);
     },
   ),
-  setMaxSendFragment: op([t.uint32, t.int32], t.boolean, (env, id, size) =>
+  setMaxSendFragment: op.acts([t.uint32, t.int32], t.boolean, (env, id, size) =>
     layerOf(env, id).socket.setMaxSendFragment(size),
   ),
-  disableRenegotiation: op([t.uint32], t.void, (env, id) => layerOf(env, id).socket.disableRenegotiation()),
+  disableRenegotiation: op.acts([t.uint32], t.void, (env, id) => layerOf(env, id).socket.disableRenegotiation()),
   /** Why a certificate is not for this host, if it is not. */
-  identityFault: op([names, certificateNames], t.optional(t.string), (_, hostname, certificate) =>
-    host.identityFault(String(hostname), certificate),
+  identityFault: op.pure([names, certificateNames], t.optional(t.string), (_, hostname, certificate) =>
+    hostTls.identityFault(String(hostname), certificate),
   ),
-  cipherNames: op([], t.array(t.string), host.cipherNames),
-  defaultCiphers: op([], t.string, host.defaultCiphers),
-  rootCertificates: op([], t.array(t.string), host.rootCertificates),
+  cipherNames: op.reads([], t.array(t.string), hostTls.cipherNames),
+  defaultCiphers: op.reads([], t.string, hostTls.defaultCiphers),
+  rootCertificates: op.reads([], t.array(t.string), hostTls.rootCertificates),
 };

@@ -1,10 +1,10 @@
-import { constants, crc32, NativeCodec } from '#platform/zlib';
 import { type CodecOptions, MODES, type Mode } from '../../runtime/bytes/compression.ts';
 import type { Budget } from '../../runtime/core/budget.ts';
 import { t } from '../../runtime/core/codecs.ts';
 import { codedError } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
 import type { Resource } from '../../runtime/core/resources.ts';
+import { constants, crc32, NativeCodec } from '../../runtime/platform/native.ts';
 import { type Env, op } from '../env.ts';
 import { limitedPlan, type Plan, type Progress, unlimitedPlan } from './costs.ts';
 
@@ -106,22 +106,24 @@ const options = t.record({
 });
 
 export const zlib = {
-  constants: op([], t.data<Record<string, number>>(), constants),
-  crc32: op([t.stringOrBytes, t.uint32], t.uint32, (_, data, value) => crc32(data, value)),
+  constants: op.pure([], t.data<Record<string, number>>(), constants),
+  crc32: op.pure([t.stringOrBytes, t.uint32], t.uint32, (_, data, value) => crc32(data, value)),
 
-  open: op([t.oneOf(...MODES), options], t.uint32, (env, mode, given) => {
+  open: op.pure([t.oneOf(...MODES), options], t.uint32, (env, mode, given) => {
     const params = Object.fromEntries(given.params.map(({ key, value }) => [key, value]));
     return env.resources.add(new Codec(env, mode, { ...given, params }));
   }),
-  write: op(
-    [t.uint32, t.oneOf(0, 1, 2, 3, 4, 5), t.bytes, t.bytes],
-    t.data<[inputLeft: number, outputLeft: number]>(),
-    (env, id, flush, input, output) => env.resources.get(id, Codec).write(flush, input, output),
-  ),
-  setParams: op([t.uint32, t.int32, t.int32], t.void, (env, id, level, strategy) =>
+  write: op
+    .pure(
+      [t.uint32, t.oneOf(0, 1, 2, 3, 4, 5), t.bytes, t.bytes],
+      t.data<[inputLeft: number, outputLeft: number]>(),
+      (env, id, flush, input, output) => env.resources.get(id, Codec).write(flush, input, output),
+    )
+    .fills(3),
+  setParams: op.pure([t.uint32, t.int32, t.int32], t.void, (env, id, level, strategy) =>
     env.resources.get(id, Codec).setParams(level, strategy),
   ),
-  reset: op([t.uint32], t.void, (env, id) => env.resources.get(id, Codec).reset()),
+  reset: op.pure([t.uint32], t.void, (env, id) => env.resources.get(id, Codec).reset()),
   /** As a request, this lets the loop take a turn between two steps. */
-  pause: op([], t.void, () => {}),
+  pause: op.pure([], t.void, () => {}),
 };

@@ -1,0 +1,20 @@
+/** What bindings may use of the real machine. An op that does so `reads` or `acts`. */
+export { followNativeWork, isExternal, type NativeWork, openAddon } from '#platform/addons';
+export { type Channel, deserialize, type OnChannelEvent, openChannel, serialize } from '#platform/channel';
+export { HAS_PROCESS_GROUPS, type HostChild, killFamily, neutralFolder, spawn, spawnSync } from '#platform/children';
+export { systemLookupService } from '#platform/dns';
+export { HttpClient } from '#platform/fetch';
+export {
+  connectPath,
+  connectTcp,
+  type HostServer,
+  type HostSocket,
+  type HostStream,
+  http2Constants,
+  listen,
+} from '#platform/net';
+export { hostSystem } from '#platform/os';
+export { hostProcess, parentChannel, replaceProcess, sendSignal, setId, watchSignal } from '#platform/process';
+export { randomFill, randomUUID } from '#platform/random';
+export { block } from '#platform/scheduler';
+export { type Input, kindOfDescriptor, openInput, terminalSize } from '#platform/stdio';
