@@ -1,9 +1,9 @@
 import { type Codec, t } from '../runtime/core/codecs.ts';
 import { errorData } from '../runtime/core/errors.ts';
-import { CURRENT, type Entry, Kind, STAT_FIELDS, type Stat, type Volume } from '../runtime/vfs/backend.ts';
+import { CURRENT, type Entry, Kind, STAT_FIELDS, type Stat, type Volume } from '../runtime/files/backend.ts';
+import { call, fail } from '../runtime/files/errors.ts';
+import { decodeText, nameFromBytes, nameToBytes, showName, toBytes } from '../runtime/files/names.ts';
 import type { Descriptor } from '../runtime/vfs/descriptor.ts';
-import { call, fail } from '../runtime/vfs/errors.ts';
-import { decodeText, nameFromBytes, nameToBytes, showName, toBytes } from '../runtime/vfs/names.ts';
 import { copyFile, listTree, makeDirectories, makeTemporaryDirectory, removeTree } from '../runtime/vfs/recipes.ts';
 import { TreeWatcher } from '../runtime/vfs/tree-watcher.ts';
 import { type Env, op } from './env.ts';

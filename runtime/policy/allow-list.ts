@@ -1,5 +1,11 @@
 import { hostPaths } from '#platform/files';
-import { childOf, isWithin, lastName, parentOf } from '../vfs/paths.ts';
+import { childOf, isWithin, lastName, parentOf } from '../files/paths.ts';
+
+export interface AllowedPaths {
+  /** Files or folders, relative to the first working folder. A `*` matches the rest of any path. */
+  read: readonly string[];
+  write: readonly string[];
+}
 
 const MAX_LINKS = 40;
 const MAX_MISSING_NAMES = 256;

@@ -1,28 +1,12 @@
 /** Decides which files a guest may touch. Back ends take no path that was not made here. */
 import { hostPaths } from '#platform/files';
-import { type Backend, Kind } from '../vfs/backend.ts';
-import type { AllowedFiles } from '../vfs/config.ts';
-import { fail } from '../vfs/errors.ts';
-import type { MountTable, Place } from '../vfs/mount-table.ts';
-import { childOf, isWithin, namesIn, parentOf } from '../vfs/paths.ts';
-import { AllowList, realLocation } from './allow-list.ts';
+import { type Backend, type CheckedPath, Kind } from '../files/backend.ts';
+import { fail } from '../files/errors.ts';
+import { childOf, isWithin, namesIn, parentOf } from '../files/paths.ts';
+import { type AllowedPaths, AllowList, realLocation } from './allow-list.ts';
 import { accessDenied, type Grants } from './grants.ts';
+import type { MountTable, Place } from './mount-table.ts';
 import { isInCompileCache } from './reserved.ts';
-
-declare const checked: unique symbol;
-
-export interface CheckedPath {
-  readonly [checked]: true;
-  readonly backend: Backend;
-  /** The path as its back end knows it, which may be a host path. */
-  readonly inner: string;
-  /** Whether the back end should follow a link at the end. If the policy has followed it already, it must not. */
-  readonly follows: boolean;
-  /** Whether the guest may also change what is there. */
-  readonly isWritable: boolean;
-  /** An absolute path to the same place in the guest's own terms. */
-  readonly guest: string;
-}
 
 /** `entry` is to add, remove or move the name itself, and `update` is to read and write. */
 export type Use = 'read' | 'write' | 'update' | 'entry';
@@ -79,7 +63,7 @@ export class AllowListPolicy extends OpenPolicy {
   readonly #writable: AllowList;
   readonly #naming: Naming;
 
-  constructor(backend: Backend, { read, write }: AllowedFiles, cwd: string, naming: Naming) {
+  constructor(backend: Backend, { read, write }: AllowedPaths, cwd: string, naming: Naming) {
     super(backend);
     this.#readable = new AllowList(read, cwd);
     this.#writable = new AllowList(write, cwd);

@@ -1,8 +1,8 @@
 import type { Env } from '../../builtins/env.ts';
 import { codedError } from '../core/errors.ts';
-import { Kind, kindOfMode } from '../vfs/backend.ts';
+import { Kind, kindOfMode } from '../files/backend.ts';
+import { parentOf } from '../files/paths.ts';
 import type { FileSystem } from '../vfs/file-system.ts';
-import { parentOf } from '../vfs/paths.ts';
 import { makeDirectories, removeTree } from '../vfs/recipes.ts';
 import type { FileStats, SandboxFileSystem } from './types.ts';
 

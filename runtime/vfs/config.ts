@@ -1,3 +1,6 @@
+import type { AllowedPaths } from '../policy/allow-list.ts';
+import type { Mount } from '../policy/mount-table.ts';
+
 /** What files a guest has. All of it is plain data, which can be posted to another thread. */
 export type FileSystemConfig = RealFiles | AllowedFiles | SandboxFiles;
 
@@ -7,11 +10,8 @@ export interface RealFiles {
 }
 
 /** The host's file system behind the values of `--allow-fs-read` and `--allow-fs-write`. */
-export interface AllowedFiles {
+export interface AllowedFiles extends AllowedPaths {
   kind: 'allowed';
-  /** Files or folders, relative to the first working folder. A `*` matches the rest of any path. */
-  read: readonly string[];
-  write: readonly string[];
 }
 
 /** Files in memory, with real folders mounted among them. Relative guest paths start at the working folder. */
@@ -22,11 +22,6 @@ export interface SandboxFiles {
   mounts?: Record<string, Mount> | undefined;
   /** The tree to start from, before `files` are added. */
   saved?: SavedFiles | undefined;
-}
-
-export interface Mount {
-  from: string;
-  write?: boolean | undefined;
 }
 
 export interface SavedFiles {

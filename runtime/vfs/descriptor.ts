@@ -1,8 +1,8 @@
 import type { Budget } from '../core/budget.ts';
 import { codedError } from '../core/errors.ts';
 import type { Resource } from '../core/resources.ts';
-import { type Change, CURRENT, Kind, kindOfMode, type OpenFile, type Stat } from './backend.ts';
-import { call, callLater } from './errors.ts';
+import { type Change, CURRENT, Kind, kindOfMode, type OpenFile, type Stat } from '../files/backend.ts';
+import { call, callLater } from '../files/errors.ts';
 
 const MAX_FILE_BYTES = 2 ** 31 - 1;
 const CHUNK_BYTES = 64 * 1024;

@@ -1,8 +1,8 @@
 /** A guest's standard streams, and the null device, as open files. */
 import { RealFile } from '#platform/files';
+import { CURRENT, Kind, type OpenFile, type Stat } from '../files/backend.ts';
+import { fail } from '../files/errors.ts';
 import type { Stdio } from '../process/stdio.ts';
-import { CURRENT, Kind, type OpenFile, type Stat } from './backend.ts';
-import { fail } from './errors.ts';
 import { statOf } from './virtual.ts';
 
 class NullDevice implements OpenFile {

@@ -2,12 +2,10 @@ import { hostPaths, RealBackend } from '#platform/files';
 import type { Budget } from '../core/budget.ts';
 import { asHalt, codedError } from '../core/errors.ts';
 import type { ResourceTable } from '../core/resources.ts';
-import { AllowListPolicy, type CheckedPath, type FilePolicy, OpenPolicy, type Use } from '../policy/files.ts';
-import { accessDenied, type Grants } from '../policy/grants.ts';
-import type { Stdio } from '../process/stdio.ts';
 import {
   Access,
   type Change,
+  type CheckedPath,
   canRead,
   canWrite,
   type Entry,
@@ -19,12 +17,15 @@ import {
   type Volume,
   type Watcher,
   type WatchListener,
-} from './backend.ts';
+} from '../files/backend.ts';
+import { call, callLater, fail } from '../files/errors.ts';
+import { childOf, lastName, parentOf } from '../files/paths.ts';
+import { AllowListPolicy, type FilePolicy, OpenPolicy, type Use } from '../policy/files.ts';
+import { accessDenied, type Grants } from '../policy/grants.ts';
+import type { Stdio } from '../process/stdio.ts';
 import type { FileSystemConfig, SavedFiles } from './config.ts';
 import { changeCall, Descriptor } from './descriptor.ts';
 import { openDevice, standardStream } from './devices.ts';
-import { call, callLater, fail } from './errors.ts';
-import { childOf, lastName, parentOf } from './paths.ts';
 import { createSandboxTree, type SandboxTree } from './sandbox-tree.ts';
 
 /** What a file system needs of its guest. */

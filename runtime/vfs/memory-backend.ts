@@ -1,6 +1,6 @@
 import type { Budget } from '../core/budget.ts';
 import { MB } from '../core/limits.ts';
-import type { CheckedPath } from '../policy/files.ts';
+import type { CheckedPath } from '../files/backend.ts';
 import {
   Access,
   type Backend,
@@ -16,11 +16,11 @@ import {
   type Volume,
   type Watcher,
   type WatchListener,
-} from './backend.ts';
+} from '../files/backend.ts';
+import { fail } from '../files/errors.ts';
+import { isWithin, namesIn } from '../files/paths.ts';
 import type { SavedNode } from './config.ts';
-import { fail } from './errors.ts';
 import { DirectoryNode, FileNode, LinkNode, type MemoryNode } from './memory-nodes.ts';
-import { isWithin, namesIn } from './paths.ts';
 import { statOf, volumeOf } from './virtual.ts';
 
 const UMASK = 0o022;

@@ -1,7 +1,7 @@
 /** The files, directories and links of an in-memory tree, each paid for from the guest's budget. */
 import type { Budget } from '../core/budget.ts';
-import { type Change, Kind, kindOfMode, type WatchListener } from './backend.ts';
-import { fail } from './errors.ts';
+import { type Change, Kind, kindOfMode, type WatchListener } from '../files/backend.ts';
+import { fail } from '../files/errors.ts';
 import { checkOwner, type Inode } from './virtual.ts';
 
 /** Roughly what the host spends on a node, and on a name besides its characters. */

@@ -1,6 +1,6 @@
 import { RealBackend } from '#platform/files';
 import { MB } from '../core/limits.ts';
-import type { CheckedPath } from '../policy/files.ts';
+import type { CheckedPath } from '../files/backend.ts';
 import {
   type Backend,
   type Change,
@@ -11,8 +11,8 @@ import {
   OpenFlag,
   type Stat,
   type Volume,
-} from './backend.ts';
-import { fail } from './errors.ts';
+} from '../files/backend.ts';
+import { fail } from '../files/errors.ts';
 import { BLOCK_BYTES, checkOwner, GUEST_ID, MEMORY_DEVICE, volumeOf } from './virtual.ts';
 
 /** What a guest may still add to real disks. Empty files use a disk up too, so there is one entry for each block. */

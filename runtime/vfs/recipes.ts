@@ -1,8 +1,8 @@
 /** Operations made of several system calls, each of which the policy checks. */
-import { COPY_EXCLUSIVE, CURRENT, type Entry, existingKind, Kind, kindOfMode, OpenFlag } from './backend.ts';
-import { call, codeOf, fail } from './errors.ts';
+import { COPY_EXCLUSIVE, CURRENT, type Entry, existingKind, Kind, kindOfMode, OpenFlag } from '../files/backend.ts';
+import { call, codeOf, fail } from '../files/errors.ts';
+import { childOf, parentOf } from '../files/paths.ts';
 import type { FileSystem } from './file-system.ts';
-import { childOf, parentOf } from './paths.ts';
 
 const COPY_CHUNK_BYTES = 1024 * 1024;
 const COPY_FORCE_CLONE = 4;

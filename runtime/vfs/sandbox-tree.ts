@@ -1,13 +1,13 @@
 import { codedError } from '../core/errors.ts';
+import { call } from '../files/errors.ts';
+import { toBytes } from '../files/names.ts';
+import { resolve } from '../files/paths.ts';
 import { MountPolicy } from '../policy/files.ts';
+import { MountTable } from '../policy/mount-table.ts';
 import type { SandboxFiles } from './config.ts';
-import { call } from './errors.ts';
 import type { FileOwner } from './file-system.ts';
 import { MemoryBackend } from './memory-backend.ts';
-import { MountTable } from './mount-table.ts';
 import { MountedBackend, WriteQuota } from './mounted-backend.ts';
-import { toBytes } from './names.ts';
-import { resolve } from './paths.ts';
 
 export interface SandboxTree {
   memory: MemoryBackend;

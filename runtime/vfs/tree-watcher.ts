@@ -1,9 +1,9 @@
 import { asHalt } from '../core/errors.ts';
 import type { Resource } from '../core/resources.ts';
-import { Kind, type Watcher, type WatchListener } from './backend.ts';
-import { call, codeOf } from './errors.ts';
+import { Kind, type Watcher, type WatchListener } from '../files/backend.ts';
+import { call, codeOf } from '../files/errors.ts';
+import { childOf, isWithin, lastName } from '../files/paths.ts';
 import type { FileSystem } from './file-system.ts';
-import { childOf, isWithin, lastName } from './paths.ts';
 
 export interface WatchEvents {
   /** `name` starts at the watched directory. */

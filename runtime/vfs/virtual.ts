@@ -1,6 +1,6 @@
 /** The made-up facts of a sandbox's files, which stand in for the host's users and disks. */
-import type { Stat, Volume } from './backend.ts';
-import { fail } from './errors.ts';
+import type { Stat, Volume } from '../files/backend.ts';
+import { fail } from '../files/errors.ts';
 
 /** The user and group that own every file. */
 export const GUEST_ID = 1000;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nameFromBytes, nameToBytes, showName } from '../../runtime/vfs/names.ts';
+import { nameFromBytes, nameToBytes, showName } from '../../runtime/files/names.ts';
 
 const PIECES = ['2f', '2e', '61', '80', 'ff', 'c3', 'c3a9', 'eda080', 'edb280', 'efbfbd', 'efbbbf', 'f09f9880', 'f09f'];
 

@@ -1,7 +1,7 @@
 /** The host's own file system. Paths here use forward slashes on every platform. */
 import type { BigIntStats, Dirent, Stats } from 'node:fs';
 import { isAbsolute, resolve, sep } from 'node:path';
-import type { CheckedPath } from '../../policy/files.ts';
+import type { CheckedPath } from '../../files/backend.ts';
 import {
   type Backend,
   type Change,
@@ -16,9 +16,9 @@ import {
   type Waiting,
   type Watcher,
   type WatchListener,
-} from '../../vfs/backend.ts';
-import { isText, nameFromBytes, nameToBytes } from '../../vfs/names.ts';
-import { fromDirectory } from '../../vfs/paths.ts';
+} from '../../files/backend.ts';
+import { isText, nameFromBytes, nameToBytes } from '../../files/names.ts';
+import { fromDirectory } from '../../files/paths.ts';
 import { builtin } from './builtin.ts';
 import { waitingCall } from './waiting-calls.ts';
 

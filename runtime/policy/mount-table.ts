@@ -1,9 +1,13 @@
 import { hostPaths } from '#platform/files';
 import { codedError } from '../core/errors.ts';
-import type { Backend } from './backend.ts';
-import type { Mount } from './config.ts';
-import { codeOf, fail } from './errors.ts';
-import { childOf, isWithin, lastName, namesIn, parentOf, resolve } from './paths.ts';
+import type { Backend } from '../files/backend.ts';
+import { codeOf, fail } from '../files/errors.ts';
+import { childOf, isWithin, lastName, namesIn, parentOf, resolve } from '../files/paths.ts';
+
+export interface Mount {
+  from: string;
+  write?: boolean | undefined;
+}
 
 export interface Place {
   backend: Backend;

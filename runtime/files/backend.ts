@@ -1,6 +1,21 @@
 /** What a place that holds files must offer. Flags, modes and error codes have Linux's values on every host. */
-import type { CheckedPath } from '../policy/files.ts';
 import { fail } from './errors.ts';
+
+declare const checked: unique symbol;
+
+/** Only `runtime/policy/files.ts` makes one. */
+export interface CheckedPath {
+  readonly [checked]: true;
+  readonly backend: Backend;
+  /** The path as its back end knows it, which may be a host path. */
+  readonly inner: string;
+  /** Whether the back end should follow a link at the end. If the policy has followed it already, it must not. */
+  readonly follows: boolean;
+  /** Whether the guest may also change what is there. */
+  readonly isWritable: boolean;
+  /** An absolute path to the same place in the guest's own terms. */
+  readonly guest: string;
+}
 
 export const OpenFlag = {
   O_WRONLY: 0x1,
