@@ -1,25 +1,31 @@
-/** Runs one program in a process that has run nothing yet, then again until warm. Prints both times and the result. */
+/** Runs one program in a process that has run nothing yet, then again until warm. Prints the times and the results. */
 import { readFileSync } from 'node:fs';
-import { LOAD_LODASH } from './embedding.ts';
-import { RUNTIMES, type Runtime, type RuntimeName } from './runtimes.ts';
+import { loadProgram } from './compute-calls.ts';
+import type { RuntimeName } from './runtimes.ts';
 
-/** The host optimises the engine in the background, which takes about a second. */
-const WARM_UP_MS = 1500;
-
-const [name, path] = process.argv.slice(2) as [RuntimeName, string];
-const source = readFileSync(path, 'utf8');
-const program = `((module) => {${source}\nreturn module.exports; })({})`;
-const { evaluate } = await ((await RUNTIMES[name]()) as Required<Runtime>).open((n) => n);
-
-async function time(code: string): Promise<[ms: number, result: unknown]> {
-  const start = performance.now();
-  const result = await evaluate(code);
-  return [performance.now() - start, result];
+export interface Run {
+  /** The time since loading began, after each call of the warm-up. */
+  elapsed: number[];
+  warm: number[];
+  /** Of the first call's result, and of the last's. */
+  digests: string[];
 }
 
-const [loadMs] = source.includes('_.') ? await time(LOAD_LODASH) : [0];
-const [coldMs, result] = await time(program);
-for (const start = performance.now(); name !== 'node' && performance.now() - start < WARM_UP_MS; ) await time(program);
-const warm = [await time(program), await time(program), await time(program)];
-console.log(JSON.stringify({ cold: loadMs + coldMs, warm: Math.min(...warm.map(([ms]) => ms)), result }));
+/** The host optimises wasm in the background, which takes about a second. */
+const WARM_UP_MS = 1500;
+const NODE_WARM_UP_MS = 500;
+const SAMPLES = 3;
+
+const [name, path, leastCalls] = process.argv.slice(2) as [RuntimeName, string, string];
+const { load, call, digest } = await loadProgram(name, readFileSync(path, 'utf8'));
+
+let total = load.ms + (await call()).ms;
+const run: Run = { elapsed: [total], warm: [], digests: [await digest()] };
+while (total - load.ms < (name === 'node' ? NODE_WARM_UP_MS : WARM_UP_MS) || run.elapsed.length < Number(leastCalls)) {
+  total += (await call()).ms;
+  run.elapsed.push(total);
+}
+while (run.warm.length < SAMPLES) run.warm.push((await call()).ms);
+run.digests.push(await digest());
+console.log(JSON.stringify(run));
 process.exit();

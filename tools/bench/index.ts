@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { ROOT } from '../paths.ts';
 import { chart } from './chart.ts';
 import { commandLine } from './command-line.ts';
-import { compute } from './compute.ts';
+import { compute, programsTable, type Results } from './compute.ts';
 import { embedding } from './embedding.ts';
 import { endurance } from './endurance.ts';
 import { features } from './features.ts';
@@ -31,8 +31,18 @@ async function collect(...sources: AsyncIterable<Row>[]): Promise<Row[]> {
   return rows;
 }
 
+const results: Results = {};
+let computed: Promise<Row[]> | undefined;
+/** Two sections show the one run. */
+const computation = (): Promise<Row[]> => (computed ??= collect(compute(new RegExp(options.only), results)));
+
+async function programs(): Promise<string> {
+  await computation();
+  return programsTable(results);
+}
+
 async function targets(): Promise<string> {
-  const rows = await collect(embedding(), commandLine(), compute());
+  const rows = [...(await collect(embedding(), commandLine())), ...(await computation())];
   if (options.update) writeFileSync(join(ROOT, 'docs/performance.svg'), chart(rows));
   return targetTable(rows);
 }
@@ -40,13 +50,14 @@ async function targets(): Promise<string> {
 /** Each gives the Markdown that stands between its two marks on the page. */
 const SECTIONS: Record<string, () => Promise<string> | string> = {
   targets,
+  programs,
   endurance,
   features: async () => sizesTable(await collect(features(new RegExp(options.only))), 'node'),
 };
 
 const unknown = positionals.find((name) => !Object.hasOwn(SECTIONS, name));
 if (unknown !== undefined) {
-  console.error(`Usage: npm run bench -- [${Object.keys(SECTIONS).join('] [')}] [--only FEATURE_FILE] [--update]`);
+  console.error(`Usage: npm run bench -- [${Object.keys(SECTIONS).join('] [')}] [--only NAME] [--update]`);
   process.exit(2);
 }
 

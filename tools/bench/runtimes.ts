@@ -19,8 +19,8 @@ export interface Runtime {
   fresh?(code: string): unknown;
   /** Returns a `fresh` whose sandboxes start from the state that `setUp` leaves. */
   snapshot?(setUp: string): Promise<(code: string) => unknown>;
-  /** A lasting sandbox with `increment` as a global host function. */
-  open?(increment: Increment): Promise<Session>;
+  /** A lasting sandbox with `increment` as a global host function. Only minirt has `limits` to lift. */
+  open?(increment: Increment, limits?: Record<string, number>): Promise<Session>;
   /** Runs the body of an async function, off the host's thread, with `tools.increment` as an async host function. */
   runAwaiting?(body: string, increment: (n: number) => Promise<number>): Promise<unknown>;
 }
@@ -39,8 +39,8 @@ async function minirt(thread: 'worker' | 'inline'): Promise<Runtime> {
       await box.dispose();
       return async (code) => (await run(code, { thread, snapshot })).value;
     },
-    async open(increment) {
-      const box = await createSandbox({ thread, globals: { increment } });
+    async open(increment, limits) {
+      const box = await createSandbox({ thread, limits, globals: { increment } });
       return {
         evaluate: (code) => box.eval(code),
         exchange: async (name, data) => (await box.eval<(data: unknown) => unknown>(name))(data),
