@@ -41,7 +41,9 @@ module.exports = {
   },
 };
 
-addRefusals(module.exports, 'http', 'CloseEvent WebSocket setGlobalProxyFromEnv');
+addRefusals(module.exports, 'http', 'setGlobalProxyFromEnv');
+defineLazy(module.exports, 'WebSocket', () => require('internal/websocket/websocket').WebSocket);
+defineLazy(module.exports, 'CloseEvent', () => require('internal/websocket/events').CloseEvent);
 defineLazy(module.exports, 'MessageEvent', () => require('internal/events/message_event').MessageEvent);
 
 const CLASS_FILES = {

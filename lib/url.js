@@ -1,4 +1,5 @@
-const { missingArgs, unsupported } = require('internal/errors');
+const { missingArgs } = require('internal/errors');
+const { defineLazy } = require('internal/lazy');
 const { fileURLToPath, fileURLToPathBuffer, pathToFileURL } = require('internal/url/file_url');
 const { urlToHttpOptions } = require('internal/url/http_options');
 const { Url, format, parse, resolve, resolveObject } = require('internal/url/legacy');
@@ -19,13 +20,6 @@ function domainToUnicode(domain) {
   return binding.domainToUnicode(`${domain}`);
 }
 
-/** It is not a global, so that a program which looks for one goes on to load its polyfill. */
-class URLPattern {
-  constructor() {
-    throw unsupported('URLPattern');
-  }
-}
-
 module.exports = {
   Url,
   parse,
@@ -33,7 +27,6 @@ module.exports = {
   resolveObject,
   format,
   URL,
-  URLPattern,
   URLSearchParams,
   domainToASCII,
   domainToUnicode,
@@ -42,3 +35,4 @@ module.exports = {
   fileURLToPathBuffer,
   urlToHttpOptions,
 };
+defineLazy(module.exports, 'URLPattern', () => require('internal/url/pattern').URLPattern);

@@ -16,8 +16,7 @@ const INTERNAL_ERRORS = {
 };
 
 /** These stay undefined, so that a program which tests for one goes on to its fallback. @param {string} message */
-const isMissingGlobal = (message) =>
-  ['CloseEvent', 'URLPattern', 'WebAssembly', 'WebSocket'].some((name) => message === `${name} is not defined`);
+const isMissingGlobal = (message) => ['WebAssembly'].some((name) => message === `${name} is not defined`);
 
 /**
  * Runs in the engine's hook, perhaps with almost no stack left, so a stack overflow must need no further module.

@@ -13,6 +13,11 @@ class Queue {
     this.items[this.head + this.length++] = item;
   }
 
+  /** @returns {T | undefined} */
+  peek() {
+    return this.items[this.head];
+  }
+
   /** @returns {T} the queue must not be empty */
   take() {
     const item = this.items[this.head];

@@ -26,6 +26,9 @@ inBothModes('the network policy', ({ resultOf, failureOf }) => {
       ...['127.0.0.1', 'localhost', 'api.test'].map((host) => `reach(${port}, '${host}')`),
       `attempt(() => require('tls').connect(${port}, '127.0.0.1'))`,
       ...['http', 'https'].map((scheme) => `attempt(() => require('${scheme}').get('${scheme}://127.0.0.1:${port}'))`),
+      `new Promise((resolve) => {
+        new WebSocket('ws://127.0.0.1:${port}').onerror = ({ error }) => resolve(error.cause.code);
+      })`,
       `bind(0, '127.0.0.1')`,
       `reach('${socketPath()}')`,
       `bind('${socketPath()}')`,

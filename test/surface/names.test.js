@@ -5,8 +5,7 @@ import { minirt } from '../support/cli.js';
 import { inBothModes } from '../support/sandbox.js';
 
 const EXCUSED = {
-  'programs test for these and have a fallback':
-    /^globalThis\.(CloseEvent|URLPattern|WebAssembly|WebSocket|JSON\.(isRawJSON|rawJSON))$/,
+  'programs test for these and have a fallback': /^globalThis\.(WebAssembly|JSON\.(isRawJSON|rawJSON))$/,
   'they appear once code mentions them': /^globalThis\.RegExp\./,
   "they describe Node's own build": /^(process\.(versions|release)|async_hooks\.asyncWrapProviders)\./,
   '`inspect` supplies these defaults': /^repl\.writer\.options\./,
@@ -26,9 +25,8 @@ test("no name of Node's API is silently missing", async () => {
 
 inBothModes('an API that minirt lacks', ({ resultOf }) => {
   test.each([
-    ['new WebSocket("ws://localhost")', 'WebSocket'],
     ['WebAssembly.validate', 'WebAssembly'],
-    ['new (require("http").WebSocket)()', 'http.WebSocket()'],
+    ['new WebSocket("ws://localhost", { dispatcher: {} })', "WebSocket's dispatcher option"],
     ['process.report.reportOnFatalError = true', 'process.report.reportOnFatalError'],
     ['new (require("net").Socket)().setTypeOfService(1)', 'socket.setTypeOfService()'],
     ['new PerformanceObserver(() => {}).observe({ type: "gc" })', "Observing performance entries of type 'gc'"],
@@ -43,7 +41,7 @@ inBothModes('an API that minirt lacks', ({ resultOf }) => {
 
   test('can be tested for, loaded and copied', async () => {
     const code = `for (const id of ['http2', 'v8', 'cluster', 'inspector']) ({ ...require(id) });
-      [typeof WebSocket, 'WebAssembly' in globalThis]`;
+      [typeof WebAssembly, 'WebAssembly' in globalThis]`;
     expect(await resultOf(code)).toEqual(['undefined', false]);
   });
 });

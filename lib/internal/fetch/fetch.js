@@ -1,5 +1,6 @@
 // Follows a request through its redirects. The host makes, and checks, one hop at a time.
 
+const { BAD_PORTS } = require('internal/fetch/bad_ports');
 const { Body } = require('internal/fetch/body');
 const { receivedHeaders } = require('internal/fetch/headers');
 const { Hop } = require('internal/fetch/hop');
@@ -9,12 +10,6 @@ const { URL } = require('url');
 
 const MAX_REDIRECTS = 20;
 const MAX_CODINGS = 5;
-/** The standard's list of ports whose protocols could mistake a request for their own commands. */
-const BAD_PORTS = new Set(
-  `1 7 9 11 13 15 17 19 20 21 22 23 25 37 42 43 53 69 77 79 87 95 101 102 103 104 109 110 111 113 115 117 119 123 135 137
-  139 143 161 179 389 427 465 512 513 514 515 526 530 531 532 540 548 554 556 563 587 601 636 989 990 993 995 1719 1720
-  1723 2049 3659 4045 4190 5060 5061 6000 6566 6665 6666 6667 6668 6669 6679 6697 10080`.split(/\s+/),
-);
 const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
 const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization'];
 
