@@ -6,6 +6,7 @@ import type { Loop } from '../runtime/core/loop.ts';
 import { opsFor } from '../runtime/core/op.ts';
 import type { ResourceTable } from '../runtime/core/resources.ts';
 import type { Tracer } from '../runtime/core/trace.ts';
+import type { World } from '../runtime/core/world.ts';
 import type { Engine } from '../runtime/engine/engine.ts';
 import type { OpenHop } from '../runtime/http/hop.ts';
 import { type Grants, requireGrant } from '../runtime/policy/grants.ts';
@@ -38,6 +39,8 @@ export interface Env {
   readonly lookup: Lookup | undefined;
   /** Makes the requests of `fetch` in place of the guest's own connections. See `hopsOver`. */
   readonly fetch: OpenHop | undefined;
+  /** The clocks and entropy. */
+  readonly world: World;
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;
@@ -61,6 +64,8 @@ export interface Env {
   guard(callback: () => void): void;
   /** This guest's one value from `create`, made on first use. */
   state<T>(create: (env: Env) => T): T;
+  /** Ends the guest from outside. If it is running, it ends as soon as control returns to it. */
+  end(reason: Halt): void;
   exit(code: number): never;
 }
 

@@ -1,5 +1,4 @@
 import { t } from '../runtime/core/codecs.ts';
-import { randomFill, randomUUID } from '../runtime/platform/machine.ts';
 import { op } from './env.ts';
 
 /** The most that a browser fills at once, and little enough for the time limit to end a long fill. */
@@ -11,9 +10,9 @@ export const random = {
     .reads([t.bytes], t.void, (env, bytes) => {
       for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
         if (start > 0) env.budget.checkTime();
-        randomFill(bytes.subarray(start, start + SLICE_BYTES));
+        env.world.fillRandom(bytes.subarray(start, start + SLICE_BYTES));
       }
     })
     .fills(0),
-  uuid: op.reads([], t.string, randomUUID),
+  uuid: op.reads([], t.string, (env) => env.world.randomUUID()),
 };

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Library } from '../runtime/code/library.ts';
-import { heapImage } from '../runtime/sandbox/bootstrap.ts';
+import { heapImage } from '../runtime/guest/bootstrap.ts';
 import { buildEngine } from './engine/build.ts';
 import { js2c } from './js2c/index.ts';
 import { checkPlatformTwins } from './package/twins.ts';

@@ -12,11 +12,12 @@ import { Library } from '../code/library.ts';
 import type { Coded, Halt } from '../core/errors.ts';
 import { limitReached } from '../core/limits.ts';
 import { traced } from '../core/trace.ts';
+import { REAL_WORLD } from '../core/world.ts';
 import { Engine } from '../engine/engine.ts';
+import { bootstrap } from '../guest/bootstrap.ts';
+import { Exit, Guest } from '../guest/guest.ts';
 import { MAIN_THREAD_STACK_BYTES } from '../platform/stack.ts';
 import type { CtrlC } from '../process/ctrl-c.ts';
-import { bootstrap } from '../sandbox/bootstrap.ts';
-import { Environment, Exit } from '../sandbox/environment.ts';
 import { USAGE_ERROR } from './arguments.ts';
 import type { CodeCache } from './code-cache.ts';
 import { type Job, type LoadedEngine, loadEngine, obey, reportOwnFault } from './command.ts';
@@ -40,7 +41,8 @@ const TIMEOUT_GRACE_MS = 1000;
 /** How long after a limit an asynchronous call, such as the opening of a FIFO, may hold up the exit. */
 const WAITING_CALL_GRACE_MS = 100;
 
-const randomWord = (): number => Math.random() * 2 ** 32;
+/** With no other guest to keep secrets from, `Math.random` will do as a seed, and Node's `crypto` need not load. */
+const WORLD = { ...REAL_WORLD, randomWord: () => Math.random() * 2 ** 32 };
 
 /** The module of `lib/internal/main` that does what the command line asks. */
 function mainFor({ flags, operands }: Job, script: string | undefined): string {
@@ -86,8 +88,7 @@ function start(job: Job, { engine: { module, isOptimised }, cache, stackBytes, c
   const engine = traced(tracer, 'boot', 'create an engine', isOptimised ? newEngine : () => withFullBudget(newEngine));
   if (flags['no-snapshot']) bootstrap(engine, library, tracer);
   else traced(tracer, 'boot', 'restore the heap image', () => engine.restore(readAsset('image.bin')));
-  engine.seedRandom(randomWord(), randomWord());
-  const env = new Environment(engine, {
+  const env = new Guest(engine, {
     library,
     compileCache: flags.permission ? undefined : openCompileCache(library),
     launch: {
@@ -105,10 +106,7 @@ function start(job: Job, { engine: { module, isOptimised }, cache, stackBytes, c
     stdio: realStdio,
     fileSystem: filesFor(flags, script),
     stackBytes,
-    onIdle() {
-      traced(tracer, 'callback', 'beforeExit', () => engine.callHook('idle', [false]));
-      if (!env.loop.isAlive) traced(tracer, 'callback', 'exit', () => engine.callHook('idle', [true]));
-    },
+    world: WORLD,
     onEnd: (reason) => exit(reason, cache),
   });
   if (!isOptimised) prepareCompiler(engine);

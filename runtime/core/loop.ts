@@ -1,12 +1,17 @@
-import { steadyTime } from '#platform/clock';
 import { later, soon } from '#platform/scheduler';
 import type { Tracer } from './trace.ts';
+import type { Completion, World } from './world.ts';
+
+/** A function is the host's own bookkeeping, which must keep its place in the queue and never runs the guest. */
+type Queued = Completion | (() => void);
 
 export interface LoopOwner {
   readonly tracer: Tracer | undefined;
+  readonly world: World;
   /** Runs `turn` on the guest's clock. */
   runTurn(turn: () => void): void;
   runPhase(phase: 'timers' | 'immediates' | 'closers'): void;
+  deliver(completion: Completion): void;
   /** Whether something outside the loop, such as a listening socket, should keep it going. */
   readonly hasActiveResources: boolean;
   /** Nothing is left that keeps the loop alive. */
@@ -37,7 +42,7 @@ export class Loop {
   readonly #owner: LoopOwner;
   readonly #state: LoopState;
   readonly #origin: number;
-  #completions: (() => void)[] = [];
+  #completions: Queued[] = [];
   #requests = 0;
   #cancelWait: (() => void) | undefined;
   /** When the current wait ends: 0 if at once. */
@@ -51,7 +56,7 @@ export class Loop {
   constructor(owner: LoopOwner, state = NOTHING_SCHEDULED) {
     this.#owner = owner;
     this.#state = { ...state };
-    this.#origin = steadyTime() - state.now;
+    this.#origin = owner.world.steadyTime() - state.now;
   }
 
   get state(): LoopState {
@@ -75,7 +80,7 @@ export class Loop {
   }
 
   now(): number {
-    return steadyTime() - this.#origin;
+    return this.#owner.world.steadyTime() - this.#origin;
   }
 
   setTimer(due: number, keepsAlive: boolean): void {
@@ -93,7 +98,7 @@ export class Loop {
   }
 
   /** Keeps the loop alive until the returned function is called with what to run in the next poll phase. */
-  beginRequest(): (completion: () => void) => void {
+  beginRequest(): (completion: Queued) => void {
     this.#requests++;
     return (completion) => {
       this.#requests--;
@@ -102,7 +107,7 @@ export class Loop {
   }
 
   /** Runs `completion` in the next poll phase. */
-  post(completion: () => void): void {
+  post(completion: Queued): void {
     this.#completions.push(completion);
     this.wake();
   }
@@ -162,7 +167,10 @@ export class Loop {
     if (state.timerDue <= now) this.#owner.runPhase('timers');
     const tracer = completions.length > 0 ? this.#owner.tracer : undefined;
     tracer?.begin('phase', 'poll');
-    for (const completion of completions) completion();
+    for (const completion of completions) {
+      if (typeof completion === 'function') completion();
+      else this.#owner.deliver(completion);
+    }
     tracer?.end();
     if (state.hasImmediates) this.#owner.runPhase('immediates');
     if (state.hasClosers) {

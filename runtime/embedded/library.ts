@@ -2,7 +2,7 @@
 import { library as packed } from '#embedded/contents';
 import { Library } from '../code/library.ts';
 import type { Engine } from '../engine/engine.ts';
-import { compileLibraryModule, heapImage, newCompilingEngine } from '../sandbox/bootstrap.ts';
+import { compileLibraryModule, heapImage, newCompilingEngine } from '../guest/bootstrap.ts';
 import { unpack } from './assets.ts';
 
 class CompilingLibrary extends Library {

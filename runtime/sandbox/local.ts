@@ -4,12 +4,12 @@ import { isGuestRunning, type Supervisor } from '../core/budget.ts';
 import { setOwn } from '../core/clone.ts';
 import { asHalt, codedError, disposed, Halt } from '../core/errors.ts';
 import { Tracer, traced } from '../core/trace.ts';
+import type { Engines } from '../guest/engines.ts';
+import { Exit, Guest } from '../guest/guest.ts';
 import type { SavedFiles } from '../vfs/config.ts';
 import type { Attachments, Backend, BackendListeners, Config, Method, SavedGuest, SnapshotResult } from './backend.ts';
 import { CapturedStdio } from './captured-stdio.ts';
-import { Environment, Exit } from './environment.ts';
 import { useFileSystem } from './file-access.ts';
-import type { ThreadResources } from './thread-resources.ts';
 import type { ProcessResult } from './types.ts';
 
 export interface LocalListeners extends BackendListeners {
@@ -31,7 +31,7 @@ const busy = (what: string): Error =>
 
 /** A sandbox on the current thread. A worker thread serves its sandboxes with this class too. */
 export class LocalSandbox implements Backend {
-  readonly #thread: ThreadResources;
+  readonly #thread: Engines;
   readonly #config: Config;
   readonly #attachments: Attachments;
   readonly #listeners: LocalListeners;
@@ -39,20 +39,20 @@ export class LocalSandbox implements Backend {
   readonly #tracer: Tracer | undefined;
   /** The calls of `run` and `runFile`, which last until the loop is idle. */
   readonly #awaitingExit = new Set<number>();
-  #env: Environment | undefined;
+  #env: Guest | undefined;
   /** What outlives a process that `runFile` saw exit, for the next one. */
   #leftovers: { files: SavedFiles; cpuMs: number } | undefined;
   #isSingleUse = false;
   #ending: Error | undefined;
 
-  constructor(thread: ThreadResources, config: Config, attachments: Attachments, listeners: LocalListeners) {
+  constructor(thread: Engines, config: Config, attachments: Attachments, listeners: LocalListeners) {
     this.#thread = thread;
     this.#config = config;
     this.#attachments = attachments;
     this.#listeners = listeners;
     this.#tracer = config.isTraced ? tracerFor(listeners) : undefined;
     this.#stdio = new CapturedStdio(config.stdin, config.limits.outputMb, listeners.onOutput, () =>
-      (this.#env as Environment).budget.exceed('outputMb'),
+      (this.#env as Guest).budget.exceed('outputMb'),
     );
   }
 
@@ -105,9 +105,9 @@ export class LocalSandbox implements Backend {
     else this.#env.end(new Halt('ERR_MINIRT_DISPOSED', reason.message));
   }
 
-  #start(): Environment {
+  #start(): Guest {
     try {
-      const env = this.#newEnvironment();
+      const env = this.#newGuest();
       const bridge = env.state(createBridge);
       const { globals, modules, savedFunctions = [] } = this.#attachments;
       bridge.functions.restore(this.#config.saved?.lastFunctionId ?? 0, savedFunctions);
@@ -129,14 +129,14 @@ export class LocalSandbox implements Backend {
     }
   }
 
-  #newEnvironment(): Environment {
+  #newGuest(): Guest {
     const { launch, grants, limits, saved, files, mounts } = this.#config;
     if (saved !== undefined && saved.buildId !== this.#thread.buildId) {
       throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'The "snapshot" option comes from another build of minirt');
     }
-    const engine = traced(this.#tracer, 'boot', 'restore the heap image', () => this.#thread.acquire(saved?.image));
+    const engine = traced(this.#tracer, 'boot', 'restore the heap image', () => this.#thread.restore(saved?.image));
     const leftovers = this.#leftovers;
-    const env = new Environment(engine, {
+    const env = new Guest(engine, {
       library: this.#thread.library,
       launch: { ...launch },
       grants,
@@ -147,19 +147,18 @@ export class LocalSandbox implements Backend {
       stdio: this.#stdio,
       fileSystem: { kind: 'sandbox', files: leftovers ? {} : files, mounts, saved: leftovers?.files ?? saved?.files },
       stackBytes: this.#thread.stackBytes,
-      loopState: saved?.loop,
+      saved,
       supervisor: this.#listeners.supervisor,
       onIdle: () => this.#onIdle(env),
       onEnd: (reason) => this.#onEnd(env, reason),
     });
-    if (saved !== undefined) env.resources.nextId = saved.nextResourceId;
     env.budget.inherit(leftovers?.cpuMs ?? 0);
     this.#env = env;
     return env;
   }
 
   /** Runs `work` on the guest's clock and account, and throws what it throws. Only a limit ends the guest. */
-  #outsideGuest<T>(env: Environment, work: () => T): T {
+  #outsideGuest<T>(env: Guest, work: () => T): T {
     let outcome: { value: T } | { error: unknown } | undefined;
     env.runTurn(() => {
       if (env.budget.availableBytes < 0) env.budget.exceed('memoryMb');
@@ -209,18 +208,19 @@ export class LocalSandbox implements Backend {
     for (const id of [...this.#awaitingExit]) bridge.finish(id, true, { stdout, stderr, exitCode });
   }
 
-  #onIdle(env: Environment): void {
+  #onIdle(env: Guest): void {
     if (this.#awaitingExit.size > 0) {
-      env.engine.callHook('idle', [false]);
-      if (env.loop.isAlive) return;
+      const exitCode = env.finishProcess();
+      if (exitCode === undefined) return;
       const bridge = env.state(createBridge);
-      this.#reportExit(bridge, Number(bridge.send('finishProcess', [0])));
+      if (!this.#isSingleUse) bridge.send('endFile', [0]);
+      this.#reportExit(bridge, exitCode);
       if (this.#isSingleUse) this.stop(disposed());
     }
     this.#listeners.onIdle?.();
   }
 
-  #onEnd(env: Environment, reason: Halt): void {
+  #onEnd(env: Guest, reason: Halt): void {
     const bridge = env.state(createBridge);
     const isRestartable =
       reason instanceof Exit && this.#awaitingExit.size > 0 && !this.#isSingleUse && this.#ending === undefined;
@@ -242,7 +242,7 @@ export class LocalSandbox implements Backend {
     return error;
   }
 
-  #snapshot(env: Environment, bridge: Bridge): SnapshotResult {
+  #snapshot(env: Guest, bridge: Bridge): SnapshotResult {
     return this.#outsideGuest(env, () => {
       if (bridge.hasCalls) throw busy('a call under way');
       // The first collection closes what the guest has abandoned, and the second frees what that lets go of.
@@ -253,11 +253,8 @@ export class LocalSandbox implements Backend {
       if (env.resources.size > 0) throw busy('a file, socket, hash or other host resource open');
       const saved: SavedGuest = {
         buildId: this.#thread.buildId,
-        image: env.engine.save(typeof SharedArrayBuffer === 'function'),
-        loop: env.loop.state,
-        files: env.fs.save(),
+        ...env.save(),
         lastFunctionId: bridge.functions.lastId,
-        nextResourceId: env.resources.nextId,
       };
       return [saved, bridge.functions.save()];
     });

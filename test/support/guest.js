@@ -3,9 +3,9 @@ import { bindings, ops } from '../../builtins/registry.ts';
 import { Library } from '../../runtime/code/library.ts';
 import { DEFAULT_LIMITS } from '../../runtime/core/limits.ts';
 import { Engine } from '../../runtime/engine/engine.ts';
+import { Guest } from '../../runtime/guest/guest.ts';
 import { NO_GRANTS } from '../../runtime/policy/grants.ts';
 import { CapturedStdio } from '../../runtime/sandbox/captured-stdio.ts';
-import { Environment } from '../../runtime/sandbox/environment.ts';
 
 export const readBuilt = (name) => readFileSync(new URL(`../../dist/${name}`, import.meta.url));
 const module = new WebAssembly.Module(readBuilt('engine.wasm'));
@@ -15,7 +15,7 @@ const library = new Library(readBuilt);
 export function openGuest(limits = {}) {
   const engine = new Engine(module);
   engine.restore(readBuilt('image.bin'));
-  const env = new Environment(engine, {
+  const env = new Guest(engine, {
     library,
     launch: { argv: ['minirt'], execArgv: [], env: {}, cwd: '/app', timeZone: 'UTC', flags: {} },
     grants: NO_GRANTS,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Library } from '../../runtime/code/library.ts';
 import { Table } from '../../runtime/code/table.ts';
-import { heapImage } from '../../runtime/sandbox/bootstrap.ts';
+import { heapImage } from '../../runtime/guest/bootstrap.ts';
 import { js2c } from '../../tools/js2c/index.ts';
 import { ROOT } from '../../tools/paths.ts';
 import { readBuilt } from '../support/guest.js';

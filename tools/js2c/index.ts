@@ -6,7 +6,7 @@ import { simple } from 'acorn-walk';
 import { Library, type Manifest } from '../../runtime/code/library.ts';
 import { Table } from '../../runtime/code/table.ts';
 import type { Engine } from '../../runtime/engine/engine.ts';
-import { compileLibraryModule, newCompilingEngine } from '../../runtime/sandbox/bootstrap.ts';
+import { compileLibraryModule, newCompilingEngine } from '../../runtime/guest/bootstrap.ts';
 import { ROOT } from '../paths.ts';
 import { compact } from './compact.ts';
 import { BUILD } from './config.ts';

@@ -4,7 +4,7 @@
 // anything else that differs between starts, and whatever most programs do without loads on first use.
 
 const { setHook } = internalBinding('engine');
-const { exit, hasFlags } = internalBinding('process');
+const { hasFlags } = internalBinding('process');
 
 // Errors come first, so that a fault in anything later has a stack.
 require('internal/stack_trace');
@@ -44,7 +44,7 @@ require('internal/loop/timers');
 require('internal/loop/immediates');
 
 // An embedder calls in through this module, and a sandbox starts too often to load it each time.
-require('internal/main/embedded');
+const { reportUnsettledValue } = require('internal/main/embedded');
 // The command line's commonest start, which then reads nothing but the image.
 require('internal/main/run_file');
 
@@ -59,10 +59,12 @@ setHook('start', (/** @type {string} */ main, /** @type {boolean} */ tracesLoop)
   runCallback(run, undefined, [], undefined);
 });
 
-// With nothing left to wait for, listeners get a chance to add work. If they add none, the process exits.
+// With nothing left to wait for, listeners get a chance to add work. If they add none, the host asks again, and
+// takes the exit code.
 setHook('idle', (/** @type {boolean} */ isFinal) => {
+  if (isFinal) reportUnsettledValue();
   if (isFinal) reportUnsettledEntry();
   if (isFinal) process._exiting = true;
   runCallback(() => process.emit(isFinal ? 'exit' : 'beforeExit', process.exitCode ?? 0), undefined, [], undefined);
-  if (isFinal) exit(process.exitCode ?? 0);
+  return process.exitCode ?? 0;
 });

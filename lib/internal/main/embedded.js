@@ -2,7 +2,7 @@
 
 const { evaluateCode, forgetStart, importExports } = require('internal/embed/code');
 const { notices, requests } = require('internal/embed/messages');
-const { drain, invoke, runCallback } = require('internal/loop/callbacks');
+const { drain, invoke } = require('internal/loop/callbacks');
 const { setFatalHandler } = require('internal/process/uncaught');
 
 const host = internalBinding('host');
@@ -63,19 +63,16 @@ notices.set('attach', (/** @type {Record<string, unknown>} */ globals = {}, /** 
 
 notices.set('drain', drain);
 
-// The loop is idle. Unlike a process, the sandbox goes on afterwards, so what belonged to this run is put away.
-notices.set('finishProcess', () => {
-  if (isAwaitingValue && process.exitCode === undefined) {
-    internalBinding('stdio').write(2, 'Warning: Detected unsettled top-level await\n');
-    process.exitCode = UNSETTLED_EXIT_CODE;
-  }
-  if (isRunningFile) require('internal/modules/entry').reportUnsettledEntry();
-  process._exiting = true;
-  runCallback(process.emit, process, ['exit', process.exitCode ?? 0], undefined);
-  const exitCode = process.exitCode ?? 0;
-  if (isRunningFile) require('internal/embed/main_file').endMainFile();
+// Unlike a process, the sandbox goes on after a file's exit, so what belonged to that run is put away.
+notices.set('endFile', () => {
+  require('internal/embed/main_file').endMainFile();
   isRunningFile = false;
-  return exitCode;
 });
 
-module.exports = { run };
+function reportUnsettledValue() {
+  if (!isAwaitingValue || process.exitCode !== undefined) return;
+  internalBinding('stdio').write(2, 'Warning: Detected unsettled top-level await\n');
+  process.exitCode = UNSETTLED_EXIT_CODE;
+}
+
+module.exports = { reportUnsettledValue, run };

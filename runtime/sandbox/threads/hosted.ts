@@ -2,9 +2,9 @@ import { steadyTime } from '#platform/clock';
 import type { Supervisor } from '../../core/budget.ts';
 import type { AnyFunction } from '../../core/clone.ts';
 import { DISPOSED, disposed, Halt } from '../../core/errors.ts';
+import type { Engines } from '../../guest/engines.ts';
 import type { Attachments, Method, Output, SnapshotResult } from '../backend.ts';
 import { LocalSandbox } from '../local.ts';
-import type { ThreadResources } from '../thread-resources.ts';
 import type { Board } from './board.ts';
 import type { Mailbox } from './mailbox.ts';
 import { Peer } from './peer.ts';
@@ -12,7 +12,7 @@ import type { FromWorker, Offer, PeerMessage } from './protocol.ts';
 import { decode, unpack } from './wire.ts';
 
 export interface WorkerContext {
-  resources: ThreadResources;
+  resources: Engines;
   /** Both are missing where threads cannot share memory. */
   board: Board | undefined;
   mailbox: Mailbox | undefined;

@@ -1,6 +1,6 @@
 import { connectToParent, guestStackBytes } from '#platform/threads';
 import { declareThreadOnlyRelays } from '../../core/copy-source.ts';
-import { ThreadResources } from '../thread-resources.ts';
+import { Engines } from '../../guest/engines.ts';
 import { Board } from './board.ts';
 import { HostedSandbox, type WorkerContext } from './hosted.ts';
 import { Mailbox } from './mailbox.ts';
@@ -15,7 +15,7 @@ export function serveParent(): void {
   const post = connectToParent((message: ToWorker) => {
     if (message[0] === 'init') {
       context = {
-        resources: new ThreadResources(message[1], guestStackBytes()),
+        resources: new Engines(message[1], guestStackBytes()),
         board: message[2] && new Board(message[2]),
         mailbox: message[3] && new Mailbox(message[3]),
         post,

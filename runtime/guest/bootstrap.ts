@@ -2,9 +2,10 @@ import { bindings, ops } from '../../builtins/registry.ts';
 import { KEY_PREFIX, Library } from '../code/library.ts';
 import { NO_LIMITS } from '../core/limits.ts';
 import { type Tracer, traced } from '../core/trace.ts';
+import type { World } from '../core/world.ts';
 import { Engine } from '../engine/engine.ts';
 import { NO_GRANTS } from '../policy/grants.ts';
-import { Environment, type EnvironmentOptions } from './environment.ts';
+import { Guest } from './guest.ts';
 
 const BOOT_STACK_BYTES = 128 * 1024;
 
@@ -17,15 +18,12 @@ function forbidden<T extends object>(name: string): T {
   });
 }
 
-class BootEnvironment extends Environment {
-  override now(): number {
-    return 0;
-  }
-}
+/** The engine reads the clock as it makes a context, and the loop as it is made. */
+const STILL_WORLD: World = Object.setPrototypeOf({ now: () => 0, steadyTime: () => 0 }, forbidden('world'));
 
-/** An environment with nothing of the outside world in it. Whatever goes wrong in it is thrown. */
-function bootEnvironment(engine: Engine, library: Library, tracer?: Tracer): Environment {
-  const options: EnvironmentOptions = {
+/** A guest with nothing of the outside world in it. Whatever goes wrong in it is thrown. */
+function bootGuest(engine: Engine, library: Library, tracer?: Tracer): Guest {
+  return new Guest(engine, {
     library,
     tracer,
     launch: forbidden('launch'),
@@ -33,19 +31,18 @@ function bootEnvironment(engine: Engine, library: Library, tracer?: Tracer): Env
     grants: NO_GRANTS,
     limits: NO_LIMITS,
     stackBytes: BOOT_STACK_BYTES,
-    onIdle() {},
+    world: STILL_WORLD,
     onEnd(reason) {
       throw reason;
     },
-  };
-  return new BootEnvironment(engine, options);
+  });
 }
 
 /** Takes a new engine to where the heap image is made: the end of `node.js`. */
 export function bootstrap(engine: Engine, library: Library, tracer?: Tracer): void {
   const step = <T>(name: string, work: () => T) => traced(tracer, 'boot', name, work);
   step('create the context and the Environment', () =>
-    engine.boot(library.manifest.keys, 'private', () => bootEnvironment(engine, library, tracer)),
+    engine.boot(library.manifest.keys, 'private', () => bootGuest(engine, library, tracer)),
   );
   const { compiler } = engine;
   const load = (id: string) => compiler.evaluate(compiler.readBytecode(library.bytecode(id) as Uint8Array));
@@ -73,7 +70,7 @@ export function heapImage(module: WebAssembly.Module, library: Library): Uint8Ar
 export function newCompilingEngine(module: WebAssembly.Module, keys: string[]): Engine {
   const engine = new Engine(module);
   const names = keys.map((key) => KEY_PREFIX + key);
-  engine.boot(names, 'string', () => bootEnvironment(engine, new Library(() => new Uint8Array())));
+  engine.boot(names, 'string', () => bootGuest(engine, new Library(() => new Uint8Array())));
   return engine;
 }
 

@@ -5,13 +5,13 @@ import type { CompileCache } from '../code/compile-cache.ts';
 import type { Library } from '../code/library.ts';
 import { Budget, type Supervisor } from '../core/budget.ts';
 import type { References } from '../core/clone.ts';
-import type { Codec } from '../core/codecs.ts';
-import { asHalt, codedError, errorData, Halt } from '../core/errors.ts';
+import { asHalt, codedError, Halt } from '../core/errors.ts';
 import { type Limits, MB } from '../core/limits.ts';
 import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
 import type { Op } from '../core/op.ts';
 import { ResourceTable } from '../core/resources.ts';
-import type { Tracer } from '../core/trace.ts';
+import { type Tracer, traced } from '../core/trace.ts';
+import { type Completion, REAL_WORLD, type World } from '../core/world.ts';
 import { timeZoneOffset } from '../dates/time-zone.ts';
 import type { Engine, EngineHost } from '../engine/engine.ts';
 import type { OpenHop } from '../http/hop.ts';
@@ -19,10 +19,19 @@ import type { Grants } from '../policy/grants.ts';
 import type { Lookup } from '../policy/network.ts';
 import type { CtrlC } from '../process/ctrl-c.ts';
 import type { Stdio } from '../process/stdio.ts';
-import type { FileSystemConfig } from '../vfs/config.ts';
+import type { FileSystemConfig, SavedFiles } from '../vfs/config.ts';
 import { FileSystem } from '../vfs/file-system.ts';
+import { queueEvent, startRequest } from './requests.ts';
 
-export interface EnvironmentOptions {
+/** A guest between two turns, as plain data that can be posted to another thread. */
+export interface SavedGuest {
+  image: Uint8Array;
+  loop: LoopState;
+  files: SavedFiles;
+  nextResourceId: number;
+}
+
+export interface GuestOptions {
   library: Library;
   compileCache?: CompileCache | undefined;
   launch: Launch;
@@ -35,12 +44,16 @@ export interface EnvironmentOptions {
   fileSystem?: FileSystemConfig | undefined;
   /** How much of the C stack the guest may use. The thread's own stack must be larger: see `platform/stack.ts`. */
   stackBytes: number;
-  loopState?: LoopState | undefined;
+  /** What the engine was restored from. Its files go in `fileSystem`. */
+  saved?: SavedGuest | undefined;
+  world?: World | undefined;
   supervisor?: Supervisor | undefined;
   ctrlC?: CtrlC | undefined;
   tracer?: Tracer | undefined;
-  /** The loop has nothing left to wait for. */
-  onIdle(): void;
+  /** Delivers, in the poll phase, what was posted to the loop as a `message`. */
+  onMessage?(message: unknown[]): void;
+  /** The loop has nothing left to wait for. By default the guest exits, as a process does. */
+  onIdle?(): void;
   /** The guest has ended and its resources are closed. An `Exit` is the only reason that is not a failure. */
   onEnd(reason: Halt): void;
 }
@@ -56,24 +69,10 @@ export class Exit extends Halt {
 
 /** With no memory limit, a request this large fails with an exception, as it would in Node, and the guest goes on. */
 const SURVIVABLE_ALLOCATION = 16 * MB;
-const QUEUED_VALUE_BYTES = 64;
 const PHASE_NAMES = { timers: 'timers', immediates: 'check', closers: 'close' };
 
-/** Only a plain copy can wait for a later turn. */
-const isCopied = ({ wire }: Codec): boolean => wire === 'data' || wire === 'view';
-const noAsyncForm = (): Error => codedError(TypeError, 'ERR_INVALID_STATE', 'This operation has no asynchronous form');
-
-/** Roughly what the host spends to hold `value` until a later turn. */
-function weigh(value: unknown): number {
-  if (typeof value === 'string') return value.length;
-  if (value instanceof Uint8Array) return value.length + QUEUED_VALUE_BYTES;
-  if (typeof value !== 'object' || value === null) return 0;
-  if ('isGuestValue' in value) throw noAsyncForm();
-  return Object.values(value).reduce((sum: number, item) => sum + weigh(item), QUEUED_VALUE_BYTES);
-}
-
 /** One running guest, like Node's `Environment`: an engine, a loop, and all that the host holds for them. */
-export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
+export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly engine: Engine;
   readonly library: Library;
   readonly compileCache: CompileCache | undefined;
@@ -84,11 +83,12 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly stdio: Stdio;
   readonly ctrlC: CtrlC | undefined;
   readonly tracer: Tracer | undefined;
+  readonly world: World;
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;
   copiedBytes = 0;
-  readonly #options: EnvironmentOptions;
+  readonly #options: GuestOptions;
   readonly #states = new Map<unknown, unknown>();
   readonly #isTimed: boolean;
   #ending: Halt | undefined;
@@ -97,8 +97,8 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   #depth = 0;
 
   /** `engine` is freshly booted or restored. */
-  constructor(engine: Engine, options: EnvironmentOptions) {
-    const { limits } = options;
+  constructor(engine: Engine, options: GuestOptions) {
+    const { limits, saved, world = REAL_WORLD } = options;
     this.engine = engine;
     this.library = options.library;
     this.compileCache = options.compileCache;
@@ -109,12 +109,14 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.stdio = options.stdio;
     this.ctrlC = options.ctrlC;
     this.tracer = options.tracer;
+    this.world = world;
     this.#options = options;
     this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity || options.supervisor !== undefined;
     this.budget = new Budget(limits, engine, (reason) => this.halt(reason));
     this.budget.supervisor = options.supervisor;
-    this.loop = new Loop(this, options.loopState);
+    this.loop = new Loop(this, saved?.loop);
     this.resources = new ResourceTable(limits.handles, () => this.#depth === 0 && this.loop.wake());
+    if (saved !== undefined) this.resources.nextId = saved.nextResourceId;
     engine.host = this;
     engine.prepare(options.stackBytes);
   }
@@ -153,9 +155,28 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.engine.callHook('pending', [this.resources.keepingAlive]);
   }
 
-  /** Runs a module of `lib/internal/main`. */
+  /** Gives the heap a random stream of its own, and runs a module of `lib/internal/main`. Call it in a turn. */
   start(main: string): void {
+    this.engine.seedRandom(this.world.randomWord(), this.world.randomWord());
     this.engine.callHook('start', [main, this.tracer?.followsCallbacks === true]);
+  }
+
+  /** Emits `beforeExit` and, unless that gave the loop more to do, `exit`. Returns the exit code if it got that far. */
+  finishProcess(): number | undefined {
+    const emit = (event: string) =>
+      traced(this.tracer, 'callback', event, () => this.engine.callHook('idle', [event === 'exit']));
+    emit('beforeExit');
+    return this.loop.isAlive ? undefined : Number(emit('exit')) | 0;
+  }
+
+  /** No guest code may be running, and the host may hold no resource for the guest. */
+  save(): SavedGuest {
+    return {
+      image: this.engine.save(typeof SharedArrayBuffer === 'function'),
+      loop: this.loop.state,
+      files: this.fs.save(),
+      nextResourceId: this.resources.nextId,
+    };
   }
 
   guard(callback: () => void): void {
@@ -208,14 +229,15 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   emit(id: number, ...args: unknown[]): void {
-    this.guard(() => {
-      const bytes = weigh(args);
-      this.budget.charge(bytes);
-      this.loop.post(() => {
-        this.budget.refund(bytes);
-        this.engine.callHook('event', [id, ...args]);
-      });
-    });
+    this.guard(() => queueEvent(this, id, args));
+  }
+
+  deliver(completion: Completion): void {
+    const [kind, args, heldBytes] = completion;
+    this.world.onCompletion?.(completion);
+    this.budget.refund(heldBytes);
+    if (kind === 'message') this.#options.onMessage?.(args);
+    else this.engine.callHook(kind, args);
   }
 
   get hasActiveResources(): boolean {
@@ -229,7 +251,12 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   onIdle(): void {
-    this.#options.onIdle();
+    if (this.#options.onIdle !== undefined) {
+      this.#options.onIdle();
+      return;
+    }
+    const exitCode = this.finishProcess();
+    if (exitCode !== undefined) this.exit(exitCode);
   }
 
   lookUp(id: number): Op<Env> {
@@ -239,40 +266,13 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
 
   invoke(op: Op<Env>, args: unknown[], request: number): unknown {
     try {
-      if (request !== 0) return this.#startRequest(op, args, request);
+      if (request !== 0) return startRequest(this, op, args, request);
       if (op.run === undefined)
         throw codedError(TypeError, 'ERR_INVALID_STATE', 'This operation has no synchronous form');
       return op.run(this, ...args);
     } finally {
       // Even if the op caught the halt, or failed on its own account, an ended guest must not go on.
       this.checkTime();
-    }
-  }
-
-  #startRequest(op: Op<Env>, args: unknown[], request: number): void {
-    if (!isCopied(op.result) || !op.args.every(isCopied)) throw noAsyncForm();
-    let heldBytes = weigh(args);
-    this.budget.charge(heldBytes);
-    const post = this.loop.beginRequest();
-    const complete = (error: unknown, result?: unknown) => {
-      const resultBytes = weigh(result);
-      this.guard(() => {
-        this.budget.charge(resultBytes);
-        heldBytes += resultBytes;
-        post(() => {
-          this.budget.refund(heldBytes);
-          this.engine.callHook('complete', [request, error, result]);
-        });
-      });
-    };
-    const fail = (error: unknown) => (error instanceof Halt ? this.end(error) : complete(errorData(error)));
-    try {
-      const started = op.start?.(this, ...args);
-      if (started === undefined) complete(null, op.run?.(this, ...args));
-      else started.then((result) => complete(null, result)).catch(fail);
-    } catch (error) {
-      if (asHalt(error)) throw error;
-      fail(error);
     }
   }
 
@@ -301,6 +301,6 @@ export class Environment implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   now(): number {
-    return Date.now();
+    return this.world.now();
   }
 }
