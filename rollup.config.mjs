@@ -87,7 +87,7 @@ export default [
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: SHEBANG }, executable),
   bundle('runtime/cli/compare/main.ts', { file: 'dist/compare.cjs', format: 'cjs' }, globs),
-  ...['guest', 'optimise', 'thread', 'worker'].map((name) =>
+  ...['guest', 'thread', 'worker'].map((name) =>
     bundle(`runtime/cli/${name}.ts`, { file: `dist/cli-${name}.cjs`, format: 'cjs' }, ownRequire),
   ),
 ];

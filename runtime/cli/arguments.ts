@@ -58,7 +58,8 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     else if (value === undefined && !isOption(args[next])) value = args[next++]?.replace(/^\\-/, '-');
     if (value === undefined || (value === '' && equals >= 0)) throw new UsageError(`${word} requires an argument`);
     checkValue(name, flag, value);
-    flags[name] = flag.repeats ? [...((flags[name] as string[] | undefined) ?? []), value] : value;
+    const key = flag.means ?? name;
+    flags[key] = flag.repeats ? [...((flags[key] as string[] | undefined) ?? []), value] : value;
   }
   if (flags.check && flags.eval !== undefined) throw new UsageError('either --check or --eval can be used, not both');
   if (Object.keys(flags).some((name) => name.startsWith('allow-'))) flags.permission = true;
@@ -67,6 +68,30 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     execArgv: args.slice(defaults.length, next),
     operands: args.slice(args[next] === '--' ? next + 1 : next),
   };
+}
+
+/** Node looks for these among all of its arguments up to a `--`, and runs the code that the file names. */
+const HOST_OPTION = /^--(env-file(-if-exists)?|experimental-(default-)?config-file)(?==|$)/;
+
+/**
+ * By now Node may have obeyed such a word, with all of the user's rights. Refusing it keeps it out of commands that
+ * are meant to be safe. `isShielded` says that a `--` came first, as it does when the system starts the command.
+ */
+export function refuseHostOptions(
+  { flags, execArgv, operands }: CommandLine,
+  args: string[],
+  isShielded: boolean,
+): void {
+  if (!flags.permission) return;
+  const [own] = execArgv.flatMap((word) => HOST_OPTION.exec(word)?.[0] ?? []);
+  if (own !== undefined) {
+    const instead = own.replace('env-file', 'load-env');
+    throw new UsageError(`Node itself can act on ${own}, in spite of --permission: use ${instead}`);
+  }
+  const exposed = isShielded ? [] : args.slice(0, args.includes('--') ? args.indexOf('--') : undefined);
+  const [passed] = exposed.flatMap((word) => HOST_OPTION.exec(word)?.[0] ?? []);
+  if (passed !== undefined)
+    throw new UsageError(`Node itself can act on ${passed}, in spite of --permission: put -- before ${operands[0]}`);
 }
 
 /** The words of `NODE_OPTIONS` that are for the guest. Double quotes keep spaces in a word. */

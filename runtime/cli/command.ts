@@ -3,16 +3,17 @@ import { writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { readAsset } from '#platform/assets';
 import { SERIALIZATION_VARIABLE } from '#platform/channel';
+import { hasHostFlags } from '#platform/host-flags';
 import manifest from '../../package.json' with { type: 'json' };
 import {
   type CommandLine,
   environmentWords,
   helpText,
   parseCommandLine,
+  refuseHostOptions,
   USAGE_ERROR,
   UsageError,
 } from './arguments.ts';
-import type { MachineCode } from './machine-code.ts';
 import { compileEngine } from './tiering.ts';
 
 const INTERNAL_ERROR = 70;
@@ -21,16 +22,7 @@ export interface Job extends CommandLine {
   execPath: string;
 }
 
-export interface LoadedEngine {
-  module: WebAssembly.Module;
-  isOptimised: boolean;
-}
-
-export function loadEngine(machineCode: MachineCode): LoadedEngine {
-  const wasm = readAsset('engine.wasm');
-  const cached = machineCode.load(wasm);
-  return { module: cached ?? compileEngine(wasm), isOptimised: cached !== undefined };
-}
+export const loadEngine = (): WebAssembly.Module => compileEngine(readAsset('engine.wasm'));
 
 /** What the process that started this one asked for by other means than arguments. */
 function flagsFromParent(): CommandLine['flags'] {
@@ -51,6 +43,7 @@ export function obey(args: string[], run: (job: Job) => void): void {
   let commandLine: CommandLine;
   try {
     commandLine = parseCommandLine(args, environmentWords(process.env.NODE_OPTIONS));
+    refuseHostOptions(commandLine, args, hasHostFlags());
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     writeSync(2, `minirt: ${error.message}\n`);

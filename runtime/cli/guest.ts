@@ -20,16 +20,15 @@ import { MAIN_THREAD_STACK_BYTES } from '../platform/stack.ts';
 import type { CtrlC } from '../process/ctrl-c.ts';
 import { USAGE_ERROR } from './arguments.ts';
 import type { CodeCache } from './code-cache.ts';
-import { type Job, type LoadedEngine, loadEngine, obey, reportOwnFault } from './command.ts';
+import { type Job, loadEngine, obey, reportOwnFault } from './command.ts';
 import { openCompileCache } from './compile-cache.ts';
-import { MachineCode } from './machine-code.ts';
 import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
 import { refusalLog } from './refusals.ts';
 import { prepareCompiler, withFullBudget } from './tiering.ts';
 import { tracerFor } from './traces.ts';
 
 interface Thread {
-  engine: LoadedEngine;
+  module: WebAssembly.Module;
   cache: CodeCache;
   stackBytes: number;
   ctrlC: CtrlC;
@@ -64,9 +63,7 @@ function exit(reason: Halt, cache: CodeCache): void {
     const message = reason.message.replace('limits.timeMs', '--timeout').replace('limits.memoryMb', '--memory');
     realStdio.write(2, `minirt: ${reason.code}: ${message}\n`);
   } finally {
-    // A first run does not optimise, since it may be the only one that this copy ever has.
-    const leave = () =>
-      reason instanceof Exit ? tellMainThread('exit', reason.exitCode, cache.wasFound) : tellMainThread('exit', 1);
+    const leave = () => tellMainThread('exit', reason instanceof Exit ? reason.exitCode : 1);
     if (!hasWaitingCalls()) leave();
     else {
       // An exit would block the main thread, which must stay free to kill the process.
@@ -76,7 +73,7 @@ function exit(reason: Halt, cache: CodeCache): void {
   }
 }
 
-function start(job: Job, { engine: { module, isOptimised }, cache, stackBytes, ctrlC }: Thread): void {
+function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
   const { flags, operands } = job;
   const script = scriptOf(job);
   const limits = limitsFor(flags);
@@ -84,8 +81,7 @@ function start(job: Job, { engine: { module, isOptimised }, cache, stackBytes, c
   const onRefusal = refusalLog();
   if (onRefusal !== undefined && flags.permission) flags['watch-variables'] = true;
   const tracer = tracerFor(flags);
-  const newEngine = () => new Engine(module);
-  const engine = traced(tracer, 'boot', 'create an engine', isOptimised ? newEngine : () => withFullBudget(newEngine));
+  const engine = traced(tracer, 'boot', 'create an engine', () => withFullBudget(() => new Engine(module)));
   if (flags['no-snapshot']) bootstrap(engine, library, tracer);
   else traced(tracer, 'boot', 'restore the heap image', () => engine.restore(readAsset('image.bin')));
   const env = new Guest(engine, {
@@ -109,7 +105,7 @@ function start(job: Job, { engine: { module, isOptimised }, cache, stackBytes, c
     world: WORLD,
     onEnd: (reason) => exit(reason, cache),
   });
-  if (!isOptimised) prepareCompiler(engine);
+  prepareCompiler(engine);
   if (limits.timeMs + TIMEOUT_GRACE_MS < 2 ** 31) {
     // Here the limit covers the whole run, waiting included.
     env.budget.callDeadline = steadyTime() + limits.timeMs;
@@ -131,17 +127,16 @@ function run(job: Job, thread: Thread): void {
   }
 }
 
-export const runOnWorker = (job: Job, engine: LoadedEngine, cache: CodeCache): void =>
-  run(job, { engine, cache, stackBytes: guestStackBytes(), ctrlC: ctrlCForWorker() });
+export const runOnWorker = (job: Job, module: WebAssembly.Module, cache: CodeCache): void =>
+  run(job, { module, cache, stackBytes: guestStackBytes(), ctrlC: ctrlCForWorker() });
 
 /** `restart` runs the command line that `process.execve` puts in this one's place. */
 export function startOnMainThread(args: string[], cache: CodeCache, restart: (args: string[]) => void): void {
   obey(args, (job) => {
     process.on('uncaughtException', reportOwnFault);
-    const machineCode = new MachineCode();
-    serveThisThread({ restart, optimise: () => machineCode.makeIfMissing() });
+    serveThisThread(restart);
     run(job, {
-      engine: loadEngine(machineCode),
+      module: loadEngine(),
       cache,
       stackBytes: MAIN_THREAD_STACK_BYTES,
       ctrlC: ctrlCForMainThread,

@@ -6,20 +6,18 @@ import { builtin } from '#platform/builtin';
 import { HOST_FLAGS, hasHostFlags } from '#platform/host-flags';
 import { serveWorker } from '#platform/main-thread';
 import { GUEST_THREAD_STACK_MB } from '../platform/stack.ts';
-import { type Job, type LoadedEngine, loadEngine, obey, reportOwnFault } from './command.ts';
-import { MachineCode } from './machine-code.ts';
+import { type Job, loadEngine, obey, reportOwnFault } from './command.ts';
 
 const DEFAULT_STACK_KB = process.arch === 'arm64' ? 864 : 984;
 
 // Node's modules, and a worker, load from Node's own code cache only while V8's flags are at their defaults.
 if (hasHostFlags()) {
-  setFlagsFromString(`--stack-size=${DEFAULT_STACK_KB} --no-allow-natives-syntax`);
+  setFlagsFromString(`--stack-size=${DEFAULT_STACK_KB}`);
   process.execArgv = process.execArgv.filter((flag) => !HOST_FLAGS.includes(flag));
 }
 
-const machineCode = new MachineCode();
 /** Kept for the next guest that `process.execve` starts. */
-let engine: LoadedEngine | undefined;
+let engine: WebAssembly.Module | undefined;
 
 /** A worker takes a while to boot, so it is started first and the rest is done meanwhile. */
 function runWorker(job: Job): void {
@@ -32,9 +30,9 @@ function runWorker(job: Job): void {
     stdout: true,
     stderr: true,
   });
-  engine ??= loadEngine(machineCode);
+  engine ??= loadEngine();
   worker.postMessage([job, engine]);
-  serveWorker(worker, { restart: startOnWorker, optimise: () => machineCode.makeIfMissing() });
+  serveWorker(worker, startOnWorker);
   worker.stdout.on('data', (bytes) => writeSync(1, bytes));
   worker.stderr.on('data', (bytes) => writeSync(2, bytes));
   worker.on('error', reportOwnFault);

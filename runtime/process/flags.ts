@@ -8,6 +8,8 @@ export interface Flag {
   /** Whether every use adds to a list, rather than replacing the last. */
   readonly repeats?: true;
   readonly choices?: readonly string[];
+  /** The flag that this is another spelling of. */
+  readonly means?: string;
 }
 
 /** The command line's options by their long names, in groups as `--help` shows them. */
@@ -33,6 +35,13 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     'preserve-symlinks-main': { help: 'the same for the main script' },
     'env-file': { value: 'file', repeats: true, help: 'read environment variables from a file' },
     'env-file-if-exists': { value: 'file', repeats: true, help: 'the same, but the file may be missing' },
+    'load-env': { value: 'file', repeats: true, means: 'env-file', help: '--env-file, as --permission takes it' },
+    'load-env-if-exists': {
+      value: 'file',
+      repeats: true,
+      means: 'env-file-if-exists',
+      help: 'the same for --env-file-if-exists',
+    },
     'enable-source-maps': { help: 'show original positions in stack traces' },
     'experimental-strip-types': { help: 'run TypeScript with its types removed, which is the default' },
     'expose-gc': { help: 'define the global gc()' },

@@ -4,13 +4,11 @@ import { MAIN_THREAD_STACK_KB } from '../stack.ts';
 export const IS_NODE: boolean = (process.versions.bun ?? process.versions.deno) === undefined;
 
 const STACK_FLAG = `--stack-size=${MAIN_THREAD_STACK_KB}`;
-/** For `runtime/cli/machine-code.ts`. The host never compiles a guest's code, so no guest can use this syntax. */
-export const INTRINSICS_FLAG = '--allow-natives-syntax';
 
 /**
  * What the command line starts Node with. Without the `--`, Node would itself act on an `--env-file` among the
  * arguments, and run the code that it names.
  */
-export const HOST_FLAGS: readonly string[] = IS_NODE ? [STACK_FLAG, INTRINSICS_FLAG, '--'] : ['--'];
+export const HOST_FLAGS: readonly string[] = IS_NODE ? [STACK_FLAG, '--'] : ['--'];
 
 export const hasHostFlags = (): boolean => IS_NODE && process.execArgv.includes(STACK_FLAG);

@@ -9,18 +9,14 @@ type Request = [service: keyof Services, args: unknown[], answered?: Int32Array]
 type Services = ReturnType<typeof servicesFor>;
 export type IdSetter = 'setuid' | 'seteuid' | 'setgid' | 'setegid' | 'setgroups' | 'initgroups';
 
-interface Command {
-  /** Runs another command line in the guest's place. */
-  restart(args: string[]): void;
-  /** Fills the cache of machine code if it is empty, which takes a few tenths of a second. */
-  optimise(): void;
-}
+/** Runs another command line in the guest's place. */
+type Restart = (args: string[]) => void;
 
 const ANSWER = 'answer';
 const INTERRUPTED = 130;
 const EXIT_GRACE_MS = 10;
 
-function servicesFor(publish: Publish, { restart, optimise }: Command, exit: (code: number) => void) {
+function servicesFor(publish: Publish, restart: Restart, exit: (code: number) => void) {
   const relaySignal = (signal: string) => publish(signal);
   let interruptFlag: Int32Array | undefined;
   const interrupt = () => {
@@ -31,10 +27,7 @@ function servicesFor(publish: Publish, { restart, optimise }: Command, exit: (co
   let channel: Channel | undefined;
   let onExit = exit;
   return {
-    exit(code: number, mayOptimise = false) {
-      if (mayOptimise) optimise();
-      onExit(code);
-    },
+    exit: (code: number) => onExit(code),
     /** Node can replace the process with any program from 22.15 on. minirt needs only a new guest. */
     replace(file: string | undefined, args: string[], env: Record<string, string>, cwd: string) {
       if (file !== undefined && process.execve === undefined)
@@ -75,10 +68,9 @@ function servicesFor(publish: Publish, { restart, optimise }: Command, exit: (co
 }
 
 /** Called on the main thread. */
-export function serveWorker(worker: Worker, command: Command): void {
+export function serveWorker(worker: Worker, restart: Restart): void {
   const publish: Publish = (...message) => worker.postMessage(message);
-  const restart = (args: string[]) => worker.terminate().then(() => command.restart(args));
-  const services = servicesFor(publish, { ...command, restart }, process.exit);
+  const services = servicesFor(publish, (args) => worker.terminate().then(() => restart(args)), process.exit);
   worker.on('message', ([service, args, answered]: Request) => {
     const serve = () => Reflect.apply(services[service], undefined, args);
     if (answered === undefined) return serve();
@@ -107,8 +99,8 @@ function exitWhenIdle(code: number): void {
   setTimeout(process.exit, EXIT_GRACE_MS).unref();
 }
 
-export function serveThisThread(command: Command): void {
-  ownServices = servicesFor((...message) => process.nextTick(deliver, message), command, exitWhenIdle);
+export function serveThisThread(restart: Restart): void {
+  ownServices = servicesFor((...message) => process.nextTick(deliver, message), restart, exitWhenIdle);
 }
 
 function port() {
