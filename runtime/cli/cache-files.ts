@@ -1,4 +1,4 @@
-/** Where the user's caches are, and how their files are read and written. What they hold runs unchecked. */
+/** Where the user's caches are, and how their files are read and written. What they hold is trusted to run. */
 import {
   closeSync,
   constants,
@@ -46,12 +46,12 @@ export function openPrivateFolder(folder: string): boolean {
 }
 
 /** The owner of a folder above the cache can swap it for another at any time, so the open file is what is checked. */
-export function withOwnFile<T>(path: string, use: (file: number, size: number) => T): T | undefined {
+export function withOwnFile<T>(path: string, use: (file: number) => T): T | undefined {
   return attempt(() => {
     const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     try {
       const stats = fstatSync(file);
-      return stats.isFile() && stats.uid === (process.geteuid?.() ?? stats.uid) ? use(file, stats.size) : undefined;
+      return stats.isFile() && stats.uid === (process.geteuid?.() ?? stats.uid) ? use(file) : undefined;
     } finally {
       closeSync(file);
     }
@@ -59,16 +59,11 @@ export function withOwnFile<T>(path: string, use: (file: number, size: number) =
 }
 
 /** Renaming makes an entry appear whole or not at all, however many runs write it at once. */
-export function writeWhole(
-  path: string,
-  head: NodeJS.ArrayBufferView,
-  content: Uint8Array,
-  { flush = false } = {},
-): void {
+export function writeWhole(path: string, head: Uint8Array, content: Uint8Array): void {
   const draft = `${path}.${Math.random().toString(36).slice(2)}`;
   try {
     writeFileSync(draft, head, { flag: 'wx', mode: 0o600 });
-    writeFileSync(draft, content, { flag: 'a', mode: 0o600, flush });
+    writeFileSync(draft, content, { flag: 'a', mode: 0o600 });
     renameSync(draft, path);
   } catch {
     rmSync(draft, { force: true });

@@ -4,8 +4,6 @@ import { Script } from 'node:vm';
 import { InstalledCache } from './installed-cache.ts';
 
 export interface CodeCache {
-  /** Whether an earlier run left it, which shows that what is stored here lasts. */
-  wasFound: boolean;
   /** For the end of a run, when the functions that a run needs have been compiled. */
   save(): void;
 }
@@ -18,5 +16,5 @@ export function loadGuestBundle(): { guest: typeof import('./guest.ts'); cache: 
   const guest = {} as typeof import('./guest.ts');
   script.runInThisContext()(guest, require, entry.source, __dirname);
   const wasFound = cachedData !== undefined && !script.cachedDataRejected;
-  return { guest, cache: { wasFound, save: () => wasFound || entry.write(() => script.createCachedData()) } };
+  return { guest, cache: { save: () => wasFound || entry.write(() => script.createCachedData()) } };
 }

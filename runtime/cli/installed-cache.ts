@@ -1,5 +1,5 @@
 /** What V8 has made of one of minirt's own files. It is kept beside them if they are the user's to change. */
-import { accessSync, constants, mkdirSync, readvSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
 import { attempt, filesByUse, openPrivateFolder, userCacheFolder, withOwnFile, writeWhole } from './cache-files.ts';
@@ -24,7 +24,10 @@ function folderFor(owner: number): string | undefined {
   return folder !== undefined && openPrivateFolder(folder) ? folder : undefined;
 }
 
-/** V8 checks neither that it has the same source nor that all of an entry is there, so the name and the first word do. */
+/**
+ * V8 checks neither that it has the same source nor that an entry is sound, and crashes on one that is not. The name
+ * tells the source. The entry is there twice, because to compare is far quicker than to load a module that can hash.
+ */
 export class InstalledCache {
   readonly source: string;
   readonly #name: string;
@@ -37,18 +40,13 @@ export class InstalledCache {
     this.#folder = folderFor(uid);
   }
 
-  get isAvailable(): boolean {
-    return this.#folder !== undefined;
-  }
-
-  /** The result fills its ArrayBuffer, which V8 wants for machine code. */
+  /** Undefined unless it is there and whole. The next `write` replaces one that is not. */
   read(): Uint8Array | undefined {
     if (this.#folder === undefined) return undefined;
-    return withOwnFile(join(this.#folder, this.#name), (file, size) => {
-      const length = new Uint32Array(1);
-      const content = Buffer.allocUnsafeSlow(Math.max(0, size - length.byteLength));
-      const count = readvSync(file, [length, content]) - length.byteLength;
-      return count === content.length && count === length[0] ? content : undefined;
+    return withOwnFile(join(this.#folder, this.#name), (file) => {
+      const both = readFileSync(file);
+      const content = both.subarray(0, both.length >> 1);
+      return content.length > 0 && content.equals(both.subarray(content.length)) ? content : undefined;
     });
   }
 
@@ -59,8 +57,7 @@ export class InstalledCache {
     attempt(() => {
       const entries = filesByUse(folder).filter(({ path }) => basename(path).startsWith(PREFIX));
       for (const { path } of entries.slice(MAX_ENTRIES - 1)) rmSync(path, { force: true });
-      // Machine code has no checksum, so it must be on the disk before it has its name.
-      writeWhole(join(folder, this.#name), Uint32Array.of(content.length), content, { flush: true });
+      writeWhole(join(folder, this.#name), content, content);
     });
   }
 }

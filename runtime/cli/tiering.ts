@@ -1,8 +1,8 @@
 /**
  * V8 optimises a wasm function once it has jumped over a budget of code, and Node cannot exit while the optimiser is at
  * work. Large functions spend the budget at once: the interpreter within a hundred instructions, for 30 ms
- * of optimising. So where the command line has no cached machine code, it holds the optimiser back until a
- * program has run long enough to gain by it.
+ * of optimising. So the command line holds the optimiser back from those until a program has run long enough to gain
+ * by it. Each flag is put back at once, so any other function, and any module made later, is optimised as usual.
  */
 import { builtin } from '#platform/builtin';
 import { type Engine, enterInterpreter } from '../engine/engine.ts';

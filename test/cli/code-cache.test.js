@@ -1,23 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, COMMAND } from '../support/cli.js';
 import { folderWith } from '../support/folder.js';
-
-/** Later versions of V8 have no serializer that a script can call. */
-const KEEPS_MACHINE_CODE = Number.parseInt(process.versions.node, 10) < 25;
-const ENTRIES = KEEPS_MACHINE_CODE ? 2 : 1;
 
 describe.each([
   ['the main thread', COMMAND.slice(0, -1)],
@@ -33,28 +19,25 @@ describe.each([
   };
   let usual;
 
-  test('is stored by the first two runs, and then left alone', () => {
+  test('is stored by the first run, and then left alone', () => {
     usual = run();
     expect(usual).toContain('create an engine');
-    expect(entries()).toHaveLength(1);
-    expect(run()).toBe(usual);
-    const stats = entries().map((path) => statSync(path));
-    expect(stats.map(({ size }) => size > 100_000)).toEqual(Array(ENTRIES).fill(true));
-    expect(run()).toBe(usual);
-    expect(entries().map((path) => statSync(path).ino)).toEqual(stats.map(({ ino }) => ino));
+    const inodes = () => entries().map((path) => statSync(path).ino);
+    const first = inodes();
+    expect(first).toHaveLength(1);
+    expect([run(), inodes()]).toEqual([usual, first]);
   });
 
-  test.runIf(KEEPS_MACHINE_CODE)('leaves no function of the engine to compile', () => {
-    const compiled = () => {
-      const args = ['--trace-wasm-compilation-times', ...hostFlags, join(copy, 'cli.cjs'), '-e', '1'];
-      return spawnSync(process.execPath, args, { encoding: 'utf8' }).stdout.includes('Compiled function');
-    };
-    expect([compiled(), compiled(), compiled()]).toEqual([true, true, false]);
-  });
-
-  test('is dropped when it is damaged', () => {
-    for (const path of entries()) truncateSync(path, 100_000);
-    expect([run(), run(), run()]).toEqual([usual, usual, usual]);
+  test.each([
+    ['cut short', (bytes) => bytes.subarray(0, 100_000)],
+    ['empty', () => ''],
+    ['overwritten in the middle', (bytes) => bytes.fill(0xff, 50_000, 54_000)],
+  ])('is made again when it is %s', (_, damage) => {
+    const [path] = entries();
+    const damaged = Buffer.from(damage(readFileSync(path)));
+    writeFileSync(path, damaged);
+    expect(run()).toBe(usual);
+    expect(readFileSync(path).equals(damaged)).toBe(false);
   });
 
   test('is dropped when its source changes, even to the same length', () => {
@@ -73,5 +56,5 @@ test("where the package cannot be written to, that code goes in the user's cache
   mkdirSync(cache, { mode: 0o755 });
   expect([run(), run(), readdirSync(cache).length]).toEqual(['1\n', '1\n', 0]);
   chmodSync(cache, 0o700);
-  expect([run(), run(), run(), readdirSync(cache).length]).toEqual(['1\n', '1\n', '1\n', ENTRIES]);
+  expect([run(), run(), readdirSync(cache).length]).toEqual(['1\n', '1\n', 1]);
 });

@@ -76,6 +76,18 @@ describe.concurrent('starting a program', () => {
     expect(spawnSync(CLI, args, { cwd, encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
   });
 
+  test('with --permission, only a spelling that Node ignores is taken', () => {
+    const throughNode = (...args) =>
+      spawnSync(process.execPath, [CLI, '--permission', ...args], { cwd, encoding: 'utf8' });
+    const refused = (advice) => ({ status: 9, stderr: expect.stringContaining(advice) });
+    expect(throughNode('--env-file=a.env', '-e', '0')).toMatchObject(refused('use --load-env\n'));
+    expect(throughNode('--env-file-if-exists', 'a.env', '-e', '0')).toMatchObject(refused('use --load-env-if-exists'));
+    expect(throughNode('first.js', '--env-file=a.env')).toMatchObject(refused('put -- before first.js'));
+    expect(throughNode('--', 'first.js', '--env-file=preload.env')).toMatchObject({ status: 0, stdout: '' });
+    const loaded = throughNode('--load-env=preload.env', '--load-env-if-exists=a.env', '-p', 'process.env.A');
+    expect(loaded).toMatchObject({ status: 0, stdout: 'one\n' });
+  });
+
   test('NODE_OPTIONS gives defaults, which do not show in execArgv', async () => {
     const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=512 --no-warnings --title "a b"' };
     const code = 'process.emitWarning("hidden"); process.title + process.execArgv.length';

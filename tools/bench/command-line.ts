@@ -50,7 +50,7 @@ export async function* commandLine(): AsyncGenerator<Row> {
       [command('minirt', [CLI, hello]), command('node', [process.execPath, hello]), onWorker, peer],
       40,
     ),
-    target: { rival: 'node', ratio: 1 / 1.6 },
+    target: { rival: 'node', ratio: 1 / 1.9 },
   };
 
   const requireIt = `require(${JSON.stringify(peerFile('typescript'))})`;
