@@ -1,5 +1,5 @@
 /**
- * Where QuickJS 2025-09-13 keeps things in wasm32 memory. The engine build refuses any other input binary, which is
+ * Where QuickJS `f1139494` keeps things in wasm32 memory. The engine build refuses any other input binary, which is
  * what keeps these numbers true.
  */
 
@@ -16,6 +16,8 @@ export const Tag = {
   boolean: 1,
   null: 2,
   undefined: 3,
+  uninitialized: 4,
+  catchOffset: 5,
   exception: 6,
   shortBigInt: 7,
 } as const;
@@ -96,7 +98,7 @@ export const MapRecord = { empty: 4, link: 8, key: 24, value: 32 } as const;
 export const MapIterator = { collection: 0, kind: 8, current: 12 } as const;
 
 /** `receiver` and `newTarget` are padding in the original, which the engine build fills in. */
-export const Frame = { previous: 0, receiver: 4, function: 8, pc: 28, mode: 36, newTarget: 44 } as const;
+export const Frame = { previous: 0, receiver: 4, function: 8, pc: 28, mode: 36, stackTop: 40, newTarget: 44 } as const;
 /** A generator or async function keeps its frame inside a larger record, after its `this`. */
 export const SUSPENDED_RECEIVER = -40;
 export const Bytecode = {
@@ -145,7 +147,7 @@ export type Hook = (typeof HOOKS)[number];
 
 const STATIC_END = 90208;
 
-/** Linear memory, from the bottom: static data, our anchor and scratch slots, the C stack, the heap. */
+/** Linear memory, from the bottom: static data, our anchor, data that edits add, scratch slots, the C stack, the heap. */
 export const Address = {
   heapEnd: 86864,
   runtime: STATIC_END,
@@ -154,7 +156,8 @@ export const Address = {
   rethrowCode: STATIC_END + 12,
   result: STATIC_END + 16,
   hooks: STATIC_END + 24,
-  scratch: STATIC_END + 512,
+  addedData: STATIC_END + 512,
+  scratch: STATIC_END + 4096,
   scratchEnd: 1 << 20,
   heap: 5333088,
 } as const;

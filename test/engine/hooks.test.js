@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { deriveEngine } from '../../tools/engine/build.ts';
+import { Stock } from '../../tools/engine/stock.ts';
 import { openGuest } from '../support/guest.js';
 
 test('only the pinned binary is edited', async () => {
-  await expect(deriveEngine(new Uint8Array(8))).rejects.toThrow('Pin version');
+  await expect(Stock.read(new Uint8Array(8))).rejects.toThrow('Pin version');
 });
 
 test('allocations count at their real size, and stop counting when freed', () => {

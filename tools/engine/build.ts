@@ -1,52 +1,79 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CACHE, ROOT } from '../paths.ts';
-import { EDITS } from './edits.ts';
-import { INPUT_SHA256 } from './functions.ts';
-import { WatModule } from './wat.ts';
+import { applyEdits, filesIn, readEdits } from './series.ts';
+import { Stock, stockBytes } from './stock.ts';
 
-const sha256 = (...parts: (Uint8Array | string)[]): string =>
-  parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
+export interface EngineOptions {
+  /** Leaves out the optimiser, and keeps the names. */
+  quick?: boolean;
+  /** Keeps the names of functions, for a profiler. */
+  named?: boolean;
+  /** Edits to leave out. */
+  without?: string[];
+}
 
-export async function deriveEngine(stock: Uint8Array): Promise<Uint8Array> {
-  if (sha256(stock) !== INPUT_SHA256) {
-    throw new Error('The quickjs-emscripten binary is not the one that tools/engine describes. Pin version 0.32.0.');
+async function cached(inputs: (Uint8Array | string)[], make: () => Promise<Uint8Array>): Promise<Uint8Array> {
+  const key = inputs.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
+  const path = join(CACHE, `engine-${key}.wasm`);
+  if (!existsSync(path)) {
+    mkdirSync(CACHE, { recursive: true });
+    writeFileSync(`${path}.${process.pid}`, await make());
+    renameSync(`${path}.${process.pid}`, path);
   }
+  return readFileSync(path);
+}
+
+const optimiser = (): Buffer[] =>
+  [new URL(import.meta.url), join(ROOT, 'node_modules/binaryen/package.json')].map((path) => readFileSync(path));
+
+async function deriveEngine({ quick = false, named = false, without = [] }: EngineOptions): Promise<Uint8Array> {
+  const edits = await readEdits();
+  const unknown = without.find((name) => !edits.some((edit) => edit.name === name));
+  if (unknown !== undefined) throw new Error(`There is no edit ${unknown}`);
+  const wanted = edits.filter(({ name }) => !without.includes(name));
+  const text = await applyEdits(await Stock.read(stockBytes()), wanted);
   const { default: binaryen } = await import('binaryen');
   const { Features } = binaryen;
-  const text = new WatModule(binaryen.readBinary(stock).emitText());
-  for (const edit of EDITS) edit(text);
   const module = binaryen.parseText(text.toString());
   module.setFeatures(
     Features.BulkMemory | Features.BulkMemoryOpt | Features.NontrappingFPToInt | Features.SignExt | Features.TailCall,
   );
   if (!module.validate()) throw new Error('The edited engine does not validate');
-  binaryen.setOptimizeLevel(3);
-  binaryen.setShrinkLevel(0);
-  binaryen.setFlexibleInlineMaxSize(60);
-  binaryen.setAlwaysInlineMaxSize(30);
-  for (const name of text.outOfLine) {
-    binaryen.setPassArgument('no-inline', name.slice(1));
-    module.runPasses(['no-inline']);
-  }
-  module.optimize();
-  return module.emitBinary();
+  binaryen.setDebugInfo(quick || named);
+  if (quick) return module.emitBinary();
+  return cached([module.emitBinary(), text.outOfLine.join(), ...optimiser()], async () => {
+    console.error('Optimising the engine (once; about a minute)');
+    binaryen.setOptimizeLevel(3);
+    binaryen.setShrinkLevel(0);
+    binaryen.setFlexibleInlineMaxSize(60);
+    binaryen.setAlwaysInlineMaxSize(30);
+    for (const name of text.outOfLine) {
+      binaryen.setPassArgument('no-inline', name);
+      module.runPasses(['no-inline']);
+    }
+    module.optimize();
+    return module.emitBinary();
+  });
 }
 
-/** The derived engine. Optimising takes most of a minute, so the result is cached by everything that shapes it. */
-export async function buildEngine(): Promise<Uint8Array> {
-  const fromWrapper = createRequire(createRequire(import.meta.url).resolve('quickjs-emscripten'));
-  const stock = readFileSync(fromWrapper.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'));
-  const recipe = readdirSync(join(ROOT, 'tools/engine')).map((name) => `tools/engine/${name}`);
-  const inputs = [...recipe, 'runtime/engine/layout.ts', 'node_modules/binaryen/package.json'];
-  const cached = join(CACHE, `engine-${sha256(stock, ...inputs.map((path) => readFileSync(join(ROOT, path))))}.wasm`);
-  if (!existsSync(cached)) {
-    console.error('Deriving the engine (once; about a minute)');
-    mkdirSync(CACHE, { recursive: true });
-    writeFileSync(`${cached}.${process.pid}`, await deriveEngine(stock));
-    renameSync(`${cached}.${process.pid}`, cached);
+/** The text of these files and of all that they import from the project. */
+function withImports(files: URL[]): string[] {
+  const sources = new Map(files.map(({ href }) => [href, '']));
+  for (const href of sources.keys()) {
+    const source = readFileSync(new URL(href), 'utf8');
+    sources.set(href, `${href.split('/').at(-1)}\n${source}`);
+    for (const [, path = ''] of source.matchAll(/ from '(\.[^']+)'/g)) {
+      const imported = new URL(path, href).href;
+      if (!sources.has(imported)) sources.set(imported, '');
+    }
   }
-  return readFileSync(cached);
+  return [...sources.values()];
+}
+
+/** The derived engine. It is cached by all that shapes it, and the optimiser's work again by the edited binary. */
+export function buildEngine(options: EngineOptions = {}): Promise<Uint8Array> {
+  const recipe = withImports([new URL(import.meta.url), ...filesIn('symbols'), ...filesIn('edits')]);
+  return cached([stockBytes(), JSON.stringify(options), ...recipe, ...optimiser()], () => deriveEngine(options));
 }

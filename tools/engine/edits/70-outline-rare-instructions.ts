@@ -1,26 +1,36 @@
 /**
  * Moves the code of the interpreter's rarer instructions into functions of their own, unchanged. V8 takes more than
  * proportional time to optimise a large function, and a program runs at half speed until that is done.
- * `interpreter.ts` names the locals.
+ *
+ * In C: each such case of the `switch` calls a function with the interpreter's registers, which returns the stack's
+ * top.
  */
-import { C, wat } from './functions.ts';
-import { REGISTERS } from './interpreter.ts';
-import { endOfExpression, type WatModule } from './wat.ts';
+import { Op, type OpcodeName } from '../../../runtime/engine/opcodes.ts';
+import { endOfExpression, matchAll } from '../pattern.ts';
+import { REGISTERS } from '../registers.ts';
+import type { WatModule } from '../wat.ts';
 
 /**
- * Opcodes whose work is rare or dwarfs a call, singly and in ranges. They count the `DEF` lines of `quickjs-opcode.h`.
+ * Opcodes whose work is rare or dwarfs a call.
  * The case for an invalid opcode stays: with it moved, V8 kept the operand stack's top in memory instead of a register.
  */
-const OUTLINED =
-  '5 12-13 20 23 25-26 28-32 38-39 42 44-46 48-54 58-60 64-66 69 71-72 74-84 111-125 127-129 131-132 150-151 157 165-166 175-176';
+const OUTLINED = `
+  private_symbol special_object rest dup3 insert4 perm4 perm5 swap2 rot3l rot3r rot4l rot5l array_from apply
+  check_ctor_return init_ctor check_brand add_brand throw throw_error eval apply_eval regexp get_super import
+  put_var_init get_ref_value put_ref_value get_private_field put_private_field define_private_field get_array_el3
+  get_super_value put_super_value set_name set_name_computed set_proto set_home_object define_array_el append
+  copy_data_properties define_method define_method_computed define_class define_class_computed to_object to_propkey
+  with_get_var with_put_var with_delete_var with_make_ref with_get_ref make_loc_ref make_arg_ref make_var_ref_ref
+  make_var_ref for_in_start for_of_start for_await_of_start for_in_next for_await_of_next iterator_check_object
+  iterator_get_value_done iterator_next iterator_call delete delete_var pow instanceof in private_in push_bigint_i32`
+  .trim()
+  .split(/\s+/) as OpcodeName[];
 
-const NEXT = '$label4';
-/** Where an exception goes, with the operand stack's top in local 17 or in 19. */
-const THROWS = { $block230: 17, $block227: 19 };
-/** The locals that hold something when an instruction starts, in the order of their declarations. 22 is its opcode. */
-const LIVE = [0, 1, 2, 3, 4, 5, 6, 17, 22, ...REGISTERS].sort((a, b) => a - b);
-/** Values that the C compiler works out on entry, for one instruction each. */
-const PRECOMPUTED = [14, 15, 16, 38, 39, 40, 41, 42, 43, 45, 46, 47, 48, 49];
+const NEXT = '$dispatch';
+/** Where an exception goes, and which local has the operand stack's top there. */
+const THROWS = { $exception: 'sp', $exception_at_next_sp: 'next_sp' };
+/** The locals that hold something when an instruction starts. */
+const LIVE = ['caller_ctx', 'func_obj', 'this_obj', 'new_target', 'argc', 'argv', 'here', 'sp', 'opcode', ...REGISTERS];
 
 /** One of the nested blocks of the `switch`, and the code after it, which a jump to its label runs. */
 interface Case {
@@ -76,16 +86,17 @@ function reachableFrom(label: string, cases: Case[]): Set<Case> {
 const assemble = (cases: Case[], dispatch: string, codeOf: (each: Case) => string): string =>
   cases.reduce((inner, each) => `${each.opening}${inner})${codeOf(each)}`, dispatch);
 
-/** They would be stored on every call, and the optimiser would have to keep each through every instruction. */
+/**
+ * The C compiler works out some values on entry, for one instruction each. They would be stored on every call, and the
+ * optimiser would have to keep each through every instruction.
+ */
 function computeWhereUsed(body: string): string {
-  let result = body;
-  for (const index of PRECOMPUTED) {
-    const start = result.indexOf(`(local.set $${index} `);
-    const assignment = result.slice(start, endOfExpression(result, start));
-    const value = assignment.slice(assignment.indexOf('(', 1), -1);
-    result = result.replace(assignment, '').replaceAll(`(local.get $${index})`, () => value);
-  }
-  return result;
+  const end = body.indexOf(`(loop ${NEXT} `);
+  const start = body.lastIndexOf('(then ', end) + '(then '.length;
+  return matchAll(body.slice(start, end), '(local.set ?local *value)').reduce(
+    (result, { holes }) => result.replaceAll(`(local.get ${holes.local})`, () => holes.value as string),
+    body.slice(0, start) + body.slice(end),
+  );
 }
 
 function outline(module: WatModule, original: string): string {
@@ -94,25 +105,21 @@ function outline(module: WatModule, original: string): string {
   const loopAt = body.indexOf(`(loop ${NEXT} `);
   const switchAt = body.indexOf('(block ', loopAt);
   const loopEnd = endOfExpression(body, loopAt) - 1;
-  const setUp = body.slice(body.indexOf('(local.set $7 ', loopAt), switchAt);
+  const setUp = body.slice(body.indexOf('(local.set $ret_val ', loopAt), switchAt);
   const { cases, dispatch } = casesOf(body.slice(switchAt, loopEnd), body.indexOf('(br_table ', switchAt) - switchAt);
   const targets = jumpsIn(dispatch);
-  const opcodes = OUTLINED.split(' ').flatMap((range) => {
-    const [first = 0, last = first] = range.split('-').map(Number);
-    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-  });
   // The table starts at opcode 1.
-  const moved = [...new Set(opcodes.map((opcode) => targets[opcode - 1]))] as string[];
+  const moved = [...new Set(OUTLINED.map((name) => targets[Op[name] - 1]))] as string[];
   const nameOf = (label: string) => `${label}.outlined`;
 
-  const isLive = (name: string | undefined) => LIVE.includes(Number(name));
+  const isLive = (name: string | undefined) => LIVE.includes(name as string);
   const declare = (kind: 'param' | 'local') =>
     declarations
       .flatMap(([, name, type]) => (isLive(name) === (kind === 'param') ? `(${kind} $${name} ${type})` : []))
       .join(' ');
   // The result is the stack's top, plus one if the instruction threw.
-  const leave = (top: number, threw: number) =>
-    wat`(global.set $nextInstruction %21) (return (i32.add %${top} (i32.const ${threw})))`;
+  const leave = (top: string, threw: number) =>
+    `(global.set $nextInstruction %pc) (return (i32.add %${top} (i32.const ${threw})))`;
   for (const label of moved) {
     const reached = reachableFrom(label, cases);
     const code = assemble(cases, `(br ${label})`, (each) =>
@@ -120,27 +127,30 @@ function outline(module: WatModule, original: string): string {
     );
     const exits = Object.entries(THROWS).reduce(
       (inner, [exit, top]) => `(block ${exit} ${inner}) ${leave(top, 1)}`,
-      `(block ${NEXT} ${setUp} ${code}) ${leave(19, 0)}`,
+      `(block ${NEXT} ${setUp} ${code}) ${leave('next_sp', 0)}`,
     );
-    module.outOfLine.push(nameOf(label));
+    module.outOfLine.push(nameOf(label).slice(1));
     module.add(`(func ${nameOf(label)} ${declare('param')} (result i32) ${declare('local')} ${exits})`);
   }
   module.add('(global $nextInstruction (mut i32) (i32.const 0))');
 
   const table = targets.map((label) => (moved.includes(label) ? `${label}.moved` : label));
-  const args = LIVE.map((index) => `(local.get $${index})`).join(' ');
+  const args = declarations.flatMap(([, name]) => (isLive(name) ? `%${name}` : [])).join(' ');
   const calls = moved.reduce(
-    (inner, label) => `(block ${label}.moved ${inner}) (local.set $19 (call ${nameOf(label)} ${args})) (br $returned)`,
+    (inner, label) =>
+      `(block ${label}.moved ${inner}) (local.set $next_sp (call ${nameOf(label)} ${args})) (br $returned)`,
     dispatch.replace(targets.join(' '), () => table.join(' ')),
   );
-  const newDispatch = wat`(block $returned ${calls})
-    (local.set $21 (global.get $nextInstruction))
-    (br_if ${NEXT} (i32.eqz (i32.and %19 (i32.const 1))))
-    (local.set $17 (i32.sub %19 (i32.const 1)))
-    (br $block230)`;
+  const newDispatch = `(block $returned ${calls})
+    (local.set $pc (global.get $nextInstruction))
+    (br_if ${NEXT} (i32.eqz (i32.and %next_sp (i32.const 1))))
+    (local.set $sp (i32.sub %next_sp (i32.const 1)))
+    (br $exception)`;
   return body.slice(0, switchAt) + assemble(cases, newDispatch, ({ code }) => code) + body.slice(loopEnd);
 }
 
-export function outlineRareInstructions(module: WatModule): void {
-  module.edit(C.JS_CallInternal, (body) => outline(module, body));
+export const test = ['test/engine/shape.test.js', 'rare instructions are outside the interpreter'];
+
+export function apply(module: WatModule): void {
+  module.edit('JS_CallInternal', (body) => outline(module, body));
 }

@@ -1,13 +1,14 @@
 /**
- * The engine watches only its C stack, but each call also takes from the thread's own, and an overflow of that ends the
- * guest. These edits keep every recursion within the ratio between the two that `runtime/platform/stack.ts` relies on.
+ * The engine watches only its C stack, but each call also takes from the thread's own, and an overflow of that ends
+ * the guest. This keeps every recursion within the ratio between the two that `runtime/platform/stack.ts` relies on.
+ *
+ * In C: each of these functions has an unused array among its locals.
  */
-import { Context, Runtime } from '../../runtime/engine/layout.ts';
-import { C, SP, wat } from './functions.ts';
-import type { WatModule } from './wat.ts';
+import { SP } from '../snippets.ts';
+import type { WatModule } from '../wat.ts';
 
 /** Bytes to add to the C frame of one function in each cycle that needs it, measured in both of V8's compilers. */
-const PADDING: Partial<Record<keyof typeof C, number>> = {
+const PADDING: Record<string, number> = {
   json_parse_value: 64,
   internalize_json_property: 64,
   // More than the ratio needs. It searches all the levels above it for a cycle, which for a deep value took minutes.
@@ -39,16 +40,11 @@ const PADDING: Partial<Record<keyof typeof C, number>> = {
   js_proxy_set_prototype: 64,
 };
 
-export function padRecursiveFrames(module: WatModule): void {
+export const test = ['test/engine/recursion.test.js', 'deep recursion through %s can be caught'];
+
+export function apply(module: WatModule): void {
   for (const [name, bytes] of Object.entries(PADDING)) {
     const move = (way: string) => `(global.set ${SP} (i32.${way} (global.get ${SP}) (i32.const ${bytes})))`;
-    module.surround(C[name as keyof typeof C], move('sub'), move('add'));
+    module.surround(name, move('sub'), move('add'));
   }
-}
-
-/** One built-in iterator calls the next by a short cut that has no check. Near the limit it now goes the long way. */
-export function checkStackInIterators(module: WatModule): void {
-  const limit = wat`(i32.load offset=${Runtime.stackLimit} (i32.load offset=${Context.runtime} %0))`;
-  const shortCut = '(local.set $8 (call_indirect';
-  module.patch(C.JS_IteratorNext2, shortCut, wat`(br_if $block (i32.lt_u %6 ${limit})) ${shortCut}`);
 }

@@ -1,0 +1,26 @@
+import type { Symbols } from '../naming.ts';
+
+export const symbols: Symbols = {
+  add_var: { says: 'too many local variables' },
+  dbuf_put_u16: { type: 'vii', has: '(i32.store offset=4 %? (i32.add %? (i32.const 2)))' },
+  dbuf_put_u32: { type: 'vii', calledBy: 'emit_label', has: '(i32.store align=1' },
+  dbuf_putc: { type: 'vii', calledBy: 'emit_op' },
+  emit_atom: { type: 'vii', has: '(i32.add (i32.load offset=260 %?) (i32.const 4))' },
+  emit_goto: { type: 'iiii', calledBy: 'js_parse_unary' },
+  emit_label: { type: 'vii', has: '(call $emit_op * (i32.const 180))' },
+  emit_op: { type: 'vii', has: '(call ? (i32.add %? (i32.const 256)) %?)' },
+  emit_source_pos: { type: 'vii', has: '(i32.const 196)' },
+  JS_Eval: { says: 'eval_type == JS_EVAL_TYPE_GLOBAL || eval_type == JS_EVAL_TYPE_MODULE' },
+  js_parse_assign_expr2: { says: "unexpected 'yield' keyword" },
+  js_parse_error: { type: 'viii', calledBy: 'next_token' },
+  js_parse_error_v: { type: 'viiii', calledBy: 'js_parse_error' },
+  js_parse_expect: { type: 'iii', says: "expecting '%c'", has: '(call $next_token %?)' },
+  js_parse_expr_binary: { type: 'iiii', calls: 'js_parse_unary' },
+  js_parse_function_decl2: { says: 'function name expected' },
+  js_parse_postfix_expr: { says: 'duplicate __proto__ property name' },
+  js_parse_unary: { says: 'cannot delete a direct reference in strict mode' },
+  new_label: { type: 'ii', has: '(call ? (i32.load offset=52 %?))' },
+  next_token: { says: 'invalid first character of private name' },
+  re_parse_disjunction: { type: 'iii', says: 'stack overflow' },
+  token_is_pseudo_keyword: { type: 'iii', has: '(i32.eqz (i32.load offset=20 %?))' },
+};
