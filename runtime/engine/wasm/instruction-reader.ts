@@ -17,12 +17,12 @@ export const GARBAGE_COLLECTION = 'garbage collection';
 export const THREADS = 'threads';
 export const MULTIPLE_MEMORIES = 'multiple memories';
 const LATER_OPCODES: Record<number, string> = {
-  0x14: TYPED_REFERENCES,
-  0x15: TYPED_REFERENCES,
-  0xd3: GARBAGE_COLLECTION,
-  0xd4: TYPED_REFERENCES,
-  0xd5: TYPED_REFERENCES,
-  0xd6: TYPED_REFERENCES,
+  20: TYPED_REFERENCES,
+  21: TYPED_REFERENCES,
+  211: GARBAGE_COLLECTION,
+  212: TYPED_REFERENCES,
+  213: TYPED_REFERENCES,
+  214: TYPED_REFERENCES,
   [Prefix.gc]: GARBAGE_COLLECTION,
   [Prefix.atomic]: THREADS,
 };

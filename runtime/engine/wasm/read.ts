@@ -153,6 +153,7 @@ export function readModule(bytes: Uint8Array): Module {
     if (!section.isAtEnd) section.fail(`section ${id} is longer than its contents`);
   }
   if (module.functions.length !== module.bodies.length) reader.fail('functions and bodies differ in number');
-  if ((module.dataCount ?? module.data.length) !== module.data.length) reader.fail('the count of data segments is wrong');
+  if ((module.dataCount ?? module.data.length) !== module.data.length)
+    reader.fail('the count of data segments is wrong');
   return module;
 }
