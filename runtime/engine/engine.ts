@@ -6,6 +6,8 @@ import { imageSize, restoreImage, saveImage } from './image.ts';
 import type { Slot, WasmExports, WasmImports } from './interface.ts';
 import { Interrupts } from './interrupts.ts';
 import { Address, Context, type Hook, hookAddress, Runtime, Tag, Text, VALUE_SIZE } from './layout.ts';
+import { Linker } from './linker.ts';
+import { readTrailer, trailerSize, writeTrailer } from './modules.ts';
 import { viewBytes, writeString } from './primitives.ts';
 import { type CopyMeter, Reader, readPrimitive } from './reader.ts';
 import { Reflection } from './reflection.ts';
@@ -47,6 +49,7 @@ export class Engine {
   readonly #heap = new Heap();
   readonly compiler = new Compiler(this.#heap);
   readonly reflection = new Reflection(this.#heap);
+  readonly linker = new Linker(this.#heap);
   readonly interrupts = new Interrupts(this.#heap);
   host!: EngineHost<any>;
   #ceiling = MAX_BYTES;
@@ -85,15 +88,19 @@ export class Engine {
   }
 
   restore(image: Uint8Array): void {
-    if (!restoreImage(this.#heap, image))
+    const units = readTrailer(image);
+    this.linker.restore(units);
+    if (!restoreImage(this.#heap, image.subarray(0, -trailerSize(units))))
       throw new Halt('ERR_MINIRT_MEMORY_LIMIT', 'No memory is left for a new guest');
   }
 
   /** A heap image. A `shared` one can be read by other threads without a copy. */
   save(shared = false): Uint8Array {
-    const size = imageSize(this.#heap);
+    const { units } = this.linker;
+    const size = imageSize(this.#heap) + trailerSize(units);
     const image = new Uint8Array(shared ? new SharedArrayBuffer(size) : new ArrayBuffer(size));
     saveImage(this.#heap, image);
+    writeTrailer(image, units);
     return image;
   }
 
@@ -108,6 +115,7 @@ export class Engine {
 
   /** Or an idle engine would keep all that the host held for its last guest, such as its files. */
   forgetHost(): void {
+    this.linker.stop();
     this.host = undefined as never;
   }
 

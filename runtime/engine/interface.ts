@@ -18,6 +18,9 @@ export interface WasmImports {
 }
 
 export interface WasmExports {
+  /** What a C function pointer is an index into. */
+  table: WebAssembly.Table;
+
   createRuntime(): void;
   resetStack(): void;
   newContext(): Pointer;

@@ -118,6 +118,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.resources = new ResourceTable(limits.handles, () => this.#depth === 0 && this.loop.wake());
     if (saved !== undefined) this.resources.nextId = saved.nextResourceId;
     engine.host = this;
+    engine.linker.start(options.launch.flags, this.budget);
     engine.prepare(options.stackBytes);
   }
 

@@ -47,6 +47,7 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     'expose-gc': { help: 'define the global gc()' },
     title: { value: 'title', help: 'set process.title' },
     'no-snapshot': { help: 'boot from scratch instead of restoring the heap image' },
+    jitless: { help: 'compile no hot code or pattern to WebAssembly' },
   },
   'Permissions and limits': {
     permission: { help: 'deny all but reading the script and its packages; any --allow flag implies it' },
@@ -82,6 +83,11 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
   'Seeing inside': {
     'trace-boot': { help: 'print each step of the start, and each binding and built-in module as it loads' },
     'trace-loop': { help: 'print each phase and callback of the event loop, and what keeps it alive' },
+    'jit-stress': {
+      value: 'mode',
+      choices: ['eager', 'failing'],
+      help: 'test the compiler: compile at once, or also make its guards fail',
+    },
   },
   'Errors and warnings': {
     'unhandled-rejections': {

@@ -112,6 +112,7 @@ const checkOptions = shape<SandboxOptions>({
     (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function',
   ),
   snapshot: must('the result of sandbox.snapshot()', (value) => value?.image instanceof Uint8Array),
+  jit: must("true, false, 'eager' or 'failing'", (value) => [true, false, 'eager', 'failing'].includes(value)),
   thread: must("'worker' or 'inline'", (value) => value === 'worker' || value === 'inline'),
 });
 
@@ -131,6 +132,7 @@ const definedOnly = <T>(source: Record<string, T | undefined> = {}): Record<stri
 
 export function toConfig(options: SandboxOptions): Config {
   checkOptions(options, '');
+  const { jit = true } = options;
   const saved = options.snapshot as SavedGuest | undefined;
   const cwd = options.cwd ?? saved?.files.cwd ?? DEFAULT_CWD;
   const mounts = Object.entries(options.mounts ?? {}).map(([path, { from, write = false }]) => [
@@ -144,7 +146,7 @@ export function toConfig(options: SandboxOptions): Config {
       env: definedOnly(options.env),
       cwd,
       timeZone: options.timeZone ?? 'UTC',
-      flags: {},
+      flags: jit === true ? {} : jit === false ? { jitless: true } : { 'jit-stress': jit },
     },
     grants: {
       ...NO_GRANTS,

@@ -69,6 +69,8 @@ export interface SandboxOptions extends CodeOptions {
   snapshot?: Snapshot;
   /** `worker`, the default, keeps the host responsive. `inline` runs on this thread, for the cheapest calls. */
   thread?: 'worker' | 'inline';
+  /** `false` compiles no hot code or pattern to WebAssembly. The strings are for testing the compiler. */
+  jit?: boolean | 'eager' | 'failing';
 }
 
 export interface ProcessResult {

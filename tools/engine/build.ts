@@ -38,7 +38,12 @@ async function deriveEngine({ quick = false, named = false, without = [] }: Engi
   const { Features } = binaryen;
   const module = binaryen.parseText(text.toString());
   module.setFeatures(
-    Features.BulkMemory | Features.BulkMemoryOpt | Features.NontrappingFPToInt | Features.SignExt | Features.TailCall,
+    Features.BulkMemory |
+      Features.BulkMemoryOpt |
+      Features.NontrappingFPToInt |
+      Features.SignExt |
+      Features.TailCall |
+      Features.MutableGlobals,
   );
   if (!module.validate()) throw new Error('The edited engine does not validate');
   binaryen.setDebugInfo(quick || named);
