@@ -26,7 +26,7 @@ function bootGuest(engine: Engine, library: Library, tracer?: Tracer): Guest {
   return new Guest(engine, {
     library,
     tracer,
-    launch: forbidden('launch'),
+    launch: Object.setPrototypeOf({ flags: { jitless: true } }, forbidden('launch')),
     stdio: forbidden('stdio'),
     grants: NO_GRANTS,
     limits: NO_LIMITS,
