@@ -1,4 +1,4 @@
-// The guest's half of copying values to and from the host. `runtime/core/clone.ts` explains descriptions.
+// The guest's half of copying values to and from the host. `runtime/values/kinds.ts` explains descriptions.
 
 const { classOf } = require('internal/class_of');
 const { errorNamed } = require('internal/errors');
@@ -63,48 +63,48 @@ function describeError(error) {
   return ['Error', [`${error.name}`, `${error.message}`, `${error.stack}`], fields];
 }
 
-/** @param {Map<unknown, unknown> | Set<unknown>} collection */
-function entriesOf(collection) {
+/** @param {Map<unknown, unknown> | Set<unknown>} collection @param {boolean} withValues */
+function partsOf(collection, withValues) {
   /** @type {unknown[]} */
-  const entries = [];
-  collection.forEach((value, key) => void entries.push(key, value));
-  return entries;
+  const parts = [];
+  collection.forEach((value, key) => void (withValues ? parts.push(key, value) : parts.push(key)));
+  return parts;
 }
 
 /**
  * @param {any} value
  * @param {object} [holder] the object it is a property of
- * @returns {unknown[]} a kind, a head and perhaps a body
+ * @returns {unknown[]} a kind, a head and perhaps parts. What cannot cross is only the name of its class.
  */
 function describe(value, holder) {
   if (typeof value === 'function')
     return ['Function', [require('internal/embed/functions').toReference(value, holder), `${value.name}`]];
-  if (Array.isArray(value)) return ['Array', value.length, fieldsOf(value)];
+  if (Array.isArray(value)) return ['Array', [value.length], fieldsOf(value)];
   const kind = classOf(value);
   if (kind in VIEWS) {
     const isBuffer =
       require('internal/bootstrap/loaders').isLoaded('buffer') && value instanceof require('buffer').Buffer;
-    return isBuffer ? ['Buffer'] : ['View', [kind, value.buffer, value.byteOffset, value.byteLength]];
+    return isBuffer ? ['Buffer'] : ['View', [kind, value.byteOffset, value.byteLength, value.buffer]];
   }
-  if (kind in BOXES) return ['Boxed', BOXES[kind].prototype.valueOf.call(value)];
+  if (kind in BOXES) return ['Boxed', [BOXES[kind].prototype.valueOf.call(value)]];
   if (kind === 'Error' || value instanceof Error) return describeError(value);
   switch (kind) {
     case 'WeakSet':
-      return value instanceof Method ? describe(value.callable, value.holder) : ['Unsupported', '#<WeakSet>'];
+      return value instanceof Method ? describe(value.callable, value.holder) : [kind];
     case 'Date':
-      return [kind, Date.prototype.getTime.call(value)];
+      return [kind, [Date.prototype.getTime.call(value)]];
     case 'RegExp':
       return [kind, [value.source, value.flags]];
     case 'Map':
     case 'Set':
-      return [kind, undefined, entriesOf(value)];
+      return [kind, [], partsOf(value, kind === 'Map')];
     case 'Object':
     case 'Proxy':
     case 'Module':
     case 'Arguments':
-      return ['Object', undefined, fieldsOf(value)];
+      return ['Object', [], fieldsOf(value)];
     default:
-      return ['Unsupported', `#<${kind}>`];
+      return [kind];
   }
 }
 
@@ -117,13 +117,13 @@ function revive(kind, head) {
     case 'Function':
       return require('internal/embed/functions').fromReference(head[0], head[1]);
     case 'Array':
-      return new Array(head);
+      return new Array(head[0]);
     case 'View':
-      return new VIEWS[head[0]](head[1], head[2], head[3] / (VIEWS[head[0]].BYTES_PER_ELEMENT ?? 1));
+      return new VIEWS[head[0]](head[3], head[1], head[2] / (VIEWS[head[0]].BYTES_PER_ELEMENT ?? 1));
     case 'Error':
       return errorNamed(head[0], head[1]);
     case 'Date':
-      return new Date(head);
+      return new Date(head[0]);
     case 'RegExp':
       return new RegExp(head[0], head[1]);
     case 'Map':
@@ -131,7 +131,7 @@ function revive(kind, head) {
     case 'Set':
       return new Set();
     default:
-      return Object(head);
+      return Object(head[0]);
   }
 }
 
@@ -141,7 +141,7 @@ function revive(kind, head) {
  */
 function fill(target, body) {
   const kind = classOf(target);
-  for (let index = 0; index < body.length; index += 2) {
+  for (let index = 0; index < body.length; index += kind === 'Set' ? 1 : 2) {
     const key = body[index];
     if (kind === 'Map') target.set(key, body[index + 1]);
     else if (kind === 'Set') target.add(key);

@@ -3,7 +3,10 @@ import type { Halt } from './errors.ts';
 import { type FatalLimit, type Limits, limitReached, MB } from './limits.ts';
 
 export interface HeapMeter {
+  /** By the guest's own word. */
   readonly usedBytes: number;
+  /** How far its memory has grown, which the host knows for itself. */
+  readonly grownBytes: number;
   setLimit(bytes: number): void;
 }
 
@@ -14,6 +17,12 @@ export interface Supervisor {
   /** Called often while the guest runs. Returns why it must end, if it must. */
   poll(): Halt | undefined;
 }
+
+/**
+ * The most that a guest may cost in all, as a multiple of `memoryMb`: memory that its heap has taken and may no longer
+ * use, what the host holds for it, and a copy under way.
+ */
+const HARD_CAP = 2.25;
 
 /** A turn longer than this has held up the other guests of its thread, and they get the time back. */
 const STALL_MS = 50;
@@ -57,7 +66,12 @@ export class Budget {
   }
 
   get availableBytes(): number {
-    return this.limits.memoryMb * MB - this.#heldBytes - (this.#heap?.usedBytes ?? 0);
+    const unused = this.limits.memoryMb * MB - this.#heldBytes - (this.#heap?.usedBytes ?? 0);
+    return Math.min(unused, this.#bytesBelowCap);
+  }
+
+  get #bytesBelowCap(): number {
+    return this.limits.memoryMb * MB * HARD_CAP - this.#heldBytes - (this.#heap?.grownBytes ?? 0);
   }
 
   /** Wall time, less the stalls that other guests caused: one guest's spin must not use up another's limit. */
@@ -84,6 +98,11 @@ export class Budget {
   /** Checks that there is room for memory that the host needs only until the current op returns. */
   require(bytes: number): void {
     if (bytes > this.availableBytes) this.exceed('memoryMb');
+  }
+
+  /** A copy is not counted with the heap, or a guest could not send a value that takes half of its memory. */
+  requireCopy(price: number, packedBytes: number): void {
+    if (price > this.limits.memoryMb * MB || price + packedBytes > this.#bytesBelowCap) this.exceed('memoryMb');
   }
 
   /** Lets go of the heap, which the next guest may have by the time a late refund arrives. */

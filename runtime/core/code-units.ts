@@ -29,6 +29,11 @@ export function readText(bytes: Uint8Array, start: number, length: number, wide:
   return text;
 }
 
+export function copyBytes(from: Uint8Array, start: number, size: number, to: Uint8Array, at: number): void {
+  if (size > SHORT_WRITE) to.set(from.subarray(start, start + size), at);
+  else for (let index = 0; index < size; index++) to[at + index] = from[start + index] as number;
+}
+
 export function writeText(bytes: Uint8Array, start: number, text: string, wide: boolean): void {
   if (wide || text.length > SHORT_WRITE) writeCodeUnits(bytes, start, text, wide);
   else for (let index = 0; index < text.length; index++) bytes[start + index] = text.charCodeAt(index);

@@ -4,9 +4,10 @@ import { codedError } from './errors.ts';
 /**
  * How a value crosses. `data` is copied, and bytes in it reach the guest as Buffers. `value` is copied with the exact
  * meaning of `structuredClone`. `view` lends guest memory for the length of a call. `guest` stays where it is.
- * `rest` is all the remaining arguments, each a `value`.
+ * `crossing` is a `value` that passes between a guest and its embedder: where that is on another thread, the op has it
+ * packed (`runtime/values/packed.ts`). `rest` is all the remaining arguments, as a `crossing` list.
  */
-export type Wire = 'data' | 'value' | 'view' | 'guest' | 'rest';
+export type Wire = 'data' | 'value' | 'crossing' | 'view' | 'guest' | 'rest';
 
 export interface Codec<Host = unknown, Guest = Host> {
   readonly wire: Wire;
@@ -77,6 +78,7 @@ export const t = {
   /** Copied and unchecked: for results, and for options that a host API checks itself. */
   data: <T = any>(): Codec<T> => unchecked<T>('data'),
   value: unchecked<unknown>('value'),
+  crossing: unchecked<unknown>('crossing'),
   guest: unchecked<GuestValue>('guest'),
   rest: unchecked<unknown[]>('rest'),
 

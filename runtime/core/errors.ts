@@ -19,6 +19,7 @@ export class Halt extends Error {
 
 const isStackOverflow = (error: unknown): boolean =>
   error instanceof Error &&
+  typeof error.message === 'string' &&
   /^(Maximum call stack size exceeded|too much recursion)/.test(error.message) &&
   !('code' in error);
 
@@ -47,22 +48,39 @@ export class GuestPathError extends Error {}
 const namesHostPath = (error: object): boolean =>
   error instanceof Error && !(error instanceof GuestPathError) && ('path' in error || 'requireStack' in error);
 
+const UNREADABLE: ErrorData = { name: 'Error', message: 'The host threw a value that cannot be read' };
+
+/** An object may be a guest's, whose `toString` can throw, call the guest, or join lists that share their items for ever. */
+export const textOf = (value: unknown): string => (Object(value) === value ? '[object Object]' : String(value));
+
+/** For what an op threw. It never throws. */
 export function errorData(error: unknown): ErrorData {
-  if (typeof error !== 'object' || error === null) return { name: 'Error', message: String(error) };
-  if (namesHostPath(error)) {
-    const { code, errno, syscall } = error as Record<string, unknown>;
-    return { name: 'Error', message: `${syscall ?? 'The host'} failed with ${code}`, code, errno, syscall };
+  if (typeof error !== 'object' || error === null) return { name: 'Error', message: textOf(error) };
+  try {
+    if (namesHostPath(error)) {
+      const { code, errno, syscall } = error as Record<string, unknown>;
+      const message = `${textOf(syscall ?? 'The host')} failed with ${textOf(code)}`;
+      return { name: 'Error', message, code, errno, syscall };
+    }
+    const { name, message } = error as Error;
+    const fields = Object.entries(error).filter(
+      ([key, value]) => key !== 'stack' && Object(value) !== value && typeof value !== 'symbol',
+    );
+    return { ...Object.fromEntries(fields), name: textOf(name), message: textOf(message) };
+  } catch {
+    return UNREADABLE;
   }
-  const { name, message } = error as Error;
-  const fields = Object.entries(error).filter(([key, value]) => key !== 'stack' && Object(value) !== value);
-  return { ...Object.fromEntries(fields), name: String(name), message: String(message) };
 }
 
-/** All that a guest learns of what its embedder's code threw. */
+/** All that a guest learns of what its embedder's code threw. It never throws. */
 export function thrownByHost(error: unknown): ErrorData {
-  const { name = 'Error', message = String(error), code } = Object(error);
-  const hasCode = typeof code === 'string' || typeof code === 'number';
-  return { name: String(name), message: String(message), ...(hasCode && { code }) };
+  try {
+    const { name = 'Error', message = error instanceof Error ? '' : error, code } = Object(error);
+    const hasCode = typeof code === 'string' || typeof code === 'number';
+    return { name: textOf(name), message: textOf(message), ...(hasCode && { code }) };
+  } catch {
+    return UNREADABLE;
+  }
 }
 
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>

@@ -1,5 +1,5 @@
-import { INITIAL_PAGES, MAX_BYTES, PAGE } from './heap.ts';
 import type { WasmExports } from './interface.ts';
+import { INITIAL_PAGES, MAX_BYTES, PAGE } from './pages.ts';
 
 /** Has the host compile the interpreter and little else, by entering it in an instance where it must fail at once. */
 export function enterInterpreter(module: WebAssembly.Module): void {

@@ -1,18 +1,18 @@
-import { NO_REFERENCES, type References } from '../core/clone.ts';
 import type { Codec, GuestValue, Wire } from '../core/codecs.ts';
 import { asHalt, errorData, Halt } from '../core/errors.ts';
-import { GUEST_THREW, GuestSlot, Heap, MAX_BYTES, slotOf } from './heap.ts';
+import { Meter } from '../values/prices.ts';
+import { Copier, type CopyHost } from './copier.ts';
+import { GUEST_THREW, GuestSlot, Heap, slotOf } from './heap.ts';
 import { imageSize, restoreImage, saveImage } from './image.ts';
 import type { Slot, WasmExports, WasmImports } from './interface.ts';
 import { Interrupts } from './interrupts.ts';
-import { Address, Context, type Hook, hookAddress, Runtime, Tag, Text, VALUE_SIZE } from './layout.ts';
+import { Address, Context, type Hook, hookAddress, Runtime, Tag, Text } from './layout.ts';
 import { Linker } from './linker.ts';
 import { readTrailer, trailerSize, writeTrailer } from './modules.ts';
+import { MAX_BYTES, REUSABLE_BYTES } from './pages.ts';
 import { viewBytes, writeString } from './primitives.ts';
-import { type CopyMeter, Reader, readPrimitive } from './reader.ts';
 import { Reflection } from './reflection.ts';
 import { Compiler } from './scripts.ts';
-import { Writer, writePrimitive } from './writer.ts';
 
 export { enterInterpreter } from './blank.ts';
 export { HOOKS, type Hook } from './layout.ts';
@@ -23,13 +23,11 @@ export interface Signature {
 }
 
 /** Whoever is using an engine. A method that throws a `Halt` ends the guest. */
-export interface EngineHost<F extends Signature = Signature> extends CopyMeter {
-  readonly references: References;
+export interface EngineHost<F extends Signature = Signature> extends CopyHost {
   /** The host function that `newFunction(id)` stands for. */
   lookUp(id: number): F;
   /** `request` is nonzero when the guest asked for the asynchronous form. */
   invoke(callee: F, args: unknown[], request: number): unknown;
-  checkTime(): void;
   /** Whether to unwind the running script with an exception that it cannot catch, leaving the engine usable. */
   interrupted(): boolean;
   /** Returning makes the allocation fail with an exception in the guest. */
@@ -39,19 +37,21 @@ export interface EngineHost<F extends Signature = Signature> extends CopyMeter {
   now(): number;
 }
 
-const NEEDS_READER = Symbol('needs a reader');
 const AtomType = { string: 1, private: 4 };
 /** Room for the holes between live allocations, which the limit does not count. */
 const FRAGMENTATION_ALLOWANCE = 1.5;
 
 /** One QuickJS runtime in a wasm instance of its own. */
 export class Engine {
-  readonly #heap = new Heap();
+  readonly #heap: Heap = new Heap(new Meter((spent) => this.host.checkCopy(spent)), () => this.host.checkTime());
+  readonly #copier: Copier = new Copier(this.#heap, this);
   readonly compiler = new Compiler(this.#heap);
   readonly reflection = new Reflection(this.#heap);
   readonly linker = new Linker(this.#heap);
   readonly interrupts = new Interrupts(this.#heap);
   host!: EngineHost<any>;
+  /** What the copy of the latest op's arguments costs the host. */
+  argumentPrice = 0;
   #ceiling = MAX_BYTES;
 
   constructor(module: WebAssembly.Module) {
@@ -75,6 +75,7 @@ export class Engine {
    */
   boot(keys: readonly string[], keyType: keyof typeof AtomType, attachHost: () => void): void {
     const heap = this.#heap;
+    heap.isUsed = true;
     heap.wasm.createRuntime();
     attachHost();
     for (const key of keys) {
@@ -109,6 +110,7 @@ export class Engine {
     const heap = this.#heap;
     const { runtime } = heap;
     this.interrupts.reset();
+    heap.meter.rewind(0);
     heap.setWord(runtime + Runtime.stackSize, stackBytes);
     heap.setWord(runtime + Runtime.stackLimit, heap.word(runtime + Runtime.stackTop) - stackBytes);
   }
@@ -124,13 +126,19 @@ export class Engine {
     this.#heap.set(this.#heap.context + Context.randomState, low | 1, high);
   }
 
-  /** Memory never shrinks, so an instance that has grown is better dropped than reused. */
+  /** Memory never shrinks, so an instance that has grown large is better dropped than reused. */
   get hasGrown(): boolean {
-    return this.#heap.hasGrown;
+    return this.grownBytes > 0;
   }
 
+  /** Known to the host, so true whatever the guest has done. */
+  get grownBytes(): number {
+    return this.#heap.grownBytes;
+  }
+
+  /** The engine's own count. A damaged heap may give too little. */
   get usedBytes(): number {
-    return this.#heap.word(this.#heap.runtime + Runtime.mallocSize);
+    return this.#heap.word(this.#heap.runtime + Runtime.mallocSize) >>> 0;
   }
 
   get reservedBytes(): number {
@@ -140,7 +148,7 @@ export class Engine {
   setLimit(bytes: number): void {
     const heap = this.#heap;
     const limit = Math.max(0, Math.min(bytes, MAX_BYTES - Address.heap));
-    this.#ceiling = Math.min(MAX_BYTES, Address.heap + limit * FRAGMENTATION_ALLOWANCE);
+    this.#ceiling = Math.min(MAX_BYTES, Math.max(REUSABLE_BYTES, Address.heap + limit * FRAGMENTATION_ALLOWANCE));
     heap.setWord(heap.runtime + Runtime.mallocLimit, limit);
     const threshold = heap.runtime + Runtime.gcThreshold;
     heap.setWord(threshold, Math.min(heap.word(threshold), (this.usedBytes + limit) / 2));
@@ -197,6 +205,8 @@ export class Engine {
   scope<T>(use: () => T): T {
     const heap = this.#heap;
     const { top } = heap;
+    const { meter } = heap;
+    const { spent } = meter;
     let result: T;
     try {
       result = use();
@@ -205,6 +215,8 @@ export class Engine {
       const thrown = error === GUEST_THREW ? this.#takeException() : error;
       heap.unwind(top);
       throw thrown;
+    } finally {
+      meter.rewind(spent);
     }
     heap.unwind(top);
     return result;
@@ -218,47 +230,12 @@ export class Engine {
   call(callee: GuestValue, args: readonly unknown[], wire: Wire = 'data'): GuestValue {
     const heap = this.#heap;
     const first = heap.top;
-    for (const arg of args) this.#write(heap.push(), arg, wire);
+    for (const arg of args) this.#copier.push(arg, wire);
     return new GuestSlot(heap.call(slotOf(callee), first));
   }
 
   read(value: GuestValue, wire: Wire = 'data'): unknown {
-    return this.#read(slotOf(value), wire);
-  }
-
-  #referencesFor(wire: Wire): References {
-    return wire === 'value' ? this.host.references : NO_REFERENCES;
-  }
-
-  #read(slot: Slot, wire: Wire): unknown {
-    const primitive = readPrimitive(this.#heap, slot, NEEDS_READER);
-    if (primitive !== NEEDS_READER) return primitive;
-    const reader = new Reader(this.#heap, this.#referencesFor(wire), this.host, wire === 'value');
-    try {
-      return reader.read(slot);
-    } finally {
-      reader.finish();
-    }
-  }
-
-  /** One reader serves them all, so that an object passed twice arrives as one object. */
-  #readRest(first: Slot, count: number): unknown[] {
-    const values: unknown[] = [];
-    let reader: Reader | undefined;
-    try {
-      for (let slot = first; values.length < count; slot += VALUE_SIZE) {
-        if (this.#heap.isCounted(slot)) reader ??= new Reader(this.#heap, this.host.references, this.host, true);
-        values.push(reader === undefined ? readPrimitive(this.#heap, slot, undefined) : reader.read(slot));
-      }
-    } finally {
-      reader?.finish();
-    }
-    return values;
-  }
-
-  #write(slot: Slot, value: unknown, wire: Wire): void {
-    if (writePrimitive(this.#heap, slot, value)) return;
-    new Writer(this.#heap, this.#referencesFor(wire), wire !== 'value').write(slot, value);
+    return this.#copier.read(slotOf(value), wire);
   }
 
   /** The pending guest exception as a host error. `lib` catches what scripts throw, so this is for its own faults. */
@@ -270,39 +247,22 @@ export class Engine {
     return new Error(String(this.read(this.call(describe, [new GuestSlot(exception)]))));
   }
 
-  #readArguments(codecs: readonly Codec[], count: number, first: Slot, lend: boolean): unknown[] {
-    const heap = this.#heap;
-    const args = new Array<unknown>(codecs.length);
-    let views = 0;
-    for (let index = 0; index < codecs.length; index++) {
-      const codec = codecs[index] as Codec;
-      const slot = index < count ? first + index * VALUE_SIZE : heap.push();
-      if (codec.wire === 'guest') args[index] = new GuestSlot(slot);
-      else if (codec.wire === 'rest') args[index] = this.#readRest(slot, count - index);
-      else if (codec.wire === 'view' && heap.isBytes(slot)) views |= 1 << index;
-      else args[index] = codec.parse(this.#read(slot, codec.wire));
-    }
-    // Views come last, because reading another argument can run guest code that moves or frees their memory.
-    for (let index = 0; views !== 0; index++, views >>= 1) {
-      if ((views & 1) === 0) continue;
-      const view = viewBytes(heap, first + index * VALUE_SIZE);
-      args[index] = lend ? view : view.slice();
-    }
-    return args;
-  }
-
   #serve(id: number, count: number, first: Slot, request: number): void {
     const heap = this.#heap;
+    const copier = this.#copier;
+    const { spent } = heap.meter;
     const out = heap.push();
     try {
       const callee = this.host.lookUp(id);
-      const args = this.#readArguments(callee.args, count, first, request === 0);
-      this.#write(out, this.host.invoke(callee, args, request), callee.result.wire);
+      const args = copier.readArguments(callee.args, count, first, request === 0);
+      this.argumentPrice = heap.meter.spent - spent;
+      heap.pop(out, copier.push(this.host.invoke(callee, args, request), callee.result.wire));
     } catch (error) {
       if (asHalt(error)) throw error;
       if (error !== GUEST_THREW) this.#raise(error);
       heap.set(out, 0, Tag.exception);
     }
+    heap.meter.rewind(spent);
     heap.move(Address.result, out);
     heap.unwind(out);
   }

@@ -49,8 +49,7 @@ export class FailureInHeap implements Failure {
     if (proxy === 0 || heap.classOf(proxy) !== ClassId.proxy) return [];
     const shape = heap.word(heap.word(heap.payloadOf(proxy) + ProxyData.target) + JSObject.shape);
     const keys = [];
-    for (let index = 0; index < heap.word(shape + Shape.count); index++) {
-      const entry = shape + Shape.properties + index * 8;
+    for (const entry of heap.items(shape + Shape.properties, heap.word(shape + Shape.count), 8)) {
       const atom = heap.word(entry + 4);
       const isFixed = atom !== 0 && ((heap.word(entry) >>> Property.flagShift) & CONFIGURABLE) === 0;
       if (isFixed) keys.push(readAtom(heap, atom) ?? 'Symbol()');
@@ -75,6 +74,6 @@ export class FailureInHeap implements Failure {
     if (slot === 0) return undefined;
     if (heap.tag(slot) === Tag.symbol) return new Opaque(`Symbol(${readString(heap, heap.word(slot))})`);
     if (heap.tag(slot) === Tag.object) return new Opaque(`#<${typeOf(heap, heap.word(slot)) || 'Object'}>`);
-    return readPrimitive(heap, slot, undefined);
+    return readPrimitive(heap, slot);
   }
 }

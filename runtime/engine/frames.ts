@@ -35,6 +35,7 @@ const ASYNC_MODE = 4;
 const MAX_PROTOTYPES = 8;
 const MAX_PROPERTIES_SEARCHED = 256;
 const MAX_NAME_LENGTH = 4096;
+const MAX_FILE_LENGTH = 1 << 16;
 /** V8 implements these without a frame. */
 const INVISIBLE_NATIVES = new Set(['call', 'apply', 'construct']);
 
@@ -55,7 +56,7 @@ export function frameOf(heap: Heap, callee: Slot): Pointer {
   if (heap.tag(callee) !== Tag.object) return 0;
   let frame = heap.word(heap.runtime + Runtime.frame);
   while (frame !== 0 && heap.word(frame + Frame.function) !== heap.word(callee))
-    frame = heap.word(frame + Frame.previous);
+    frame = heap.follow(frame + Frame.previous);
   return frame;
 }
 
@@ -63,7 +64,7 @@ export function frameOf(heap: Heap, callee: Slot): Pointer {
 export function readExcerpt(heap: Heap, above: Slot): Excerpt {
   let frame = frameOf(heap, above);
   while (frame !== 0) {
-    frame = heap.word(frame + Frame.previous);
+    frame = heap.follow(frame + Frame.previous);
     const callee = heap.word(frame + Frame.function);
     if (frame !== 0 && hasBytecode(heap, callee)) {
       const bytecode = heap.word(callee + JSObject.payload);
@@ -103,7 +104,7 @@ function findInherited(...[heap, start, tag, accepts]: Parameters<typeof findPro
   return undefined;
 }
 
-const shortString = (heap: Heap, string: Pointer): string => readString(heap, string).slice(0, MAX_NAME_LENGTH);
+const shortString = (heap: Heap, string: Pointer): string => readString(heap, string, MAX_NAME_LENGTH);
 
 export function nameOf(heap: Heap, callable: Pointer): string {
   const found = findProperty(heap, callable, Tag.string, (atom) => atom === KnownAtom.name);
@@ -131,7 +132,7 @@ function tagOf(heap: Heap, receiver: Pointer): string | undefined {
 /** A function that was assigned to a property has no name, and goes by the property's. */
 function methodName(heap: Heap, receiver: Pointer, callee: Pointer): string {
   const found = findInherited(heap, receiver, Tag.object, (_, value) => value === callee);
-  return (found && readAtom(heap, found.atom)?.slice(0, MAX_NAME_LENGTH)) || '';
+  return (found && readAtom(heap, found.atom, MAX_NAME_LENGTH)) || '';
 }
 
 function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
@@ -146,10 +147,10 @@ function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
   if (!hasBytecode(heap, callee))
     return { functionName, typeName: (typeName === 'Object' && tagOf(heap, receiver)) || typeName, isConstructor };
   const bytecode = heap.word(callee + JSObject.payload);
-  const { file, adjust } = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename)) ?? '');
+  const { file, adjust } = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename), MAX_FILE_LENGTH) ?? '');
   const { line, column } = adjust(locate(heap, bytecode, offsetIn(heap, frame, bytecode), step));
   // The top level of a script is nobody's method, whatever its `this` is.
-  const isScript = readAtom(heap, heap.word(bytecode + Bytecode.name)) === '<eval>';
+  const isScript = readAtom(heap, heap.word(bytecode + Bytecode.name), MAX_NAME_LENGTH) === '<eval>';
   return { functionName, typeName: isScript ? '' : typeName, isConstructor, file, line, column };
 }
 
@@ -165,7 +166,7 @@ export function readFrames(
   checkTime: () => void,
 ): StackFrame[] {
   const objectIn = (slot: Slot) => (heap.tag(slot) === Tag.object ? heap.word(slot) : -1);
-  const previous = (frame: Pointer) => heap.word(frame + Frame.previous);
+  const previous = (frame: Pointer) => heap.follow(frame + Frame.previous);
   let frame = frameOf(heap, above);
   const frames: StackFrame[] = [];
   let callee = frame;

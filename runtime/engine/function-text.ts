@@ -19,9 +19,7 @@ const topLevelOf = (heap: Heap, code: Slot): Pointer =>
 function functionsOf(heap: Heap, code: Slot): Pointer[] {
   const found = [topLevelOf(heap, code)];
   for (const outer of found) {
-    const first = heap.word(outer + Constants.list);
-    const end = first + heap.word(outer + Constants.count) * VALUE_SIZE;
-    for (let slot = first; slot < end; slot += VALUE_SIZE)
+    for (const slot of heap.items(heap.word(outer + Constants.list), heap.word(outer + Constants.count), VALUE_SIZE))
       if (heap.tag(slot) === Tag.bytecode) found.push(heap.word(slot));
   }
   return found;
@@ -43,8 +41,8 @@ function findSpans(heap: Heap, functions: Pointer[], text: Uint8Array): Int32Arr
   const starts = functions.map((bytecode, index) => ({ bytecode, index, ...decodePositions(heap, bytecode, -1)[0] }));
   let [at, atLine, atColumn] = [0, 1, 1];
   for (const { bytecode, index, line, column } of starts.sort((a, b) => a.line - b.line || a.column - b.column)) {
-    for (; atLine < line; atLine++, atColumn = 1) at = text.indexOf(NEWLINE, at) + 1;
-    for (; atColumn < column; atColumn++) {
+    for (; atLine < Math.min(line, text.length + 1); atLine++, atColumn = 1) at = text.indexOf(NEWLINE, at) + 1;
+    for (; atColumn < column && at < text.length; atColumn++) {
       do at++;
       while (((text[at] ?? 0) & 0xc0) === 0x80);
     }

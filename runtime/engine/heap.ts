@@ -1,15 +1,20 @@
 import type { GuestValue } from '../core/codecs.ts';
-import { codedError } from '../core/errors.ts';
+import { codedError, Halt } from '../core/errors.ts';
+import type { Meter } from '../values/prices.ts';
 import type { Pointer, Slot, WasmExports } from './interface.ts';
 import { Address, ClassId, type Hook, hookAddress, JSObject, Runtime, Tag, VALUE_SIZE } from './layout.ts';
-
-export const PAGE = 65_536;
-export const INITIAL_PAGES = 256;
-/** Addresses above 2 GB would reach JavaScript as negative numbers. */
-export const MAX_BYTES = 32_767 * PAGE;
+import { INITIAL_PAGES, MAX_BYTES, PAGE, REUSABLE_BYTES } from './pages.ts';
 
 /** Thrown on the host while the engine holds a guest exception that is waiting to be rethrown. */
 export const GUEST_THREW = new Error('The guest threw');
+
+/** Only a fault in the engine can lead here, but a guest may be able to bring one about. */
+export const damaged = (): Halt => new Halt('ERR_MINIRT_ENGINE_FAILURE', "The guest's memory is damaged");
+
+/** Growth is in modest steps, because all that has grown counts towards the hard cap on memory. */
+const MIN_GROWTH = 8 << 20;
+const PRICE_OF_ITEM = 128;
+const STEPS_BETWEEN_CLOCKS = 1 << 12;
 
 export class GuestSlot implements GuestValue {
   readonly slot: Slot;
@@ -25,7 +30,10 @@ export class GuestSlot implements GuestValue {
 
 export const slotOf = (value: GuestValue): Slot => (value as GuestSlot).slot;
 
-/** One instance's memory, and a stack of scratch slots in it for the values that the host is working on. */
+/**
+ * One instance's memory, and a stack of scratch slots in it for the values that the host is working on. No word of it is
+ * trusted: a length goes through `extent` before it is used, and a link is followed with `follow`.
+ */
 export class Heap {
   readonly memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: MAX_BYTES / PAGE });
   wasm!: WasmExports;
@@ -34,9 +42,19 @@ export class Heap {
   words = new Int32Array(this.memory.buffer);
   /** The next free scratch slot. Note it before pushing, and `unwind` to it afterwards. */
   top: Slot = Address.scratch;
-  highestTop: Slot = Address.scratch;
   /** Counts the times guest code has run, after any of which an object may have changed. */
   guestCalls = 0;
+  /** Pays for what the host makes of this memory. It runs on through a call made inside another, by a getter say. */
+  readonly meter: Meter;
+  /** False until the engine first runs, and so while the memory is known to be all zeros. */
+  isUsed = false;
+  readonly #checkTime: () => void;
+  #steps = 0;
+
+  constructor(meter: Meter, checkTime: () => void) {
+    this.meter = meter;
+    this.#checkTime = checkTime;
+  }
 
   get runtime(): Pointer {
     return this.word(Address.runtime);
@@ -46,15 +64,17 @@ export class Heap {
     return this.word(Address.context);
   }
 
-  get hasGrown(): boolean {
-    return this.bytes.length > INITIAL_PAGES * PAGE;
+  get grownBytes(): number {
+    return Math.max(0, this.bytes.length - REUSABLE_BYTES);
   }
 
   grow(size: number, ceiling: number): boolean {
     if (size > ceiling) return false;
-    const target = Math.min(ceiling, Math.max(size, this.bytes.length * 1.5));
+    const { length } = this.bytes;
+    if (size <= length) return true;
+    const target = Math.min(ceiling, Math.max(size, length + Math.max(MIN_GROWTH, length / 8)));
     try {
-      this.memory.grow(Math.ceil((target - this.bytes.length) / PAGE));
+      this.memory.grow(Math.ceil((target - length) / PAGE));
     } catch {
       return false;
     }
@@ -65,6 +85,31 @@ export class Heap {
 
   word(address: Pointer): number {
     return this.words[address >> 2] as number;
+  }
+
+  /** Returns `count` if that many items of `size` bytes fit in the memory from `start` on. */
+  extent(start: Pointer, count: number, size: number): number {
+    if (count === 0 || (count > 0 && start >= 0 && start + count * size <= this.bytes.length)) return count;
+    throw damaged();
+  }
+
+  /** The addresses of the items of an array, which the host is about to make something of. */
+  items(first: Pointer, count: number, size: number): Pointer[] {
+    this.meter.spend(this.extent(first, count, size) * PRICE_OF_ITEM);
+    return Array.from({ length: count }, (_, index) => first + index * size);
+  }
+
+  /** For each round of a loop whose end is up to guest memory, so that the guest's time limit ends it. */
+  step(): void {
+    if (++this.#steps < STEPS_BETWEEN_CLOCKS) return;
+    this.#steps = 0;
+    this.#checkTime();
+  }
+
+  /** The pointer at `address`, in a list that may have been made into a ring. */
+  follow(address: Pointer): Pointer {
+    this.step();
+    return this.word(address);
   }
 
   setWord(address: Pointer, word: number): void {
@@ -118,13 +163,16 @@ export class Heap {
   /** A new scratch slot, which owns whatever is put in it. */
   push(): Slot {
     const slot = this.top;
-    if (slot >= this.highestTop) {
-      if (slot >= Address.scratchEnd) throw codedError(RangeError, 'ERR_OUT_OF_RANGE', 'Too many values in one call');
-      this.highestTop = slot + VALUE_SIZE;
-    }
+    if (slot >= Address.scratchEnd) throw codedError(RangeError, 'ERR_OUT_OF_RANGE', 'Too many values in one call');
     this.top = slot + VALUE_SIZE;
     this.set(slot, 0, Tag.undefined);
     return slot;
+  }
+
+  /** Hands the value in `from`, the top scratch slot, over to `to`, which holds nothing. */
+  pop(to: Slot, from: Slot): void {
+    this.set(to, this.word(from), this.tag(from));
+    this.top = from;
   }
 
   pushCopy(from: Slot): Slot {

@@ -1,6 +1,7 @@
 /** Numbers, strings, BigInts and bytes, read from and written to guest memory without loss. */
 import { isWide, readText, writeText } from '../core/code-units.ts';
-import type { Heap } from './heap.ts';
+import { Price } from '../values/prices.ts';
+import { damaged, type Heap } from './heap.ts';
 import type { Atom, Pointer, Slot } from './interface.ts';
 import {
   ArrayBufferData,
@@ -17,6 +18,8 @@ import {
 
 const float = new Float64Array(1);
 const floatWords = new Int32Array(float.buffer);
+/** The engine makes no BigInt of more than about a million bits. */
+const MAX_LIMBS = 1 << 16;
 const ELEMENT_SIZES = [1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8];
 
 export function readFloat(heap: Heap, slot: Slot): number {
@@ -37,41 +40,54 @@ export function writeNumber(heap: Heap, slot: Slot, value: number): void {
   }
 }
 
-export function readString(heap: Heap, string: Pointer): string {
+/** In bytes. */
+export function sizeOfString(heap: Heap, string: Pointer): number {
   const header = heap.word(string + Text.length);
-  return readText(heap.bytes, string + Text.characters, header & 0x7fffffff, header < 0);
+  return heap.extent(string + Text.characters, header < 0 ? (header & 0x7fffffff) * 2 : header, 1);
 }
 
-/** A rope is flattened in the guest, where its full length counts against the memory limit. */
-export function readRope(heap: Heap, slot: Slot): string {
+export function readString(heap: Heap, string: Pointer, maxLength = Infinity): string {
+  const wide = heap.word(string + Text.length) < 0;
+  const size = sizeOfString(heap, string);
+  const length = Math.min(wide ? size / 2 : size, maxLength);
+  heap.meter.spend(Price.text + (wide ? length * 2 : length));
+  return readText(heap.bytes, string + Text.characters, length, wide);
+}
+
+/** A rope as a string in a new scratch slot. It is joined in the guest, where its length counts against the limit. */
+export function flatten(heap: Heap, rope: Slot): Slot {
   const flat = heap.push();
-  heap.wasm.flatten(flat, slot);
-  const text = readString(heap, heap.word(heap.checked(flat)));
-  heap.unwind(flat);
-  return text;
+  heap.wasm.flatten(flat, rope);
+  if (heap.tag(heap.checked(flat)) !== Tag.string) throw damaged();
+  return flat;
 }
 
-export function writeString(heap: Heap, slot: Slot, text: string): void {
-  const { length } = text;
-  const wide = isWide(text);
+/** Puts a new string in `slot`, and returns where its characters go. */
+export function allocateString(heap: Heap, slot: Slot, length: number, wide: boolean): Pointer {
   const string = heap.wasm.allocateString(length, wide ? 1 : 0);
   if (string === 0) throw new RangeError('Invalid string length');
   const start = string + Text.characters;
-  const { bytes } = heap;
-  writeText(bytes, start, text, wide);
-  if (!wide) bytes[start + length] = 0;
+  heap.extent(start, length, wide ? 2 : 1);
+  if (!wide) heap.bytes[start + length] = 0;
   heap.set(slot, string, Tag.string);
+  return start;
+}
+
+export function writeString(heap: Heap, slot: Slot, text: string): void {
+  const wide = isWide(text);
+  const start = allocateString(heap, slot, text.length, wide);
+  writeText(heap.bytes, start, text, wide);
 }
 
 export const atomString = (heap: Heap, atom: Atom): Pointer =>
   heap.word(heap.word(heap.runtime + Runtime.atoms) + atom * 4);
 
 /** The text of a property key, or undefined for a symbol. */
-export function readAtom(heap: Heap, atom: Atom): string | undefined {
+export function readAtom(heap: Heap, atom: Atom, maxLength = Infinity): string | undefined {
   if (atom & INDEX_ATOM_FLAG) return String(atom & ~INDEX_ATOM_FLAG);
   const string = atomString(heap, atom);
   const isSymbol = heap.word(string + 8) >>> 30 !== 1;
-  return isSymbol ? undefined : readString(heap, string);
+  return isSymbol ? undefined : readString(heap, string, maxLength);
 }
 
 /** Runs `use` with the atom for a property name. */
@@ -86,7 +102,10 @@ export function withAtom<T>(heap: Heap, name: string, use: (atom: Atom) => T): T
 }
 
 export function readBigInt(heap: Heap, big: Pointer): bigint {
-  const count = heap.word(big + BigInteger.length);
+  const count = heap.extent(big + BigInteger.limbs, heap.word(big + BigInteger.length), 4);
+  if (count === 0 || count > MAX_LIMBS) throw damaged();
+  // It passes through hex digits, two to a byte.
+  heap.meter.spend(Price.text + count * 8);
   const limbs = new Uint32Array(heap.bytes.buffer, big + BigInteger.limbs, count);
   const digits = Array.from(limbs, (limb) => limb.toString(16).padStart(8, '0')).reverse();
   return BigInt.asIntN(count * 32, BigInt(`0x${digits.join('')}`));
@@ -115,7 +134,8 @@ export function writeBigInt(heap: Heap, slot: Slot, value: bigint): void {
 export function viewBytes(heap: Heap, slot: Slot): Uint8Array {
   const object = heap.word(slot);
   const classId = heap.classOfObject(object);
-  const window = (start: Pointer, length: number) => new Uint8Array(heap.bytes.buffer, length > 0 ? start : 0, length);
+  const window = (start: Pointer, length: number) =>
+    new Uint8Array(heap.bytes.buffer, length > 0 ? start : 0, heap.extent(start, length, 1));
   if (classId >= ClassId.firstTypedArray && classId < ClassId.dataView) {
     const elementSize = ELEMENT_SIZES[classId - ClassId.firstTypedArray] as number;
     return window(heap.word(object + JSObject.elements), heap.word(object + JSObject.elementCount) * elementSize);

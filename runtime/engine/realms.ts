@@ -25,8 +25,7 @@ export function undeclareGlobals(heap: Heap, script: GuestValue): { variables: s
   const found = { variables: [] as string[], functions: [] as string[] };
   if (heap.tag(slotOf(script)) !== Tag.bytecode) return found;
   const bytecode = heap.word(slotOf(script));
-  for (let index = 0; index < heap.word(bytecode + Outer.count); index++) {
-    const entry = outerAt(heap, bytecode, index);
+  for (const entry of heap.items(outerAt(heap, bytecode, 0), heap.word(bytecode + Outer.count), Outer.size)) {
     const flags = heap.bytes[entry] as number;
     if ((flags & OuterFlags.typeAndLexical) !== OuterFlags.declaredGlobal) continue;
     heap.bytes[entry] = (flags & ~OuterFlags.typeAndLexical) | OuterFlags.usedGlobal;
@@ -40,7 +39,7 @@ export function undeclareGlobals(heap: Heap, script: GuestValue): { variables: s
 export function isReadingVariable(heap: Heap, trap: GuestValue, name: string): boolean {
   let frame = heap.word(heap.runtime + Runtime.frame);
   while (frame !== 0 && heap.word(frame + Frame.function) !== heap.word(slotOf(trap)))
-    frame = heap.word(frame + Frame.previous);
+    frame = heap.follow(frame + Frame.previous);
   const caller = frame && heap.word(frame + Frame.previous);
   if (caller === 0 || !FUNCTION_CLASSES.includes(heap.classOf(caller + Frame.function))) return false;
   const bytecode = heap.word(heap.word(caller + Frame.function) + JSObject.payload);

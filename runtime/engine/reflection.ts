@@ -19,9 +19,8 @@ import {
   ProxyData,
   Shape,
   Tag,
-  Text,
 } from './layout.ts';
-import { atomString } from './primitives.ts';
+import { allocateString, atomString } from './primitives.ts';
 
 const CLASS_NAMES = `Primitive Object Array Error Number String Boolean Symbol Arguments Arguments Date Module
   NativeFunction Function BoundFunction NativeFunction GeneratorFunction Object RegExp ArrayBuffer SharedArrayBuffer
@@ -107,20 +106,16 @@ export class Reflection {
     const isWindow = units.buffer === heap.bytes.buffer;
     const size = isWide ? units.length & ~1 : units.length;
     const slot = heap.push();
-    const string = heap.wasm.allocateString(isWide ? size / 2 : size, Number(isWide));
-    if (string === 0) throw new RangeError('Invalid string length');
-    const start = string + Text.characters;
+    const start = allocateString(heap, slot, isWide ? size / 2 : size, isWide);
     if (isWindow) heap.bytes.copyWithin(start, byteOffset, byteOffset + size);
     else heap.bytes.set(units.subarray(0, size), start);
-    if (!isWide) heap.bytes[start + size] = 0;
-    heap.set(slot, string, Tag.string);
     return new GuestSlot(slot);
   }
 
   /** The private symbols that hardened `lib` code uses as property keys. */
   privateKeys(): GuestValue[] {
     const heap = this.#heap;
-    return Array.from({ length: heap.word(Address.firstStoredAtom) - PREDEFINED_ATOMS }, (_, index) => {
+    return heap.items(0, heap.word(Address.firstStoredAtom) - PREDEFINED_ATOMS, 1).map((index) => {
       const slot = heap.push();
       const symbol = atomString(heap, PREDEFINED_ATOMS + index);
       heap.retain(symbol);
@@ -132,7 +127,7 @@ export class Reflection {
   #records(map: Pointer, after: Pointer, limit: number): GuestValue[] {
     const heap = this.#heap;
     const head = map + MapData.records;
-    const next = (link: Pointer) => heap.word(link + 4);
+    const next = (link: Pointer) => heap.follow(link + 4);
     const entries: GuestValue[] = [];
     for (
       let link = next(after ? after + MapRecord.link : head);

@@ -269,7 +269,6 @@ export class Compiler {
   /** The items of one of a module's arrays, each of which is followed by its length. */
   #entries(module: GuestValue, list: number, size: number): Pointer[] {
     const field = this.#module(module) + list;
-    const first = this.#heap.word(field);
-    return Array.from({ length: this.#heap.word(field + 4) }, (_, index) => first + index * size);
+    return this.#heap.items(this.#heap.word(field), this.#heap.word(field + 4), size);
   }
 }

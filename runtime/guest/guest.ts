@@ -4,7 +4,6 @@ import { bindings, ops } from '../../builtins/registry.ts';
 import type { CompileCache } from '../code/compile-cache.ts';
 import type { Library } from '../code/library.ts';
 import { Budget, type Supervisor } from '../core/budget.ts';
-import type { References } from '../core/clone.ts';
 import { asHalt, codedError, Halt } from '../core/errors.ts';
 import { type Limits, MB } from '../core/limits.ts';
 import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
@@ -19,6 +18,7 @@ import type { Grants } from '../policy/grants.ts';
 import type { Lookup } from '../policy/network.ts';
 import type { CtrlC } from '../process/ctrl-c.ts';
 import type { Stdio } from '../process/stdio.ts';
+import type { References } from '../values/references.ts';
 import type { FileSystemConfig, SavedFiles } from '../vfs/config.ts';
 import { FileSystem } from '../vfs/file-system.ts';
 import { queueEvent, startRequest } from './requests.ts';
@@ -87,7 +87,6 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;
-  copiedBytes = 0;
   readonly #options: GuestOptions;
   readonly #states = new Map<unknown, unknown>();
   readonly #isTimed: boolean;
@@ -133,6 +132,14 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
 
   get references(): References {
     return this.state(createBridge).functions;
+  }
+
+  get localReferences(): References {
+    return this.references;
+  }
+
+  get copiedBytes(): number {
+    return this.engine.argumentPrice;
   }
 
   /** Lets the guest run. If it has ended, or ends now, the result is undefined and `onEnd` says why. */
@@ -261,7 +268,6 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   lookUp(id: number): Op<Env> {
-    this.copiedBytes = 0;
     return ops[id] as Op<Env>;
   }
 
@@ -282,10 +288,9 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     if (this.#isTimed) this.budget.checkTime();
   }
 
-  checkCopy(bytes: number): void {
-    this.copiedBytes = bytes;
+  checkCopy(price: number, packedBytes = 0): void {
     this.checkTime();
-    if (bytes > this.budget.limits.memoryMb * MB) this.budget.exceed('memoryMb');
+    this.budget.requireCopy(price, packedBytes);
   }
 
   interrupted(): boolean {

@@ -27,7 +27,7 @@ export function queueEvent(env: Env, id: number, details: unknown[]): void {
 
 export function startRequest(env: Env, op: Op<Env>, args: unknown[], request: number): void {
   if (!isCopied(op.result) || !op.args.every(isCopied)) throw noAsyncForm();
-  const argumentBytes = weigh(args);
+  const argumentBytes = env.copiedBytes + QUEUED_VALUE_BYTES;
   env.budget.charge(argumentBytes);
   const post = env.loop.beginRequest();
   const complete = (error: unknown, result?: unknown) => {

@@ -6,11 +6,12 @@
  * In C: each export is a line or two around one function of QuickJS.
  */
 import { Address, ClassId, PREDEFINED_ATOMS, Runtime } from '../../../runtime/engine/layout.ts';
+import { INITIAL_PAGES } from '../../../runtime/engine/pages.ts';
 import { SP, UNDEFINED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
 const IMPORTS = `
-  (import "host" "memory" (memory $memory 256 32768))
+  (import "host" "memory" (memory $memory ${INITIAL_PAGES} 32768))
   (import "host" "call" (func $host.call (param i32 i32 i32 i32)))
   (import "host" "checkTime" (func $host.checkTime))
   (import "host" "outOfMemory" (func $host.outOfMemory (param i32)))

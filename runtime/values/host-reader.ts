@@ -1,0 +1,118 @@
+import type { Builder } from './builder.ts';
+import { describe, type Head, type Kind, Kinds, priceOfSpecial } from './kinds.ts';
+import { Layouts } from './layouts.ts';
+import { isBuffer, isDenseArray, isPlainObject, isPrimitive, MAX_DEPTH, tagOf } from './objects.ts';
+import { type Meter, Price, priceOfPrimitive } from './prices.ts';
+import type { References } from './references.ts';
+import { notCloneable, tooDeep } from './refusals.ts';
+
+/** A call wraps its values in a few levels of its own. */
+const DEPTH_ALLOWED = MAX_DEPTH + 4;
+
+/** Walks a value of the host's for a builder. */
+export class HostReader<T> {
+  readonly #builder: Builder<T>;
+  readonly #references: References;
+  readonly #meter: Meter;
+  readonly #marks = new Map<object, T>();
+  readonly #layouts = new Layouts();
+
+  constructor(builder: Builder<T>, references: References, meter: Meter) {
+    this.#builder = builder;
+    this.#references = references;
+    this.#meter = meter;
+  }
+
+  /** `holder` is the object that the value is a property of, which a function keeps as its `this`. */
+  read(value: unknown, holder?: object, depth = 0): T {
+    if (isPrimitive(value)) {
+      this.#meter.spend(priceOfPrimitive(value));
+      return this.#builder.primitive(value);
+    }
+    if (typeof value === 'symbol') throw notCloneable('A symbol');
+    const object = value as object;
+    const mark = this.#marks.get(object);
+    if (mark !== undefined) return this.#builder.again(mark);
+    if (depth > DEPTH_ALLOWED) throw tooDeep();
+    if (isDenseArray(object)) return this.#readList(object, depth + 1);
+    if (Object.getPrototypeOf(object) === Object.prototype)
+      return this.#readFields(object as Record<string, unknown>, Object.keys(object), depth + 1);
+    return this.#readOther(object, holder, depth + 1);
+  }
+
+  #remember(object: object, built: T): T {
+    this.#marks.set(object, this.#builder.mark(built));
+    return built;
+  }
+
+  #readList(items: unknown[], depth: number): T {
+    const builder = this.#builder;
+    const { length } = items;
+    this.#meter.spend(Price.list + length * Price.item);
+    const list = this.#remember(items, builder.list(length));
+    for (let index = 0; index < length; index++)
+      builder.putItem(list, index, this.read(items[index], undefined, depth));
+    return list;
+  }
+
+  #readFields(source: Record<string, unknown>, keys: string[], depth: number): T {
+    const builder = this.#builder;
+    const layout = this.#layouts.find(keys);
+    if (layout === undefined) {
+      const entries = keys.flatMap((key) => [key, source[key]]);
+      return this.#readSpecial(source, Kinds.Object, [], entries, depth);
+    }
+    this.#meter.spend(layout.priceNext());
+    const record = this.#remember(source, builder.record(layout));
+    for (let index = 0; index < keys.length; index++) {
+      builder.putField(record, layout, index, this.read(source[keys[index] as string], source, depth));
+    }
+    return record;
+  }
+
+  #readOther(object: object, holder: object | undefined, depth: number): T {
+    const adopted = this.#builder.adopt?.(object);
+    if (adopted !== undefined) return adopted;
+    // Only a Buffer's own bytes cross, because the memory around them belongs to other Buffers.
+    if (isBuffer(object)) return this.#readBytes(object, object, true);
+    if (typeof object !== 'function' && !Array.isArray(object)) {
+      if (isPlainObject(object)) return this.#readInstance(object, depth);
+      if (tagOf(object) === 'ArrayBuffer') return this.#readBytes(object, new Uint8Array(object as ArrayBuffer), false);
+    }
+    const [kind, head, parts = []] = describe(object, holder, this.#references);
+    return this.#readSpecial(object, kind, head, parts, depth);
+  }
+
+  #readInstance(instance: Record<string, unknown>, depth: number): T {
+    return this.#readFields(instance, Object.keys(instance), depth);
+  }
+
+  #readBytes(object: object, bytes: Uint8Array, asBuffer: boolean): T {
+    this.#meter.spend(Price.bytes + bytes.length);
+    return this.#remember(object, this.#builder.bytes(bytes, asBuffer));
+  }
+
+  #readSpecial(object: object, kind: Kind, head: Head, items: unknown[], depth: number): T {
+    const builder = this.#builder;
+    const count = items.length;
+    this.#meter.spend(
+      head.reduce<number>((sum, part) => sum + priceOfPrimitive(part), priceOfSpecial(kind, head, count)),
+    );
+    const base = kind === Kinds.View ? () => this.#readBufferOf(object as ArrayBufferView) : undefined;
+    const target = builder.special(kind, head, count, base);
+    // One function is a different reference for each holder.
+    if (kind !== Kinds.Function) this.#remember(object, target);
+    if (count === 0) return target;
+    const holder = kind === Kinds.Object ? object : undefined;
+    const parts = builder.openParts(target, kind, count);
+    for (let index = 0; index < count; index++)
+      builder.putPart(parts, kind, index, this.read(items[index], holder, depth));
+    builder.closeParts(target, kind, parts);
+    return target;
+  }
+
+  #readBufferOf({ buffer }: ArrayBufferView): T {
+    if (tagOf(buffer) !== 'ArrayBuffer') throw notCloneable(`#<${tagOf(buffer)}>`);
+    return this.read(buffer);
+  }
+}

@@ -1,0 +1,183 @@
+/**
+ * All that can cross besides primitives, bytes, lists and records. Each such object is a kind, a head of primitives from
+ * which an empty one can be made, and parts that may refer back to it. `lib/internal/clone.js` is the guest's half.
+ * A kind that crosses by reference has its number in its head.
+ */
+import { textOf } from '../core/errors.ts';
+import { type AnyFunction, mayBeIndex, type Primitive, setOwn, tagOf } from './objects.ts';
+import { Price, priceOfPattern } from './prices.ts';
+import type { References } from './references.ts';
+import { notCloneable } from './refusals.ts';
+
+/** A guest may have written it, so nothing in it is trusted to have the right type. */
+export type Head = readonly Primitive[];
+
+/** An object that is being filled on the host. */
+export interface Filling {
+  readonly target: object;
+  /** The part before this one. */
+  key: unknown;
+  isSparse: boolean;
+}
+
+export interface Kind {
+  readonly name: string;
+  readonly headLength: number;
+  /** Of an empty one on the host, without the strings of its head. */
+  price(head: Head): number;
+  make(head: Head, count: number, references: References, base: unknown): object;
+  /** Its parts are keys and values in turn, or members. With neither it has none. */
+  putEntry?(filling: Filling, value: unknown): void;
+  putMember?(target: object, member: unknown): void;
+}
+
+const VIEW_TYPE = /^(DataView|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
+const ERROR_TYPE = /^(Eval|Range|Reference|Syntax|Type|URI)Error$/;
+const LAST_INDEX = 2 ** 32 - 2;
+
+/** V8 gives `{ 1000: 1 }` 12 KB of holes, unless the object has once had an index so high that it keeps a hash table. */
+function makeSparse<T extends object>(target: T): T {
+  Reflect.set(target, LAST_INDEX, 0);
+  Reflect.deleteProperty(target, LAST_INDEX);
+  return target;
+}
+
+function keyOf({ key }: Filling): string {
+  if (typeof key !== 'string') throw notCloneable('A key that is no string');
+  return key;
+}
+
+function putField(filling: Filling, value: unknown, enumerable = true): void {
+  const { target } = filling;
+  const key = keyOf(filling);
+  if (!filling.isSparse && mayBeIndex(key)) {
+    filling.isSparse = true;
+    makeSparse(target);
+  }
+  if (!enumerable || key in target) setOwn(target, key, value, enumerable);
+  else (target as Record<string, unknown>)[key] = value;
+}
+
+function makeArray([length]: Head, count: number): unknown[] {
+  const size = Number(length) >>> 0;
+  // The entries have paid for that many slots.
+  if (size <= count) return new Array(size);
+  return Object.assign(makeSparse([]), { length: size });
+}
+
+function putElement(filling: Filling, value: unknown): void {
+  const array = filling.target as unknown[];
+  const key = keyOf(filling);
+  const index = Number(key) >>> 0;
+  if (index > LAST_INDEX || String(index) !== key) setOwn(array, key, value);
+  else if (index < array.length) array[index] = value;
+  else throw notCloneable('An array with an item past its end');
+}
+
+function makeView([type, offset, byteLength]: Head, _count: number, _references: References, buffer: unknown): object {
+  const View = VIEW_TYPE.test(String(type)) ? Reflect.get(globalThis, String(type)) : undefined;
+  if (View === undefined || !(buffer instanceof ArrayBuffer)) throw notCloneable(`#<${String(type).slice(0, 64)}>`);
+  return new View(buffer, Number(offset), Number(byteLength) / (View.BYTES_PER_ELEMENT ?? 1));
+}
+
+function makeError(head: Head): Error {
+  const [name, message] = [String(head[0]), String(head[1])];
+  const Class: ErrorConstructor = ERROR_TYPE.test(name) ? Reflect.get(globalThis, name) : Error;
+  const error = name === 'AggregateError' ? new AggregateError([], message) : new Class(message);
+  if (error.name !== name) setOwn(error, 'name', name, false);
+  setOwn(error, 'stack', head[2], false);
+  return error;
+}
+
+const kind = (name: string, headLength: number, price: number | Kind['price'], make: Kind['make'], put = {}): Kind => ({
+  name,
+  headLength,
+  price: typeof price === 'number' ? () => price : price,
+  make,
+  putEntry: undefined as never,
+  putMember: undefined as never,
+  ...put,
+});
+const entries = (putEntry: NonNullable<Kind['putEntry']>) => ({ putEntry });
+
+export const Kinds = {
+  Object: kind('Object', 0, 256, () => ({}), entries(putField)),
+  /** One with holes or names. */
+  Array: kind('Array', 1, 256, makeArray, entries(putElement)),
+  Map: kind(
+    'Map',
+    0,
+    256,
+    () => new Map(),
+    entries(({ target, key }, value) => (target as Map<unknown, unknown>).set(key, value)),
+  ),
+  Set: kind('Set', 0, 256, () => new Set(), { putMember: (set: Set<unknown>, member: unknown) => set.add(member) }),
+  Error: kind(
+    'Error',
+    3,
+    1536,
+    makeError,
+    entries((filling, value) => putField(filling, value, filling.key !== 'cause' && filling.key !== 'errors')),
+  ),
+  Date: kind('Date', 1, 128, ([time]) => new Date(Number(time))),
+  RegExp: kind(
+    'RegExp',
+    2,
+    ([source, flags]) => 256 + priceOfPattern(String(source), String(flags)),
+    ([source, flags]) => new RegExp(String(source), String(flags)),
+  ),
+  Boxed: kind('Boxed', 1, 64, ([value]) => Object(value)),
+  /** A typed array or DataView. Its buffer follows its head. */
+  View: kind('View', 3, 128, makeView),
+  Function: kind('Function', 2, 1024, ([id, name], _count, references) =>
+    references.fromReference(Number(id), String(name)),
+  ),
+} as const;
+
+/** Packed values know a kind by its place here. */
+export const KIND_LIST: readonly Kind[] = Object.values(Kinds);
+
+export const kindNamed = (name: string): Kind | undefined => KIND_LIST.find((kind) => kind.name === name);
+
+export const priceOfSpecial = (kind: Kind, head: Head, count: number): number =>
+  kind.price(head) + (kind.putMember ? count : count / 2) * Price.entry;
+
+export type Description = [kind: Kind, head: Head, parts?: unknown[]];
+
+function describeError(error: Error & { code?: unknown }): Description {
+  // Its stack and its other fields hold the host's paths, requests and credentials.
+  const fields: unknown[] = error.code === undefined ? [] : ['code', error.code];
+  for (const key of ['cause', 'errors'] as const) {
+    if (Object.hasOwn(error, key)) fields.push(key, (error as AggregateError)[key]);
+  }
+  return [Kinds.Error, [textOf(error.name), textOf(error.message), undefined], fields];
+}
+
+/** For a host object that is no list, record or bytes. */
+export function describe(value: object, holder: unknown, references: References): Description {
+  if (typeof value === 'function') {
+    const name = textOf(value.name);
+    return [Kinds.Function, [references.toReference(value as AnyFunction, holder), name]];
+  }
+  if (Array.isArray(value)) return [Kinds.Array, [value.length], Object.entries(value).flat()];
+  const tag = tagOf(value);
+  if (ArrayBuffer.isView(value)) return [Kinds.View, [tag, value.byteOffset, value.byteLength]];
+  if (tag === 'Error' || value instanceof Error) return describeError(value as Error);
+  switch (tag) {
+    case 'Date':
+      return [Kinds.Date, [(value as Date).getTime()]];
+    case 'RegExp':
+      return [Kinds.RegExp, [(value as RegExp).source, (value as RegExp).flags]];
+    case 'Map':
+      return [Kinds.Map, [], [...(value as Map<unknown, unknown>)].flat()];
+    case 'Set':
+      return [Kinds.Set, [], [...(value as Set<unknown>)]];
+    case 'Number':
+    case 'String':
+    case 'Boolean':
+    case 'BigInt':
+      return [Kinds.Boxed, [value.valueOf() as unknown as Primitive]];
+    default:
+      throw notCloneable(`#<${tag}>`);
+  }
+}

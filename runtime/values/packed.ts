@@ -1,0 +1,88 @@
+/** Values on their way between threads. They are bytes, because a waiting guest can only be answered in shared memory. */
+import type { Builder } from './builder.ts';
+import { HostBuilder } from './host-builder.ts';
+import { HostReader } from './host-reader.ts';
+import { isPrimitive, type Primitive } from './objects.ts';
+import { PackedBuilder } from './packed-builder.ts';
+import { Header } from './packed-format.ts';
+import { PackedReader } from './packed-reader.ts';
+import { Meter, priceOfPrimitive } from './prices.ts';
+import { NO_REFERENCES, type References } from './references.ts';
+import { tooLarge } from './refusals.ts';
+
+export { unpackInSlices } from './slices.ts';
+
+/** A primitive travels as it is, and so does a list of arguments that are all primitives. */
+export type Packed = Uint8Array | Primitive | Primitive[];
+
+/** Small enough that even keys that all have one hash take only a few milliseconds. */
+const QUICK_PRICE = 1 << 18;
+
+function refuseAbove(maxPrice: number, price: number): void {
+  if (price > maxPrice) throw tooLarge('A value that would pass the memory limit');
+}
+
+/** Throws as soon as the price passes `maxPrice`. */
+export function encode(value: unknown, references: References, maxPrice = Infinity): Uint8Array<ArrayBuffer> {
+  const builder = new PackedBuilder();
+  const meter = new Meter((spent) => refuseAbove(maxPrice, spent));
+  new HostReader(builder, references, meter).read(value);
+  return builder.finish(meter.spent);
+}
+
+export function pack(value: unknown, references: References, maxPrice = Infinity): Packed {
+  if (!isPrimitive(value)) return encode(value, references, maxPrice);
+  refuseAbove(maxPrice, priceOfPrimitive(value));
+  return value;
+}
+
+export function packList(args: unknown[], references: References, maxPrice = Infinity): Packed {
+  if (!args.every(isPrimitive)) return encode(args, references, maxPrice);
+  refuseAbove(maxPrice, priceOfPacked(args));
+  return args;
+}
+
+export const unpack = (packed: Packed, references: References): unknown =>
+  packed instanceof Uint8Array ? new PackedReader(packed, new HostBuilder(references)).readAll() : packed;
+
+/** What it costs the host to hold, packed or unpacked. */
+export function priceOfPacked(packed: Packed): number {
+  if (packed instanceof Uint8Array)
+    return new DataView(packed.buffer, packed.byteOffset).getFloat64(Header.price, true);
+  if (!Array.isArray(packed)) return priceOfPrimitive(packed);
+  return packed.reduce<number>((sum, item) => sum + priceOfPrimitive(item), 0);
+}
+
+/** Whether `unpack` is sure to be brief. If not, and the thread has others to serve, use `unpackInSlices`. */
+export const isQuick = (packed: Packed): boolean =>
+  !(packed instanceof Uint8Array) || priceOfPacked(packed) <= QUICK_PRICE;
+
+const nothing = (): null => null;
+const NO_BUILDER: Builder<null> = {
+  primitive: nothing,
+  units: nothing,
+  bytes: nothing,
+  list: nothing,
+  putItem: nothing,
+  record: nothing,
+  putField: nothing,
+  special: (_kind, _head, _count, base) => base?.() ?? null,
+  openParts: nothing,
+  putPart: nothing,
+  closeParts: nothing,
+  mark: nothing,
+  again: nothing,
+};
+const UNCOUNTED: References = { ...NO_REFERENCES, toReference: () => 0 };
+
+/** The price of a host value, or of as much of it as passes `maxPrice` or comes before something that cannot cross. */
+export function priceOf(value: unknown, maxPrice = Infinity): number {
+  if (isPrimitive(value)) return priceOfPrimitive(value);
+  const meter = new Meter((spent) => refuseAbove(maxPrice, spent));
+  try {
+    new HostReader(NO_BUILDER, UNCOUNTED, meter).read(value);
+  } catch {
+    // The copy itself will report it.
+  }
+  return meter.spent;
+}
