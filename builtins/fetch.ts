@@ -31,6 +31,7 @@ function headersToSend(given: string[][]): HopRequest['headers'] {
   return given.flatMap(([name = '', value = '']) => {
     if (REFUSED_HEADER.test(name)) throw hopFailure('InvalidArgumentError', `invalid ${name.toLowerCase()} header`);
     if (name.toLowerCase() === 'expect') throw hopFailure('NotSupportedError', 'expect header not supported');
+    if (/^connection:close$/i.test(`${name}:${value}`)) return [['connection', 'close']];
     return RESERVED_HEADER.test(name) ? [] : [[name, value]];
   });
 }

@@ -51,9 +51,14 @@ const crypto = {
 for (const [id, names] of Object.entries(LAZY_EXPORTS)) {
   for (const name of names) defineLazy(crypto, name, () => require(id)[name]);
 }
-defineLazy(crypto, 'constants', () => {
-  const constants = require('internal/constants').crypto;
-  return Object.assign(constants, { defaultCipherList: constants.defaultCoreCipherList });
+Object.defineProperty(crypto, 'constants', {
+  enumerable: true,
+  get() {
+    /** @type {Record<string, unknown>} */
+    const constants = require('internal/constants').crypto;
+    constants.defaultCipherList ??= constants.defaultCoreCipherList;
+    return constants;
+  },
 });
 defineLazy(crypto, 'webcrypto', () => require('internal/webcrypto/crypto').crypto);
 defineLazy(crypto, 'subtle', () => require('internal/webcrypto/crypto').crypto.subtle);

@@ -70,7 +70,7 @@ defineLazy(fs, 'Dir', () => require('internal/fs/dir').Dir);
 for (const name of ['ReadStream', 'FileReadStream']) defineLazy(fs, name, () => streams().ReadStream);
 for (const name of ['WriteStream', 'FileWriteStream']) defineLazy(fs, name, () => streams().WriteStream);
 defineLazy(fs, 'Utf8Stream', () => require('internal/fs/utf8_stream').Utf8Stream);
-defineLazy(fs, 'constants', () => require('internal/constants').fs);
+Object.defineProperty(fs, 'constants', { get: () => require('internal/constants').fs, enumerable: true });
 Object.defineProperty(fs, 'promises', { get: () => require('fs/promises'), enumerable: true, configurable: true });
 
 let hasWarnedOfAccessModes = false;

@@ -22,6 +22,7 @@ const FIXED = new Map([
   ['unexpected end of string', INVALID_TOKEN],
   ['unexpected end of comment', INVALID_TOKEN],
   ['invalid number literal', INVALID_TOKEN],
+  ['invalid first character of private name', INVALID_TOKEN],
   ['unexpected end of regexp', 'Invalid regular expression: missing /'],
   ['unexpected line terminator in regexp', 'Invalid regular expression: missing /'],
   ['invalid assignment left-hand side', 'Invalid left-hand side in assignment'],

@@ -4,7 +4,7 @@ const { BAD_PORTS } = require('internal/fetch/bad_ports');
 const { Body } = require('internal/fetch/body');
 const { receivedHeaders } = require('internal/fetch/headers');
 const { Hop } = require('internal/fetch/hop');
-const { Request, stateOf } = require('internal/fetch/request');
+const { REFERRER_POLICIES, Request, stateOf } = require('internal/fetch/request');
 const { NULL_BODY_STATUSES, REDIRECT_STATUSES, responseWith } = require('internal/fetch/response');
 const { URL } = require('url');
 
@@ -58,8 +58,8 @@ function addOptionHeaders(request) {
   else headers.delete('referer');
 }
 
-/** Turns `request` into its next hop. @param {any} request @param {number} status @param {string} target */
-function redirect(request, status, target) {
+/** Turns `request` into its next hop. @param {any} request @param {number} status @param {string} target @param {string | null} policies */
+function redirect(request, status, target, policies) {
   // Header values are bytes, and servers put UTF-8 in this one.
   const text = require('buffer').Buffer.from(target, 'latin1').toString();
   const location = attempt(() => new URL(text, request.location));
@@ -72,7 +72,14 @@ function redirect(request, status, target) {
     Object.assign(request, { method: 'GET', body: null });
     for (const name of BODY_HEADERS) headers.delete(name);
   }
-  if (location.origin !== request.location.origin) for (const name of CREDENTIAL_HEADERS) headers.delete(name);
+  if (location.origin !== request.location.origin) {
+    if (request.mode === 'same-origin') throw failed('request mode cannot be "same-origin"');
+    for (const name of CREDENTIAL_HEADERS) headers.delete(name);
+    request.hasLeftOrigin = true;
+  }
+  const named = policies?.split(',').map((each) => each.trim());
+  request.referrerPolicy =
+    named?.findLast((each) => each !== '' && REFERRER_POLICIES.includes(each)) ?? request.referrerPolicy;
   request.location = location;
 }
 
@@ -99,6 +106,10 @@ async function fetchFromNetwork(request) {
     const hop = attempt(() => new Hop(request));
     const { status, statusText, headers: raw, isEncoded } = await hop.head();
     const headers = receivedHeaders(raw);
+    if (status === 407) {
+      hop.cancel();
+      throw failed('');
+    }
     const isRedirect = request.redirect !== 'manual' && REDIRECT_STATUSES.includes(status);
     const target = isRedirect ? headers.get('location') : null;
     const isFinal = !isRedirect || (target === null && request.redirect === 'follow');
@@ -110,7 +121,7 @@ async function fetchFromNetwork(request) {
     }
     if (request.redirect === 'error') throw failed('unexpected redirect');
     if (redirects === MAX_REDIRECTS) throw failed('redirect count exceeded');
-    redirect(request, status, /** @type {string} */ (target));
+    redirect(request, status, /** @type {string} */ (target), headers.get('referrer-policy'));
   }
 }
 
@@ -131,15 +142,31 @@ async function verified(body, integrity) {
   return body && new Body({ content });
 }
 
+let hasWarnedOfPatch = false;
+
+/** The standard makes every other common method upper case. */
+function warnOfLowerCasePatch() {
+  if (hasWarnedOfPatch) return;
+  hasWarnedOfPatch = true;
+  const message =
+    'Using `patch` is highly likely to result in a `405 Method Not Allowed`. `PATCH` is much more likely to succeed.';
+  process.emitWarning(message, { code: 'UNDICI-FETCH-patch' });
+}
+
 /** @param {any} input @param {any} [init] */
 async function fetch(input, init = undefined) {
   const request = stateOf(new Request(input, init));
+  if (request.method === 'patch') warnOfLowerCasePatch();
   if (request.followed?.aborted) throw request.followed.reason;
   const answer = isHttp(request.location)
     ? await fetchFromNetwork(request)
     : attempt(() => require('internal/fetch/local_urls').answerLocally(withoutFragment(request.location), request));
   if (request.integrity) answer.body = await verified(answer.body, request.integrity);
-  return responseWith({ ...answer, type: 'basic', url: withoutFragment(request.location) });
+  return responseWith({
+    ...answer,
+    type: request.hasLeftOrigin ? 'cors' : 'basic',
+    url: withoutFragment(request.location),
+  });
 }
 
 module.exports = { fetch };

@@ -168,4 +168,4 @@ defineInterface(Request, [
   ...['redirect', 'integrity', 'keepalive', 'isReloadNavigation', 'isHistoryNavigation', 'signal'],
 ]);
 
-module.exports = { Request, parseUrl, stateOf };
+module.exports = { REFERRER_POLICIES: CHOICES.referrerPolicy, Request, parseUrl, stateOf };

@@ -26,6 +26,12 @@ const call = (op, args, finish) => ({ op, args, finish });
 /** A plan that does nothing, but takes a turn of the loop like any other. @param {unknown} [value] */
 const result = (value) => call(binding.cwd, [], () => value);
 
+/** For what takes Node several turns of the loop, so that an immediate comes first. @param {Plan} plan @returns {Fork} */
+const answeringLate = (plan) => ({
+  now: () => runSync(plan),
+  later: (done) => start(plan, (error, value) => (error ? done(error) : start(result(value), done))),
+});
+
 /** Whether the plan is being carried out synchronously. @type {Fork} */
 const IS_SYNC = { now: () => true, later: (done) => done(null, false) };
 
@@ -146,6 +152,7 @@ function callbackForm(describe, name) {
 
 module.exports = {
   IS_SYNC,
+  answeringLate,
   call,
   callbackForm,
   promiseForm,

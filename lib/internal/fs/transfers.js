@@ -1,7 +1,7 @@
 // The operations that move bytes. Each returns a plan: see `plan.js`.
 
 const { checkAborted, isUtf8, toDescriptor, toFile, toFlags, toMode, toOptions } = require('internal/fs/arguments');
-const { call, result, runSync, start } = require('internal/fs/plan');
+const { answeringLate, call, result, runSync, start } = require('internal/fs/plan');
 const {
   validateBoolean,
   validateBuffer,
@@ -175,7 +175,9 @@ function readFile(path, options = undefined) {
   const { encoding, flag, signal } = toOptions(options);
   const file = toFile(path);
   const flags = toFlags(flag);
-  const plan = isUtf8(encoding) ? call(binding.readFile, [file, flags, true]) : readBytes(file, flags, encoding);
+  const plan = answeringLate(
+    isUtf8(encoding) ? call(binding.readFile, [file, flags, true]) : readBytes(file, flags, encoding),
+  );
   return signal === undefined ? plan : unlessAborted(plan, signal);
 }
 
@@ -248,7 +250,7 @@ const writingBy =
     const flags = toFlags(flag || defaultFlag);
     const mode = toMode(givenMode, 0o666);
     if (iterate === undefined && !flush) {
-      const plan = call(binding.writeFile, [file, content, flags, mode]);
+      const plan = answeringLate(call(binding.writeFile, [file, content, flags, mode]));
       return signal === undefined ? plan : unlessAborted(plan, signal);
     }
     const chunks = iterate === undefined ? [data].values() : Reflect.apply(iterate, data, []);

@@ -1,228 +1,174 @@
-// A pool of connections. `requests`, `sockets` and `freeSockets` are public, keyed by `getName`, with no empty lists.
+// `http.Agent`. Packages subclass it and read its lists, so each step of the pool goes through a public member.
 
 const EventEmitter = require('events');
 const { callable } = require('internal/callable_class');
 const { unsupported } = require('internal/errors');
+const { enrol, leaveOnIdleError, lend, takeBack, takeIdle } = require('internal/http/pooled_socket');
+const { countOn, shelve, unshelve } = require('internal/http/shelves');
 const { isIP } = require('internal/net/ip');
 const { validateNumber, validateOneOf, validateString } = require('internal/validators');
 
-/** The options with which a waiting request is to get its connection. */
-const kConnectOptions = Symbol('connectOptions');
+/**
+ * @typedef {Agent} Pool
+ * @typedef {InstanceType<typeof import('internal/net/socket').Socket> & { _httpMessage: Request | null }} Socket
+ * @typedef {{ timeout?: number, shouldKeepAlive: boolean, reusedSocket: boolean, res?: { headers: Record<string, string> },
+ *   getHeader(name: string): unknown, onSocket(socket?: Socket, error?: Error): void }} Request
+ * @typedef {{ host?: string, port?: number, localAddress?: string, family?: number, socketPath?: string,
+ *   servername?: string, timeout?: number, [option: string]: unknown }} Target where and how to connect
+ * @typedef {(error: Error | null, socket?: Socket) => void} Connected
+ */
 
-/** @param {Record<string, any[]>} lists @param {string} name @param {unknown} item */
-function addTo(lists, name, item) {
-  lists[name] ??= [];
-  lists[name].push(item);
-}
+/** Where each request that waits for room is going. @type {WeakMap<Request, Target>} */
+const destinations = new WeakMap();
 
-/** @param {Record<string, any[]>} lists @param {string} name @param {unknown} item */
-function removeFrom(lists, name, item) {
-  const index = lists[name]?.indexOf(item) ?? -1;
-  if (index < 0) return;
-  lists[name].splice(index, 1);
-  if (lists[name].length === 0) delete lists[name];
-}
-
-/** @param {any} agent @param {any} request @param {any} given */
-function connectOptions(agent, request, given) {
-  const options = { __proto__: null, ...given, ...agent.options };
-  if (options.socketPath) options.path = options.socketPath;
-  if (options.servername || options.servername === '') return options;
+/** The name that TLS asks for is the one in the `Host` header, and never an address. @param {Request} request @param {string} [host] */
+function serverNameOf(request, host) {
   const header = request.getHeader('host');
   if (header) validateString(header, 'options.headers.host');
-  const host = header ? (/^\[(.*)\]/.exec(header)?.[1] ?? header.split(':')[0]) : options.host;
-  options.servername = isIP(host) ? '' : host;
-  return options;
+  const name = header ? `${header}`.replace(/^\[(.*)\].*|:.*/s, '$1') : host;
+  return isIP(name) ? '' : name;
 }
 
-/** @param {any} agent @param {any} request @param {any} socket */
-function assign(agent, request, socket) {
-  request.onSocket(socket);
-  if (request.timeout !== undefined && request.timeout !== (agent.options.timeout || 0))
-    socket.setTimeout(request.timeout);
+/** The agent's options win over the request's. @param {Pool} pool @param {Request} request @param {Target} asked */
+function targetOf(pool, request, asked) {
+  /** @type {Target} */
+  const target = { __proto__: null, ...asked, ...pool.options };
+  target.path = target.socketPath || target.path;
+  target.servername ??= serverNameOf(request, target.host);
+  return target;
 }
 
-/** @this {any} */
-function dropIdleSocket() {
-  this.destroy();
-  this.emit('agentRemove');
-}
-
-/** @param {any} agent @param {any} socket @param {any} options */
-function watch(agent, socket, options) {
-  const forget = () => {
-    agent.totalSocketCount--;
-    agent.removeSocket(socket, options);
-  };
-  const listeners = Object.entries({
-    free: () => agent.emit('free', socket, options),
-    close: forget,
-    timeout: () => Object.values(agent.freeSockets).some((list) => list.includes(socket)) && socket.destroy(),
-    agentRemove() {
-      forget();
-      for (const [event, listener] of listeners) socket.removeListener(event, listener);
-    },
-  });
-  for (const [event, listener] of listeners) socket.on(event, listener);
-}
-
-/** Passes a socket to a waiting request, or keeps it, or closes it. @this {any} @param {any} socket @param {any} options */
-function onFree(socket, options) {
-  if (!socket.writable) return socket.destroy();
-  const name = this.getName(options);
-  const waiting = this.requests[name]?.[0];
-  if (waiting) {
-    removeFrom(this.requests, name, waiting);
-    return assign(this, waiting, socket);
-  }
-  const freeCount = this.freeSockets[name]?.length ?? 0;
-  const hasRoom =
-    this.totalSocketCount <= this.maxTotalSockets &&
-    freeCount + (this.sockets[name]?.length ?? 0) <= this.maxSockets &&
-    freeCount < this.maxFreeSockets;
-  if (!this.keepAlive || !socket._httpMessage?.shouldKeepAlive || !hasRoom || !this.keepSocketAlive(socket)) {
-    return socket.destroy();
-  }
-  socket._httpMessage = null;
-  this.removeSocket(socket, options);
-  socket.once('error', dropIdleSocket);
-  addTo(this.freeSockets, name, socket);
+/** How long the server says that it keeps an idle connection. @param {Socket} socket */
+function announcedIdleMs(socket) {
+  const seconds = socket._httpMessage?.res?.headers['keep-alive']?.match(/^timeout=(\d+)/)?.[1];
+  return Number(seconds ?? Infinity) * 1000;
 }
 
 class Agent extends EventEmitter {
   static defaultMaxSockets = Infinity;
 
-  /** @param {any} [given] */
+  /** @param {Record<string, unknown>} [given] */
   constructor(given) {
     super(undefined);
-    // A request's `path` is not the path of a socket.
-    const options = { __proto__: null, ...given, noDelay: given?.noDelay ?? true, path: null };
-    if (options.proxyEnv) throw unsupported('The proxyEnv option of http.Agent');
-    this.options = options;
-    this.defaultPort = options.defaultPort || 80;
-    this.protocol = options.protocol || 'http:';
-    /** @type {Record<string, any[]>} */
-    this.requests = Object.create(null);
-    /** @type {Record<string, any[]>} */
-    this.sockets = Object.create(null);
-    /** @type {Record<string, any[]>} */
-    this.freeSockets = Object.create(null);
-    this.keepAliveMsecs = options.keepAliveMsecs || 1000;
-    this.keepAlive = options.keepAlive || false;
-    this.maxSockets = options.maxSockets || exported.defaultMaxSockets;
-    this.maxFreeSockets = options.maxFreeSockets || 256;
-    this.scheduling = options.scheduling || 'lifo';
-    validateOneOf(this.scheduling, 'scheduling', ['fifo', 'lifo']);
-    if (options.maxTotalSockets !== undefined) validateNumber(options.maxTotalSockets, 'maxTotalSockets', 1);
-    this.maxTotalSockets = options.maxTotalSockets ?? Infinity;
+    const { scheduling, maxTotalSockets = Infinity, agentKeepAliveTimeoutBuffer: margin, proxyEnv } = given ?? {};
+    if (proxyEnv) throw unsupported('The proxyEnv option of http.Agent');
+    validateOneOf(scheduling || 'lifo', 'scheduling', ['fifo', 'lifo']);
+    validateNumber(maxTotalSockets, 'maxTotalSockets', 1);
+    /** @template T @param {string} name @param {T} otherwise @returns {T} */
+    const setting = (name, otherwise) => /** @type {T} */ (given?.[name]) || otherwise;
+
+    /** A request's `path` is not the path of a socket. @type {Target} */
+    this.options = { __proto__: null, ...given, noDelay: given?.noDelay ?? true, path: null };
+    this.protocol = setting('protocol', 'http:');
+    this.defaultPort = setting('defaultPort', 80);
+    this.scheduling = setting('scheduling', 'lifo');
+    this.keepAlive = setting('keepAlive', false);
+    this.keepAliveMsecs = setting('keepAliveMsecs', 1000);
+    this.agentKeepAliveTimeoutBuffer = Number.isFinite(margin) && Number(margin) >= 0 ? Number(margin) : 1000;
+    /** @type {number} */
+    this.maxSockets = setting('maxSockets', exported.defaultMaxSockets);
+    this.maxFreeSockets = setting('maxFreeSockets', 256);
+    this.maxTotalSockets = Number(maxTotalSockets);
     this.totalSocketCount = 0;
-    const grace = options.agentKeepAliveTimeoutBuffer;
-    this.agentKeepAliveTimeoutBuffer = Number.isFinite(grace) && grace >= 0 ? grace : 1000;
-    this.on('free', onFree);
+    /** @type {Record<string, Request[]>} */
+    this.requests = Object.create(null);
+    /** @type {Record<string, Socket[]>} */
+    this.sockets = Object.create(null);
+    /** @type {Record<string, Socket[]>} */
+    this.freeSockets = Object.create(null);
+    this.on('free', takeBack);
   }
 
-  /** @param {...any} args @returns {any} */
-  createConnection(...args) {
-    return require('net').createConnection(...args);
-  }
-
-  /** @param {any} [options] */
+  /** @param {Target} [target] */
   getName({ host, port, localAddress, family, socketPath } = {}) {
-    const name = `${host || 'localhost'}:${port || ''}:${localAddress || ''}`;
-    return `${name}${family === 4 || family === 6 ? `:${family}` : ''}${socketPath ? `:${socketPath}` : ''}`;
+    const extras = [(family === 4 || family === 6) && family, socketPath].filter(Boolean);
+    return [host || 'localhost', port || '', localAddress || '', ...extras].join(':');
   }
 
-  /** @param {any} request @param {any} given @param {number} [port] @param {string} [localAddress] */
-  addRequest(request, given, port, localAddress) {
-    const options = connectOptions(
-      this,
-      request,
-      typeof given === 'string' ? { host: given, port, localAddress } : given,
-    );
-    const name = this.getName(options);
-    while (this.freeSockets[name] !== undefined) {
-      const socket = this.freeSockets[name].at(this.scheduling === 'fifo' ? 0 : -1);
-      if (socket === undefined) break;
-      removeFrom(this.freeSockets, name, socket);
-      if (socket.destroyed) continue;
-      this.reuseSocket(socket, request);
-      assign(this, request, socket);
-      return addTo(this.sockets, name, socket);
-    }
-    if ((this.sockets[name]?.length ?? 0) < this.maxSockets && this.totalSocketCount < this.maxTotalSockets) {
-      this.createSocket(request, options, (error, socket) =>
-        error ? request.onSocket(socket, error) : assign(this, request, socket),
-      );
+  /** @param {Request} request @param {Target | string} asked @param {number} [port] @param {string} [localAddress] */
+  addRequest(request, asked, port, localAddress) {
+    const target = targetOf(this, request, typeof asked === 'string' ? { host: asked, port, localAddress } : asked);
+    const name = this.getName(target);
+    const idle = takeIdle(this, name);
+    const isFull = countOn(this.sockets, name) >= this.maxSockets || this.totalSocketCount >= this.maxTotalSockets;
+    if (idle !== undefined) {
+      this.reuseSocket(idle, request);
+      shelve(this.sockets, name, idle);
+      lend(this, idle, request);
+    } else if (isFull) {
+      destinations.set(request, target);
+      shelve(this.requests, name, request);
     } else {
-      request[kConnectOptions] = options;
-      addTo(this.requests, name, request);
+      this.createSocket(request, target, (error, socket) =>
+        error || !socket ? request.onSocket(socket, error ?? undefined) : lend(this, socket, request),
+      );
     }
   }
 
-  /** @param {any} request @param {any} given @param {(error: any, socket?: any) => void} callback */
-  createSocket(request, given, callback) {
-    const options = connectOptions(this, request, given);
-    const name = this.getName(options);
-    options._agentKey = name;
-    options.encoding = null;
+  /** @param {Request} request @param {Target} asked @param {Connected} callback */
+  createSocket(request, asked, callback) {
+    const target = targetOf(this, request, asked);
     const timeout = request.timeout || this.options.timeout;
-    if (timeout) options.timeout = timeout;
-    if (this.keepAlive) Object.assign(options, { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs });
-    let isSettled = false;
-    /** @param {any} error @param {any} socket */
-    const settle = (error, socket) => {
-      if (isSettled) return;
-      isSettled = true;
-      if (error) return callback(error);
-      addTo(this.sockets, name, socket);
-      this.totalSocketCount++;
-      watch(this, socket, options);
-      callback(null, socket);
+    Object.assign(
+      target,
+      { _agentKey: this.getName(target), encoding: null },
+      timeout && { timeout },
+      this.keepAlive && { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs },
+    );
+    /** `createConnection` may return its socket, call back with it, or both. @type {Connected | undefined} */
+    let waiting = callback;
+    /** @type {Connected} */
+    const connected = (error, socket) => {
+      const tell = waiting;
+      waiting = undefined;
+      if (tell && !error) enrol(this, /** @type {Socket} */ (socket), target);
+      tell?.(error ?? null, error ? undefined : socket);
     };
-    const socket = this.createConnection(options, settle);
-    if (socket) settle(null, socket);
+    const returned = this.createConnection(target, connected);
+    if (returned) connected(null, returned);
   }
 
-  /** Forgets a socket, which may make room for a waiting request's. @param {any} socket @param {any} options */
-  removeSocket(socket, options) {
-    const name = this.getName(options);
-    removeFrom(this.sockets, name, socket);
-    if (!socket.writable) removeFrom(this.freeSockets, name, socket);
-    const starved = this.requests[name] ? name : Object.keys(this.requests).find((each) => !this.sockets[each]?.length);
-    const request = starved === undefined ? undefined : this.requests[starved][0];
-    const wanted = request?.[kConnectOptions] ?? (starved === name ? options : undefined);
-    if (!request || !wanted) return;
-    this.createSocket(request, wanted, (error, created) => {
-      if (!error) return created.emit('free');
-      removeFrom(this.requests, /** @type {string} */ (starved), request);
-      request.onSocket(created, error);
+  /** @param {...unknown} args @returns {Socket | undefined} */
+  createConnection(...args) {
+    return Reflect.apply(require('net').createConnection, undefined, args);
+  }
+
+  /** Makes room, and opens a connection for the request that has most need of it. @param {Socket} socket @param {Target} target */
+  removeSocket(socket, target) {
+    const vacated = this.getName(target);
+    for (const shelves of socket.writable ? [this.sockets] : [this.sockets, this.freeSockets]) {
+      unshelve(shelves, vacated, socket);
+    }
+    const unserved = Object.keys(this.requests).filter((name) => countOn(this.sockets, name) === 0);
+    const name = vacated in this.requests ? vacated : unserved[0];
+    const request = name === undefined ? undefined : this.requests[name][0];
+    if (request === undefined) return;
+    this.createSocket(request, destinations.get(request) ?? target, (error, opened) => {
+      // It goes to whichever request is first in line by then.
+      if (!error) return opened?.emit('free');
+      unshelve(this.requests, name, request);
+      request.onSocket(opened, error);
     });
   }
 
-  /** @param {any} socket @returns {boolean} whether it may be kept */
+  /** @param {Socket} socket @returns {boolean} whether it may be kept */
   keepSocketAlive(socket) {
+    const safeMs = announcedIdleMs(socket) - this.agentKeepAliveTimeoutBuffer;
+    const idleMs = Math.min(this.options.timeout || 0, safeMs);
     socket.setKeepAlive?.(true, this.keepAliveMsecs);
     socket.unref?.();
-    let timeout = this.options.timeout || 0;
-    const hint = /^timeout=(\d+)/.exec(socket._httpMessage?.res?.headers['keep-alive'] ?? '')?.[1];
-    if (hint !== undefined) {
-      const remaining = Number(hint) * 1000 - this.agentKeepAliveTimeoutBuffer;
-      if (remaining <= 0) return false;
-      timeout = Math.min(timeout, remaining);
-    }
-    if (socket.timeout !== timeout) socket.setTimeout?.(timeout);
-    return true;
+    if (safeMs > 0 && socket.timeout !== idleMs) socket.setTimeout?.(idleMs);
+    return safeMs > 0;
   }
 
-  /** @param {any} socket @param {any} request */
+  /** @param {Socket} socket @param {Request} request */
   reuseSocket(socket, request) {
-    socket.removeListener('error', dropIdleSocket);
     request.reusedSocket = true;
-    socket.ref?.();
+    socket.off('error', leaveOnIdleError).ref?.();
   }
 
   destroy() {
-    for (const socket of [...Object.values(this.freeSockets), ...Object.values(this.sockets)].flat()) socket.destroy();
+    for (const socket of [this.freeSockets, this.sockets].flatMap(Object.values).flat()) socket.destroy();
   }
 }
 

@@ -2,7 +2,7 @@
 
 const { clientRequestError, clientResponseFinish } = require('internal/http/channels');
 const { IncomingMessage } = require('internal/http/incoming');
-const { announceClose, announceDrain, withSocket } = require('internal/http/outgoing');
+const { announceClose, announceDrain, withSocket, catchUp } = require('internal/http/outgoing');
 const { FACTS, Parser } = require('internal/http/parser');
 const { nextTick } = require('internal/loop/callbacks');
 const { connectionReset } = require('internal/net/errors');
@@ -55,7 +55,7 @@ class ClientExchange {
     if (request.timeout !== undefined || request.agent?.options?.timeout !== undefined)
       ClientExchange.forwardTimeout(request);
     request.emit('socket', socket);
-    request._flush();
+    catchUp(request);
   }
 
   /** @param {any} socket */

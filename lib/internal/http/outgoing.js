@@ -2,6 +2,7 @@
 
 const { callable } = require('internal/callable_class');
 const { codedError, invalidArgType } = require('internal/errors');
+const { Backlog } = require('internal/http/backlog');
 const { isJoinable, kBodyBytes, kRejectsBody, refuseWrite, sendBody, validateChunk } = require('internal/http/body');
 const { headerKey, headersSent, invalidCharacter, isFieldText, validateHeaderValue } = require('internal/http/fields');
 const { kHasBinaryHead, kHeaders, kUniqueHeaders, linesOf, storeHead } = require('internal/http/head');
@@ -12,6 +13,7 @@ const { Stream, getDefaultHighWaterMark } = require('stream');
 /** @typedef {(error?: Error) => void} Done */
 
 const kRejection = Symbol.for('nodejs.rejection');
+const kBacklog = Symbol('backlog');
 /** @type {any} */
 const kSocket = Symbol('socket');
 /** @type {any} */
@@ -38,9 +40,6 @@ class OutgoingMessage extends Stream {
   /** @param {any} [options] */
   constructor(options) {
     super();
-    /** What waits for the message's turn on a socket. @type {{ data: any, encoding: any, callback: Done | undefined }[]} */
-    this.outputData = [];
-    this.outputSize = 0;
     if (options === undefined) return;
     this[kHighWaterMark] = options?.highWaterMark;
     this[kRejectsBody] = options?.rejectNonStandardBodyWrites;
@@ -65,6 +64,14 @@ class OutgoingMessage extends Stream {
 
   set connection(socket) {
     this.socket = socket;
+  }
+
+  get outputData() {
+    return backlogOf(this).writes;
+  }
+
+  get outputSize() {
+    return existingBacklog(this)?.size ?? 0;
   }
 
   get errored() {
@@ -256,7 +263,7 @@ class OutgoingMessage extends Stream {
     this[kCorked] = 0;
     for (let count = socket?.writableCorked ?? 0; count > 0; count--) socket.uncork();
     this.finished = true;
-    if (this.outputData.length === 0 && socket?._httpMessage === this) this._finish();
+    if (socket?._httpMessage === this && !existingBacklog(this)?.writes.length) this._finish();
     return this;
   }
 
@@ -274,44 +281,13 @@ class OutgoingMessage extends Stream {
     return hasRoom;
   }
 
-  /** @param {any} data @param {any} [encoding] @param {Done} [callback] @returns {boolean} */
+  /** @param {string | Uint8Array} data @param {string | Done} [encoding] @param {Done} [callback] @returns {boolean} */
   _writeRaw(data, encoding, callback) {
-    const socket = this[kSocket];
-    if (socket?.destroyed) return false;
-    if (typeof encoding === 'function') return this._writeRaw(data, undefined, encoding);
-    if (socket?._httpMessage === this && socket.writable) {
-      if (this.outputData.length > 0) this._flushOutput(socket);
-      return socket.write(data, encoding, callback);
-    }
-    this.outputData.push({ data, encoding, callback });
-    this.outputSize += data.length;
-    this._onPendingData(data.length);
-    return this.outputSize < this.writableHighWaterMark;
-  }
-
-  /** @param {number} _growth */
-  _onPendingData(_growth) {}
-
-  /** @param {any} socket */
-  _flushOutput(socket) {
-    const { outputData, outputSize } = this;
-    let hasRoom = true;
-    this.outputData = [];
-    this.outputSize = 0;
-    socket.cork();
-    for (const { data, encoding, callback } of outputData) hasRoom = socket.write(data, encoding, callback);
-    socket.uncork();
-    this._onPendingData(-outputSize);
-    return hasRoom;
-  }
-
-  /** The message has been given its socket. */
-  _flush() {
-    const socket = this[kSocket];
-    if (!socket?.writable) return;
-    const hasRoom = this.outputData.length > 0 && this._flushOutput(socket);
-    if (this.finished) this._finish();
-    else if (hasRoom) announceDrain(this);
+    const outlet = outletOf(this);
+    if (outlet === undefined) return false;
+    return typeof encoding === 'function'
+      ? outlet.write(data, undefined, encoding)
+      : outlet.write(data, encoding, callback);
   }
 
   _finish() {
@@ -380,6 +356,34 @@ Object.assign(OutgoingMessage.prototype, {
   [kNeedsDrain]: false,
 });
 
+/** @param {object} message @returns {InstanceType<typeof Backlog> | undefined} */
+const existingBacklog = (message) => Reflect.get(message, kBacklog);
+
+/** Most messages have their socket from the start, and never need one. @param {OutgoingMessage} message */
+function backlogOf(message) {
+  const backlog = existingBacklog(message) ?? new Backlog(message);
+  Reflect.set(message, kBacklog, backlog);
+  return backlog;
+}
+
+/** Where a message's bytes go now: nowhere, once its socket is destroyed. @param {OutgoingMessage} message @returns {import('internal/http/backlog').Outlet | undefined} */
+function outletOf(message) {
+  const { socket } = message;
+  if (socket?.destroyed) return undefined;
+  if (socket?._httpMessage !== message || !socket.writable) return backlogOf(message);
+  const backlog = existingBacklog(message);
+  if (backlog?.writes.length) backlog.pourInto(socket);
+  return socket;
+}
+
+/** Sends what a message wrote before it was given its socket. @param {OutgoingMessage} message */
+function catchUp(message) {
+  if (!message.socket?.writable) return;
+  const hasRoom = existingBacklog(message)?.pourInto(message.socket);
+  if (message.finished) message._finish();
+  else if (hasRoom) announceDrain(message);
+}
+
 /** @param {any} message @param {(socket: any) => void} use */
 function withSocket(message, use) {
   if (message[kSocket]) use(message[kSocket]);
@@ -400,4 +404,12 @@ function announceClose(message) {
   message.emit('close');
 }
 
-module.exports = { OutgoingMessage: callable(OutgoingMessage), announceClose, announceDrain, kErrored, withSocket };
+module.exports = {
+  OutgoingMessage: callable(OutgoingMessage),
+  announceClose,
+  announceDrain,
+  backlogOf,
+  catchUp,
+  kErrored,
+  withSocket,
+};

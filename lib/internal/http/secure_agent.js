@@ -35,7 +35,7 @@ class Agent extends HttpAgent {
   /** @param {any} [options] */
   constructor(options) {
     super({ ...options, defaultPort: options?.defaultPort ?? 443, protocol: options?.protocol ?? 'https:' });
-    this.maxCachedSessions = this.options.maxCachedSessions ?? 100;
+    this.maxCachedSessions = Number(this.options.maxCachedSessions ?? 100);
   }
 
   /** @param {...any} args @returns {any} */

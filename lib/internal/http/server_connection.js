@@ -4,7 +4,7 @@ const { codedError } = require('internal/errors');
 const { serverRequestStart, serverResponseCreated, serverResponseFinish } = require('internal/http/channels');
 const { kUniqueHeaders } = require('internal/http/head');
 const { IncomingMessage } = require('internal/http/incoming');
-const { announceClose, announceDrain } = require('internal/http/outgoing');
+const { announceClose, announceDrain, backlogOf } = require('internal/http/outgoing');
 const { FACTS, Parser } = require('internal/http/parser');
 const { ServerResponse } = require('internal/http/server_response');
 const { STATUS_CODES } = require('internal/http/status_codes');
@@ -134,7 +134,7 @@ class ServerConnection {
     if (serverRequestStart.hasSubscribers) serverRequestStart.publish({ request, response, socket, server });
     if (this.#options.optimizeEmptyRequests && !(facts & FACTS.declaresBody)) request._dumpAndCloseReadable();
     if (this.#exchanges.push({ request, response }) === 1) response.assignSocket(socket);
-    else response._onPendingData = (/** @type {number} */ growth) => this.#onWaitingData(growth);
+    else backlogOf(response).watcher = (growth) => this.#onWaitingData(growth);
     response.on('finish', this.#onResponseFinish);
     this.#dispatch(request, response, facts);
     return false;

@@ -2,7 +2,7 @@ const { callable } = require('internal/callable_class');
 const { codedError, invalidArgValue } = require('internal/errors');
 const { headerKey, headersSent, invalidCharacter, isFieldText, validateHeaderValue } = require('internal/http/fields');
 const { flatten, kHeaders } = require('internal/http/head');
-const { OutgoingMessage, announceClose } = require('internal/http/outgoing');
+const { OutgoingMessage, announceClose, catchUp } = require('internal/http/outgoing');
 const { STATUS_CODES } = require('internal/http/status_codes');
 const { validateObject } = require('internal/validators');
 
@@ -43,7 +43,7 @@ class ServerResponse extends OutgoingMessage {
     if (!socket.parser) socket.on('close', closeResponse);
     this.socket = socket;
     this.emit('socket', socket);
-    this._flush();
+    catchUp(this);
   }
 
   /** @param {any} socket */

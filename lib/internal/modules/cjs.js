@@ -67,8 +67,7 @@ class Module {
   load(filename) {
     this.filename ??= filename;
     this.paths ??= Module._nodeModulePaths(path.dirname(filename));
-    if (state.hooks?.loadRequire(this, filename) !== true)
-      Module._extensions[handledExtension(filename)](this, filename);
+    Module._extensions[handledExtension(filename)](this, filename);
     this.loaded = true;
   }
 
@@ -105,11 +104,13 @@ class Module {
   static _extensions = Object.assign(Object.create(null), {
     /** @param {Module} mod @param {string} filename */
     '.js'(mod, filename) {
-      mod._compile(takeSource(filename), filename, declaredFormat(filename));
+      if (!state.hooks?.loadRequire(mod, filename))
+        mod._compile(takeSource(filename), filename, declaredFormat(filename));
     },
     /** @param {Module} mod @param {string} filename */
     '.json'(mod, filename) {
-      mod.exports = files.parseJsonModule(files.readText(filename), filename);
+      if (!state.hooks?.loadRequire(mod, filename))
+        mod.exports = files.parseJsonModule(files.readText(filename), filename);
     },
     /** @param {Module} mod @param {string} filename */
     '.node': (mod, filename) => process.dlopen(mod, filename),
@@ -217,7 +218,7 @@ class Module {
  * @typedef {{ url: string, format?: string, importAttributes: object }} Resolution
  * @typedef {object} Hooks
  * @property {(request: string, parent: Module | null | undefined, isMain?: boolean, options?: object) => string} resolveRequire
- * @property {(mod: Module, filename: string) => boolean} loadRequire false if the file's extension is to decide
+ * @property {(mod: Module, filename: string) => boolean} loadRequire false if no hook loads files
  * @property {(specifier: string, parentUrl: string | undefined, attributes?: object) => Resolution} resolveImport
  * @property {(resolution: Resolution) => { format: string | undefined, source?: string }} loadImport
  * @property {(filename: string, source: string, isMain: boolean) => any} runImported for CommonJS that `import` has loaded

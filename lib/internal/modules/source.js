@@ -78,7 +78,8 @@ function compileModule(source, name) {
  * @returns {unknown} the compiled module
  */
 function compileAsModuleInstead(source, name, scriptError) {
-  if (!(scriptError instanceof SyntaxError)) throw scriptError;
+  // Only a module may have a BOM before its `#!`, and that alone does not make one.
+  if (!(scriptError instanceof SyntaxError) || source.startsWith('\ufeff#!')) throw scriptError;
   try {
     return compileModule(source, name);
   } catch (moduleError) {

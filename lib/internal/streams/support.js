@@ -1,5 +1,6 @@
 // What the `readable-stream` package expects of Node's internals.
 
+const { isLoaded } = require('internal/bootstrap/loaders');
 const errors = require('internal/errors');
 const { captureStackTrace } = require('internal/stack_trace');
 
@@ -84,6 +85,12 @@ function checkNextStage(stage) {
   if (stage?.closed || stage?.destroyed) throw codes.ERR_STREAM_UNABLE_TO_PIPE();
 }
 
+/** Costs nothing until a program has asked for contexts. @param {Function} callback */
+const inThisContext = (callback) =>
+  isLoaded('async_hooks')
+    ? require('internal/async_hooks/resource').bindToNewResource(callback, 'STREAM_END_OF_STREAM')
+    : callback;
+
 module.exports = {
   AbortError: errors.AbortError,
   AbortSignalAny: (/** @type {any[]} */ signals) => require('internal/abort_controller').AbortSignal.any(signals),
@@ -97,6 +104,7 @@ module.exports = {
   debuglog: () => undefined,
   deprecate: () => undefined,
   defaultEncodingOf,
+  inThisContext,
   inspect: (/** @type {unknown} */ value, /** @type {any} */ options) =>
     require('internal/util/inspect').inspect(value, options),
   kEmptyObject: Object.freeze({ __proto__: null }),

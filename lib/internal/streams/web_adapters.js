@@ -3,7 +3,7 @@
 const { Buffer } = require('buffer');
 const { AbortError, invalidArgType, invalidArgValue } = require('internal/errors');
 const { codes } = require('internal/streams/support');
-const { validateBoolean, validateObject } = require('internal/validators');
+const { validateBoolean, validateObject, validateOneOf } = require('internal/validators');
 const { ReadableStream, WritableStream } = require('internal/webstreams/core');
 const { Duplex, Readable, Writable, destroy, finished, isDestroyed, isReadable, isWritable } = require('stream');
 
@@ -23,20 +23,32 @@ function whenFinished(stream, sides, callback) {
   });
 }
 
+/** @param {{ close(): void, byobRequest?: { respond(count: number): void } | null }} controller */
+function closeSource(controller) {
+  controller.close();
+  controller.byobRequest?.respond(0);
+}
+
 /** @param {any} stream @param {any} [options] */
 function readableToWeb(stream, options = {}) {
   if (typeof stream?._readableState !== 'object') throw invalidArgType('streamReadable', 'stream.Readable', stream);
   validateObject(options, 'options');
+  const { type } = options;
+  if (type !== undefined) validateOneOf(type, 'options.type', ['bytes', undefined]);
   if (isDestroyed(stream) || !isReadable(stream)) {
     const { errored } = stream;
-    return new ReadableStream({ start: (controller) => (errored ? controller.error(errored) : controller.close()) });
+    return new ReadableStream({
+      type,
+      start: (controller) => (errored ? controller.error(errored) : controller.close()),
+    });
   }
   const { readableObjectMode: objectMode, readableHighWaterMark: highWaterMark } = stream;
-  const size = objectMode ? undefined : (/** @type {any} */ chunk) => chunk.length;
+  const size = objectMode || type ? undefined : (/** @type {any} */ chunk) => chunk.length;
   let isCanceled = false;
   stream.pause();
   return new ReadableStream(
     {
+      type,
       start(controller) {
         stream.on('data', (/** @type {any} */ chunk) => {
           if (isCanceled) return;
@@ -45,7 +57,7 @@ function readableToWeb(stream, options = {}) {
         });
         whenFinished(stream, { writable: false }, (error) => {
           if (error) controller.error(error);
-          else if (!isCanceled) controller.close();
+          else if (!isCanceled) closeSource(controller);
         });
       },
       pull: () => void stream.resume(),

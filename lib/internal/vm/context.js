@@ -3,6 +3,7 @@
 const { protectRealm } = require('internal/bootstrap/loaders');
 const { invalidArgType } = require('internal/errors');
 const { completeRealm } = require('internal/language/index');
+const { defineLazy } = require('internal/lazy');
 const { OnAnyObject } = require('internal/on_any_object');
 const { captureStackTrace } = require('internal/stack_trace');
 const { validateBoolean, validateObject, validateOneOf, validateString } = require('internal/validators');
@@ -68,22 +69,9 @@ function createRealm() {
   defineHidden(global.Error, 'captureStackTrace', captureStackTrace);
   global.Error.stackTraceLimit = 10;
   completeRealm(global);
-  const lend = (/** @type {string} */ name, /** @type {() => unknown} */ create) =>
-    Object.defineProperty(global, name, {
-      get: create,
-      /** @this {object} @param {unknown} value */
-      set(value) {
-        defineHidden(this, name, value);
-      },
-      configurable: true,
-    });
-  /** @type {object | undefined} */
-  let silentConsole;
   // As in Node, where a context's own console speaks only to a debugger.
-  lend('console', () => {
-    silentConsole ??= Object.fromEntries(Object.keys(require('console')).map((name) => [name, () => {}]));
-    return silentConsole;
-  });
+  const silentConsole = () => Object.fromEntries(Object.keys(require('console')).map((name) => [name, () => {}]));
+  defineLazy(global, 'console', silentConsole, false);
   return global;
 }
 

@@ -3,6 +3,8 @@
 // The engine's own global object cannot be intercepted, but a name that it lacks is looked up in its prototype. So it
 // is kept empty, with a proxy for a prototype. A second proxy with the same traps is what scripts know as `globalThis`.
 
+const { defineLazy } = require('internal/lazy');
+
 const { isReadingVariable } = internalBinding('compiler');
 
 /** @param {PropertyDescriptor} fields */
@@ -27,7 +29,15 @@ class Interceptor {
     this.#base = Object.create(Object.create(Object.getPrototypeOf(engineGlobal)));
     const traps = this.#traps(engineGlobal.ReferenceError);
     for (const name of Object.getOwnPropertyNames(engineGlobal)) {
-      Object.defineProperty(this.#base, name, bare(Object.getOwnPropertyDescriptor(engineGlobal, name) ?? {}));
+      const descriptor = bare(Object.getOwnPropertyDescriptor(engineGlobal, name) ?? {});
+      // One that loads on first use puts its value on the engine's global object.
+      const load = () => {
+        const value = Reflect.apply(descriptor.get, engineGlobal, []);
+        Reflect.deleteProperty(engineGlobal, name);
+        return value;
+      };
+      if (descriptor.get) defineLazy(this.#base, name, load, false);
+      else Object.defineProperty(this.#base, name, descriptor);
       Reflect.deleteProperty(engineGlobal, name);
     }
     /** @type {any} */

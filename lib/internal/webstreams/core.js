@@ -4,25 +4,33 @@
 const { defineHidden, defineInspect, kTransfer } = require('internal/webidl');
 
 /** @type {any} */
-const streams = require('vendor/web_streams');
+const { fields, ...streams } = require('vendor/web_streams');
 const { ReadableByteStreamController, ReadableStream, TransformStream, WritableStream } = streams;
 
 /** @param {any} stream */
-const isByteStream = (stream) => stream._readableStreamController instanceof ReadableByteStreamController;
+const isByteStream = (stream) => stream[fields._readableStreamController] instanceof ReadableByteStreamController;
 
 /** @type {Record<string, (self: any) => object>} */
 const SHOWN = {
-  ReadableStream: (self) => ({ locked: self.locked, state: self._state, supportsBYOB: isByteStream(self) }),
-  WritableStream: (self) => ({ locked: self.locked, state: self._state }),
-  TransformStream: (self) => ({ readable: self.readable, writable: self.writable, backpressure: self._backpressure }),
-  ReadableStreamDefaultReader: (self) => ({ stream: self._ownerReadableStream, close: self.closed }),
-  ReadableStreamBYOBReader: (self) => ({ stream: self._ownerReadableStream, close: self.closed }),
+  ReadableStream: (self) => ({ locked: self.locked, state: self[fields._state], supportsBYOB: isByteStream(self) }),
+  WritableStream: (self) => ({ locked: self.locked, state: self[fields._state] }),
+  TransformStream: (self) => ({
+    readable: self.readable,
+    writable: self.writable,
+    backpressure: self[fields._backpressure],
+  }),
+  ReadableStreamDefaultReader: (self) => ({ stream: self[fields._ownerReadableStream], close: self.closed }),
+  ReadableStreamBYOBReader: (self) => ({ stream: self[fields._ownerReadableStream], close: self.closed }),
   ReadableStreamBYOBRequest: (self) => ({ view: self.view }),
   ReadableStreamDefaultController: () => ({}),
   ReadableByteStreamController: () => ({}),
-  WritableStreamDefaultWriter: (self) => ({ stream: self._ownerWritableStream, close: self.closed, ready: self.ready }),
-  WritableStreamDefaultController: (self) => ({ stream: self._controlledWritableStream }),
-  TransformStreamDefaultController: (self) => ({ stream: self._controlledTransformStream }),
+  WritableStreamDefaultWriter: (self) => ({
+    stream: self[fields._ownerWritableStream],
+    close: self.closed,
+    ready: self.ready,
+  }),
+  WritableStreamDefaultController: (self) => ({ stream: self[fields._controlledWritableStream] }),
+  TransformStreamDefaultController: (self) => ({ stream: self[fields._controlledTransformStream] }),
   ByteLengthQueuingStrategy: (self) => ({ highWaterMark: self.highWaterMark }),
   CountQueuingStrategy: (self) => ({ highWaterMark: self.highWaterMark }),
 };
@@ -35,12 +43,14 @@ const endings = new WeakMap();
 function endingOf(stream) {
   if (!endings.has(stream)) {
     const settled = new Promise((resolve) => {
-      if (stream._state === 'closed' || stream._state === 'errored') resolve(undefined);
-      else stream._onSettled = resolve;
+      if (stream[fields._state] === 'closed' || stream[fields._state] === 'errored') resolve(undefined);
+      else stream[fields._onSettled] = resolve;
     });
     endings.set(
       stream,
-      settled.then(() => (stream._state === 'errored' ? Promise.reject(stream._storedError) : undefined)),
+      settled.then(() =>
+        stream[fields._state] === 'errored' ? Promise.reject(stream[fields._storedError]) : undefined,
+      ),
     );
   }
   return endings.get(stream);
@@ -59,21 +69,21 @@ function defineShared(Class, getters) {
 }
 
 /** @param {any} stream */
-const isDisturbed = (stream) => stream._disturbed === true;
+const isDisturbed = (stream) => stream[fields._disturbed] === true;
 
 for (const Class of [ReadableStream, WritableStream]) {
   defineShared(Class, {
-    'stream.errored': (self) => self._state === 'errored',
+    'stream.errored': (self) => self[fields._state] === 'errored',
     'webstream.isClosedPromise': (self) => ({ promise: endingOf(self) }),
     'webstream.controllerErrorFunction': (self) => (/** @type {unknown} */ error) =>
-      (self._readableStreamController ?? self._writableStreamController).error(error),
+      (self[fields._readableStreamController] ?? self[fields._writableStreamController]).error(error),
   });
 }
 defineShared(ReadableStream, {
   'stream.disturbed': isDisturbed,
-  'stream.readable': (self) => self._state === 'readable',
+  'stream.readable': (self) => self[fields._state] === 'readable',
 });
-defineShared(WritableStream, { 'stream.writable': (self) => self._state === 'writable' });
+defineShared(WritableStream, { 'stream.writable': (self) => self[fields._state] === 'writable' });
 
 const cloning = () => require('internal/structured_clone');
 
@@ -104,7 +114,7 @@ function transferStream() {
 /** @this {any} */
 function transferPair() {
   const moves = [this.readable, this.writable].map(prepareMove);
-  return () => Object.assign(new TransformStream(), { _readable: moves[0](), _writable: moves[1]() });
+  return () => Object.assign(new TransformStream(), { [fields._readable]: moves[0](), [fields._writable]: moves[1]() });
 }
 
 defineHidden(ReadableStream.prototype, kTransfer, transferStream);

@@ -36,7 +36,7 @@ function translate(error: NodeJS.ErrnoException & { reason?: string }): Error {
   return Object.assign(new Error(message), { name: 'HTTPParserError', code });
 }
 
-function headersOf({ headers, body, length, method }: HopRequest, url: URL): string[] {
+function headersOf({ headers, body, length, method }: HopRequest, url: URL): [string, string][] {
   const names = new Set(headers.map(([name]) => name.toLowerCase()));
   const encodings = url.protocol === 'https:' ? 'br, gzip, deflate' : 'gzip, deflate';
   const defaults = Object.entries({
@@ -48,8 +48,9 @@ function headersOf({ headers, body, length, method }: HopRequest, url: URL): str
   }).filter(([name]) => !names.has(name));
   const size = body === 'streamed' ? length : (body?.length ?? (/^(GET|HEAD|DELETE|OPTIONS)$/.test(method) ? null : 0));
   const framing =
-    size === undefined ? ['transfer-encoding', 'chunked'] : size === null ? [] : ['content-length', `${size}`];
-  return ['host', url.host, 'connection', 'keep-alive', ...headers.flat(), ...defaults.flat(), ...framing];
+    size === undefined ? { 'transfer-encoding': 'chunked' } : size !== null && { 'content-length': `${size}` };
+  const opening = Object.entries({ host: url.host, ...(!names.has('connection') && { connection: 'keep-alive' }) });
+  return [...opening, ...headers, ...defaults, ...Object.entries(framing)];
 }
 
 function hopOf(outgoing: ClientRequest): Hop {
@@ -132,13 +133,16 @@ export class HttpClient {
       agent: this.#agentFor(scheme),
       host: url.hostname.replace(/^\[|\]$/g, ''),
       port: Number(url.port || (scheme === 'https' ? 443 : 80)),
-      path: url.pathname + url.search,
+      path: url.href.slice(url.origin.length),
       method: request.method,
-      headers: headersOf(request, url) as never,
+      setHost: false,
       ...(request.isInsecure && { rejectUnauthorized: false }),
       wasAborted: () => outgoing.destroyed,
     };
     const outgoing: ClientRequest = builtin(scheme).request(options);
+    // `request` has made it upper case.
+    outgoing.method = request.method;
+    for (const [name, value] of headersOf(request, url)) outgoing.appendHeader(name, value);
     const hop = hopOf(outgoing);
     if (request.body === 'streamed') outgoing.flushHeaders();
     else outgoing.end(request.body);

@@ -1,0 +1,54 @@
+// A readable's backlog. As in Node 24 it is a plain array, whose first `bufferIndex` places are spent.
+
+const { Buffer } = require('buffer');
+
+/**
+ * @typedef {string | Uint8Array} Chunk any value at all, in object mode
+ * @typedef {{ buffer: (Chunk | null)[], bufferIndex: number, length: number, objectMode: boolean, decoder: unknown }} State
+ */
+
+const MAX_SPENT_PLACES = 1024;
+
+/** @param {State} state */
+function takeFirst(state) {
+  const { buffer } = state;
+  const chunk = /** @type {Chunk} */ (buffer[state.bufferIndex]);
+  buffer[state.bufferIndex++] = null;
+  if (state.bufferIndex === buffer.length) {
+    buffer.length = state.bufferIndex = 0;
+  } else if (state.bufferIndex > MAX_SPENT_PLACES && state.bufferIndex * 2 > buffer.length) {
+    buffer.splice(0, state.bufferIndex);
+    state.bufferIndex = 0;
+  }
+  return chunk;
+}
+
+/** @param {State} state @param {Chunk} chunk */
+function putBack(state, chunk) {
+  if (state.bufferIndex > 0) state.buffer[--state.bufferIndex] = chunk;
+  else state.buffer.unshift(chunk);
+}
+
+/** @param {State} state */
+function takeAll(state) {
+  const chunks = state.buffer.slice(state.bufferIndex);
+  state.buffer.length = state.bufferIndex = 0;
+  return chunks;
+}
+
+/** One object, or up to `size` bytes or characters; all of them for a size of 0. @param {number} size @param {State} state */
+function take(size, state) {
+  if (state.length === 0) return null;
+  if (state.objectMode) return takeFirst(state);
+  const parts = [];
+  for (let left = size || state.length; left > 0 && state.buffer.length > 0; ) {
+    const chunk = takeFirst(state);
+    if (chunk.length > left) putBack(state, chunk.slice(left));
+    parts.push(chunk.length > left ? chunk.slice(0, left) : chunk);
+    left -= chunk.length;
+  }
+  if (state.decoder) return parts.join('');
+  return parts.length === 1 ? parts[0] : Buffer.concat(parts);
+}
+
+module.exports = { putBack, take, takeAll };
