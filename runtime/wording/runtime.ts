@@ -207,6 +207,7 @@ const PATTERNS: [RegExp, Wording][] = [
     },
   ],
   [/^'(.*)' is not defined$/, (_, name) => `${name} is not defined`],
+  [/^<ret> is not initialized$/, 'Invalid left-hand side in assignment'],
   [/^(.*) is not initialized$/, (_, name) => `Cannot access '${name}' before initialization`],
   [
     /^'(.*)' is read-only$/s,

@@ -27,7 +27,6 @@ test('no edit or anchor knows a local or a label by its number', () => {
 
 test('a patch fails unless it matches as often as it expects', () => {
   expect(() => module.patch('JS_Call', '(i32.const 12345)', '(nop)')).toThrow('0 matches, not 1');
-  expect(() => module.patch('JS_Call', '(local.get $0)', '(nop)')).toThrow('Name $0');
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { Address } from '../../runtime/engine/layout.ts';
-import { type NamedBinary, NUMBERED } from './naming.ts';
+import type { NamedBinary } from './naming.ts';
 import { codeAt, endOfExpression, fill, matchAll, normalise } from './pattern.ts';
 import { resolveConstants, resolvePattern, type Stock } from './stock.ts';
 
@@ -151,18 +151,12 @@ export class WatModule {
   }
 
   #code(code: string): string {
-    return refuseNumbers(normalise(this.#resolve(code)));
+    return normalise(this.#resolve(code));
   }
 
   #matches(name: string, pattern: string, count: number) {
-    const matches = matchAll(this.body(name), refuseNumbers(resolvePattern(pattern, this.stock)));
+    const matches = matchAll(this.body(name), resolvePattern(pattern, this.stock));
     if (matches.length !== count) throw new Error(`${name} has ${matches.length} matches, not ${count}, of ${pattern}`);
     return matches;
   }
-}
-
-function refuseNumbers(text: string): string {
-  const [numbered] = NUMBERED.exec(text) ?? /\$f\d+\b/.exec(text) ?? [];
-  if (numbered !== undefined) throw new Error(`Name ${numbered} in tools/engine/symbols, or match it with a hole`);
-  return text;
 }

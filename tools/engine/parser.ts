@@ -1,0 +1,97 @@
+/** The parser's own structures, tokens and passing instructions, for the edits to it. `%s` is its state. */
+import { Op } from '../../runtime/engine/opcodes.ts';
+
+export const ParseState = {
+  token: 8,
+  tokenStart: 12,
+  atom: 16,
+  templateEnd: 24,
+  afterNewline: 32,
+  previousEnd: 36,
+  sourceStart: 40,
+  next: 44,
+  function: 52,
+} as const;
+
+export const FunctionDef = {
+  hasEval: 68,
+  mode: 106,
+  scope: 188,
+  scopeCount: 200,
+  code: 256,
+  codeLength: 260,
+  lastOpcode: 280,
+  lastPlace: 284,
+  innermostBlock: 304,
+  module: 412,
+} as const;
+
+/** What `break`, `continue` and `return` know of a statement around them. */
+export const BlockEnv = { outer: 0, label: 4, dropCount: 16, finallyLabel: 20, scope: 24, flags: 28 } as const;
+export const BlockFlag = { hasIterator: 1, isNoLoop: 2 } as const;
+
+/** A token of one character is that character's code. */
+export const Token = {
+  number: -128,
+  string: -127,
+  template: -126,
+  name: -125,
+  regexp: -124,
+  divideAssign: -122,
+  firstLogicalAssign: -111,
+  lastLogicalAssign: -109,
+  decrement: -108,
+  increment: -107,
+  arrow: -92,
+  ellipsis: -91,
+  optionalDot: -89,
+  privateName: -87,
+  end: -86,
+  null: -85,
+  false: -84,
+  true: -83,
+  if: -82,
+  else: -81,
+  this: -78,
+  in: -73,
+  do: -71,
+  while: -70,
+  for: -69,
+  try: -62,
+  catch: -61,
+  finally: -60,
+  function: -59,
+  with: -57,
+  class: -56,
+  let: -47,
+  yield: -41,
+  await: -40,
+  of: -39,
+} as const;
+
+/** Instructions that only the first passes have. They take the numbers of the short forms. */
+export const ParserOp = { enter_scope: Op.nop + 1, leave_scope: Op.nop + 2, scope_get_var: Op.nop + 5 } as const;
+
+/** A name in `Token`, or one character. */
+export const token = (name: string): string => `(i32.const ${Token[name as keyof typeof Token] ?? name.charCodeAt(0)})`;
+
+/** Whether `value`, which is evaluated again for each, is one of the tokens in `names`. */
+export const isOneOf = (value: string, names: string): string =>
+  names
+    .split(' ')
+    .map((name) => `(i32.eq ${value} ${token(name)})`)
+    .reduce((left, right) => `(i32.or ${left} ${right})`);
+
+export const state = (field: keyof typeof ParseState): string => `(i32.load offset=${ParseState[field]} %s)`;
+
+/** A field of the function that is being parsed. */
+export const current = (field: keyof typeof FunctionDef): string =>
+  `(i32.load${field === 'mode' ? '8_u' : ''} offset=${FunctionDef[field]} ${state('function')})`;
+
+export const emit = (opcode: number): string => `(call $emit_op ${state('function')} (i32.const ${opcode}))`;
+
+export const emitOperand = (width: 'c' | '_u16' | '_u32', value: string): string =>
+  `(call $dbuf_put${width} (i32.add ${state('function')} (i32.const ${FunctionDef.code})) ${value})`;
+
+/** What the look-ahead reports of the text between two brackets. Only `assignment` counts at any depth. */
+export const Lookahead = { semicolon: 1, ellipsis: 2, assignment: 4, of: 8 } as const;
