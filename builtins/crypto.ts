@@ -7,16 +7,17 @@ import type { Resource } from '../runtime/core/resources.ts';
 import { hostCrypto } from '../runtime/platform/native.ts';
 import { afford, type Cost, isLimited, isTimed } from './afford.ts';
 import {
-  CALLBACK_POSITIONS,
   CERTIFICATE_MEMBERS,
   FUNCTIONS,
   type FunctionName,
   KEY_MEMBERS,
   OBJECTS,
   type ObjectKind,
+  type ObjectMaker,
   pooledFormOf,
 } from './crypto/allowed.ts';
-import { refuseHazards, refuseUnsoundKey } from './crypto/hazards.ts';
+import { admitCertificateKey, isKnownCurve } from './crypto/keys.ts';
+import { argumentsOfFunction, argumentsOfMember } from './crypto/signatures.ts';
 import { pack, unpack } from './crypto/values.ts';
 import { type Env, op } from './env.ts';
 
@@ -60,21 +61,18 @@ const sizeOf = (args: unknown[]): number =>
 const missingFromHost = (api: string): Error =>
   codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `${api} is not supported by this host: run minirt on a later Node`);
 
-/** Lets a call go ahead if the guest can pay for it and the host can survive it. */
-function admit(env: Env, name: string, estimate: (...args: any[]) => Cost, args: unknown[]): Cost {
+/** Lets a call go ahead if the guest can pay for it. */
+function payFor(env: Env, estimate: (...args: any[]) => Cost, args: unknown[]): Cost {
   const cost = isLimited(env.budget) ? estimate(...args) : {};
   afford(env.budget, cost);
-  refuseHazards(name, args);
   return cost;
 }
 
 function prepare(env: Env, name: FunctionName, packed: unknown[]): [args: unknown[], cost: Cost] {
   if (!hostCrypto.has(name)) throw missingFromHost(`crypto.${name.replace(/Sync$/, '')}`);
-  const args = unpack(env, name, packed);
-  // Given a callback, the host would start work that nothing accounts for.
-  const callbackPosition = CALLBACK_POSITIONS[name];
-  if (callbackPosition !== undefined) args.length = callbackPosition;
-  return [args, admit(env, name, FUNCTIONS[name], args)];
+  const given = unpack(env, packed);
+  const cost = payFor(env, FUNCTIONS[name], given);
+  return [argumentsOfFunction(name, given), cost];
 }
 
 function attempt(work: () => unknown): [error: unknown, result?: unknown] {
@@ -120,26 +118,28 @@ function start(env: Env, name: FunctionName, packed: unknown[]): number {
 
 function useMember(api: string, target: object, member: string, args: unknown[]): unknown {
   if (!(member in target)) throw missingFromHost(`${api}.${member}`);
-  const result = hostCrypto.use(target, member, args);
+  const result = hostCrypto.use(target, member, argumentsOfMember(target, member, args));
   return result === target ? undefined : pack(result);
 }
 
 const functionName = t.oneOf(...(Object.keys(FUNCTIONS) as FunctionName[]));
-const objectMaker = t.oneOf(...(Object.keys(OBJECTS) as (keyof typeof OBJECTS)[]));
+const objectMaker = t.oneOf(...(Object.keys(OBJECTS) as ObjectMaker[]));
 const values = t.array(t.data());
 
 export const crypto = {
   has: op.reads([functionName], t.boolean, (_, name) => hostCrypto.has(name)),
-  call: op.reads([functionName, values], t.data(), (env, name, packed) =>
-    pack(hostCrypto.call(name, prepare(env, name, packed)[0])),
-  ),
+  call: op.reads([functionName, values], t.data(), (env, name, packed) => {
+    const result = hostCrypto.call(name, prepare(env, name, packed)[0]);
+    return name === 'getCurves' ? (result as string[]).filter(isKnownCurve) : pack(result);
+  }),
   /** Returns a resource that emits the error or the result. */
   start: op.reads([functionName, values], t.uint32, start),
 
   create: op.reads([objectMaker, values], t.uint32, (env, maker, packed) => {
     const kind: ObjectKind = OBJECTS[maker];
-    const args = unpack(env, maker, packed);
-    admit(env, maker, kind.create, args);
+    const given = unpack(env, packed);
+    payFor(env, kind.create, given);
+    const args = argumentsOfFunction(maker, given);
     const object = new HostObject(env.budget, hostCrypto.call(maker, args) as object, kind.members(...args));
     object.grow(sizeOf(args) * 2);
     return env.resources.add(object);
@@ -148,24 +148,26 @@ export const crypto = {
     const object = env.resources.get(id, HostObject);
     const estimate = Object.hasOwn(object.members, member) ? object.members[member] : undefined;
     if (estimate === undefined) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'No such member');
-    const args = unpack(env, member, packed);
-    admit(env, member, estimate, args);
+    const args = unpack(env, packed);
+    payFor(env, estimate, args);
     if (member.endsWith('Key')) object.grow(sizeOf(args) * 4);
     return useMember('crypto', object.target, member, args);
   }),
 
   useKey: op.reads([t.data(), t.oneOf(...KEY_MEMBERS), values], t.data(), (env, key, member, packed) => {
-    const [target, ...args] = unpack(env, member, [key, ...packed]);
-    return useMember('KeyObject', Object(target), member, args);
+    const [target, ...args] = unpack(env, [key, ...packed]);
+    if (!hostCrypto.isKey(target))
+      throw codedError(TypeError, 'ERR_INVALID_THIS', 'Value of "this" must be of type KeyObject');
+    return useMember('KeyObject', target, member, args);
   }),
   /** `source` is whatever the constructor of X509Certificate takes, or a marked certificate. */
   useCertificate: op.reads(
     [t.data<any>(), t.oneOf(...CERTIFICATE_MEMBERS), values],
     t.data(),
     (env, source, member, packed) => {
-      const [given, ...args] = unpack(env, member, [source, ...packed]);
+      const [given, ...args] = unpack(env, [source, ...packed]);
       const target = source?.$minirt === 'certificate' ? given : hostCrypto.readCertificate(given);
-      if (member === 'toLegacyObject') refuseUnsoundKey(hostCrypto.use(target, 'publicKey', []));
+      if (member === 'toLegacyObject') admitCertificateKey(() => target);
       return useMember('X509Certificate', target, member, args);
     },
   ),

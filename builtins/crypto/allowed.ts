@@ -136,15 +136,6 @@ export const FUNCTIONS = {
 } satisfies Record<string, Estimate>;
 export type FunctionName = keyof typeof FUNCTIONS;
 
-/** The functions that become asynchronous when this argument is a function. */
-export const CALLBACK_POSITIONS: Partial<Record<FunctionName, number>> = {
-  decapsulate: 2,
-  diffieHellman: 1,
-  encapsulate: 1,
-  sign: 3,
-  verify: 4,
-};
-
 /** The functions whose callback form works on the thread pool of every host that has them. */
 export const pooledFormOf = (name: FunctionName): string | undefined =>
   /^(\w+)Sync$/.exec(name)?.[1] ?? (name === 'sign' || name === 'verify' ? name : undefined);
@@ -201,6 +192,7 @@ export const OBJECTS = {
   createSign: { create: free, members: () => ({ update: free, sign: keyAt(0) }) },
   createVerify: { create: free, members: () => ({ update: free, verify: keyAt(0) }) },
 } satisfies Record<string, ObjectKind>;
+export type ObjectMaker = keyof typeof OBJECTS;
 
 export const KEY_MEMBERS = ['asymmetricKeyDetails', 'asymmetricKeyType', 'equals', 'export'] as const;
 

@@ -9,8 +9,8 @@ import { codedError } from '../../runtime/core/errors.ts';
 import { hostCrypto } from '../../runtime/platform/native.ts';
 import { afford, MS_PER_BYTE } from '../afford.ts';
 import type { Env } from '../env.ts';
-import { refuseHugeNumber, refuseUnsoundKey } from './hazards.ts';
 import { derKeyMs } from './key-costs.ts';
+import { admitKey, type Key } from './keys.ts';
 
 const MAX_DEPTH = 5;
 const MAX_VALUES = 10_000;
@@ -34,18 +34,17 @@ function readMarked(env: Env, kind: string, bytes: Uint8Array): object {
   if (known !== undefined) return known.object;
   const object =
     kind === 'certificate' ? hostCrypto.readCertificate(bytes) : hostCrypto.readKey(keyType.parse(kind), bytes);
-  refuseUnsoundKey(object);
+  if (kind !== 'certificate') admitKey(object as Key);
   if (cache.size === CACHED_KEYS) cache.delete(cache.keys().next().value as string);
   if (bytes.length <= MAX_CACHED_BYTES) cache.set(name, { object, ms });
   return object;
 }
 
-/** Rebuilds the arguments of `callee` from plain objects, arrays, bytes and primitives alone, and pays for their size. */
-export function unpack(env: Env, callee: string, args: unknown[]): any[] {
+/** Rebuilds arguments from plain objects, arrays, bytes and primitives alone, and pays for their size. */
+export function unpack(env: Env, args: unknown[]): any[] {
   let size = 0;
   let values = 0;
-  const measured = <T>(value: T, length: number, depth: number): T => {
-    refuseHugeNumber(callee, depth, length);
+  const measured = <T>(value: T, length: number): T => {
     size += length;
     afford(env.budget, { ms: size * MS_PER_BYTE, bytes: size * COPIES });
     return value;
@@ -53,11 +52,11 @@ export function unpack(env: Env, callee: string, args: unknown[]): any[] {
   const rebuild = (value: unknown, depth: number): unknown => {
     if (++values > MAX_VALUES)
       throw codedError(RangeError, 'ERR_OUT_OF_RANGE', `A crypto call takes at most ${MAX_VALUES} values`);
-    if (typeof value === 'string') return value.length > 64 ? measured(value, value.length, depth) : value;
+    if (typeof value === 'string') return value.length > 64 ? measured(value, value.length) : value;
     // As in the integer codecs, -0 becomes 0.
     if (typeof value === 'number') return value + 0;
     if (typeof value !== 'object' || value === null) return value;
-    if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return measured(value, value.byteLength, depth);
+    if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return measured(value, value.byteLength);
     if (depth > MAX_DEPTH) return {};
     if (isDenseArray(value)) return value.map((item) => rebuild(item, depth + 1));
     if (!isPlainObject(value)) return {};
@@ -68,7 +67,7 @@ export function unpack(env: Env, callee: string, args: unknown[]): any[] {
     if (kind === 'function') return Object.defineProperty(() => {}, 'name', { value: t.string.parse(content) });
     if (kind === 'symbol') return Symbol(t.optional(t.string).parse(content));
     const bytes = t.bytes.parse(content);
-    return readMarked(env, t.string.parse(kind), measured(bytes, bytes.length, depth));
+    return readMarked(env, t.string.parse(kind), measured(bytes, bytes.length));
   };
   return args.map((argument) => rebuild(argument, 0));
 }
@@ -76,7 +75,7 @@ export function unpack(env: Env, callee: string, args: unknown[]): any[] {
 /** Keys are found in a result, or among its fields. */
 export function pack(result: unknown): unknown {
   if (typeof result !== 'object' || result === null) return result;
-  const key = hostCrypto.writeKey(result);
+  const key = hostCrypto.isKey(result) ? hostCrypto.writeKey(admitKey(result as Key)) : undefined;
   if (key !== undefined) return { $minirt: key.type, content: key.bytes };
   if (!('publicKey' in result && 'privateKey' in result)) return result;
   return { publicKey: pack(result.publicKey), privateKey: pack(result.privateKey) };

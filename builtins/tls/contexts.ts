@@ -7,9 +7,10 @@ import { type HostType, t } from '../../runtime/core/codecs.ts';
 import { codedError, unsupported } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
 import { discard } from '../../runtime/core/native-memory.ts';
-import { createContext, decode, decryptKey, type HostContext } from '../../runtime/platform/native.ts';
+import { createContext, decode, decryptKey, type HostContext, hostCrypto } from '../../runtime/platform/native.ts';
 import { afford, isTimed } from '../afford.ts';
 import { derKeyMs, keyArgumentMs, powerMs } from '../crypto/key-costs.ts';
+import { admitCertificateKey } from '../crypto/keys.ts';
 import type { Env } from '../env.ts';
 
 const IDLE_CONTEXTS = 16;
@@ -75,11 +76,22 @@ function checkKeyCosts(env: Env, { key = [], pfx, dhparam = '' }: ContextSetting
   }
 }
 
+/** The host describes each certificate of a peer's chain, and a guest can be its own peer. */
+function admitKeys({ budget }: Env, { ca = [], addedCa = [], cert = [] }: ContextSettings): void {
+  for (const text of [...ca, ...addedCa, ...cert]) {
+    for (const block of text.split(/(?=-----BEGIN)/)) {
+      admitCertificateKey(() => hostCrypto.readCertificate(block));
+      budget.checkTime();
+    }
+  }
+}
+
 function readContext(env: Env, settings: ContextSettings, length: number): Context {
   const copiesRoots = (settings.crl ?? settings.pfx ?? settings.addedCa) !== undefined;
   const size = CONTEXT_BYTES + length * PARSED_BYTES_PER_CHARACTER + (copiesRoots ? ROOT_STORE_BYTES : 0);
   afford(env.budget, { ms: length * MS_PER_CHARACTER, bytes: size });
   if (isTimed(env.budget)) checkKeyCosts(env, settings);
+  admitKeys(env, settings);
   const host = createContext(settings);
   env.budget.charge(size);
   return { host, bytes: size, users: 0 };

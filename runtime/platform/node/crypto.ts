@@ -73,6 +73,11 @@ export const hostCrypto = {
     return hostCrypto.call(type === 'public' ? 'createPublicKey' : 'createPrivateKey', [source]) as object;
   },
 
+  isKey: (value: unknown): boolean => value instanceof builtin('crypto').KeyObject,
+  isCertificate: (value: unknown): boolean => value instanceof builtin('crypto').X509Certificate,
+  /** A value as the host's errors quote it. */
+  show: (value: unknown): string => builtin('util').inspect(value, { maxStringLength: 128, maxArrayLength: 16 }),
+
   /** Undefined for a value that is no key. */
   writeKey(key: unknown): { type: KeyType; bytes: Uint8Array } | undefined {
     if (!(key instanceof builtin('crypto').KeyObject)) return undefined;
