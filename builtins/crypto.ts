@@ -2,7 +2,7 @@
 
 import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
-import { asHalt, codedError, errorData } from '../runtime/core/errors.ts';
+import { asHalt, type Coded, codedError, errorData } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import { hostCrypto } from '../runtime/platform/native.ts';
 import { afford, type Cost, isLimited, isTimed } from './afford.ts';
@@ -16,7 +16,7 @@ import {
   type ObjectMaker,
   pooledFormOf,
 } from './crypto/allowed.ts';
-import { admitCertificateKey, isKnownCurve } from './crypto/keys.ts';
+import { admitCertificateKey, isKnownCurve, UNSUITABLE_KEY } from './crypto/keys.ts';
 import { argumentsOfFunction, argumentsOfMember } from './crypto/signatures.ts';
 import { pack, unpack } from './crypto/values.ts';
 import { type Env, op } from './env.ts';
@@ -89,11 +89,11 @@ function attempt(work: () => unknown): [error: unknown, result?: unknown] {
  * the work on its own clock, and only hears of it later.
  */
 function start(env: Env, name: FunctionName, packed: unknown[]): number {
-  const [args, cost] = prepare(env, name, packed);
   const pooledForm = isTimed(env.budget) ? undefined : pooledFormOf(name);
   const id = env.resources.add(new Held(env.budget));
   const report = ([error, result]: ReturnType<typeof attempt>) => env.emit(id, error && errorData(error), result);
   try {
+    const [args, cost] = prepare(env, name, packed);
     if (pooledForm === undefined) {
       const outcome = attempt(() => hostCrypto.call(name, args));
       // Node throws for a bad argument, and keeps the callback for a failure of the work.
@@ -109,8 +109,11 @@ function start(env: Env, name: FunctionName, packed: unknown[]): number {
       env.budget.refund(-bytes);
     }
   } catch (error) {
-    env.resources.close(id);
-    throw error;
+    if ((error as Coded).code !== UNSUITABLE_KEY) {
+      env.resources.close(id);
+      throw error;
+    }
+    report([error]);
   }
   env.resources.keepAlive(id, true);
   return id;

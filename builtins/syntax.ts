@@ -7,11 +7,18 @@ import type { Lowered } from '../runtime/syntax/using.ts';
 import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
 
-/** Roughly what the host needs for each character of ordinary input. */
-const TREE_BYTES_PER_CHARACTER = 64;
-const LOWERING_BYTES_PER_CHARACTER = 128;
+/** What the host may need for each character within a token, where nothing can look at the limits. */
+const TREE_BYTES_PER_CHARACTER = 32;
+const LEXER_BYTES_PER_CHARACTER = 4;
 const MAPPING_BYTES_PER_CHARACTER = 12;
 const LEXER_NS_PER_CHARACTER = 10;
+
+const limitsOf =
+  ({ budget }: Env) =>
+  (bytes: number) => {
+    budget.checkTime();
+    budget.require(bytes);
+  };
 
 function throughCache<T>(
   { compileCache, engine }: Env,
@@ -34,6 +41,7 @@ export const syntax = {
     t.record({ names: t.array(t.string), reexports: t.array(t.string) }),
     (env, source) =>
       throughCache(env, 'commonjs', source, (text) => {
+        env.budget.require(text.length * LEXER_BYTES_PER_CHARACTER);
         affordPass(env.budget, text.length, LEXER_NS_PER_CHARACTER);
         return loadChunk('commonjs').commonJsExports(text);
       }),
@@ -41,15 +49,15 @@ export const syntax = {
   stripTypes: op.pure([t.guest], t.data<Stripped>(), (env, source) =>
     throughCache(env, 'typescript', source, (text) => {
       env.budget.require(text.length * TREE_BYTES_PER_CHARACTER);
-      return loadChunk('typescript').stripTypes(text, () => env.budget.checkTime());
+      return loadChunk('typescript').stripTypes(text, limitsOf(env));
     }),
   ),
   lowerUsing: op.pure(
     [t.string, t.record({ kind: t.string, serial: t.uint32 })],
     t.data<Lowered>(),
-    ({ budget }, text, options) => {
-      budget.require(text.length * LOWERING_BYTES_PER_CHARACTER);
-      return loadChunk('typescript').lowerUsing(text, options, () => budget.checkTime());
+    (env, text, options) => {
+      env.budget.require(text.length * TREE_BYTES_PER_CHARACTER);
+      return loadChunk('typescript').lowerUsing(text, options, limitsOf(env));
     },
   ),
   /** The bytes of an Int32Array. */

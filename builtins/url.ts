@@ -2,6 +2,7 @@ import { t } from '../runtime/core/codecs.ts';
 import { byteLength, domainToASCII, domainToUnicode } from '../runtime/platform/native.ts';
 import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
+import { formatQuery, parseQuery } from './query.ts';
 import { without } from './text.ts';
 
 const SETTABLE = [
@@ -21,10 +22,7 @@ const MAX_HOST_LENGTH = 4096;
 /** Whatever a parser could take for the authority of a URL whose host is a domain name. */
 const AUTHORITY = /^[\0- ]*(?:blob:[\0- ]*)?(?:(?:https?|wss?|ftp|file):|[/\\]{2})[/\\]*([^/\\?#]*)/i;
 const SMALL_TEXT = 4096;
-const PAIR_BYTES = 96;
 const URL_NS_PER_BYTE = 10;
-/** The host reads and writes queries in JavaScript. */
-const QUERY_NS_PER_BYTE = 100;
 
 function hasHugeHost(env: Env, text: string): boolean {
   if (text.length <= MAX_HOST_LENGTH) return false;
@@ -33,11 +31,11 @@ function hasHugeHost(env: Env, text: string): boolean {
 }
 
 /** Percent-encoding makes three characters of a byte. */
-function affordEncoding(env: Env, text: string, nanosecondsPerByte = URL_NS_PER_BYTE): void {
+function affordEncoding(env: Env, text: string): void {
   if (text.length <= SMALL_TEXT) return;
   const bytes = byteLength(text, 'utf8');
   env.budget.require(3 * bytes);
-  affordPass(env.budget, bytes, nanosecondsPerByte);
+  affordPass(env.budget, bytes, URL_NS_PER_BYTE);
 }
 
 function parse(env: Env, input: string, base?: string): URL | undefined {
@@ -72,23 +70,8 @@ export const url = {
     return partsOf(parsed);
   }),
 
-  /** Names and values by turns. One leading `?` is dropped. */
-  parseQuery: op.pure([t.string], t.array(t.string), (env, query) => {
-    affordPass(env.budget, query.length, QUERY_NS_PER_BYTE);
-    let pairs = 0;
-    for (let at = query.indexOf('&'); at >= 0; at = query.indexOf('&', at + 1)) pairs++;
-    env.budget.require(pairs * PAIR_BYTES);
-    const list: string[] = [];
-    new URLSearchParams(query).forEach((value, name) => void list.push(name, value));
-    return list;
-  }),
-  formatQuery: op.pure([t.array(t.string)], t.string, (env, list) => {
-    affordEncoding(env, list.join(''), QUERY_NS_PER_BYTE);
-    const params = new URLSearchParams();
-    for (let index = 0; index + 1 < list.length; index += 2)
-      params.append(list[index] as string, list[index + 1] as string);
-    return params.toString();
-  }),
+  parseQuery: op.pure([t.string], t.array(t.string), (env, query) => parseQuery(env.budget, query)),
+  formatQuery: op.pure([t.array(t.string)], t.string, (env, list) => formatQuery(env.budget, list)),
 
   domainToASCII: op.pure([t.string], t.string, (_, name) => (name.length > MAX_HOST_LENGTH ? '' : domainToASCII(name))),
   domainToUnicode: op.pure([t.string], t.string, (_, name) =>

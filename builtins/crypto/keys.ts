@@ -59,18 +59,25 @@ export function admitKey(key: Key): Key {
   return key;
 }
 
+export const UNSUITABLE_KEY = 'ERR_OSSL_EVP_OPERATION_NOT_SUPPORTED_FOR_THIS_KEYTYPE';
+
 /** A secret key is left for the host to refuse, which it does by its type alone. */
 export function requireUse(key: Key, use: KeyUse): void {
   if (key.type === 'secret' || familyOf(key.asymmetricKeyType)?.uses.includes(use)) return;
-  const message = 'error:03000096:digital envelope routines::operation not supported for this keytype';
-  throw codedError(Error, 'ERR_OSSL_EVP_OPERATION_NOT_SUPPORTED_FOR_THIS_KEYTYPE', message);
+  const [library, reason] = ['digital envelope routines', 'operation not supported for this keytype'];
+  const error = codedError(Error, UNSUITABLE_KEY, `error:03000096:${library}::${reason}`);
+  throw Object.assign(error, { library, reason, isPlain: true });
 }
 
-export function requireEncoding(keyType: unknown, options: unknown): void {
+export function requireEncoding(keyType: unknown, isPrivate: boolean, options: unknown): void {
   const { format, type } = Object(options);
   const encoding = format === 'jwk' ? format : type;
   // The host has a list of the names, and words the error for any other.
-  if (!['jwk', 'pkcs1', 'sec1'].includes(encoding) || familyOf(keyType)?.encodings.includes(encoding)) return;
+  if (
+    !['jwk', 'pkcs1', ...(isPrivate ? ['sec1'] : [])].includes(encoding) ||
+    familyOf(keyType)?.encodings.includes(encoding)
+  )
+    return;
   if (encoding === 'jwk') throw codedError(Error, 'ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE', 'Unsupported JWK Key Type.');
   const message = `The selected key encoding ${type} can only be used for ${type === 'sec1' ? 'EC' : 'RSA'} keys.`;
   throw codedError(Error, 'ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS', message);

@@ -267,8 +267,8 @@ function checkKeyPair([type, given]: unknown[]): void {
     const message = `The argument 'type' must be a supported key type. Received ${hostCrypto.show(type)}`;
     throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', message);
   }
-  requireEncoding(type, Object(given).publicKeyEncoding);
-  requireEncoding(type, Object(given).privateKeyEncoding);
+  requireEncoding(type, false, Object(given).publicKeyEncoding);
+  requireEncoding(type, true, Object(given).privateKeyEncoding);
 }
 
 /** This may read a key, so the call must have been paid for. */
@@ -283,6 +283,6 @@ export function argumentsOfMember(target: object, name: string, args: unknown[])
   if (name === 'verify' && hostCrypto.isCertificate(target)) return applied({ pkey: keyObject }, args);
   const known = applied(MEMBERS[name] ?? {}, args);
   if (name === 'export' && isKey(target) && target.type !== 'secret')
-    requireEncoding(target.asymmetricKeyType, known[0]);
+    requireEncoding(target.asymmetricKeyType, target.type === 'private', known[0]);
   return known;
 }

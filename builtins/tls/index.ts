@@ -3,6 +3,7 @@
 import { type Codec, t } from '../../runtime/core/codecs.ts';
 import { codedError, type ErrorData, errorData } from '../../runtime/core/errors.ts';
 import { hostTls } from '../../runtime/platform/native.ts';
+import { isTimed } from '../afford.ts';
 import { type Env, op } from '../env.ts';
 import { addStream, type StreamResource, streamOf } from '../streams.ts';
 import { type ContextSettings, contextFor, contextSettings } from './contexts.ts';
@@ -74,7 +75,18 @@ function layerOf(env: Env, id: number): Layer {
   return layer;
 }
 
-const canCover = (stream: StreamResource, bytesRead: number) => !layers.has(stream) && stream.isAtRest(bytesRead);
+/** The ends of tunnels. What TLS does with their records, it does in the guest's turn. */
+const tunnelEnds = new WeakSet<StreamResource>();
+
+/**
+ * Over a socket of the host's, a handshake runs when the peer chooses and on nobody's clock. That is allowed only where
+ * no limit could tell: with no time limit, or with no CPU limit and no key to sign with.
+ */
+function canCover(stream: StreamResource, bytesRead: number, signs: boolean): boolean {
+  const { budget } = stream.env;
+  const needsClock = signs ? isTimed(budget) : budget.limits.cpuMs < Infinity;
+  return !layers.has(stream) && stream.isAtRest(bytesRead) && (!needsClock || tunnelEnds.has(stream));
+}
 
 interface Interests {
   choosesContext: boolean;
@@ -138,7 +150,9 @@ const certificateNames = t.record({
 export const tls = {
   checkContext: op.pure([contextSettings], t.void, (env, settings) => void contextFor(env, settings)),
   /** Whether `start` can take this stream, of which the guest has consumed so many bytes. */
-  canCover: op.reads([t.uint32, t.number], t.boolean, (env, id, bytesRead) => canCover(streamOf(env, id), bytesRead)),
+  canCover: op.reads([t.uint32, t.number, t.boolean], t.boolean, (env, id, bytesRead, signs) =>
+    canCover(streamOf(env, id), bytesRead, signs),
+  ),
   /** For any other stream: one to pipe it to and from, and one to `start` on. */
   openTunnel: op.acts([], t.array(t.uint32), (env) => {
     // A guest can shake hands with itself, so the work that each record causes is done on its clock.
@@ -150,7 +164,9 @@ export const tls = {
     );
     const { id } = addStream(env, () => outer);
     try {
-      return [id, addStream(env, () => inner).id];
+      const end = addStream(env, () => inner);
+      tunnelEnds.add(end);
+      return [id, end.id];
     } catch (error) {
       env.resources.close(id);
       throw error;
@@ -158,7 +174,8 @@ export const tls = {
   }),
   start: op.acts([t.uint32, t.number, contextSettings, handshake], t.void, (env, id, bytesRead, settings, options) => {
     const stream = streamOf(env, id);
-    if (!canCover(stream, bytesRead)) throw codedError(Error, 'ERR_INVALID_STATE', 'The stream is in use');
+    const signs = options.isServer || Boolean(settings.key?.length);
+    if (!canCover(stream, bytesRead, signs)) throw codedError(Error, 'ERR_INVALID_STATE', 'The stream is in use');
     layers.set(stream, new Layer(stream, settings, options));
   }),
   /** Answers `servername`. With no settings, the connection keeps those that it began with. */

@@ -2,6 +2,7 @@
 import { hostPaths } from '#platform/files';
 import { type Backend, type CheckedPath, Kind } from '../files/backend.ts';
 import { fail } from '../files/errors.ts';
+import { toBytes } from '../files/names.ts';
 import { childOf, isWithin, namesIn, parentOf } from '../files/paths.ts';
 import { type AllowedPaths, AllowList, realLocation } from './allow-list.ts';
 import { accessDenied, type Grants } from './grants.ts';
@@ -123,6 +124,8 @@ export class MountPolicy implements FilePolicy {
   readonly #mounts: MountTable;
   readonly #naming: Naming;
   readonly #checkTime: () => void;
+  /** While this is set, paths are walked as they would be after it. */
+  #move: { from: string; to: string } | undefined;
 
   constructor(mounts: MountTable, naming: Naming, checkTime: () => void) {
     this.#mounts = mounts;
@@ -140,7 +143,9 @@ export class MountPolicy implements FilePolicy {
 
   #at(guest: string): CheckedPath {
     const stamp = ({ backend, inner, isWritable }: Place) => approve(backend, inner, guest, false, isWritable);
-    const path = stamp(this.#mounts.placeOf(guest));
+    const move = this.#move;
+    const today = move !== undefined && isWithin(move.to, guest) ? move.from + guest.slice(move.to.length) : guest;
+    const path = stamp(this.#mounts.placeOf(today));
     if (isInCompileCache(path.inner)) fail('EACCES');
     // The way to a mount inside another is made of folders, whatever the outer one has there.
     const isMissing = this.#mounts.isAboveMount(guest) && path.backend.kindOf(path) !== Kind.directory;
@@ -237,25 +242,35 @@ export class MountPolicy implements FilePolicy {
     throw accessDenied(this.#naming, 'FileSystemWrite', target);
   }
 
-  /** A relative link means something else from another folder, and so does each link in a folder that moves. */
+  /** All that moves must be such as the guest could have made where it ends up. */
   checkMove(from: CheckedPath, to: CheckedPath): void {
     const mount = this.#mounts.mountOf(from.guest);
     if (mount === undefined) return;
-    const pending = [{ path: from, kind: from.backend.kindOf(from) }];
-    for (const { path, kind } of pending) {
-      this.#checkTime();
-      if (kind === Kind.directory) {
-        for (const entry of path.backend.list(path)) {
-          if (entry.kind === Kind.directory || entry.kind === Kind.link)
-            pending.push({ path: this.#at(childOf(path.guest, entry.name)), kind: entry.kind });
-        }
-      } else if (kind === Kind.link) {
-        const target = path.backend.readlink(path);
-        const isInside = hostPaths.isAbsolute(target)
-          ? isWithin(mount.root, hostPaths.resolve(target))
-          : this.#staysInside(target, to.guest + path.guest.slice(from.guest.length));
-        if (!isInside) throw accessDenied(this.#naming, 'FileSystemWrite', path.guest);
+    const pending = [{ guest: to.guest, kind: from.backend.kindOf(from) }];
+    this.#move = { from: from.guest, to: to.guest };
+    try {
+      for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+        const { guest, kind } = next;
+        this.#checkTime();
+        if (guest.length > MAX_PATH_LENGTH || toBytes(this.#mounts.placeOf(guest).inner).length > hostPaths.maxBytes)
+          fail('ENAMETOOLONG');
+        if (kind === Kind.link) this.#checkMovedLink(this.#at(guest), mount.root);
+        if (kind !== Kind.directory) continue;
+        for (const entry of from.backend.list(this.#at(guest)))
+          pending.push({ guest: childOf(guest, entry.name), kind: entry.kind });
       }
+    } finally {
+      this.#move = undefined;
     }
+  }
+
+  /** A relative link means something else from another folder. */
+  #checkMovedLink(link: CheckedPath, root: string): void {
+    const target = link.backend.readlink(link);
+    const isInside = hostPaths.isAbsolute(target)
+      ? isWithin(root, hostPaths.resolve(target))
+      : this.#staysInside(target, link.guest);
+    if (!isInside) throw accessDenied(this.#naming, 'FileSystemWrite', link.guest);
+    this.#refuseIfLeadsOut(parentOf(link.guest), link.guest);
   }
 }

@@ -6,7 +6,7 @@ import { asHalt, codedError, disposed, Halt } from '../core/errors.ts';
 import { Tracer, traced } from '../core/trace.ts';
 import type { Engines } from '../guest/engines.ts';
 import { Exit, Guest } from '../guest/guest.ts';
-import type { SavedFiles } from '../vfs/config.ts';
+import type { SavedFiles, Written } from '../vfs/config.ts';
 import type { Attachments, Backend, BackendListeners, Config, Method, SavedGuest, SnapshotResult } from './backend.ts';
 import { CapturedStdio } from './captured-stdio.ts';
 import { useFileSystem } from './file-access.ts';
@@ -41,7 +41,7 @@ export class LocalSandbox implements Backend {
   readonly #awaitingExit = new Set<number>();
   #env: Guest | undefined;
   /** What outlives a process that `runFile` saw exit, for the next one. */
-  #leftovers: { files: SavedFiles; cpuMs: number } | undefined;
+  #leftovers: { files: SavedFiles; written: Written | undefined; cpuMs: number } | undefined;
   #isSingleUse = false;
   #ending: Error | undefined;
 
@@ -145,7 +145,13 @@ export class LocalSandbox implements Backend {
       limits,
       tracer: this.#tracer,
       stdio: this.#stdio,
-      fileSystem: { kind: 'sandbox', files: leftovers ? {} : files, mounts, saved: leftovers?.files ?? saved?.files },
+      fileSystem: {
+        kind: 'sandbox',
+        files: leftovers ? {} : files,
+        mounts,
+        saved: leftovers?.files ?? saved?.files,
+        written: leftovers?.written,
+      },
       stackBytes: this.#thread.stackBytes,
       saved,
       supervisor: this.#listeners.supervisor,
@@ -224,7 +230,7 @@ export class LocalSandbox implements Backend {
     const bridge = env.state(createBridge);
     const isRestartable =
       reason instanceof Exit && this.#awaitingExit.size > 0 && !this.#isSingleUse && this.#ending === undefined;
-    if (isRestartable) this.#leftovers = { files: env.fs.save(), cpuMs: env.budget.cpuMs };
+    if (isRestartable) this.#leftovers = { files: env.fs.save(), written: env.fs.written, cpuMs: env.budget.cpuMs };
     else this.#ending ??= reason;
     if (reason instanceof Exit) this.#reportExit(bridge, reason.exitCode);
     bridge.failAll(this.#ending ?? reason);

@@ -2,7 +2,7 @@
 import { tsPlugin } from '@sveltejs/acorn-typescript';
 import { getLineInfo, Parser, tokTypes } from 'acorn';
 import { eraseTypes, type Node, NotErasable } from './erase.ts';
-import { type CountWork, metered, workCounter } from './metering.ts';
+import { type CheckLimits, type CountWork, metered, workCounter } from './metering.ts';
 
 export { lowerUsing } from './using.ts';
 
@@ -12,7 +12,10 @@ export interface Stripped {
   problem?: { message: string; isUnsupported: boolean; line: number; column: number };
 }
 
-const TypeScriptParser = metered(Parser.extend(tsPlugin() as never));
+/** The plugin needs each node to have its lines and columns, which are three more objects. */
+const TOKEN_BYTES = 320;
+
+const TypeScriptParser = metered(Parser.extend(tsPlugin() as never), TOKEN_BYTES);
 
 /** Parses for the shape alone. The engine checks scopes and the rules of modules once the types are gone. */
 class ShapeParser extends TypeScriptParser {
@@ -71,9 +74,8 @@ function parse(source: string, countWork: CountWork): Node {
   return Object.assign(parser, { countWork, strict: false }).parse();
 }
 
-/** `checkTime` ends the work by throwing. */
-export function stripTypes(source: string, checkTime: () => void): Stripped {
-  const countWork = workCounter(checkTime);
+export function stripTypes(source: string, check: CheckLimits): Stripped {
+  const countWork = workCounter(check);
   try {
     return { code: eraseTypes(source, parse(source, countWork), countWork) };
   } catch (error) {

@@ -4,7 +4,7 @@
  */
 import { getLineInfo, Parser } from 'acorn';
 import type { Node } from './erase.ts';
-import { type CountWork, metered, workCounter } from './metering.ts';
+import { type CheckLimits, type CountWork, metered, workCounter } from './metering.ts';
 
 export interface LoweringOptions {
   kind: string;
@@ -18,7 +18,10 @@ export interface Lowered {
   problem?: { message: string; line: number; column: number };
 }
 
-class UsingParser extends metered(Parser) {
+const TOKEN_BYTES = 192;
+const EDIT_BYTES = 128;
+
+class UsingParser extends metered(Parser, TOKEN_BYTES) {
   hasUsing = false;
 
   parseVar(node: Node, isFor: boolean, kind: string, ...rest: unknown[]): Node {
@@ -40,11 +43,14 @@ const isAnonymous = (node: Node): boolean =>
     : /(Function|Class)Expression$/.test(node.type) && !node.id;
 
 /** The names that a declaration, or a pattern in one, binds. */
-function boundNames(node: Node | null): string[] {
-  if (node === null) return [];
-  if (node.type === 'Identifier') return [node.name];
-  const parts = node.declarations ?? node.elements ?? node.properties;
-  return (parts ?? [node.id ?? node.value ?? node.left ?? node.argument]).flatMap(boundNames);
+function boundNames(node: Node | null, names: string[] = []): string[] {
+  if (node === null) return names;
+  if (node.type === 'Identifier') names.push(node.name);
+  else {
+    const parts = node.declarations ?? node.elements ?? node.properties;
+    for (const part of parts ?? [node.id ?? node.value ?? node.left ?? node.argument]) boundNames(part, names);
+  }
+  return names;
 }
 
 class Lowering {
@@ -79,6 +85,7 @@ class Lowering {
   }
 
   #put(text: string, start: number, end = start): void {
+    this.#countWork(0, EDIT_BYTES + 2 * text.length);
     this.#edits.push({ start, end, text });
   }
 
@@ -197,12 +204,11 @@ class Lowering {
   }
 }
 
-/** `checkTime` ends the work by throwing. */
-export function lowerUsing(source: string, options: LoweringOptions, checkTime: () => void): Lowered {
+export function lowerUsing(source: string, options: LoweringOptions, check: CheckLimits): Lowered {
   const sourceType = options.kind === 'module' ? 'module' : 'script';
   const allowAwaitOutsideFunction = options.kind === 'module' || options.kind === 'async';
   const settings = { ecmaVersion: 'latest', sourceType, preserveParens: true, allowAwaitOutsideFunction };
-  const countWork = workCounter(checkTime);
+  const countWork = workCounter(check);
   const parser = Object.assign(new (UsingParser as any)(settings, source), { countWork });
   try {
     const program = parser.parse();

@@ -22,6 +22,13 @@ export interface SandboxFiles {
   mounts?: Record<string, Mount> | undefined;
   /** The tree to start from, before `files` are added. */
   saved?: SavedFiles | undefined;
+  /** By the earlier processes of the same sandbox, all of which share its `writeMb`. */
+  written?: Written | undefined;
+}
+
+export interface Written {
+  bytes: number;
+  entries: number;
 }
 
 export interface SavedFiles {

@@ -1,4 +1,3 @@
-import type { Budget } from '../core/budget.ts';
 import { MB } from '../core/limits.ts';
 import type { CheckedPath } from '../files/backend.ts';
 import {
@@ -20,7 +19,7 @@ import {
 import { fail } from '../files/errors.ts';
 import { isWithin, namesIn } from '../files/paths.ts';
 import type { SavedNode } from './config.ts';
-import { DirectoryNode, FileNode, LinkNode, type MemoryNode } from './memory-nodes.ts';
+import { DirectoryNode, FileNode, LinkNode, type MemoryNode, type NodeOwner } from './memory-nodes.ts';
 import { statOf, volumeOf } from './virtual.ts';
 
 const UMASK = 0o022;
@@ -85,28 +84,28 @@ interface Slot {
 
 /** A tree of files in memory. Its paths hold no links and no `..`, because the policy has followed them. */
 export class MemoryBackend implements Backend {
-  readonly #budget: Budget;
+  readonly #owner: NodeOwner;
   readonly #root: DirectoryNode;
   #lastIno = 0;
 
-  constructor(budget: Budget, saved?: SavedNode[]) {
-    this.#budget = budget;
+  constructor(owner: NodeOwner, saved?: SavedNode[]) {
+    this.#owner = owner;
     this.#root = saved === undefined ? this.#newDirectory(0o777) : this.#restore(saved);
     this.#root.retain();
     this.#root.nlink++;
   }
 
   #newDirectory(mode: number): DirectoryNode {
-    return new DirectoryNode(this.#budget, ++this.#lastIno, Kind.directory | (mode & 0o7777 & ~UMASK));
+    return new DirectoryNode(this.#owner, ++this.#lastIno, Kind.directory | (mode & 0o7777 & ~UMASK));
   }
 
   #newFile(mode: number): FileNode {
-    return new FileNode(this.#budget, ++this.#lastIno, Kind.file | (mode & 0o7777 & ~UMASK));
+    return new FileNode(this.#owner, ++this.#lastIno, Kind.file | (mode & 0o7777 & ~UMASK));
   }
 
   #restore(saved: SavedNode[]): DirectoryNode {
     const nodes = saved.map(({ content }) => {
-      if (typeof content === 'string') return new LinkNode(this.#budget, ++this.#lastIno, content);
+      if (typeof content === 'string') return new LinkNode(this.#owner, ++this.#lastIno, content);
       if (Array.isArray(content)) return this.#newDirectory(0);
       const file = this.#newFile(0);
       file.adopt(content);
@@ -194,7 +193,7 @@ export class MemoryBackend implements Backend {
 
   volume(path: CheckedPath): Volume {
     this.#node(path);
-    return volumeOf(this.#budget.limits.memoryMb * MB, this.#budget.availableBytes);
+    return volumeOf(this.#owner.budget.limits.memoryMb * MB, this.#owner.budget.availableBytes);
   }
 
   access(path: CheckedPath, mode: number): void {
@@ -267,7 +266,7 @@ export class MemoryBackend implements Backend {
   }
 
   symlink(target: string, path: CheckedPath): void {
-    this.#create(path, () => new LinkNode(this.#budget, ++this.#lastIno, target));
+    this.#create(path, () => new LinkNode(this.#owner, ++this.#lastIno, target));
   }
 
   readlink(path: CheckedPath): string {

@@ -1,5 +1,6 @@
 /** The files, directories and links of an in-memory tree, each paid for from the guest's budget. */
 import type { Budget } from '../core/budget.ts';
+import type { World } from '../core/world.ts';
 import { type Change, Kind, kindOfMode, type WatchListener } from '../files/backend.ts';
 import { fail } from '../files/errors.ts';
 import { checkOwner, type Inode } from './virtual.ts';
@@ -11,13 +12,18 @@ const MAX_FILE_BYTES = 2 ** 31 - 1;
 const MAX_SECONDS = 8.64e12;
 const NO_BYTES = new Uint8Array(0);
 
+export interface NodeOwner {
+  readonly budget: Budget;
+  readonly world: World;
+}
+
 export abstract class MemoryNode implements Inode {
   readonly ino: number;
   mode: number;
-  atime = Date.now();
-  mtime = this.atime;
-  ctime = this.atime;
-  birthtime = this.atime;
+  atime: number;
+  mtime: number;
+  ctime: number;
+  birthtime: number;
   /** Its names. */
   nlink = 0;
   watchers: Set<WatchListener> | undefined;
@@ -25,12 +31,15 @@ export abstract class MemoryNode implements Inode {
   parent: DirectoryNode | undefined;
   name = '';
   protected readonly budget: Budget;
+  readonly #world: World;
   #users = 0;
   #chargedBytes = 0;
 
   abstract readonly size: number;
 
-  constructor(budget: Budget, ino: number, mode: number) {
+  constructor({ budget, world }: NodeOwner, ino: number, mode: number) {
+    this.#world = world;
+    this.atime = this.mtime = this.ctime = this.birthtime = world.now();
     this.budget = budget;
     this.ino = ino;
     this.mode = mode;
@@ -68,12 +77,12 @@ export abstract class MemoryNode implements Inode {
       this.atime = Math.round(change.atime * 1e6) / 1000;
       this.mtime = Math.round(change.mtime * 1e6) / 1000;
     } else fail('EINVAL');
-    this.ctime = Date.now();
+    this.ctime = this.#world.now();
     this.announce('change');
   }
 
   protected touch(): void {
-    this.mtime = Date.now();
+    this.mtime = this.#world.now();
     this.ctime = this.mtime;
   }
 
@@ -85,8 +94,8 @@ export abstract class MemoryNode implements Inode {
 export class LinkNode extends MemoryNode {
   readonly target: string;
 
-  constructor(budget: Budget, ino: number, target: string) {
-    super(budget, ino, Kind.link | 0o777);
+  constructor(owner: NodeOwner, ino: number, target: string) {
+    super(owner, ino, Kind.link | 0o777);
     this.charge(target.length * 2);
     this.target = target;
   }
@@ -160,18 +169,17 @@ export class FileNode extends MemoryNode {
   write(bytes: Uint8Array, position: number): void {
     if (bytes.length === 0) return;
     const end = position + bytes.length;
-    if (end > this.#bytes.length) {
-      // Room to grow keeps appending linear, but must not be what uses the budget up.
-      const spare = Math.min(this.size, (this.budget.availableBytes - (end - this.#bytes.length)) / 4);
-      this.#reallocate(Math.max(end, Math.min(end + Math.floor(spare), MAX_FILE_BYTES)));
-    } else if (this.#isShared) this.#reallocate(this.size);
+    if (end > this.#bytes.length) this.#growTo(end);
+    else if (this.#isShared) this.#reallocate(this.size);
     this.#bytes.set(bytes, position);
     this.size = Math.max(this.size, end);
     this.#changed();
   }
 
   truncate(length: number): void {
-    if (length < this.size || length > this.#bytes.length) this.#reallocate(length);
+    if (length > this.#bytes.length) this.#growTo(length);
+    else if (length < this.size && (this.#isShared || length < this.#bytes.length / 4)) this.#reallocate(length);
+    else this.#bytes.fill(0, length, this.size);
     this.size = length;
     this.#changed();
   }
@@ -179,6 +187,12 @@ export class FileNode extends MemoryNode {
   #changed(): void {
     this.touch();
     this.announce('change');
+  }
+
+  /** Room to spare keeps growth linear, but must not be what uses the budget up. */
+  #growTo(end: number): void {
+    const spare = Math.min(this.size, (this.budget.availableBytes - (end - this.#bytes.length)) / 4);
+    this.#reallocate(Math.max(end, Math.min(end + Math.floor(spare), MAX_FILE_BYTES)));
   }
 
   #reallocate(capacity: number): void {

@@ -13,33 +13,32 @@ import {
   type Volume,
 } from '../files/backend.ts';
 import { fail } from '../files/errors.ts';
+import type { Written } from './config.ts';
 import { BLOCK_BYTES, checkOwner, GUEST_ID, MEMORY_DEVICE, volumeOf } from './virtual.ts';
 
 /** What a guest may still add to real disks. Empty files use a disk up too, so there is one entry for each block. */
 export class WriteQuota {
   readonly #totalBytes: number;
-  #bytes: number;
-  #entries: number;
+  readonly written: Written;
 
-  constructor(writeMb: number) {
+  constructor(writeMb: number, earlier: Written = { bytes: 0, entries: 0 }) {
     this.#totalBytes = writeMb * MB;
-    this.#bytes = this.#totalBytes;
-    this.#entries = Math.ceil(this.#totalBytes / BLOCK_BYTES);
+    this.written = { ...earlier };
   }
 
   get volume(): Volume {
-    return volumeOf(this.#totalBytes, this.#bytes);
+    return volumeOf(this.#totalBytes, this.#totalBytes - this.written.bytes);
   }
 
   spend(bytes: number): void {
-    if (bytes > this.#bytes) fail('ENOSPC', 'limits.writeMb');
-    this.#bytes -= bytes;
+    if (this.written.bytes + bytes > this.#totalBytes) fail('ENOSPC', 'limits.writeMb');
+    this.written.bytes += bytes;
   }
 
   addEntry<T>(create: () => T): T {
-    if (this.#entries < 1) fail('ENOSPC', 'limits.writeMb');
+    if (this.written.entries * BLOCK_BYTES >= this.#totalBytes) fail('ENOSPC', 'limits.writeMb');
     const result = create();
-    this.#entries--;
+    this.written.entries++;
     return result;
   }
 }

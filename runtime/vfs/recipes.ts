@@ -38,7 +38,7 @@ function isDirectoryEntry(fs: FileSystem, path: string): boolean {
 }
 
 export function makeTemporaryDirectory(fs: FileSystem, prefix: string): string {
-  const randomCharacter = () => NAME_CHARACTERS[Math.floor(Math.random() * NAME_CHARACTERS.length)];
+  const randomCharacter = () => NAME_CHARACTERS[(fs.owner.world.randomWord() >>> 0) % NAME_CHARACTERS.length];
   return call('mkdtemp', `${prefix}XXXXXX`, () => {
     for (;;) {
       const path = prefix + Array.from({ length: 6 }, randomCharacter).join('');

@@ -12,15 +12,17 @@ import { MountedBackend, WriteQuota } from './mounted-backend.ts';
 export interface SandboxTree {
   memory: MemoryBackend;
   mounts: MountTable;
+  quota: WriteQuota;
   policy: MountPolicy;
   cwd: string;
 }
 
 /** Lays out a sandbox's first files and mounts. To go on where a snapshot was, pass its `saved.cwd` as `cwd`. */
-export function createSandboxTree(config: SandboxFiles, start: string, { budget, grants }: FileOwner): SandboxTree {
+export function createSandboxTree(config: SandboxFiles, start: string, owner: FileOwner): SandboxTree {
+  const { budget, grants } = owner;
   const cwd = resolve('/', start);
-  const memory = new MemoryBackend(budget, config.saved?.nodes);
-  const quota = new WriteQuota(budget.limits.writeMb);
+  const memory = new MemoryBackend(owner, config.saved?.nodes);
+  const quota = new WriteQuota(budget.limits.writeMb, config.written);
   const mounts = new MountTable(memory, config.mounts ?? {}, cwd, (index) => new MountedBackend(quota, index));
   for (const folder of ['/tmp', cwd, ...mounts.all.map(({ point }) => point)])
     call('mkdir', folder, () => memory.provide(folder));
@@ -35,5 +37,5 @@ export function createSandboxTree(config: SandboxFiles, start: string, { budget,
       );
     call('open', path, () => memory.provide(path, toBytes(content)));
   }
-  return { memory, mounts, cwd, policy: new MountPolicy(mounts, grants, () => budget.checkTime()) };
+  return { memory, mounts, quota, cwd, policy: new MountPolicy(mounts, grants, () => budget.checkTime()) };
 }

@@ -131,7 +131,7 @@ class TLSSocket extends Socket {
     const { isServer, servername, session, ALPNProtocols, requestCert, rejectUnauthorized, SNICallback } =
       this.#options;
     try {
-      const handle = handleUnder(this._parent, this);
+      const handle = handleUnder(this._parent, this, Boolean(isServer || this.#settings.key?.length));
       this.#isTunnelled = handle !== this._parent._handle;
       this._attachHandle(handle);
       handle.onOther = (event, detail) => this.#onEvent(event, detail);

@@ -5,23 +5,24 @@ const { StreamHandle } = require('internal/net/stream_handle');
 
 const binding = internalBinding('tls');
 
-/** @param {any} stream */
-function isBare(stream) {
+/** @param {any} stream @param {boolean} signs */
+function isBare(stream, signs) {
   const handle = stream._handle;
   const isOpen = handle instanceof StreamHandle && handle.id !== 0;
   const isEmpty = stream.readableLength === 0 && stream.writableLength === 0;
-  return isOpen && isEmpty && binding.canCover(handle.id, handle.bytesRead);
+  return isOpen && isEmpty && binding.canCover(handle.id, handle.bytesRead, signs);
 }
 
 /**
- * A socket with nothing in flight lends its own handle, so that only plain text reaches the guest. Any other stream's
- * bytes are passed to and from the host.
+ * A socket with nothing in flight lends its own handle, so that only plain text reaches the guest, if the limits
+ * allow. Any other stream's bytes are passed to and from the host.
  * @param {any} stream
  * @param {any} owner the TLS socket
+ * @param {boolean} signs whether its side of a handshake uses a private key
  * @returns {InstanceType<typeof StreamHandle>}
  */
-function handleUnder(stream, owner) {
-  if (isBare(stream)) return stream._handle;
+function handleUnder(stream, owner, signs) {
+  if (isBare(stream, signs)) return stream._handle;
   const [outer, inner] = binding.openTunnel().map((id) => new StreamHandle(id));
   // Only the stream itself can tell whether more may come.
   outer.unref();

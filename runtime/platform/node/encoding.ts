@@ -34,3 +34,6 @@ export const isAscii = (bytes: Uint8Array): boolean => builtin('buffer').isAscii
 
 export const transcode = (bytes: Uint8Array, from: Encoding, to: Encoding): Uint8Array =>
   builtin('buffer').transcode(bytes, from as 'utf8', to as 'utf8');
+
+/** Bytes that may hold anything, to be written over. */
+export const allocate = (length: number): Uint8Array => Buffer.allocUnsafe(length);

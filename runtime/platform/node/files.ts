@@ -38,6 +38,8 @@ export const hostPaths = {
   isPlainName: (name: string): boolean =>
     sep === '/' || !/[\\:]|[. ]$|^(con|nul|aux|prn|com\d|lpt\d)(\.|$)/i.test(name),
   isAbsolute,
+  /** The longest path that the system takes. */
+  maxBytes: process.platform === 'darwin' ? 1023 : 4095,
   absolute: (directory: string, path: string): string =>
     sep === '/' ? fromDirectory(directory, path) : withSlashes(resolve(directory, path)),
   resolve: (...paths: string[]): string => withSlashes(resolve(...paths)),

@@ -140,3 +140,5 @@ export function transcode(bytes: Uint8Array, from: Encoding, to: Encoding): Uint
   const unwritable = UNWRITABLE[to];
   return encode(unwritable ? text.replace(unwritable, '?') : text, to);
 }
+
+export const allocate = (length: number): Uint8Array => new Uint8Array(length);

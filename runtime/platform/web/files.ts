@@ -7,6 +7,7 @@ const path = needsMachine('A real path');
 export const hostPaths: typeof node.hostPaths = {
   isPlainName: path,
   isAbsolute: path,
+  maxBytes: 0,
   absolute: path,
   resolve: path,
   real: path,
