@@ -42,6 +42,7 @@ function strictBase64(text: string): Uint8Array | undefined {
 
 /** The forgiving base64 of the HTML standard. A number says which of its rules the text breaks. */
 function decodeBase64(env: Env, text: string): GuestValue | number {
+  env.budget.require(text.length * 1.5);
   const bytes = strictBase64(text) ?? strictBase64(without(env.budget, text, ASCII_WHITESPACE));
   if (bytes !== undefined) return env.engine.reflection.stringOf(bytes, false);
   return /[^A-Za-z0-9+/\t\n\f\r ]/.test(text) ? 0 : 1;
@@ -64,7 +65,9 @@ function encode(env: Env, text: GuestValue, as: Encoding): Uint8Array {
   const { bytes, isWide: wide } = env.engine.compiler.viewText(text);
   if (wide ? as === 'utf16le' : as === 'latin1' || as === 'ascii' || (as === 'utf8' && hostText.isAscii(bytes)))
     return bytes;
-  return hostText.encode(hostText.decode(bytes, wide ? 'utf16le' : 'latin1'), as);
+  const copy = hostText.decode(bytes, wide ? 'utf16le' : 'latin1');
+  if (copy.length * 3 > env.budget.availableBytes) env.budget.require(hostText.byteLength(copy, as));
+  return hostText.encode(copy, as);
 }
 
 const asBytes = (value: string | Uint8Array, as: Encoding): Uint8Array =>
@@ -121,7 +124,8 @@ export const buffer = {
   }),
   atob: op.guest([t.string], t.guest, (env, text) => decodeBase64(env, text) as GuestValue),
   /** Undefined if the text has a character beyond Latin-1. */
-  btoa: op.pure([t.string], t.optional(t.string), (_, text) =>
-    isWide(text) ? undefined : hostText.decode(hostText.encode(text, 'latin1'), 'base64'),
-  ),
+  btoa: op.pure([t.string], t.optional(t.string), (env, text) => {
+    env.budget.require(text.length * 2);
+    return isWide(text) ? undefined : hostText.decode(hostText.encode(text, 'latin1'), 'base64');
+  }),
 };

@@ -9,7 +9,7 @@ import { type Env, op } from './env.ts';
 
 /** What the host may need for each character within a token, where nothing can look at the limits. */
 const TREE_BYTES_PER_CHARACTER = 32;
-const LEXER_BYTES_PER_CHARACTER = 4;
+const LEXER_BYTES_PER_CHARACTER = 6;
 const MAPPING_BYTES_PER_CHARACTER = 12;
 const LEXER_NS_PER_CHARACTER = 10;
 

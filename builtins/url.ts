@@ -21,6 +21,7 @@ const SETTABLE = [
 const MAX_HOST_LENGTH = 4096;
 /** Whatever a parser could take for the authority of a URL whose host is a domain name. */
 const AUTHORITY = /^[\0- ]*(?:blob:[\0- ]*)?(?:(?:https?|wss?|ftp|file):|[/\\]{2})[/\\]*([^/\\?#]*)/i;
+const NEVER_ESCAPED = /[\w!$%&()*+,./-]+/g;
 const SMALL_TEXT = 4096;
 const URL_NS_PER_BYTE = 10;
 
@@ -30,11 +31,12 @@ function hasHugeHost(env: Env, text: string): boolean {
   return authority.length - authority.lastIndexOf('@') - 1 > MAX_HOST_LENGTH;
 }
 
-/** Percent-encoding makes three characters of a byte. */
+/** Percent-encoding makes three characters of a byte, and the host has the result as a URL, an `href` and parts. */
 function affordEncoding(env: Env, text: string): void {
   if (text.length <= SMALL_TEXT) return;
   const bytes = byteLength(text, 'utf8');
-  env.budget.require(3 * bytes);
+  const fitsAtWorst = 9 * bytes <= env.budget.availableBytes;
+  if (!fitsAtWorst) env.budget.require(3 * (bytes + 2 * byteLength(without(env.budget, text, NEVER_ESCAPED), 'utf8')));
   affordPass(env.budget, bytes, URL_NS_PER_BYTE);
 }
 

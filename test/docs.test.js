@@ -44,7 +44,7 @@ function newProject() {
   };
 }
 
-/** Each step is a file to save, or a command with the output that the page shows for it. */
+/** Each step is a file to save, or a command with the output that the page shows for it. A command that fails says so in a comment: `# exits with 1`. */
 function* stepsOf(markdown) {
   const fences = [...markdown.matchAll(/^```(.*)\n([\s\S]*?)^```$/gm)];
   for (const [index, { 0: whole, 1: info, 2: body, index: start }] of fences.entries()) {
@@ -53,7 +53,11 @@ function* stepsOf(markdown) {
       yield { name, body };
     } else if (info === 'console') {
       for (const [, command, shown] of body.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm))
-        yield { command: `{ ${command}\n} 2>&1; true`, shown };
+        yield {
+          command: `{ ${command}\n} 2>&1`,
+          shown,
+          exitCode: Number(/# exits with (\d+)$/.exec(command)?.[1] ?? 0),
+        };
     } else if (/^(js|[jt]s guest)$/.test(info)) {
       const next = fences[index + 1];
       const isShown = next?.[1] === 'text' && markdown.slice(start + whole.length, next.index).trim() === '';
@@ -82,14 +86,14 @@ describe.each(['README.md', ...pages])('%s', (page) => {
 
   test.runIf(steps.length > 0)('has examples that print what it shows', () => {
     const project = newProject();
-    for (const { name, body, command, shown } of steps) {
+    for (const { name, body, command, shown, exitCode = 0 } of steps) {
       if (name !== undefined) {
         project.save(name, body);
         continue;
       }
       const { status, stdout, stderr } = project.shell(command);
       expect(stdout, `${command}\n${stderr}`).toMatch(patternOf(shown));
-      expect(status, stderr).toBe(0);
+      expect(status, `${command}\n${stderr}`).toBe(exitCode);
     }
   });
 });

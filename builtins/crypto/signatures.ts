@@ -3,7 +3,7 @@
  * are dropped, as Node ignores them. A primitive of the wrong type goes through, for the host to word the error.
  */
 import { codedError, unsupported } from '../../runtime/core/errors.ts';
-import { hostCrypto } from '../../runtime/platform/native.ts';
+import { createHasher, hostCrypto } from '../../runtime/platform/native.ts';
 import type { FunctionName, ObjectMaker } from './allowed.ts';
 import { admitKey, isKnownCurve, isKnownKeyType, type Key, type KeyUse, requireEncoding, requireUse } from './keys.ts';
 
@@ -37,9 +37,9 @@ const data: Rule = (value, name) => {
   throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `The "${name}" argument must not be a key or a certificate`);
 };
 
-/** Several versions of Node let any uint32 through to code that asserts an int32. */
+/** Several versions of Node let larger integers through to code that asserts an int32. */
 const parameter: Rule = (value, name) => {
-  if (Number.isInteger(value) && (value as number) > MAX_INT32 && (value as number) < 2 ** 32) {
+  if (Number.isInteger(value) && (value as number) > MAX_INT32) {
     const message = `The value of "${name}" is out of range. It must be >= 0 && <= ${MAX_INT32}. Received ${value}`;
     throw codedError(RangeError, 'ERR_OUT_OF_RANGE', message);
   }
@@ -151,8 +151,28 @@ const signing = { ...parameters('padding saltLength dsaEncoding'), context };
 const signingKey = keyFor('sign', 'createPrivateKey', signing);
 const verifyingKey = keyFor('sign', 'createPublicKey', signing);
 
+const wrongType = (name: string, expected: string): Error =>
+  codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `The "${name}" property must be ${expected}`);
+
+/** Node looks at these two before it reads the key. */
+const oaepHash: Rule = (value, name) => {
+  if (value === undefined) return value;
+  if (typeof value !== 'string') throw wrongType(name, 'of type string');
+  try {
+    createHasher({ algorithm: parameter(value, name) as string, key: undefined, outputLength: undefined });
+  } catch {
+    throw codedError(Error, 'ERR_OSSL_EVP_INVALID_DIGEST', 'Invalid digest used');
+  }
+  return value;
+};
+
+const oaepLabel: Rule = (value, name) => {
+  if (value === undefined || typeof value === 'string' || isBytes(value)) return parameter(value, name);
+  throw wrongType(name, 'of type string or an instance of ArrayBuffer, Buffer, TypedArray, or DataView');
+};
+
 const rsa = (reader: Parameters<typeof keyFor>[1]): Signature => ({
-  key: keyFor('encrypt', reader, parameters('padding oaepHash oaepLabel encoding')),
+  key: keyFor('encrypt', reader, { ...parameters('padding encoding'), oaepHash, oaepLabel }),
   buffer: parameter,
 });
 const cipher = {

@@ -104,6 +104,7 @@ function asText(this: any, name: string, value: unknown): unknown {
 
 export function contextFor(env: Env, settings: ContextSettings): Context {
   const known = env.state(knownContexts);
+  env.budget.require(env.copiedBytes * PARSED_BYTES_PER_CHARACTER);
   const name = JSON.stringify(settings, asText);
   let context = known.get(name);
   if (context === undefined) {

@@ -43,12 +43,19 @@ export class MountTable {
   readonly all: Mounted[];
   readonly #memory: Backend;
 
-  constructor(memory: Backend, mounts: Record<string, Mount>, cwd: string, mount: (index: number) => Backend) {
+  /** `roots` are those that an earlier table of the same process found, by mount point. */
+  constructor(
+    memory: Backend,
+    mounts: Record<string, Mount>,
+    cwd: string,
+    mount: (index: number) => Backend,
+    roots?: Record<string, string>,
+  ) {
     this.#memory = memory;
     this.all = Object.entries(mounts)
       .map(([path, { from, write }], index) => ({
         point: resolve(cwd, path),
-        root: realRoot(from, path),
+        root: roots?.[resolve(cwd, path)] ?? realRoot(from, path),
         alias: hostPaths.resolve(from),
         backend: mount(index),
         isWritable: write === true,

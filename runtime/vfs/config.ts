@@ -24,6 +24,8 @@ export interface SandboxFiles {
   saved?: SavedFiles | undefined;
   /** By the earlier processes of the same sandbox, all of which share its `writeMb`. */
   written?: Written | undefined;
+  /** Whether `saved` is of this very process, on another thread. It then finds all as it left it. */
+  isResumed?: boolean | undefined;
 }
 
 export interface Written {
@@ -35,9 +37,14 @@ export interface SavedFiles {
   cwd: string;
   /** The root comes first. */
   nodes: SavedNode[];
+  lastIno: number;
+  written: Written;
+  /** The real folder of each mount point. */
+  roots: Record<string, string>;
 }
 
 export interface SavedNode {
+  ino: number;
   mode: number;
   times: [atime: number, mtime: number, ctime: number, birthtime: number];
   /** A file's bytes, a link's target, or a directory's names, each with an index into `nodes`. */

@@ -307,6 +307,8 @@ export class FileSystem {
   /** The in-memory files as they are now, for `SandboxFiles.saved`. */
   save(): SavedFiles {
     if (this.#sandbox === undefined) throw codedError(Error, 'ERR_INVALID_STATE', 'Only a sandbox has files to save');
-    return { cwd: this.#cwd, nodes: this.#sandbox.memory.save() };
+    const { memory, mounts, quota } = this.#sandbox;
+    const roots = Object.fromEntries(mounts.all.map(({ point, root }) => [point, root]));
+    return { ...memory.save(), cwd: this.#cwd, written: { ...quota.written }, roots };
   }
 }

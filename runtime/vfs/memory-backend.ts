@@ -18,9 +18,11 @@ import {
 } from '../files/backend.ts';
 import { fail } from '../files/errors.ts';
 import { isWithin, namesIn } from '../files/paths.ts';
-import type { SavedNode } from './config.ts';
+import type { SavedFiles, SavedNode } from './config.ts';
 import { DirectoryNode, FileNode, LinkNode, type MemoryNode, type NodeOwner } from './memory-nodes.ts';
 import { statOf, volumeOf } from './virtual.ts';
+
+type SavedTree = Pick<SavedFiles, 'nodes' | 'lastIno'>;
 
 const UMASK = 0o022;
 
@@ -88,9 +90,10 @@ export class MemoryBackend implements Backend {
   readonly #root: DirectoryNode;
   #lastIno = 0;
 
-  constructor(owner: NodeOwner, saved?: SavedNode[]) {
+  constructor(owner: NodeOwner, saved?: SavedTree) {
     this.#owner = owner;
-    this.#root = saved === undefined ? this.#newDirectory(0o777) : this.#restore(saved);
+    this.#root = saved === undefined ? this.#newDirectory(0o777) : this.#restore(saved.nodes);
+    this.#lastIno = saved?.lastIno ?? this.#lastIno;
     this.#root.retain();
     this.#root.nlink++;
   }
@@ -104,7 +107,8 @@ export class MemoryBackend implements Backend {
   }
 
   #restore(saved: SavedNode[]): DirectoryNode {
-    const nodes = saved.map(({ content }) => {
+    const nodes = saved.map(({ ino, content }) => {
+      this.#lastIno = ino - 1;
       if (typeof content === 'string') return new LinkNode(this.#owner, ++this.#lastIno, content);
       if (Array.isArray(content)) return this.#newDirectory(0);
       const file = this.#newFile(0);
@@ -121,7 +125,7 @@ export class MemoryBackend implements Backend {
     return nodes[0] as DirectoryNode;
   }
 
-  save(): SavedNode[] {
+  save(): SavedTree {
     const indexes = new Map<MemoryNode, number>([[this.#root, 0]]);
     const indexOf = (node: MemoryNode) => indexes.get(node) ?? indexes.set(node, indexes.size).size - 1;
     const contentOf = (node: MemoryNode): SavedNode['content'] => {
@@ -129,11 +133,16 @@ export class MemoryBackend implements Backend {
       return node instanceof FileNode ? node.share() : (node as LinkNode).target;
     };
     // The iterator goes on to the children that each directory adds.
-    return Array.from(indexes.keys(), (node) => ({
-      mode: node.mode,
-      times: [node.atime, node.mtime, node.ctime, node.birthtime],
-      content: contentOf(node),
-    }));
+    const nodes = Array.from(
+      indexes.keys(),
+      (node): SavedNode => ({
+        ino: node.ino,
+        mode: node.mode,
+        times: [node.atime, node.mtime, node.ctime, node.birthtime],
+        content: contentOf(node),
+      }),
+    );
+    return { nodes, lastIno: this.#lastIno };
   }
 
   /** Sets up a folder, or a file if there is `content`, and the folders above it. For the embedder's paths only. */

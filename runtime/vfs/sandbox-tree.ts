@@ -21,9 +21,18 @@ export interface SandboxTree {
 export function createSandboxTree(config: SandboxFiles, start: string, owner: FileOwner): SandboxTree {
   const { budget, grants } = owner;
   const cwd = resolve('/', start);
-  const memory = new MemoryBackend(owner, config.saved?.nodes);
-  const quota = new WriteQuota(budget.limits.writeMb, config.written);
-  const mounts = new MountTable(memory, config.mounts ?? {}, cwd, (index) => new MountedBackend(quota, index));
+  const memory = new MemoryBackend(owner, config.saved);
+  const resumed = config.isResumed ? config.saved : undefined;
+  const quota = new WriteQuota(budget.limits.writeMb, resumed?.written ?? config.written);
+  const mounts = new MountTable(
+    memory,
+    config.mounts ?? {},
+    cwd,
+    (index) => new MountedBackend(quota, index),
+    resumed?.roots,
+  );
+  const policy = new MountPolicy(mounts, grants, () => budget.checkTime());
+  if (resumed !== undefined) return { memory, mounts, quota, policy, cwd: resumed.cwd };
   for (const folder of ['/tmp', cwd, ...mounts.all.map(({ point }) => point)])
     call('mkdir', folder, () => memory.provide(folder));
   for (const [name, content] of Object.entries(config.files ?? {})) {
@@ -37,5 +46,5 @@ export function createSandboxTree(config: SandboxFiles, start: string, owner: Fi
       );
     call('open', path, () => memory.provide(path, toBytes(content)));
   }
-  return { memory, mounts, quota, cwd, policy: new MountPolicy(mounts, grants, () => budget.checkTime()) };
+  return { memory, mounts, quota, policy, cwd };
 }

@@ -25,13 +25,23 @@ inBothModes('files in memory', ({ failureOf, resultOf }) => {
     expect((await failureOf(caught(code), { limits })).code).toBe('ERR_MINIRT_MEMORY_LIMIT');
   });
 
+  // Were each step a copy, these would move a terabyte.
+  test('grow and shrink by ftruncate in linear time, and show zeros where they have grown', async () => {
+    const code = `${PRELUDE} const fd = fs.openSync('f', 'w+');
+      for (let step = 0; step < 2e4; step++) fs.ftruncateSync(fd, step * 2000);
+      for (let step = 2e4; step > 0; step--) fs.ftruncateSync(fd, step * 2000);
+      fs.writeSync(fd, 'abcd', 1996); fs.ftruncateSync(fd, 1998); fs.ftruncateSync(fd, 2000);
+      fs.readFileSync('f', 'latin1').slice(1996)`;
+    expect(await resultOf(code)).toBe('ab\0\0');
+  });
+
   test('give their memory back when removed', async () => {
     const code = `for (let i = 0; i < 64; i++) { fs.writeFileSync('f', megabyte); fs.renameSync('f', 'g') } 'done'`;
     expect(await resultOf(caught(code), { limits })).toBe('done');
   });
 });
 
-inBothModes('files in a mount', ({ failureOf, resultOf }) => {
+inBothModes('files in a mount', ({ failureOf, open, resultOf }) => {
   const inMount = (from, limits) => ({ mounts: { '/out': { from, write: true } }, cwd: '/out', limits });
 
   test.each([
@@ -46,6 +56,13 @@ inBothModes('files in a mount', ({ failureOf, resultOf }) => {
     expect(await resultOf(caught(code), inMount(folder, { writeMb: 2 }))).toBe('ENOSPC');
     const sizes = readdirSync(folder).map((name) => statSync(join(folder, name)).size);
     expect(sizes.reduce((sum, size) => sum + size, 0)).toBeLessThanOrEqual(2 << 20);
+  });
+
+  test('share one writeMb between the processes of a sandbox', async () => {
+    const files = { '/m.js': `${PRELUDE} fs.appendFileSync('f', megabyte); process.exit(0)` };
+    const box = await open({ ...inMount(folderOf(), { writeMb: 2 }), files });
+    for (const _ of [1, 2]) expect((await box.runFile('/m.js')).exitCode).toBe(0);
+    expect(await box.runFile('/m.js')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('ENOSPC') });
   });
 
   test('cannot be read past memoryMb', async () => {

@@ -101,6 +101,22 @@ inBothModes('sockets and limits', ({ open, resultOf, failureOf }) => {
     expect(await resultOf(code, { net, globals: { ca, identity: identity() }, limits })).toBe(120);
   });
 
+  test('a handshake that signs, or that a CPU limit should see, is not left to the host', async () => {
+    const { port } = await peer();
+    const code = `const socket = require('net').connect(${port}, '127.0.0.1');
+      await require('events').once(socket, 'connect');
+      const secure = require('tls').connect({ socket, ...options }).on('error', () => {});
+      await new Promise(setImmediate);
+      const isDirect = secure._handle === socket._handle;
+      secure.destroy();
+      isDirect`;
+    const isDirect = (options, limits) => resultOf(code, { net, limits, globals: { options } });
+    expect(await isDirect({}, {})).toBe(true);
+    expect(await isDirect(identity(), { timeMs: Infinity })).toBe(true);
+    expect(await isDirect(identity(), {})).toBe(false);
+    expect(await isDirect({}, { cpuMs: 60_000 })).toBe(false);
+  });
+
   test('TLS connections count as memory', async () => {
     const { port } = await peer();
     const code = `for (let count = 0; count < 200; count++) require('tls').connect(${port}, '127.0.0.1');`;

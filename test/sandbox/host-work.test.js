@@ -17,6 +17,7 @@ describe('long work on the host', () => {
   test.each([
     ['buffer', 'atob', 'a '.repeat(4e5)],
     ['url', 'parse', `http://a/${'a\t'.repeat(4e5)}`],
+    ['url', 'parseQuery', 'a=%20&'.repeat(2e4)],
     ['syntax', 'decodeMappings', 'C,D,'.repeat(5e4)],
   ])('%s.%s looks at the clock as it goes', (binding, op, text) => {
     const { env, call } = openGuest();
@@ -36,11 +37,8 @@ describe('long work on the host', () => {
     expect(checks).toBeGreaterThanOrEqual(5);
   });
 
-  test.each([
-    'new URLSearchParams(text.repeat(4))',
-    'new URLSearchParams([[text.repeat(4), ""]]).toString()',
-    'text.repeat(6).localeCompare("b")',
-  ])('%s is not begun without the time to finish', async (code) => {
+  test('a comparison is not begun without the time to finish', async () => {
+    const code = 'text.repeat(6).localeCompare("b")';
     const limits = { timeMs: 600, memoryMb: 512 };
     const error = await rejectionOf(run(`const text = Buffer.alloc(6e6, 'a').toString(); void ${code}`, { limits }));
     expect(error.code).toBe('ERR_MINIRT_TIME_LIMIT');
