@@ -41,7 +41,7 @@ function isNegative(publicKey: Uint8Array): boolean {
   return (value?.body[0] ?? 0) >= 0x80;
 }
 
-/** Throws unless the key is of a known type, on a known curve, and sound. */
+/** Gives the key to use, unless it is unsound, or of an unknown type or curve. */
 export function admitKey(key: Key): Key {
   const type = key.asymmetricKeyType;
   if (key.type === 'secret') return key;
@@ -54,9 +54,11 @@ export function admitKey(key: Key): Key {
       throw codedError(Error, 'ERR_CRYPTO_INVALID_KEY', 'A DSA key cannot be negative');
     return key;
   }
-  const { namedCurve } = hostCrypto.use(key, 'asymmetricKeyDetails', []) as { namedCurve?: string };
+  // A public key that was read from a private one still holds that, sound or not.
+  const clean = key.type === 'public' ? (hostCrypto.readKey('public', bytes) as Key) : key;
+  const { namedCurve } = hostCrypto.use(clean, 'asymmetricKeyDetails', []) as { namedCurve?: string };
   if (!isKnownCurve(namedCurve)) throw unsupported(`A key on the curve ${namedCurve ?? 'that its parameters give'}`);
-  return key;
+  return clean;
 }
 
 export const UNSUITABLE_KEY = 'ERR_OSSL_EVP_OPERATION_NOT_SUPPORTED_FOR_THIS_KEYTYPE';
