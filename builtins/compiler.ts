@@ -61,6 +61,11 @@ export const compiler = {
   moduleState: op.guest([t.guest], t.record({ status: t.string, hasTopLevelAwait: t.boolean }), (env, module) =>
     env.engine.compiler.moduleState(module),
   ),
+  takeStalledAwaits: op.guest(
+    [],
+    t.array(t.record({ file: t.string, line: t.uint32, column: t.uint32, before: t.string, after: t.string })),
+    (env) => env.engine.compiler.takeStalledAwaits(),
+  ),
   moduleNamespace: op.guest([t.guest], t.guest, (env, module) => env.engine.compiler.moduleNamespace(module)),
   forgetModule: op.guest([t.guest], t.void, (env, module) => env.engine.compiler.forgetModule(module)),
   setImportMeta: op.guest([t.guest, t.guest], t.void, (env, module, meta) =>

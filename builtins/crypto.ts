@@ -170,7 +170,7 @@ export const crypto = {
     (env, source, member, packed) => {
       const [given, ...args] = unpack(env, [source, ...packed]);
       const target = source?.$minirt === 'certificate' ? given : hostCrypto.readCertificate(given);
-      if (member === 'toLegacyObject') admitCertificateKey(() => target);
+      if (/^(toLegacyObject|checkPrivateKey)$/.test(member)) admitCertificateKey(target as object);
       return useMember('X509Certificate', target, member, args);
     },
   ),

@@ -15,7 +15,7 @@ const folder = fileURLToPath(new URL('scripts', import.meta.url));
 for (const script of findScripts([folder])) {
   for (const flags of [[], ['--no-snapshot']]) {
     test.concurrent(`${relative(folder, script)} ${flags}`, async ({ expect }) => {
-      const options = parseOptions(['--recorded', '--ignore-stderr', '--timeout=50000', ...flags, script]);
+      const options = parseOptions(['--recorded', '--timeout=50000', ...flags, script]);
       const result = await compareScript(new Session(options, new SharedInput(), CLI), script);
       expect(result.verdict, formatResult(result, withoutColor)).toBe('same');
     });

@@ -85,13 +85,6 @@ export function requireEncoding(keyType: unknown, isPrivate: boolean, options: u
   throw codedError(Error, 'ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS', message);
 }
 
-/** For before the host describes a certificate, which it does key and all. A key that it cannot read, it leaves out. */
-export function admitCertificateKey(certificate: () => object): void {
-  let key: Key;
-  try {
-    key = hostCrypto.use(certificate(), 'publicKey', []) as Key;
-  } catch {
-    return;
-  }
-  admitKey(key);
-}
+/** For before the host describes a certificate or uses its key. Some hosts crash on one whose key cannot be read. */
+export const admitCertificateKey = (certificate: object): void =>
+  void admitKey(hostCrypto.use(certificate, 'publicKey', []) as Key);

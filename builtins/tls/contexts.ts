@@ -76,11 +76,21 @@ function checkKeyCosts(env: Env, { key = [], pfx, dhparam = '' }: ContextSetting
   }
 }
 
+/** The host skips, or itself refuses, a block that is no certificate. */
+function certificateIn(block: string): object | undefined {
+  try {
+    return hostCrypto.readCertificate(block);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The host describes each certificate of a peer's chain, and a guest can be its own peer. */
 function admitKeys({ budget }: Env, { ca = [], addedCa = [], cert = [] }: ContextSettings): void {
   for (const text of [...ca, ...addedCa, ...cert]) {
     for (const block of text.split(/(?=-----BEGIN)/)) {
-      admitCertificateKey(() => hostCrypto.readCertificate(block));
+      const certificate = certificateIn(block);
+      if (certificate !== undefined) admitCertificateKey(certificate);
       budget.checkTime();
     }
   }

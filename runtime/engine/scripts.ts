@@ -10,6 +10,7 @@ import { ClassId, Context, Module, ModuleRequest, Runtime, Tag, Text } from './l
 import { joinOrigin } from './positions.ts';
 import { readAtom, viewBytes, writeArrayBuffer, writeString } from './primitives.ts';
 import { isReadingVariable, undeclareGlobals, withOwnJobs } from './realms.ts';
+import { type StalledAwait, takeStalledAwaits } from './stalled.ts';
 
 export interface CompileOptions {
   filename: string;
@@ -213,6 +214,10 @@ export class Compiler {
       status: MODULE_STATUSES[bytes[record + Module.status] as number] ?? 'unlinked',
       hasTopLevelAwait: bytes[record + Module.hasTopLevelAwait] !== 0,
     };
+  }
+
+  takeStalledAwaits(): StalledAwait[] {
+    return takeStalledAwaits(this.#heap);
   }
 
   moduleNamespace(module: GuestValue): GuestValue {

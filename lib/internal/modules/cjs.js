@@ -6,7 +6,7 @@ const { builtinId, loadBuiltin, unknownBuiltin } = require('internal/modules/bui
 const search = require('internal/modules/cjs_search');
 const files = require('internal/modules/files');
 const { linked } = require('internal/modules/linked');
-const { WRAPPER, compileCommonJs, declaredFormat, takeSource } = require('internal/modules/source');
+const { WRAPPER, compileCommonJs, declaredFormat, takeSource, warnIfModule } = require('internal/modules/source');
 const { onStart } = require('internal/process/start');
 const { validateString } = require('internal/validators');
 
@@ -88,7 +88,10 @@ class Module {
     try {
       body = compileWrapped(source, filename);
     } catch (error) {
-      if (format?.startsWith('commonjs')) throw error;
+      if (format?.startsWith('commonjs')) {
+        warnIfModule(source, filename, error);
+        throw error;
+      }
       return require('internal/modules/esm/require').requireEsm(this, filename, source, error);
     }
     state.onSource?.(filename, source);

@@ -42,7 +42,15 @@ function reportUnsettledEntry() {
   pendingEntries.clear();
   if (!isUnsettled || process.exitCode !== undefined) return;
   process.exitCode = UNSETTLED_EXIT_CODE;
-  if (!getFlag('no-warnings')) process.stderr.write('Warning: Detected unsettled top-level await\n');
+  if (getFlag('no-warnings')) return;
+  const warning = 'Warning: Detected unsettled top-level await';
+  const places = internalBinding('compiler').takeStalledAwaits();
+  if (places.length === 0) process.stderr.write(`${warning}\n`);
+  for (const { file, line, column, before, after } of places) {
+    const text = before.slice(before.lastIndexOf('\n') + 1) + after.split(/\r?\n/, 1)[0];
+    const indent = text.slice(0, column - 1).replace(/[^\t]/g, ' ');
+    process.stderr.write(`${warning} at ${file}:${line}\n${text}\n${indent}^\n\n\n\n`);
+  }
 }
 
 /** @param {string[]} specifiers @param {() => void} start */

@@ -87,6 +87,13 @@ function compileAsModuleInstead(source, name, scriptError) {
   }
 }
 
+/** For source that had to be CommonJS, and is not. @param {string} source @param {string} filename @param {unknown} error */
+function warnIfModule(source, filename, error) {
+  if (!(error instanceof SyntaxError) || !LOOKS_LIKE_MODULE.test(source)) return;
+  const advice = 'Make sure to set "type": "module" in the nearest package.json file or use the .mjs extension.';
+  process.emitWarning(`Failed to load the ES module: ${filename}. ${advice}`);
+}
+
 module.exports = {
   WRAPPER,
   compileAsModuleInstead,
@@ -96,4 +103,5 @@ module.exports = {
   precompileCommonJs,
   readAhead,
   takeSource,
+  warnIfModule,
 };

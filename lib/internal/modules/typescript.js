@@ -24,8 +24,17 @@ function stripFile(source, filename) {
   throw codedError(Error, 'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING', message);
 }
 
+let hasWarned = false;
+
 /** @param {string} code @param {{ mode?: string, sourceMap?: boolean, sourceUrl?: string }} [options] */
 function stripTypeScriptTypes(code, options = {}) {
+  if (!hasWarned) {
+    hasWarned = true;
+    process.emitWarning(
+      'stripTypeScriptTypes is an experimental feature and might change at any time',
+      'ExperimentalWarning',
+    );
+  }
   validateString(code, 'code');
   validateObject(options, 'options');
   const { mode = 'strip', sourceMap = false, sourceUrl = '' } = options;

@@ -25,10 +25,18 @@ class NodeHasher implements Hasher {
   }
 }
 
+/** Left to choose a SHAKE's length, a later Node would print a deprecation on the host's stderr. */
+function usualLength(algorithm: string): number | undefined {
+  const bits = /^shake-?(128|256)$/i.exec(algorithm)?.[1];
+  return bits === undefined ? undefined : Number(bits) / 8;
+}
+
 export function createHasher({ algorithm, key, outputLength }: HashSpec): Hasher {
   const { createHash, createHmac } = builtin('crypto');
   const create = () =>
-    key === undefined ? createHash(algorithm, optionsFor(outputLength)) : createHmac(algorithm, key);
+    key === undefined
+      ? createHash(algorithm, optionsFor(outputLength ?? usualLength(algorithm)))
+      : createHmac(algorithm, key);
   return new NodeHasher(withFlatErrors(create) as Hash);
 }
 

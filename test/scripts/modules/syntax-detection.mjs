@@ -1,5 +1,8 @@
 import { importInTree, print, show, write } from './fixtures/tree.js';
 
+// The warning names the folder, which differs in each run.
+process.removeAllListeners('warning').on('warning', ({ message }) => process.on('exit', () => print(message)));
+
 write({
   'export.js': 'export const kind = typeof require;',
   'meta.js': 'globalThis.seen = typeof import.meta;',
