@@ -59,6 +59,11 @@ export const engine = {
         : runtimeMessage(message, failure);
     },
   ),
+  /** Where the program last threw this value, as `file:line:column`. It knows nothing of errors, which have stacks. */
+  placeOfThrow: op.guest([t.guest], t.optional(t.string), (env, value) => {
+    const place = env.engine.reflection.placeOfThrow(value);
+    return place && `${place.file}:${place.line}:${place.column}`;
+  }),
   /** An argument of the built-in whose error the engine has just given to `hook`. */
   failedArgument: op.guest([t.guest, t.uint32], t.guest, (env, hook, index) =>
     env.engine.reflection.failure(hook).guestArgument(index),

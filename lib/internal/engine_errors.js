@@ -5,6 +5,15 @@ const { failedArgument, reword: wordingOfV8 } = internalBinding('engine');
 /** Where the parser stopped, for each error it has thrown. @type {WeakMap<object, { file: string, line: number, column: number }>} */
 const syntaxLocations = new WeakMap();
 
+/** Whatever ends a line of JavaScript. */
+const LINE_END = /\r\n?|[\n\u2028\u2029]/;
+
+/** The place of the character that comes after `text`. @param {string} file @param {string} text */
+function placeAfter(file, text) {
+  const lines = text.split(LINE_END);
+  return { file, line: lines.length, column: lines[lines.length - 1].length + 1 };
+}
+
 /** What `lib` is compiling, for the token that a syntax error names. @type {{ source: string | undefined }} */
 const compiling = { source: undefined };
 
@@ -53,4 +62,4 @@ function reword(hook, error, file, line, column) {
   }
 }
 
-module.exports = { compiling, reword, syntaxLocations };
+module.exports = { compiling, LINE_END, placeAfter, reword, syntaxLocations };

@@ -4,19 +4,21 @@ import type { Pointer, Slot } from './interface.ts';
 import { ClassId, JSObject, Tag } from './layout.ts';
 
 const PROMISE_RESOLVER = ClassId.promise + 1;
-const ASYNC_RESUMER = ClassId.asyncFunction + 1;
+const PROMISE_REJECTER = ClassId.promise + 2;
+const ASYNC_REJECTER = ClassId.asyncFunction + 2;
 /** The record of a running async function, which ends with its frame. */
 const AsyncState = { resolve: 40, frame: 56 } as const;
-const FULFIL_REACTIONS = 4;
+/** These lead through `Promise.all` too, which rejects its own promise directly. */
+const REJECT_REACTIONS = 12;
 const Reaction = { next: 4, resolve: 8, handler: 24 } as const;
 const MAX_LINKS = 32;
 
 /** The only reaction to the promise that a resolving function settles, or 0. */
 function soleReaction(heap: Heap, resolve: Slot): Pointer {
-  if (heap.classOf(resolve) !== PROMISE_RESOLVER) return 0;
+  if (![PROMISE_RESOLVER, PROMISE_REJECTER].includes(heap.classOf(resolve))) return 0;
   const promise = heap.payloadOf(resolve);
   if (heap.tag(promise) !== Tag.object) return 0;
-  const head = heap.word(heap.word(promise) + JSObject.payload) + FULFIL_REACTIONS;
+  const head = heap.word(heap.word(promise) + JSObject.payload) + REJECT_REACTIONS;
   const first = heap.word(head + Reaction.next);
   return first !== head && heap.word(first + Reaction.next) === head ? first : 0;
 }
@@ -27,8 +29,8 @@ export function awaiterOf(heap: Heap, frame: Pointer): Pointer {
   for (let link = 0; reaction !== 0 && link < MAX_LINKS; link++) {
     const handler = reaction + Reaction.handler;
     const kind = heap.classOf(handler);
-    if (kind === ASYNC_RESUMER) return heap.payloadOf(handler) + AsyncState.frame;
-    reaction = soleReaction(heap, kind === PROMISE_RESOLVER ? handler : reaction + Reaction.resolve);
+    if (kind === ASYNC_REJECTER) return heap.payloadOf(handler) + AsyncState.frame;
+    reaction = soleReaction(heap, kind === PROMISE_REJECTER ? handler : reaction + Reaction.resolve);
   }
   return 0;
 }

@@ -135,6 +135,11 @@ function methodName(heap: Heap, receiver: Pointer, callee: Pointer): string {
   return (found && readAtom(heap, found.atom, MAX_NAME_LENGTH)) || '';
 }
 
+export function placeIn(heap: Heap, bytecode: Pointer, offset: number, step: Step): Position & { file: string } {
+  const { file, adjust } = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename), MAX_FILE_LENGTH) ?? '');
+  return { file, ...adjust(locate(heap, bytecode, offset, step)) };
+}
+
 function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
   const callee = heap.word(frame + Frame.function);
   const isSuspendable = (heap.word(frame + Frame.mode) & ASYNC_MODE) !== 0;
@@ -147,8 +152,7 @@ function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
   if (!hasBytecode(heap, callee))
     return { functionName, typeName: (typeName === 'Object' && tagOf(heap, receiver)) || typeName, isConstructor };
   const bytecode = heap.word(callee + JSObject.payload);
-  const { file, adjust } = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename), MAX_FILE_LENGTH) ?? '');
-  const { line, column } = adjust(locate(heap, bytecode, offsetIn(heap, frame, bytecode), step));
+  const { file, line, column } = placeIn(heap, bytecode, offsetIn(heap, frame, bytecode), step);
   // The top level of a script is nobody's method, whatever its `this` is.
   const isScript = readAtom(heap, heap.word(bytecode + Bytecode.name), MAX_NAME_LENGTH) === '<eval>';
   return { functionName, typeName: isScript ? '' : typeName, isConstructor, file, line, column };

@@ -29,6 +29,7 @@ export const VALUE_SIZE = 8;
 export const ClassId = {
   object: 1,
   array: 2,
+  error: 3,
   nativeFunction: 12,
   function: 13,
   generatorFunction: 16,
@@ -145,6 +146,9 @@ export const HOOKS = [
 ] as const;
 export type Hook = (typeof HOOKS)[number];
 
+/** The ring in which the engine notes where values other than errors were thrown. */
+export const Throws = { count: 16, size: 16, value: 0, bytecode: 8, pc: 12 } as const;
+
 const STATIC_END = 90208;
 
 /** Linear memory, from the bottom: static data, our anchor, data that edits add, scratch slots, the C stack, the heap. */
@@ -156,6 +160,8 @@ export const Address = {
   rethrowCode: STATIC_END + 12,
   result: STATIC_END + 16,
   hooks: STATIC_END + 24,
+  lastThrow: STATIC_END + 248,
+  throws: STATIC_END + 256,
   addedData: STATIC_END + 512,
   scratch: STATIC_END + 4096,
   scratchEnd: 1 << 20,

@@ -100,7 +100,7 @@ export type Step = 'call' | 'new' | 'await';
 const keywordAtEnd = (step: 'new' | 'await'): RegExp =>
   step === 'new'
     ? /\bnew[ \t]+[\p{ID_Continue}$.]*[ \t]*$/u
-    : /\bawait[ \t]+(?:new[ \t]+)?(?:[\p{ID_Continue}$.#]|\([^()\n]*\))*$/u;
+    : /\bawait[ \t]+(?:new[ \t]+)?(?:[\p{ID_Continue}$.#]|\([^()\r\n]*\))*$/u;
 
 /** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, `new` or `await`. */
 export function locate(heap: Heap, bytecode: Pointer, offset: number, step: Step): Position {

@@ -21,6 +21,7 @@ import {
   Tag,
 } from './layout.ts';
 import { allocateString, atomString } from './primitives.ts';
+import { placeOfThrow } from './thrown.ts';
 
 const CLASS_NAMES = `Primitive Object Array Error Number String Boolean Symbol Arguments Arguments Date Module
   NativeFunction Function BoundFunction NativeFunction GeneratorFunction Object RegExp ArrayBuffer SharedArrayBuffer
@@ -92,6 +93,10 @@ export class Reflection {
 
   excerpt(above: GuestValue): ReturnType<typeof readExcerpt> {
     return readExcerpt(this.#heap, slotOf(above));
+  }
+
+  placeOfThrow(value: GuestValue): ReturnType<typeof placeOfThrow> {
+    return placeOfThrow(this.#heap, slotOf(value));
   }
 
   failure(hook: GuestValue): FailureInHeap {

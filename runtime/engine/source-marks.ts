@@ -10,16 +10,22 @@ export interface Position {
 export type Mark = Position & { at: number };
 
 const LONGEST_SCAN = 20_000;
-const MOST_LINES = 1_000_000;
 const LONG_LINE = 1000;
-const NEWLINE = 10;
+const [LF, CR] = [10, 13];
 const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(/[\w$#\x80-\xff]/.test(String.fromCharCode(byte))),
 );
-const CONSTRUCTOR = /constructor(?<=[\n{};/][ \t]*constructor)\s*\(/;
+const CONSTRUCTOR = /constructor(?<=[\r\n{};/][ \t]*constructor)\s*\(/;
 
 const isContinuation = (byte: number): boolean => (byte & 0xc0) === 0x80;
 export const characterAt = (source: Uint8Array, at: number): string => String.fromCharCode(source[at] ?? 0);
+
+/** Whether the byte at `at` is the last of a LF, a CR, a CRLF, a U+2028 or a U+2029. */
+function endsLine(source: Uint8Array, at: number): boolean {
+  const byte = source[at] as number;
+  if (byte <= CR) return byte === LF || (byte === CR && source[at + 1] !== LF);
+  return (byte | 1) === 0xa9 && source[at - 1] === 0x80 && source[at - 2] === 0xe2;
+}
 
 export function isWordAt(source: Uint8Array, at: number, word: string): boolean {
   for (let index = 0; index < word.length; index++) if (source[at + index] !== word.charCodeAt(index)) return false;
@@ -32,11 +38,10 @@ export const fromConstructor = (source: Uint8Array): Uint8Array =>
 
 /** The index of a position in the source of a function that starts at `start`, or -1. */
 export function indexIn(source: Uint8Array, start: Position, position: Position): number {
-  if (position.line - start.line > MOST_LINES) return -1;
   let at = 0;
-  for (let line = start.line; line < position.line; line++) {
-    at = source.indexOf(NEWLINE, at) + 1;
-    if (at === 0) return -1;
+  for (let line = start.line; line < position.line; at++) {
+    if (at === source.length) return -1;
+    if (endsLine(source, at)) line++;
   }
   let columns = position.column - (position.line === start.line ? start.column : 1);
   // Minified code has columns in the millions.
@@ -69,10 +74,11 @@ export function lastCall(source: Uint8Array, mark: Mark): Mark {
   for (let at = mark.at, end = Math.min(source.length, at + LONGEST_SCAN); at < end; at++) {
     const byte = source[at] as number;
     const character = String.fromCharCode(byte);
+    const isLineEnd = endsLine(source, at);
     if (closer !== '') {
       const before = characterAt(source, at - 1);
       const closes = closer === '/' ? before === '*' : before !== '\\';
-      if ((character === closer && closes) || (byte === NEWLINE && !'`/'.includes(closer))) closer = '';
+      if ((character === closer && closes) || (isLineEnd && !'`/'.includes(closer))) closer = '';
     } else if (character === '/' && '/*'.includes(characterAt(source, at + 1))) {
       closer = source[at + 1] === byte ? '\n' : '/';
     } else if (character > ' ') {
@@ -84,8 +90,8 @@ export function lastCall(source: Uint8Array, mark: Mark): Mark {
       else if ((character === ')' || character === ']' || character === '}') && --depth < 0) break;
       previous = character;
     }
-    line += Number(byte === NEWLINE);
-    column = byte === NEWLINE ? 1 : column + Number(!isContinuation(byte));
+    line += Number(isLineEnd);
+    column = isLineEnd ? 1 : column + Number(!isContinuation(byte));
   }
   return found;
 }

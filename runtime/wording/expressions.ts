@@ -1,6 +1,7 @@
 /** Finds expressions in a few lines of source, for messages that quote them. The lines may start and end anywhere. */
 import type { Excerpt } from './failure.ts';
 
+export const LINE_END = /\r\n?|[\n\u2028\u2029]/;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 const COMMENT_OR_STRING = new RegExp(`${STRING.source}|//.*|/\\*[^]*?\\*/`, 'g');
 const NAME_CHARACTER = /[\p{ID_Continue}$#]/u;
@@ -86,9 +87,9 @@ export function abridge(chain: string): string {
 
 /** The call that an excerpt points into as the program wrote it, up to the end of its line. Empty if there is none. */
 export function callAt({ before, after }: Excerpt): string {
-  const [line = ''] = after.split(/\r?\n/, 1);
+  const [line = ''] = after.split(LINE_END, 1);
   const [name = ''] = line.split('(', 1);
   if (chainAtStart(name) !== name.trimEnd() || name === line) return '';
-  const callee = chainAtEnd(before.slice(before.lastIndexOf('\n') + 1) + name);
+  const callee = chainAtEnd(before.split(LINE_END).at(-1) + name);
   return callee + line.slice(name.length, partnerOf(blankText(line), name.length, 1) + 1 || undefined);
 }

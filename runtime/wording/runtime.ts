@@ -14,6 +14,9 @@ const NOT_AN_OBJECT = 'Cannot convert undefined or null to object';
 const TAKES_CALLBACK =
   /^(every|filter|find(Last)?(Index)?|flatMap|forEach|map|reduce(Right)?|some|(to)?[sS]ort(ed)?|Promise)$/;
 
+const ASSIGNS = /^(\+\+|--|[-+*/%|&^?<>]*=)/;
+
+const named = (chain: string): string => abridge(chain === 'await' ? '' : chain);
 const shown = (value: unknown): string => String(value).slice(0, MAX_SHOWN);
 const argument = (failure: Failure, index = 0): string => shown(failure.argument(index));
 
@@ -45,41 +48,43 @@ function notCallable(failure: Failure): string | undefined {
   return `${value instanceof Opaque ? value : typed(value)} is not a function`;
 }
 
-/** A pattern has no position of its own, so the one that failed is the first after the last position. */
-function patternAhead(after: string, opening: '{' | '['): { inner: string; source: string | undefined } | undefined {
-  const code = blankText(after);
-  const found = /(?:\b(?:const|let|var)\s*|[(,]\s*|^)[{[]/.exec(code);
-  const start = found === null ? -1 : found.index + found[0].length - 1;
-  const end = code[start] === opening ? partnerOf(code, start, 1) : -1;
-  const inner = code.slice(start + 1, end);
-  if (end === -1 || /[{[]/.test(inner)) return undefined;
-  const source = /^\s*=\s*/.exec(code.slice(end + 1));
-  const chain = source && chainAtStart(after.slice(end + 1 + source[0].length));
-  return { inner, source: chain ? abridge(chain.replace(/^await$/, '')) : undefined };
-}
-
-function notIterable(failure: Failure): string {
+/** An array pattern is marked at the value that it is given, or else at its bracket. */
+function notIterable(failure: Failure, value?: string): string {
   const why = 'is not iterable (cannot read property Symbol(Symbol.iterator))';
   if (failure.isInBuiltin) return `${typed(failure.argument(0))} ${why}`;
   const { before, after } = failure.excerpt;
-  const chain = chainAtEnd(before + chainAtStart(after));
-  const lead = (before + chainAtStart(after)).trimEnd().slice(0, -chain.length);
-  const subject = /(\bof|\.\.\.|\byield\s*\*)\s*$/.test(lead) ? abridge(chain) : patternAhead(after, '[')?.source;
-  if (subject?.endsWith('(...)'))
-    return `${subject.slice(0, -5)} is not a function or its return value is not iterable`;
-  return `${subject ?? 'value'} is not iterable`;
+  const head = before + chainAtStart(after);
+  const chain = chainAtEnd(head);
+  const lead = head.trimEnd().slice(0, -chain.length);
+  if (!/(\bof|\.\.\.|\byield\s*\*|\]\s*=)\s*$/.test(lead))
+    return value === undefined ? 'value is not iterable' : `${value === 'null' ? 'object null' : value} ${why}`;
+  const subject = named(chain);
+  return subject.endsWith('(...)')
+    ? `${subject.slice(0, -5)} is not a function or its return value is not iterable`
+    : `${subject} is not iterable`;
 }
 
-function notConvertible(failure: Failure): string {
-  const pattern = failure.isInBuiltin ? undefined : patternAhead(failure.excerpt.after, '{');
-  const key = pattern && /^\s*([\p{ID_Continue}$]+)/u.exec(pattern.inner)?.[1];
-  if (key === undefined) return NOT_AN_OBJECT;
-  // The engine does not say which of the two it was.
-  return `Cannot destructure property '${key}' of '${pattern?.source ?? 'undefined'}' as it is undefined or null.`;
-}
+/** An object pattern is marked at its first property. */
+const notConvertible = (value: 'null' | 'undefined') => (failure: Failure) => {
+  const { before, after } = failure.isInBuiltin ? { before: '', after: '' } : failure.excerpt;
+  const lead = blankText(before).trimEnd();
+  const [, name, , text, follower] = /^(?:([\p{ID_Continue}$]+)|(['"])(.*?)\2|[.[}])\s*(.?)/su.exec(after) ?? [];
+  const key = name ?? text;
+  const isPattern = follower !== undefined && (key === undefined || /[,:=}]/.test(follower));
+  if (!isPattern || !lead.endsWith('{')) return NOT_AN_OBJECT;
+  const rest = after.slice(partnerOf(`{${blankText(after)}`, 0, 1));
+  const [assignment] = /^\s*=\s*/.exec(rest) ?? [];
+  const isNested = assignment === undefined && /:\s*\{$/.test(lead);
+  if (key !== undefined && (isNested || follower === '='))
+    return `Cannot read properties of ${value} (reading '${key}')`;
+  const unnamed = value === 'null' ? 'object null' : value;
+  const source = assignment === undefined ? unnamed : named(chainAtStart(rest.slice(assignment.length)));
+  return `Cannot destructure ${key === undefined ? '' : `property '${key}' of `}'${source}' as it is ${value}.`;
+};
 
-/** The name of the property that an assignment or a `delete` is marked at. */
-const memberAt = ({ excerpt }: Failure): string | undefined => /^\.([\p{ID_Continue}$]+)/u.exec(excerpt.after)?.[1];
+/** The name of the property that a `delete` is marked at, or that the marked operator assigns to. */
+const memberAt = ({ excerpt: { before, after } }: Failure): string | undefined =>
+  (ASSIGNS.test(after) ? /\.([\p{ID_Continue}$]+)\s*$/u.exec(before) : /^\.([\p{ID_Continue}$]+)/u.exec(after))?.[1];
 
 /** @param format given the property's name, or nothing if it is computed */
 const ofMember = (format: (name: string) => string) => (failure: Failure) => {
@@ -118,7 +123,8 @@ const EXACT: Record<string, Wording> = {
   'not a constructor': notCallable,
   'not an object': notAnObject,
   'value is not iterable': notIterable,
-  'cannot convert to object': notConvertible,
+  'cannot convert to object': notConvertible('undefined'),
+  'cannot convert null to object': notConvertible('null'),
   "class constructors must be invoked with 'new'": ({ name }) =>
     `Class constructor ${name} cannot be invoked without 'new'`,
   'must be called with new': ({ name }) =>
@@ -193,19 +199,13 @@ const EXACT: Record<string, Wording> = {
 };
 
 const PATTERNS: [RegExp, Wording][] = [
-  [/^cannot read property 'Symbol\.iterator' of /, notIterable],
+  [/^cannot read property 'Symbol\.iterator' of (\w+)$/, notIterable],
   [
     /^cannot read property '(.*)' of (\w+)$/s,
     (_, key, value) => `Cannot read properties of ${value} (reading '${key}')`,
   ],
   [/^cannot set property '(.*)' of (\w+)$/s, (_, key, value) => `Cannot set properties of ${value} (setting '${key}')`],
-  [
-    /^cannot read property of (\w+)$/,
-    ({ excerpt }, value) => {
-      const [, index, , text] = /^\[(?:(\d+)|(['"])([^'"\\]*)\2)\]/.exec(excerpt.after) ?? [];
-      return `Cannot read properties of ${value}${(index ?? text) === undefined ? '' : ` (reading '${index ?? text}')`}`;
-    },
-  ],
+  [/^cannot read property of (\w+)$/, (_, value) => `Cannot read properties of ${value} (reading '#<Object>')`],
   [/^'(.*)' is not defined$/, (_, name) => `${name} is not defined`],
   [/^<ret> is not initialized$/, 'Invalid left-hand side in assignment'],
   [/^(.*) is not initialized$/, (_, name) => `Cannot access '${name}' before initialization`],
@@ -213,7 +213,7 @@ const PATTERNS: [RegExp, Wording][] = [
     /^'(.*)' is read-only$/s,
     ({ excerpt: { before, after }, isInBuiltin }, key) =>
       (!isInBuiltin && after.replace(/^(\+\+|--)/, '').startsWith(key) && !before.endsWith('.')) ||
-      (/^(\+\+|--|[-+*/|&?]*=)/.test(after) && chainAtEnd(before) === key)
+      (ASSIGNS.test(after) && chainAtEnd(before) === key)
         ? 'Assignment to constant variable.'
         : `Cannot assign to read only property '${key}' of object '#<Object>'`,
   ],
@@ -221,7 +221,7 @@ const PATTERNS: [RegExp, Wording][] = [
   [
     /^private class field '(.*)' does not exist$/,
     ({ excerpt }, name) =>
-      `Cannot ${/^\.#[\w$]+\s*=[^=]/.test(excerpt.after) ? `write private member ${name} to` : `read private member ${name} from`} an object whose class did not declare it`,
+      `Cannot ${excerpt.after.startsWith('=') ? `write private member ${name} to` : `read private member ${name} from`} an object whose class did not declare it`,
   ],
   [/^invalid array index: (.*)$/, (_, index) => `Invalid index : ${index}`],
   [

@@ -1,4 +1,5 @@
 /** V8's words for the errors of QuickJS's parsers: of scripts, of JSON and of regular expressions. */
+import { LINE_END } from './expressions.ts';
 import { type Failure, Opaque } from './failure.ts';
 
 const LOOK_AROUND = 200;
@@ -76,8 +77,9 @@ function patternMessage(pattern: unknown, flags: unknown = ''): string | undefin
 /** Columns count code points. */
 function indexAt(source: string, line: number, column: number): number {
   let index = 0;
+  const ends = new RegExp(LINE_END, 'g');
   for (let count = 1; count < line && index < source.length; count++)
-    index = source.indexOf('\n', index) + 1 || source.length;
+    index = ends.test(source) ? ends.lastIndex : source.length;
   for (let count = 1; count < column && index < source.length; count++)
     index += (source.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
   return index;

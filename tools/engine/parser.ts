@@ -15,6 +15,7 @@ export const ParseState = {
 
 export const FunctionDef = {
   hasEval: 68,
+  maySuperCall: 84,
   mode: 106,
   scope: 188,
   scopeCount: 200,

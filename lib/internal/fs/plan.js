@@ -1,7 +1,7 @@
 // Each file operation is written once, as a function that checks its arguments and returns a plan. The synchronous,
 // callback and promise forms are three ways to carry a plan out.
 
-const { request } = require('internal/loop/requests');
+const { rejectAtAwaiters, request } = require('internal/loop/requests');
 const { validateFunction } = require('internal/validators');
 
 const binding = internalBinding('fs');
@@ -101,7 +101,7 @@ function start(plan, done) {
 
 /** @param {Plan} plan @returns {Promise<any>} */
 const runPromise = (plan) =>
-  new Promise((resolve, reject) => start(plan, (error, value) => (error ? reject(error) : resolve(value))));
+  new Promise((resolve) => start(plan, (error, value) => resolve(error ? rejectAtAwaiters(error) : value)));
 
 /** @param {Plan} plan @param {any} callback */
 function runCallback(plan, callback, argumentName = 'cb') {

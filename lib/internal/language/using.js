@@ -1,6 +1,6 @@
 // The engine cannot parse `using` declarations, so the host rewrites the code in which it stumbles on one.
 
-const { compiling, syntaxLocations } = require('internal/engine_errors');
+const { compiling, LINE_END, syntaxLocations } = require('internal/engine_errors');
 
 /** A global `let`, which unlike a property of `globalThis` shows in no listing. */
 const OPEN_SCOPE = '$openUsingScope';
@@ -30,7 +30,7 @@ function prepareRealm(compile, realm) {
 function compileWithUsing(error, compile, source, options, realm) {
   const { filename: file, kind = 'script', lineOffset = 0, columnOffset = 0 } = options;
   const failedLine = (syntaxLocations.get(error)?.line ?? lineOffset) - lineOffset;
-  if (!/\busing\b/.test(source.split('\n', failedLine).at(-1) ?? '')) throw error;
+  if (!/\busing\b/.test(source.split(LINE_END, failedLine).at(-1) ?? '')) throw error;
   // Only scripts need names of their own, and the compile cache needs a file to come out the same each time.
   const settings = { kind, serial: options.isFile ? 0 : ++serial };
   const { code, problem } = internalBinding('syntax').lowerUsing(source, settings);

@@ -22,14 +22,27 @@ function request(op, args, callback) {
 }
 
 /**
+ * The stack of a system call's error has only the loop in it. This gives it the functions that await the promise which
+ * is resolved with the result.
+ * @param {any} error
+ * @returns {Promise<never>}
+ */
+async function rejectAtAwaiters(error) {
+  // That promise adopts this one in a job of its own, which must come first.
+  await await undefined;
+  if (error?.syscall !== undefined) require('internal/stack_trace').captureStackTrace(error);
+  throw error;
+}
+
+/**
  * @template {(...args: any[]) => any} Op
  * @param {Op} op
  * @param {Parameters<Op>} args
  * @returns {Promise<ReturnType<Op>>}
  */
 function requestPromise(op, args) {
-  return new Promise((resolve, reject) =>
-    request(op, args, (error, result) => (error ? reject(error) : resolve(result))),
+  return new Promise((resolve) =>
+    request(op, args, (error, result) => resolve(error ? rejectAtAwaiters(error) : result)),
   );
 }
 
@@ -42,4 +55,4 @@ function complete(id, error, result) {
 
 internalBinding('engine').setHook('complete', complete);
 
-module.exports = { activeRequests: () => [...pending.values()], request, requestPromise };
+module.exports = { activeRequests: () => [...pending.values()], rejectAtAwaiters, request, requestPromise };

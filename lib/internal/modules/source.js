@@ -1,5 +1,6 @@
 // From a file's name and text to compiled code of the right kind.
 
+const { placeAfter, syntaxLocations } = require('internal/engine_errors');
 const { packageScope, readText, stripBom } = require('internal/modules/files');
 
 const compiler = internalBinding('compiler');
@@ -49,9 +50,16 @@ function compileCommonJs(source, filename) {
   if (precompiled.delete(filename) && ready?.source === source) return ready.body;
   const body = source.startsWith('#!') ? `//${source.slice(2)}` : source;
   const text = WRAPPER[0] + body + WRAPPER[1];
-  return compiler.evaluate(
-    compiler.compile(text, { filename, kind: 'function', columnOffset: -WRAPPER[0].length, isFile: true }),
-  );
+  try {
+    return compiler.evaluate(
+      compiler.compile(text, { filename, kind: 'function', columnOffset: -WRAPPER[0].length, isFile: true }),
+    );
+  } catch (/** @type {any} */ error) {
+    // With a bracket left open, the parser stops in the wrapper's last line.
+    const end = placeAfter(filename, source);
+    if ((syntaxLocations.get(error)?.line ?? 0) > end.line) syntaxLocations.set(error, end);
+    throw error;
+  }
 }
 
 /** @param {string} source @param {string} filename */

@@ -1,37 +1,38 @@
 // What standard error shows of an error that ended the program.
 
-const { syntaxLocations } = require('internal/engine_errors');
+const { LINE_END, syntaxLocations } = require('internal/engine_errors');
 const { getFlag } = require('internal/process/start');
 
 /** A longer line is minified code, of which only the part around the caret is of use. */
 const WIDEST_EXCERPT = 400;
-const FRAME = /^ {4}at (?:.*? \()?(.+?):(\d+):(\d+)\)?$/;
+const FRAME = /^ {4}at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?$/;
 
 /** @typedef {{ file: string, line: number, column: number }} Place */
 
 /** The innermost place in the program's own code. @param {any} error @returns {Place | undefined} */
 function placeOf(error) {
   const known = syntaxLocations.get(error);
-  if (known !== undefined || typeof error?.stack !== 'string') return known;
-  for (const text of error.stack.split('\n')) {
+  if (known !== undefined) return known;
+  const thrownAt = internalBinding('engine').placeOfThrow(error);
+  for (const text of thrownAt ? [`    at ${thrownAt}`] : `${error?.stack}`.split('\n')) {
     const [, file, line, column] = FRAME.exec(text) ?? [];
     if (file !== undefined && !/^(node:|<)/.test(file)) return { file, line: +line, column: +column };
   }
 }
 
-/** @param {string} file @returns {string} */
+/** @param {string} file @returns {string | undefined} */
 function sourceOf(file) {
   if (/\[(eval\d*|stdin)\]$/.test(file)) return getFlag('eval') ?? require('internal/main/stdin').stdinSource();
   const fs = require('fs');
   const path = file.startsWith('file:') ? require('url').fileURLToPath(file) : file;
   // A stack is only text, and may name a device or a pipe that would never end.
-  return fs.statSync(path).isFile() ? fs.readFileSync(path, 'utf8').replace(/^\ufeff/, '') : '';
+  return fs.statSync(path).isFile() ? fs.readFileSync(path, 'utf8').replace(/^\ufeff/, '') : undefined;
 }
 
 /** @param {Place} place */
 function excerpt({ file, line, column }) {
-  const text = sourceOf(file).split(/\r?\n/, line)[line - 1];
-  if (!text) return '';
+  const text = sourceOf(file)?.split(LINE_END, line)[line - 1];
+  if (text === undefined) return '';
   // The engine knows where an error was made. Node points at where it was thrown, which is mostly just before.
   const before = text.slice(0, Math.max(column - 1, 0)).replace(/\bthrow\s+(new\s+)?[\w$.]*$/, '');
   const start = text.length > WIDEST_EXCERPT ? Math.max(before.length - WIDEST_EXCERPT / 2, 0) : 0;

@@ -1,7 +1,7 @@
 // What scripts and functions have in common: their options, and errors that show the line at fault.
 
 const { classOf } = require('internal/class_of');
-const { syntaxLocations } = require('internal/engine_errors');
+const { LINE_END, syntaxLocations } = require('internal/engine_errors');
 const { validateBoolean, validateBuffer, validateInt32, validateString } = require('internal/validators');
 const { importTag } = require('internal/vm/dynamic_import');
 
@@ -58,7 +58,7 @@ function annotate(error, source, { filename, lineOffset, columnOffset }) {
   const place = typeof stack === 'string' ? locate(error, stack, filename) : undefined;
   if (place === undefined) return error;
   const index = place.line - lineOffset - 1;
-  const line = source.split(/\r?\n/)[index] ?? '';
+  const line = source.split(LINE_END)[index] ?? '';
   const before = line.slice(0, Math.max(0, place.column - 1 - (index === 0 ? columnOffset : 0)));
   const indent = before.replace(/\bthrow\s+$/, '').replace(/[^\t]/g, ' ');
   annotated.add(error);

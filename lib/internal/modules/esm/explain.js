@@ -1,30 +1,60 @@
 // Says more than the engine can about why a graph of ES modules failed.
 
-const { packageScope } = require('internal/modules/files');
+const { placeAfter, syntaxLocations } = require('internal/engine_errors');
+const { packageScope, readText, stripBom } = require('internal/modules/files');
 const { toPath } = require('internal/modules/urls');
 
 const { moduleNamespace } = internalBinding('compiler');
 
+const COMMENT_OR_STRING = /\/\/.*|\/\*[\s\S]*?\*\/|"[^"\n]*"|'[^'\n]*'/g;
+const IMPORT = /(\b(?:import|export)\b\s*)([^;'"=()]*?)\bfrom\s*(['"])(.*?)\3/g;
+const IMPORTED_NAME = /(^|[{,]\s*)([^\s{},*]+)/g;
 const COMMONJS_NAME = /^'?(require|module|exports|__filename|__dirname)'? is not defined$/;
+
+/** @param {import('internal/modules/esm/records').Edge} edge @param {string} name */
+function describeMissing({ specifier, record, names }, name) {
+  if (record.format !== 'commonjs')
+    return `The requested module '${specifier}' does not provide an export named '${name}'`;
+  return `Named export '${name}' not found. The requested module '${specifier}' is a CommonJS module, which may not support all module.exports as named exports.
+CommonJS modules can always be imported via the default export, for example using:
+
+import pkg from '${specifier}';
+const { ${names.join(', ')} } = pkg;
+`;
+}
+
+/** The engine keeps no places for imports, so this reads the file again. @param {string} url @param {string} specifier @param {string} name */
+function placeOfImport(url, specifier, name) {
+  let source;
+  try {
+    source = stripBom(readText(toPath(url)));
+  } catch {
+    return undefined;
+  }
+  const code = source.replace(COMMENT_OR_STRING, (found) => (found[0] === '/' ? ' '.repeat(found.length) : found));
+  for (const { 1: keyword, 2: clause, 4: from, index } of code.matchAll(IMPORT)) {
+    if (from !== specifier) continue;
+    for (const { 1: lead, 2: word, index: offset } of clause.matchAll(IMPORTED_NAME)) {
+      const imported = lead === '' ? 'default' : word;
+      if (imported === name) return placeAfter(url, source.slice(0, index + keyword.length + offset + lead.length));
+    }
+  }
+  return undefined;
+}
 
 /**
  * The engine names a missing export's module only in part, and not its importer.
  * @param {import('internal/modules/esm/records').ModuleRecord[]} unlinked importers first
  */
 function missingExportError(unlinked) {
-  for (const { edges = [] } of unlinked.reverse()) {
-    for (const { specifier, record, names } of edges) {
-      const name = names.find((each) => !(each in moduleNamespace(record.code)));
+  for (const { url, edges = [] } of unlinked.reverse()) {
+    for (const edge of edges) {
+      const name = edge.names.find((each) => !(each in moduleNamespace(edge.record.code)));
       if (name === undefined) continue;
-      if (record.format !== 'commonjs') {
-        return new SyntaxError(`The requested module '${specifier}' does not provide an export named '${name}'`);
-      }
-      return new SyntaxError(`Named export '${name}' not found. The requested module '${specifier}' is a CommonJS module, which may not support all module.exports as named exports.
-CommonJS modules can always be imported via the default export, for example using:
-
-import pkg from '${specifier}';
-const { ${names.join(', ')} } = pkg;
-`);
+      const error = new SyntaxError(describeMissing(edge, name));
+      const place = placeOfImport(url, edge.specifier, name);
+      if (place !== undefined) syntaxLocations.set(error, place);
+      return error;
     }
   }
   return undefined;
