@@ -10,9 +10,10 @@ export interface Outcome {
 
 const SYSTEM_GROUPS = ['async', 'child_process', 'crypto', 'http', 'net', 'vm'];
 
-function row(name: string, outcomes: Outcome[]): string {
+function row(name: string, outcomes: Outcome[], digits = 1): string {
   const passed = outcomes.filter((outcome) => outcome.passed).length;
-  return `| ${name} | ${passed} | ${outcomes.length} | ${(Math.floor((1000 * passed) / outcomes.length) / 10).toFixed(1)}% |`;
+  const share = Math.floor((100 * 10 ** digits * passed) / outcomes.length) / 10 ** digits;
+  return `| ${name} | ${passed} | ${outcomes.length} | ${share.toFixed(digits)}% |`;
 }
 
 /** A Markdown table of the groups, with a total for the core groups and one for the system groups. */
@@ -36,7 +37,17 @@ export function summarise(outcomes: Outcome[]): string {
   return rows.join('\n');
 }
 
-export function writeTable(outcomes: Outcome[]): void {
+/** The same for test262, by its top folders. */
+export function summariseFolders(outcomes: Outcome[]): string {
+  const folders = [...new Set(outcomes.map(({ group }) => group))];
+  const within = (folder: string) => outcomes.filter(({ group }) => group === folder);
+  const rows = [...folders.map((folder) => row(folder, within(folder), 2)), row('**All**', outcomes, 2)];
+  return ['| Folder | Pass | Of | Share |', '| --- | ---: | ---: | ---: |', ...rows].join('\n');
+}
+
+/** Replaces the table of the docs that has the same first heading. */
+export function writeTable(table: string): void {
   const page = join(ROOT, 'docs/compatibility.md');
-  writeFileSync(page, readFileSync(page, 'utf8').replace(/^\| Group \|.*(\n\|.*)*/m, summarise(outcomes)));
+  const old = new RegExp(`^\\| ${table.split(' ')[1]} +\\|.*(\\n\\|.*)*`, 'm');
+  writeFileSync(page, readFileSync(page, 'utf8').replace(old, table));
 }
