@@ -105,13 +105,15 @@ export function iterable(outer: Scope): Tree {
 export function object(outer: Scope): Tree {
   const scope = deeper(outer);
   const { random } = scope;
+  // After a spread, Node 20 defines accessors out of their order.
+  const spreads = random.oneIn(3);
   const member = () =>
     random.choose([
       [8, () => fixed`${random.pick(KEYS)}: ${value(scope)}`],
       [1, () => fixed`[${leaf(scope)}]: ${value(scope)}`],
-      [1, () => fixed`...${value(scope)}`],
-      [1, () => fixed`get ${random.pick(KEYS)}() { return log(${variable(scope)}); }`],
-      [1, () => fixed`set ${random.pick(KEYS)}(given) { log(given); }`],
+      [spreads && 3, () => fixed`...${value(scope)}`],
+      [!spreads && 1, () => fixed`get ${random.pick(KEYS)}() { return log(${variable(scope)}); }`],
+      [!spreads && 1, () => fixed`set ${random.pick(KEYS)}(given) { log(given); }`],
       [1, () => fixed`valueOf() { return log(${random.below(5)}); }`],
     ]);
   return expression`({ ${separated(random.several(0, 3, member))} })`;
@@ -182,6 +184,8 @@ export function value(outer: Scope): Tree {
     [scope.inClass && 2, () => expression`${random.pick(['super.x', 'super.m?.(1)', '(#p in o)', 'this.#m()'])}`],
     [scope.canAwait && 6, () => expression`(await ${random.oneIn(3) ? expression`later(${next()})` : next()})`],
     [scope.canYield && 6, () => expression`(yield ${next()})`],
-    [scope.canYield && 1, () => expression`(yield* ${iterable(scope)})`],
+    // Before Node 24, V8 has an older rule for throwing into a plain iterator from an async generator.
+    [scope.canYield && !scope.canAwait && 1, () => expression`(yield* ${iterable(scope)})`],
+    [scope.canYield && scope.canAwait && 1, () => expression`(yield* ${callOf(scope, ['s'], () => expression`0`)})`],
   ]);
 }

@@ -32,7 +32,7 @@ if (values.help || values.print) {
 }
 
 const { createSandbox } = await import(pathToFileURL(join(DIST, 'index.js')).href);
-const options = { thread: 'inline', ...JSON.parse(values.options) };
+const options = JSON.parse(values.options);
 const round = {
   createSandbox: () => createSandbox(options),
   firstSeed: Number(values.seed),
