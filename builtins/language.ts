@@ -11,6 +11,10 @@ const LEGACY_MATCH = /\bRegExp\s*(?:\.\s*|\[\s*['"`])(?:\$|(?:lastMatch|lastPare
 /** What `lib/internal/language` needs to fill the engine's gaps. */
 export const language = {
   parseDate: op.reads([t.string], t.number, (env, text) => parseDate(text, env.launch.timeZone)),
+  parseDecimal: op.pure([t.string], t.number, (_, text) => Number(text)),
+  printShortest: op.pure([t.number, t.uint32, t.uint32], t.string, (_, number, radix, withExponent) =>
+    withExponent ? number.toExponential() : number.toString(radix),
+  ),
   timeZoneName: op.reads([t.number], t.string, (env, time) => timeZoneName(env.launch.timeZone, time)),
   mentionsLegacyMatch: op.pure([t.string], t.boolean, (_, source) => LEGACY_MATCH.test(source)),
   /** Blocks for at most `ms`, and perhaps for much less. */

@@ -11,7 +11,7 @@ export function enterInterpreter(module: WebAssembly.Module): void {
     name,
     kind === 'memory' ? memory : leave,
   ]);
-  const wasm = new WebAssembly.Instance(module, { host: Object.fromEntries(imports) })
+  const wasm = new WebAssembly.Instance(module, { host: Object.fromEntries(imports), Math: Math as never })
     .exports as unknown as WasmExports;
   try {
     wasm.call(0, 0, 0, 0);

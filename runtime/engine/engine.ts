@@ -66,7 +66,7 @@ export class Engine {
       grow: (size) => (heap.grow(size >>> 0, this.#ceiling) ? 1 : 0),
       now: () => this.host.now(),
     } satisfies WasmImports;
-    heap.wasm = new WebAssembly.Instance(module, { host }).exports as unknown as WasmExports;
+    heap.wasm = new WebAssembly.Instance(module, { host, Math: Math as never }).exports as unknown as WasmExports;
   }
 
   /**

@@ -130,6 +130,7 @@ export const HOOKS = [
   'dynamicImport',
   'promiseReaction',
   'promiseEvent',
+  'language',
   'makeError',
   'describe',
   'revive',
@@ -163,7 +164,7 @@ export const Address = {
   lastThrow: STATIC_END + 248,
   throws: STATIC_END + 256,
   addedData: STATIC_END + 512,
-  scratch: STATIC_END + 4096,
+  scratch: STATIC_END + 16384,
   scratchEnd: 1 << 20,
   heap: 5333088,
 } as const;

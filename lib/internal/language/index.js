@@ -84,6 +84,11 @@ function completeRealm(global) {
   }
   defineLazy(global.Array, 'fromAsync', () => require('internal/language/from_async').fromAsync, false);
 
+  defineMembers(global.JSON, {
+    rawJSON: (/** @type {unknown} */ text) => require('internal/language/json').rawJSON(text),
+    isRawJSON: (/** @type {unknown} */ value) => require('internal/language/json').rawText(value) !== undefined,
+  });
+
   defineLocaleMethods(global.String.prototype, 'String', ['localeCompare', 'toLocaleLowerCase', 'toLocaleUpperCase']);
   defineLocaleMethods(global.Date.prototype, 'Date', ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']);
   for (const type of ['Number', 'BigInt', 'Array'])
@@ -94,5 +99,8 @@ function completeRealm(global) {
 }
 
 completeRealm(globalThis);
+internalBinding('engine').setHook('language', (/** @type {string} */ name, /** @type {unknown[]} */ ...args) =>
+  require('internal/language/engine_calls')[name](...args),
+);
 
 module.exports = { completeRealm };
