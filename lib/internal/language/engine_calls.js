@@ -2,10 +2,13 @@
 
 const { parseDecimal, printShortest } = internalBinding('language');
 
-module.exports = {
+/** @type {Record<string, Function>} */
+const calls = {
   parseDecimal,
   printShortest,
   rawText: (/** @type {object} */ object) => require('internal/language/json').rawText(object),
   reviveWithSource: (/** @type {string} */ text, /** @type {unknown} */ value, /** @type {Function} */ reviver) =>
     require('internal/language/json').reviveWithSource(text, value, reviver),
 };
+
+module.exports = { calls };

@@ -100,7 +100,7 @@ function completeRealm(global) {
 
 completeRealm(globalThis);
 internalBinding('engine').setHook('language', (/** @type {string} */ name, /** @type {unknown[]} */ ...args) =>
-  require('internal/language/engine_calls')[name](...args),
+  require('internal/language/engine_calls').calls[name](...args),
 );
 
 module.exports = { completeRealm };
