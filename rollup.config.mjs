@@ -58,10 +58,10 @@ const bundle = (input, output, ...plugins) => ({
   plugins: [typescript, json, ...plugins],
 });
 
-/** A parser with the packages it stands on, for `loadChunk`. */
-const chunk = (name) => ({
-  input: `runtime/syntax/${name}.ts`,
-  output: { file: `dist/syntax-${name}.cjs`, format: 'cjs' },
+/** A parser or a compiler with all that it stands on, for `loadChunk`. */
+const chunk = (name, input) => ({
+  input,
+  output: { file: `dist/chunk-${name}.cjs`, format: 'cjs' },
   treeshake: false,
   plugins: [
     {
@@ -82,8 +82,9 @@ const chunk = (name) => ({
 export default [
   bundle('runtime/index.ts', { file: 'dist/index.cjs', format: 'cjs' }, moduleEntry),
   bundle('runtime/sandbox/threads/worker.ts', { file: 'dist/sandbox-worker.cjs', format: 'cjs' }),
-  chunk('commonjs'),
-  chunk('typescript'),
+  chunk('commonjs', 'runtime/syntax/commonjs.ts'),
+  chunk('regexp', 'runtime/engine/regexp/compile.ts'),
+  chunk('typescript', 'runtime/syntax/typescript.ts'),
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: SHEBANG }, executable),
   bundle('runtime/cli/compare/main.ts', { file: 'dist/compare.cjs', format: 'cjs' }, globs),

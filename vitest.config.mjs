@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  resolve: { alias: { '#platform/chunks': fileURLToPath(new URL('test/support/chunks.js', import.meta.url)) } },
   test: {
     include: ['test/**/*.test.js'],
     exclude: ['**/fixtures/**', 'test/scripts/**'],

@@ -6,7 +6,6 @@ import { op } from './env.ts';
 
 /** Short enough that a limit or Ctrl-C is noticed soon. */
 const LONGEST_NAP_MS = 20;
-const LEGACY_MATCH = /\bRegExp\s*(?:\.\s*|\[\s*['"`])(?:\$|(?:lastMatch|lastParen|leftContext|rightContext|input)\b)/;
 
 /** What `lib/internal/language` needs to fill the engine's gaps. */
 export const language = {
@@ -16,7 +15,6 @@ export const language = {
     withExponent ? number.toExponential() : number.toString(radix),
   ),
   timeZoneName: op.reads([t.number], t.string, (env, time) => timeZoneName(env.launch.timeZone, time)),
-  mentionsLegacyMatch: op.pure([t.string], t.boolean, (_, source) => LEGACY_MATCH.test(source)),
   /** Blocks for at most `ms`, and perhaps for much less. */
   nap: op.reads([t.number], t.void, (_, ms) => block(Math.min(ms || 0, LONGEST_NAP_MS))),
 };

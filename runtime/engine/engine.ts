@@ -12,6 +12,7 @@ import { readTrailer, trailerSize, writeTrailer } from './modules.ts';
 import { MAX_BYTES, REUSABLE_BYTES } from './pages.ts';
 import { viewBytes, writeString } from './primitives.ts';
 import { Reflection } from './reflection.ts';
+import { Patterns } from './regexp/patterns.ts';
 import { Compiler } from './scripts.ts';
 
 export { enterInterpreter } from './blank.ts';
@@ -48,6 +49,7 @@ export class Engine {
   readonly compiler = new Compiler(this.#heap);
   readonly reflection = new Reflection(this.#heap);
   readonly linker = new Linker(this.#heap);
+  readonly #patterns = new Patterns(this.#heap, this.linker);
   readonly interrupts = new Interrupts(this.#heap);
   host!: EngineHost<any>;
   /** What the copy of the latest op's arguments costs the host. */
@@ -60,6 +62,7 @@ export class Engine {
       memory: heap.memory,
       call: (id, count, args, request) => this.#serve(id, count, args, request),
       checkTime: () => this.host.checkTime(),
+      compilePattern: (code, wide) => this.#patterns.matcherFor(code, wide !== 0),
       outOfMemory: (size) => this.host.outOfMemory(size >>> 0),
       timeZoneOffset: (time, isLocal) => this.host.timeZoneOffset(time, isLocal !== 0),
       interrupted: () => (this.host.interrupted() ? 1 : 0),
@@ -91,6 +94,7 @@ export class Engine {
   restore(image: Uint8Array): void {
     const units = readTrailer(image);
     this.linker.restore(units);
+    this.#patterns.forget();
     if (!restoreImage(this.#heap, image.subarray(0, -trailerSize(units))))
       throw new Halt('ERR_MINIRT_MEMORY_LIMIT', 'No memory is left for a new guest');
   }

@@ -10,6 +10,7 @@ export interface WasmImports {
   /** `request` is the call's `this` if that is an integer, and otherwise 0. */
   call(id: number, count: number, args: Slot, request: number): void;
   checkTime(): void;
+  compilePattern(code: Pointer, wide: number): Pointer;
   outOfMemory(size: number): void;
   timeZoneOffset(time: number, isLocal: number): number;
   interrupted(): number;
@@ -20,6 +21,8 @@ export interface WasmImports {
 export interface WasmExports {
   /** What a C function pointer is an index into. */
   table: WebAssembly.Table;
+  /** How much fuel a pattern burns before it is compiled. At 0 every pattern is interpreted. */
+  patternHeat: WebAssembly.Global;
 
   createRuntime(): void;
   resetStack(): void;

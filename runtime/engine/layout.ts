@@ -33,6 +33,7 @@ export const ClassId = {
   nativeFunction: 12,
   function: 13,
   generatorFunction: 16,
+  regexp: 18,
   arrayBuffer: 19,
   sharedArrayBuffer: 20,
   firstTypedArray: 21,

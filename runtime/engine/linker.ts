@@ -23,6 +23,9 @@ const SHARE_OF_LIMIT = 1 / 4;
 /** The host's tables keep every instance that imported them, so one that has outlived this many is replaced. */
 const MAX_STALE_UNITS = 16;
 
+/** The interpreter burns this much in about the time that it takes to compile a pattern. */
+const PATTERN_HEAT: Record<Compilation, number> = { off: 0, on: 200_000, eager: 1, failing: 1 };
+
 /** Roughly what the host holds for a module: its bytes, two compilations of them, and an instance. */
 const costOf = (size: number): number => size * 6 + 16_384;
 
@@ -49,6 +52,7 @@ export class Linker {
   start(flags: Record<string, unknown>, budget: Budget): void {
     this.mode = flags.jitless ? 'off' : ((flags['jit-stress'] as Compilation | undefined) ?? 'on');
     this.#budget = budget;
+    this.#heap.wasm.patternHeat.value = PATTERN_HEAT[this.mode];
     if (this.#cost > 0) budget.refund(-this.#cost);
   }
 

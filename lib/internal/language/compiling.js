@@ -3,15 +3,9 @@
 const { compiling } = require('internal/engine_errors');
 
 const compiler = internalBinding('compiler');
-const { compile, evaluate } = compiler;
-const { mentionsLegacyMatch } = internalBinding('language');
+const { compile } = compiler;
 
 compiler.compile = (source, options, realm) => {
-  // Keeping `RegExp.$1` slows every match, so a realm does it only once it has code that mentions it.
-  if (mentionsLegacyMatch(source)) {
-    const sample = evaluate(compile('/./', { filename: '' }, realm), realm);
-    require('internal/language/legacy_match').trackMatches(sample.constructor);
-  }
   compiling.source = source;
   try {
     return compile(source, options, realm);

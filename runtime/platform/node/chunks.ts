@@ -3,11 +3,12 @@ import { loadInstalled } from './installed.ts';
 
 interface Chunks {
   commonjs: typeof import('../../syntax/commonjs.ts');
+  regexp: typeof import('../../engine/regexp/compile.ts');
   typescript: typeof import('../../syntax/typescript.ts');
 }
 
-/** A parser that the build bundles by itself, so that only the programs that need it pay to load it. */
+/** A parser or a compiler that the build bundles by itself, so that only the programs that need it pay to load it. */
 export function loadChunk<K extends keyof Chunks>(name: K): Chunks[K] {
-  const file = `syntax-${name}.cjs`;
+  const file = `chunk-${name}.cjs`;
   return loadInstalled(file, () => createRequire(import.meta.url)(`./${file}`));
 }

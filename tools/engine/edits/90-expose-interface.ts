@@ -14,6 +14,7 @@ const IMPORTS = `
   (import "host" "memory" (memory $memory ${INITIAL_PAGES} 32768))
   (import "host" "call" (func $host.call (param i32 i32 i32 i32)))
   (import "host" "checkTime" (func $host.checkTime))
+  (import "host" "compilePattern" (func $host.compilePattern (param i32 i32) (result i32)))
   (import "host" "outOfMemory" (func $host.outOfMemory (param i32)))
   (import "host" "timeZoneOffset" (func $host.timeZoneOffset (param f64 i32) (result i32)))
   (import "host" "interrupted" (func $qts_host_interrupt_handler (param i32) (result i32)))

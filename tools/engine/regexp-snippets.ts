@@ -1,0 +1,48 @@
+/** Pieces of wasm text that the edits to regular expressions share. */
+import { Tag, Text } from '../../runtime/engine/layout.ts';
+import { FLAG_BITS, Header, OP_NAMES, type OpName } from '../../runtime/engine/regexp/format.ts';
+import { SP } from './snippets.ts';
+
+/** `REParseState`, which starts with the buffer of bytecode. */
+export const Parser = { code: 0, size: 4, failed: 12, next: 24, unicodeSets: 44, nameScope: 60, groups: 64, ctx: 76 };
+/** In a context. */
+export const Realm = { regexpShape: 48, resultShape: 52, classPrototypes: 56, regexpConstructor: 88 };
+
+/** `lre_exec`'s. It fills `slots` with addresses in the text, and gives 1 for a match, 0 for none, or -1 if memory ran out. */
+export const EXEC_SIGNATURE = `(param $slots i32) (param $code i32) (param $text i32) (param $index i32)
+  (param $length i32) (param $wide i32) (param $ctx i32) (result i32)`;
+export const EXEC_ARGUMENTS = '%slots %code %text %index %length %wide %ctx';
+
+export const int = (value: number): string => `(i32.const ${value})`;
+export const opcode = (name: OpName): string => int(OP_NAMES.indexOf(name));
+export const plus = (value: string, amount: number): string => `(i32.add ${value} ${int(amount)})`;
+
+/** Whether an opcode is one of those from `first` to `last`. */
+export const isAmong = (op: string, first: OpName, last: OpName): string =>
+  `(i32.le_u (i32.sub ${op} ${opcode(first)}) ${int(OP_NAMES.indexOf(last) - OP_NAMES.indexOf(first))})`;
+
+export const hasFlags = (code: string, flags: number): string =>
+  `(i32.and (i32.load16_u align=1 ${code}) ${int(flags)})`;
+export const groupCount = (code: string): string => `(i32.or (i32.load8_u offset=${Header.groups} ${code})
+  (i32.shl (i32.shr_u (i32.load16_u align=1 ${code}) ${int(FLAG_BITS)}) (i32.const 8)))`;
+export const slotBytes = (code: string): string => `(i32.add (i32.shl ${groupCount(code)} (i32.const 3))
+  (i32.shl (i32.load8_u offset=${Header.registers} ${code}) (i32.const 2)))`;
+
+export const tagOf = (value: string): string => `(i32.wrap_i64 (i64.shr_u ${value} (i64.const 32)))`;
+export const hasTag = (value: string, tag: number): string => `(i32.eq ${tagOf(value)} ${int(tag)})`;
+export const toValue = (tag: number, payload: string): string =>
+  `(i64.or (i64.const ${BigInt(tag) << 32n}) (i64.extend_i32_u ${payload}))`;
+export const stringValue = (string: string): string => toValue(Tag.string, string);
+export const retain = (pointer: string): string => `(i32.store ${pointer} ${plus(`(i32.load ${pointer})`, 1)})`;
+
+export const lengthOf = (string: string): string =>
+  `(i32.and (i32.load offset=${Text.length} ${string}) (i32.const 0x7fffffff))`;
+export const isWide = (string: string): string =>
+  `(i32.shr_u (i32.load offset=${Text.length} ${string}) (i32.const 31))`;
+export const charactersOf = (string: string): string => plus(string, Text.characters);
+
+/** Runs `body` with a local that points at so many bytes of the C stack. */
+export const withRoom = (local: string, bytes: number, body: string): string => `
+  (global.set ${SP} (local.tee $${local} (i32.sub (global.get ${SP}) ${int(bytes)})))
+  ${body}
+  (global.set ${SP} ${plus(`%${local}`, bytes)})`;
