@@ -112,7 +112,7 @@ test('a pattern is not parsed again each time it is made', () => {
   expectSame(() => ['g', 'i', undefined, 'g', ''].map((flags) => `${new RegExp('a', flags)}`));
 });
 
-test('RegExp.$1', () => {
+test('the last match can be read from RegExp', () => {
   expectSame(() => {
     const names = "input $_ lastMatch $& lastParen $+ leftContext $` rightContext $' $1 $2 $3 $9".split(' ');
     const Class = /./.constructor;

@@ -1,5 +1,5 @@
 /**
- * `RegExp.$1` and its kin. A match only notes its pattern, its text and where it began, and a getter matches there
+ * `RegExp.lastMatch` and its kin. A match only notes its pattern, its text and where it began, and a getter matches there
  * again. Matches that `lib` makes do not count, so `console.log` leaves the program's alone.
  *
  * In C: `lre_exec` keeps those three in the context, in the places for the prototypes of classes that have none, which
@@ -59,7 +59,7 @@ const WITH_BYTECODE = [
 /** The first bytes of the name of a file of `lib`. */
 const LIB_PREFIX = Buffer.from('node:').readUIntLE(0, 5);
 
-export const test = ['test/engine/regexp.test.js', 'RegExp.$1'];
+export const test = ['test/engine/regexp.test.js', 'the last match can be read from RegExp'];
 
 const findState = `(local.set $state (i32.load offset=${Realm.classPrototypes} %ctx))`;
 const kept = (field: keyof typeof Last) => `(i64.load offset=${Last[field]} %state)`;

@@ -68,7 +68,7 @@ const group = (index: string): string => `(call $groupText %ctx %subject %slots 
 
 /** What every fast path has. */
 const SEARCH = '%ctx %regexp %code %subject %slots';
-const SEARCH_PARAMETERS = SEARCH.replace(/%(\w+)/g, '(param $$$1 i32)');
+const SEARCH_PARAMETERS = SEARCH.replace(/%(\w+)/g, (_, name) => `(param $${name} i32)`);
 const matchOnce = `(call $matchOnce ${SEARCH})`;
 const matchNext = `(call $matchNext ${SEARCH})`;
 
@@ -253,7 +253,7 @@ const REPLACE_WITH_TEXT = replacing(
 );
 
 const argument = (index: string): string => `(i32.add %values (i32.shl ${index} (i32.const 3)))`;
-/** All the matches are found before the first call, which could change the pattern or read `RegExp.$1`. */
+/** All the matches are found before the first call, which could change the pattern or read the last match. */
 const REPLACE_WITH_FUNCTION = replacing(
   'replaceWithFunction',
   `(local $list i32) (local $grown i32) (local $used i32) (local $size i32) (local $groups i32) (local $stride i32)
