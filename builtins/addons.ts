@@ -1,18 +1,20 @@
 /**
  * Native addons run in the host. Data crosses to them by copy, like any host function's. Their functions, instances
- * and externals stay in the host, and cross as tokens: functions that do nothing, which the bridge keeps for as long as
+ * and externals stay in the host, and cross as tokens: functions that do nothing, which a table keeps for as long as
  * the guest has them. `lib/internal/process/addons.js` is the other end.
  */
 
 import { type AnyFunction, MAX_DEPTH, setOwn, tooDeep } from '../runtime/core/clone.ts';
 import { t } from '../runtime/core/codecs.ts';
-import { codedError, isThenable } from '../runtime/core/errors.ts';
+import { asHalt, codedError, isThenable, thrownByHost } from '../runtime/core/errors.ts';
+import { FunctionTable } from '../runtime/core/function-table.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import { followNativeWork, isExternal, type NativeWork, openAddon } from '../runtime/platform/machine.ts';
-import { createBridge } from './bridge.ts';
 import { type Env, op } from './env.ts';
 
 const COPIED_KINDS = /^\[object (Array|Date|RegExp|Map|Set|Error|(Shared)?ArrayBuffer)\]$/;
+/** Keeps the numbers of tokens apart from those of the embedder's functions. `lib/internal/embed/functions.js` knows it. */
+const FIRST_TOKEN = 2 ** 30;
 const FUNCTION_OWN_KEYS = ['arguments', 'caller'];
 
 const isObject = (value: unknown): value is object => Object(value) === value;
@@ -46,6 +48,9 @@ class Addons implements Resource {
   readonly #forGuest = new WeakMap<object, AnyFunction>();
   /** The reverse. */
   readonly #forHost = new WeakMap<object, any>();
+  /** Results that were promises, by number, until the guest takes them. */
+  readonly #promised = new Map<number, { settled: Promise<void>; take?: () => unknown }>();
+  #lastPromise = 0;
   #depth = 0;
 
   constructor(env: Env) {
@@ -82,12 +87,11 @@ class Addons implements Resource {
     });
   }
 
-  /** An addon expects its callback's result at once, which the bridge's own stubs cannot give. */
   #callbackFor(guestFunction: object): AnyFunction {
     const callBack = (receiver: unknown, args: unknown[]) => {
       const env = this.#env;
       const call = this.#toGuest([receiver === globalThis ? undefined : receiver, args]);
-      const send = () => env.state(createBridge).send('callback', [0, guestFunction, call, this.#depth > 0]);
+      const send = () => env.send(['callback', guestFunction, call, this.#depth > 0], 'callback', 'value');
       const [succeeded, value] = (this.#work.run(false, () => env.runTurn(send)) ?? [true]) as [boolean, unknown];
       if (!succeeded) throw value;
       return this.#fromGuest(value);
@@ -97,7 +101,7 @@ class Addons implements Resource {
     };
   }
 
-  /** Returns the result, and the arguments that are bytes, which the addon may have written to. */
+  /** Returns the result, and the arguments that are bytes, which the addon may have written to; or a promise's number. */
   call(sent: unknown, isNew: boolean): unknown {
     const [callee, receiver, args] = this.#fromGuest(sent) as [AnyFunction, unknown, unknown[]];
     this.#depth++;
@@ -109,10 +113,39 @@ class Addons implements Resource {
         ArrayBuffer.isView(value) || value instanceof ArrayBuffer ? value : undefined,
       );
       const outcome = (value: unknown) => [isNew ? this.tokenFor(value as object) : this.#toGuest(value), bytes];
-      return isThenable(result) ? result.then(outcome) : outcome(result);
+      return isThenable(result) ? this.#promise(result.then(outcome)) : outcome(result);
+    } catch (error) {
+      throw asHalt(error) ?? thrownByHost(error);
     } finally {
       this.#depth--;
     }
+  }
+
+  #promise(outcome: PromiseLike<unknown>): number {
+    const entry: { settled: Promise<void>; take?: () => unknown } = {
+      settled: Promise.resolve(outcome).then(
+        (value) => {
+          entry.take = () => value;
+        },
+        (error) => {
+          entry.take = () => {
+            throw thrownByHost(error);
+          };
+        },
+      ),
+    };
+    this.#promised.set(++this.#lastPromise, entry);
+    return this.#lastPromise;
+  }
+
+  async wait(promise: number): Promise<void> {
+    await this.#promised.get(promise)?.settled;
+  }
+
+  take(promise: number): unknown {
+    const entry = this.#promised.get(promise);
+    this.#promised.delete(promise);
+    return entry?.take?.();
   }
 
   /** What the guest needs to make its own likeness of a host object. */
@@ -143,12 +176,28 @@ class Addons implements Resource {
 
 const createAddons = (env: Env): Addons => new Addons(env);
 
+/** A guest's function only stands for itself here: `Addons` makes the callback that runs it. */
+const createFunctions = (env: Env): FunctionTable =>
+  new FunctionTable(
+    { makeStub: () => () => {}, release: (id, count) => env.loop.post(['message', ['release', id, count], 0]) },
+    FIRST_TOKEN,
+  );
+
+/** The functions of the `value` wire, which stay on the guest's thread. */
+export const addonFunctions = (env: Env): FunctionTable => env.state(createFunctions);
+
+const linkOf = (env: Env): Addons => env.state(createAddons);
+const anyAddon = (): string => 'an addon';
+
 export const addons = {
-  /** Returns the exports, with the host functions that `lib` needs to use them. */
   load: op
-    .acts([t.path, t.optional(t.int32)], t.value, (env, path, flags) => {
-      const link = env.state(createAddons);
-      return { exports: link.load(path, flags), call: link.call.bind(link), describe: link.describe.bind(link) };
-    })
+    .acts([t.path, t.optional(t.int32)], t.value, (env, path, flags) => linkOf(env).load(path, flags))
     .needs('Addon', (path) => path),
+  call: op
+    .acts([t.value, t.boolean], t.value, (env, sent, isNew) => linkOf(env).call(sent, isNew))
+    .needs('Addon', anyAddon),
+  wait: op.acts([t.uint32], t.void, undefined, (env, promise) => linkOf(env).wait(promise)).needs('Addon', anyAddon),
+  take: op.acts([t.uint32], t.value, (env, promise) => linkOf(env).take(promise)).needs('Addon', anyAddon),
+  describe: op.acts([t.value], t.value, (env, token) => linkOf(env).describe(token as object)).needs('Addon', anyAddon),
+  release: op.guest([t.int32, t.uint32], t.void, (env, id, count) => addonFunctions(env).release(id, count)),
 };

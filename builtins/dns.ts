@@ -8,7 +8,7 @@ const REMEMBERED_NAMES = 256;
 const CONCURRENT_LOOKUPS = 8;
 
 /** What this guest's recent look-ups gave, newest last. A connection by name is checked against it. */
-const recentAnswers = () => new Map<string, Set<string>>();
+const recentAnswers = (env: Env) => env.keep('recentAnswers', () => new Map<string, Set<string>>());
 
 const lookupQueue = () => ({ free: CONCURRENT_LOOKUPS, waiting: [] as (() => void)[] });
 
@@ -28,7 +28,7 @@ async function asHandle<T>(env: Env, work: () => Promise<T>): Promise<T> {
 }
 
 function remember(env: Env, name: string, found: Address[]): void {
-  const answers = env.state(recentAnswers);
+  const answers = recentAnswers(env);
   // Answers to overlapping look-ups may differ, and each is still to be connected to.
   const known = [...(answers.get(name) ?? [])].slice(-REMEMBERED_NAMES);
   answers.delete(name);
@@ -37,7 +37,7 @@ function remember(env: Env, name: string, found: Address[]): void {
 }
 
 export const hasResolved = (env: Env, name: string, address: string): boolean =>
-  env.state(recentAnswers).get(name)?.has(address) === true;
+  recentAnswers(env).get(name)?.has(address) === true;
 
 export const dns = {
   lookup: op.reads([t.path, t.oneOf(0, 4, 6), t.uint32], t.data<Address[]>(), undefined, (env, name, family, hints) =>

@@ -1,6 +1,7 @@
 import type { CompileCache } from '../runtime/code/compile-cache.ts';
 import type { Library } from '../runtime/code/library.ts';
 import type { Budget } from '../runtime/core/budget.ts';
+import type { Wire } from '../runtime/core/codecs.ts';
 import type { Halt } from '../runtime/core/errors.ts';
 import type { Loop } from '../runtime/core/loop.ts';
 import { opsFor } from '../runtime/core/op.ts';
@@ -13,6 +14,7 @@ import { type Grants, requireGrant } from '../runtime/policy/grants.ts';
 import type { Lookup } from '../runtime/policy/network.ts';
 import type { CtrlC } from '../runtime/process/ctrl-c.ts';
 import type { Stdio } from '../runtime/process/stdio.ts';
+import type { References } from '../runtime/values/references.ts';
 import type { FileSystem } from '../runtime/vfs/file-system.ts';
 
 /** What differs from one start to the next, and so is never in a heap image. Plain data. */
@@ -28,6 +30,18 @@ export interface Launch {
   flags: Record<string, string | string[] | boolean>;
 }
 
+/** Whoever calls into a sandbox, as its guest sees them. Values are as the `crossing` wire has them. */
+export interface Embedder {
+  readonly references: References | undefined;
+  callFunction(id: number, args: unknown): unknown;
+  finish(call: number, succeeded: boolean, value: unknown): void;
+  /** Returns whether a call has failed with the error. */
+  reportUncaught(error: unknown): boolean;
+  release(id: number, count: number): void;
+  /** Nothing is left in the guest that this call caused. */
+  forget(call: number): void;
+}
+
 /** All that a binding can reach of its guest. */
 export interface Env {
   readonly engine: Engine;
@@ -41,6 +55,7 @@ export interface Env {
   readonly fetch: OpenHop | undefined;
   /** The clocks and entropy. */
   readonly world: World;
+  readonly embedder: Embedder | undefined;
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;
@@ -56,13 +71,17 @@ export interface Env {
 
   /** Lets the guest run. If it has ended, or ends now, the result is undefined. */
   runTurn<T>(turn: () => T): T | undefined;
+  /** Hands `lib/internal/embed/messages.js` a message, in a turn. `name` is for the trace. */
+  send(message: readonly unknown[], name?: unknown, wire?: Wire): unknown;
   /** The host functions of a binding, by name. */
   openBinding(name: string): unknown;
   /** Calls the guest's listener for resource `id` in the next poll phase. Bytes and text count as its memory until then. */
   emit(id: number, ...args: unknown[]): void;
   /** Runs host code from a host callback, where a `Halt` (from `budget.charge`, say) has nothing to unwind to. */
   guard(callback: () => void): void;
-  /** This guest's one value from `create`, made on first use. */
+  /** Plain data by name, made on first use. It goes along when the guest moves to another thread. */
+  keep<T>(name: string, create: () => T): T;
+  /** This guest's one value from `create`, made on first use. Unless it is a resource, a move may lose it between turns. */
   state<T>(create: (env: Env) => T): T;
   /** Ends the guest from outside. If it is running, it ends as soon as control returns to it. */
   end(reason: Halt): void;

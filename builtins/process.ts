@@ -13,7 +13,7 @@ const LARGEST_HEAP = 4096 * MB;
 
 /** The same for every guest on every host, apart from what the guest has done itself. */
 function privateProcess(env: Env): SystemProcess {
-  let currentMask = 0o022;
+  const current = env.keep('umask', () => ({ mask: 0o022 }));
   return {
     pid: 2,
     ppid: 1,
@@ -22,8 +22,8 @@ function privateProcess(env: Env): SystemProcess {
     versions: { uv: '1.0.0', zlib: '1.0.0', openssl: '3.0.0', modules: '137', napi: '9' },
     identity: () => ({ uid: 1000, euid: 1000, gid: 1000, egid: 1000, groups: [1000] }),
     umask(mask) {
-      const previous = currentMask;
-      currentMask = (mask ?? previous) & 0o777;
+      const previous = current.mask;
+      current.mask = (mask ?? previous) & 0o777;
       return previous;
     },
     setTitle() {},
@@ -40,8 +40,6 @@ function privateProcess(env: Env): SystemProcess {
 
 const createProcess = (env: Env): SystemProcess => (env.grants.system ? hostProcess() : privateProcess(env));
 const processOf = (env: Env): SystemProcess => env.state(createProcess);
-
-const firstTimeZone = (env: Env) => env.launch.timeZone;
 
 function knownTimeZone(name: string): string {
   try {
@@ -82,7 +80,7 @@ export const process = {
 
   /** With no name, goes back to the zone that the guest started in. An unknown name means UTC, as it does in Node. */
   setTimeZone: op.guest([t.optional(t.path)], t.void, (env, name) => {
-    const first = env.state(firstTimeZone);
+    const first = env.keep('firstTimeZone', () => env.launch.timeZone);
     env.launch.timeZone = name === undefined ? first : knownTimeZone(name.replace(/^:/, ''));
   }),
 

@@ -6,7 +6,7 @@ const FEWEST_BYTES = 32 * MB;
 const FEWEST_HANDLES = 64;
 
 /** One thing that resources use up, with its lowest level since the last collection. Any more may be garbage. */
-class Gauge {
+export class Gauge {
   #settled = 0;
 
   isHigh(level: number, room: number, fewest: number): boolean {

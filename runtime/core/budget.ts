@@ -10,23 +10,14 @@ export interface HeapMeter {
   setLimit(bytes: number): void;
 }
 
-/** Hears when a guest holds its thread, and can stop it from another thread. */
-export interface Supervisor {
-  onTurnStart(allowedMs: number): void;
-  onTurnEnd(): void;
-  /** Called often while the guest runs. Returns why it must end, if it must. */
-  poll(): Halt | undefined;
-}
-
 /**
  * The most that a guest may cost in all, as a multiple of `memoryMb`: memory that its heap has taken and may no longer
  * use, what the host holds for it, and a copy under way.
  */
 const HARD_CAP = 2.25;
 
-/** A turn longer than this has held up the other guests of its thread, and they get the time back. */
-const STALL_MS = 50;
-let threadStallMs = 0;
+/** How long this thread has spent in the turns of its guests. */
+let threadBusyMs = 0;
 let runningGuests = 0;
 
 export const isGuestRunning = (): boolean => runningGuests > 0;
@@ -36,12 +27,17 @@ export class Budget {
   readonly limits: Limits;
   /** When the oldest call from the host runs out of time, by `clock`. */
   callDeadline = Infinity;
-  supervisor: Supervisor | undefined;
+  /** Called often while the guest runs. Returns why it must end, if it must. */
+  poll: ((now: number) => Halt | undefined) | undefined;
   #heap: HeapMeter | undefined;
   readonly #halt: (reason: Halt) => never;
   #heldBytes = 0;
   #cpuMs = 0;
-  #ownStallMs = 0;
+  #excusedMs = 0;
+  /** `threadBusyMs` when this guest last ran. */
+  #busyMsSeen = threadBusyMs;
+  /** How much of the running turn `threadBusyMs` has in it. */
+  #bankedMs = 0;
   #turnStart: number | undefined;
 
   constructor(limits: Limits, heap: HeapMeter, halt: (reason: Halt) => never) {
@@ -74,14 +70,15 @@ export class Budget {
     return this.limits.memoryMb * MB * HARD_CAP - this.#heldBytes - (this.#heap?.grownBytes ?? 0);
   }
 
-  /** Wall time, less the stalls that other guests caused: one guest's spin must not use up another's limit. */
+  /** Wall time, less the time that the guest had something to do and waited for other guests. */
   clock(now = steadyTime()): number {
-    return now - threadStallMs + this.#ownStallMs;
+    return now - this.#excusedMs;
   }
 
-  /** Takes over the CPU time of an earlier process of the same sandbox. */
-  inherit(cpuMs: number): void {
+  /** Goes on from the account of an earlier process of the same sandbox, or of this one on another thread. */
+  inherit(cpuMs: number, clock?: number): void {
     this.#cpuMs += cpuMs;
+    if (clock !== undefined) this.#excusedMs = steadyTime() - clock;
   }
 
   /** Counts memory that the host holds for the guest, until `refund`. */
@@ -111,9 +108,10 @@ export class Budget {
   }
 
   checkTime(): void {
-    const stop = this.supervisor?.poll();
-    if (stop !== undefined) this.#halt(stop);
     const now = steadyTime();
+    // If it pauses the guest, `now` is early by that much, which can only delay a limit until the next check.
+    const stop = this.poll?.(now);
+    if (stop !== undefined) this.#halt(stop);
     const turnMs = now - (this.#turnStart ?? now);
     if (this.clock(now) > this.callDeadline || turnMs > this.limits.timeMs) this.exceed('timeMs');
     if (this.#cpuMs + turnMs > this.limits.cpuMs) this.exceed('cpuMs');
@@ -123,25 +121,45 @@ export class Budget {
     return this.#halt(limitReached(this.limits, limit));
   }
 
-  /** Runs one turn of the guest on the clock. A turn inside another is part of it. */
-  meter<T>(turn: () => T): T {
-    if (this.#turnStart !== undefined) return turn();
-    const start = steadyTime();
-    this.#turnStart = start;
+  /** The guest has had something to do for up to `waitedMs`. It gets back what other guests took of that. */
+  excuse(waitedMs: number): void {
+    this.#excusedMs += Math.max(0, Math.min(waitedMs, threadBusyMs - this.#busyMsSeen));
+    this.#busyMsSeen = threadBusyMs;
+  }
+
+  startTurn(): void {
+    this.#turnStart = steadyTime();
+    this.#bankedMs = 0;
     runningGuests++;
-    this.supervisor?.onTurnStart(this.remainingMs);
+  }
+
+  endTurn(): void {
+    this.#cpuMs += this.#bank(steadyTime());
+    this.#busyMsSeen = threadBusyMs;
+    this.#turnStart = undefined;
+    runningGuests--;
+  }
+
+  /** Stops the clocks of the running turn while `work` serves other guests. */
+  pause(work: () => void): void {
+    const pausedAt = steadyTime();
+    this.#bank(pausedAt);
+    runningGuests--;
     try {
-      this.checkTime();
-      return turn();
+      work();
     } finally {
-      const turnMs = steadyTime() - start;
-      const stallMs = turnMs > STALL_MS ? turnMs : 0;
-      this.#cpuMs += turnMs;
-      this.#ownStallMs += stallMs;
-      threadStallMs += stallMs;
-      this.#turnStart = undefined;
-      runningGuests--;
-      this.supervisor?.onTurnEnd();
+      const pausedMs = steadyTime() - pausedAt;
+      runningGuests++;
+      (this.#turnStart as number) += pausedMs;
+      this.#excusedMs += pausedMs;
     }
+  }
+
+  /** Returns the length of the turn so far. */
+  #bank(now: number): number {
+    const turnMs = now - (this.#turnStart as number);
+    threadBusyMs += turnMs - this.#bankedMs;
+    this.#bankedMs = turnMs;
+    return turnMs;
   }
 }

@@ -1,4 +1,5 @@
-import { type AnyFunction, type References, setOwn } from './clone.ts';
+import { type AnyFunction, setOwn } from '../values/objects.ts';
+import type { References } from '../values/references.ts';
 import { codedError } from './errors.ts';
 
 interface Export {
@@ -17,7 +18,7 @@ interface Import {
 
 export interface FarSide {
   /** A function that calls the far side's function of that number. */
-  makeStub(id: number, isAsync: boolean): AnyFunction;
+  makeStub(id: number): AnyFunction;
   /** The stub is garbage, having been received `count` times. */
   release(id: number, count: number): void;
 }
@@ -30,22 +31,21 @@ const isAsyncFunction = (callable: AnyFunction): boolean =>
 const bound = ({ callable, holder }: Export): AnyFunction => (holder === undefined ? callable : callable.bind(holder));
 
 /**
- * The functions that have crossed one boundary, by number. Each side's numbers have their own sign, and an odd one marks
+ * The functions that have crossed to or from one guest, by number. The host's numbers are negative, and an odd one marks
  * a function that is sure to return a promise. A function is kept until the far side has collected its stub, which is
  * why nobody has a handle to free. Counting sends makes that safe while the number is on its way again.
  */
 export class FunctionTable implements References {
   /** Never reused, so a stale number cannot come to mean another function. */
-  lastId = 0;
-  readonly #sign: 1 | -1;
+  lastId: number;
   readonly #farSide: FarSide;
   readonly #exports = new Map<number, Export>();
   readonly #exportsByFunction = new Map<AnyFunction, Map<unknown, Export>>();
   readonly #imports = new Map<number, Import>();
   #collected: FinalizationRegistry<Import> | undefined;
 
-  constructor(sign: 1 | -1, farSide: FarSide) {
-    this.#sign = sign;
+  constructor(farSide: FarSide, lastId = 0) {
+    this.lastId = lastId;
     this.#farSide = farSide;
   }
 
@@ -57,7 +57,7 @@ export class FunctionTable implements References {
     if (entry === undefined) {
       this.lastId += 2;
       entry = this.#add({
-        id: this.#sign * (this.lastId + Number(isAsyncFunction(callable))),
+        id: -(this.lastId + Number(isAsyncFunction(callable))),
         callable,
         holder,
         count: 0,
@@ -68,32 +68,25 @@ export class FunctionTable implements References {
   }
 
   fromReference(id: number, name: string): AnyFunction {
-    if (Math.sign(id) === this.#sign) return this.#export(id).callable;
+    if (id < 0) return this.#export(id).callable;
     const known = this.#imports.get(id);
     const existing = known?.stub.deref();
     if (known !== undefined && existing !== undefined) {
       known.count++;
       return existing;
     }
-    const stub = this.#farSide.makeStub(id, id % 2 !== 0);
+    const stub = this.#farSide.makeStub(id);
     setOwn(stub, 'name', name, false);
     stubs.set(stub, { table: this, id });
     const entry = { id, stub: new WeakRef(stub), count: 1 };
     this.#imports.set(id, entry);
-    this.#collected ??= new FinalizationRegistry((gone) => {
-      if (this.#imports.get(gone.id) === gone) this.#imports.delete(gone.id);
-      this.#farSide.release(gone.id, gone.count);
-    });
+    this.#collected ??= new FinalizationRegistry((gone) => this.#giveBack(gone));
     this.#collected.register(stub, entry);
     return stub;
   }
 
-  /** Like this table, except that our own functions come back bound to their holders. */
-  get withHolders(): References {
-    return {
-      toReference: (callable, holder) => this.toReference(callable, holder),
-      fromReference: (id) => bound(this.#export(id)),
-    };
+  find(callable: AnyFunction, holder: unknown): number | undefined {
+    return this.#exportsByFunction.get(callable)?.get(stubs.has(callable) ? undefined : holder)?.id;
   }
 
   invoke(id: number, args: unknown[]): unknown {
@@ -106,10 +99,22 @@ export class FunctionTable implements References {
     if (entry === undefined) return;
     entry.count -= count;
     if (entry.count > 0) return;
-    this.#exports.delete(id);
-    const siblings = this.#exportsByFunction.get(entry.callable);
-    siblings?.delete(entry.holder);
-    if (siblings?.size === 0) this.#exportsByFunction.delete(entry.callable);
+    this.#remove(entry);
+  }
+
+  /** Does not wait for the registry, whose callbacks may come much later. */
+  releaseCollected(): void {
+    for (const entry of this.#imports.values()) if (entry.stub.deref() === undefined) this.#giveBack(entry);
+  }
+
+  /** Puts another function behind a number that the guest may hold. */
+  replace(id: number, callable: AnyFunction, holder: unknown): void {
+    const old = this.#exports.get(id);
+    if (old !== undefined) this.#remove(old);
+    const breaksPromise = id % 2 !== 0 && !isAsyncFunction(callable);
+    const kept: AnyFunction = breaksPromise ? async (...args) => Reflect.apply(callable, holder, args) : callable;
+    // The guest's count is unknown here, so it stays for good.
+    this.#add({ id, callable: kept, holder, count: Infinity });
   }
 
   save(): SavedFunction[] {
@@ -126,6 +131,19 @@ export class FunctionTable implements References {
     this.#exportsByFunction.set(entry.callable, siblings.set(entry.holder, entry));
     this.#exports.set(entry.id, entry);
     return entry;
+  }
+
+  #remove({ id, callable, holder }: Export): void {
+    this.#exports.delete(id);
+    const siblings = this.#exportsByFunction.get(callable);
+    if (siblings?.get(holder)?.id === id) siblings.delete(holder);
+    if (siblings?.size === 0) this.#exportsByFunction.delete(callable);
+  }
+
+  #giveBack(gone: Import): void {
+    if (this.#imports.get(gone.id) === gone) this.#imports.delete(gone.id);
+    if (gone.count > 0) this.#farSide.release(gone.id, gone.count);
+    gone.count = 0;
   }
 
   #export(id: number): Export {

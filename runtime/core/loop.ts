@@ -8,8 +8,10 @@ type Queued = Completion | (() => void);
 export interface LoopOwner {
   readonly tracer: Tracer | undefined;
   readonly world: World;
-  /** Runs `turn` on the guest's clock. */
-  runTurn(turn: () => void): void;
+  /** Whether the loop, having woken, may take its turn. */
+  mayTurn(): boolean;
+  /** Runs `turn` on the guest's clock. It has been due for up to `waitedMs`. */
+  runTurn(turn: () => void, waitedMs: number): void;
   runPhase(phase: 'timers' | 'immediates' | 'closers'): void;
   deliver(completion: Completion): void;
   /** Whether something outside the loop, such as a listening socket, should keep it going. */
@@ -42,8 +44,12 @@ export class Loop {
   readonly #owner: LoopOwner;
   readonly #state: LoopState;
   readonly #origin: number;
-  #completions: Queued[] = [];
+  #completions: Queued[];
   #requests = 0;
+  /** Keeps the loop alive for something that the embedder is sure to send. */
+  awaitsMessage = false;
+  /** It woke and was not allowed a turn, so only `turnNow` is sure to wake it again. */
+  wasRefused = false;
   #cancelWait: (() => void) | undefined;
   /** When the current wait ends: 0 if at once. */
   #wakesAt = Infinity;
@@ -53,9 +59,10 @@ export class Loop {
   /** For `perf_hooks`. `startedAt` is -1 before the first turn. */
   readonly metrics = { startedAt: -1, idleMs: 0, turns: 0, completions: 0 };
 
-  constructor(owner: LoopOwner, state = NOTHING_SCHEDULED) {
+  constructor(owner: LoopOwner, state = NOTHING_SCHEDULED, queued: Completion[] = []) {
     this.#owner = owner;
     this.#state = { ...state };
+    this.#completions = queued;
     this.#origin = owner.world.steadyTime() - state.now;
   }
 
@@ -64,7 +71,22 @@ export class Loop {
   }
 
   get hasPendingWork(): boolean {
-    return this.#requests > 0 || this.#completions.length > 0;
+    return this.#requests > 0 || this.awaitsMessage || this.#completions.length > 0;
+  }
+
+  /** What waits for the next poll phase, unless the host has work under way that no copy could take along. */
+  get queued(): Completion[] | undefined {
+    const isPlain = this.#requests === 0 && this.#completions.every((queued) => typeof queued !== 'function');
+    return isPlain ? (this.#completions as Completion[]) : undefined;
+  }
+
+  /** How long it may have had something to do. Negative if it has nothing. */
+  get waitedMs(): number {
+    return this.#isReady ? Infinity : this.now() - this.#state.timerDue;
+  }
+
+  get #isReady(): boolean {
+    return this.#state.immediatesKeepAlive || this.#state.hasClosers || this.#completions.length > 0;
   }
 
   get isAlive(): boolean {
@@ -117,13 +139,21 @@ export class Loop {
     this.#wait(0, true);
   }
 
+  /** Takes a turn without waiting for the host's loop. */
+  turnNow(): void {
+    this.wasRefused = false;
+    this.#cancelWait?.();
+    this.#wakesAt = Infinity;
+    this.#cancelWait = undefined;
+    this.#owner.runTurn(this.#turn, this.waitedMs);
+  }
+
   /** Plans the next turn. Call it whenever the guest has run. */
   settle(): void {
     if (!this.isAlive && !this.#isStopped) this.#owner.onIdle();
-    const { immediatesKeepAlive, hasClosers, timerDue } = this.#state;
-    const isReady = immediatesKeepAlive || hasClosers || this.#completions.length > 0;
+    const isReady = this.#isReady;
     this.#sleepingSince = isReady ? undefined : this.now();
-    this.#wait(isReady ? 0 : timerDue, this.isAlive);
+    this.#wait(isReady ? 0 : this.#state.timerDue, this.isAlive);
   }
 
   stop(): void {
@@ -154,7 +184,8 @@ export class Loop {
   readonly #onWake = (): void => {
     this.#wakesAt = Infinity;
     this.#cancelWait = undefined;
-    this.#owner.runTurn(this.#turn);
+    this.wasRefused = true;
+    if (this.#owner.mayTurn()) this.turnNow();
   };
 
   readonly #turn = (): void => {

@@ -145,6 +145,7 @@ export const HOOKS = [
   'idle',
   'message',
   'pending',
+  'owner',
 ] as const;
 export type Hook = (typeof HOOKS)[number];
 

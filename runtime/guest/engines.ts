@@ -1,9 +1,22 @@
 import { openLibrary } from '#platform/library';
+import { soon } from '#platform/scheduler';
 import type { Library } from '../code/library.ts';
 import { codedError } from '../core/errors.ts';
 import { Engine } from '../engine/engine.ts';
 
 const MAX_IDLE_ENGINES = 8;
+
+export interface Image {
+  image: Uint8Array;
+  /** Only for one that may be used again. */
+  id?: string;
+}
+
+interface Idle {
+  engine: Engine;
+  next: Image | undefined;
+  readyWith: string | undefined;
+}
 
 /** Where the guests of one thread get their engines. None holds anything of a guest once the next has started. */
 export class Engines {
@@ -11,14 +24,15 @@ export class Engines {
   /** How much of the C stack a guest may use. The thread's own stack must be larger: see `platform/stack.ts`. */
   readonly stackBytes: number;
   readonly #module: WebAssembly.Module;
-  readonly #image: Uint8Array;
-  readonly #idle: Engine[] = [];
+  readonly #fresh: Image;
+  readonly #idle: Idle[] = [];
+  #isPreparing = false;
   #buildId: string | undefined;
 
   constructor(module: WebAssembly.Module, stackBytes: number) {
     const { library, image } = openLibrary(module);
     this.library = library;
-    this.#image = image;
+    this.#fresh = { image, id: '' };
     this.#module = module;
     this.stackBytes = stackBytes;
   }
@@ -38,14 +52,31 @@ export class Engines {
     }
   }
 
-  /** Wipes an engine and resets it from an image: by default, the heap as it is after `node.js`. */
-  restore(image = this.#image, engine = this.#idle.pop() ?? this.create()): Engine {
-    engine.restore(image);
+  /** An engine that holds `saved` and nothing else: by default, the heap as it is after `node.js`. */
+  restore(saved: Image = this.#fresh): Engine {
+    const readyAt = saved.id === undefined ? -1 : this.#idle.findLastIndex(({ readyWith }) => readyWith === saved.id);
+    const idle = this.#idle.splice(readyAt, 1)[0];
+    const engine = idle?.engine ?? this.create();
+    if (readyAt === -1) engine.restore(saved.image);
     return engine;
   }
 
-  release(engine: Engine): void {
+  /** `next` is what it will most likely be wanted for, which it is made ready for while the thread has nothing to do. */
+  release(engine: Engine, next: Image = this.#fresh): void {
     engine.forgetHost();
-    if (!engine.hasGrown && this.#idle.length < MAX_IDLE_ENGINES) this.#idle.push(engine);
+    if (engine.hasGrown || this.#idle.length === MAX_IDLE_ENGINES) return;
+    this.#idle.push({ engine, next, readyWith: undefined });
+    if (!this.#isPreparing) soon(this.#prepare);
+    this.#isPreparing = true;
   }
+
+  readonly #prepare = (): void => {
+    this.#isPreparing = false;
+    for (const idle of this.#idle) {
+      if (idle.next === undefined) continue;
+      idle.engine.restore(idle.next.image);
+      idle.readyWith = idle.next.id;
+      idle.next = undefined;
+    }
+  };
 }

@@ -1,9 +1,10 @@
-import { createBridge } from '../../builtins/bridge.ts';
-import type { Env, Launch } from '../../builtins/env.ts';
+import { addonFunctions } from '../../builtins/addons.ts';
+import type { Embedder, Env, Launch } from '../../builtins/env.ts';
 import { bindings, ops } from '../../builtins/registry.ts';
 import type { CompileCache } from '../code/compile-cache.ts';
 import type { Library } from '../code/library.ts';
-import { Budget, type Supervisor } from '../core/budget.ts';
+import { Budget } from '../core/budget.ts';
+import type { Wire } from '../core/codecs.ts';
 import { asHalt, codedError, Halt } from '../core/errors.ts';
 import { type Limits, MB } from '../core/limits.ts';
 import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
@@ -31,6 +32,26 @@ export interface SavedGuest {
   nextResourceId: number;
 }
 
+/** What else a guest needs to go on, as the same process, on another thread. */
+export interface MovingGuest extends SavedGuest {
+  launch: Launch;
+  queued: Completion[];
+  kept: Map<string, unknown>;
+  cpuMs: number;
+  clock: number;
+  /** On the world's steady clock, which goes on meanwhile. */
+  leftAt: number;
+}
+
+/** Decides when a guest may have its thread, hears when it does, and can stop it from another thread. */
+export interface Supervisor {
+  mayTurn(): boolean;
+  onTurnStart(allowedMs: number): void;
+  onTurnEnd(): void;
+  /** Called often while the guest runs. Returns why it must end, if it must. */
+  poll(now: number): Halt | undefined;
+}
+
 export interface GuestOptions {
   library: Library;
   compileCache?: CompileCache | undefined;
@@ -46,14 +67,19 @@ export interface GuestOptions {
   stackBytes: number;
   /** What the engine was restored from. Its files go in `fileSystem`. */
   saved?: SavedGuest | undefined;
+  /** In place of `saved`, for a guest that is not to be started again. */
+  moved?: MovingGuest | undefined;
   world?: World | undefined;
+  embedder?: Embedder | undefined;
   supervisor?: Supervisor | undefined;
   ctrlC?: CtrlC | undefined;
   tracer?: Tracer | undefined;
-  /** Delivers, in the poll phase, what was posted to the loop as a `message`. */
+  /** Delivers, in the poll phase, what was posted to the loop as a `message`. By default, with `send`. */
   onMessage?(message: unknown[]): void;
   /** The loop has nothing left to wait for. By default the guest exits, as a process does. */
   onIdle?(): void;
+  /** The last step of each turn that the guest survives. */
+  afterTurn?(): void;
   /** The guest has ended and its resources are closed. An `Exit` is the only reason that is not a failure. */
   onEnd(reason: Halt): void;
 }
@@ -84,20 +110,23 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly ctrlC: CtrlC | undefined;
   readonly tracer: Tracer | undefined;
   readonly world: World;
+  readonly embedder: Embedder | undefined;
   readonly budget: Budget;
   readonly resources: ResourceTable;
   readonly loop: Loop;
   readonly #options: GuestOptions;
   readonly #states = new Map<unknown, unknown>();
+  readonly #kept: Map<string, unknown>;
   readonly #isTimed: boolean;
   #ending: Halt | undefined;
   #fs: FileSystem | undefined;
   #hasEnded = false;
+  #isInTurn = false;
   #depth = 0;
 
   /** `engine` is freshly booted or restored. */
   constructor(engine: Engine, options: GuestOptions) {
-    const { limits, saved, world = REAL_WORLD } = options;
+    const { limits, supervisor, moved, saved = moved, world = REAL_WORLD } = options;
     this.engine = engine;
     this.library = options.library;
     this.compileCache = options.compileCache;
@@ -109,11 +138,18 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.ctrlC = options.ctrlC;
     this.tracer = options.tracer;
     this.world = world;
+    this.embedder = options.embedder;
     this.#options = options;
-    this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity || options.supervisor !== undefined;
+    this.#kept = moved?.kept ?? new Map();
+    this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity || supervisor !== undefined;
     this.budget = new Budget(limits, engine, (reason) => this.halt(reason));
-    this.budget.supervisor = options.supervisor;
-    this.loop = new Loop(this, saved?.loop);
+    this.budget.poll = supervisor && ((now) => supervisor.poll(now));
+    const loopState = moved ? { ...moved.loop, now: moved.loop.now + world.steadyTime() - moved.leftAt } : saved?.loop;
+    this.loop = new Loop(this, loopState, moved?.queued);
+    if (moved !== undefined) {
+      this.budget.inherit(moved.cpuMs, moved.clock);
+      for (const [, , heldBytes] of moved.queued) this.budget.refund(-heldBytes);
+    }
     this.resources = new ResourceTable(limits.handles, () => this.#depth === 0 && this.loop.wake());
     if (saved !== undefined) this.resources.nextId = saved.nextResourceId;
     engine.host = this;
@@ -130,34 +166,70 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     return this.#ending;
   }
 
-  get references(): References {
-    return this.state(createBridge).functions;
+  get isInTurn(): boolean {
+    return this.#isInTurn;
+  }
+
+  /** Whether, between turns, all that the host holds for it is plain data. */
+  get canMove(): boolean {
+    return this.resources.size === 0 && this.loop.queued !== undefined && this.tracer === undefined;
+  }
+
+  /** Whether its loop has something to do, or a deadline to notice. */
+  get isDue(): boolean {
+    const { budget, loop } = this;
+    return loop.wasRefused || loop.waitedMs >= 0 || budget.clock() > budget.callDeadline;
+  }
+
+  get references(): References | undefined {
+    return this.embedder?.references;
   }
 
   get localReferences(): References {
-    return this.references;
+    return addonFunctions(this);
   }
 
   get copiedBytes(): number {
     return this.engine.argumentPrice;
   }
 
-  /** Lets the guest run. If it has ended, or ends now, the result is undefined and `onEnd` says why. */
-  runTurn<T>(turn: () => T): T | undefined {
+  /**
+   * Lets the guest run. If it has ended, or ends now, the result is undefined and `onEnd` says why. A turn inside another
+   * is part of it. `waitedMs` is the longest that the cause of this one may have waited for it.
+   */
+  runTurn<T>(turn: () => T, waitedMs = Infinity): T | undefined {
     let result: T | undefined;
-    this.guard(() => {
-      result = this.budget.meter(() => {
-        if (this.#depth === 1) this.tracer?.endAll();
-        const value = turn();
-        if (this.#depth === 1) this.#settle();
-        return value;
+    if (this.#isInTurn || this.#ending !== undefined) {
+      this.guard(() => {
+        result = turn();
       });
+      return result;
+    }
+    const { budget } = this;
+    const { supervisor } = this.#options;
+    budget.excuse(waitedMs);
+    supervisor?.onTurnStart(budget.remainingMs);
+    this.guard(() => {
+      this.#isInTurn = true;
+      budget.startTurn();
+      try {
+        this.checkTime();
+        this.tracer?.endAll();
+        const value = turn();
+        this.#settle();
+        result = value;
+      } finally {
+        budget.endTurn();
+        this.#isInTurn = false;
+      }
     });
+    supervisor?.onTurnEnd();
     return result;
   }
 
   #settle(): void {
     this.loop.settle();
+    if (this.#ending === undefined) this.#options.afterTurn?.();
     if (!this.tracer?.followsCallbacks || !this.loop.isWaiting || this.#ending !== undefined) return;
     this.tracer.begin('wait', 'wait');
     this.engine.callHook('pending', [this.resources.keepingAlive]);
@@ -178,13 +250,30 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   /** No guest code may be running, and the host may hold no resource for the guest. */
-  save(): SavedGuest {
+  save(isShared: boolean): SavedGuest {
     return {
-      image: this.engine.save(typeof SharedArrayBuffer === 'function'),
+      image: this.engine.save(isShared),
       loop: this.loop.state,
       files: this.fs.save(),
       nextResourceId: this.resources.nextId,
     };
+  }
+
+  /** Only if it `canMove`. It must not run here again. */
+  leave(hasMessagesWaiting: boolean): MovingGuest {
+    const { budget, loop } = this;
+    budget.excuse(hasMessagesWaiting ? Infinity : loop.waitedMs);
+    const times = { cpuMs: budget.cpuMs, clock: budget.clock(), leftAt: this.world.steadyTime() };
+    const { state, queued = [] } = loop;
+    return { ...this.save(false), ...times, loop: state, queued, launch: this.launch, kept: this.#kept };
+  }
+
+  /** Hands `lib/internal/embed/messages.js` a message, in a turn. */
+  send(message: readonly unknown[], name = message[0], wire: Wire = 'crossing'): unknown {
+    this.tracer?.begin('callback', `host: ${name}`);
+    const result = this.engine.callHook('message', message, wire);
+    this.tracer?.end();
+    return result;
   }
 
   guard(callback: () => void): void {
@@ -230,6 +319,11 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     return value as T;
   }
 
+  keep<T>(name: string, create: () => T): T {
+    if (!this.#kept.has(name)) this.#kept.set(name, create());
+    return this.#kept.get(name) as T;
+  }
+
   openBinding(name: string): unknown {
     if (!Object.hasOwn(bindings, name)) throw codedError(Error, 'ERR_INVALID_MODULE', `No such binding: ${name}`);
     const entries = Object.entries(bindings[name as keyof typeof bindings]);
@@ -244,8 +338,13 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     const [kind, args, heldBytes] = completion;
     this.world.onCompletion?.(completion);
     this.budget.refund(heldBytes);
-    if (kind === 'message') this.#options.onMessage?.(args);
-    else this.engine.callHook(kind, args);
+    if (kind !== 'message') this.engine.callHook(kind, args);
+    else if (this.#options.onMessage === undefined) this.send(args);
+    else this.#options.onMessage(args);
+  }
+
+  mayTurn(): boolean {
+    return this.#options.supervisor?.mayTurn() ?? true;
   }
 
   get hasActiveResources(): boolean {

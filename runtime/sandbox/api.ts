@@ -1,68 +1,36 @@
 import { openInline } from '#sandbox/inline';
-import { toBuffer } from '../core/clone.ts';
 import { codedError, disposed } from '../core/errors.ts';
-import type { SavedFunction } from '../core/function-table.ts';
-import type { Attachments, Backend, Method, OutputListener, SnapshotResult } from './backend.ts';
-import { networkHooksOf } from './network-hooks.ts';
+import { toBuffer } from '../values/objects.ts';
+import { withDetails } from './call.ts';
+import { aborted, Connection } from './connection.ts';
 import { checkCodeOptions, checkString, toConfig } from './options.ts';
-import { RemoteSandbox } from './threads/remote.ts';
-import type { CodeOptions, RunResult, Sandbox, SandboxFileSystem, SandboxOptions, Snapshot } from './types.ts';
+import type { GuestAction } from './protocol.ts';
+import { RemoteSession } from './threads/remote-session.ts';
+import type { RunResult, Sandbox, SandboxFileSystem, SandboxOptions, Snapshot } from './types.ts';
 
-/** Kept beside a snapshot, not in it, so that it can be posted to another thread. */
-const snapshotFunctions = new WeakMap<object, SavedFunction[]>();
 /** Node 20.0 to 20.4 have no `Symbol.asyncDispose`. Compilers use this key in its place. */
 const ASYNC_DISPOSE: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose');
 
-const aborted = (signal: AbortSignal): Error =>
-  Object.assign(new Error('The operation was aborted', { cause: signal.reason }), {
-    name: 'AbortError',
-    code: 'ABORT_ERR',
-  });
-
-function openBackend(options: SandboxOptions, isSingleUse: boolean): Backend {
+function connect(options: SandboxOptions, isSingleUse: boolean): Connection {
   const config = toConfig(options);
-  const { globals, modules, snapshot, signal, onStdout, onStderr, onTrace } = options;
-  if (signal?.aborted) throw aborted(signal);
-  const network = networkHooksOf(options);
-  const attachments: Attachments = {
-    globals,
-    modules,
-    ...network.hooks,
-    savedFunctions: snapshot && snapshotFunctions.get(snapshot),
-  };
-  const onAbort = () => backend.stop(aborted(signal as AbortSignal));
-  const onOutput: OutputListener = (channel, content) => {
-    try {
-      if (channel === 'trace') onTrace?.(content);
-      else (channel === 1 ? onStdout : onStderr)?.(content);
-    } catch (error) {
-      backend.stop(error instanceof Error ? error : new Error(String(error)));
-    }
-  };
-  const listeners = {
-    onOutput: onStdout || onStderr || onTrace ? onOutput : undefined,
-    onEnd() {
-      signal?.removeEventListener('abort', onAbort);
-      network.close();
-    },
-  };
-  const backend: Backend =
-    options.thread === 'inline'
-      ? openInline(config, attachments, listeners)
-      : new RemoteSandbox(config, attachments, listeners, isSingleUse);
-  signal?.addEventListener('abort', onAbort);
-  return backend;
+  try {
+    if (options.signal?.aborted) throw aborted(options.signal);
+    return new Connection(options, config, (connection) =>
+      options.thread === 'inline' ? openInline(config, connection) : new RemoteSession(config, connection, isSingleUse),
+    );
+  } catch (error) {
+    throw error instanceof Error ? withDetails(error, 'host') : error;
+  }
 }
 
-const codeOptionsOf = ({ typescript, filename }: CodeOptions): [boolean | undefined, string | undefined] => [
-  typescript,
-  filename,
-];
+/** A message to a worker would carry the whole of a view's buffer. */
+const ownBytes = (bytes: Uint8Array): Uint8Array =>
+  bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
 
-function fileSystemOf(invoke: (method: Method, ...args: unknown[]) => Promise<any>): SandboxFileSystem {
-  const call = async (operation: string, path: string, data?: unknown) => {
+function fileSystemOf(connection: Connection): SandboxFileSystem {
+  const call = async <T>(operation: string, path: string, data?: unknown) => {
     checkString(path, 'path');
-    return invoke('fs', operation, path, data);
+    return connection.service('fs', [operation, path, data]) as Promise<T>;
   };
   return {
     async readFile(path: string, encoding?: string): Promise<any> {
@@ -74,7 +42,7 @@ function fileSystemOf(invoke: (method: Method, ...args: unknown[]) => Promise<an
     },
     async writeFile(path, data) {
       if (!(data instanceof Uint8Array)) checkString(data, 'data');
-      await call('writeFile', path, typeof data === 'string' ? new TextEncoder().encode(data) : data);
+      await call('writeFile', path, typeof data === 'string' ? new TextEncoder().encode(data) : ownBytes(data));
     },
     readdir: (path) => call('readdir', path),
     stat: (path) => call('stat', path),
@@ -91,35 +59,32 @@ function fileSystemOf(invoke: (method: Method, ...args: unknown[]) => Promise<an
  */
 export async function run<T = unknown>(code: string, options: SandboxOptions = {}): Promise<RunResult<T>> {
   checkString(code, 'code');
-  return openBackend(options, true).invoke('run', [code, ...codeOptionsOf(options)]) as Promise<RunResult<T>>;
+  return connect(options, true).call('run', [code, options.typescript, options.filename]) as Promise<RunResult<T>>;
 }
 
 /** Starts a sandbox that keeps its state from one call to the next. */
 export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const backend = openBackend(options, false);
-  const invoke = (method: Method, ...args: unknown[]): Promise<any> => backend.invoke(method, args);
-  const dispose = () => backend.stop(disposed());
-  await invoke('ready');
+  const connection = connect(options, false);
+  const { typescript, filename } = options;
+  const call = <T>(action: GuestAction, ...args: unknown[]) => connection.call(action, args) as Promise<T>;
+  const dispose = () => connection.stop(disposed());
+  await connection.service('ready', []);
   return {
     async eval(code, overrides = {}) {
       checkString(code, 'code');
       checkCodeOptions(overrides);
-      return invoke('eval', code, overrides.typescript ?? options.typescript, overrides.filename ?? options.filename);
+      return call('eval', code, overrides.typescript ?? typescript, overrides.filename ?? filename);
     },
     async import(specifier) {
       checkString(specifier, 'specifier');
-      return invoke('import', specifier);
+      return call('import', specifier);
     },
     async runFile(path) {
       checkString(path, 'path');
-      return invoke('runFile', path);
+      return call('runFile', path);
     },
-    fs: fileSystemOf(invoke),
-    async snapshot() {
-      const [saved, functions]: SnapshotResult = await invoke('snapshot');
-      snapshotFunctions.set(saved, functions);
-      return Object.freeze(saved) as unknown as Snapshot;
-    },
+    fs: fileSystemOf(connection),
+    snapshot: () => connection.service('snapshot', []) as Promise<Snapshot>,
     dispose,
     [ASYNC_DISPOSE]: dispose,
   };

@@ -1,13 +1,13 @@
 import { Engines } from '../guest/engines.ts';
 import { BORROWED_THREAD_STACK_BYTES } from '../platform/stack.ts';
-import type { Attachments, Backend, BackendListeners, Config } from './backend.ts';
 import { engineModule } from './engine-module.ts';
-import { LocalSandbox } from './local.ts';
+import type { Config, EmbedderEnd, GuestEnd } from './protocol.ts';
+import { Session } from './session.ts';
 
 let engines: Engines | undefined;
 
-/** A sandbox on the embedder's own thread. */
-export const openInline = (config: Config, attachments: Attachments, listeners: BackendListeners): Backend => {
+/** A session on the embedder's own thread. */
+export function openInline(config: Config, embedder: EmbedderEnd): GuestEnd {
   engines ??= new Engines(engineModule(), BORROWED_THREAD_STACK_BYTES);
-  return new LocalSandbox(engines, config, attachments, listeners);
-};
+  return new Session(engines, config, embedder);
+}

@@ -5,7 +5,8 @@ import { DEFAULT_LIMITS, type Limits } from '../core/limits.ts';
 import { checkTimeZone } from '../dates/time-zone.ts';
 import { NO_GRANTS } from '../policy/grants.ts';
 import { validateNetEntry } from '../policy/network.ts';
-import type { Config, SavedGuest } from './backend.ts';
+import type { Config } from './protocol.ts';
+import type { SnapshotData } from './snapshots.ts';
 import type { CodeOptions, Mount, SandboxOptions } from './types.ts';
 
 type Check = (value: any, name: string) => void;
@@ -111,7 +112,7 @@ const checkOptions = shape<SandboxOptions>({
     'an AbortSignal',
     (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function',
   ),
-  snapshot: must('the result of sandbox.snapshot()', (value) => value?.image instanceof Uint8Array),
+  snapshot: must('the result of sandbox.snapshot()', (value) => value?.saved?.image instanceof Uint8Array),
   jit: must("true, false, 'eager' or 'failing'", (value) => [true, false, 'eager', 'failing'].includes(value)),
   thread: must("'worker' or 'inline'", (value) => value === 'worker' || value === 'inline'),
 });
@@ -133,7 +134,7 @@ const definedOnly = <T>(source: Record<string, T | undefined> = {}): Record<stri
 export function toConfig(options: SandboxOptions): Config {
   checkOptions(options, '');
   const { jit = true } = options;
-  const saved = options.snapshot as SavedGuest | undefined;
+  const saved = (options.snapshot as SnapshotData | undefined)?.saved;
   const cwd = options.cwd ?? saved?.files.cwd ?? DEFAULT_CWD;
   const mounts = Object.entries(options.mounts ?? {}).map(([path, { from, write = false }]) => [
     path,
@@ -159,6 +160,11 @@ export function toConfig(options: SandboxOptions): Config {
     mounts: Object.fromEntries(mounts),
     stdin: options.stdin ?? '',
     saved,
-    isTraced: options.onTrace !== undefined,
+    has: {
+      listener: options.onStdout !== undefined || options.onStderr !== undefined,
+      trace: options.onTrace !== undefined,
+      fetch: options.fetch !== undefined,
+      lookup: options.lookup !== undefined,
+    },
   };
 }

@@ -86,6 +86,8 @@ export interface RunResult<T = unknown> extends ProcessResult {
 
 /** How a call rejects: with the guest's own error, or with a limit's. */
 export interface SandboxError extends Error {
+  /** Whose doing it was. The host sets it, so a guest that throws the code of a limit cannot pass for one. */
+  origin: 'guest' | 'limit' | 'host';
   code?: string;
   stdout: string;
   stderr: string;

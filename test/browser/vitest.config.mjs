@@ -42,7 +42,7 @@ const project = (name, isIsolated, skipped) => ({
   },
   test: {
     name,
-    include: ['test/sandbox/{code,isolation,limits,values}.test.js', 'test/browser/*.browser.js'],
+    include: ['test/sandbox/{calls,code,isolation,limits,values}.test.js', 'test/browser/*.browser.js'],
     testNamePattern: new RegExp(`^(?!.*(${skipped.join('|')}))`),
     provide: { isIsolated },
     testTimeout: 60_000,

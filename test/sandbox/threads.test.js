@@ -1,15 +1,10 @@
-import { execFile } from 'node:child_process';
-import { availableParallelism } from 'node:os';
-import { promisify } from 'node:util';
-import { expect, test } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { run } from '../../dist/index.js';
+import { inNewHost } from '../support/host.js';
 import { rejectionOf } from '../support/sandbox.js';
-
-/** Runs a module in a host process of its own, which must exit by itself. */
-async function inNewHost(source) {
-  const imports = `import { run, createSandbox } from '${new URL('../../dist/index.js', import.meta.url)}';`;
-  return (await promisify(execFile)(process.execPath, ['--input-type=module', '-e', imports + source])).stdout;
-}
 
 test('guests that spin hold up neither the host nor new runs', async () => {
   const controller = new AbortController();
@@ -53,4 +48,20 @@ test.each(['worker', 'inline'])('many runs, some hitting limits, leave nothing o
     await round();
     console.log([...codes].sort().join(), await descriptors() - before < 5);`;
   expect(await inNewHost(source)).toBe('ERR_MINIRT_MEMORY_LIMIT,ERR_MINIRT_TIME_LIMIT true\n');
+});
+
+test('a host with no WebAssembly is told so, and is left with no worker', async () => {
+  const source = `let workers = 0;
+    process.on('worker', () => workers++);
+    for (const thread of ['worker', 'inline']) console.log(await run('1', { thread }).catch((error) => error.code));
+    setImmediate(() => console.log(workers));`;
+  expect(await inNewHost(source, { flags: ['--jitless'] })).toBe('ERR_NO_WEBASSEMBLY\nERR_NO_WEBASSEMBLY\n0\n');
+});
+
+test("the host's preloads do not run in a worker", async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'minirt-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, 'preload.cjs'), 'require("fs").writeSync(1, "preloaded\\n")');
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(folder, 'preload.cjs'))}` };
+  expect(await inNewHost('console.log((await run("1")).value)', { env })).toBe('preloaded\n1\n');
 });

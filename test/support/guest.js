@@ -5,7 +5,7 @@ import { DEFAULT_LIMITS } from '../../runtime/core/limits.ts';
 import { Engine } from '../../runtime/engine/engine.ts';
 import { Guest } from '../../runtime/guest/guest.ts';
 import { NO_GRANTS } from '../../runtime/policy/grants.ts';
-import { CapturedStdio } from '../../runtime/sandbox/captured-stdio.ts';
+import { SandboxStdio } from '../../runtime/sandbox/stdio.ts';
 
 export const readBuilt = (name) => readFileSync(new URL(`../../dist/${name}`, import.meta.url));
 const module = new WebAssembly.Module(readBuilt('engine.wasm'));
@@ -20,7 +20,7 @@ export function openGuest(limits = {}) {
     launch: { argv: ['minirt'], execArgv: [], env: {}, cwd: '/app', timeZone: 'UTC', flags: {} },
     grants: NO_GRANTS,
     limits: { ...DEFAULT_LIMITS, ...limits },
-    stdio: new CapturedStdio('', 1, undefined, () => env.budget.exceed('outputMb')),
+    stdio: new SandboxStdio('', () => undefined),
     stackBytes: 128 * 1024,
     onIdle() {},
     onEnd() {},

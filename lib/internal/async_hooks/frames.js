@@ -41,6 +41,7 @@ function inCurrentFrame(handler, role) {
       try {
         return handler(value);
       } finally {
+        context.latest = frame;
         context.current = outer;
       }
     };

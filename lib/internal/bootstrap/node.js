@@ -34,8 +34,10 @@ require('internal/globals');
 
 // CommonJS is ready in the image. ES modules load with the first of them, or the first `import()`.
 const { reportUnsettledEntry } = require('internal/modules/entry');
-setHook('dynamicImport', (/** @type {[any, any, any, any, any]} */ ...args) =>
-  require('internal/modules/esm/loader').importDynamically(...args),
+const { runInFrame } = require('internal/async_hooks/frames');
+const context = require('internal/loop/context');
+setHook('dynamicImport', (/** @type {unknown[]} */ ...args) =>
+  runInFrame(context.latest, require('internal/modules/esm/loader').importDynamically, undefined, args),
 );
 
 // The host drives the loop, and calls into `lib` for each phase that has work.

@@ -1,7 +1,12 @@
 // Functions cross to and from the host by number: ours are positive, the host's negative. This is the guest's end of
 // `runtime/core/function-table.ts`, which explains the counting.
 
+const { watch } = require('internal/embed/dropped');
+
 const host = internalBinding('host');
+
+/** From here down, a number is an addon's and not the embedder's. */
+const FIRST_LOCAL_ID = -(2 ** 30);
 
 /** @typedef {{ id: number, callable: Function, holder: unknown, count: number }} Export */
 /** @typedef {{ id: number, stub: WeakRef<Function>, count: number }} Import */
@@ -16,10 +21,11 @@ const imported = new Map();
 const stubIds = new WeakMap();
 let lastId = 0;
 
-const collected = new FinalizationRegistry((/** @type {Import} */ gone) => {
-  if (imported.get(gone.id) === gone) imported.delete(gone.id);
-  host.release(gone.id, gone.count);
-});
+/** @param {Import} entry */
+const releasing = (entry) => () => {
+  if (imported.get(entry.id) === entry) imported.delete(entry.id);
+  (entry.id > FIRST_LOCAL_ID ? host : internalBinding('addons')).release(entry.id, entry.count);
+};
 
 /** @param {Function} callable @param {unknown} holder */
 function toReference(callable, holder) {
@@ -49,12 +55,12 @@ function fromReference(id, name) {
   const entry = { id, stub: new WeakRef(stub), count: 1 };
   stubIds.set(stub, id);
   imported.set(id, entry);
-  collected.register(stub, entry);
+  watch(entry.stub, releasing(entry));
   return stub;
 }
 
-/** @param {number} id @param {unknown[]} args */
-function invoke(id, args) {
+/** @param {number} id @param {...unknown} args */
+function invoke(id, ...args) {
   const { callable, holder } = /** @type {Export} */ (exported.get(id));
   return Reflect.apply(callable, holder, args);
 }

@@ -1,32 +1,38 @@
-// What the host asks of the guest. `builtins/bridge.ts` is the other end.
+// What the host asks of the guest. `runtime/sandbox/session.ts` is the other end.
 
+const { sweep } = require('internal/embed/dropped');
 const functions = require('internal/embed/functions');
+const { frameFor } = require('internal/embed/owners');
 const { drain, runCallback } = require('internal/loop/callbacks');
+const context = require('internal/loop/context');
 
 const host = internalBinding('host');
 
-/** Host promises that have not settled. @type {Map<number, PromiseWithResolvers<unknown>>} */
+/** @typedef {{ resolvers: PromiseWithResolvers<unknown>, frame: unknown }} HostPromise */
+
+/** Host promises that have not settled. @type {Map<number, HostPromise>} */
 const promises = new Map();
 
 /** Each of these gives the value of a call from the host, or a promise of it. @type {Map<string, Function>} */
-const requests = new Map([['call', functions.invoke]]);
+const requests = new Map([['function', functions.invoke]]);
 
-/** These are not calls, and answer at once. @type {Map<string, Function>} */
+/** What each type of message does. @type {Map<string, Function>} */
 const notices = new Map();
 notices.set('release', functions.release);
+notices.set('sweep', sweep);
 notices.set('promise', (/** @type {number} */ id) => {
   const resolvers = Promise.withResolvers();
-  promises.set(id, resolvers);
+  promises.set(id, { resolvers, frame: context.current });
   return resolvers.promise;
 });
 notices.set('settle', (/** @type {number} */ id, /** @type {boolean} */ succeeded, /** @type {any} */ value) => {
-  const { resolve, reject } = /** @type {PromiseWithResolvers<unknown>} */ (promises.get(id));
+  const { resolvers, frame } = /** @type {HostPromise} */ (promises.get(id));
   promises.delete(id);
   runCallback(
-    succeeded ? resolve : reject,
+    succeeded ? resolvers.resolve : resolvers.reject,
     undefined,
     [succeeded ? value : require('internal/errors').fromHost(value)],
-    undefined,
+    frame,
   );
 });
 
@@ -53,32 +59,35 @@ async function answerLater(call, promise) {
   }
 }
 
-/** @param {number} call @param {Function} request @param {unknown[]} args */
-function answer(call, request, args) {
+/** @param {number} call @param {string} action @param {unknown[]} args */
+function answer(call, action, args) {
+  // All that a `run` does is its own, so its promises need not be followed.
+  const frame = action === 'run' ? undefined : frameFor(call);
   let value;
   let isKnown = false;
+  context.current = frame;
   try {
-    value = Reflect.apply(request, undefined, args);
+    value = Reflect.apply(/** @type {Function} */ (requests.get(action)), undefined, args);
     isKnown = Object(value) !== value || typeof value.then !== 'function';
     if (!isKnown) answerLater(call, value);
   } catch (error) {
     fail(call, error);
   }
+  context.latest = context.current;
+  context.current = undefined;
   // First, so that a tick that throws or a promise left rejected fails the call that caused it.
   drain();
   if (!isKnown) return;
+  // Copying the value runs its getters.
+  context.current = frame;
   succeed(call, value);
+  context.current = undefined;
   drain();
 }
+notices.set('call', answer);
 
-internalBinding('engine').setHook(
-  'message',
-  (/** @type {string} */ action, /** @type {number} */ call, /** @type {unknown[]} */ ...args) => {
-    const request = requests.get(action);
-    return request === undefined
-      ? Reflect.apply(/** @type {Function} */ (notices.get(action)), undefined, args)
-      : answer(call, request, args);
-  },
+internalBinding('engine').setHook('message', (/** @type {string} */ type, /** @type {unknown[]} */ ...args) =>
+  Reflect.apply(/** @type {Function} */ (notices.get(type)), undefined, args),
 );
 
 module.exports = { notices, requests };

@@ -17,7 +17,7 @@ const handledLate = [];
 setHook(
   'rejection',
   (/** @type {Promise<unknown>} */ promise, /** @type {unknown} */ reason, /** @type {number} */ handled) => {
-    if (!handled) rejected.set(promise, { reason, frame: context.current });
+    if (!handled) rejected.set(promise, { reason, frame: context.current ?? context.latest });
     else if (!rejected.delete(promise)) handledLate.push(promise);
   },
 );
@@ -53,6 +53,7 @@ function invoke(callback, receiver, args, frame) {
   } catch (error) {
     require('internal/process/uncaught').reportUncaught(error, 'uncaughtException');
   }
+  context.latest = context.current;
   context.current = outer;
 }
 
@@ -70,6 +71,7 @@ function drain() {
     runTicks();
     runJobs();
     if (ticks.length > 0) continue;
+    context.latest = undefined;
     if (rejected.size === 0 && handledLate.length === 0) return;
     require('internal/process/rejections').reportRejections(rejected, handledLate);
   }

@@ -9,7 +9,10 @@
  * The asynchronous context that `AsyncLocalStorage` reads. Whatever schedules a callback notes `current`, and
  * `runCallback` puts it back for the call. It stays undefined in a program that uses no storage.
  *
+ * `latest` is the context of the callback or promise handler that ran last, until the microtasks are done. It stands in
+ * for `current` in what the engine does between two handlers: rejecting a derived promise, and starting an `import()`.
+ *
  * `tracker` is set only once a program asks for asynchronous ids or hooks.
- * @type {{ current: unknown, tracker: Tracker | undefined }}
+ * @type {{ current: unknown, latest: unknown, tracker: Tracker | undefined }}
  */
-module.exports = { current: undefined, tracker: undefined };
+module.exports = { current: undefined, latest: undefined, tracker: undefined };

@@ -1,8 +1,10 @@
 // The main module of a sandbox. It runs no program of its own, and waits for the host's calls.
 
 const { evaluateCode, forgetStart, importExports } = require('internal/embed/code');
+const { sweepAll } = require('internal/embed/dropped');
 const { notices, requests } = require('internal/embed/messages');
 const { drain, invoke } = require('internal/loop/callbacks');
+const context = require('internal/loop/context');
 const { setFatalHandler } = require('internal/process/uncaught');
 
 const host = internalBinding('host');
@@ -45,10 +47,10 @@ requests.set('run', (/** @type {Parameters<typeof evaluateCode>} */ ...args) => 
 
 requests.set('runFile', (/** @type {string} */ path) => {
   isRunningFile = true;
-  invoke(require('internal/embed/main_file').runMainFile, undefined, [path], undefined);
+  invoke(require('internal/embed/main_file').runMainFile, undefined, [path], context.current);
 });
 
-notices.set('attach', (/** @type {Record<string, unknown>} */ globals = {}, /** @type {object} */ modules = {}) => {
+notices.set('attach', (/** @type {Record<string, Record<string, unknown>>} */ { globals = {}, modules = {} }) => {
   for (const name of Object.keys(globals)) {
     Object.defineProperty(globalThis, name, {
       value: globals[name],
@@ -61,7 +63,10 @@ notices.set('attach', (/** @type {Record<string, unknown>} */ globals = {}, /** 
     require('internal/modules/linked').registerLinked(name, exported);
 });
 
-notices.set('drain', drain);
+notices.set('tidy', () => {
+  drain();
+  sweepAll();
+});
 
 // Unlike a process, the sandbox goes on after a file's exit, so what belonged to that run is put away.
 notices.set('endFile', () => {

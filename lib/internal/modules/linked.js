@@ -3,8 +3,10 @@
 /** @type {Map<string, any>} */
 const linked = new Map();
 
-/** @param {string} name @param {unknown} moduleExports */
+/** A start from a snapshot may give a name again. @param {string} name @param {unknown} moduleExports */
 function registerLinked(name, moduleExports) {
+  if (linked.has(name) && require('internal/bootstrap/loaders').isLoaded('internal/modules/esm/loader'))
+    require('internal/modules/esm/loader').forgetLinked(name);
   linked.set(name, moduleExports);
 }
 

@@ -5,11 +5,12 @@ const { classOf } = require('internal/class_of');
 const { notices } = require('internal/embed/messages');
 const { codedError, missingArgs } = require('internal/errors');
 const { runCallback } = require('internal/loop/callbacks');
+const { requestPromise } = require('internal/loop/requests');
 
 const binding = internalBinding('addons');
 
-/** @type {{ call: Function, describe: Function }} */
-let host;
+/** @typedef {[result: any, written: unknown[]]} Outcome */
+
 /** Likeness to token. @type {WeakMap<object, Function>} */
 const tokens = new WeakMap();
 /** Token to likeness. A function of the guest's own that has crossed stands for itself. @type {WeakMap<object, object>} */
@@ -51,18 +52,20 @@ const viewOf = (bytes) =>
 
 /** @param {Function} token @param {any} receiver @param {unknown[]} args @param {boolean} isNew */
 function call(token, receiver, args, isNew) {
-  /** @param {[any, unknown[]]} outcome */
+  /** @param {Outcome} outcome */
   const finish = ([result, written]) => {
     for (const [index, bytes] of written.entries()) if (bytes) viewOf(args[index]).set(viewOf(bytes));
     return isNew && !likenesses.has(result) ? imitate(result, receiver) : fromHost(result);
   };
-  const outcome = host.call([token, tokens.get(receiver), toHost(args)], isNew);
-  return Array.isArray(outcome) ? finish(/** @type {any} */ (outcome)) : outcome.then(finish);
+  const outcome = binding.call([token, tokens.get(receiver), toHost(args)], isNew);
+  if (typeof outcome !== 'number') return finish(/** @type {Outcome} */ (outcome));
+  return requestPromise(binding.wait, [outcome]).then(() => finish(/** @type {Outcome} */ (binding.take(outcome))));
 }
 
 /** @param {Function} token @param {object} [instance] what `new` has made already, perhaps for a subclass */
 function imitate(token, instance) {
-  const { isFunction, prototype, fields } = host.describe(token);
+  const { isFunction, prototype, fields } =
+    /** @type {{ isFunction: boolean, prototype: unknown, fields: unknown }} */ (binding.describe(token));
   /** @this {unknown} @param {...unknown} args */
   function native(...args) {
     return call(token, this, args, new.target !== undefined);
@@ -99,9 +102,7 @@ function dlopen(module, filename, flags) {
   if (arguments.length < 2) throw missingArgs('module', 'filename');
   if (flags !== undefined && (flags | 0) !== flags)
     throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'flag argument must be an integer.');
-  const loaded = /** @type {any} */ (binding.load(`${filename}`, flags));
-  host = loaded;
-  module.exports = fromHost(loaded.exports);
+  module.exports = fromHost(binding.load(`${filename}`, flags));
 }
 
 module.exports = { dlopen };

@@ -6,9 +6,15 @@ import { steadyTime } from './clock.ts';
 import { IS_NODE } from './host-flags.ts';
 
 export interface Thread {
-  post(message: unknown): void;
+  post(message: unknown, transfer?: ArrayBuffer[]): void;
   keepHostAlive(keep: boolean): void;
   terminate(): void;
+}
+
+export interface Parent {
+  post(message: unknown, transfer?: ArrayBuffer[]): void;
+  /** Handles the messages that have arrived, without returning to the thread's loop. Not every host can. */
+  readMessages: (() => void) | undefined;
 }
 
 /** Bun and Deno give a worker a stack of about 2 MB, whatever size is asked for. */
@@ -22,34 +28,45 @@ export function startThread(
   onMessage: (message: any) => void,
   onDeath: (cause: unknown) => void,
 ): Thread {
+  const { NODE_OPTIONS: _, ...env } = process.env;
   const worker = new (builtin('worker_threads').Worker)(entry, {
     eval: typeof entry === 'string',
     resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
     // The host's flags and preloads are meant for its own code.
     execArgv: [],
+    env,
     trackUnmanagedFds: true,
   });
   worker.on('message', onMessage).on('error', onDeath).on('exit', onDeath);
   return {
-    post: (message) => worker.postMessage(message),
+    post: (message, transfer) => worker.postMessage(message, transfer),
     keepHostAlive: (keep) => (keep ? worker.ref() : worker.unref()),
     terminate: () => void worker.terminate(),
   };
 }
 
-/** On a thread that `startThread` started. Returns the function that posts to its parent. */
-export function connectToParent(onMessage: (message: any) => void): (message: unknown) => void {
-  const port = builtin('worker_threads').parentPort;
-  port?.on('message', onMessage);
+/** On a thread that `startThread` started. */
+export function connectToParent(onMessage: (message: any) => void): Parent {
+  const { parentPort, receiveMessageOnPort } = builtin('worker_threads');
+  const port = parentPort as NonNullable<typeof parentPort>;
+  port.on('message', onMessage);
   let awakeUntil: number | undefined;
   const stayAwake = () => {
     if (steadyTime() < (awakeUntil as number)) setImmediate(stayAwake);
     else awakeUntil = undefined;
   };
-  return (message) => {
-    port?.postMessage(message);
-    if (awakeUntil === undefined) setImmediate(stayAwake);
-    awakeUntil = steadyTime() + QUICK_ANSWER_MS;
+  const readMessages = () => {
+    for (let next = receiveMessageOnPort(port); next !== undefined; next = receiveMessageOnPort(port))
+      onMessage(next.message);
+  };
+  return {
+    post(message, transfer) {
+      port.postMessage(message, transfer);
+      if (awakeUntil === undefined) setImmediate(stayAwake);
+      awakeUntil = steadyTime() + QUICK_ANSWER_MS;
+    },
+    // Elsewhere a worker's stack has no room for one guest on top of another.
+    readMessages: IS_NODE ? readMessages : undefined,
   };
 }
 

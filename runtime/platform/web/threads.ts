@@ -1,4 +1,4 @@
-import type { Thread } from '../node/threads.ts';
+import type { Parent, Thread } from '../node/threads.ts';
 
 export type { Thread };
 
@@ -30,13 +30,17 @@ export function startThread(
     worker.terminate();
     onDeath(new Error(event.message ?? "It could not start. A Content-Security-Policy needs 'worker-src blob:'"));
   };
-  return { post: (message) => worker.postMessage(message), keepHostAlive() {}, terminate: () => worker.terminate() };
+  return {
+    post: (message, transfer = []) => worker.postMessage(message, transfer),
+    keepHostAlive() {},
+    terminate: () => worker.terminate(),
+  };
 }
 
-/** On a thread that `startThread` started. Returns the function that posts to its parent. */
-export function connectToParent(onMessage: (message: any) => void): (message: unknown) => void {
+/** On a thread that `startThread` started. */
+export function connectToParent(onMessage: (message: any) => void): Parent {
   addEventListener('message', ({ data }) => onMessage(data));
-  return (message) => postMessage(message);
+  return { post: (message, transfer = []) => postMessage(message, { transfer }), readMessages: undefined };
 }
 
 /** The value of an expression, on this thread. */

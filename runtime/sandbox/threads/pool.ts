@@ -1,59 +1,89 @@
-/** Decides which worker each sandbox lives on. A sandbox stays on the worker that starts it. */
+/** Decides which worker each session lives on. `neighbours.ts` says when one leaves its worker for another. */
 import { later } from '#platform/scheduler';
 import { coreCount } from '#platform/threads';
-import type { Tenant } from './tenant.ts';
-import { WorkerHandle, type WorkerListeners } from './worker-handle.ts';
+import { type Pool, PoolWorker } from './pool-worker.ts';
+import type { RemoteSession, SessionWorker } from './remote-session.ts';
 
-/** While guests are being placed the workers are watched closely, and otherwise only for one that is stuck. */
-const BUSY_WATCH_MS = 10;
+/** While something waits on a busy worker it is watched closely, and otherwise only for a guest that is stuck. */
+const CLOSE_WATCH_MS = 10;
 const QUIET_WATCH_MS = 250;
-/** When every worker is held by a spinning guest, more are started and the system shares the cores among them. */
+/** Beyond one for each core, workers are started for guests that spin or are anchored, and the system shares the cores. */
 const WORKERS_PER_CORE = 4;
+const FEWEST_ALLOWED = 16;
+/** How long such a worker stays once it is empty. */
+const SPARE_LIFE_MS = 5000;
 
-const workers = new Set<WorkerHandle>();
+const workers = new Set<PoolWorker>();
+const retirements = new Map<PoolWorker, () => void>();
 let cores = 0;
-let lastGuest = 0;
 let closeWatchesLeft = 0;
 let watch: { intervalMs: number; cancel(): void } | undefined;
 
-export function newGuestNumber(): number {
-  lastGuest = (lastGuest % 0x7fffffff) + 1;
-  return lastGuest;
-}
+const canGrow = (): boolean => workers.size < Math.max(FEWEST_ALLOWED, cores * WORKERS_PER_CORE);
 
-const listeners: WorkerListeners = {
-  onActive: () => keepWatch(),
+const pool: Pool = {
+  keepWatch,
   onDeath(worker, unstarted) {
     workers.delete(worker);
-    for (const tenant of unstarted) place(tenant);
+    retirements.get(worker)?.();
+    retirements.delete(worker);
+    for (const session of unstarted) place(session);
   },
   onEmpty(worker) {
-    if (workers.size > cores && [...workers].filter((other) => !other.isStalled).length > cores) worker.terminate();
+    if (workers.size <= cores) return;
+    const retire = () => worker.size === 0 && workers.size > cores && worker.terminate();
+    retirements.get(worker)?.();
+    retirements.set(worker, later(retire, SPARE_LIFE_MS, false));
+  },
+  findRoom(session, from, isHeldUp) {
+    try {
+      const worker = chooseWorker(session, from);
+      return !worker.isHeld && worker !== from && (isHeldUp || !worker.isTaken) ? worker : undefined;
+    } catch {
+      return undefined;
+    }
   },
 };
 
-function chooseWorker(tenant: Tenant): WorkerHandle {
-  cores ||= Math.max(2, coreCount());
-  // A lasting sandbox is spread out even from idle ones, which may be busy later.
-  const cost = (worker: WorkerHandle) =>
-    worker.load + (tenant.isSingleUse ? 0 : worker.size) + (worker.isStalled ? 1e6 : 0);
-  let best: WorkerHandle | undefined;
-  for (const worker of workers) if (best === undefined || cost(worker) < cost(best)) best = worker;
-  if (best !== undefined && (cost(best) === 0 || workers.size >= cores * (best.isStalled ? WORKERS_PER_CORE : 1)))
-    return best;
-  const started = new WorkerHandle(listeners);
-  workers.add(started);
-  return started;
+function startWorker(): PoolWorker {
+  const worker = new PoolWorker(pool);
+  workers.add(worker);
+  pool.onEmpty(worker);
+  return worker;
 }
 
-export function place(tenant: Tenant): void {
-  closeWatchesLeft = QUIET_WATCH_MS / BUSY_WATCH_MS;
-  try {
-    chooseWorker(tenant).add(tenant);
-  } catch (error) {
-    tenant.fail(error as Error);
+/** `left` is the worker that a moving session comes from. */
+function chooseWorker(session: RemoteSession, left?: SessionWorker): PoolWorker {
+  cores ||= Math.max(2, coreCount());
+  // A lasting sandbox is spread out even from idle ones, which may be busy later.
+  const cost = (worker: PoolWorker) => worker.load + (session.isSingleUse ? 0 : worker.size);
+  let best: PoolWorker | undefined;
+  let freeWorkers = 0;
+  let heldWorkers = 0;
+  // Only the oldest free ones are used, so that the others empty and end.
+  for (const worker of workers) {
+    if (worker.isHeld) heldWorkers++;
+    else if (worker !== left && !worker.isTaken && !(session.needsOwnWorker && worker.size > 0)) {
+      if (best === undefined || cost(worker) < cost(best)) best = worker;
+      if (cost(best) === 0 || ++freeWorkers === cores) return best;
+    }
   }
-  keepWatch();
+  const hasIdleCore = left === undefined && freeWorkers + heldWorkers < cores;
+  if ((best === undefined || hasIdleCore) && canGrow()) return startWorker();
+  const harm = (worker: PoolWorker) => cost(worker) + (worker.isHeld ? 1e6 : 0) + (worker === left ? 1e5 : 0);
+  return best ?? [...workers].reduce((least, worker) => (harm(worker) < harm(least) ? worker : least));
+}
+
+export function place(session: RemoteSession, left?: SessionWorker): void {
+  try {
+    chooseWorker(session, left).add(session);
+  } catch (error) {
+    session.close(error as Error);
+  }
+}
+
+export function askWorkersToCollect(): void {
+  for (const worker of workers) worker.post(['collect']);
 }
 
 function inspectWorkers(elapsedMs: number): void {
@@ -61,13 +91,14 @@ function inspectWorkers(elapsedMs: number): void {
   closeWatchesLeft--;
   for (const worker of [...workers]) worker.watch(elapsedMs);
   const stalled = [...workers].filter((worker) => worker.isStalled);
-  const hasSomewhereElse = stalled.length < workers.size || workers.size < cores * WORKERS_PER_CORE;
-  if (hasSomewhereElse) for (const worker of stalled) for (const tenant of worker.reclaim()) place(tenant);
-  if ([...workers].some((worker) => worker.load > 0)) keepWatch();
+  const hasSomewhereElse = stalled.length < workers.size || canGrow();
+  if (hasSomewhereElse) for (const worker of stalled) for (const session of worker.reclaim()) place(session);
+  if ([...workers].some((worker) => worker.load > 0)) keepWatch(false);
 }
 
-function keepWatch(): void {
-  const intervalMs = closeWatchesLeft > 0 ? BUSY_WATCH_MS : QUIET_WATCH_MS;
+function keepWatch(isClose: boolean): void {
+  if (isClose) closeWatchesLeft = QUIET_WATCH_MS / CLOSE_WATCH_MS;
+  const intervalMs = closeWatchesLeft > 0 ? CLOSE_WATCH_MS : QUIET_WATCH_MS;
   if (watch !== undefined && watch.intervalMs <= intervalMs) return;
   watch?.cancel();
   watch = { intervalMs, cancel: later(() => inspectWorkers(intervalMs), intervalMs, false) };

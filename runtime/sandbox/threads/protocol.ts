@@ -1,36 +1,51 @@
-/** The messages between the embedder's thread and a worker. The second field of most is the guest they concern. */
-import type { Config, Method, Output, SavedGuest } from '../backend.ts';
-import type { Packed } from './wire.ts';
+/** The messages between the embedder's thread and a worker. Most only carry those of `../protocol.ts`. */
+import type { Packed } from '../../values/packed.ts';
+import type { Config, FromGuest, ToGuest } from '../protocol.ts';
+import type { MovingSession } from '../session.ts';
 
-/** Either side calls the other's functions by number. The embedder also calls the sandbox's methods by name. */
-export type PeerMessage =
-  | [type: 'call', guest: number, call: number, target: number | Method, args: Packed]
-  | [type: 'settle', guest: number, call: number, succeeded: boolean, value: Packed, saved?: SavedGuest]
-  | [type: 'release', guest: number, id: number, count: number];
-
-export interface Offer {
-  ticket: number;
+export interface Start {
   config: Config;
-  attachments: Packed;
-  wantsOutput: boolean;
-  firstCall: PeerMessage;
+  /** Only for a session that has been on another worker. */
+  moved: MovingSession | undefined;
+  messages: ToGuest[];
 }
 
 export type ToWorker =
-  | PeerMessage
-  | [type: 'init', module: WebAssembly.Module, board?: SharedArrayBuffer, mailbox?: SharedArrayBuffer]
-  /** Answered with the status of guest 0, as soon as no guest holds the thread. */
+  | [type: 'init', module: WebAssembly.Module, state?: SharedArrayBuffer, mailbox?: SharedArrayBuffer]
+  /** Answered under the session number 0, as soon as no guest holds the thread. So is `init`. */
   | [type: 'ping']
-  | [type: 'offer', guest: number, offer: Offer]
-  | [type: 'stop', guest: number];
+  | [type: 'collect']
+  | [type: 'start', session: number, ticket: number, start: Start]
+  | [type: 'message', session: number, message: ToGuest]
+  /** The answer to `leave`. After a yes, nothing more comes for that session. */
+  | [type: 'mayLeave', session: number, isAllowed: boolean];
 
-/** `status` comes along with each message, and says whether the guest's loop is alive or why the guest has ended. */
+export type Report =
+  | FromGuest
+  /** With a `round`, the guest is waiting at the mailbox. */
+  | [type: 'invoke', owner: number, id: number, args: Packed, promise: number, round?: number]
+  | [type: 'nextPart', round: number]
+  /** The guest waits at the mailbox until its output so far has been taken. */
+  | [type: 'catchUp', round: number]
+  /** It has work to do, and would rather do it on another worker. */
+  | [type: 'leave', isHeldUp: boolean]
+  | [type: 'left', start: Start];
+
 export type FromWorker = [
-  message:
-    | PeerMessage
-    | [type: 'callAndWait', guest: number, call: number, target: number, args: Packed, round: number]
-    | [type: 'nextPart', guest: number, round: number]
-    | [type: 'output', guest: number, chunks: Output[]]
-    | [type: 'status', guest: number],
-  status: boolean | { code: string | undefined; message: string },
+  session: number,
+  reports: Report[],
+  isLoopAlive: boolean,
+  /** The price of the results of host functions that the guest has taken on its own account since it last said. */
+  takenBytes: number,
+  heldBytes: number,
 ];
+
+const LARGE_BYTES = 64 * 1024;
+
+/** Packed bytes belong to their message alone, so large ones are handed over and not copied. */
+export const transferOf = (packed: unknown): ArrayBuffer[] =>
+  packed instanceof Uint8Array && packed.length > LARGE_BYTES ? [packed.buffer as ArrayBuffer] : [];
+
+export function transferOfStart({ moved }: Start): ArrayBuffer[] {
+  return transferOf(moved?.guest?.image);
+}

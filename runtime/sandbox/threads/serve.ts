@@ -1,38 +1,33 @@
 import { connectToParent, guestStackBytes } from '#platform/threads';
-import { declareThreadOnlyRelays } from '../../core/copy-source.ts';
 import { Engines } from '../../guest/engines.ts';
-import { Board } from './board.ts';
-import { HostedSandbox, type WorkerContext } from './hosted.ts';
+import { collectGarbage } from '../garbage.ts';
 import { Mailbox } from './mailbox.ts';
+import { Neighbours } from './neighbours.ts';
 import type { ToWorker } from './protocol.ts';
+import { type WorkerContext, WorkerSession } from './worker-session.ts';
+import { WorkerState } from './worker-state.ts';
 
 /** Makes this thread a worker of the pool. */
 export function serveParent(): void {
-  declareThreadOnlyRelays();
-  const sandboxes = new Map<number, HostedSandbox>();
   let context: WorkerContext;
 
-  const post = connectToParent((message: ToWorker) => {
-    if (message[0] === 'init') {
-      context = {
-        resources: new Engines(message[1], guestStackBytes()),
-        board: message[2] && new Board(message[2]),
-        mailbox: message[3] && new Mailbox(message[3]),
-        post,
-        forget: (guest) => sandboxes.delete(guest),
-      };
-    } else if (message[0] === 'offer') {
-      const [, guest, offer] = message;
-      if (context.board?.claim(offer.ticket, guest) === false) return;
-      const sandbox = new HostedSandbox(context, guest, offer);
-      sandboxes.set(guest, sandbox);
-      sandbox.receive(offer.firstCall);
-    } else if (message[0] === 'ping') {
-      post([['status', 0], false]);
-    } else if (message[0] === 'stop') {
-      sandboxes.get(message[1])?.stop();
-    } else {
-      sandboxes.get(message[1])?.receive(message);
+  const { post, readMessages } = connectToParent((message: ToWorker) => {
+    if (message[0] === 'message') context.neighbours.deliver(message[1], message[2]);
+    else if (message[0] === 'start') {
+      const [, id, ticket, start] = message;
+      if (context.state?.claim(ticket, id) === false) return;
+      const movedBytes = start.moved && (start.moved.guest?.image.length ?? 0);
+      context.neighbours.add(new WorkerSession(context, id, ticket, start), start.messages, movedBytes);
+    } else if (message[0] === 'mayLeave') context.neighbours.onMayLeave(message[1], message[2]);
+    else if (message[0] === 'collect') collectGarbage();
+    else {
+      if (message[0] === 'init') {
+        const state = message[2] && new WorkerState(message[2]);
+        const mailbox = message[3] && new Mailbox(message[3]);
+        const engines = new Engines(message[1], guestStackBytes());
+        context = { engines, neighbours: new Neighbours(state, readMessages), state, mailbox, post };
+      }
+      post([0, [], false, 0, 0]);
     }
   });
 }

@@ -2,92 +2,76 @@ import { sandboxWorker } from '#platform/assets';
 import { later } from '#platform/scheduler';
 import { startThread, type Thread } from '#platform/threads';
 import { disposed } from '../../core/errors.ts';
-import { MB } from '../../core/limits.ts';
 import { engineModule } from '../engine-module.ts';
-import type { FromWorker, Offer, ToWorker } from './protocol.ts';
-import { GRACE_MS, type Seat, stuck, type Tenant, workerDied } from './tenant.ts';
+import { GRACE_MS, stuck, workerDied } from './errors.ts';
+import type { FromWorker, Start, ToWorker } from './protocol.ts';
+import type { RemoteSession, SessionWorker } from './remote-session.ts';
 
 /** How long a guest has to end by itself, which saves its worker for the next. */
 const STOP_MS = 50;
 
 /** A worker that shares no memory with this thread, and so can only be terminated once a guest holds it. */
-export class SoloWorker implements Seat {
-  tenant: Tenant | undefined;
+export class SoloWorker implements SessionWorker {
+  session: RemoteSession | undefined;
   hasStarted = false;
   isDead = false;
   readonly #thread: Thread;
   readonly #onChange: () => void;
-  #unansweredPings = 0;
-  #openCalls = 0;
-  /** A copy of the output of the calls under way, which would be lost with the worker. */
-  #output = { 1: '', 2: '' };
-  #outputLimit = 0;
+  #unansweredPings = 1;
   #cancelWatch: (() => void) | undefined;
 
   /** `onChange` hears when the worker has started, become free or died. */
   constructor(onChange: () => void) {
+    const module = engineModule();
     this.#onChange = onChange;
     this.#thread = startThread(
       sandboxWorker(),
       (message) => this.#receive(message),
       (cause) => this.terminate(workerDied(cause)),
     );
-    this.post(['init', engineModule()]);
-    this.#ping();
+    this.post(['init', module]);
   }
 
-  add(tenant: Tenant): void {
-    const offer = tenant.offer as Omit<Offer, 'ticket'>;
-    const { timeMs, outputMb } = offer.config.limits;
-    this.tenant = tenant;
-    this.#openCalls = 1;
-    this.#output = { 1: '', 2: '' };
-    this.#outputLimit = outputMb === Infinity && offer.wantsOutput ? 0 : outputMb * MB;
-    tenant.movedTo(this);
-    this.post(['offer', tenant.number, { ...offer, ticket: 0, wantsOutput: true }]);
+  add(session: RemoteSession): void {
+    const start = session.start as Start;
+    const { timeMs } = start.config.limits;
+    this.session = session;
+    session.placeOn(this);
+    this.post(['start', session.id, 0, start]);
     if (timeMs < Infinity) this.#watch(timeMs + GRACE_MS);
   }
 
-  post(message: ToWorker): void {
-    if (message[0] === 'call' && this.#openCalls++ === 0) this.#output = { 1: '', 2: '' };
-    this.#thread.post(message);
+  post(message: ToWorker, transfer?: ArrayBuffer[]): void {
+    this.#thread.post(message, transfer);
   }
 
   update(): void {}
 
-  stop(tenant: Tenant): void {
-    this.post(['stop', tenant.number]);
+  stop(session: RemoteSession): void {
+    this.post(['message', session.id, ['stop']]);
     this.#cancelWatch?.();
     this.#cancelWatch = later(() => this.terminate(disposed()), STOP_MS, true);
   }
 
   remove(): void {
     this.#cancelWatch?.();
-    this.tenant = undefined;
+    this.session = undefined;
     this.#onChange();
   }
 
   terminate(reason: Error): void {
     this.isDead = true;
     this.#thread.terminate();
-    if (this.tenant === undefined) this.#onChange();
-    else this.tenant.fail(reason, this.#output[1], this.#output[2]);
+    if (this.session === undefined) this.#onChange();
+    else this.session.close(reason);
   }
 
-  #receive(received: FromWorker): void {
-    const [message] = received;
-    if (message[1] === 0) {
+  #receive(message: FromWorker): void {
+    if (message[0] === 0) {
       this.#unansweredPings--;
       this.hasStarted = true;
       this.#onChange();
-    }
-    if (this.isDead || message[1] !== this.tenant?.number) return;
-    if (message[0] === 'settle') this.#openCalls--;
-    if (message[0] === 'output') {
-      for (const [fd, text] of message[2])
-        if (fd !== 'trace' && this.#output[fd].length < this.#outputLimit) this.#output[fd] += text;
-    }
-    this.tenant.receive(received);
+    } else if (!this.isDead && message[0] === this.session?.id) this.session.onMessage(message);
   }
 
   #ping(): void {

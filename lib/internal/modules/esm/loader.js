@@ -5,7 +5,7 @@ const { forgetRejection } = require('internal/loop/callbacks');
 const { state } = require('internal/modules/cjs');
 const { checkAttributes, loadUrl } = require('internal/modules/esm/load');
 const { createRecord, fileFacts, sourceRecord } = require('internal/modules/esm/records');
-const { resolveSpecifier } = require('internal/modules/esm/resolve');
+const { LINKED_SCHEME, resolveSpecifier } = require('internal/modules/esm/resolve');
 const { cwdUrl, toUrl } = require('internal/modules/urls');
 const { onStart } = require('internal/process/start');
 
@@ -51,6 +51,9 @@ function recordFor(specifier, parentUrl, attributes) {
   registry.set(url, record);
   return record;
 }
+
+/** The next `import` of the embedder's module gets its present exports. @param {string} name */
+const forgetLinked = (name) => registry.delete(LINKED_SCHEME + name);
 
 /** @param {ModuleRecord} record */
 function loadRequests(record) {
@@ -172,6 +175,7 @@ async function importDynamically(resolve, reject, referrer, specifier, attribute
 }
 
 module.exports = {
+  forgetLinked,
   evaluate,
   evaluateSource,
   importDynamically,

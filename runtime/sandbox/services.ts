@@ -1,9 +1,12 @@
+/** What a session does for the embedder without running the guest's own code. */
 import type { Env } from '../../builtins/env.ts';
 import { codedError } from '../core/errors.ts';
 import { Kind, kindOfMode } from '../files/backend.ts';
 import { parentOf } from '../files/paths.ts';
+import type { Guest } from '../guest/guest.ts';
 import type { FileSystem } from '../vfs/file-system.ts';
 import { makeDirectories, removeTree } from '../vfs/recipes.ts';
+import type { SavedSandbox } from './protocol.ts';
 import type { FileStats, SandboxFileSystem } from './types.ts';
 
 const ANYONE = 0o777;
@@ -30,4 +33,20 @@ export function useFileSystem({ fs }: Env, args: unknown[]): unknown {
   const [operation, path, data] = args as [keyof SandboxFileSystem, string, Uint8Array];
   if (path.includes('\0')) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'A path cannot hold a null byte');
   return OPERATIONS[operation](fs, path.toWellFormed(), data);
+}
+
+const busy = (what: string): Error =>
+  codedError(Error, 'ERR_MINIRT_SNAPSHOT_BUSY', `A snapshot cannot be taken while the guest has ${what}`);
+
+export function takeSnapshot(guest: Guest, hasCalls: boolean, buildId: string): SavedSandbox {
+  if (hasCalls) throw busy('a call under way');
+  // The first collection closes what the guest has abandoned, and the second frees what that lets go of.
+  guest.engine.collectGarbage();
+  guest.send(['tidy']);
+  guest.engine.collectGarbage();
+  if (guest.loop.hasPendingWork) throw busy('I/O or a host call under way');
+  if (guest.resources.size > 0) throw busy('a file, socket, hash or other host resource open');
+  const saved = guest.save(typeof SharedArrayBuffer === 'function');
+  const hasTimers = saved.loop.timerDue < Infinity || saved.loop.hasImmediates || saved.loop.hasClosers;
+  return { ...saved, buildId, id: guest.world.randomUUID(), hasTimers };
 }

@@ -1,0 +1,69 @@
+import { type AsyncContext, currentContext } from '#platform/async-context';
+import { setOwn } from '../values/objects.ts';
+import type { GuestAction, Service } from './protocol.ts';
+import type { SandboxError } from './types.ts';
+
+/** One call into a sandbox, on the embedder's thread. It outlives its result for as long as the guest has work of its. */
+export class Call {
+  readonly action: GuestAction | Service;
+  /** Where the embedder's callbacks run, when this call has caused them. */
+  readonly context: AsyncContext = currentContext();
+  isOpen = true;
+  isForgotten = false;
+  stdout = '';
+  stderr = '';
+  /** Of a call that lasts until the process exits. */
+  value: unknown;
+  #resolve: ((value: unknown) => void) | undefined;
+  #reject: ((error: Error) => void) | undefined;
+
+  constructor(action: GuestAction | Service, resolve: (value: unknown) => void, reject: (error: Error) => void) {
+    this.action = action;
+    this.#resolve = resolve;
+    this.#reject = reject;
+  }
+
+  succeed(value: unknown): void {
+    this.#resolve?.(value);
+    this.#close();
+  }
+
+  fail(error: Error, origin: SandboxError['origin']): void {
+    this.#reject?.(withDetails(error, origin, this));
+    this.#close();
+  }
+
+  #close(): void {
+    this.isOpen = false;
+    this.stdout = '';
+    this.stderr = '';
+    this.value = undefined;
+    this.#resolve = undefined;
+    this.#reject = undefined;
+  }
+}
+
+/** Replaces whatever the guest put under these names. They are not enumerable, or printing it would print megabytes. */
+export function withDetails(
+  error: Error,
+  origin: SandboxError['origin'],
+  { stdout, stderr } = { stdout: '', stderr: '' },
+): Error {
+  for (const [key, value] of Object.entries({ origin, stdout, stderr }))
+    Reflect.defineProperty(error, key, { value, enumerable: false, writable: true, configurable: true });
+  return error;
+}
+
+/** Each call that one reason fails gets an error of its own, to hold its own output. */
+export function copyOf(error: Error): Error {
+  const copy = Object.setPrototypeOf(new Error(), Object.getPrototypeOf(error));
+  for (const key of new Set(['message', 'stack', ...Object.getOwnPropertyNames(error)]))
+    setOwn(copy, key, Reflect.get(error, key), Object.prototype.propertyIsEnumerable.call(error, key));
+  return copy;
+}
+
+/** Of the reason for a sandbox's end, which the guest has no say in. */
+export function originOf({ code }: Error & { code?: unknown }): SandboxError['origin'] {
+  if (code === 'ERR_MINIRT_EXIT') return 'guest';
+  return /^ERR_MINIRT_\w+_LIMIT$/.test(String(code)) ? 'limit' : 'host';
+}

@@ -1,0 +1,348 @@
+import { type AsyncContext, currentContext } from '#platform/async-context';
+import { disposed, isThenable, thrownByHost } from '../core/errors.ts';
+import { FunctionTable } from '../core/function-table.ts';
+import { Call, copyOf, originOf, withDetails } from './call.ts';
+import { collectGarbage } from './garbage.ts';
+import { NetworkHooks } from './network-hooks.ts';
+import {
+  type Config,
+  type EmbedderEnd,
+  type FromGuest,
+  type GuestAction,
+  type GuestEnd,
+  lastsUntilExit,
+  type NetworkRequest,
+  PENDING,
+  type SavedSandbox,
+  type Service,
+} from './protocol.ts';
+import { type Attachments, inheritFunctions, placesOf, registerSnapshot, type SnapshotData } from './snapshots.ts';
+import type { SandboxError, SandboxOptions } from './types.ts';
+
+const ignore = (): void => {};
+const asError = (thrown: unknown): Error =>
+  thrown instanceof Error ? thrown : new Error(thrownByHost(thrown).message);
+
+export const aborted = (signal: AbortSignal): Error =>
+  Object.assign(new Error('The operation was aborted', { cause: signal.reason }), {
+    name: 'AbortError',
+    code: 'ABORT_ERR',
+  });
+
+/** The embedder's end of a sandbox, wherever its guest runs: the calls into it, and the callbacks that it causes. */
+export class Connection implements EmbedderEnd {
+  references: FunctionTable;
+  readonly #guest: GuestEnd;
+  readonly #options: Pick<SandboxOptions, 'onStdout' | 'onStderr' | 'onTrace' | 'signal'>;
+  readonly #attachments: Attachments | undefined;
+  readonly #snapshot: SnapshotData | undefined;
+  readonly #network: NetworkHooks | undefined;
+  /** Someone who takes the output as it comes and sets no limit wants a stream, not a copy that grows for ever. */
+  readonly #keepsOutput: boolean;
+  /** For callbacks that no call caused. */
+  readonly #context: AsyncContext = currentContext();
+  readonly #calls = new Map<number, Call>();
+  #openCalls = 0;
+  #lastCall: number;
+  /** The call that is being made at this moment, whose context is therefore the present one. */
+  #calling: Call | undefined;
+  #hasNewStubs = false;
+  /** While dropped stubs are looked for, nothing that could give the guest more to do is passed on. */
+  #collecting: Promise<void> | undefined;
+  #ending: { reason: Error; origin: SandboxError['origin'] } | undefined;
+  #hasEnded = false;
+  #stopped: Promise<void> | undefined;
+  #onEnded: () => void = ignore;
+
+  constructor(options: SandboxOptions, config: Config, open: (connection: Connection) => GuestEnd) {
+    const { globals, modules, onStdout, onStderr, onTrace, signal } = options;
+    this.#options = { onStdout, onStderr, onTrace, signal };
+    this.#attachments = globals === undefined && modules === undefined ? undefined : { globals, modules };
+    this.#snapshot = options.snapshot as SnapshotData | undefined;
+    this.#network = config.has.fetch || config.has.lookup ? new NetworkHooks(options) : undefined;
+    this.#keepsOutput = !config.has.listener || config.limits.outputMb < Infinity;
+    this.#lastCall = this.#snapshot?.lastCall ?? 0;
+    this.references = this.#newFunctionTable();
+    this.#guest = open(this);
+    if (this.#attachments !== undefined) this.#guest.receive(['attach', this.#attachments]);
+    signal?.addEventListener('abort', this);
+  }
+
+  /** Whether the embedder is waiting to hear from the guest. */
+  get isWaiting(): boolean {
+    return this.#openCalls > 0 || this.#ending !== undefined;
+  }
+
+  call(action: GuestAction, args: unknown[]): Promise<unknown> {
+    return this.#begin('call', action, args);
+  }
+
+  service(service: Service, args: unknown[]): Promise<unknown> {
+    return this.#begin('service', service, args);
+  }
+
+  /** Calls under way reject with `reason`. Resolves once all that the guest had open is closed. */
+  stop(reason: Error, origin: SandboxError['origin'] = 'host'): Promise<void> {
+    if (this.#ending === undefined) {
+      this.#ending = { reason, origin };
+      this.#stopped = new Promise((resolve) => {
+        this.#onEnded = resolve;
+      });
+      this.#guest.receive(['stop']);
+    }
+    return this.#stopped ?? Promise.resolve();
+  }
+
+  /** The signal was aborted. */
+  handleEvent(): void {
+    this.stop(aborted(this.#options.signal as AbortSignal));
+  }
+
+  receive(message: FromGuest): void {
+    if (this.#hasEnded) return;
+    switch (message[0]) {
+      case 'finish':
+        this.#finish(message[1], message[2], message[3]);
+        return;
+      case 'served':
+        this.#served(message[1], message[2]);
+        return;
+      case 'refuse':
+        this.#close(message[1])?.fail(asError(message[2]), 'host');
+        return;
+      case 'exit':
+        this.#exited(message[1], message[2]);
+        return;
+      case 'forget':
+        this.#forget(message[1]);
+        return;
+      case 'output':
+        this.#output(message[1], message[2], message[3], message[4]);
+        return;
+      case 'trace':
+        this.#notify(this.#context, this.#options.onTrace, message[1]);
+        return;
+      case 'network':
+        this.#useNetwork(message[1], message[2], message[3], message[4]);
+        return;
+      case 'release':
+        this.references.release(message[1], message[2]);
+        return;
+      case 'crowded':
+        this.#releaseDropped();
+        return;
+      case 'restart':
+        this.#restart(message[1], message[2]);
+        return;
+      case 'end':
+        this.#end(message[1], message[2]);
+        return;
+    }
+  }
+
+  callFunction(owner: number, id: number, args: unknown, promise: number): unknown {
+    const call = this.#calls.get(owner);
+    if (call !== undefined && call === this.#calling) return this.callHere(id, args as unknown[], promise);
+    return (call?.context ?? this.#context).runInAsyncScope(this.callHere, this, id, args as unknown[], promise);
+  }
+
+  /** Runs `work` in the asynchronous context of a call. */
+  within<T>(owner: number, work: () => T): T {
+    return this.#contextOf(owner).runInAsyncScope(work);
+  }
+
+  /** Gives the guest the outcome of a host function. */
+  settle(promise: number, succeeded: boolean, value: unknown): void {
+    if (this.#ending !== undefined) return;
+    try {
+      this.#guest.receive(['settle', promise, succeeded, succeeded ? value : thrownByHost(value)]);
+    } catch (error) {
+      this.settle(promise, false, error);
+    }
+  }
+
+  #contextOf(owner: number): AsyncContext {
+    return this.#calls.get(owner)?.context ?? this.#context;
+  }
+
+  #newFunctionTable(): FunctionTable {
+    const table = new FunctionTable({
+      makeStub: (id) => {
+        this.#hasNewStubs = true;
+        return (...args) => {
+          const result =
+            table === this.references
+              ? this.call('function', [id, ...args])
+              : Promise.reject(withDetails(disposed(), 'host'));
+          // A host that drops the result of a guest's callback must not be brought down when the callback throws.
+          result.catch(ignore);
+          return result;
+        };
+      },
+      release: (id, count) => {
+        if (table === this.references && this.#ending === undefined) this.#guest.receive(['release', id, count]);
+      },
+    });
+    if (this.#snapshot !== undefined) inheritFunctions(table, this.#snapshot, this.#attachments ?? {});
+    return table;
+  }
+
+  #restart(reason: Error, lastCall: number): void {
+    for (const id of this.#calls.keys()) {
+      if (id > lastCall) continue;
+      this.#close(id)?.fail(copyOf(reason), 'guest');
+      this.#calls.delete(id);
+    }
+    this.references = this.#newFunctionTable();
+    try {
+      this.#guest.receive(['attach', this.#attachments]);
+    } catch (error) {
+      this.stop(asError(error));
+    }
+  }
+
+  #begin(type: 'call' | 'service', action: GuestAction | Service, args: unknown[]): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (this.#ending !== undefined) throw withDetails(this.#tooLate(), 'host');
+      const call = new Call(action, resolve, reject);
+      const id = ++this.#lastCall;
+      const outer = this.#calling;
+      call.isForgotten = type === 'service';
+      this.#calls.set(id, call);
+      this.#openCalls++;
+      this.#calling = call;
+      try {
+        this.#guest.receive([type, id, action, args] as Parameters<GuestEnd['receive']>[0]);
+      } catch (error) {
+        call.isForgotten = true;
+        this.#close(id)?.fail(asError(error), 'host');
+      }
+      this.#calling = outer;
+    });
+  }
+
+  /** Gives the call to settle, unless it has been already. */
+  #close(id: number): Call | undefined {
+    const call = this.#calls.get(id);
+    if (!call?.isOpen) return undefined;
+    this.#openCalls--;
+    if (call.isForgotten) this.#calls.delete(id);
+    return call;
+  }
+
+  #forget(id: number): void {
+    const call = this.#calls.get(id);
+    if (call?.isOpen) call.isForgotten = true;
+    else this.#calls.delete(id);
+  }
+
+  #finish(id: number, succeeded: boolean, value: unknown): void {
+    const call = this.#calls.get(id);
+    if (!call?.isOpen) return;
+    if (!succeeded) this.#close(id)?.fail(value instanceof Error ? value : new Error('The guest failed'), 'guest');
+    // Resolving with a guest's `then` would let the guest leave the host waiting, with no limit running.
+    else if (isThenable(value))
+      this.#close(id)?.fail(new TypeError('A guest value with a `then` method cannot be a result'), 'guest');
+    else if (lastsUntilExit(call.action)) call.value = value;
+    else this.#close(id)?.succeed(this.#collecting?.then(() => value) ?? value);
+  }
+
+  #exited(id: number, exitCode: number): void {
+    const call = this.#close(id);
+    if (call === undefined) return;
+    const { value, stdout, stderr } = call;
+    call.succeed(call.action === 'run' ? { value, stdout, stderr, exitCode } : { stdout, stderr, exitCode });
+  }
+
+  #served(id: number, value: unknown): void {
+    const call = this.#close(id);
+    call?.succeed(call.action === 'snapshot' ? this.#completeSnapshot(value as SavedSandbox) : value);
+  }
+
+  async #completeSnapshot(saved: SavedSandbox): Promise<SnapshotData> {
+    const { references } = this;
+    const places = placesOf(references, this.#attachments ?? {}, this.#snapshot?.places ?? []);
+    const snapshot = Object.freeze({ saved, places, lastCall: this.#lastCall, lastFunctionId: references.lastId });
+    await registerSnapshot(snapshot, references.save());
+    return snapshot;
+  }
+
+  #output(owner: number, keeper: number, fd: 1 | 2, text: string): void {
+    const call = this.#calls.get(keeper);
+    if (call?.isOpen && this.#keepsOutput) call[fd === 1 ? 'stdout' : 'stderr'] += text;
+    this.#notify(this.#contextOf(owner), fd === 1 ? this.#options.onStdout : this.#options.onStderr, text);
+  }
+
+  #notify<T>(context: AsyncContext, listener: ((content: T) => void) | undefined, content: T): void {
+    try {
+      if (listener !== undefined) context.runInAsyncScope(listener, undefined, content);
+    } catch (error) {
+      this.stop(asError(error));
+    }
+  }
+
+  /** Calls a host function in the present asynchronous context. */
+  callHere(id: number, args: unknown[], promise: number): unknown {
+    const { references } = this;
+    let result: unknown;
+    try {
+      if (this.#ending !== undefined) throw disposed();
+      result = references.invoke(id, args);
+      if (!isThenable(result)) return result;
+    } catch (error) {
+      throw thrownByHost(error);
+    }
+    const settle = (succeeded: boolean, value: unknown): void => {
+      if (this.#collecting !== undefined) this.#collecting.then(() => settle(succeeded, value));
+      else if (references === this.references) this.settle(promise, succeeded, value);
+    };
+    Promise.resolve(result).then(
+      (value) => settle(true, value),
+      (error) => settle(false, error),
+    );
+    return PENDING;
+  }
+
+  #useNetwork(owner: number, request: number, what: NetworkRequest, args: unknown[]): void {
+    if (this.#ending !== undefined) return;
+    const reply = (succeeded: boolean, value: unknown) =>
+      this.#ending === undefined && this.#guest.receive(['network', request, succeeded, value]);
+    this.within(owner, () => this.#network?.answer(request, what, args))?.then(
+      (value) => reply(true, value),
+      (error) => reply(false, thrownByHost(error)),
+    );
+  }
+
+  #releaseDropped(): void {
+    if (!this.#hasNewStubs || this.#collecting !== undefined) return;
+    this.#hasNewStubs = false;
+    this.#collecting = collectGarbage().then(() => {
+      this.#collecting = undefined;
+      this.references.releaseCollected();
+    });
+  }
+
+  #tooLate(): Error {
+    const { reason, origin } = this.#ending as { reason: Error; origin: SandboxError['origin'] };
+    return disposed(withDetails(copyOf(reason), origin));
+  }
+
+  #end(reported: Error, lastCall: number): void {
+    const wasStopped = this.#ending !== undefined;
+    this.#ending ??= { reason: reported, origin: originOf(reported) };
+    this.#hasEnded = true;
+    const { reason, origin } = this.#ending;
+    // The embedder gets its own reason back as it is, where only one call has it.
+    let isFirst = wasStopped;
+    for (const [id, call] of this.#calls) {
+      if (!call.isOpen) continue;
+      if (id > lastCall && !wasStopped) call.fail(this.#tooLate(), 'host');
+      else call.fail(isFirst ? reason : copyOf(reason), origin);
+      isFirst = false;
+    }
+    this.#calls.clear();
+    this.#options.signal?.removeEventListener('abort', this);
+    this.#network?.close();
+    this.#onEnded();
+  }
+}

@@ -1,0 +1,97 @@
+/**
+ * What the two ends of a sandbox say to each other: a `Connection` on the embedder's thread, and a `Session` on the
+ * guest's. Inline, a message is a function call. `threads/` carries the same messages to and from a worker.
+ */
+import type { Launch } from '../../builtins/env.ts';
+import type { Limits } from '../core/limits.ts';
+import type { TraceEvent } from '../core/trace.ts';
+import type { SavedGuest } from '../guest/guest.ts';
+import type { Grants } from '../policy/grants.ts';
+import type { References } from '../values/references.ts';
+
+/** What a session puts in a snapshot. All of it can be posted to another thread, and the image is not copied. */
+export interface SavedSandbox extends SavedGuest {
+  buildId: string;
+  /** Tells its image from every other, so that an engine can be made ready with it. */
+  id: string;
+  hasTimers: boolean;
+}
+
+/** The part of a sandbox's options that is plain data. */
+export interface Config {
+  launch: Launch;
+  grants: Grants;
+  limits: Limits;
+  files: Record<string, string | Uint8Array>;
+  mounts: Record<string, { from: string; write: boolean }>;
+  stdin: string | Uint8Array;
+  saved: SavedSandbox | undefined;
+  /** Which of the embedder's callbacks there are. */
+  has: { listener: boolean; trace: boolean; fetch: boolean; lookup: boolean };
+}
+
+/** A value of the embedder's or the guest's: as it is on the embedder's thread, and packed on a worker. */
+export type Crossing = unknown;
+
+/** What `lib` does for a call. `function` calls one that the guest handed out. */
+export type GuestAction = 'run' | 'runFile' | 'eval' | 'import' | 'function';
+/** What a session does without running the guest's code. */
+export type Service = 'ready' | 'fs' | 'snapshot';
+export type NetworkRequest = 'lookup' | 'open' | 'head' | 'read' | 'write' | 'abort';
+
+export const lastsUntilExit = (action: GuestAction | Service): boolean => action === 'run' || action === 'runFile';
+
+/** Calls are numbered from 1. This stands for work that none of them caused. */
+export const NO_CALL = 0;
+
+export type ToGuest =
+  /** The `globals` and `modules` for the next process. */
+  | [type: 'attach', attachments: Crossing]
+  | [type: 'call', call: number, action: GuestAction, args: Crossing]
+  | [type: 'service', call: number, service: Service, args: unknown[]]
+  /** A host function's promise has settled. A failure is `ErrorData`. */
+  | [type: 'settle', promise: number, succeeded: boolean, value: Crossing]
+  | [type: 'network', request: number, succeeded: boolean, value: unknown]
+  | [type: 'release', id: number, count: number]
+  | [type: 'stop'];
+
+/** An `owner` is the call that caused something, which may have finished long ago. */
+export type FromGuest =
+  | [type: 'finish', call: number, succeeded: boolean, value: Crossing]
+  | [type: 'served', call: number, value: unknown]
+  /** It failed outside the guest. */
+  | [type: 'refuse', call: number, error: Error]
+  | [type: 'exit', call: number, exitCode: number]
+  /** Nothing is left in the guest that this call caused. */
+  | [type: 'forget', call: number]
+  /** `keeper` is the call whose output it is. */
+  | [type: 'output', owner: number, keeper: number, fd: 1 | 2, text: string]
+  | [type: 'trace', event: TraceEvent]
+  | [type: 'network', owner: number, request: number, what: NetworkRequest, args: unknown[]]
+  | [type: 'release', id: number, count: number]
+  /** The heap has grown, perhaps by what the embedder's dropped functions keep alive. */
+  | [type: 'crowded']
+  /**
+   * After `restart` the process and its functions are gone, and the next one waits for `attach`. Calls after `lastCall`
+   * had not begun.
+   */
+  | [type: 'end', reason: Error, lastCall: number]
+  | [type: 'restart', reason: Error, lastCall: number];
+
+/** What a host function gives in place of a promise. A `settle` follows. */
+export const PENDING = Symbol.for('minirt.pending');
+
+/** The session, as its connection sees it. */
+export interface GuestEnd {
+  /** Throws if a value in the message cannot cross. */
+  receive(message: ToGuest): void;
+}
+
+/** The connection, as its session sees it. */
+export interface EmbedderEnd {
+  /** Undefined on a worker, which passes values on without looking inside. */
+  readonly references: References | undefined;
+  receive(message: FromGuest): void;
+  /** Gives the function's result or `PENDING`, or throws `ErrorData`. */
+  callFunction(owner: number, id: number, args: Crossing, promise: number): Crossing;
+}

@@ -1,0 +1,292 @@
+import { disposed, thrownByHost } from '../../core/errors.ts';
+import { limitReached, MB } from '../../core/limits.ts';
+import {
+  encode,
+  isQuick,
+  type Packed,
+  pack,
+  packList,
+  priceOfPacked,
+  unpack,
+  unpackInSlices,
+} from '../../values/packed.ts';
+import { NO_REFERENCES } from '../../values/references.ts';
+import type { Connection } from '../connection.ts';
+import { countUnseen } from '../garbage.ts';
+import { type Config, type GuestEnd, PENDING, type ToGuest } from '../protocol.ts';
+import { unflatten } from './errors.ts';
+import { AnswerKind, type Mailbox } from './mailbox.ts';
+import { place } from './pool.ts';
+import { type FromWorker, type Report, type Start, type ToWorker, transferOf } from './protocol.ts';
+import { placeAlone } from './solo-pool.ts';
+
+/** A worker, as a session on it sees it from the embedder's thread. */
+export interface SessionWorker {
+  /** Only where threads can share memory. */
+  readonly mailbox?: Mailbox;
+  post(message: ToWorker, transfer?: ArrayBuffer[]): void;
+  /** The session may have become active or idle. */
+  update(session: RemoteSession): void;
+  stop(session: RemoteSession): void;
+  remove(session: RemoteSession): void;
+  /** Finds out whether another worker could take the session. */
+  findRoom?(session: RemoteSession, isHeldUp: boolean, answer: (hasRoom: boolean) => void): void;
+}
+
+type Invoke = Extract<Report, [type: 'invoke', ...unknown[]]>;
+
+let lastId = 0;
+
+/** Ends the sandboxes that nobody can reach any more. */
+const abandoned = new FinalizationRegistry((session: RemoteSession) => session.receive(['stop']));
+
+/** The stand-in, on the embedder's thread, for a session on a worker. Values are packed and unpacked here. */
+export class RemoteSession implements GuestEnd {
+  readonly id: number;
+  readonly isSingleUse: boolean;
+  /** It may block in native code, where it does not poll. */
+  readonly needsOwnWorker: boolean;
+  /** Kept until a worker is heard from, because until then another can be given it instead. */
+  start: Start | undefined;
+  readonly #limits: Config['limits'];
+  /** Held weakly while the sandbox is idle, so that one which is never disposed of can be collected. */
+  #held: Connection | undefined;
+  readonly #weak: WeakRef<Connection> | undefined;
+  #worker: SessionWorker | undefined;
+  /** What waits for the session to reach its next worker. */
+  #outbox: ToGuest[] | undefined;
+  /** What waits for a large value to be unpacked. */
+  #inbox: Report[] | undefined;
+  #lastCall = 0;
+  #untakenBytes = 0;
+  #heldBytes = 0;
+  #isLoopAlive = false;
+  #isStopped = false;
+  #isClosed = false;
+
+  constructor(config: Config, connection: Connection, isSingleUse: boolean) {
+    lastId = (lastId % 0x7fffffff) + 1;
+    this.id = lastId;
+    this.isSingleUse = isSingleUse;
+    this.needsOwnWorker = config.grants.childProcess || config.grants.addons;
+    this.start = { config, moved: undefined, messages: [] };
+    this.#limits = config.limits;
+    this.#held = connection;
+    if (isSingleUse) return;
+    this.#weak = new WeakRef(connection);
+    abandoned.register(connection, this, this);
+  }
+
+  get isActive(): boolean {
+    return this.#isLoopAlive || this.#held?.isWaiting === true;
+  }
+
+  get isStopped(): boolean {
+    return this.#isStopped;
+  }
+
+  get #connection(): Connection | undefined {
+    this.#held ??= this.#weak?.deref();
+    return this.#held;
+  }
+
+  receive(message: ToGuest): void {
+    if (this.#isClosed || this.#isStopped) return;
+    const connection = this.#connection;
+    if (message[0] === 'stop' || connection === undefined) {
+      this.#stop();
+      return;
+    }
+    const packed = this.#pack(message, connection);
+    if (this.#worker === undefined && this.start !== undefined) {
+      this.start.messages.push(packed);
+      if (packed[0] !== 'attach') (typeof SharedArrayBuffer === 'function' ? place : placeAlone)(this);
+      return;
+    }
+    if (this.#outbox !== undefined) this.#outbox.push(packed);
+    else this.#worker?.post(['message', this.id, packed], packed[0] === 'network' ? [] : transferOf(packed[3]));
+    this.#update();
+  }
+
+  placeOn(worker: SessionWorker): void {
+    this.#worker = worker;
+  }
+
+  onMessage([, reports, isLoopAlive, takenBytes, heldBytes]: FromWorker): void {
+    this.start = undefined;
+    this.#isLoopAlive = isLoopAlive;
+    this.#untakenBytes -= takenBytes;
+    if (!this.isSingleUse && heldBytes > 0) this.#noteHeld(heldBytes);
+    this.#handleAll(reports);
+  }
+
+  /** Ends it from this side. */
+  close(reason: Error, lastCall = Infinity): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    this.#worker?.remove(this);
+    this.#worker = undefined;
+    if (!this.isSingleUse) abandoned.unregister(this);
+    this.#noteHeld(0);
+    this.#connection?.receive(['end', reason, lastCall]);
+  }
+
+  #stop(): void {
+    this.#isStopped = true;
+    // A session that can move has nothing open.
+    if (this.#worker === undefined || this.#outbox !== undefined) this.close(disposed());
+    else this.#worker.stop(this);
+  }
+
+  #update(): void {
+    this.#worker?.update(this);
+    if (this.#weak !== undefined && !this.isActive) this.#held = undefined;
+  }
+
+  #noteHeld(bytes: number): void {
+    if (bytes !== this.#heldBytes) countUnseen(bytes - this.#heldBytes);
+    this.#heldBytes = bytes;
+  }
+
+  #pack(message: ToGuest, connection: Connection): ToGuest {
+    const { references } = connection;
+    if (message[0] === 'attach') return ['attach', pack(message[1], references)];
+    if (message[0] === 'call') {
+      const args = packList(message[3] as unknown[], references);
+      this.#lastCall = Math.max(this.#lastCall, message[1]);
+      return ['call', message[1], message[2], args];
+    }
+    if (message[0] !== 'settle' || !message[2]) return message;
+    const value = pack(message[3], references);
+    // A guest that never lets its loop turn is not charged for these on its own thread.
+    this.#untakenBytes += priceOfPacked(value);
+    if (this.#untakenBytes > this.#limits.memoryMb * MB)
+      connection.stop(limitReached(this.#limits, 'memoryMb'), 'limit');
+    return ['settle', message[1], true, value];
+  }
+
+  #handleAll(reports: Report[]): void {
+    const connection = this.#connection;
+    for (const report of reports) {
+      if (this.#inbox !== undefined) this.#inbox.push(report);
+      else if (!this.#isClosed) this.#handle(report, connection);
+    }
+    this.#update();
+  }
+
+  #handle(report: Report, connection: Connection | undefined): void {
+    const mailbox = this.#worker?.mailbox;
+    switch (report[0]) {
+      case 'end':
+        this.close(unflatten(report[1]), report[2]);
+        return;
+      case 'leave':
+        this.#worker?.findRoom?.(this, report[1], (hasRoom) => this.#answerLeave(hasRoom));
+        return;
+      case 'left':
+        this.#placeAgain(report[1]);
+        return;
+      case 'nextPart':
+        mailbox?.sendNextPart(report[1]);
+        return;
+      case 'catchUp':
+        mailbox?.send(report[1], AnswerKind.value, this.#lastCall);
+        return;
+    }
+    if (connection === undefined) return;
+    switch (report[0]) {
+      case 'finish':
+        this.#unpack(
+          report[3] as Packed,
+          connection,
+          (value) => connection.receive(['finish', report[1], report[2], value]),
+          (error) => connection.receive(['finish', report[1], false, error]),
+        );
+        return;
+      case 'invoke':
+        this.#unpack(
+          report[3],
+          connection,
+          (args) => connection.within(report[1], () => this.#invoke(report, args, connection)),
+          (error) => this.#answerWithError(report, error, connection),
+        );
+        return;
+      case 'refuse':
+        connection.receive(['refuse', report[1], unflatten(report[2])]);
+        return;
+      case 'restart':
+        // The results that were on their way to the old process are dropped there.
+        connection.receive(['restart', unflatten(report[1]), report[2]]);
+        return;
+      default:
+        connection.receive(report);
+        return;
+    }
+  }
+
+  #unpack(packed: Packed, connection: Connection, use: (value: unknown) => void, fail: (error: unknown) => void): void {
+    if (!isQuick(packed)) {
+      const giveUpAt = Date.now() + this.#limits.timeMs;
+      const check = () => {
+        if (Date.now() > giveUpAt) connection.stop(limitReached(this.#limits, 'timeMs'), 'limit');
+        if (this.#isStopped || this.#isClosed) throw disposed();
+      };
+      this.#inbox = [];
+      unpackInSlices(packed, connection.references, check)
+        .then(use, (error) => this.#isStopped || fail(error))
+        .finally(() => {
+          const reports = this.#inbox as Report[];
+          this.#inbox = undefined;
+          this.#handleAll(reports);
+        });
+      return;
+    }
+    let value: unknown;
+    try {
+      value = unpack(packed, connection.references);
+    } catch (error) {
+      fail(error);
+      return;
+    }
+    use(value);
+  }
+
+  #invoke(report: Invoke, args: unknown, connection: Connection): void {
+    const [, , id, , promise, round] = report;
+    try {
+      const result = connection.callHere(id, args as unknown[], promise);
+      if (round === undefined) {
+        if (result !== PENDING) connection.settle(promise, true, result);
+      } else if (result === PENDING) this.#worker?.mailbox?.send(round, AnswerKind.promise, this.#lastCall);
+      else {
+        const bytes = encode(result, connection.references);
+        this.#worker?.mailbox?.send(round, AnswerKind.value, this.#lastCall, bytes);
+      }
+    } catch (error) {
+      this.#answerWithError(report, error, connection);
+    }
+  }
+
+  #answerWithError([, , , , promise, round]: Invoke, error: unknown, connection: Connection): void {
+    if (round === undefined) connection.settle(promise, false, error);
+    else
+      this.#worker?.mailbox?.send(round, AnswerKind.error, this.#lastCall, encode(thrownByHost(error), NO_REFERENCES));
+  }
+
+  #answerLeave(hasRoom: boolean): void {
+    if (this.#isClosed || this.#isStopped) return;
+    if (hasRoom) this.#outbox = [];
+    this.#worker?.post(['mayLeave', this.id, hasRoom]);
+  }
+
+  #placeAgain(start: Start): void {
+    const left = this.#worker;
+    left?.remove(this);
+    this.#worker = undefined;
+    this.start = { ...start, messages: [...start.messages, ...(this.#outbox as ToGuest[])] };
+    this.#outbox = undefined;
+    // So that it counts as active until its next worker says otherwise.
+    this.#isLoopAlive = true;
+    place(this, left);
+  }
+}

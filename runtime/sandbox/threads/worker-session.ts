@@ -1,0 +1,182 @@
+import { steadyTime } from '#platform/clock';
+import { DISPOSED, Halt } from '../../core/errors.ts';
+import { MB } from '../../core/limits.ts';
+import type { Engines } from '../../guest/engines.ts';
+import type { Guest, Supervisor } from '../../guest/guest.ts';
+import { type Packed, priceOfPacked, unpack } from '../../values/packed.ts';
+import { NO_REFERENCES } from '../../values/references.ts';
+import { type EmbedderEnd, type FromGuest, PENDING, type ToGuest } from '../protocol.ts';
+import { Session } from '../session.ts';
+import { flatten } from './errors.ts';
+import { type Answer, AnswerKind, type Mailbox } from './mailbox.ts';
+import type { Neighbours } from './neighbours.ts';
+import { type FromWorker, type Report, type Start, transferOf, transferOfStart } from './protocol.ts';
+import type { WorkerState } from './worker-state.ts';
+
+export interface WorkerContext {
+  engines: Engines;
+  neighbours: Neighbours;
+  /** Both are missing where threads cannot share memory. */
+  state: WorkerState | undefined;
+  mailbox: Mailbox | undefined;
+  post(message: FromWorker, transfer?: ArrayBuffer[]): void;
+}
+
+/** Reports are gathered into one message for each turn, or for each time this long within one. */
+const REPORT_INTERVAL_MS = 5;
+/** A guest that prints faster than the embedder reads waits for it after this many characters. */
+const MOST_UNREAD_OUTPUT = 4 * MB;
+const REPORT_COST = 100;
+
+/** A session on a worker, and its stand-in there for the `Connection`. */
+export class WorkerSession implements EmbedderEnd, Supervisor {
+  readonly references = undefined;
+  readonly id: number;
+  readonly session: Session;
+  /** Messages that wait for its turn to end, or for `Neighbours` to let it run. */
+  readonly backlog: ToGuest[] = [];
+  readonly #context: WorkerContext;
+  readonly #ticket: number;
+  readonly #mergesOutput: boolean;
+  #reports: Report[] = [];
+  #transfer: ArrayBuffer[] = [];
+  #reportedAt = 0;
+  #reportedAlive: boolean;
+  #takenBytes = 0;
+  #unreadOutput = 0;
+  #isInTurn = false;
+  #isGone = false;
+
+  constructor(context: WorkerContext, id: number, ticket: number, { config, moved }: Start) {
+    this.id = id;
+    this.#context = context;
+    this.#ticket = ticket;
+    this.#reportedAlive = moved !== undefined;
+    this.#mergesOutput = !config.has.listener;
+    this.session = new Session(context.engines, config, this, this, moved);
+  }
+
+  get isInTurn(): boolean {
+    return this.#isInTurn;
+  }
+
+  deliver(message: ToGuest): void {
+    if (message[0] === 'settle' && message[2]) this.#takenBytes += priceOfPacked(message[3] as Packed);
+    this.session.receive(message);
+  }
+
+  askToLeave(isHeldUp: boolean): void {
+    this.#report(['leave', isHeldUp]);
+  }
+
+  leave(): void {
+    const [config, moved] = this.session.leave(this.backlog.length > 0);
+    const start = { config, moved, messages: this.backlog.splice(0) };
+    this.#transfer.push(...transferOfStart(start));
+    this.#report(['left', start]);
+    this.#goAway();
+  }
+
+  receive(message: FromGuest): void {
+    if (message[0] === 'output') {
+      this.#reportOutput(message);
+      return;
+    }
+    if (message[0] === 'finish') this.#transfer.push(...transferOf(message[3]));
+    if (message[0] === 'refuse') this.#report(['refuse', message[1], flatten(message[2])]);
+    else if (message[0] !== 'end' && message[0] !== 'restart') this.#report(message);
+    else this.#report([message[0], flatten(message[1]), message[2]]);
+    if (message[0] === 'end') this.#goAway();
+  }
+
+  callFunction(owner: number, id: number, args: unknown, promise: number): unknown {
+    const { mailbox } = this.#context;
+    this.#transfer.push(...transferOf(args));
+    // An odd number marks a function that is sure to return a promise.
+    if (mailbox === undefined || id % 2 !== 0) {
+      this.#reports.push(['invoke', owner, id, args as Packed, promise]);
+      this.#flush();
+      return PENDING;
+    }
+    const { kind, bytes, lastCall } = this.#wait(mailbox, (round) => [
+      'invoke',
+      owner,
+      id,
+      args as Packed,
+      promise,
+      round,
+    ]);
+    this.session.expectCall(lastCall);
+    if (kind === AnswerKind.error) throw unpack(bytes, NO_REFERENCES);
+    return kind === AnswerKind.promise ? PENDING : bytes;
+  }
+
+  mayTurn(): boolean {
+    return this.#context.neighbours.admit(this);
+  }
+
+  onTurnStart(allowedMs: number): void {
+    this.#isInTurn = true;
+    this.#context.neighbours.onTurnStart(this, allowedMs);
+  }
+
+  onTurnEnd(): void {
+    this.#isInTurn = false;
+    this.#context.neighbours.onTurnEnd(this);
+    const isAlive = this.session.guest?.loop.isAlive === true;
+    if (this.#reports.length > 0 || isAlive !== this.#reportedAlive || this.#takenBytes > MB / 16) this.#flush();
+  }
+
+  poll(now: number): Halt | undefined {
+    const { state, mailbox, neighbours } = this.#context;
+    if (this.#reports.length > 0 && now - this.#reportedAt > REPORT_INTERVAL_MS) this.#flush();
+    // While the embedder's thread is busy with this guest's call, it has nothing for the others.
+    if (now > neighbours.nextServiceAt && mailbox?.isInUse === false) neighbours.serveOthers(this);
+    return state?.isStopped(this.#ticket, this.id) ? new Halt(DISPOSED, 'The sandbox has ended') : undefined;
+  }
+
+  #wait(mailbox: Mailbox, request: (round: number) => Report): Answer {
+    const guest = this.session.guest as Guest;
+    const ask = (round: number, isFirst: boolean) => {
+      this.#reports.push(isFirst ? request(round) : ['nextPart', round]);
+      this.#flush();
+    };
+    this.#unreadOutput = 0;
+    return mailbox.receive(ask, () => guest.checkTime());
+  }
+
+  #reportOutput(message: Extract<FromGuest, [type: 'output', ...unknown[]]>): void {
+    const { mailbox } = this.#context;
+    const last = this.#reports.at(-1);
+    const continues = this.#mergesOutput && last?.[0] === 'output' && last[2] === message[2] && last[3] === message[3];
+    if (continues) last[4] += message[4];
+    else this.#reports.push(message);
+    this.#unreadOutput += message[4].length + (continues ? 0 : REPORT_COST);
+    if (this.#unreadOutput > MOST_UNREAD_OUTPUT && mailbox !== undefined)
+      this.#wait(mailbox, (round) => ['catchUp', round]);
+  }
+
+  #report(report: Report): void {
+    this.#reports.push(report);
+    if (!this.#isInTurn) this.#flush();
+  }
+
+  #flush(): void {
+    if (this.#isGone && this.#reports.length === 0) return;
+    const { guest } = this.session;
+    // A session that has yet to restore its guest has that to do.
+    this.#reportedAlive = guest?.loop.isAlive ?? this.session.isDue;
+    const heldBytes = guest === undefined ? 0 : guest.engine.reservedBytes + guest.budget.heldBytes;
+    this.#context.post([this.id, this.#reports, this.#reportedAlive, this.#takenBytes, heldBytes], this.#transfer);
+    this.#reports = [];
+    this.#transfer = [];
+    this.#takenBytes = 0;
+    this.#reportedAt = steadyTime();
+  }
+
+  #goAway(): void {
+    this.#isGone = true;
+    this.backlog.length = 0;
+    this.#context.neighbours.remove(this);
+  }
+}

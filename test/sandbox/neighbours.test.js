@@ -1,0 +1,102 @@
+// A spinner here has no time limit and stops only when the test says so. So a neighbour that it held up would never finish.
+import { createServer } from 'node:http';
+import { availableParallelism } from 'node:os';
+import { expect, onTestFinished, test } from 'vitest';
+import { createSandbox } from '../../dist/index.js';
+import { inNewHost } from '../support/host.js';
+import { inBothModes, rejectionOf } from '../support/sandbox.js';
+
+const WORKERS = Math.min(Math.max(2, availableParallelism()), 4);
+
+/** Lasting sandboxes are spread evenly, so each of these shares a worker with one of each other batch. */
+async function openBatch(options, code) {
+  const boxes = [];
+  while (boxes.length < WORKERS) boxes.push(await createSandbox({ limits: { timeMs: Infinity }, ...options }));
+  onTestFinished(() => Promise.all(boxes.map((box) => box.dispose())));
+  await Promise.all(boxes.map((box) => box.eval(code ?? '')));
+  return boxes;
+}
+
+const spin = (boxes, code = 'for (;;);') => boxes.map((box) => rejectionOf(box.eval(code)));
+const evalInEach = (boxes, code) => Promise.all(boxes.map((box) => box.eval(code)));
+const times = (value) => Array(WORKERS).fill(value);
+
+test('a sandbox goes on beside a spinner, with all that it had', async () => {
+  let answer;
+  const answered = new Promise((resolve) => (answer = resolve));
+  const setUp = `const fs = require('fs'); fs.mkdirSync('/tmp/here'); process.chdir('/tmp/here'); fs.writeFileSync('file', 'kept');
+    const { ino } = fs.statSync('file'); process.umask(0o77); fs.readSync(0, Buffer.alloc(2)); const before = performance.now(); 0`;
+  const options = { stdin: 'input', globals: { slow: async () => answered, double: (n) => n * 2 } };
+  const boxes = await openBatch(options, setUp);
+  const counters = await evalInEach(boxes, 'let count = 0; () => ++count');
+  const waiting = boxes.map((box) => rejectionOf(box.eval('console.log("before"); throw new Error(await slow())')));
+  spin(await openBatch());
+  const check = `await new Promise((resolve) => setTimeout(resolve, 30));
+    [fs.readFileSync('file', 'utf8'), fs.statSync('file').ino === ino, process.umask(), fs.readFileSync(0, 'utf8'), double(2),
+      performance.now() > before]`;
+  expect(await evalInEach(boxes, check)).toEqual(times(['kept', true, 0o77, 'put', 4, true]));
+  expect(await Promise.all(counters.map((count) => count()))).toEqual(times(1));
+  answer('after');
+  expect((await Promise.all(waiting)).map(({ message, stdout }) => stdout + message)).toEqual(times('before\nafter'));
+});
+
+test('so do its timers, its time limit and its disposal, beside a spinner in the background', async () => {
+  let ticks = 0;
+  let onTick = () => {};
+  const tickers = await openBatch({ globals: { tick: () => onTick(++ticks) } });
+  const limited = await openBatch({ limits: { timeMs: 300 } });
+  const idle = await openBatch();
+  const spinners = await openBatch({ globals: { started() {} } });
+  await evalInEach(tickers, 'void setTimeout(() => { for (let i = 0; i < 3; i++) setTimeout(tick, i * 20); }, 100)');
+  const overdue = limited.map((box) => rejectionOf(box.eval('new Promise(() => {})')));
+  const ticked = new Promise((resolve) => (onTick = (count) => count === 3 * WORKERS && resolve()));
+  for (const box of spinners) box.eval('void setImmediate(() => { for (;;); })').catch(() => {});
+  await ticked;
+  expect((await Promise.all(overdue)).map(({ code }) => code)).toEqual(times('ERR_MINIRT_TIME_LIMIT'));
+  await Promise.all(idle.map((box) => box.dispose()));
+});
+
+test('so does one that waits on a socket', async () => {
+  const responses = [];
+  let onRequest;
+  const requested = new Promise((resolve) => (onRequest = resolve));
+  const server = createServer((_, response) => responses.push(response) === WORKERS && onRequest());
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close().closeAllConnections());
+  const address = `127.0.0.1:${server.address().port}`;
+  const boxes = await openBatch({ net: [address] });
+  let spinning = 0;
+  const started = () => ++spinning === WORKERS && responses.map((response) => response.end('answer'));
+  const spinners = await openBatch({ globals: { started } });
+  const texts = evalInEach(boxes, `(await fetch('http://${address}/')).text()`);
+  await requested;
+  spin(spinners, 'started(); for (;;);');
+  expect(await texts).toEqual(times('answer'));
+});
+
+test('so does one that cannot move, beside a spinner that cannot either', async () => {
+  const hold = 'const hash = require("crypto").createHash("md5").update("a"); 0';
+  const source = `const boxes = [];
+    for (let i = 0; i < 3; i++) boxes.push(await createSandbox({ limits: { timeMs: Infinity } }));
+    // With two cores the first and the last share a worker, where both are anchored before either can make way.
+    const [spinner, , other] = boxes;
+    await other.eval('void setTimeout(() => {}, 0); ${hold}');
+    await spinner.eval('${hold}');
+    spinner.eval('for (;;);').catch(() => {});
+    console.log(await other.eval('await new Promise((resolve) => setTimeout(resolve, 50)); hash.digest("hex").length'));
+    await Promise.all(boxes.map((box) => box.dispose()));`;
+  expect(await inNewHost(source)).toBe('32\n');
+});
+
+inBothModes('waiting for a neighbour', ({ open }) => {
+  test('does not count against a guest, however short its turns', async () => {
+    const box = await open({ limits: { timeMs: 600 } });
+    for (let count = 0; count < WORKERS; count++) {
+      const busy = await open();
+      await busy.eval('void setInterval(() => { for (const end = Date.now() + 12; Date.now() < end; ); }, 0)');
+    }
+    expect(await box.eval('for (let i = 0; i < 60; i++) await new Promise((r) => setTimeout(r, 1)); "done"')).toBe(
+      'done',
+    );
+  });
+});
