@@ -113,7 +113,7 @@ class SectionReader extends InstructionReader {
   };
 }
 
-const CONTENTS: { [S in Section]: (reader: SectionReader) => Module[S] } = {
+const CONTENTS: { [S in Section]: (reader: SectionReader, module: Module) => Module[S] } = {
   types: (reader) => reader.list('types', MAX_ITEMS, reader.functionType),
   imports: (reader) => reader.list('imports', MAX_SEGMENTS, reader.import),
   functions: (reader) => reader.list('functions', MAX_ITEMS, reader.index),
@@ -127,11 +127,12 @@ const CONTENTS: { [S in Section]: (reader: SectionReader) => Module[S] } = {
   start: (reader) => reader.u32(),
   elements: (reader) => reader.list('element segments', MAX_SEGMENTS, reader.elements),
   dataCount: (reader) => reader.u32(),
-  bodies: (reader) => reader.list('bodies', MAX_ITEMS, () => reader.sized()),
+  bodies: (reader, { functions }) => reader.list('bodies', functions.length, () => reader.sized()),
   data: (reader) => reader.list('data segments', MAX_SEGMENTS, reader.data),
 };
 
-export function readModule(bytes: Uint8Array): Module {
+/** `beforeSection` may throw, to refuse the work. */
+export function readModule(bytes: Uint8Array, beforeSection?: (name: Section, length: number) => void): Module {
   const reader: InstructionReader = new InstructionReader(bytes);
   if (!HEADER.every((byte, index) => bytes[index] === byte)) reader.fail('expected the header 00 61 73 6d 01 00 00 00');
   reader.skip(HEADER.length);
@@ -149,7 +150,8 @@ export function readModule(bytes: Uint8Array): Module {
     if (ORDER.indexOf(name) < earliest) reader.fail(`section ${id} is out of order`);
     earliest = ORDER.indexOf(name) + 1;
     const section = new SectionReader(reader.sized());
-    Object.assign(module, { [name]: CONTENTS[name](section) });
+    beforeSection?.(name, section.source.length);
+    Object.assign(module, { [name]: CONTENTS[name](section, module) });
     if (!section.isAtEnd) section.fail(`section ${id} is longer than its contents`);
   }
   if (module.functions.length !== module.bodies.length) reader.fail('functions and bodies differ in number');
