@@ -85,6 +85,7 @@ export default [
   chunk('commonjs', 'runtime/syntax/commonjs.ts'),
   chunk('regexp', 'runtime/engine/regexp/compile.ts'),
   chunk('typescript', 'runtime/syntax/typescript.ts'),
+  chunk('webassembly', 'runtime/webassembly/index.ts'),
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: SHEBANG }, executable),
   bundle('runtime/cli/compare/main.ts', { file: 'dist/compare.cjs', format: 'cjs' }, globs),

@@ -30,6 +30,7 @@ import { syntax } from './syntax.ts';
 import { tls } from './tls/index.ts';
 import { trace } from './trace.ts';
 import { url } from './url.ts';
+import { webassembly } from './webassembly.ts';
 import { zlib } from './zlib/index.ts';
 
 export const bindings = {
@@ -62,6 +63,7 @@ export const bindings = {
   tls,
   trace,
   url,
+  webassembly,
   zlib,
 } satisfies Record<string, Record<string, Op<Env>>>;
 

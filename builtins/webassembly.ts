@@ -39,15 +39,21 @@ export const webassembly = {
     }
   }),
   nextNumber: op.guest([t.uint32], t.uint32, (env, last) => env.state(linksOf).nextNumber(last)),
-  link: op.guest([t.uint32, t.bytes, t.uint32, t.uint32, t.uint32], t.void, (env, number, source, hint, context, span) => {
-    const compiled = loadChunk('webassembly').compile(source, env.state(meterOf), hint);
-    env.state(linksOf).link(number, compiled, context, span);
-  }),
+  link: op.guest(
+    [t.uint32, t.bytes, t.uint32, t.uint32, t.uint32],
+    t.void,
+    (env, number, source, hint, context, span) => {
+      const compiled = loadChunk('webassembly').compile(source, env.state(meterOf), hint);
+      env.state(linksOf).link(number, compiled, context, span);
+    },
+  ),
   enter: op.guest([t.uint32, t.uint32, t.uint32], t.optional(t.string), (env, number, index, entry) =>
     env.state(linksOf).enter(number, index, entry),
   ),
   /** From where to where the running frames lie, in room. */
   frames: op.guest([], t.array(t.number), (env) => env.state(linksOf).frames),
   addressOf: op.guest([t.guest], t.uint32, ({ engine }, value) => engine.neighbours.addressOf(value)),
-  pin: op.guest([t.guest, t.boolean], t.void, ({ engine }, buffer, isPinned) => engine.neighbours.pin(buffer, isPinned)),
+  pin: op.guest([t.guest, t.boolean], t.void, ({ engine }, buffer, isPinned) =>
+    engine.neighbours.pin(buffer, isPinned),
+  ),
 };

@@ -24,9 +24,6 @@ const INTERNAL_ERRORS = {
   'out of memory': 'Array buffer allocation failed',
 };
 
-/** These stay undefined, so that a program which tests for one goes on to its fallback. @param {string} message */
-const isMissingGlobal = (message) => ['WebAssembly'].some((name) => message === `${name} is not defined`);
-
 /**
  * Runs in the engine's hook, perhaps with almost no stack left, so a stack overflow must need no further module.
  * @param {Function} hook
@@ -45,10 +42,6 @@ function reword(hook, error, file, line, column) {
   }
   const wording = wordingOfV8(hook, name, message, file === undefined ? 0 : line, column, compiling.source);
   if (typeof wording === 'string') error.message = wording;
-  if (error instanceof ReferenceError && isMissingGlobal(error.message)) {
-    const refusal = require('internal/errors').unsupported(error.message.split(' ')[0]);
-    Object.assign(error, refusal).message = refusal.message;
-  }
   // A replacer may have led somewhere else.
   if (message === 'circular reference' && !failedArgument(hook, 1))
     error.message += require('internal/json_cycle').describeCycle(failedArgument(hook, 0));

@@ -39,6 +39,7 @@ const LAZY_GLOBALS = {
   'internal/url/pattern': ['URLPattern'],
   'internal/url/search_params': ['URLSearchParams'],
   'internal/url/url': ['URL'],
+  'internal/webassembly/index': ['WebAssembly'],
   'internal/webcrypto/crypto': ['Crypto', 'crypto'],
   'internal/webcrypto/key': ['CryptoKey'],
   'internal/webcrypto/subtle': ['SubtleCrypto'],

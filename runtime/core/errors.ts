@@ -17,7 +17,7 @@ export class Halt extends Error {
   }
 }
 
-const isStackOverflow = (error: unknown): boolean =>
+export const isStackOverflow = (error: unknown): boolean =>
   error instanceof Error &&
   typeof error.message === 'string' &&
   /^(Maximum call stack size exceeded|too much recursion)/.test(error.message) &&

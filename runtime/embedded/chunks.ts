@@ -5,6 +5,7 @@ const CHUNKS = {
   commonjs: () => require('../syntax/commonjs.ts'),
   regexp: () => require('../engine/regexp/compile.ts'),
   typescript: () => require('../syntax/typescript.ts'),
+  webassembly: () => require('../webassembly/index.ts'),
 };
 
 export const loadChunk: typeof node.loadChunk = (name) => CHUNKS[name]();

@@ -9,6 +9,7 @@ import { Interrupts } from './interrupts.ts';
 import { Address, Context, type Hook, hookAddress, Runtime, Tag, Text } from './layout.ts';
 import { Linker } from './linker.ts';
 import { readTrailer, trailerSize, writeTrailer } from './modules.ts';
+import { Neighbours } from './neighbours.ts';
 import { MAX_BYTES, REUSABLE_BYTES } from './pages.ts';
 import { viewBytes, writeString } from './primitives.ts';
 import { Reflection } from './reflection.ts';
@@ -51,6 +52,7 @@ export class Engine {
   readonly linker = new Linker(this.#heap);
   readonly #patterns = new Patterns(this.#heap, this.linker);
   readonly interrupts = new Interrupts(this.#heap);
+  readonly neighbours = new Neighbours(this.#heap);
   host!: EngineHost<any>;
   /** What the copy of the latest op's arguments costs the host. */
   argumentPrice = 0;

@@ -6,7 +6,7 @@
 import type { Code, Local } from '../engine/wasm/code.ts';
 import { PAGE_BITS, Span } from './conventions.ts';
 import { Origin } from './operands.ts';
-import { type Target, writePadded, rewritePadded } from './target.ts';
+import { rewritePadded, type Target, writePadded } from './target.ts';
 
 export const Stale = { base: 1, size: 2, both: 3 } as const;
 

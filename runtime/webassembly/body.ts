@@ -154,47 +154,63 @@ class BodyRewriter {
     const name = instruction.name as InstructionName;
     switch (name) {
       case 'end':
-        return control.end();
+        control.end();
+        break;
       case 'block':
       case 'loop':
       case 'if':
       case 'try':
-        return control.open(name);
+        control.open(name);
+        break;
       case 'br':
       case 'br_if':
-        return control.branch(name === 'br_if');
+        control.branch(name === 'br_if');
+        break;
       case 'call':
       case 'return_call':
-        return this.#call(pick(this.#plan.functions, first, 'function'), name === 'return_call');
+        this.#call(pick(this.#plan.functions, first, 'function'), name === 'return_call');
+        break;
       case 'call_indirect':
       case 'return_call_indirect':
-        return this.#callIndirect(pick(this.#plan.types, first, 'type'), name === 'return_call_indirect');
+        this.#callIndirect(pick(this.#plan.types, first, 'type'), name === 'return_call_indirect');
+        break;
       case 'global_get':
       case 'global_set':
-        return this.#global(name === 'global_set');
+        this.#global(name === 'global_set');
+        break;
       case 'select':
       case 'select_typed':
-        return this.#select(name === 'select' ? undefined : (this.#reader.type as ValueType));
+        this.#select(name === 'select' ? undefined : (this.#reader.type as ValueType));
+        break;
       case 'else':
-        return control.else();
+        control.else();
+        break;
       case 'br_table':
-        return control.branchTable();
+        control.branchTable();
+        break;
       case 'catch':
       case 'catch_all':
-        return control.catch(name === 'catch' ? first : undefined);
+        control.catch(name === 'catch' ? first : undefined);
+        break;
       case 'delegate':
-        return control.delegate();
+        control.delegate();
+        break;
       case 'try_table':
-        return control.tryTable();
+        control.tryTable();
+        break;
       case 'throw':
-        return control.throw();
+        control.throw();
+        break;
       case 'throw_ref':
-        return control.throwReference();
+        control.throwReference();
+        break;
       case 'rethrow':
-        return control.rethrow();
+        control.rethrow();
+        break;
       default:
-        if (name.startsWith('memory') || name === 'data_drop') return this.#memory(name);
-        return name.startsWith('table') || name === 'elem_drop' ? this.#table(name) : this.#other(name);
+        if (name.startsWith('memory') || name === 'data_drop') this.#memory(name);
+        else if (name.startsWith('table') || name === 'elem_drop') this.#table(name);
+        else this.#other(name);
     }
   }
 
@@ -267,9 +283,9 @@ class BodyRewriter {
     this.#calls++;
     this.#accesses.stale = Stale.both;
     this.#operands.popAll(params);
-    if (!isTail) return this.#control.produce(results);
-    if (!sameTypes(results, this.#results)) this.#reader.fail('a tail call has other results than its function');
-    this.#control.stop();
+    if (!isTail) this.#control.produce(results);
+    else if (sameTypes(results, this.#results)) this.#control.stop();
+    else this.#reader.fail('a tail call has other results than its function');
   }
 
   #global(sets: boolean): void {
@@ -356,7 +372,8 @@ class BodyRewriter {
       target.tableSpan(code, table);
       if (name === 'table_init') elementsSpan().call(target.copy('elements'));
       else target.tableSpan(code, second).call(target.copy('table'));
-      const source = name === 'table_init' ? this.#plan.module.elements[first]?.type : this.#plan.tables[second]?.element;
+      const source =
+        name === 'table_init' ? this.#plan.module.elements[first]?.type : this.#plan.tables[second]?.element;
       if (source !== element) this.#reader.fail(`a table of ${element} cannot take ${source}`);
     }
   }

@@ -2,7 +2,7 @@
 import type { Code, Label, Local } from '../engine/wasm/code.ts';
 import type { CatchEntry, InstructionReader } from '../engine/wasm/instruction-reader.ts';
 import { Catch } from '../engine/wasm/instructions.ts';
-import { type FunctionType, type ValueType } from '../engine/wasm/module.ts';
+import type { FunctionType, ValueType } from '../engine/wasm/module.ts';
 import { Accesses, Stale } from './accesses.ts';
 import { Service } from './conventions.ts';
 import type { Frame } from './frame.ts';

@@ -62,7 +62,10 @@ export class Frame {
     this.#roots.set(holder, root);
     this.#target.hasRoots = true;
     this.#rootsAddress ??= this.code.local('i32');
-    this.code.get(this.#rootsAddress).get(local).i64_store32(root * ROOT_SIZE);
+    this.code
+      .get(this.#rootsAddress)
+      .get(local)
+      .i64_store32(root * ROOT_SIZE);
   }
 
   /** Notes the references among operands that have just been pushed, from `height` up. */
@@ -93,7 +96,12 @@ export class Frame {
     if (rootRoom > 0) {
       this.#rootsAddress ??= code.local('i32');
       this.#target.context(code).i32_load(Header.roots);
-      code.get(room).i32(ROOM_PER_ROOT_BYTE * ROOT_SIZE).i32_div_u().i32(ROOT_SIZE).i32_mul();
+      code
+        .get(room)
+        .i32(ROOM_PER_ROOT_BYTE * ROOT_SIZE)
+        .i32_div_u()
+        .i32(ROOT_SIZE)
+        .i32_mul();
       code.i32_add().set(this.#rootsAddress);
       for (const param of params) this.note(param);
     }

@@ -114,7 +114,8 @@ export function writeInitialiser(target: Target): Code {
     if (mode === 'passive') return;
     const offset = plan.elementOffsets[index] as number;
     if (mode !== 'declared') {
-      if (pick(plan.tables, mode.index, 'table').element !== type) fail(`a segment of ${type} does not match its table`);
+      if (pick(plan.tables, mode.index, 'table').element !== type)
+        fail(`a segment of ${type} does not match its table`);
       target.tableSpan(position(mode.offset).i32(0).i32(items.length), mode.index);
       target.segmentSpan(code, offset).call(target.copy('elements'));
     }

@@ -44,8 +44,7 @@ const BYTES_BETWEEN_CLEAN_UPS = 4 * 1024 * 1024;
 /** Each instance has fuel of its own, so calls between them are counted too. */
 const RESOLVES_PER_POLL = 64;
 
-const bytesOf = ({ description }: Compiled): number =>
-  BYTES_PER_LINK + description.initialiser * BYTES_PER_FUNCTION;
+const bytesOf = ({ description }: Compiled): number => BYTES_PER_LINK + description.initialiser * BYTES_PER_FUNCTION;
 
 export class Links {
   /** The room at the outermost entry that is under way, at the innermost, and at the callback that is running. */
@@ -83,7 +82,8 @@ export class Links {
   /** Drops what has not been used lately, or else everything, if that is what it takes to have `bytes` free. */
   makeRoom(bytes: number): void {
     if (this.#heldBytes > this.#keptBytes * 1.5 + BYTES_BETWEEN_CLEAN_UPS) this.#cleanUp();
-    for (let round = 0; round < 2 && this.#heldBytes > 0 && bytes > this.#owner.budget.availableBytes; round++) this.#cleanUp();
+    for (let round = 0; round < 2 && this.#heldBytes > 0 && bytes > this.#owner.budget.availableBytes; round++)
+      this.#cleanUp();
   }
 
   link(number: number, compiled: Compiled, context: number, span: number): void {

@@ -23,7 +23,8 @@ const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffse
 function hash(bytes: Uint8Array): number {
   const view = viewOf(bytes);
   let sum = bytes.length;
-  for (let at = 0; at + 4 <= bytes.length; at += 4) sum = Math.imul(sum ^ (sum >>> 15) ^ view.getInt32(at, true), 0x1000193);
+  for (let at = 0; at + 4 <= bytes.length; at += 4)
+    sum = Math.imul(sum ^ (sum >>> 15) ^ view.getInt32(at, true), 0x1000193);
   return sum >>> 0;
 }
 

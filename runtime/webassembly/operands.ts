@@ -26,7 +26,8 @@ export interface Block extends FunctionType {
   finish: (() => void) | undefined;
 }
 
-export const branchTypes = (block: Block): readonly ValueType[] => (block.kind === 'loop' ? block.params : block.results);
+export const branchTypes = (block: Block): readonly ValueType[] =>
+  block.kind === 'loop' ? block.params : block.results;
 
 export const sameTypes = (some: readonly ValueType[], others: readonly ValueType[]): boolean =>
   some.length === others.length && some.every((type, index) => type === others[index]);

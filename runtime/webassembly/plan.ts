@@ -1,5 +1,5 @@
 /** A module's index spaces, checked, and the place of each thing in an instance's context. */
-import { MULTIPLE_MEMORIES, InstructionReader } from '../engine/wasm/instruction-reader.ts';
+import { InstructionReader, MULTIPLE_MEMORIES } from '../engine/wasm/instruction-reader.ts';
 import type {
   Expression,
   FunctionType,

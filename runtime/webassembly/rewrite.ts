@@ -114,7 +114,11 @@ export function rewrite(source: Uint8Array, meter: Meter): Rewritten {
   target.define(initialise, initialiser);
   table.push(target.shared('initialise', ['i32', 'i32'], [], (code, room) => code.get(room).call(initialise)));
   const enter = target.shared('enter', ['i32', 'i32', 'i32'], [], (code, room, index, entry) =>
-    code.get(room).get(index).get(entry).call_indirect(builder.type(['i32', 'i32'], [])),
+    code
+      .get(room)
+      .get(index)
+      .get(entry)
+      .call_indirect(builder.type(['i32', 'i32'], [])),
   );
   builder.module.tables.push({ element: 'funcref', minimum: table.length });
   const offset = expression((code) => code.i32(0));
@@ -123,5 +127,10 @@ export function rewrite(source: Uint8Array, meter: Meter): Rewritten {
   builder.export('table', 0, 'table');
 
   const { hostBytes, compilerBytes } = target;
-  return { bytes: builder.finish(), description: describe(target, entries, table.length - 1), hostBytes, compilerBytes };
+  return {
+    bytes: builder.finish(),
+    description: describe(target, entries, table.length - 1),
+    hostBytes,
+    compilerBytes,
+  };
 }

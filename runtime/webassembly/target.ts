@@ -226,7 +226,7 @@ export class Target {
 
   /** A function that takes `params` and the room. */
   callback(callback: number, params: readonly ValueType[], results: readonly ValueType[]): number {
-    return this.shared(`callback ${callback}`, [...params, 'i32'], results, (code) =>
+    return this.shared<ValueType[]>(`callback ${callback}`, [...params, 'i32'], results, (code) =>
       this.writeCallback(code, callback, { params, results }),
     );
   }
@@ -246,7 +246,12 @@ export class Target {
 
   /** Turns the reference on the stack into a place in the instance's own table, if its shape is right. */
   locate(code: Code, { shape }: Signature, spare: Local, room: Local): void {
-    const expected = () => (shape === 0 ? this.identity(code) : this.identity(code).i64(shape * 2 ** INDEX_BITS).i64_or());
+    const expected = () =>
+      shape === 0
+        ? this.identity(code)
+        : this.identity(code)
+            .i64(shape * 2 ** INDEX_BITS)
+            .i64_or();
     expected().i64_xor().tee(spare).i64(INDEX_MASK).i64_le_u();
     code.if(
       () => code.get(spare).i32_wrap_i64(),
@@ -263,7 +268,10 @@ export class Target {
       this.trapIf(code.get(difference).i32_wrap_i64().tee(index).i32(INDEX_MASK).i32_gt_u().i32_or(), 'signature');
       code.get(instance).get(index).call(this.#host.resolve).tee(place).i32(0).i32_ge_s();
       code.if(() => code.get(place).return());
-      code.get(instance).get(room).call(this.callback(Service.link, ['i32'], []));
+      code
+        .get(instance)
+        .get(room)
+        .call(this.callback(Service.link, ['i32'], []));
       code.get(instance).get(index).call(this.#host.resolve);
     });
   }
@@ -280,7 +288,9 @@ export class Target {
   }
 
   burnForBytes(code: Code, bytes: Local): void {
-    this.burn(code, code.local('i32'), () => code.get(bytes).i32(BULK_BYTES_PER_FUEL_BITS).i32_shr_u().i32(1).i32_add());
+    this.burn(code, code.local('i32'), () =>
+      code.get(bytes).i32(BULK_BYTES_PER_FUEL_BITS).i32_shr_u().i32(1).i32_add(),
+    );
   }
 
   /** Takes the operands of a `copy` or an `init`, then the two spans. `from` says what the source is. */
@@ -308,7 +318,11 @@ export class Target {
       this.burnForBytes(code, count);
       code.loop((again) =>
         code.get(count).if(() => {
-          code.get(count).i32(1 << REFERENCE_BITS).i32_sub().tee(count);
+          code
+            .get(count)
+            .i32(1 << REFERENCE_BITS)
+            .i32_sub()
+            .tee(count);
           code.get(start).i32_add().get(value).i64_store().br(again);
         }),
       );
@@ -318,6 +332,12 @@ export class Target {
   /** Turns the index on the stack into the address of that entry of a table. */
   tableEntry(code: Code, table: number, index: Local, span: Local): Code {
     this.tableSpan(code.tee(index), table).tee(span).i32_load(Span.count).i32_ge_u();
-    return this.trapIf(code, 'table').get(span).i32_load(Span.address).get(index).i32(REFERENCE_BITS).i32_shl().i32_add();
+    return this.trapIf(code, 'table')
+      .get(span)
+      .i32_load(Span.address)
+      .get(index)
+      .i32(REFERENCE_BITS)
+      .i32_shl()
+      .i32_add();
   }
 }

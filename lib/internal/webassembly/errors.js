@@ -1,5 +1,6 @@
 // The errors of `WebAssembly`, and the checks of arguments that its interfaces share.
 
+const { captureStackTrace } = require('internal/stack_trace');
 const { defineHidden, defineInterface, forbidCloning } = require('internal/webidl');
 
 /** As with the language's own errors, a call with no `new` makes one too. @param {string} name */
@@ -7,7 +8,7 @@ function defineError(name) {
   /** @param {unknown} message @param {unknown[]} rest */
   function WasmError(message, ...rest) {
     const error = Reflect.construct(Error, [message, ...rest], new.target ?? WasmError);
-    Error.captureStackTrace(error, new.target ?? WasmError);
+    captureStackTrace(error, new.target ?? WasmError);
     return error;
   }
   Object.defineProperty(WasmError, 'name', { value: name });

@@ -1,10 +1,10 @@
 // What a module throws is a JavaScript exception like any other. Its handlers ask here whether it has their tag.
 
+const { captureStackTrace } = require('internal/stack_trace');
 const { Interface, isObject, toUnsigned } = require('internal/webassembly/errors');
 const { toValueType } = require('internal/webassembly/global');
 const { conventions } = require('internal/webassembly/store');
 const { convert, crossing, incompatible, isReference, read, write } = require('internal/webassembly/values');
-const { defineHidden } = require('internal/webidl');
 
 /** @typedef {import('internal/webassembly/values').ValueType} ValueType */
 /** @typedef {import('internal/webassembly/values').Store} Store */
@@ -63,7 +63,7 @@ class Exception {
     exceptions.attach(this, { tag, bits, references });
     if (options !== undefined && options !== null && !isObject(options))
       throw new TypeError(`${api}: Third argument is not a WebAssembly ExceptionOptions`);
-    if (options?.traceStack) defineHidden(this, 'stack', new Error().stack);
+    if (options?.traceStack) captureStackTrace(this, Exception);
   }
 
   /** @param {unknown} given @param {unknown} position */

@@ -62,7 +62,8 @@ class Global {
 
   set value(value) {
     const state = globals.stateOf(this, 'value');
-    if (!state.mutable) throw new TypeError("set WebAssembly.Global.value: Can't set the value of an immutable global.");
+    if (!state.mutable)
+      throw new TypeError("set WebAssembly.Global.value: Can't set the value of an immutable global.");
     assign(state, value);
   }
 }

@@ -16,7 +16,8 @@ const { calleeOf, signatureOf } = require('internal/webassembly/values');
  * @param {string} kind
  */
 function faultOfLimits({ size, maximum = Infinity }, { minimum, maximum: most = Infinity }, kind) {
-  if (size < minimum) return `${kind} import has size ${size}, which is smaller than the declared initial of ${minimum}`;
+  if (size < minimum)
+    return `${kind} import has size ${size}, which is smaller than the declared initial of ${minimum}`;
   return maximum > most ? `${kind} import has a larger maximum size than the declared maximum of ${most}` : undefined;
 }
 
@@ -74,7 +75,8 @@ function readImports({ imports, types }, given, api) {
   const found = { function: [], table: [], memory: [], global: [], tag: [] };
   imports.forEach((entry, index) => {
     const fault = faultOf(entry, values[index], types);
-    if (fault !== undefined) throw new LinkError(`${api}: Import #${index} "${entry.module}" "${entry.name}": ${fault}`);
+    if (fault !== undefined)
+      throw new LinkError(`${api}: Import #${index} "${entry.module}" "${entry.name}": ${fault}`);
     found[entry.kind].push(values[index]);
   });
   return found;

@@ -48,7 +48,8 @@ class InstanceState {
     this.#module = module;
     this.#context = context;
     this.#types = new Uint32Array(new Uint8Array(description.functions).buffer);
-    this.#memory = description.memory && (memories.find(imported.memory[0]) ?? new MemoryState(description.memory, api));
+    this.#memory =
+      description.memory && (memories.find(imported.memory[0]) ?? new MemoryState(description.memory, api));
     this.#tables = description.tables.map((type, index) => {
       const table = tables.find(imported.table[index]) ?? new TableState(type, null);
       this.store.join(table.store);
@@ -69,7 +70,12 @@ class InstanceState {
     context.setUint32(Header.source, binding.addressOf(source), true);
     if (description.hasRoots) context.setUint32(Header.roots, rootsAddress(), true);
 
-    values.recover(conventions.UNLINKED, { owner: this, number: this.number, index: 0, entry: description.initialiser });
+    values.recover(conventions.UNLINKED, {
+      owner: this,
+      number: this.number,
+      index: 0,
+      entry: description.initialiser,
+    });
     /** @type {Record<string, unknown>} */
     const exported = Object.create(null);
     for (const entry of description.exports) exported[entry.name] = this.#export(entry);
@@ -133,7 +139,8 @@ class InstanceState {
     const services = [];
     services[Service.link] = () => values.ownerOf(argument(0)).link();
     services[Service.growMemory] = () => answer(this.#memory?.grow(argument(0)) ?? -1);
-    services[Service.growTable] = () => answer(this.#tables[argument(2)].grow(argument(1), crossing.getBigInt64(0, true)));
+    services[Service.growTable] = () =>
+      answer(this.#tables[argument(2)].grow(argument(1), crossing.getBigInt64(0, true)));
     /** @param {object} thrown */
     services[Service.catch] = (thrown) => {
       if (traps.has(thrown)) throw thrown;
@@ -160,7 +167,8 @@ class InstanceState {
 
 /** @param {unknown} importObject @param {string} api */
 function checkImportObject(importObject, api) {
-  if (importObject !== undefined && !isObject(importObject)) throw new TypeError(`${api}: Argument 1 must be an object`);
+  if (importObject !== undefined && !isObject(importObject))
+    throw new TypeError(`${api}: Argument 1 must be an object`);
 }
 
 class Instance {

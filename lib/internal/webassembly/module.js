@@ -46,7 +46,10 @@ class Module {
 
   /** @param {unknown} value */
   static exports(value) {
-    return toModule(value, 'WebAssembly.Module.exports()').description.exports.map(({ name, kind }) => ({ name, kind }));
+    return toModule(value, 'WebAssembly.Module.exports()').description.exports.map(({ name, kind }) => ({
+      name,
+      kind,
+    }));
   }
 
   /** @param {unknown} value @param {unknown} sectionName */

@@ -5,6 +5,7 @@ interface Chunks {
   commonjs: typeof import('../../syntax/commonjs.ts');
   regexp: typeof import('../../engine/regexp/compile.ts');
   typescript: typeof import('../../syntax/typescript.ts');
+  webassembly: typeof import('../../webassembly/index.ts');
 }
 
 /** A parser or a compiler that the build bundles by itself, so that only the programs that need it pay to load it. */
