@@ -370,8 +370,9 @@ class BodyRewriter {
     } else {
       operands.popAll(BULK_OPERANDS);
       target.tableSpan(code, table);
-      if (name === 'table_init') elementsSpan().call(target.copy('elements'));
-      else target.tableSpan(code, second).call(target.copy('table'));
+      if (name === 'table_init') elementsSpan();
+      else target.tableSpan(code, second);
+      code.call(target.copy('table'));
       const source =
         name === 'table_init' ? this.#plan.module.elements[first]?.type : this.#plan.tables[second]?.element;
       if (source !== element) this.#reader.fail(`a table of ${element} cannot take ${source}`);

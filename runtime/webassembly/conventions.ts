@@ -41,15 +41,14 @@ export function shapeOf({ params, results }: FunctionType): number {
  * Every function takes one more argument: the room left on the stack, counted as the engine counts its own. The
  * references that a frame holds are noted at `Header.roots`, at that room divided by this.
  */
-export const ROOM_PER_ROOT_BYTE = 16;
-export const MAX_ROOM = 4 * 1024 * 1024;
+export const ROOM_PER_ROOT_BYTE = 8;
+export const MAX_ROOM = 2.5 * 1024 * 1024;
 
 /** What the code can ask the host to trap with. `unreachable` itself is kept for the commonest check, that of memory. */
 export const TRAPS = {
   memory: 'memory access out of bounds',
   unreachable: 'unreachable',
   table: 'table index is out of bounds',
-  elements: 'element segment out of bounds',
   signature: 'null function or function signature mismatch',
   nullException: 'rethrowing null value',
   stack: 'Maximum call stack size exceeded',

@@ -117,7 +117,7 @@ export function writeInitialiser(target: Target): Code {
       if (pick(plan.tables, mode.index, 'table').element !== type)
         fail(`a segment of ${type} does not match its table`);
       target.tableSpan(position(mode.offset).i32(0).i32(items.length), mode.index);
-      target.segmentSpan(code, offset).call(target.copy('elements'));
+      target.segmentSpan(code, offset).call(target.copy('table'));
     }
     target.context(code).i32(0);
     code.i32_store(offset + Span.count);

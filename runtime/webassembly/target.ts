@@ -293,13 +293,13 @@ export class Target {
     );
   }
 
-  /** Takes the operands of a `copy` or an `init`, then the two spans. `from` says what the source is. */
-  copy(from: 'memory' | 'table' | 'elements'): number {
+  /** Takes the operands of a `copy` or an `init`, then the two spans. */
+  copy(kind: 'memory' | 'table'): number {
     const params = ['i32', 'i32', 'i32', 'i32', 'i32'] as const;
-    return this.shared(`copy ${from}`, params, [], (code, to, start, count, toSpan, fromSpan) => {
-      this.range(code, toSpan, to, count, from === 'memory' ? from : 'table');
-      this.range(code, fromSpan, start, count, from);
-      this.#toBytes(code.get(count), from).tee(count).memory_copy();
+    return this.shared(`copy ${kind}`, params, [], (code, to, start, count, toSpan, fromSpan) => {
+      this.range(code, toSpan, to, count, kind);
+      this.range(code, fromSpan, start, count, kind);
+      this.#toBytes(code.get(count), kind).tee(count).memory_copy();
       this.burnForBytes(code, count);
     });
   }

@@ -5,7 +5,7 @@ import { minirt } from '../support/cli.js';
 import { inBothModes } from '../support/sandbox.js';
 
 const EXCUSED = {
-  'programs test for these and have a fallback': /^globalThis\.(WebAssembly|JSON\.(isRawJSON|rawJSON))$/,
+  'programs test for these and have a fallback': /^globalThis\.JSON\.(isRawJSON|rawJSON)$/,
   'they appear once code mentions them': /^globalThis\.RegExp\./,
   "they describe Node's own build": /^(process\.(versions|release)|async_hooks\.asyncWrapProviders)\./,
   '`inspect` supplies these defaults': /^repl\.writer\.options\./,
@@ -19,13 +19,12 @@ test("no name of Node's API is silently missing", async () => {
   const { stdout, status } = await minirt([fileURLToPath(new URL('find-gaps.cjs', import.meta.url))]);
   const gaps = stdout.trim().split('\n');
   expect(status).toBe(0);
-  expect(gaps).toContain('globalThis.WebAssembly');
+  expect(gaps).toContain('process.versions.ares');
   expect(gaps.filter((name) => !Object.values(EXCUSED).some((pattern) => pattern.test(name)))).toEqual([]);
 });
 
 inBothModes('an API that minirt lacks', ({ resultOf }) => {
   test.each([
-    ['WebAssembly.validate', 'WebAssembly'],
     ['new WebSocket("ws://localhost", { dispatcher: {} })', "WebSocket's dispatcher option"],
     ['process.report.reportOnFatalError = true', 'process.report.reportOnFatalError'],
     ['new (require("net").Socket)().setTypeOfService(1)', 'socket.setTypeOfService()'],
@@ -41,7 +40,7 @@ inBothModes('an API that minirt lacks', ({ resultOf }) => {
 
   test('can be tested for, loaded and copied', async () => {
     const code = `for (const id of ['http2', 'v8', 'cluster', 'inspector']) ({ ...require(id) });
-      [typeof WebAssembly, 'WebAssembly' in globalThis]`;
-    expect(await resultOf(code)).toEqual(['undefined', false]);
+      typeof require('cluster').fork`;
+    expect(await resultOf(code)).toBe('function');
   });
 });

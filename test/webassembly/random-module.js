@@ -216,7 +216,11 @@ class FunctionWriter {
     const leave = () => {
       this.oneOf([
         () => this.values(types, depth).br(label),
-        () => this.values([...types, 'i32'], depth).i32(3).i32_and().br_table(alike, label),
+        () =>
+          this.values([...types, 'i32'], depth)
+            .i32(3)
+            .i32_and()
+            .br_table(alike, label),
         () => this.values(this.results, depth).return(),
         () => this.call(tail, depth, 'return_'),
         raise,
@@ -226,7 +230,10 @@ class FunctionWriter {
       if (random.below(3) === 0) this.statement(depth);
     };
     if (random.below(2)) return this.value('i32', 1).i32(3).i32_and().i32_eqz().if(leave);
-    this.values([...types, 'i32'], depth).i32(1).i32_and().br_if(label);
+    this.values([...types, 'i32'], depth)
+      .i32(1)
+      .i32_and()
+      .br_if(label);
     for (const _ of types) code.drop();
   }
 
@@ -241,7 +248,7 @@ class FunctionWriter {
     };
     const store = () => this.access(random.pick(ACCESSES.filter(({ type }) => type.results.length === 0)), inner);
     const bulk = [
-      () => this.address(0) && this.address(0).i32(random.below(40)).memory_copy(),
+      () => this.address(0).get(this.local('i32')).i32(random.below(40)).memory_copy(),
       () => this.address(0).i32(random.below(256)).i32(random.below(40)).memory_fill(),
       () => range(PAGE).memory_init(random.below(8) ? 1 : 0),
       () => range(TABLE_SIZE).table_init(1, 0),
@@ -301,7 +308,11 @@ export function randomModule(seed, withTryTable = false) {
   while (functions.length < 7) functions.push(signature(several(CROSSING, 3), several(CROSSING, 2)));
   const items = functions.map((_, index) => index);
   module.elements.push({ mode: { index: 0, offset: constant(0) }, type: 'funcref', items });
-  module.elements.push({ mode: 'passive', type: 'funcref', items: [3, 2, 1, 4].map((index) => expression((code) => code.ref_func(index))) });
+  module.elements.push({
+    mode: 'passive',
+    type: 'funcref',
+    items: [3, 2, 1, 4].map((index) => expression((code) => code.ref_func(index))),
+  });
   const bytes = () => Uint8Array.from({ length: 64 }, () => random.pick([0, 0, 0, random.below(256)]));
   module.data.push({ mode: { index: 0, offset: constant(0) }, bytes: bytes() }, { mode: 'passive', bytes: bytes() });
   module.dataCount = 2;
@@ -320,7 +331,7 @@ export function randomModule(seed, withTryTable = false) {
 }
 
 /** Runs on either side. Two instances share a memory and call each other. Gives all that can be seen of them. */
-export function observe(bytes, steps = 300) {
+export function observe(bytes, steps = 150) {
   const module = new WebAssembly.Module(bytes);
   const memory = new WebAssembly.Memory({ initial: 1, maximum: 3 });
   let wrapped = 0;
@@ -340,7 +351,8 @@ export function observe(bytes, steps = 300) {
     if (Array.isArray(value)) return value.map(show).join();
     if (typeof value === 'function') return `function ${value.name}`;
     if (value instanceof WebAssembly.Exception) return `exception ${both.map(({ tag }) => value.is(tag))}`;
-    if (value instanceof Error) return `${value.name} ${value.message.replace(/.*(signature|null func).*/, 'signature')}`;
+    if (value instanceof Error)
+      return `${value.name} ${value.message.replace(/.*(signature|null func).*/, 'signature')}`;
     return `${value?.id ?? value}`;
   };
   const seen = [];

@@ -60,13 +60,43 @@ function toLimits(descriptor, api, mostAtFirst, mostInTheEnd) {
   return { minimum, maximum: read('maximum', minimum, mostInTheEnd) };
 }
 
+class Adopter {
+  /** @param {object} object */
+  constructor(object) {
+    // biome-ignore lint/correctness/noConstructorReturn: this is how a subclass gives a private field to any object.
+    return object;
+  }
+}
+
+/**
+ * As a WeakMap, but the engine never collects an entry of one whose value leads back to its key.
+ * @template Value
+ */
+function privateField() {
+  return class Field extends Adopter {
+    /** @type {Value} */
+    #value;
+
+    /** @param {object} object @param {Value} value */
+    constructor(object, value) {
+      super(object);
+      this.#value = value;
+    }
+
+    /** @param {unknown} object */
+    static of(object) {
+      return isObject(object) && #value in object ? object.#value : undefined;
+    }
+  };
+}
+
 /**
  * Pairs the objects of an interface with their state, which has the same life and which no script can reach.
  * @template {{ object?: object }} State
  */
 class Interface {
-  /** @type {WeakMap<object, State>} */
-  #states = new WeakMap();
+  /** @type {ReturnType<typeof privateField<State>>} */
+  #Field = privateField();
   #Class;
 
   /** @param {Function} Class */
@@ -79,7 +109,7 @@ class Interface {
 
   /** @param {object} object @param {State} state */
   attach(object, state) {
-    this.#states.set(object, state);
+    new this.#Field(object, state);
     state.object = object;
     return object;
   }
@@ -91,16 +121,16 @@ class Interface {
 
   /** @param {unknown} value */
   find(value) {
-    return this.#states.get(/** @type {object} */ (value));
+    return this.#Field.of(value);
   }
 
   /** @param {unknown} receiver @param {string} member */
   stateOf(receiver, member) {
-    const state = this.#states.get(/** @type {object} */ (receiver));
+    const state = this.#Field.of(receiver);
     if (state !== undefined) return state;
     const name = `WebAssembly.${this.#Class.name}`;
     throw new TypeError(`${name}.${member}: Receiver is not a ${name}`);
   }
 }
 
-module.exports = { CompileError, Interface, isObject, LinkError, RuntimeError, toLimits, toUnsigned, traps };
+module.exports = { CompileError, Interface, isObject, LinkError, privateField, RuntimeError, toLimits, toUnsigned, traps };

@@ -22,7 +22,9 @@ async function download(source) {
   const type = response.headers.get('content-type');
   if (type !== 'application/wasm') throw refusal(`has unsupported MIME type '${type}'`);
   if (!response.ok) throw refusal(`has status code ${response.status}`);
-  const body = /** @type {{ bodyUsed: boolean, arrayBuffer(): Promise<ArrayBuffer> }} */ (/** @type {unknown} */ (response));
+  const body = /** @type {{ bodyUsed: boolean, arrayBuffer(): Promise<ArrayBuffer> }} */ (
+    /** @type {unknown} */ (response)
+  );
   if (body.bodyUsed) throw refusal('body has already been used');
   return new Uint8Array(await body.arrayBuffer());
 }

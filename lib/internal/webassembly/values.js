@@ -1,6 +1,6 @@
 // Values as they lie in memory for a module, and the functions that carry calls across in either direction.
 
-const { isObject, RuntimeError, traps } = require('internal/webassembly/errors');
+const { isObject, privateField, RuntimeError, traps } = require('internal/webassembly/errors');
 const { conventions } = require('internal/webassembly/store');
 
 const binding = internalBinding('webassembly');
@@ -25,8 +25,8 @@ const NUMBERS = {
   f64: { array: new Float64Array(crossing.buffer), convert: '*1' },
 };
 
-/** @type {WeakMap<object, Callee>} */
-const callees = new WeakMap();
+/** @type {ReturnType<typeof privateField<Callee>>} */
+const CalleeField = privateField();
 /** @type {Map<number, WeakRef<Owner>>} */
 const owners = new Map();
 let sweepAt = INSTANCES_BETWEEN_SWEEPS;
@@ -46,8 +46,7 @@ function register(owner) {
 /** Whatever holds a reference to a function keeps its instance alive. @param {number} number */
 const ownerOf = (number) => /** @type {Owner} */ (owners.get(number)?.deref());
 
-/** @param {unknown} value */
-const calleeOf = (value) => callees.get(/** @type {object} */ (value));
+const calleeOf = CalleeField.of;
 
 /** @param {ValueType} type */
 const isReference = (type) => type.endsWith('ref');
@@ -207,7 +206,7 @@ function exportFunction(owner, index, type) {
   const callee = { owner, number: owner.number, index, entry: type.entry, type };
   const exported = callerOf(type).bind(callee);
   Object.defineProperty(exported, 'name', { value: `${index}` });
-  callees.set(exported, callee);
+  new CalleeField(exported, callee);
   return exported;
 }
 

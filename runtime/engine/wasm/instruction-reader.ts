@@ -29,6 +29,7 @@ const LATER_OPCODES: Record<number, string> = {
 const RELAXED_SIMD = { first: 0x100, last: 0x113 };
 const LaterType = { nullable: 0x63, nonNull: 0x64, firstHeap: 0x6a, lastHeap: 0x74 };
 const NAMES_A_MEMORY = 0x40;
+const VECTOR_BYTES = 16;
 const MAX_LOCALS = 50_000;
 const MAX_LABELS = 65_520;
 
@@ -129,13 +130,17 @@ export class InstructionReader extends ByteReader {
         break;
       case 'memoryLane':
         this.#access(instruction);
-        this.second = this.byte();
+        this.second = this.#lane(VECTOR_BYTES / instruction.width);
         break;
       case 'lane':
-        this.first = this.byte();
+        this.first = this.#lane(Number.parseInt(instruction.name.replace(/^.\d+x/, ''), 10));
+        break;
+      case 'v128':
+        if (instruction === INSTRUCTIONS.v128_const) this.skip(VECTOR_BYTES);
+        else for (let index = 0; index < VECTOR_BYTES; index++) this.#lane(VECTOR_BYTES * 2);
         break;
       default:
-        this.skip(instruction.immediate === 'f32' ? 4 : instruction.immediate === 'f64' ? 8 : 16);
+        this.skip(instruction.immediate === 'f32' ? 4 : 8);
     }
   }
 
@@ -148,6 +153,11 @@ export class InstructionReader extends ByteReader {
       this.refuse('relaxed SIMD');
     const instruction = number <= 0xff ? BY_OPCODE[(PAGES[lead] << 8) | number] : undefined;
     return instruction ?? this.fail(`invalid opcode 0x${lead.toString(16)} 0x${number.toString(16)}`);
+  }
+
+  #lane(count: number): number {
+    const lane = this.byte();
+    return lane < count ? lane : this.fail('invalid lane index');
   }
 
   #access({ width }: Instruction): void {
