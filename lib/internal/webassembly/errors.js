@@ -133,4 +133,14 @@ class Interface {
   }
 }
 
-module.exports = { CompileError, Interface, isObject, LinkError, privateField, RuntimeError, toLimits, toUnsigned, traps };
+module.exports = {
+  CompileError,
+  Interface,
+  isObject,
+  LinkError,
+  privateField,
+  RuntimeError,
+  toLimits,
+  toUnsigned,
+  traps,
+};
