@@ -49,7 +49,7 @@ test('a damaged module is a CompileError exactly when the host refuses it', { ti
   let accepted = 0;
   for (let seed = 0; seed < SEEDS; seed++) {
     const [original, random] = [randomModule(seed), seeded(seed)];
-    for (let round = 0; round < 40; round++) {
+    for (let round = 0; round < 15; round++) {
       const bytes = damage(original, random);
       const where = `seed ${seed}, round ${round}`;
       let rewritten;

@@ -20,13 +20,13 @@ const binding = internalBinding('webassembly');
 const { Header, REFERENCE_BITS, Service, VALUE_ROOM } = conventions;
 const { crossing, isReference } = values;
 
+let lastNumber = 0;
+
 class InstanceState {
   /** @type {object | undefined} */
   object;
   /** @type {import('internal/webassembly/values').Store} */
   store = new Store(this);
-  /** @type {number} */
-  number = values.register(this);
   #module;
   #context;
   #types;
@@ -45,6 +45,9 @@ class InstanceState {
     const { description, source } = module;
     const imported = readImports(description, importObject, api);
     const context = new DataView(new ArrayBuffer(description.contextSize));
+    lastNumber = binding.nextNumber(lastNumber);
+    this.number = lastNumber;
+    this.store.addOwner(this);
     this.#module = module;
     this.#context = context;
     this.#types = new Uint32Array(new Uint8Array(description.functions).buffer);
@@ -126,6 +129,7 @@ class InstanceState {
     values.writeCallee(this.#context, offset, callee ?? { number: this.number, index, type });
     if (callee === undefined) return values.importFunction(given, type, this.store);
     if (type.params.some(isReference) || type.results.some(isReference)) this.store.join(callee.owner.store);
+    this.store.addOwner(callee.owner);
     this.#functions[index] = given;
     return given;
   }
@@ -137,7 +141,7 @@ class InstanceState {
     /** @param {number} result */
     const answer = (result) => crossing.setInt32(0, result, true);
     const services = [];
-    services[Service.link] = () => values.ownerOf(argument(0)).link();
+    services[Service.link] = () => store.ownerOf(argument(0)).link();
     services[Service.growMemory] = () => answer(this.#memory?.grow(argument(0)) ?? -1);
     services[Service.growTable] = () =>
       answer(this.#tables[argument(2)].grow(argument(1), crossing.getBigInt64(0, true)));

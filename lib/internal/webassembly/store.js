@@ -18,6 +18,7 @@ function rootsAddress() {
   return binding.addressOf(roots.buffer);
 }
 
+/** @typedef {import('internal/webassembly/values').Owner} Owner */
 /** @typedef {{ heldNumbers(): Iterable<number> }} Member */
 
 class Store {
@@ -27,6 +28,8 @@ class Store {
   #members;
   /** @type {Map<number, unknown>} */
   #values = new Map();
+  /** The instances whose functions it may hold. @type {Map<number, Owner>} */
+  #owners = new Map();
   #sweepAt = VALUES_BETWEEN_SWEEPS;
 
   /** @param {Member} member */
@@ -46,8 +49,20 @@ class Store {
     if (larger.#members.length < smaller.#members.length) [larger, smaller] = [smaller, larger];
     for (const member of smaller.#members.splice(0)) larger.#members.push(member);
     for (const [number, value] of smaller.#values) larger.#values.set(number, value);
+    for (const [number, owner] of smaller.#owners) larger.#owners.set(number, owner);
     smaller.#values.clear();
+    smaller.#owners.clear();
     smaller.#parent = larger;
+  }
+
+  /** @param {Owner} owner */
+  addOwner(owner) {
+    this.#whole.#owners.set(owner.number, owner);
+  }
+
+  /** @param {number} number */
+  ownerOf(number) {
+    return /** @type {Owner} */ (this.#whole.#owners.get(number));
   }
 
   /** @param {unknown} value */

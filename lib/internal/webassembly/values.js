@@ -15,7 +15,6 @@ const compiler = internalBinding('compiler');
 
 const { INDEX_BITS, STACK_OVERFLOW, UNLINKED, VALUE_ROOM } = conventions;
 const MAX_VALUES = 1001;
-const INSTANCES_BETWEEN_SWEEPS = 64;
 
 /** Arguments and results cross here, one call's at a time, so no script may run between their writing and reading. */
 const crossing = new DataView(new ArrayBuffer(MAX_VALUES * VALUE_ROOM));
@@ -27,25 +26,6 @@ const NUMBERS = {
 
 /** @type {ReturnType<typeof privateField<Callee>>} */
 const CalleeField = privateField();
-/** @type {Map<number, WeakRef<Owner>>} */
-const owners = new Map();
-let sweepAt = INSTANCES_BETWEEN_SWEEPS;
-let lastOwner = 0;
-
-/** Gives an instance its number. @param {Owner} owner */
-function register(owner) {
-  if (owners.size >= sweepAt) {
-    for (const [number, known] of owners) if (known.deref() === undefined) owners.delete(number);
-    sweepAt = owners.size * 2 + INSTANCES_BETWEEN_SWEEPS;
-  }
-  lastOwner = binding.nextNumber(lastOwner);
-  owners.set(lastOwner, new WeakRef(owner));
-  return lastOwner;
-}
-
-/** Whatever holds a reference to a function keeps its instance alive. @param {number} number */
-const ownerOf = (number) => /** @type {Owner} */ (owners.get(number)?.deref());
-
 const calleeOf = CalleeField.of;
 
 /** @param {ValueType} type */
@@ -100,7 +80,7 @@ function read(type, view, offset, store) {
   if (type === 'f32') return view.getFloat32(offset, true);
   if (type !== 'funcref') return store.valueAt(view.getInt32(offset, true));
   const number = view.getInt32(offset + 4, true);
-  return number === 0 ? null : ownerOf(number).functionAt(view.getInt32(offset, true) & (2 ** INDEX_BITS - 1));
+  return number === 0 ? null : store.ownerOf(number).functionAt(view.getInt32(offset, true) & (2 ** INDEX_BITS - 1));
 }
 
 /** @param {string} failure from `enter` @param {Pick<Callee, 'owner' | 'number' | 'index' | 'entry'>} callee */
@@ -221,10 +201,8 @@ module.exports = {
   importFunction,
   incompatible,
   isReference,
-  ownerOf,
   read,
   recover,
-  register,
   signatureOf,
   write,
   writeCallee,
