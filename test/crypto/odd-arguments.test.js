@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -23,6 +25,14 @@ test('a curve that is refused is named, and is not listed', async () => {
     try { crypto.generateKeyPairSync('ec', { namedCurve: 'SM2' }) }
     catch (error) { [error.code, error.message, crypto.getCurves().includes('SM2')] }`);
   expect(value).toEqual(['ERR_MINIRT_UNSUPPORTED', expect.stringContaining('SM2'), false]);
+});
+
+test('a certificate whose key cannot be read is not given to TLS', async () => {
+  const { raw, publicKey } = new X509Certificate(readFileSync(new URL('fixtures/certificate.pem', import.meta.url)));
+  raw[raw.indexOf(publicKey.export({ format: 'der', type: 'spki' }).subarray(-65))] = 0xff;
+  const ca = `-----BEGIN CERTIFICATE-----\n${raw.toString('base64').replace(/.{1,64}/g, '$&\n')}-----END CERTIFICATE-----\n`;
+  const attempt = run(`void require('tls').createSecureContext({ ca })`, { globals: { ca } });
+  await expect(attempt).rejects.toMatchObject({ code: expect.stringMatching(/^ERR_OSSL/) });
 });
 
 test("a signature's context is honoured or refused, never ignored", async () => {
