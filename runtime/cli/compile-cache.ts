@@ -55,7 +55,7 @@ class DiskCache implements CompileCache {
 
   #buildOf(producer: Producer): string {
     if (producer === 'engine') return this.#library.manifest.buildId;
-    return checksum(producer, readFileSync(new URL(`syntax-${producer}.cjs`, import.meta.url))).toString('hex');
+    return checksum(producer, readFileSync(new URL(`chunk-${producer}.cjs`, import.meta.url))).toString('hex');
   }
 
   #read(name: string): Uint8Array | undefined {

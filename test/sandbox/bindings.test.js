@@ -12,7 +12,7 @@ import { seeded } from '../support/values.js';
 // Only the build has the chunks as files of their own.
 vi.mock('#platform/chunks', async () => {
   const { createRequire } = await import('node:module');
-  return { loadChunk: (name) => createRequire(import.meta.url)(`../../dist/syntax-${name}.cjs`) };
+  return { loadChunk: (name) => createRequire(import.meta.url)(`../../dist/chunk-${name}.cjs`) };
 });
 
 const CALLS_PER_OP = 30;

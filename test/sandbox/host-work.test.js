@@ -23,7 +23,7 @@ describe('long work on the host', () => {
     const { env, call } = openGuest();
     const pollsFor = (input) => {
       let polls = 0;
-      env.budget.supervisor = { onTurnStart() {}, onTurnEnd() {}, poll: () => void polls++ };
+      env.budget.poll = () => void polls++;
       call((internalBinding, binding, op, input) => void internalBinding(binding)[op](input), binding, op, input);
       return polls;
     };
@@ -116,13 +116,13 @@ describe('an error that no binding expected', () => {
   test('names the file that a broken install lacks, and not its folder', async () => {
     cpSync(dirname(CLI), folder, { recursive: true });
     rmSync(join(folder, 'lib-source.bin'));
-    writeFileSync(join(folder, 'syntax-typescript.cjs'), 'throw new Error(__filename)');
+    writeFileSync(join(folder, 'chunk-typescript.cjs'), 'throw new Error(__filename)');
     const broken = await import(pathToFileURL(join(folder, 'index.js')));
     const code = `[() => require('module').stripTypeScriptTypes('a'), () => process.binding('natives').fs].map((use) => {
       try { use() } catch (error) { return error.message }
     })`;
     expect((await broken.run(code, { thread: 'inline' })).value).toEqual([
-      'This copy of minirt cannot load its file syntax-typescript.cjs (Error)',
+      'This copy of minirt cannot load its file chunk-typescript.cjs (Error)',
       'This copy of minirt cannot load its file lib-source.bin (ENOENT)',
     ]);
   });
