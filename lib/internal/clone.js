@@ -63,6 +63,17 @@ function describeError(error) {
   return ['Error', [`${error.name}`, `${error.message}`, `${error.stack}`], fields];
 }
 
+/** A `Response` or a `URL` has a tag and keeps its content out of sight, as does a class with only private fields. @param {object} value */
+function describeInstance(value) {
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype === null || Object.getPrototypeOf(prototype) === null) return ['Object', [], fieldsOf(value)];
+  const tag = prototype[Symbol.toStringTag];
+  const fields = typeof tag === 'string' ? undefined : fieldsOf(value);
+  const hasMembers = () => Object.getOwnPropertyNames(prototype).some((name) => name !== 'constructor');
+  if (fields !== undefined && (fields.length > 0 || !hasMembers())) return ['Object', [], fields];
+  return ['Unsupported', [`${tag ?? prototype.constructor?.name}`]];
+}
+
 /** @param {Map<unknown, unknown> | Set<unknown>} collection @param {boolean} withValues */
 function partsOf(collection, withValues) {
   /** @type {unknown[]} */
@@ -74,7 +85,7 @@ function partsOf(collection, withValues) {
 /**
  * @param {any} value
  * @param {object} [holder] the object it is a property of
- * @returns {unknown[]} a kind, a head and perhaps parts. What cannot cross is only the name of its class.
+ * @returns {unknown[]} a kind, a head and perhaps parts.
  */
 function describe(value, holder) {
   if (typeof value === 'function')
@@ -90,7 +101,7 @@ function describe(value, holder) {
   if (kind === 'Error' || value instanceof Error) return describeError(value);
   switch (kind) {
     case 'WeakSet':
-      return value instanceof Method ? describe(value.callable, value.holder) : [kind];
+      return value instanceof Method ? describe(value.callable, value.holder) : ['Unsupported', [kind]];
     case 'Date':
       return [kind, [Date.prototype.getTime.call(value)]];
     case 'RegExp':
@@ -99,12 +110,13 @@ function describe(value, holder) {
     case 'Set':
       return [kind, [], partsOf(value, kind === 'Map')];
     case 'Object':
+      return describeInstance(value);
     case 'Proxy':
     case 'Module':
     case 'Arguments':
       return ['Object', [], fieldsOf(value)];
     default:
-      return [kind];
+      return ['Unsupported', [kind]];
   }
 }
 

@@ -80,6 +80,7 @@ export class Reader<T> {
   readonly #marks = new Map<Pointer, T>();
   readonly #shapes = new Map<Pointer, Fields | undefined>();
   readonly #layouts = new Layouts();
+  #judgedPrototypes: Set<Pointer> | undefined;
   #shapesValidAt = -1;
 
   /** Without `keepsIdentity` the copy is a tree, so that walking it costs no more than the meter has seen. */
@@ -174,7 +175,7 @@ export class Reader<T> {
     return this.#remember(slot, isShared, this.#builder.bytes(bytes, isBuffer));
   }
 
-  /** Undefined if one is not a plain value. */
+  /** Undefined if `lib` must describe the object. */
   #fieldsOf(shape: Pointer): Fields | undefined {
     const heap = this.#heap;
     if (this.#shapesValidAt !== heap.guestCalls && this.#shapes.size > 0) this.#shapes.clear();
@@ -194,9 +195,21 @@ export class Reader<T> {
       keys.push(key);
       offsets.push(index * VALUE_SIZE);
     }
+    if (this.#keepsIdentity && this.#mayHideContent(shape, keys)) return undefined;
     const fields = { keys, offsets, layout: this.#layouts.find(keys) };
     this.#shapes.set(shape, fields);
     return fields;
+  }
+
+  /** `lib` judges the first instance of each class, and every instance that shows no fields. */
+  #mayHideContent(shape: Pointer, keys: string[]): boolean {
+    const heap = this.#heap;
+    const prototype = heap.word(shape + Shape.prototype);
+    if (prototype === 0 || heap.word(heap.word(prototype + JSObject.shape) + Shape.prototype) === 0) return false;
+    this.#judgedPrototypes ??= new Set();
+    const isJudged = this.#judgedPrototypes.has(prototype);
+    this.#judgedPrototypes.add(prototype);
+    return !isJudged || keys.length === 0;
   }
 
   #readFields(slot: Slot, isShared: boolean, { keys, offsets, layout }: Fields, depth: number): T {
@@ -302,7 +315,7 @@ export class Reader<T> {
     if (name === 'Buffer' && heap.isBytes(slot)) return this.#readBytes(slot, isShared, true);
     const headList = this.#pushPart(description, Described.head);
     const kind = kindNamed(name);
-    if (kind === undefined) throw notCloneable(`#<${name.slice(0, 64)}>`);
+    if (kind === undefined) throw notCloneable(`#<${String(this.#readHead(headList, 1)[0]).slice(0, 64)}>`);
     const head = this.#readHead(headList, kind.headLength);
     if (kind === Kinds.RegExp && kind.price(head) > MAX_PATTERN_PRICE) throw tooLarge('This regular expression');
     const list = this.#pushPart(description, Described.parts);

@@ -1,4 +1,6 @@
+import { textOf } from '../core/errors.ts';
 import type { Builder } from './builder.ts';
+import { classMembersOf, Offered, offeredKeysOf } from './instances.ts';
 import { describe, type Head, type Kind, Kinds, priceOfSpecial } from './kinds.ts';
 import { Layouts } from './layouts.ts';
 import { isBuffer, isDenseArray, isPlainObject, isPrimitive, MAX_DEPTH, tagOf } from './objects.ts';
@@ -16,6 +18,10 @@ export class HostReader<T> {
   readonly #meter: Meter;
   readonly #marks = new Map<object, T>();
   readonly #layouts = new Layouts();
+  /** The objects whose instances keep their methods, and those instances. */
+  #offering: Set<object | undefined> | undefined;
+  #offered: Set<object> | undefined;
+  #isInOffered = false;
 
   constructor(builder: Builder<T>, references: References, meter: Meter) {
     this.#builder = builder;
@@ -31,6 +37,7 @@ export class HostReader<T> {
     }
     if (typeof value === 'symbol') throw notCloneable('A symbol');
     const object = value as object;
+    if (this.#offering?.has(holder) && this.#takeOffer(object)) return this.#readOffered(object, depth + 1);
     const mark = this.#marks.get(object);
     if (mark !== undefined) return this.#builder.again(mark);
     if (depth > DEPTH_ALLOWED) throw tooDeep();
@@ -84,7 +91,32 @@ export class HostReader<T> {
   }
 
   #readInstance(instance: Record<string, unknown>, depth: number): T {
-    return this.#readFields(instance, Object.keys(instance), depth);
+    const keys = Object.keys(instance);
+    if (instance instanceof Offered) {
+      this.#offering = new Set([instance]);
+      this.#offered = new Set();
+    }
+    // The methods of an offered instance work on the host's own, so its helpers need not arrive whole.
+    if (keys.length === 0 && !this.#isInOffered && classMembersOf(instance).length > 0) {
+      throw notCloneable(`#<${textOf(instance.constructor?.name)}>`);
+    }
+    return this.#readFields(instance, keys, depth);
+  }
+
+  /** Whether it is an instance that has yet to cross with its methods. It may have crossed already without them. */
+  #takeOffer(object: object): boolean {
+    if (Array.isArray(object) || !isPlainObject(object) || this.#offered?.has(object)) return false;
+    const isInstance = classMembersOf(object).length > 0;
+    (isInstance ? this.#offered : this.#offering)?.add(object);
+    return isInstance;
+  }
+
+  #readOffered(instance: object, depth: number): T {
+    const wasInOffered = this.#isInOffered;
+    this.#isInOffered = true;
+    const copy = this.#readFields(instance as Record<string, unknown>, offeredKeysOf(instance), depth);
+    this.#isInOffered = wasInOffered;
+    return copy;
   }
 
   #readBytes(object: object, bytes: Uint8Array, asBuffer: boolean): T {

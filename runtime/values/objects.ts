@@ -42,17 +42,3 @@ export function mayBeIndex(key: string): boolean {
   const first = key.charCodeAt(0);
   return first >= 0x30 && first <= 0x39;
 }
-
-/** The names of the methods and getters of an instance's class, and of the classes that it extends short of `Object`. */
-export function classMembersOf(instance: object): string[] {
-  const names: string[] = [];
-  for (
-    let prototype = Object.getPrototypeOf(instance);
-    // Each realm has an `Object.prototype` and a `Function.prototype` of its own.
-    prototype !== null && typeof prototype !== 'function' && !Object.hasOwn(prototype, 'isPrototypeOf');
-    prototype = Object.getPrototypeOf(prototype)
-  ) {
-    names.push(...Object.getOwnPropertyNames(prototype).filter((name) => name !== 'constructor'));
-  }
-  return names;
-}

@@ -3,7 +3,7 @@ import dgram from 'node:dgram';
 import dns from 'node:dns';
 import net from 'node:net';
 
-const LOOPBACK = /^(127\.0\.0\.1|localhost|::ffff:127\.0\.0\.1)$/;
+const LOOPBACK = /^((::ffff:)?127\.[\d.]+|::1|localhost)$/;
 const failure = (code, syscall) => Object.assign(new Error(`${syscall} ${code}`), { code, syscall });
 
 /** `find` hears of what the policy should never have let through. Returns a count of the servers and sockets open. */

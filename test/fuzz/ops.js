@@ -1,6 +1,6 @@
 /**
  * An episode runs one of `test/scripts`, so that real files, sockets, keys and sessions exist. Around the calls that `lib`
- * makes for it, the guest makes those same calls slightly wrong. It also tries each op of the registry in turn.
+ * makes for it, the guest makes those same calls slightly wrong. It also tries ops from the whole registry.
  */
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
@@ -60,7 +60,7 @@ const kept = (value) => (value instanceof Uint8Array ? new Uint8Array(value) : v
 const leadsFar = (op, [target]) =>
   op.name === 'fs.symlink' && (typeof target !== 'string' || /^\/|(\.\..*){3}/.test(target));
 
-export async function opsEpisode({ number, random, folder, counts, find, beginCase }) {
+export async function opsEpisode({ random, folder, counts, find, beginCase }) {
   const { below, pick } = random;
   corpus ??= readCorpus();
   const { script, files, folder: area } = pick(corpus);
@@ -119,7 +119,7 @@ export async function opsEpisode({ number, random, folder, counts, find, beginCa
     isSwept = true;
     guest.loop.post(() => {});
     for (let index = 0; index < OPS_PER_SWEEP; index++) {
-      const op = ops[(number * OPS_PER_SWEEP + index) % ops.length];
+      const op = pick(ops);
       for (let round = 0; round < 8; round++) {
         const args = op.args.map((codec) => (below(12) === 0 ? mutator.guestValue() : mutator.fitting(codec)));
         attempt(op, args, op.run === undefined || below(4) === 0);
