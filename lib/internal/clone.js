@@ -74,6 +74,12 @@ function describeInstance(value) {
   return ['Unsupported', [`${tag ?? prototype.constructor?.name}`]];
 }
 
+/** A new RegExp takes the pattern from the old one's own record, whatever properties that has been given. @param {RegExp} regExp */
+function patternOf(regExp) {
+  const { source, flags } = new RegExp(regExp);
+  return [source, flags];
+}
+
 /** @param {Map<unknown, unknown> | Set<unknown>} collection @param {boolean} withValues */
 function partsOf(collection, withValues) {
   /** @type {unknown[]} */
@@ -105,7 +111,7 @@ function describe(value, holder) {
     case 'Date':
       return [kind, [Date.prototype.getTime.call(value)]];
     case 'RegExp':
-      return [kind, [value.source, value.flags]];
+      return [kind, patternOf(value)];
     case 'Map':
     case 'Set':
       return [kind, [], partsOf(value, kind === 'Map')];

@@ -80,7 +80,7 @@ export class Reader<T> {
   readonly #marks = new Map<Pointer, T>();
   readonly #shapes = new Map<Pointer, Fields | undefined>();
   readonly #layouts = new Layouts();
-  #judgedPrototypes: Set<Pointer> | undefined;
+  #plainPrototypes: Set<Pointer> | undefined;
   #shapesValidAt = -1;
 
   /** Without `keepsIdentity` the copy is a tree, so that walking it costs no more than the meter has seen. */
@@ -206,10 +206,7 @@ export class Reader<T> {
     const heap = this.#heap;
     const prototype = heap.word(shape + Shape.prototype);
     if (prototype === 0 || heap.word(heap.word(prototype + JSObject.shape) + Shape.prototype) === 0) return false;
-    this.#judgedPrototypes ??= new Set();
-    const isJudged = this.#judgedPrototypes.has(prototype);
-    this.#judgedPrototypes.add(prototype);
-    return !isJudged || keys.length === 0;
+    return keys.length === 0 || !this.#plainPrototypes?.has(prototype);
   }
 
   #readFields(slot: Slot, isShared: boolean, { keys, offsets, layout }: Fields, depth: number): T {
@@ -316,6 +313,10 @@ export class Reader<T> {
     const headList = this.#pushPart(description, Described.head);
     const kind = kindNamed(name);
     if (kind === undefined) throw notCloneable(`#<${String(this.#readHead(headList, 1)[0]).slice(0, 64)}>`);
+    if (kind === Kinds.Object) {
+      this.#plainPrototypes ??= new Set();
+      this.#plainPrototypes.add(heap.word(heap.word(heap.word(slot) + JSObject.shape) + Shape.prototype));
+    }
     const head = this.#readHead(headList, kind.headLength);
     if (kind === Kinds.RegExp && kind.price(head) > MAX_PATTERN_PRICE) throw tooLarge('This regular expression');
     const list = this.#pushPart(description, Described.parts);

@@ -119,11 +119,11 @@ export const Kinds = {
     makeError,
     entries((filling, value) => putField(filling, value, filling.key !== 'cause' && filling.key !== 'errors')),
   ),
-  Date: kind('Date', 1, 128, ([time]) => new Date(Number(time))),
+  Date: kind('Date', 1, 192, ([time]) => new Date(Number(time))),
   RegExp: kind(
     'RegExp',
     2,
-    ([source, flags]) => 256 + priceOfPattern(String(source), String(flags)),
+    ([source, flags]) => 512 + priceOfPattern(String(source), String(flags)),
     ([source, flags]) => new RegExp(String(source), String(flags)),
   ),
   Boxed: kind('Boxed', 1, 64, ([value]) => Object(value)),

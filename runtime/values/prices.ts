@@ -76,6 +76,7 @@ export class Meter {
   /** What was copied since `spent` stood at this is garbage, or is paid for in some other way. */
   rewind(spent: number): void {
     this.spent = spent;
-    this.#nextCheck = spent + BYTES_BETWEEN_CHECKS;
+    // Never later, or a copy that keeps calling ops would never be checked.
+    this.#nextCheck = Math.min(this.#nextCheck, spent + BYTES_BETWEEN_CHECKS);
   }
 }

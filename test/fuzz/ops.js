@@ -18,7 +18,9 @@ const SHORTLY = { depth: 5, maxStringLength: 100, maxArrayLength: 20, breakLengt
 const MUTANTS_PER_CALL = 48;
 const OPS_PER_SWEEP = 32;
 const MAX_CASES = 4000;
-const MAX_MS = 250;
+/** In all, and spent waiting. A busy machine stretches only the first. */
+const MAX_MS = 5000;
+const MAX_IDLE_MS = 100;
 /** Every script calls these, and goes no further once they have been abused. */
 const START_UP = /^(loader|engine|compiler|loop|process|stdio)\./;
 
@@ -129,9 +131,13 @@ export async function opsEpisode({ random, folder, counts, find, beginCase }) {
 
   guest.runTurn(() => guest.start('run_file'));
   setTimeout(() => guest.runTurn(sweep), pick([0, 5, 40]));
-  const timer = setTimeout(() => guest.end(disposed()), MAX_MS);
+  const start = performance.eventLoopUtilization();
+  const timer = setInterval(() => {
+    const { idle, active } = performance.eventLoopUtilization(start);
+    if (idle > MAX_IDLE_MS || idle + active > MAX_MS) guest.end(disposed());
+  }, 25);
   await ended;
-  clearTimeout(timer);
+  clearInterval(timer);
   guest.judgeEnding(counts.endings);
   usedEngine = guest.engine.hasGrown ? undefined : guest.engine;
   if (scratch?.isIntact() === false) find('a guest changed something outside its mount');
