@@ -4,12 +4,13 @@
  * the guest has them. `lib/internal/process/addons.js` is the other end.
  */
 
-import { type AnyFunction, MAX_DEPTH, setOwn, tooDeep } from '../runtime/core/clone.ts';
 import { t } from '../runtime/core/codecs.ts';
 import { asHalt, codedError, isThenable, thrownByHost } from '../runtime/core/errors.ts';
 import { FunctionTable } from '../runtime/core/function-table.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import { followNativeWork, isExternal, type NativeWork, openAddon } from '../runtime/platform/machine.ts';
+import { type AnyFunction, MAX_DEPTH, setOwn } from '../runtime/values/objects.ts';
+import { tooDeep } from '../runtime/values/refusals.ts';
 import { type Env, op } from './env.ts';
 
 const COPIED_KINDS = /^\[object (Array|Date|RegExp|Map|Set|Error|(Shared)?ArrayBuffer)\]$/;

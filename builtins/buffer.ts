@@ -1,7 +1,7 @@
 import { ENCODINGS, type Encoding } from '../runtime/bytes/encodings.ts';
-import { isWide } from '../runtime/core/code-units.ts';
 import { type GuestValue, t } from '../runtime/core/codecs.ts';
 import { hostText } from '../runtime/platform/native.ts';
+import { isWide } from '../runtime/values/code-units.ts';
 import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
 import { without } from './text.ts';

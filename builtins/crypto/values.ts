@@ -3,10 +3,10 @@
  * copy and nobody has to free; `lib/internal/crypto/bridge.js` marks them, and whatever else cannot cross as data.
  */
 
-import { isDenseArray, isPlainObject } from '../../runtime/core/clone.ts';
 import { t } from '../../runtime/core/codecs.ts';
 import { codedError } from '../../runtime/core/errors.ts';
 import { hostCrypto } from '../../runtime/platform/native.ts';
+import { isDenseArray, isPlainObject } from '../../runtime/values/objects.ts';
 import { afford, MS_PER_BYTE } from '../afford.ts';
 import type { Env } from '../env.ts';
 import { derKeyMs } from './key-costs.ts';

@@ -1,5 +1,5 @@
 /** Numbers, strings, BigInts and bytes, read from and written to guest memory without loss. */
-import { isWide, readText, writeText } from '../core/code-units.ts';
+import { isWide, readText, writeText } from '../values/code-units.ts';
 import { Price } from '../values/prices.ts';
 import { damaged, type Heap } from './heap.ts';
 import type { Atom, Pointer, Slot } from './interface.ts';

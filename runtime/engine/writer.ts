@@ -1,5 +1,5 @@
-import { copyBytes } from '../core/code-units.ts';
 import type { Builder } from '../values/builder.ts';
+import { copyBytes } from '../values/code-units.ts';
 import { type Head, type Kind, Kinds } from '../values/kinds.ts';
 import type { Layout } from '../values/layouts.ts';
 import type { Primitive } from '../values/objects.ts';

@@ -1,6 +1,7 @@
 import { type AsyncContext, currentContext } from '#platform/async-context';
 import { disposed, isThenable, thrownByHost } from '../core/errors.ts';
 import { FunctionTable } from '../core/function-table.ts';
+import { Offered } from '../values/instances.ts';
 import { Call, copyOf, originOf, withDetails } from './call.ts';
 import { collectGarbage } from './garbage.ts';
 import { NetworkHooks } from './network-hooks.ts';
@@ -57,7 +58,7 @@ export class Connection implements EmbedderEnd {
   constructor(options: SandboxOptions, config: Config, open: (connection: Connection) => GuestEnd) {
     const { globals, modules, onStdout, onStderr, onTrace, signal } = options;
     this.#options = { onStdout, onStderr, onTrace, signal };
-    this.#attachments = globals === undefined && modules === undefined ? undefined : { globals, modules };
+    this.#attachments = globals === undefined && modules === undefined ? undefined : new Offered(globals, modules);
     this.#snapshot = options.snapshot as SnapshotData | undefined;
     this.#network = config.has.fetch || config.has.lookup ? new NetworkHooks(options) : undefined;
     this.#keepsOutput = !config.has.listener || config.limits.outputMb < Infinity;

@@ -2,7 +2,8 @@
 import { codedError } from '../core/errors.ts';
 import type { FunctionTable, SavedFunction } from '../core/function-table.ts';
 import { MB } from '../core/limits.ts';
-import type { AnyFunction } from '../values/objects.ts';
+import { offeredKeysOf } from '../values/instances.ts';
+import { type AnyFunction, isPlainObject } from '../values/objects.ts';
 import { countUnseen } from './garbage.ts';
 import type { SavedSandbox } from './protocol.ts';
 import { askWorkersToCollect } from './threads/pool.ts';
@@ -46,6 +47,7 @@ export function registerSnapshot(snapshot: SnapshotData, functions: SavedFunctio
 function childrenOf(value: object): [string, unknown][] {
   if (ArrayBuffer.isView(value)) return [];
   if (value instanceof Map) return Array.from(value, ([key, child]) => [String(key), child]);
+  if (isPlainObject(value)) return offeredKeysOf(value).map((key) => [key, value[key]]);
   return Object.entries(value instanceof Set ? [...value] : value);
 }
 

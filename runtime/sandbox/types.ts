@@ -33,10 +33,13 @@ export interface SandboxOptions extends CodeOptions {
   stdin?: string | Uint8Array;
   /** An IANA name such as `Europe/Paris`. Default `UTC`. */
   timeZone?: string;
-  /** Globals for the guest. Data is copied; functions stay on the host and are called from the guest. */
-  globals?: Record<string, unknown>;
+  /**
+   * Globals for the guest. Data is copied; functions stay on the host and are called from the guest. A class instance
+   * here, or in a plain object here, keeps the methods of its class.
+   */
+  globals?: object;
   /** Like `globals`, but for `require(name)` and `import name`. */
-  modules?: Record<string, unknown>;
+  modules?: object;
   /** Hosts that the guest may connect to, such as `api.example.com:443` or `*.example.com`. None by default. */
   net?: readonly string[];
   /**
@@ -100,14 +103,28 @@ export interface Snapshot {
   readonly [snapshotBrand]: true;
 }
 
-/** A guest value as the host sees it: every function returns a promise. */
+/** Symbols, and objects whose content is out of sight, such as a promise or a `Response`. */
+type Uncopyable =
+  | symbol
+  | { readonly [Symbol.toStringTag]: string }
+  | Request
+  | Response
+  | Headers
+  | URL
+  | Blob
+  | ReadableStream
+  | AbortSignal;
+
+/** A guest value as the host sees it: every function returns a promise, and what cannot be copied is `never`. */
 export type Remote<T> = T extends (...args: infer Args) => infer Result
   ? (...args: Args) => Promise<Remote<Awaited<Result>>>
   : T extends Date | RegExp | Error | Map<unknown, unknown> | Set<unknown> | ArrayBuffer | ArrayBufferView
     ? T
-    : T extends object
-      ? { [Key in keyof T]: Remote<T[Key]> }
-      : T;
+    : T extends Uncopyable
+      ? never
+      : T extends object
+        ? { [Key in keyof T]: Remote<T[Key]> }
+        : T;
 
 export interface FileStats {
   type: 'file' | 'directory' | 'other';

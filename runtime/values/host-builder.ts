@@ -1,5 +1,5 @@
-import { readText } from '../core/code-units.ts';
 import type { Builder } from './builder.ts';
+import { readText } from './code-units.ts';
 import type { Filling, Head, Kind } from './kinds.ts';
 import { COMMON_USES, type Layout } from './layouts.ts';
 import { type Primitive, setOwn, toBuffer } from './objects.ts';

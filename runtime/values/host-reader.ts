@@ -1,6 +1,6 @@
 import { textOf } from '../core/errors.ts';
 import type { Builder } from './builder.ts';
-import { classMembersOf, Offered, offeredKeysOf } from './instances.ts';
+import { classMembersOf, methodNamesOf, Offered, offeredKeysOf } from './instances.ts';
 import { describe, type Head, type Kind, Kinds, priceOfSpecial } from './kinds.ts';
 import { Layouts } from './layouts.ts';
 import { isBuffer, isDenseArray, isPlainObject, isPrimitive, MAX_DEPTH, tagOf } from './objects.ts';
@@ -97,7 +97,7 @@ export class HostReader<T> {
       this.#offered = new Set();
     }
     // The methods of an offered instance work on the host's own, so its helpers need not arrive whole.
-    if (keys.length === 0 && !this.#isInOffered && classMembersOf(instance).length > 0) {
+    if (keys.length === 0 && !this.#isInOffered && classMembersOf(instance).size > 0) {
       throw notCloneable(`#<${textOf(instance.constructor?.name)}>`);
     }
     return this.#readFields(instance, keys, depth);
@@ -106,9 +106,10 @@ export class HostReader<T> {
   /** Whether it is an instance that has yet to cross with its methods. It may have crossed already without them. */
   #takeOffer(object: object): boolean {
     if (Array.isArray(object) || !isPlainObject(object) || this.#offered?.has(object)) return false;
-    const isInstance = classMembersOf(object).length > 0;
-    (isInstance ? this.#offered : this.#offering)?.add(object);
-    return isInstance;
+    if (classMembersOf(object).size === 0) this.#offering?.add(object);
+    if (methodNamesOf(object).length === 0) return false;
+    this.#offered?.add(object);
+    return true;
   }
 
   #readOffered(instance: object, depth: number): T {

@@ -2,26 +2,37 @@
 
 /** An embedder's `globals` and `modules`. An instance that it holds, directly or through plain objects, keeps its methods. */
 export class Offered {
-  constructor(fields: object) {
-    Object.assign(this, fields);
+  readonly globals: object | undefined;
+  readonly modules: object | undefined;
+
+  constructor(globals: object | undefined, modules: object | undefined) {
+    this.globals = globals;
+    this.modules = modules;
   }
 }
 
-/** The names of the methods and getters of an instance's class, and of the classes that it extends short of `Object`. */
-export function classMembersOf(instance: object): string[] {
-  const names: string[] = [];
+/** The methods and accessors of an instance's class, and of the classes that it extends short of `Object`. */
+export function classMembersOf(instance: object): Map<string, PropertyDescriptor> {
+  const members = new Map<string, PropertyDescriptor>();
   for (
     let prototype = Object.getPrototypeOf(instance);
     // Each realm has an `Object.prototype` and a `Function.prototype` of its own.
     prototype !== null && typeof prototype !== 'function' && !Object.hasOwn(prototype, 'isPrototypeOf');
     prototype = Object.getPrototypeOf(prototype)
   ) {
-    names.push(...Object.getOwnPropertyNames(prototype).filter((name) => name !== 'constructor'));
+    for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+      if (name !== 'constructor' && !members.has(name)) members.set(name, member);
+    }
   }
-  return names;
+  return members;
+}
+
+/** Not the getters of its class, whose values would go stale. */
+export function methodNamesOf(instance: object): string[] {
+  return [...classMembersOf(instance)].filter(([, { value }]) => typeof value === 'function').map(([name]) => name);
 }
 
 /** All that a guest gets of an instance that is offered to it. */
 export const offeredKeysOf = (instance: object): string[] => [
-  ...new Set([...Object.keys(instance), ...classMembersOf(instance)]),
+  ...new Set([...Object.keys(instance), ...methodNamesOf(instance)]),
 ];

@@ -1,5 +1,5 @@
-import { copyBytes, isWide, writeText } from '../core/code-units.ts';
 import type { Builder } from './builder.ts';
+import { copyBytes, isWide, writeText } from './code-units.ts';
 import { type Head, KIND_LIST, type Kind } from './kinds.ts';
 import type { Layout } from './layouts.ts';
 import type { Primitive } from './objects.ts';

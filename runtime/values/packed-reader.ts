@@ -1,5 +1,5 @@
-import { readText } from '../core/code-units.ts';
 import type { Builder } from './builder.ts';
+import { readText } from './code-units.ts';
 import { KIND_LIST, type Kind, Kinds } from './kinds.ts';
 import { Layout } from './layouts.ts';
 import type { Primitive } from './objects.ts';

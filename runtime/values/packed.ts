@@ -9,14 +9,17 @@ import { PackedReader } from './packed-reader.ts';
 import { Meter, priceOfPrimitive } from './prices.ts';
 import { NO_REFERENCES, type References } from './references.ts';
 import { tooLarge } from './refusals.ts';
-
-export { unpackInSlices } from './slices.ts';
+import { buildInSlices, nextTurn } from './slices.ts';
 
 /** A primitive travels as it is, and so does a list of arguments that are all primitives. */
 export type Packed = Uint8Array | Primitive | Primitive[];
 
 /** Small enough that even keys that all have one hash take only a few milliseconds. */
 const QUICK_PRICE = 1 << 18;
+/** Many small values in a row would hold the loop as one large one does. */
+const PRICE_BETWEEN_TURNS = 1 << 22;
+
+let priceSinceTurn = 0;
 
 function refuseAbove(maxPrice: number, price: number): void {
   if (price > maxPrice) throw tooLarge('A value that would pass the memory limit');
@@ -42,8 +45,23 @@ export function packList(args: unknown[], references: References, maxPrice = Inf
   return args;
 }
 
-export const unpack = (packed: Packed, references: References): unknown =>
-  packed instanceof Uint8Array ? new PackedReader(packed, new HostBuilder(references)).readAll() : packed;
+export function unpack(packed: Packed, references: References): unknown {
+  if (!(packed instanceof Uint8Array)) return packed;
+  priceSinceTurn += priceOfPacked(packed);
+  return new PackedReader(packed, new HostBuilder(references)).readAll();
+}
+
+/** `check` is called after each pause, and throws to give up: no price could bound the time that a value takes. */
+export async function unpackInSlices(packed: Packed, references: References, check = () => {}): Promise<unknown> {
+  if (!(packed instanceof Uint8Array)) return packed;
+  if (priceSinceTurn > PRICE_BETWEEN_TURNS) {
+    await nextTurn();
+    priceSinceTurn = 0;
+    check();
+  }
+  priceSinceTurn += priceOfPacked(packed);
+  return buildInSlices(packed, references, check);
+}
 
 /** What it costs the host to hold, packed or unpacked. */
 export function priceOfPacked(packed: Packed): number {
@@ -55,7 +73,7 @@ export function priceOfPacked(packed: Packed): number {
 
 /** Whether `unpack` is sure to be brief. If not, and the thread has others to serve, use `unpackInSlices`. */
 export const isQuick = (packed: Packed): boolean =>
-  !(packed instanceof Uint8Array) || priceOfPacked(packed) <= QUICK_PRICE;
+  !(packed instanceof Uint8Array) || (priceOfPacked(packed) <= QUICK_PRICE && priceSinceTurn <= PRICE_BETWEEN_TURNS);
 
 const nothing = (): null => null;
 const NO_BUILDER: Builder<null> = {

@@ -1,10 +1,9 @@
 /** Unpacks a large value a little at a time, so that the host's loop goes on turning. */
 import { steadyTime } from '#platform/clock';
 import { soon } from '#platform/scheduler';
-import { readText } from '../core/code-units.ts';
+import { readText } from './code-units.ts';
 import { HostBuilder } from './host-builder.ts';
 import { toBuffer } from './objects.ts';
-import type { Packed } from './packed.ts';
 import { Header, LARGE_BYTES, REPEATED, TOKEN_SIZE, Token } from './packed-format.ts';
 import { PackedReader } from './packed-reader.ts';
 import type { References } from './references.ts';
@@ -49,16 +48,16 @@ function* prepareLarge(bytes: Uint8Array, builder: PreparedBuilder): Generator<v
   }
 }
 
-/** `check` is called before each slice but the first, and throws to give up: time has no price that could bound it. */
-export async function unpackInSlices(packed: Packed, references: References, check?: () => void): Promise<unknown> {
-  if (!(packed instanceof Uint8Array)) return packed;
+export const nextTurn = (): Promise<void> => new Promise(soon);
+
+export async function buildInSlices(packed: Uint8Array, references: References, check: () => void): Promise<unknown> {
   const builder = new PreparedBuilder(references);
   const reader = new PackedReader(packed, builder);
   const large = prepareLarge(packed, builder);
   for (let sliceEnd = steadyTime() + SLICE_MS; !(large.next().done && reader.advance(BYTES_BETWEEN_CLOCKS)); ) {
     if (steadyTime() < sliceEnd) continue;
-    await new Promise<void>(soon);
-    check?.();
+    await nextTurn();
+    check();
     sliceEnd = steadyTime() + SLICE_MS;
   }
   return reader.result;

@@ -92,6 +92,84 @@ inBothModes('values', ({ resultOf, failureOf, open }) => {
     expect(await resultOf(code, { globals: { db } })).toEqual([11, true, { id: 2 }, 3, 'add']);
   });
 
+  test('a class instance in globals or modules keeps the methods of its classes, and nothing of Object', async () => {
+    class Base {
+      #rows = [1];
+      count() {
+        return this.#rows.length;
+      }
+    }
+    class Db extends Base {
+      name = 'main';
+      get version() {
+        return 2;
+      }
+      async query() {
+        return this.name;
+      }
+    }
+    const options = { globals: { db: new Db(), tools: { base: new Base() } }, modules: { db: new Db() } };
+    const code = `import { query } from 'db';
+      export default [await db.query(), await query(), db.count(), tools.base.count(), db.version, Object.keys(db),
+        db.constructor === Object, db.query.constructor === Function]`;
+    const keys = ['name', 'query', 'count'];
+    expect(await resultOf(code, options)).toEqual(['main', 'main', 1, 1, undefined, keys, true, true]);
+    expect(await resultOf('count()', { globals: new Base() })).toBe(1);
+  });
+
+  test('any other instance is only its fields, so that a guest gains no method that it was not given', async () => {
+    class Row {
+      id = 1;
+      destroy() {}
+    }
+    class Service {
+      constructor(row) {
+        Object.assign(this, {
+          row,
+          helper: new (class Helper {
+            help() {}
+          })(),
+        });
+      }
+      find() {
+        return this.row;
+      }
+    }
+    const given = new Row();
+    const globals = { service: new Service(given), rows: [new Row()], given };
+    const code = '[service.row, service.helper, service.find(), rows[0], given].map(Object.keys)';
+    expect(await resultOf(code, { globals })).toEqual([['id'], [], ['id'], ['id'], ['id', 'destroy']]);
+  });
+
+  test("an instance that is given again replaces the snapshot's methods", async () => {
+    class Tenant {
+      #name;
+      constructor(name) {
+        this.#name = name;
+      }
+      who() {
+        return this.#name;
+      }
+    }
+    const template = await open({ globals: { tenant: new Tenant('template') } });
+    await template.eval('globalThis.held = tenant.who; 0');
+    const options = { snapshot: await template.snapshot(), globals: { tenant: new Tenant('next') } };
+    expect(await resultOf('[held(), tenant.who()]', options)).toEqual(['next', 'next']);
+  });
+
+  test.each([
+    ['Response', 'new Response("hi")'],
+    ['URL', '({ url: new URL("http://a.test/") })'],
+    ['Headers', '[new Headers({ a: "1" })]'],
+    ['Blob', 'new Blob(["x"])'],
+    ['ReadableStream', 'new ReadableStream()'],
+    ['Hidden', 'new (class Hidden { #content = 1; get content() { return this.#content; } })()'],
+  ])('a %s is refused both ways, since a copy would lose its content', async (name, code) => {
+    const refusal = { code: 'ERR_MINIRT_NOT_CLONEABLE', message: `#<${name}> could not be cloned.` };
+    expect(await failureOf(code)).toMatchObject(refusal);
+    expect(await failureOf('make()', { globals: { make: new Function(`return ${code}`) } })).toMatchObject(refusal);
+  });
+
   test('modules serve require, import and _linkedBinding', async () => {
     const code = `import { add } from 'tools'; import { createRequire } from 'module';
       export default [add(1, 2), createRequire(import.meta.url)('tools').add(3, 4), process._linkedBinding('tools').add(5, 6)]`;

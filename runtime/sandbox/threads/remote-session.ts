@@ -85,6 +85,11 @@ export class RemoteSession implements GuestEnd {
     return this.#isStopped;
   }
 
+  /** A guest's arguments can make a host function's result as large as it likes. Its own copy is often the smaller. */
+  get #maxResultPrice(): number {
+    return this.#limits.memoryMb * MB * 2;
+  }
+
   get #connection(): Connection | undefined {
     this.#held ??= this.#weak?.deref();
     return this.#held;
@@ -157,7 +162,7 @@ export class RemoteSession implements GuestEnd {
       return ['call', message[1], message[2], args];
     }
     if (message[0] !== 'settle' || !message[2]) return message;
-    const value = pack(message[3], references);
+    const value = pack(message[3], references, this.#maxResultPrice);
     // A guest that never lets its loop turn is not charged for these on its own thread.
     this.#untakenBytes += priceOfPacked(value);
     if (this.#untakenBytes > this.#limits.memoryMb * MB)
@@ -259,7 +264,7 @@ export class RemoteSession implements GuestEnd {
         if (result !== PENDING) connection.settle(promise, true, result);
       } else if (result === PENDING) this.#worker?.mailbox?.send(round, AnswerKind.promise, this.#lastCall);
       else {
-        const bytes = encode(result, connection.references);
+        const bytes = encode(result, connection.references, this.#maxResultPrice);
         this.#worker?.mailbox?.send(round, AnswerKind.value, this.#lastCall, bytes);
       }
     } catch (error) {
