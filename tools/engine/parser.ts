@@ -14,11 +14,18 @@ export const ParseState = {
 } as const;
 
 export const FunctionDef = {
+  context: 0,
+  parent: 4,
+  hasParameterExpressions: 60,
   hasEval: 68,
   maySuperCall: 84,
+  isInBody: 100,
   mode: 106,
+  variables: 112,
+  variableCount: 120,
   scope: 188,
   scopeCount: 200,
+  scopes: 204,
   code: 256,
   codeLength: 260,
   lastOpcode: 280,
@@ -26,6 +33,9 @@ export const FunctionDef = {
   innermostBlock: 304,
   module: 412,
 } as const;
+
+export const VariableDef = { size: 20, name: 0, scope: 4, next: 8, flags: 12, padding: 13 } as const;
+export const CAPTURED_FLAG = 4;
 
 /** What `break`, `continue` and `return` know of a statement around them. */
 export const BlockEnv = { outer: 0, label: 4, dropCount: 16, finallyLabel: 20, scope: 24, flags: 28 } as const;
@@ -71,7 +81,12 @@ export const Token = {
 } as const;
 
 /** Instructions that only the first passes have. They take the numbers of the short forms. */
-export const ParserOp = { enter_scope: Op.nop + 1, leave_scope: Op.nop + 2, scope_get_var: Op.nop + 5 } as const;
+export const ParserOp = {
+  enter_scope: Op.nop + 1,
+  leave_scope: Op.nop + 2,
+  scope_get_var: Op.nop + 5,
+  scope_get_ref: Op.nop + 9,
+} as const;
 
 /** A name in `Token`, or one character. */
 export const token = (name: string): string => `(i32.const ${Token[name as keyof typeof Token] ?? name.charCodeAt(0)})`;

@@ -39,6 +39,14 @@ show('a: b: { for (;;) continue a; }');
 show('a: if (1) b: for (;;) continue a;');
 show('a: b: for (;;) continue c;');
 
+show(
+  'class A { get\n a() { return 1 } static set\n b(x) {} } return [new A().a, Object.keys(new A()), Object.keys(A)]',
+);
+show(
+  'class A { get; set; async; static async; get\n *a() {} async\n b() {} } return [Object.keys(new A()), Object.keys(A)]',
+);
+show('const o = { f() { return this }, g: null }; with (o) return [f?.() === o, g?.().a]');
+
 // Each has a slash that the search for a closing bracket must read rightly.
 for (const body of [
   'if (1) /[(]/.test("")',

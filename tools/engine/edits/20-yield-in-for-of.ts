@@ -29,7 +29,7 @@ export function apply(module: WatModule): void {
   module.patch(
     STATEMENT,
     '(if * (then (call $js_parse_error %s (i32.const "for await is only valid in asynchronous functions") *) *))',
-    `& (i32.store ${bits} %c_frame (i32.const ${Lookahead.of | AWAITED}))`,
+    `& (i32.store ${bits} %c_frame (i32.const ${Lookahead.of | Lookahead.assignment | AWAITED}))`,
   );
   module.patch(
     STATEMENT,
