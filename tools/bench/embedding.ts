@@ -1,10 +1,12 @@
 /** What it costs to start a sandbox and to cross its boundary. */
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { interleave, type Row, timeOf } from './measure.ts';
+import { runChild } from './child.ts';
+import { interleave, quantile, type Row, timeOf } from './measure.ts';
 import { RUNTIMES, type Runtime, type RuntimeName } from './runtimes.ts';
 
 const ROUNDS = 15;
+const PACED_ROUNDS = 5;
 const SAMPLE_MS = 100;
 
 const lodashSource = readFileSync(createRequire(import.meta.url).resolve('lodash'), 'utf8');
@@ -24,6 +26,13 @@ async function race(
   return { ...heading, figures: await interleave(contenders, ROUNDS, 5) };
 }
 
+/** Each sample is the median of a new process's first 200 starts, 5 ms apart. */
+async function paced(heading: Omit<Row, 'figures'>, kind: 'fresh' | 'snapshot', names: RuntimeName[]): Promise<Row> {
+  const sample = (name: string) => () => quantile(runChild<number[]>('paced-child.ts', name, kind), 0.5);
+  const contenders = names.map((name) => ({ name, sample: sample(name) }));
+  return { ...heading, figures: await interleave(contenders, PACED_ROUNDS, 0) };
+}
+
 export async function* embedding(): AsyncGenerator<Row> {
   yield race(
     { title: 'Fresh sandbox: start, evaluate, dispose', unit: 'ms', target: { rival: 'isolated-vm', ratio: 3 } },
@@ -39,6 +48,16 @@ export async function* embedding(): AsyncGenerator<Row> {
       const fresh = await snapshot(LOAD_LODASH);
       return () => timeOf(() => fresh('_.sum([1, 2])'), 3, SAMPLE_MS);
     },
+  );
+  yield paced(
+    { title: 'Fresh sandbox, 5 ms apart, first 200', unit: 'ms', target: { rival: 'isolated-vm', ratio: 4 } },
+    'fresh',
+    ['minirt', 'minirt inline', 'isolated-vm', 'quickjs-wasi'],
+  );
+  yield paced(
+    { title: 'From a snapshot, 5 ms apart, first 200', unit: 'ms', target: { rival: 'quickjs-wasi', ratio: 5 } },
+    'snapshot',
+    ['minirt', 'minirt inline', 'quickjs-wasi', 'isolated-vm'],
   );
   yield race(
     { title: 'Synchronous host call with a number', unit: 'µs', target: { rival: 'quickjs-wasi', ratio: 2 } },

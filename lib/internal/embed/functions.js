@@ -2,6 +2,7 @@
 // `runtime/core/function-table.ts`, which explains the counting.
 
 const { watch } = require('internal/embed/dropped');
+const { looseRef } = require('internal/loose_ref');
 
 const host = internalBinding('host');
 
@@ -52,7 +53,7 @@ function fromReference(id, name) {
     return existing;
   }
   const stub = Object.defineProperty(host.call.bind(undefined, id), 'name', { value: name });
-  const entry = { id, stub: new WeakRef(stub), count: 1 };
+  const entry = { id, stub: looseRef(stub), count: 1 };
   stubIds.set(stub, id);
   imported.set(id, entry);
   watch(entry.stub, releasing(entry));

@@ -5,6 +5,7 @@ const { watch } = require('internal/embed/dropped');
 const context = /** @type {{ current: Record<symbol, { call: number }> | undefined }} */ (
   require('internal/loop/context')
 );
+const { looseRef } = require('internal/loose_ref');
 
 const host = internalBinding('host');
 
@@ -20,7 +21,7 @@ function frameFor(call) {
   if (!followsPromises) followPromises();
   followsPromises = true;
   const owner = { call };
-  watch(new WeakRef(owner), forgetting(call));
+  watch(looseRef(owner), forgetting(call));
   return { [OWNER]: owner };
 }
 

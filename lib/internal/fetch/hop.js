@@ -53,7 +53,7 @@ class Hop {
       isInsecure: location.protocol === 'https:' && process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0',
     });
     this.#signal = followed;
-    this.#close = closerFor(this.#id, followed, new WeakRef(this));
+    this.#close = closerFor(this.#id, followed, require('internal/loose_ref').looseRef(this));
     if (isStreamed) this.#upload((content === undefined ? body : new Body({ content })).open(true));
   }
 

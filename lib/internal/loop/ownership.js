@@ -1,6 +1,7 @@
 // Programs need not finish with a hash, a cipher or a FileHandle, so the host's half is freed when the guest's is dropped.
 
 const { close } = require('internal/loop/resources');
+const { looseRef } = require('internal/loose_ref');
 
 const loop = internalBinding('loop');
 
@@ -38,7 +39,7 @@ function watch() {
  * @param {(id: number) => void} [end] closes it, and must not refer to `owner`
  */
 function own(owner, id, end = close) {
-  owned.set(id, { owner: new WeakRef(owner), end });
+  owned.set(id, { owner: looseRef(owner), end });
   watch();
   if (loop.collectIfCrowded()) {
     closeDropped();

@@ -3,7 +3,7 @@
  * which it was given or asked for, so that `if (ref.deref()) ref.deref().x` is safe.
  *
  * In C: the constructor and `deref` add the target to a list, which is dropped when the jobs have run. A `WeakRef` notes
- * in its padding the turn in which it last did so.
+ * in its padding the turn in which it last did so. One that `lib/internal/loose_ref.js` makes never does.
  */
 import { INDEX_ATOM_FLAG, JSObject, Property } from '../../../runtime/engine/layout.ts';
 import { isObject, UNDEFINED } from '../snippets.ts';
@@ -11,6 +11,8 @@ import { failed, payloadOf, retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const [KEPT_IN_TURN, TARGET] = [12, 16];
+/** As a second argument, and then in place of the turn. */
+const LOOSE = 0x7f105e00;
 
 export const test = ['test/engine/weak.test.js', 'a WeakRef keeps its target to the end of the turn'];
 
@@ -21,6 +23,7 @@ export function apply(module: WatModule): void {
   module.add(`
     (func $keepTarget (param $ctx i32) (param $ref i32) (local $target i64) (local $new i64)
       (if (i32.eq (i32.load offset=${KEPT_IN_TURN} %ref) (i32.load ${turn})) (then (return)))
+      (if (i32.eq (i32.load offset=${KEPT_IN_TURN} %ref) (i32.const ${LOOSE})) (then (return)))
       (i32.store offset=${KEPT_IN_TURN} %ref (i32.load ${turn}))
       (if (i32.eqz ${isObject(`(i64.load ${list})`)}) (then
         (if ${failed('(local.tee $new (call $JS_NewArray %ctx))')} (then (return)))
@@ -32,7 +35,10 @@ export function apply(module: WatModule): void {
         (i32.or (i32.load offset=${JSObject.elementCount} (i32.load ${list})) (i32.const ${INDEX_ATOM_FLAG}))
         ${retained('target')} (i32.const ${Property.all}))))`);
   const keep = (ref: string) => `(call $keepTarget %ctx ${payloadOf(ref)})`;
-  module.surround('js_weakref_constructor', '', `(if ${isObject('%result')} (then ${keep('%result')}))`);
+  const markIfLoose = `(if (i32.eq %argc (i32.const 2)) (then
+    (if (i64.eq (i64.load offset=8 %argv) (i64.const ${LOOSE}))
+      (then (i32.store offset=${KEPT_IN_TURN} ${payloadOf('%result')} (i32.const ${LOOSE}))))))`;
+  module.surround('js_weakref_constructor', '', `(if ${isObject('%result')} (then ${markIfLoose} ${keep('%result')}))`);
   module.surround(
     'js_weakref_deref',
     '',
