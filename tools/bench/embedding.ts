@@ -11,7 +11,7 @@ const SAMPLE_MS = 100;
 
 const lodashSource = readFileSync(createRequire(import.meta.url).resolve('lodash'), 'utf8');
 /** Defines the global `_`. `module` is hidden, or lodash would export itself to minirt's instead. */
-const LOAD_LODASH = `(function (exports, module) {${lodashSource}\n}).call(globalThis);0`;
+export const LOAD_LODASH = `(function (exports, module) {${lodashSource}\n}).call(globalThis);0`;
 
 const increment = (n: number): number => n + 1;
 
