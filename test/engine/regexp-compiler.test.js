@@ -50,6 +50,14 @@ test('a pattern is compiled once it is hot, and not before', () => {
   expect([off.call(use, 20_000, 'abbc'), off.compiled()]).toEqual([20_000, 0]);
 });
 
+test.each(['/^a+$/', '/b|c/'])('one long match of %s starts again compiled', (pattern) => {
+  const { call, compiled } = openCounting();
+  expect([call(`() => 'a'.repeat(1e6).replace(${pattern}, '').length > 0`), compiled()]).toEqual([
+    pattern === '/b|c/',
+    1,
+  ]);
+});
+
 test('a deep stack of choices grows, and is given back', () => {
   const { call, compiled } = openCounting({ 'jit-stress': 'eager' });
   const [groups, kept] = call((binding) => {

@@ -36,6 +36,11 @@ test('the v flag', () => {
   );
 });
 
+test('source can stand in a literal', () => {
+  const patterns = ['', 'a', '/', '\\/', '\\\\/', '[/]/', '[]/', '\\[/', 'a\nb\r', '\\\n', '€\u2028\\\u2029/', '[\n]'];
+  expectSame((sources) => sources.map((source) => new RegExp(source).source), patterns);
+});
+
 test('RegExp.escape', () => {
   const escaped = inGuest(() => ['😀a.', 'a\ud83d', '\ude00😀\ude00', '\ud83d😀'].map((text) => RegExp.escape(text)));
   expect(escaped).toEqual(['😀a\\.', '\\x61\\ud83d', '\\ude00😀\\ude00', '\\ud83d😀']);
@@ -77,7 +82,7 @@ test('a name that several groups share refers to the one that matched', () => {
   expect(results).toEqual([true, true, false, false]);
 });
 
-test.each([/^#+ /, /^a|^b/, /(^a|(?:^b))c/g, /y$/, /\.(js|tsx?)$/, /x[a-w]$/iu])(
+test.each([/^#+ /, /^a|^b/, /(^a|(?:^b))c/g, /y$/, /\.(js|tsx?)$/, /x[a-w]$/iu, /a$|(b$)/, /\d{2,4}$/, /(?!a)\b^b/])(
   'the work of %s does not grow with the text',
   (regexp) => {
     const work = (source, flags) => {
@@ -91,13 +96,37 @@ test.each([/^#+ /, /^a|^b/, /(^a|(?:^b))c/g, /y$/, /\.(js|tsx?)$/, /x[a-w]$/iu])
 test('anchors that do not bind every branch leave the search alone', () => {
   expectSame(() => {
     const text = `${'x'.repeat(300)}a\n${'x'.repeat(300)}😀b`;
-    const patterns = [/^q|a/, /(^q)?a/, /a|b$/, /a$/m, /^xx/gm, /x+😀b$/, /x(?:$|a)/, /x.b$/u, /(?<=x.)b$/u, /x?$/];
+    const patterns = [
+      /^q|a/,
+      /(^q)?a/,
+      /a|b$/,
+      /a$/m,
+      /^xx/gm,
+      /x+😀b$/,
+      /x(?:$|a)/,
+      /x.b$/u,
+      /(?<=x.)b$/u,
+      /x?$/,
+      /x{9,12}😀b$/,
+      /(?:x{2}){9}😀b$/,
+      /(?:b$|a){1,2}/,
+      /(?:x|xx){3}..b$/,
+      /x{200}..b$/,
+    ];
     return patterns.map((pattern) => text.replace(pattern, '[$&]'));
   });
 });
 
 test.each([
   ['alternatives', (size) => new RegExp(Array.from({ length: size }, (_, index) => `word${index}`).join('|'))],
+  [
+    'members of a class',
+    (size) => new RegExp(`[${Array.from({ length: size / 5 }, (_, n) => String.fromCharCode(256 + 2 * n)).join('')}]`),
+  ],
+  [
+    'reads of the last match',
+    (size) => /^(a*)(b)/.test(`${'a'.repeat(size)}b`) && Array.from({ length: size }, () => RegExp.$2),
+  ],
   ['pieces to split', (size) => 'ab, '.repeat(size).split(/,\s*/)],
   ['replacements', (size) => 'ab, '.repeat(size).replace(/(?<first>a)b/g, '$<first>')],
 ])('ten times the %s is about ten times the work', (_, work) => {

@@ -2,11 +2,18 @@
 import { Tag, Text } from '../../runtime/engine/layout.ts';
 import { FLAG_BITS, Header, OP_NAMES, type OpName } from '../../runtime/engine/regexp/format.ts';
 import { SP } from './snippets.ts';
+import { withTag } from './values.ts';
 
 /** `REParseState`, which starts with the buffer of bytecode. */
 export const Parser = { code: 0, size: 4, failed: 12, next: 24, unicodeSets: 44, nameScope: 60, groups: 64, ctx: 76 };
 /** In a context. */
 export const Realm = { regexpShape: 48, resultShape: 52, classPrototypes: 56, regexpConstructor: 88 };
+
+/**
+ * From the start of the bytecode, which is a string that never becomes an atom. So its `hash` and `hash_next` are free,
+ * start as zero, and are not written out with it.
+ */
+export const Spare = { heat: -8, reach: -6, matchers: -4 };
 
 /** `lre_exec`'s. It fills `slots` with addresses in the text, and gives 1 for a match, 0 for none, or -1 if memory ran out. */
 export const EXEC_SIGNATURE = `(param $slots i32) (param $code i32) (param $text i32) (param $index i32)
@@ -29,10 +36,7 @@ export const slotBytes = (code: string): string => `(i32.add (i32.shl ${groupCou
   (i32.shl (i32.load8_u offset=${Header.registers} ${code}) (i32.const 2)))`;
 
 export const tagOf = (value: string): string => `(i32.wrap_i64 (i64.shr_u ${value} (i64.const 32)))`;
-export const hasTag = (value: string, tag: number): string => `(i32.eq ${tagOf(value)} ${int(tag)})`;
-export const toValue = (tag: number, payload: string): string =>
-  `(i64.or (i64.const ${BigInt(tag) << 32n}) (i64.extend_i32_u ${payload}))`;
-export const stringValue = (string: string): string => toValue(Tag.string, string);
+export const stringValue = (string: string): string => withTag(string, Tag.string);
 export const retain = (pointer: string): string => `(i32.store ${pointer} ${plus(`(i32.load ${pointer})`, 1)})`;
 
 export const lengthOf = (string: string): string =>

@@ -1,7 +1,19 @@
 /** The code with which a matcher moves through its text and tests characters. */
 import type { ModuleBuilder } from '../wasm/builder.ts';
 import type { Code, Local } from '../wasm/code.ts';
-import { BEYOND, type CharacterSet, contains, END, type Points, pointsOf, type Summary } from './characters.ts';
+import {
+  BEYOND,
+  type CharacterSet,
+  contains,
+  END,
+  FOLDED_WORD,
+  LINE_ENDS,
+  type Points,
+  pointsOf,
+  type Summary,
+  WORD,
+} from './characters.ts';
+import type { OpName } from './format.ts';
 
 const MAX_INLINE_POINTS = 4;
 
@@ -129,10 +141,19 @@ export class Cursor {
   }
 
   /** Leaves whether the code unit before this place is among `points`. */
-  follows(points: Points): Code {
+  #follows(points: Points): Code {
     this.#code.get(this.position).i32(this.width).i32_sub();
     this.#loadUnit().i32(END).get(this.position).get(this.start).i32_gt_u().select().set(this.#scratch);
     return this.#among(this.#scratch, points);
+  }
+
+  /** Leaves whether this place is the start or end of the text or a line, or a boundary of a word, as `op` asks. */
+  passes(op: OpName): Code {
+    if (op.startsWith('line_end')) return this.isIn({ points: [END, 0, ...(op === 'line_end_m' ? LINE_ENDS : [])] });
+    if (op.startsWith('line_start')) return this.#follows([END, 0, ...(op === 'line_start_m' ? LINE_ENDS : [])]);
+    const points = op.endsWith('_i') ? FOLDED_WORD : WORD;
+    this.#follows(points);
+    return this.isIn({ points })[op.startsWith('not') ? 'i32_eq' : 'i32_ne']();
   }
 
   /** Folds the case of the character on the stack. */

@@ -6,12 +6,12 @@
  * two words: a case of that table and a position, or the complement of a slot's offset and the value to restore.
  */
 import { Code, type Label, type Local } from '../wasm/code.ts';
-import { ANYTHING, type CharacterSet, END, FOLDED_WORD, LINE_ENDS, type Summary, WORD } from './characters.ts';
+import { ANYTHING, type CharacterSet, END, type Summary } from './characters.ts';
 import { Cursor, type Shared } from './cursor.ts';
 import { type Instruction, NotCompilable, type Pattern } from './decode.ts';
 import { Outcome } from './format.ts';
 import { type Place, type Plan, type Step, UNBOUNDED } from './plan.ts';
-import { scanAhead } from './scan.ts';
+import { firstSteps, scanAhead } from './scan.ts';
 
 /** The slots; the start of the text, the first place to try and the end; and the two ends of the stack. */
 export const PARAMETERS = ['i32', 'i32', 'i32', 'i32', 'i32', 'i32'] as const;
@@ -151,22 +151,25 @@ export class Matcher {
       cursor.advance();
     } else giveUp();
     this.#reach(FIRST_ATTEMPT);
-    if (searches && plan.start !== ANYTHING) {
-      scanAhead(code, cursor, plan);
+    if (searches) {
+      const assertions = firstSteps(plan)
+        .filter((step) => step.kind === 'assert')
+        .slice(0, 2);
+      if (plan.start !== ANYTHING) scanAhead(code, cursor, plan);
       cursor.read();
-      code.loop((again) =>
-        cursor
-          .mayStart(plan.start)
-          .i32_eqz()
-          .if(() => {
-            code.get(cursor.character).i32(END).i32_eq();
-            code.if(() => {
-              this.#burnDistance(this.#attempt, POSITION);
-              giveUp();
-            });
-            cursor.advance();
-            code.br(again);
-          }),
+      code.block((found) =>
+        code.loop((again) => {
+          cursor.mayStart(plan.start);
+          for (const { op } of assertions) cursor.passes(op).i32_and();
+          code.br_if(found);
+          code.get(cursor.character).i32(END).i32_eq();
+          code.if(() => {
+            this.#burnDistance(this.#attempt, POSITION);
+            giveUp();
+          });
+          cursor.advance();
+          code.br(again);
+        }),
       );
       this.#burnDistance(this.#attempt, POSITION);
     } else cursor.read();
@@ -322,19 +325,7 @@ export class Matcher {
     else if (op === 'negative_lookahead_match') code.br(this.#fail);
     else if (op === 'check_advance') this.#load(slot).get(POSITION).i32_eq().br_if(this.#fail);
     else if (op.startsWith('back_reference')) this.#backReference(instruction);
-    else if (op.startsWith('line_start')) {
-      code.get(POSITION).get(START).i32_eq();
-      if (op === 'line_start_m') cursor.follows(LINE_ENDS).i32_or();
-      this.#failUnless();
-    } else if (op.startsWith('line_end')) {
-      cursor.isIn({ points: [END, 0, ...(op === 'line_end_m' ? LINE_ENDS : [])] });
-      this.#failUnless();
-    } else if (op.includes('word_boundary')) {
-      const points = op.endsWith('_i') ? FOLDED_WORD : WORD;
-      cursor.follows(points);
-      cursor.isIn({ points })[op.startsWith('not') ? 'i32_ne' : 'i32_eq']();
-      code.br_if(this.#fail);
-    } else if (op === 'prev') {
+    else if (op === 'prev') {
       code.get(POSITION).get(START).i32_le_u().br_if(this.#fail);
       cursor.previousPlace(START);
       code.set(POSITION);
@@ -386,6 +377,8 @@ export class Matcher {
           .get(this.#look(step.depth) + 1)
           .set(POSITION);
         return cursor.read();
+      case 'assert':
+        return cursor.passes(step.op).i32_eqz().br_if(this.#fail);
       case 'plain':
         return this.#plain(step.instruction);
     }

@@ -4,6 +4,7 @@
  */
 import { ANYTHING, type CharacterSet, type Summary, summaryOf } from './characters.ts';
 import { type Instruction, NotCompilable, type Pattern } from './decode.ts';
+import type { OpName } from './format.ts';
 import { startsOf } from './starts.ts';
 
 /** An instruction's index, or a number above those for the place where a loop gives a character back. */
@@ -30,6 +31,8 @@ export type Step =
   /** Counts down. It goes `again` while above `optional`, is `done` at zero, and otherwise goes on. */
   | { kind: 'count'; slot: number; optional: number; mustAdvance: boolean; again: Place; done: Place }
   | { kind: 'look' | 'endLook'; depth: number }
+  /** A test of the place, which consumes nothing. */
+  | { kind: 'assert'; op: OpName }
   | { kind: 'plain'; instruction: Instruction };
 
 export interface Plan {
@@ -188,6 +191,7 @@ export function plan({ instructions }: Pattern): Plan {
     else if (op === 'save_reset') store(instruction, 0);
     else if (op.startsWith('save') || op === 'set_char_pos') store(instruction);
     else if (op.endsWith('lookahead')) look(instruction);
+    else if (/^line_|boundary/.test(op)) add({ kind: 'assert', op });
     else if (op.startsWith('loop')) {
       add({ kind: 'keep', slot });
       const mustAdvance = op.includes('check_adv');

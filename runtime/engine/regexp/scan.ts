@@ -2,25 +2,27 @@
 import type { Code } from '../wasm/code.ts';
 import { pointsOf } from './characters.ts';
 import type { Cursor } from './cursor.ts';
-import type { Plan } from './plan.ts';
+import type { Plan, Step } from './plan.ts';
 
 const VECTOR_BYTES = 16;
 const MAX_RANGES = 6;
 
-function literalPrefix({ steps, jumpedTo, resumedAt }: Plan): number[] {
-  for (const step of steps) {
-    if (step.kind === 'literal') return step.units;
-    const isPassed = step.kind === 'place' ? !jumpedTo.has(step.place) && !resumedAt.has(step.place) : false;
-    if (!isPassed && step.kind !== 'store' && step.kind !== 'keep') break;
-  }
-  return [];
+/** The steps that every attempt starts with, other than those that only store. */
+export function firstSteps({ steps, jumpedTo, resumedAt }: Plan): Step[] {
+  const end = steps.findIndex((step) =>
+    step.kind === 'place'
+      ? jumpedTo.has(step.place) || resumedAt.has(step.place)
+      : !/store|keep|assert/.test(step.kind),
+  );
+  return steps.slice(0, end + 1).filter(({ kind }) => !/place|store|keep/.test(kind));
 }
 
 /** Moves the position to the first candidate, or to near the end. It leaves the character unread. */
 export function scanAhead(code: Code, { width, position, end }: Cursor, plan: Plan): void {
   const lanes = width === 1 ? 'i8x16' : 'i16x8';
   const limit = 1 << (8 * width);
-  const prefix = literalPrefix(plan);
+  const first = firstSteps(plan).at(-1);
+  const prefix = first?.kind === 'literal' ? first.units : [];
   const points = pointsOf(plan.start).map((point) => Math.max(0, Math.min(point, limit)));
   if (prefix.length === 0 && points.length > 2 * MAX_RANGES) return;
   const reach = Math.max(0, prefix.length - 1) * width;

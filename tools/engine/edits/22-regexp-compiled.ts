@@ -3,30 +3,31 @@
  * `runtime/engine/regexp/` has the compiler.
  *
  * In C: `lre_exec` adds up the fuel that each pattern burns, asks the host for a matcher when that passes
- * `patternHeat`, and from then on calls the matcher. The bytecode is a string that never becomes an atom, so its `hash`
- * holds the sum and its `hash_next` the two pointers. Neither is written out with it.
+ * `patternHeat`, and from then on calls the matcher. One long match is given up, and starts again compiled.
  */
 import { Text } from '../../../runtime/engine/layout.ts';
-import { Flag, Header, Outcome } from '../../../runtime/engine/regexp/format.ts';
+import { Flag, Outcome } from '../../../runtime/engine/regexp/format.ts';
 import {
   EXEC_ARGUMENTS,
   EXEC_SIGNATURE,
   groupCount,
   hasFlags,
   int,
-  opcode,
   plus,
+  Spare,
   withRoom,
 } from '../regexp-snippets.ts';
+import { release } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
-/** From the start of the bytecode. */
-const [HEAT, MATCHERS] = [-8, -4];
 /** No linked function has this place. */
 const REFUSED = 1;
 const FUEL_PER_CALL = 8;
-/** A search is expected to burn this much for each character, so a long text need not be interpreted first. */
-const FUEL_PER_CHARACTER = 2;
+/** Heat is kept in 16 bits, as fuel shifted by this. */
+const HEAT_SHIFT = 3;
+/** A match is long after so many of the interpreter's polls, each of 10,000 jumps, or with so many words on its stack. */
+const [LONG_POLLS, LONG_STACK] = [3, 30_000];
+const GAVE_UP = -1;
 /** Fuel that has risen during a match was refilled, so there is no telling how much was burnt. */
 const FUEL_IF_REFILLED = 20_000;
 const FIRST_STACK_BYTES = 4096;
@@ -35,8 +36,8 @@ const LARGE_STACK_BYTES = 1 << 20;
 export const test = ['test/engine/regexp-compiler.test.js', 'a pattern is compiled once it is hot, and not before'];
 
 export function apply(module: WatModule): void {
-  const heat = plus('%code', HEAT);
-  const matcher = `(i32.add ${plus('%code', MATCHERS)} (i32.shl %wide (i32.const 1)))`;
+  const heat = plus('%code', Spare.heat);
+  const matcher = `(i32.add ${plus('%code', Spare.matchers)} (i32.shl %wide (i32.const 1)))`;
   const addressOf = (index: string) => `(i32.add %text (i32.shl ${index} %wide))`;
   const run = (stack: string, size: string) => `(call_indirect (param i32 i32 i32 i32 i32 i32) (result i32)
     %slots %text %from ${addressOf('%length')} ${stack} (i32.add ${stack} ${size}) %matcher)`;
@@ -64,29 +65,42 @@ export function apply(module: WatModule): void {
         (local.set $from (i32.load %slots))
         ${clearGroups}
         (local.set $outcome ${run('%stack', '%size')})
-        (call $freeBlock %ctx %stack)
+        ${release('%stack')}
         (br $larger))
       (unreachable))`);
 
-  const interpret = `(call $lre_exec.original ${EXEC_ARGUMENTS})`;
-  const searches = `(i32.eq (i32.load8_u offset=${Header.size} %code) ${opcode('split_goto_first')})`;
-  const expected = `(select (i32.mul (i32.sub %length %index) ${int(FUEL_PER_CHARACTER)}) (i32.const 0) ${searches})`;
+  module.add('(global $pollsLeft (mut i32) (i32.const 0))');
+  module.patch(
+    'lre_poll_timeout',
+    '(i32.store offset=20 %? (i32.const 10000))',
+    `& (if (i32.eq (global.get $pollsLeft) (i32.const 1))
+      (then (global.set $pollsLeft ${int(GAVE_UP)}) (return (i32.const -1))))
+    (if (global.get $pollsLeft) (then (global.set $pollsLeft ${plus('(global.get $pollsLeft)', -1)})))`,
+  );
+  module.prepend(
+    'stack_realloc',
+    `(if (i32.and (i32.gt_u %n ${int(LONG_STACK)}) (i32.ne (global.get $pollsLeft) (i32.const 0)))
+      (then (global.set $pollsLeft ${int(GAVE_UP)}) (return (i32.const -1))))`,
+  );
+
+  const interpret = (polls: number) =>
+    `(block (result i32) (global.set $pollsLeft ${int(polls)}) (call $lre_exec.original ${EXEC_ARGUMENTS}))`;
   module.replace(
     'lre_exec',
     `${EXEC_SIGNATURE} (local $matcher i32) (local $burnt i32) (local $outcome i32)
-    (if (i32.eqz (global.get $patternHeat)) (then (return ${interpret})))
+    (if (i32.eqz (global.get $patternHeat)) (then (return ${interpret(0)})))
     (if (i32.eqz (local.tee $matcher (i32.load16_u ${matcher}))) (then
-      (if (i32.lt_u (i32.add (i32.add (i32.load ${heat}) ${expected}) (i32.const 1)) (global.get $patternHeat)) (then
+      (if (i32.lt_u (i32.load16_u ${heat}) (i32.shr_u (global.get $patternHeat) ${int(HEAT_SHIFT)})) (then
         (local.set $burnt (global.get $fuel))
-        (local.set $outcome ${interpret})
+        (local.set $outcome ${interpret(LONG_POLLS)})
         (local.set $burnt (i32.sub %burnt (global.get $fuel)))
         (local.set $burnt (select %burnt ${int(FUEL_IF_REFILLED)} (i32.ge_s %burnt (i32.const 0))))
-        (i32.store ${heat} (i32.add (i32.load ${heat}) ${plus('%burnt', FUEL_PER_CALL)}))
-        (return %outcome)))
+        (i32.store16 ${heat} (i32.add (i32.load16_u ${heat}) (i32.shr_u ${plus('%burnt', FUEL_PER_CALL)} ${int(HEAT_SHIFT)})))
+        (if (i32.ne (global.get $pollsLeft) ${int(GAVE_UP)}) (then (return %outcome)))))
       (local.set $matcher (call $host.compilePattern %code %wide))
       (i32.store16 ${matcher} (local.tee $matcher (select %matcher ${int(REFUSED)} %matcher)))
       (call $refuel)))
-    (if (i32.eq %matcher ${int(REFUSED)}) (then (return ${interpret})))
+    (if (i32.eq %matcher ${int(REFUSED)}) (then (return ${interpret(0)})))
     (call $runMatcher %matcher ${EXEC_ARGUMENTS})`,
   );
 }

@@ -12,16 +12,19 @@ import {
   EXEC_ARGUMENTS,
   EXEC_SIGNATURE,
   hasFlags,
-  hasTag,
   int,
   isAmong,
   opcode,
   plus,
+  Spare,
 } from '../regexp-snippets.ts';
+import { hasTag } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const MAX_NESTING = 16;
-const LONG_TEXT = 256;
+/** In code units. A pattern keeps its reach in a byte, plus one, and this means that it has none. */
+const NO_REACH = 254;
+const MAX_STEPS = 2000;
 const BODY = Header.size + SEARCH_LOOP_SIZE;
 
 export const test = ['test/engine/regexp.test.js', 'the work of %s does not grow with the text'];
@@ -33,34 +36,53 @@ export function apply(module: WatModule): void {
   const skipTable = (bytes: number) =>
     `(local.set $pc (i32.add %pc (i32.mul (i32.and %operand (i32.const 0xffff)) ${int(bytes)})))`;
   const isSave = isAmong('%op', 'save_start', 'save_reset');
+  const isBoundary = isAmong('%op', 'word_boundary', 'not_word_boundary_i');
+  const isLookaround = isAmong('%op', 'lookahead', 'negative_lookahead');
+  const jump = '(local.set $pc (i32.add %pc %operand))';
+  const consumes = `(i32.or ${isAmong('%op', 'char', 'not_space')} ${isAmong('%op', 'range', 'range32_i')})`;
   module.add(`
     (func $startsAnchored (param $pc i32) (param $depth i32) (result i32) (local $op i32) (local $operand i32)
       (loop $next
         ${readInstruction}
-        (br_if $next ${isSave})
+        (br_if $next (i32.or ${isSave} ${isBoundary}))
+        (if ${isLookaround} (then ${jump} (br $next)))
         (if (i32.and (i32.eq %op ${opcode('split_next_first')})
             (i32.and (i32.gt_s %operand (i32.const 0)) (i32.lt_u %depth ${int(MAX_NESTING)}))) (then
           (if (call $startsAnchored %pc ${plus('%depth', 1)}) (then
-            (local.set $pc (i32.add %pc %operand))
+            ${jump}
             (br $next))))))
       (i32.eq %op ${opcode('line_start')}))
 
-    ;; The most code units that a match can have before a $ that it must pass, or else the largest number.
-    (func $reachOfEnd (param $pc i32) (result i32) (local $op i32) (local $operand i32) (local $joins i32) (local $units i32)
-      (loop $next
+    ;; The most code units that a match can pass before it must meet a $. It follows both ways of each split.
+    (global $stepsLeft (mut i32) (i32.const 0))
+    (func $reachOfEnd (param $pc i32) (param $units i32) (param $depth i32) (result i32)
+      (local $op i32) (local $operand i32) (local $most i32) (local $times i32)
+      (local.set $times (i32.const 1))
+      (block $none (loop $next
+        (global.set $stepsLeft ${plus('(global.get $stepsLeft)', -1)})
+        (br_if $none (i32.or (i32.lt_s (global.get $stepsLeft) (i32.const 0)) (i32.ge_u %units ${int(NO_REACH)})))
         ${readInstruction}
-        (if (i32.and (i32.eq %op ${opcode('line_end')}) (i32.lt_u %joins %pc)) (then (return %units)))
+        (if (i32.eq %op ${opcode('line_end')}) (then (return (select %units %most (i32.gt_u %units %most)))))
         (if ${isAmong('%op', 'range', 'range_i')} (then ${skipTable(4)}))
         (if ${isAmong('%op', 'range32', 'range32_i')} (then ${skipTable(8)}))
-        (if (i32.or ${isAmong('%op', 'char', 'not_space')} ${isAmong('%op', 'range', 'range32_i')})
-          (then (local.set $units ${plus('%units', 2)}) (br $next)))
-        (if (i32.and ${isAmong('%op', 'goto', 'split_next_first')} (i32.ge_s %operand (i32.const 0))) (then
-          (local.set $operand (i32.add %pc %operand))
-          (local.set $joins (select %operand %joins (i32.gt_u %operand %joins)))
-          (br $next)))
-        (br_if $next (i32.or ${isSave} (i32.or ${isAmong('%op', 'set_char_pos', 'check_advance')}
-          (i32.or ${isAmong('%op', 'line_start', 'line_end_m')} ${isAmong('%op', 'word_boundary', 'not_word_boundary_i')})))))
-      (i32.const -1))`);
+        (if ${consumes} (then (local.set $units (i32.add %units (i32.shl %times (i32.const 1)))) (br $next)))
+        (br_if $next (i32.or (i32.or ${isSave} ${isBoundary}) (i32.or ${isAmong('%op', 'set_char_pos', 'check_advance')}
+          ${isAmong('%op', 'line_start', 'line_end_m')})))
+        (if ${isLookaround} (then ${jump} (br $next)))
+        (if ${isAmong('%op', 'loop', 'loop_check_adv_split_next_first')} (then (local.set $times (i32.const 1)) (br $next)))
+        ;; Any other choice inside a counted loop is too much to follow.
+        (br_if $none (i32.ne %times (i32.const 1)))
+        (if (i32.eq %op ${opcode('set_i32')}) (then
+          (local.set $times (i32.load align=1 ${plus('%pc', -4)}))
+          (br_if $next (i32.lt_u %times ${int(NO_REACH)}))))
+        (br_if $none (i32.or (i32.eqz ${isAmong('%op', 'goto', 'split_next_first')}) (i32.lt_s %operand (i32.const 0))))
+        (if (i32.ne %op ${opcode('goto')}) (then
+          (br_if $none (i32.ge_u %depth ${int(MAX_NESTING)}))
+          (local.set $op (call $reachOfEnd %pc %units ${plus('%depth', 1)}))
+          (local.set $most (select %op %most (i32.gt_u %op %most)))))
+        ${jump}
+        (br $next)))
+      ${int(NO_REACH)})`);
 
   const code = charactersOf('(i32.wrap_i64 %result)');
   module.surround(
@@ -72,16 +94,17 @@ export function apply(module: WatModule): void {
           (then (i32.store8 offset=${Header.size} ${code} ${opcode('goto')})))))))`,
   );
 
-  const lastButTwo = Header.size - SIZES.match - SIZES.save_end - SIZES.line_end;
-  const mayEndAnchored = `(i32.eq ${opcode('line_end')}
-    (i32.load8_u offset=${lastButTwo} (i32.add %code (i32.load offset=${Header.length} align=1 %code))))`;
+  const known = plus('%code', Spare.reach);
   const searches = `(i32.eq (i32.load8_u offset=${Header.size} %code) ${opcode('split_goto_first')})`;
   module.replace(
     'lre_exec',
     `${EXEC_SIGNATURE} (local $reach i32)
-    (if (i32.and (i32.gt_s (i32.sub %length %index) ${int(LONG_TEXT)}) (i32.and ${searches} ${mayEndAnchored})) (then
-      (local.set $reach (call $reachOfEnd ${plus('%code', BODY)}))
-      (if (i32.lt_u %reach (i32.sub %length %index)) (then (local.set $index (i32.sub %length %reach))))))
+    (if (i32.and (i32.gt_s (i32.sub %length %index) ${int(NO_REACH)}) ${searches}) (then
+      (if (i32.eqz (i32.load8_u ${known})) (then
+        (global.set $stepsLeft ${int(MAX_STEPS)})
+        (i32.store8 ${known} ${plus(`(call $reachOfEnd ${plus('%code', BODY)} (i32.const 0) (i32.const 0))`, 1)})))
+      (if (i32.lt_u (local.tee $reach ${plus(`(i32.load8_u ${known})`, -1)}) ${int(NO_REACH)})
+        (then (local.set $index (i32.sub %length %reach))))))
     (call $lre_exec.original ${EXEC_ARGUMENTS})`,
   );
 }

@@ -4,8 +4,9 @@
  * In C: the constructor looks in a small table of recent patterns, by a hash of their text, before it compiles.
  */
 import { Tag, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
-import { charactersOf, hasTag, int, isWide, lengthOf, plus, retain } from '../regexp-snippets.ts';
+import { charactersOf, int, isWide, lengthOf, plus, retain } from '../regexp-snippets.ts';
 import { free } from '../snippets.ts';
+import { hasTag } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const INDEX_BITS = 6;

@@ -1,6 +1,6 @@
 /**
- * `RegExp.lastMatch` and its kin. A match only notes its pattern, its text and where it began, and a getter matches there
- * again. Matches that `lib` makes do not count, so `console.log` leaves the program's alone.
+ * `RegExp.lastMatch` and its kin. A match only notes its pattern, its text and where it began, and the first getter
+ * matches there again. Matches that `lib` makes do not count, so `console.log` leaves the program's alone.
  *
  * In C: `lre_exec` keeps those three in the context, in the places for the prototypes of classes that have none, which
  * are marked and freed with it. `RegExp` has more accessors in its list of functions.
@@ -21,7 +21,6 @@ import {
   EXEC_ARGUMENTS,
   EXEC_SIGNATURE,
   groupCount,
-  hasTag,
   int,
   isWide,
   lengthOf,
@@ -32,9 +31,11 @@ import {
   stringValue,
 } from '../regexp-snippets.ts';
 import { EXCEPTION, free, isObject, UNDEFINED } from '../snippets.ts';
+import { hasTag, RUNTIME } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
-/** No class, and the three classes of functions that are not bytecode. `input` is null unless it has been assigned. */
+/** No class, and the three classes of functions that are not bytecode. `input` is a string only once it has been
+ * assigned. `start` is a number, until a getter swaps it for a string that holds the slots. */
 const Last = { start: 0, code: 12 * VALUE_SIZE, subject: 14 * VALUE_SIZE, input: 15 * VALUE_SIZE };
 const Part = { input: 10, lastParen: 11, leftContext: 12, rightContext: 13 };
 const PARTS = {
@@ -98,6 +99,7 @@ function recordMatches(module: WatModule): void {
       ${hold('code', '%code')}
       ${hold('subject', '%text')}
       (if ${hasTag(kept('input'), Tag.string)} (then ${put('input', UNDEFINED)}))
+      (if ${hasTag(kept('start'), Tag.string)} (then ${free(kept('start'))}))
       (i64.store offset=${Last.start} %state (i64.extend_i32_u (i32.shr_u (i32.sub (i32.load %slots) %text) %wide)))))
     (i32.const 1)`,
   );
@@ -110,21 +112,28 @@ function addAccessors(module: WatModule): void {
   module.add(`
     (func $getLastMatch (param $ctx i32) (param $this i64) (param $part i32) (result i64)
       (local $state i32) (local $subject i32) (local $slots i32) (local $code i32) (local $text i32) (local $index i32)
-      (local $length i32) (local $wide i32) (local $from i32) (local $to i32) (local $found i32)
+      (local $length i32) (local $wide i32) (local $from i32) (local $to i32)
       ${findState}
       (if (i32.and ${is('input')} ${hasTag(kept('input'), Tag.string)})
         (then ${retain(`(i32.wrap_i64 ${kept('input')})`)} (return ${kept('input')})))
       (if (i32.eqz ${hasTag(kept('subject'), Tag.string)}) (then (return ${empty})))
       (local.set $subject (i32.wrap_i64 ${kept('subject')}))
       (local.set $length ${lengthOf('%subject')})
-      (local.set $index (i32.wrap_i64 ${kept('start')}))
-      (if (i32.or ${is('input')} ${is('leftContext')})
-        (then (return (call $js_sub_string %ctx %subject (i32.const 0) (select %length %index ${is('input')})))))
+      (if ${is('input')} (then ${retain('%subject')} (return ${kept('subject')})))
       (local.set $code ${charactersOf(`(i32.wrap_i64 ${kept('code')})`)})
       (local.set $text ${charactersOf('%subject')})
       (local.set $wide ${isWide('%subject')})
-      (if (i32.eqz (local.tee $slots (call $js_malloc %ctx ${slotBytes('%code')}))) (then (return ${EXCEPTION})))
-      (local.set $found (call $findMatch ${EXEC_ARGUMENTS}))
+      (if (i32.eqz ${hasTag(kept('start'), Tag.string)}) (then
+        (local.set $index (i32.wrap_i64 ${kept('start')}))
+        (local.set $from (call $js_alloc_string_rt ${RUNTIME} ${slotBytes('%code')} (i32.const 0)))
+        (if (i32.eqz %from) (then (return (call $failMatch %ctx))))
+        (local.set $slots ${charactersOf('%from')})
+        (if (i32.ne (call $findMatch ${EXEC_ARGUMENTS}) (i32.const 1))
+          (then ${free(stringValue('%from'))} (return (call $failMatch %ctx))))
+        (i64.store offset=${Last.start} %state ${stringValue('%from')})))
+      (local.set $slots ${charactersOf(`(i32.wrap_i64 ${kept('start')})`)})
+      (if ${is('leftContext')}
+        (then (return (call $js_sub_string %ctx %subject (i32.const 0) ${indexOf('(i32.load %slots)')}))))
       (if ${is('rightContext')}
         (then (local.set $from (i32.load offset=4 %slots)) (local.set $to (i32.add %text (i32.shl %length %wide))))
         (else
@@ -134,8 +143,6 @@ function addAccessors(module: WatModule): void {
           (if (i32.lt_u %part ${groupCount('%code')}) (then
             (local.set $from (i32.load (local.tee $to (i32.add %slots (i32.shl %part (i32.const 3))))))
             (local.set $to (i32.load offset=4 %to))))))
-      (call $freeBlock %ctx %slots)
-      (if (i32.ne %found (i32.const 1)) (then (return (call $failMatch %ctx))))
       (if (i32.or (i32.eqz %from) (i32.eqz %to)) (then (return ${empty})))
       (call $js_sub_string %ctx %subject ${indexOf('%from')} ${indexOf('%to')}))
 
@@ -146,8 +153,6 @@ function addAccessors(module: WatModule): void {
         ${put('input', '%value')}))
       ${UNDEFINED})
 
-    (func $freeBlock (param $ctx i32) (param $block i32)
-      (call $js_def_free (i32.add (i32.load offset=${Context.runtime} %ctx) (i32.const 16)) %block))
     (func $failMatch (param $ctx i32) (result i64)
       (call $JS_ThrowInternalError %ctx (i32.const "out of memory in regexp execution") (i32.const 0))
       ${EXCEPTION})`);

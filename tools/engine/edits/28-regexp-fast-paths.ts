@@ -3,8 +3,8 @@
  * array for every match, and `split` compiles a sticky copy and calls `exec` at every character. None of that can be
  * seen while the pattern and its prototype are as the engine made them.
  *
- * In C: `exec`, `test` and the methods behind `match`, `replace` and `split` first check for that and for a string, and
- * then work from `lre_exec`'s slots.
+ * In C: `exec`, `test` and the methods behind `match`, `replace`, `search` and `split` first check for that and for a
+ * string, and then work from `lre_exec`'s slots. `flags` reads the bytecode's.
  */
 import { ClassId, JSObject, Shape, Tag, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
 import { Flag } from '../../../runtime/engine/regexp/format.ts';
@@ -12,7 +12,6 @@ import {
   charactersOf,
   groupCount,
   hasFlags,
-  hasTag,
   int,
   isWide,
   lengthOf,
@@ -22,22 +21,22 @@ import {
   slotBytes,
   stringValue,
   tagOf,
-  toValue,
   withRoom,
 } from '../regexp-snippets.ts';
 import { EXCEPTION, free, isObject, UNDEFINED } from '../snippets.ts';
+import { hasTag, release, withTag } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
-/** The places of `RegExp.prototype`'s first properties, and each getter's mask. The one at 1 is `source`. */
-const FLAG_GETTERS = {
-  global: 1,
-  ignoreCase: 2,
-  multiline: 4,
-  dotAll: 8,
-  unicode: 16,
-  unicodeSets: 256,
-  sticky: 32,
-  hasIndices: 64,
+/** `RegExp.prototype` starts with `flags` and `source`, then has these in this order, and then `exec`. */
+const FLAG_GETTERS: Record<string, [letter: string, mask: number]> = {
+  global: ['g', 1],
+  ignoreCase: ['i', 2],
+  multiline: ['m', 4],
+  dotAll: ['s', 8],
+  unicode: ['u', 16],
+  unicodeSets: ['v', 256],
+  sticky: ['y', 32],
+  hasIndices: ['d', 64],
 };
 const EXEC_PLACE = 10;
 const NativeFunction = { pointer: 36, magic: 42 };
@@ -89,7 +88,7 @@ function addChecks(module: WatModule): void {
     (func $${name} (param $ctx i32) (result i32) (local $prototype i32) (local $shape i32) (local $function i32)
       (local.set $shape (i32.load offset=${JSObject.shape} (local.tee $prototype ${prototype})))
       ${all(`(i32.gt_u (i32.load offset=${Shape.count} %shape) ${int(EXEC_PLACE)})`, ...conditions)})`;
-  const getters = Object.entries(FLAG_GETTERS).flatMap(([atom, mask], index) =>
+  const getters = Object.entries(FLAG_GETTERS).flatMap(([atom, [, mask]], index) =>
     isNative(index + 2, atom, PropertyKind.accessor, 'js_regexp_get_flag', mask),
   );
   const regexp = `(i32.load offset=${Realm.regexpConstructor} %ctx)`;
@@ -100,7 +99,7 @@ function addChecks(module: WatModule): void {
       ${all(
         `(local.tee $property (call $find_property_regexp %room ${prototype} (i32.const atom:constructor)))`,
         `(i32.eqz (i32.shr_u (i32.load %property) ${int(PropertyKind.shift)}))`,
-        `(i64.eq (i64.load (i32.load %room)) ${toValue(Tag.object, regexp)})`,
+        `(i64.eq (i64.load (i32.load %room)) ${withTag(regexp, Tag.object)})`,
         `(call $check_regexp_getter ${regexp} (i32.const atom:Symbol.species) ${int(module.pointerTo('js_get_this'))} (i32.const 0))`,
       )})`);
 }
@@ -172,14 +171,22 @@ const fastPath = (name: string, locals: string, body: string, cleanUp = ''): str
 const TEST = fastPath(
   'testPlainly',
   '',
-  `(local.set $result ${toValue(Tag.boolean, int(0))}) ${orDone(matchOnce)} (local.set $result ${toValue(Tag.boolean, int(1))})`,
+  `(local.set $result ${withTag(int(0), Tag.boolean)}) ${orDone(matchOnce)} (local.set $result ${withTag(int(1), Tag.boolean)})`,
+);
+
+const SEARCH_PLACE = fastPath(
+  'searchPlainly',
+  '',
+  `(local.set $result ${withTag(int(-1), Tag.int)})
+  ${orDone('(call $matchFrom %ctx %code %subject %slots (i32.const 0))')}
+  (local.set $result ${withTag(matchStart, Tag.int)})`,
 );
 
 const EXEC = fastPath(
   'execPlainly',
   '(local $shape i32)',
   `${orDone(matchOnce)}
-  ${['(i64.const 0)', toValue(Tag.int, matchStart), stringValue('%subject'), UNDEFINED]
+  ${['(i64.const 0)', withTag(matchStart, Tag.int), stringValue('%subject'), UNDEFINED]
     .map((value, index) => `(i64.store offset=${Room.values + index * VALUE_SIZE} %slots ${value})`)
     .join(' ')}
   (local.set $shape (i32.load offset=${Realm.resultShape} %ctx))
@@ -238,7 +245,7 @@ const replacing = (name: string, locals: string, replaceAll: string, cleanUp = '
     ${copyUpTo(lengthOf('%subject'))}
     ${cleanUp} ${free('%result')}
     (return (call $string_buffer_end %buffer))`,
-    `${cleanUp} (if %buffer (then (call $freeBlock %ctx (i32.load offset=${StringBuffer.string} %buffer))))`,
+    `${cleanUp} (if %buffer (then ${release(`(i32.load offset=${StringBuffer.string} %buffer)`)}))`,
   );
 const untilNoMatch = (body: string): string =>
   `(block $done (loop $next ${body} (br_if $done (i32.eqz ${isGlobal})) ${orDone(matchNext)} (br $next)))`;
@@ -274,7 +281,7 @@ const REPLACE_WITH_FUNCTION = replacing(
       (i64.store ${argument('%group')} (local.tee $value ${group('%group')}))
       (local.set $group ${plus('%group', 1)})
       (br_if $fill (i32.and (i32.lt_u %group %groups) (i32.eqz ${isException('%value')}))))
-    (i64.store ${argument('%groups')} ${toValue(Tag.int, matchStart)})
+    (i64.store ${argument('%groups')} ${withTag(matchStart, Tag.int)})
     (i64.store offset=${VALUE_SIZE} ${argument('%groups')} ${stringValue('%subject')})
     (if (i32.eqz ${isException('%value')}) (then
       (local.set $value (call $JS_Call %ctx (i64.load offset=${VALUE_SIZE} %argv) ${UNDEFINED} ${plus('%groups', 2)} %values))))
@@ -286,32 +293,56 @@ const REPLACE_WITH_FUNCTION = replacing(
     (br_if $failed (call $string_buffer_concat_value_free %buffer %value))
     (local.set $from ${matchEnd})
     (br_if $next (i32.lt_u (local.tee $slots (i32.add %slots %stride)) (i32.add %list %used))))`,
-  '(call $freeBlock %ctx %list)',
+  release('%list'),
 );
+
+/** Sets `regexp` and `code`. The shape gives the prototype, and says that a writable `lastIndex` is the one property. */
+const IS_PLAIN = [
+  isObject('%this'),
+  `(i32.eq (i32.load offset=${JSObject.shape} (local.tee $regexp (i32.wrap_i64 %this))) (i32.load offset=${Realm.regexpShape} %ctx))`,
+  `(i32.eq (i32.load16_u offset=${JSObject.classId} %regexp) ${int(ClassId.regexp)})`,
+  `(local.tee $code ${charactersOf(`(i32.load offset=${BYTECODE} %regexp)`)})`,
+];
+
+function readFlagsDirectly(module: WatModule): void {
+  const letters = Object.values(FLAG_GETTERS)
+    .toSorted(([a], [b]) => a.localeCompare(b))
+    .map(
+      ([letter, mask]) => `(i32.store8 %end ${int(letter.charCodeAt(0))})
+      (local.set $end (i32.add %end (i32.ne ${hasFlags('%code', mask)} (i32.const 0))))`,
+    );
+  const write = `(local.set $end %text) ${letters.join(' ')} (i32.store8 %end (i32.const 0))
+    (local.set $result (call $JS_NewString %ctx %text))`;
+  module.replace(
+    'js_regexp_get_flags',
+    `(param $ctx i32) (param $this i64) (result i64)
+    (local $regexp i32) (local $code i32) (local $text i32) (local $end i32) (local $result i64)
+    (if (i32.eqz ${all(...IS_PLAIN, '(call $flagsAreIntact %ctx)')})
+      (then (return (call $js_regexp_get_flags.original %ctx %this))))
+    ${withRoom('text', 16, write)}
+    %result`,
+  );
+}
 
 export function apply(module: WatModule): void {
   addChecks(module);
   addSearches(module);
-  module.add([TEST, EXEC, MATCH, SPLIT, REPLACE_WITH_TEXT, REPLACE_WITH_FUNCTION].join('\n'));
+  readFlagsDirectly(module);
+  module.add([TEST, SEARCH_PLACE, EXEC, MATCH, SPLIT, REPLACE_WITH_TEXT, REPLACE_WITH_FUNCTION].join('\n'));
 
   const run = (name: string) => `(call $${name} ${SEARCH} %argv)`;
-  // The shape says that `lastIndex` can be written, that there is no other property, and what the prototype is.
   const shortCut = (name: string, conditions: string[], fast: string) =>
     module.replace(
       name,
       `(param $ctx i32) (param $this i64) (param $argc i32) (param $argv i32) (result i64)
       (local $regexp i32) (local $code i32) (local $subject i32) (local $slots i32) (local $result i64) (local $text i64)
-      (local.set $regexp (i32.wrap_i64 %this))
       ${withRoom(
         'slots',
         Room.size,
         `(if ${all(
-          isObject('%this'),
-          `(i32.eq (i32.load offset=${JSObject.shape} %regexp) (i32.load offset=${Realm.regexpShape} %ctx))`,
-          `(i32.eq (i32.load16_u offset=${JSObject.classId} %regexp) ${int(ClassId.regexp)})`,
+          ...IS_PLAIN,
           `(i64.lt_u (i64.load ${lastIndex}) (i64.const 0x80000000))`,
           isText('(local.tee $text (i64.load %argv))'),
-          `(local.tee $code ${charactersOf(`(i32.load offset=${BYTECODE} %regexp)`)})`,
           `(i32.le_u ${slotBytes('%code')} ${int(MAX_SLOT_BYTES)})`,
           ...conditions,
         )}
@@ -333,6 +364,7 @@ export function apply(module: WatModule): void {
 
   shortCut('js_regexp_exec', [plainResult], run('execPlainly'));
   shortCut('js_regexp_test', [exec], run('testPlainly'));
+  shortCut('js_regexp_Symbol_search', [exec], run('searchPlainly'));
   shortCut('js_regexp_Symbol_match', [`(i32.or ${isGlobal} ${plainResult})`, exec, flags], run('matchPlainly'));
   shortCut(
     'js_regexp_Symbol_replace',

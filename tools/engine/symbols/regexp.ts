@@ -4,6 +4,13 @@ const METHOD = 'ctx this_val argc argv';
 
 export const symbols: Symbols = {
   // The parser
+  cr_realloc: { type: 'iii', calledBy: ['re_parse_nested_class', 'get_class_atom'], has: '(i32.div_s' },
+  cr_union_interval: {
+    type: 'iiii',
+    calledBy: 're_parse_nested_class',
+    has: '(i32.store offset=12 %? (i32.add %? (i32.const 1)))',
+    parameters: 'cr c1 c2',
+  },
   dbuf_insert: { in: ['re_parse_disjunction', '(call ?it %? %? (i32.const 5))'] },
   find_group_name: { type: 'iiii', calledBy: 're_parse_alternative', has: '(i32.load offset=84 %?)' },
   get_class_atom: { says: 'invalid class set operation in regular expression' },
@@ -21,6 +28,7 @@ export const symbols: Symbols = {
   },
   re_parse_captures: { type: 'iiiii', calledBy: 're_parse_alternative', has: '(i32.const 253)' },
   re_parse_error: { type: 'viii', calledBy: 're_parse_disjunction' },
+  re_parse_nested_class: { says: 'invalid class range' },
   re_parse_out_of_memory: { type: 'vi', calledBy: 're_parse_disjunction' },
 
   // The matcher
@@ -29,6 +37,8 @@ export const symbols: Symbols = {
     says: 'val2 < s->capture_count',
     names: ['(i32.sub (local.tee ? (i32.load8_u %?pc)) (i32.const 1))'],
   },
+  lre_poll_timeout: { type: 'ii', calledBy: 'lre_exec', has: '(i32.const 10000)' },
+  stack_realloc: { type: 'iii', calledBy: 'lre_exec', has: '(memory.copy', parameters: 's n' },
 
   // RegExp
   check_regexp_getter: { type: 'iiiii', calledBy: 'js_regexp_Symbol_replace', has: '(i32.const -1073741824)' },
@@ -44,8 +54,10 @@ export const symbols: Symbols = {
   js_regexp_exec: { builtin: 'exec', parameters: METHOD },
   js_regexp_get_flag: { builtin: 'get global' },
   js_regexp_get_flags: { builtin: 'get flags' },
+  js_regexp_get_source: { builtin: 'get source' },
   js_regexp_Symbol_match: { builtin: '[Symbol.match]' },
   js_regexp_Symbol_replace: { builtin: '[Symbol.replace]' },
+  js_regexp_Symbol_search: { builtin: '[Symbol.search]' },
   js_regexp_Symbol_split: { builtin: '[Symbol.split]' },
   js_regexp_test: { builtin: 'test' },
 
@@ -58,4 +70,5 @@ export const symbols: Symbols = {
   string_buffer_concat: { type: 'iiiii', calledBy: 'js_string_GetSubstitution' },
   string_buffer_concat_value_free: { type: 'iij', calledBy: 'js_string_GetSubstitution', calls: 'JS_ToStringFree' },
   string_buffer_init2: { type: 'iiiii', calledBy: 'js_regexp_escape', has: '(then (i32.const 0))' },
+  string_buffer_puts8: { type: 'iii', calledBy: 'js_regexp_escape', has: '(call ? %? %? (call ? %?))' },
 };
