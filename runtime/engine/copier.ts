@@ -11,7 +11,7 @@ import { NO_REFERENCES, type References } from '../values/references.ts';
 import { GuestSlot, type Heap } from './heap.ts';
 import type { Slot } from './interface.ts';
 import { Tag, VALUE_SIZE } from './layout.ts';
-import { viewBytes } from './primitives.ts';
+import { sizeOfString, viewBytes } from './primitives.ts';
 import { Reader, readPrimitive } from './reader.ts';
 import { Writer, writePrimitive } from './writer.ts';
 
@@ -28,8 +28,8 @@ export interface CopyHost {
   checkTime(): void;
 }
 
-/** Packed values shorter than this make no difference to a limit. */
-const NOTABLE_PACKED_BYTES = 1 << 16;
+/** Anything shorter makes no difference to a limit. */
+const NOTABLE_BYTES = 1 << 16;
 
 export class Copier {
   readonly #heap: Heap;
@@ -41,7 +41,7 @@ export class Copier {
   }
 
   read(slot: Slot, wire: Wire): unknown {
-    if (this.#heap.tag(slot) !== Tag.object) return readPrimitive(this.#heap, slot);
+    if (this.#isSimple(slot, wire)) return readPrimitive(this.#heap, slot);
     return this.#copyOut(wire, (reader) => reader.read(slot));
   }
 
@@ -92,12 +92,20 @@ export class Copier {
     const heap = this.#heap;
     const end = first + heap.extent(first, count, VALUE_SIZE) * VALUE_SIZE;
     for (let slot = first; slot < end; slot += VALUE_SIZE) {
-      if (heap.tag(slot) === Tag.object) return this.#copyOut('rest', (reader) => reader.readSlots(first, count));
+      if (!this.#isSimple(slot, 'rest')) return this.#copyOut('rest', (reader) => reader.readSlots(first, count));
     }
     heap.meter.spend(count * Price.item);
     const values: unknown[] = [];
     for (let slot = first; slot < end; slot += VALUE_SIZE) values.push(readPrimitive(heap, slot));
     return values;
+  }
+
+  /** Long text is packed too, because posting it as a string would copy it twice more. */
+  #isSimple(slot: Slot, wire: Wire): boolean {
+    const heap = this.#heap;
+    const tag = heap.tag(slot);
+    const isLong = tag === Tag.rope || (tag === Tag.string && sizeOfString(heap, heap.word(slot)) > NOTABLE_BYTES);
+    return tag !== Tag.object && !(isLong && this.#referencesFor(wire) === undefined);
   }
 
   #referencesFor(wire: Wire): References | undefined {
@@ -121,7 +129,7 @@ export class Copier {
     const builder = new PackedBuilder();
     walk(builder);
     const packed = builder.finish(meter.spent - spent);
-    if (packed.length > NOTABLE_PACKED_BYTES) this.#owner.host.checkCopy(meter.spent, packed.length);
+    if (packed.length > NOTABLE_BYTES) this.#owner.host.checkCopy(meter.spent, packed.length);
     return packed;
   }
 }

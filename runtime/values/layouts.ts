@@ -39,10 +39,16 @@ function haveSameKeys(known: readonly string[], keys: readonly string[]): boolea
 const needsCare = (key: string): boolean => mayBeIndex(key) || key in Object.prototype;
 
 export class Layouts {
+  #latest: Layout | undefined;
   readonly #byFirstKey = new Map<string | undefined, Layout[]>();
 
   /** Undefined for keys that do not suit a record. Such an object crosses entry by entry, as the kind `Object`. */
   find(keys: readonly string[]): Layout | undefined {
+    if (this.#latest === undefined || !haveSameKeys(this.#latest.keys, keys)) this.#latest = this.#search(keys);
+    return this.#latest;
+  }
+
+  #search(keys: readonly string[]): Layout | undefined {
     if (keys.length > MAX_KEYS) return undefined;
     const known = this.#byFirstKey.get(keys[0]) ?? [];
     for (const layout of known) if (haveSameKeys(layout.keys, keys)) return layout;
