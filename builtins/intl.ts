@@ -185,8 +185,12 @@ export const intl = {
     return locale[`get${topic}`]?.() ?? locale[topic.replace(/./, (initial) => initial.toLowerCase())];
   }),
   canonicalLocales: op.reads([t.string], t.array(t.string), (_, key) => Intl.getCanonicalLocales(localesIn(key))),
-  supportedLocales: op.reads([kind, t.string, t.optional(t.path)], t.array(t.string), (_, name, key, localeMatcher) =>
-    constructorOf(name).supportedLocalesOf(localesIn(key), { localeMatcher }),
+  supportedLocales: op.reads([kind, t.string, t.optional(t.string)], t.array(t.string), (_, name, key, localeMatcher) =>
+    constructorOf(name).supportedLocalesOf(localesIn(key), {
+      localeMatcher: localeMatcher && checkLength(localeMatcher, MAX_KEY_LENGTH),
+    }),
   ),
-  supportedValues: op.reads([t.path], t.array(t.string), (_, topic) => Intl.supportedValuesOf(topic as 'unit')),
+  supportedValues: op.reads([t.string], t.array(t.string), (_, topic) =>
+    Intl.supportedValuesOf(checkLength(topic, MAX_KEY_LENGTH) as 'unit'),
+  ),
 };

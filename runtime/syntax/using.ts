@@ -118,11 +118,13 @@ class Lowering {
       this.#put(`${this.#closing([node.init])}}`, node.end);
     } else if (node.type === 'ForOfStatement' && isUsing(node.left)) {
       const { left, right, body } = node;
+      this.#put('{', labelStart);
       this.#put(`const ${this.#held}`, left.start, left.end);
       this.#visit(right);
       this.#put(`{${this.#opening}try{const ${boundNames(left)}=${this.#use(left)}(${this.#held});`, body.start);
       this.#visit(body);
-      this.#put(`${this.#closing([left])}}`, body.end);
+      // The last declaration keeps the name uninitialised in the loop's head, as the standard has it.
+      this.#put(`${this.#closing([left])}}let ${boundNames(left)}}`, body.end);
     } else if (isUsing(node)) {
       this.#put('const ', node.start, node.declarations[0].start);
       for (const declarator of node.declarations) this.#resource(declarator, node);

@@ -193,3 +193,36 @@ test('JSON has raw values, and shows a reviver the source', async () => {
     [true, false, false],
   ]);
 });
+
+test('a built-in that loads on first use is a plain property', async () => {
+  const seen = await inGuest(() => {
+    Object.defineProperty(globalThis, 'Atomics', { get: () => process.exit(1) });
+    return ['Intl', 'DisposableStack', 'Atomics'].map(
+      (name) => Object.getOwnPropertyDescriptor(globalThis, name).writable,
+    );
+  });
+  expect(seen).toEqual([true, true, undefined]);
+});
+
+test('a proxy cannot misreport a property that is fixed', async () => {
+  await sameAsHost(() => {
+    const descriptors = [
+      { value: 1 },
+      { value: NaN },
+      { value: 2, writable: true },
+      { get: Math.abs },
+      { get: Math.max },
+      { set: Math.abs },
+    ];
+    return descriptors.map((real) =>
+      descriptors.map((reported) => {
+        const proxy = new Proxy(Object.defineProperty({}, 'x', real), { getOwnPropertyDescriptor: () => reported });
+        try {
+          return Object.hasOwn(proxy, 'x');
+        } catch (error) {
+          return error.name;
+        }
+      }),
+    );
+  });
+});

@@ -70,3 +70,76 @@ test('integer keys a power of two apart do not collide', async () => {
   });
   expect(found).toEqual([{ 0: 20, 65536: 20 }, 20, false]);
 });
+
+test('a string grows at either end in linear time', async () => {
+  await sameAsHost(() => {
+    let text = '';
+    for (let count = 0; count < 150_000; count++) text = `${count % 7}${text}${count % 3}`;
+    return [text.length, text[100_000], text.slice(0, 50), text.slice(149_980, 150_020), text.slice(-50)];
+  });
+});
+
+test('objects that are filled side by side grow in linear time', async () => {
+  const sizes = await inGuest(() => {
+    const [counts, totals] = [{}, {}];
+    for (let key = 0; key < 150_000; key++) [counts[key], totals[key]] = [1, key];
+    return [Object.keys(counts).length, totals[149_999]];
+  });
+  expect(sizes).toEqual([150_000, 149_999]);
+});
+
+test('an array stays quick after several elements are inserted', async () => {
+  const list = await inGuest(() => {
+    const list = [];
+    for (let count = 0; count < 20_000; count++) list.unshift(count, -count);
+    return list.slice(0, 3);
+  });
+  expect(list).toEqual([19_999, -19_999, 19_998]);
+});
+
+test('elements that are moved keep their places and their lives', async () => {
+  await sameAsHost(() => {
+    const log = [];
+    const make = () => Array.from({ length: 6 }, (_, index) => ({ index }));
+    for (let a = 0; a < 7; a++) {
+      for (let b = 0; b < 7; b++) {
+        for (let c = 0; c < 7; c++) {
+          const [spliced, holed] = [make(), make()];
+          holed.length = 7;
+          const results = [spliced.splice(a, b, ...make().slice(c)), holed.splice(a, b, ...make().slice(c))];
+          log.push(JSON.stringify([results, make().copyWithin(a, b, c), spliced, Object.entries(holed)]));
+        }
+      }
+    }
+    return log;
+  });
+});
+
+test('reading a number does not read the text after it', async () => {
+  const sum = await inGuest(() => {
+    let sum = 0;
+    for (let rest = '1.5 '.repeat(200_000); rest.length > 4; rest = rest.slice(4))
+      sum += Number.parseFloat(rest) + Number.parseInt(rest, 10) + (Number(rest) || 0);
+    return sum;
+  });
+  expect(sum).toBe(199_999 * 2.5);
+  const padding = ' \u3000\ufeff'.repeat(30);
+  const texts = ['-1e3', '0x1f', 'Infinity', '1 2', '1,', '1Ж', '', '7'.repeat(80)].flatMap((text) => [
+    padding + text,
+    text + padding,
+  ]);
+  await sameAsHost((texts) => texts.map((text) => [+text, Number.parseFloat(text), Number.parseInt(text, 10)]), texts);
+});
+
+test("a proxy's keys are listed in linear time", async () => {
+  const outcomes = await inGuest(() => {
+    const keys = Array.from({ length: 250_000 }, (_, index) => `${index}`);
+    const list = (keys) => Reflect.ownKeys(new Proxy({}, { ownKeys: () => keys })).length;
+    try {
+      return list([...keys.slice(0, 200), '7']);
+    } catch (error) {
+      return [list(keys), error.name];
+    }
+  });
+  expect(outcomes).toEqual([250_000, 'TypeError']);
+});

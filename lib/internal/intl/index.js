@@ -4,6 +4,7 @@ const { DURATION_UNITS, localesKey } = require('internal/intl/keys');
 const { Locale } = require('internal/intl/locale');
 const { defineService } = require('internal/intl/service');
 const { defineMembers } = require('internal/language/members');
+const { toPrimitive } = require('internal/language/primitive');
 
 /** @typedef {import('internal/intl/service').Kind} Kind */
 /** @typedef {(value: any) => unknown} Convert */
@@ -16,21 +17,21 @@ const toNumber = (value) => +value;
 const toText = (value) => `${value}`;
 /** @type {Convert} */
 const toTime = (value) => (value === undefined ? Date.now() : +value);
-/** The ends of a range have no default, and the host says so. @param {Convert} convert @returns {Convert} */
-const ifGiven = (convert) => (value) => (value === undefined ? value : convert(value));
 
 /** A string or a BigInt keeps digits that a number would lose. @type {Convert} */
 function toExactNumber(value) {
-  const primitive = Object(value) === value ? value.valueOf() : value;
-  if (Object(primitive) === primitive) return `${primitive}`;
-  return typeof primitive === 'string' || typeof primitive === 'bigint' ? primitive : +primitive;
+  const primitive = toPrimitive(value, 'number');
+  return typeof primitive === 'string' || typeof primitive === 'bigint'
+    ? primitive
+    : +(/** @type {number} */ (primitive));
 }
 
 /** @type {Convert} */
 function toTextList(iterable = []) {
-  const items = [...iterable];
-  for (const item of items) {
+  const items = [];
+  for (const item of iterable) {
     if (typeof item !== 'string') throw new TypeError(`Iterable yielded ${String(item)} which is not a string`);
+    items.push(item);
   }
   return items;
 }
@@ -53,7 +54,15 @@ function relay(kind, signatures, boundName) {
   /** @type {Parameters<typeof defineService>[1]} */
   const methods = {};
   for (const [name, [first, second]] of Object.entries(signatures)) {
-    methods[name] = (key, a, b) => binding.call(kind, key, /** @type {any} */ (name), first(a), second?.(b));
+    const call = (/** @type {string} */ key, /** @type {unknown} */ a, /** @type {unknown} */ b) =>
+      binding.call(kind, key, /** @type {any} */ (name), a, b);
+    if (second === undefined) methods[name] = (key, a) => call(key, first(a), undefined);
+    else
+      methods[name] = (key, a, b) =>
+        // The ends of a range have no default, and the host says so.
+        name.includes('Range') && (a === undefined || b === undefined)
+          ? call(key, undefined, undefined)
+          : call(key, first(a), second(b));
   }
   return defineService(kind, methods, boundName);
 }
@@ -63,7 +72,7 @@ const formats = (...signature) => ({ format: signature, formatToParts: signature
 
 /** @param {Convert} convert */
 function formatsRanges(convert) {
-  const range = [ifGiven(convert), ifGiven(convert)];
+  const range = [convert, convert];
   return { ...formats(convert), formatRange: range, formatRangeToParts: range };
 }
 
@@ -75,7 +84,7 @@ const intl = defineMembers(
     DateTimeFormat: relay('DateTimeFormat', formatsRanges(toTime), 'format'),
     NumberFormat: relay('NumberFormat', formatsRanges(toExactNumber), 'format'),
     Collator: defineService('Collator', { compare: (key, a, b) => binding.compare(key, `${a}`, `${b}`) }, 'compare'),
-    PluralRules: relay('PluralRules', { select: [toNumber], selectRange: [ifGiven(toNumber), ifGiven(toNumber)] }),
+    PluralRules: relay('PluralRules', { select: [toNumber], selectRange: [toNumber, toNumber] }),
     RelativeTimeFormat: relay('RelativeTimeFormat', formats(toNumber, toText)),
     ListFormat: relay('ListFormat', formats(toTextList)),
     Locale,

@@ -1,5 +1,5 @@
 const { keyOf, localeTags } = require('internal/intl/keys');
-const { defineMembers } = require('internal/language/members');
+const { defineMembers, ensurePrototype } = require('internal/language/members');
 
 const binding = internalBinding('intl');
 const { fields: FIELDS, topics: TOPICS } = binding.localeMembers();
@@ -10,10 +10,11 @@ class Locale {
 
   /** @param {unknown} tag @param {unknown} [options] */
   constructor(tag, options = undefined) {
+    ensurePrototype(this, new.target, Locale);
     if (typeof tag !== 'string' && Object(tag) !== tag) {
       throw new TypeError("First argument to Intl.Locale constructor can't be empty or missing");
     }
-    this.#fields = binding.locale(keyOf([tag], options));
+    this.#fields = binding.locale(keyOf('Locale', [tag], options));
     localeTags.set(this, this.#fields.tag);
   }
 
@@ -26,7 +27,7 @@ class Locale {
       });
     }
     for (const topic of TOPICS) {
-      const read = (/** @type {any} */ locale) => binding.localeInfo(keyOf(locale.#fields.tag), topic);
+      const read = (/** @type {any} */ locale) => binding.localeInfo(keyOf('Locale', locale.#fields.tag), topic);
       defineMembers(Locale.prototype, {
         [`get${topic}`]() {
           return read(this);
@@ -44,11 +45,11 @@ class Locale {
   }
 
   maximize() {
-    return new Locale(binding.locale(keyOf(this.#fields.tag), 'maximize').tag);
+    return new Locale(binding.locale(keyOf('Locale', this.#fields.tag), 'maximize').tag);
   }
 
   minimize() {
-    return new Locale(binding.locale(keyOf(this.#fields.tag), 'minimize').tag);
+    return new Locale(binding.locale(keyOf('Locale', this.#fields.tag), 'minimize').tag);
   }
 }
 

@@ -6,12 +6,12 @@ const { call, changeCase, compare } = internalBinding('intl');
 
 /** A sort asks for the same key at every comparison. @type {unknown} */
 let latestLocale;
-let latestKey = keyOf(undefined);
+let latestKey = keyOf('Collator', undefined);
 
-/** @param {unknown} locales @param {unknown} options */
-function quickKeyOf(locales, options) {
-  if (options !== undefined || typeof locales === 'object') return keyOf(locales, options);
-  if (locales !== latestLocale) [latestKey, latestLocale] = [keyOf(locales), locales];
+/** @param {'Collator' | 'NumberFormat'} kind @param {unknown} locales @param {unknown} options */
+function quickKeyOf(kind, locales, options) {
+  if (options !== undefined || typeof locales === 'object') return keyOf(kind, locales, options);
+  if (locales !== latestLocale) [latestKey, latestLocale] = [keyOf(kind, locales), locales];
   return latestKey;
 }
 
@@ -40,25 +40,30 @@ const dateFormatter =
     if (Number.isNaN(time)) return 'Invalid Date';
     if (refusedStyle && options?.[refusedStyle] !== undefined) throw new TypeError(`Invalid option : ${refusedStyle}`);
     const isChosen = options !== undefined && part.fields.some((field) => options?.[field] !== undefined);
-    return call('DateTimeFormat', keyOf(locales, options, isChosen ? '' : part.defaults), 'format', time);
+    return call(
+      'DateTimeFormat',
+      keyOf('DateTimeFormat', locales, options, isChosen ? '' : part.defaults),
+      'format',
+      time,
+    );
   };
 
 /** @param {() => unknown} unbox @returns {Method} */
 const numberFormatter = (unbox) => (value, locales, options) => {
-  return call('NumberFormat', quickKeyOf(locales, options), 'format', unbox.call(value));
+  return call('NumberFormat', quickKeyOf('NumberFormat', locales, options), 'format', unbox.call(value));
 };
 
 /** @type {Set<unknown>} */
 const listsUnderWay = new Set();
 
 /** @param {any} list @param {unknown} locales @param {unknown} options */
-function formatList(list, locales, options) {
+function formatList(list, locales, options, length = list.length) {
   if (listsUnderWay.has(list)) return '';
   listsUnderWay.add(list);
   try {
     const format = (/** @type {any} */ item) =>
       item === undefined || item === null ? '' : `${item.toLocaleString(locales, options)}`;
-    return Array.from({ length: list.length }, (_, index) => format(list[index])).join(',');
+    return Array.from({ length }, (_, index) => format(list[index])).join(',');
   } finally {
     listsUnderWay.delete(list);
   }
@@ -71,7 +76,7 @@ const methods = {
   String: {
     localeCompare: (text, other, locales, options) =>
       compare(
-        quickKeyOf(locales, options),
+        quickKeyOf('Collator', locales, options),
         typeof text === 'string' ? text : textOf(text, 'localeCompare'),
         typeof other === 'string' ? other : `${other}`,
       ),
@@ -86,6 +91,14 @@ const methods = {
     toLocaleTimeString: dateFormatter(TIME, 'dateStyle'),
   },
   Array: { toLocaleString: formatList },
+  TypedArray: {
+    /** @param {unknown} array @param {unknown} locales @param {unknown} options */
+    toLocaleString(array, locales, options) {
+      // This throws for anything but a typed array whose buffer is whole, and ignores a `length` of the program's.
+      const last = Uint8Array.prototype.findLastIndex.call(array, () => true);
+      return formatList(array, locales, options, last + 1);
+    },
+  },
 };
 
 module.exports = { methods };

@@ -7,20 +7,35 @@ const INTEGER_ARRAY = /^(?:Big)?(?:Int|Uint)\d+Array$/;
 
 /** @typedef {{ memory: unknown, address: number, wake: () => void }} Waiter */
 
+/** @typedef {(array: unknown, at: unknown, value: unknown) => unknown} Update */
+
 /** @type {Set<Waiter>} */
 const waiters = new Set();
 
-/** @param {any} array @param {any} at @param {boolean} [isWaitable] */
-function checkedIndex(array, at, isWaitable = false) {
+/** Throws the language's own error if the buffer is detached or too short for the array. @param {any} array */
+const checkAttached = (array) => void Uint8Array.prototype.at.call(array, 0);
+
+/** @param {any} array @param {boolean} isWaitable */
+function checkArray(array, isWaitable) {
   const kind = classOf(array);
   if (isWaitable ? kind !== 'Int32Array' && kind !== 'BigInt64Array' : !INTEGER_ARRAY.test(kind)) {
     const expected = isWaitable ? 'an int32 or BigInt64' : 'an integer';
     throw new TypeError(`${Object.prototype.toString.call(array)} is not ${expected} typed array.`);
   }
+  if (array.length === 0) checkAttached(array);
+}
+
+/** @param {any} array @param {any} at @param {boolean} [isWaitable] */
+function checkedIndex(array, at, isWaitable = false) {
+  checkArray(array, isWaitable);
+  const { length } = array;
   const index = Math.trunc(at) || 0;
-  if (index < 0 || index >= array.length) throw new RangeError('Invalid atomic access index');
+  if (index < 0 || index >= length) throw new RangeError('Invalid atomic access index');
   return index;
 }
+
+/** Converting an argument may have detached the buffer or shrunk it. @param {any} array @param {number} index */
+const read = (array, index) => array[index] ?? checkAttached(array) ?? array[checkedIndex(array, index)];
 
 /** @param {any} array @param {any} value @returns {any} */
 function operand(array, value) {
@@ -38,21 +53,22 @@ function holds(array, index, value) {
     : (array[index] ^ expected) << (32 - bits) === 0;
 }
 
-/** @param {(old: any, value: any) => unknown} combine */
-const updater = (combine) => (/** @type {any} */ array, /** @type {unknown} */ at, /** @type {unknown} */ value) => {
+/** @param {any} array @param {unknown} at @param {unknown} value @param {(old: any, value: any) => unknown} combine */
+function update(array, at, value, combine) {
   const index = checkedIndex(array, at);
   const given = operand(array, value);
-  const old = array[index];
+  const old = read(array, index);
   array[index] = combine(old, given);
   return old;
-};
+}
 
 /** @param {any} array @param {unknown} at @param {unknown} value @param {any} timeout */
 function beginWait(array, at, value, timeout) {
-  const index = checkedIndex(array, at, true);
+  checkArray(array, true);
   if (classOf(array.buffer) !== 'SharedArrayBuffer') {
     throw new TypeError(`${Object.prototype.toString.call(array)} is not a shared typed array.`);
   }
+  const index = checkedIndex(array, at, true);
   return { index, isEqual: holds(array, index, value), ms: Number.isNaN(+timeout) ? Infinity : Math.max(0, timeout) };
 }
 
@@ -60,29 +76,36 @@ function beginWait(array, at, value, timeout) {
 const addressOf = (array, index) => array.byteOffset + index * array.BYTES_PER_ELEMENT;
 
 const members = {
-  load: (/** @type {any} */ array, /** @type {unknown} */ at) => array[checkedIndex(array, at)],
+  load: (/** @type {any} */ array, /** @type {unknown} */ at) => read(array, checkedIndex(array, at)),
 
   /** @param {any} array @param {unknown} at @param {unknown} value */
   store(array, at, value) {
     const index = checkedIndex(array, at);
     const given = operand(array, value);
+    read(array, index);
     array[index] = given;
     return given;
   },
 
-  add: updater((old, value) => old + value),
-  sub: updater((old, value) => old - value),
-  and: updater((old, value) => old & value),
-  or: updater((old, value) => old | value),
-  xor: updater((old, value) => old ^ value),
-  exchange: updater((_, value) => value),
+  /** @type {Update} */
+  add: (array, at, value) => update(array, at, value, (a, b) => a + b),
+  /** @type {Update} */
+  sub: (array, at, value) => update(array, at, value, (a, b) => a - b),
+  /** @type {Update} */
+  and: (array, at, value) => update(array, at, value, (a, b) => a & b),
+  /** @type {Update} */
+  or: (array, at, value) => update(array, at, value, (a, b) => a | b),
+  /** @type {Update} */
+  xor: (array, at, value) => update(array, at, value, (a, b) => a ^ b),
+  /** @type {Update} */
+  exchange: (array, at, value) => update(array, at, value, (_, b) => b),
 
   /** @param {any} array @param {unknown} at @param {unknown} expected @param {unknown} replacement */
   compareExchange(array, at, expected, replacement) {
     const index = checkedIndex(array, at);
-    const given = operand(array, replacement);
-    const old = array[index];
-    if (holds(array, index, expected)) array[index] = given;
+    const [wanted, given] = [operand(array, expected), operand(array, replacement)];
+    const old = read(array, index);
+    if (holds(array, index, wanted)) array[index] = given;
     return old;
   },
 

@@ -1,19 +1,25 @@
 // DisposableStack, AsyncDisposableStack, SuppressedError, and what `using` declarations do at run time.
 
-const { defineMembers } = require('internal/language/members');
+const { defineMembers, ensurePrototype } = require('internal/language/members');
 const { captureStackTrace } = require('internal/stack_trace');
 
 /** @param {unknown} error @param {unknown} suppressed @param {unknown} [message] @returns {Error} */
 function SuppressedError(error, suppressed, message) {
   const target = new.target ?? SuppressedError;
   const self = Reflect.construct(Error, [message], target);
-  captureStackTrace(self, target);
+  ensurePrototype(self, target, SuppressedError);
+  // The standard has these straight after the message.
+  Reflect.deleteProperty(self, 'stack');
   defineMembers(self, { error, suppressed });
+  captureStackTrace(self, target);
   return self;
 }
 Object.setPrototypeOf(SuppressedError, Error);
 Object.setPrototypeOf(SuppressedError.prototype, Error.prototype);
+Object.defineProperty(SuppressedError, 'prototype', { writable: false });
 defineMembers(SuppressedError.prototype, { name: 'SuppressedError', message: '' });
+
+const NOTHING = () => {};
 
 /** What a stack has to do, and what has gone wrong in doing it. */
 class Cleanups {
@@ -70,6 +76,10 @@ const syncDisposerOf = (resource) => resource[Symbol.dispose];
 class DisposableStack {
   #cleanups = new Cleanups();
 
+  constructor() {
+    ensurePrototype(this, new.target, DisposableStack);
+  }
+
   /** @param {unknown} value */
   use(value) {
     return this.#cleanups.addResource('DisposableStack.prototype.use', value, syncDisposerOf);
@@ -125,15 +135,24 @@ function asyncDisposerOf(resource) {
 class AsyncDisposableStack {
   #cleanups = new Cleanups();
 
+  constructor() {
+    ensurePrototype(this, new.target, AsyncDisposableStack);
+  }
+
   /** @param {unknown} value */
   use(value) {
-    return this.#cleanups.addResource('AsyncDisposableStack.prototype.use', value, asyncDisposerOf);
+    this.#cleanups.addResource('AsyncDisposableStack.prototype.use', value, asyncDisposerOf);
+    if (value === undefined || value === null) this.#cleanups.pending.push(NOTHING);
+    return value;
   }
 
   async disposeAsync() {
     const cleanups = this.#cleanups;
     if (cleanups.isDisposed) return;
-    for (const cleanup of cleanups.take().reverse()) {
+    const all = cleanups.take().reverse();
+    const real = all.filter((cleanup) => cleanup !== NOTHING);
+    // A stack that was given only `null` still waits once.
+    for (const cleanup of real.length > 0 ? real : all.slice(0, 1)) {
       try {
         await cleanup();
       } catch (error) {
@@ -169,8 +188,6 @@ defineMembers(AsyncDisposableStack.prototype, {
   [Symbol.asyncDispose]: AsyncDisposableStack.prototype.disposeAsync,
   [Symbol.toStringTag]: 'AsyncDisposableStack',
 });
-
-const NOTHING = () => {};
 
 /** The resources of one block, for the code that `runtime/syntax/using.ts` writes. */
 class UsingScope extends Cleanups {

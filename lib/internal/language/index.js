@@ -6,6 +6,7 @@ const { defineLazy } = require('internal/lazy');
 
 const compiler = internalBinding('compiler');
 
+const lookUpGetter = Reflect.get(Object.prototype, '__lookupGetter__');
 const dispose = Symbol('Symbol.dispose');
 const asyncDispose = Symbol('Symbol.asyncDispose');
 
@@ -82,10 +83,16 @@ function completeRealm(global) {
   for (const [id, names] of Object.entries(LAZY_BUILT_INS)) {
     for (const name of names) defineLazy(global, name, () => require(id)[name], false);
   }
-  defineLazy(global.Array, 'fromAsync', () => require('internal/language/from_async').fromAsync, false);
+  defineMembers(global.Array, {
+    /** @param {never} items */
+    fromAsync(items, map = undefined, thisArg = undefined) {
+      return require('internal/language/from_async').fromAsync(this, items, map, thisArg);
+    },
+  });
 
+  const realm = { parse: global.JSON.parse, concat: global.String.prototype.concat, Refusal: global.SyntaxError };
   defineMembers(global.JSON, {
-    rawJSON: (/** @type {unknown} */ text) => require('internal/language/json').rawJSON(text),
+    rawJSON: (/** @type {unknown} */ text) => require('internal/language/json').rawJSON(text, realm),
     isRawJSON: (/** @type {unknown} */ value) => require('internal/language/json').rawText(value) !== undefined,
   });
 
@@ -93,7 +100,7 @@ function completeRealm(global) {
   defineLocaleMethods(global.Date.prototype, 'Date', ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']);
   for (const type of ['Number', 'BigInt', 'Array'])
     defineLocaleMethods(global[type].prototype, type, ['toLocaleString']);
-  defineLocaleMethods(Object.getPrototypeOf(global.Uint8Array.prototype), 'Array', ['toLocaleString']);
+  defineLocaleMethods(Object.getPrototypeOf(global.Uint8Array.prototype), 'TypedArray', ['toLocaleString']);
   guardJoin(global.Array.prototype);
   replaceDate(global);
 }
@@ -103,4 +110,12 @@ internalBinding('engine').setHook('language', (/** @type {string} */ name, /** @
   require('internal/language/engine_calls').calls[name](...args),
 );
 
-module.exports = { completeRealm };
+/** @param {object} global @param {string} name */
+function settleGlobal(global, name) {
+  if (!Object.values(LAZY_BUILT_INS).some((names) => names.includes(name))) return;
+  const getter = lookUpGetter.call(global, name);
+  // A getter of the program's own is not native, and is left alone.
+  if (getter && Function.prototype.toString.call(getter).endsWith('{ [native code] }')) getter.call(global);
+}
+
+module.exports = { completeRealm, settleGlobal };

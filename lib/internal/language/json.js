@@ -6,12 +6,15 @@ const rawTexts = new WeakMap();
 /** @param {unknown} value */
 const rawText = (value) => rawTexts.get(/** @type {object} */ (value));
 
-/** @param {unknown} value */
-function rawJSON(value) {
-  const text = `${value}`;
+/**
+ * @param {unknown} value
+ * @param {{ parse: Function, concat: Function, Refusal: SyntaxErrorConstructor }} realm whose errors are thrown
+ */
+function rawJSON(value, { parse, concat, Refusal }) {
+  const text = concat.call('', value);
   if (text === '' || ' \t\n\r[{'.includes(text[0]) || ' \t\n\r'.includes(text[text.length - 1]))
-    throw new SyntaxError('Invalid value for JSON.rawJSON');
-  JSON.parse(text);
+    throw new Refusal('Invalid value for JSON.rawJSON');
+  parse(text);
   const raw = Object.freeze({ __proto__: null, rawJSON: text });
   rawTexts.set(raw, text);
   return raw;

@@ -8,4 +8,13 @@ function defineMembers(target, members) {
   return target;
 }
 
-module.exports = { defineMembers };
+/**
+ * A built-in's instance has its own class's prototype if that of `new.target` is not an object.
+ * @param {object} instance @param {Function} target @param {Function} Class
+ */
+function ensurePrototype(instance, target, Class) {
+  if (target !== Class && Object(target.prototype) !== target.prototype)
+    Object.setPrototypeOf(instance, Class.prototype);
+}
+
+module.exports = { defineMembers, ensurePrototype };

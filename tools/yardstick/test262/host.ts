@@ -1,8 +1,11 @@
+/** How long an asynchronous test has to finish. */
+export const IDLE_LIMIT_MS = 5000;
+
 /**
  * The text of a function that gives a realm what test262 expects of a host. Its result judges one run of a test, and
  * gives the reason for a failure. Tests break built-ins on purpose, so it calls none once a test has begun.
  */
-export const HOST = `(function equip(global, vm, timers, gc) {
+export const HOST = `(function equip(global, vm, gc) {
   const { transfer } = ArrayBuffer.prototype;
   const detach = Function.prototype.call.bind(transfer);
   const isMain = !vm.isContext(global);
@@ -20,7 +23,7 @@ export const HOST = `(function equip(global, vm, timers, gc) {
     detachArrayBuffer: (buffer) => void (buffer.detached || detach(buffer)),
     createRealm() {
       const other = vm.createContext(vm.constants.DONT_CONTEXTIFY);
-      equip(other, vm, timers, gc);
+      equip(other, vm, gc);
       return other.$262;
     },
   });
@@ -40,9 +43,7 @@ export const HOST = `(function equip(global, vm, timers, gc) {
     }
     if (throws !== undefined) return report('did not throw ' + throws);
     if (!isAsync) return report('');
-    const end = () => report(printed === 'Test262:AsyncTestComplete' ? '' : (printed ?? 'never finished'));
-    if (printed !== undefined) return end();
-    const timer = timers.setTimeout(end, 3000);
-    onPrint = () => (timers.clearTimeout(timer), end());
+    onPrint = () => report(printed === 'Test262:AsyncTestComplete' ? '' : printed);
+    if (printed !== undefined) onPrint();
   };
 })`;

@@ -6,17 +6,18 @@ import { KnownFailures } from '../known-failures.ts';
 import type { Options } from '../options.ts';
 import { type Outcome, summariseFolders, writeTable } from '../table.ts';
 import { readExclusions } from './exclusions.ts';
-import { HOST } from './host.ts';
+import { HOST, IDLE_LIMIT_MS } from './host.ts';
 import { listTests, readHarness, readTest, type Test } from './suite.ts';
 
-const IDLE_LIMIT_MS = 5000;
+/** A guest's `Intl` is the host's, so on an older host its tests would measure that host. */
+const HAS_NEW_INTL = Number.parseInt(process.versions.node, 10) >= 24;
 /** A script's own globals would show in the tests that list them, so the way in is under a symbol. */
 const START = "globalThis[Symbol.for('test262')]";
 const SET_UP = `{
   process.on('unhandledRejection', () => {});
   const vm = require('node:vm');
   const gc = () => { for (let count = 0; count < 200; count++) { const ring = [new ArrayBuffer(1e5)]; ring[1] = ring; } };
-  const judge = ${HOST}(globalThis, vm, require('node:timers'), gc);
+  const judge = ${HOST}(globalThis, vm, gc);
   const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
   const options = (filename) => ({ __proto__: null, filename, importModuleDynamically });
   ${START} = (source, file, test, report) =>
@@ -78,6 +79,7 @@ export async function runTest262(suite: string, options: Options): Promise<boole
   const chosen = all.filter(
     (path) =>
       (options.group?.split(',').some((folder) => path.startsWith(folder)) ?? true) &&
+      (HAS_NEW_INTL || !path.startsWith('intl402')) &&
       new RegExp(options.only).test(path) &&
       (!options.known || known.has(path)),
   );

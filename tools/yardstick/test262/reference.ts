@@ -4,17 +4,23 @@
  *     NODE_24 --experimental-vm-modules --expose-gc tools/yardstick/test262/reference.ts SUITE
  */
 import { readFileSync } from 'node:fs';
+import type { ImportAttributes } from 'node:module';
 import { dirname, join } from 'node:path';
-import timers from 'node:timers';
 import vm from 'node:vm';
 import { writeExclusions } from './exclusions.ts';
-import { HOST } from './host.ts';
+import { HOST, IDLE_LIMIT_MS } from './host.ts';
 import { listTests, readHarness, readTest, type Test } from './suite.ts';
 
 const TIME_LIMIT_MS = 20_000;
 const suite = process.argv[2] as string;
 const equip = vm.runInThisContext(HOST);
 const harness = new Map<string, vm.Script>();
+
+/** Node's own loader knows no other attribute. */
+function typeIn({ type, ...others }: ImportAttributes): string | undefined {
+  if (Object.keys(others).length > 0) throw new TypeError('The import attribute is not supported');
+  return type;
+}
 
 /** The loader of one context's modules. */
 function moduleLoader(context: vm.Context): (path: string, type?: string) => Promise<vm.Module> {
@@ -34,7 +40,7 @@ function moduleLoader(context: vm.Context): (path: string, type?: string) => Pro
       : new vm.SourceTextModule(source, {
           context,
           identifier: path,
-          importModuleDynamically: (specifier, _, attributes) => load(beside(path, specifier), attributes.type),
+          importModuleDynamically: (specifier, _, attributes) => load(beside(path, specifier), typeIn(attributes)),
         });
     modules.set(path, module);
     return module;
@@ -46,7 +52,7 @@ function moduleLoader(context: vm.Context): (path: string, type?: string) => Pro
     const link = async () => {
       if (module.status !== 'unlinked') return;
       await module.link((specifier, from, { attributes }) =>
-        compile(beside(from.identifier, specifier), attributes.type),
+        compile(beside(from.identifier, specifier), typeIn(attributes)),
       );
     };
     linking = linking.then(link, link);
@@ -62,7 +68,7 @@ function moduleLoader(context: vm.Context): (path: string, type?: string) => Pro
 
 function run(test: Test, source: string): Promise<string> {
   const context = vm.createContext(vm.constants.DONT_CONTEXTIFY);
-  const judge = equip(context, vm, timers, globalThis.gc);
+  const judge = equip(context, vm, globalThis.gc);
   const file = join(suite, 'test', test.path);
   const load = moduleLoader(context);
   const start = () => {
@@ -74,11 +80,12 @@ function run(test: Test, source: string): Promise<string> {
     const options: vm.RunningCodeOptions = { timeout: TIME_LIMIT_MS };
     // Node never frees the context of a script that has this option.
     if (source.includes('import'))
-      options.importModuleDynamically = (specifier, _, { type }) => load(join(dirname(file), specifier), type);
+      options.importModuleDynamically = (specifier, _, attributes) =>
+        load(join(dirname(file), specifier), typeIn(attributes));
     return vm.runInContext(source, context, options);
   };
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, TIME_LIMIT_MS, 'timed out');
+    const timer = setTimeout(resolve, IDLE_LIMIT_MS, 'never finished');
     judge(start, test, (failure: string) => {
       clearTimeout(timer);
       setImmediate(resolve, failure);
