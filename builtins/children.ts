@@ -5,7 +5,6 @@ import { asHalt, codedError } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import {
   type Channel,
-  deserialize,
   HAS_PROCESS_GROUPS,
   type HostChild,
   killFamily,
@@ -13,11 +12,11 @@ import {
   type OnChannelEvent,
   openChannel,
   parentChannel,
-  serialize,
   spawn,
   spawnSync,
 } from '../runtime/platform/machine.ts';
 import { type Env, op } from './env.ts';
+import { handleToPass, receiveHandle } from './passed-handles.ts';
 import { addStream, StreamResource } from './streams.ts';
 
 const MAX_DESCRIPTORS = 256;
@@ -113,12 +112,12 @@ class ChildResource implements Resource {
   }
 }
 
-/** Emits `message` and `internalMessage` with JSON or bytes, and `disconnect`. */
+/** Emits `message` and `internalMessage` with JSON or bytes and perhaps a handle, and `disconnect`. */
 class ChannelResource implements Resource {
   readonly channel: Channel;
 
   constructor(env: Env, id: number, open: (onEvent: OnChannelEvent) => Channel) {
-    this.channel = open((event, message) => env.emit(id, event, message));
+    this.channel = open((event, message, handle) => env.emit(id, event, message, receiveHandle(env, handle)));
   }
 
   close(): void {
@@ -210,19 +209,17 @@ export const children = {
     const open = (onEvent: OnChannelEvent) => parentChannel(serialization.parse(channel), onEvent);
     return env.resources.addHandle((id) => new ChannelResource(env, id, open));
   }),
-  send: op.acts([t.uint32, t.stringOrBytes], t.void, undefined, (env, id, message) => {
-    const { channel } = env.resources.get(id, ChannelResource);
-    return new Promise((resolve, reject) => channel.send(message, (error) => (error ? reject(error) : resolve())));
-  }),
+  send: op.acts(
+    [t.uint32, t.stringOrBytes, t.optional(t.uint32), t.boolean],
+    t.void,
+    undefined,
+    (env, id, message, handleId, keepOpen) => {
+      const { channel } = env.resources.get(id, ChannelResource);
+      const handle = handleId === undefined ? undefined : handleToPass(env, handleId);
+      return new Promise((resolve, reject) =>
+        channel.send(message, (error) => (error ? reject(error) : resolve()), handle && [handle, keepOpen]),
+      );
+    },
+  ),
   disconnect: op.acts([t.uint32], t.void, (env, id) => env.resources.get(id, ChannelResource).channel.disconnect()),
-
-  /** The form of an `advanced` message. Both name the channel that entitles the guest to them. */
-  serialize: op.pure([t.uint32, t.value], t.bytes, (env, id, value) => {
-    env.resources.get(id, ChannelResource);
-    return serialize(value);
-  }),
-  deserialize: op.pure([t.uint32, t.bytes], t.value, (env, id, bytes) => {
-    env.resources.get(id, ChannelResource);
-    return deserialize(bytes.slice());
-  }),
 };

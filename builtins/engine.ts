@@ -1,9 +1,12 @@
 import { t } from '../runtime/core/codecs.ts';
+import { MB } from '../runtime/core/limits.ts';
 import { HOOKS } from '../runtime/engine/engine.ts';
 import { callAt } from '../runtime/wording/expressions.ts';
 import { runtimeMessage } from '../runtime/wording/runtime.ts';
 import { syntaxMessage } from '../runtime/wording/syntax.ts';
 import { op } from './env.ts';
+
+const MAX_HEAP_MB = 2048;
 
 const LONGEST_ENGINE_MESSAGE = 256;
 const MAX_FRAMES = 1000;
@@ -17,6 +20,7 @@ export const engine = {
     used: engine.usedBytes,
     reserved: engine.reservedBytes,
   })),
+  heapLimit: op.reads([], t.number, ({ budget }) => Math.min(budget.limits.memoryMb, MAX_HEAP_MB) * MB),
   /** Calls `callback`, and throws a coded error if the time runs out or, with `breaksOnCtrlC`, that is pressed. */
   runInterruptibly: op.reads(
     [t.guest, t.number, t.boolean],

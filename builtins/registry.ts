@@ -6,6 +6,7 @@ import { children } from './children.ts';
 import { compiler } from './compiler.ts';
 import { constants } from './constants.ts';
 import { crypto } from './crypto.ts';
+import { datagrams } from './datagrams.ts';
 import { dns } from './dns.ts';
 import { encoding } from './encoding.ts';
 import { engine } from './engine.ts';
@@ -40,6 +41,7 @@ export const bindings = {
   compiler,
   constants,
   crypto,
+  datagrams,
   dns,
   encoding,
   engine,

@@ -4,19 +4,13 @@ import { t } from '../runtime/core/codecs.ts';
 import { errorData } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
 import { connectPath, connectTcp, type HostServer, type HostSocket, listen } from '../runtime/platform/machine.ts';
-import { checkConnect, checkListen, checkSocketPath } from '../runtime/policy/network.ts';
-import { hasResolved } from './dns.ts';
+import { checkListen, checkSocketPath } from '../runtime/policy/network.ts';
+import { checkedPeer, type Endpoint, port } from './endpoints.ts';
 import { type Env, op } from './env.ts';
 import { addStream, streamOf } from './streams.ts';
 
-export interface Endpoint {
-  address: string;
-  family: string;
-  port: number;
-}
-
 /** Emits `listening`, `connection` with a stream's number, and `error`. */
-class Listener implements Resource {
+export class Listener implements Resource {
   readonly server: HostServer;
   readonly #env: Env;
   /** Connections that the guest has yet to hear of, and so could not close. */
@@ -52,7 +46,7 @@ class Listener implements Resource {
   }
 }
 
-function addListener(env: Env, open: () => HostServer): number {
+export function addListener(env: Env, open: () => HostServer): number {
   const id = env.resources.addHandle((id) => new Listener(env, id, open()));
   env.resources.keepAlive(id, true);
   return id;
@@ -69,17 +63,15 @@ function addConnection(env: Env, open: () => HostSocket): number {
   return resource.id;
 }
 
-const port = { wire: 'data', parse: (value: unknown) => Math.min(t.uint32.parse(value), 65_536) } as typeof t.uint32;
 const endpoint = t.data<Endpoint | undefined>();
 const flag = t.optional(t.boolean);
 
 export const sockets = {
-  /** `name` is what `address` was looked up from. It counts only if the host gave that answer. */
   connect: op.acts(
     [t.path, port, t.path, t.optional(t.path), t.optional(port)],
     t.uint32,
     (env, address, port, name, localAddress, localPort) => {
-      const checked = checkConnect(env, address, port, hasResolved(env, name, address) ? name : address);
+      const checked = checkedPeer(env, address, port, name);
       const local = localAddress || localPort ? checkListen(env, localAddress, localPort ?? 0) : undefined;
       return addConnection(env, () => connectTcp(checked, port, local, localPort));
     },

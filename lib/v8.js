@@ -1,6 +1,33 @@
-// There is no V8 under a guest, so most of this module throws the unsupported-API error.
+// There is no V8 under a guest. This has its serialization format, and what is true of any engine.
 
 const { defineLazy } = require('internal/lazy');
+const { addRefusals } = require('internal/refusals');
 
-module.exports = /** @type {object} */ (require('internal/modules/missing').missingModule('v8'));
-defineLazy(module.exports, 'promiseHooks', () => require('internal/async_hooks/promise_hooks'));
+const v8 = {
+  /** Bytecode belongs to one build. */
+  cachedDataVersionTag: () => Number.parseInt(internalBinding('loader').manifest().buildId.slice(0, 8), 16),
+  startupSnapshot: addRefusals(
+    { isBuildingSnapshot: () => false },
+    'v8.startupSnapshot',
+    'addDeserializeCallback addSerializeCallback setDeserializeMainFunction',
+  ),
+};
+
+/** @type {Record<string, string[]>} */
+const LAZY_EXPORTS = {
+  'internal/v8/deserializer': ['DefaultDeserializer', 'Deserializer', 'deserialize'],
+  'internal/v8/flags': ['setFlagsFromString'],
+  'internal/v8/heap': ['getHeapSpaceStatistics', 'getHeapStatistics'],
+  'internal/v8/serializer': ['DefaultSerializer', 'Serializer', 'serialize'],
+};
+for (const [id, names] of Object.entries(LAZY_EXPORTS)) {
+  for (const name of names) defineLazy(v8, name, () => require(id)[name]);
+}
+defineLazy(v8, 'promiseHooks', () => require('internal/async_hooks/promise_hooks'));
+
+module.exports = addRefusals(
+  v8,
+  'v8',
+  `GCProfiler getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot isStringOneByteRepresentation queryObjects
+  setHeapSnapshotNearHeapLimit startCpuProfile stopCoverage takeCoverage writeHeapSnapshot`,
+);

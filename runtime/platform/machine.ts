@@ -1,7 +1,8 @@
 /** What bindings may use of the real machine. An op that does so `reads` or `acts`. */
 export { followNativeWork, isExternal, type NativeWork, openAddon } from '#platform/addons';
-export { type Channel, deserialize, type OnChannelEvent, openChannel, serialize } from '#platform/channel';
+export { type Channel, type OnChannelEvent, openChannel, type PassedHandle } from '#platform/channel';
 export { HAS_PROCESS_GROUPS, type HostChild, killFamily, neutralFolder, spawn, spawnSync } from '#platform/children';
+export { type HostDatagrams, openDatagrams } from '#platform/datagrams';
 export { systemLookupService } from '#platform/dns';
 export { HttpClient } from '#platform/fetch';
 export {

@@ -1,3 +1,4 @@
+import { createSocket } from 'node:dgram';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -18,7 +19,7 @@ function socketPath() {
   return join(folder, 'socket');
 }
 
-inBothModes('the network policy', ({ resultOf, failureOf }) => {
+inBothModes('the network policy', ({ open, resultOf, failureOf }) => {
   test('nothing is allowed by default, and nothing is tried', async () => {
     const { port, sockets } = await peer();
     const { asked, lookup } = resolver({ localhost: LOOPBACK, 'api.test': LOOPBACK });
@@ -108,6 +109,29 @@ inBothModes('the network policy', ({ resultOf, failureOf }) => {
     );
     const net = ['listen:127.0.0.1', '127.0.0.1'];
     expect(await resultOf(code, { net, lookup })).toEqual(['ok', 'ok', DENIED, 'ok', DENIED]);
+  });
+
+  test('a datagram takes the entry that a connection would, and a sender hears only answers', async () => {
+    const [listed, stranger] = [createSocket('udp4'), createSocket('udp4')];
+    onTestFinished(() => [listed, stranger].map((socket) => socket.close()));
+    await new Promise((resolve) => listed.bind(0, '127.0.0.1', resolve));
+    listed.on('message', (_, { port }) =>
+      stranger.send('intrusion', port, '127.0.0.1', () => listed.send('answer', port, '127.0.0.1')),
+    );
+    const { port } = listed.address();
+    const code = `const { createSocket } = require('dgram');
+      const outcome = (use) => new Promise((resolve) => {
+        const socket = createSocket('udp4').on('error', (error) => resolve(error.code));
+        use(socket.on('message', (text) => resolve(String(text))));
+      });
+      Promise.all([
+        outcome((socket) => socket.send('question', ${port}, '127.0.0.1')),
+        outcome((socket) => socket.send('question', ${port ^ 1}, '127.0.0.1')),
+        outcome((socket) => socket.connect(${port ^ 1}, '127.0.0.1')),
+        outcome((socket) => socket.bind(0, '127.0.0.1')),
+      ])`;
+    const box = await open({ net: [`127.0.0.1:${port}`] });
+    expect(await box.eval(code)).toEqual(['answer', DENIED, DENIED, DENIED]);
   });
 
   test('a Unix socket takes an entry for its own path', async () => {

@@ -1,6 +1,6 @@
 // Messages between a parent and a forked child. Both ends get the same members.
 
-const { codedError, invalidArgType, missingArgs, unsupported } = require('internal/errors');
+const { codedError, invalidArgType, missingArgs } = require('internal/errors');
 const { nextTick } = require('internal/loop/callbacks');
 const { request } = require('internal/loop/requests');
 const resources = require('internal/loop/resources');
@@ -14,12 +14,6 @@ const SENDABLE = ['string', 'object', 'number', 'boolean'];
 
 const closedError = () => codedError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed');
 
-/** @param {any} handle */
-function refuseHandle(handle) {
-  if (typeof handle.ref === 'function') throw unsupported('Sending a socket or a server to another process');
-  throw codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
-}
-
 class Channel {
   /** @type {any} */
   #owner;
@@ -28,7 +22,7 @@ class Channel {
   #isAdvanced;
   #onClose;
   #unsentBytes = 0;
-  /** Messages that came before the first listener. @type {unknown[]} */
+  /** Messages that came before the first listener. @type {unknown[][]} */
   #unheard = [];
   /** Whether the program has chosen for itself if the channel keeps it alive. */
   isRefChosen = false;
@@ -39,7 +33,7 @@ class Channel {
     this.#id = id;
     this.#isAdvanced = isAdvanced;
     this.#onClose = onClose;
-    resources.listen(id, (event, message) => this.#receive(event, message));
+    resources.listen(id, (event, message, handle) => this.#receive(event, message, handle));
     owner.on('newListener', (/** @type {unknown} */ name) => {
       if (name === 'message' && this.#unheard.length > 0) nextTick(() => this.#release());
     });
@@ -50,14 +44,16 @@ class Channel {
     resources.keepAlive(this.#id, keepsAlive);
   }
 
-  /** @param {unknown} message @param {(error: unknown) => void} done */
-  send(message, done) {
-    const data = this.#isAdvanced ? binding.serialize(this.#id, message) : JSON.stringify(message);
-    this.#unsentBytes += data.length;
-    request(binding.send, [this.#id, data], (error) => {
+  /** @param {unknown} message @param {unknown} handle @param {boolean} keepOpen @param {(error: unknown) => void} done */
+  send(message, handle, keepOpen, done) {
+    const passed = handle ? require('internal/child_process/handles').outgoing(handle) : undefined;
+    const data = this.#isAdvanced ? require('internal/v8/serializer').serialize(message) : JSON.stringify(message);
+    request(binding.send, [this.#id, data, passed?.id || undefined, keepOpen], (error) => {
       this.#unsentBytes -= data.length;
+      if (!error && !keepOpen) passed?.release();
       done(error);
     });
+    this.#unsentBytes += data.length;
     return this.#unsentBytes < HIGH_WATER_MARK;
   }
 
@@ -68,8 +64,8 @@ class Channel {
     this.isRefChosen = true;
   }
 
-  /** @param {string} event @param {any} data */
-  #receive(event, data) {
+  /** @param {string} event @param {any} data @param {import('internal/child_process/handles').Received} [received] */
+  #receive(event, data, received) {
     const owner = this.#owner;
     if (event === 'disconnect') {
       resources.close(this.#id);
@@ -79,14 +75,15 @@ class Channel {
       this.#onClose();
       return;
     }
-    const message = typeof data === 'string' ? JSON.parse(data) : binding.deserialize(this.#id, data);
-    if (event === 'message' && owner.listenerCount(event) === 0) this.#unheard.push(message);
-    else owner.emit(event, message, undefined);
+    const message = typeof data === 'string' ? JSON.parse(data) : require('internal/v8/deserializer').deserialize(data);
+    const handle = received && require('internal/child_process/handles').incoming(received, event !== 'message');
+    if (event === 'message' && owner.listenerCount(event) === 0) this.#unheard.push([message, handle]);
+    else owner.emit(event, message, handle);
   }
 
   #release() {
     while (this.#unheard.length > 0 && this.#owner.listenerCount('message') > 0)
-      this.#owner.emit('message', this.#unheard.shift(), undefined);
+      this.#owner.emit('message', ...(this.#unheard.shift() ?? []));
   }
 }
 
@@ -122,8 +119,7 @@ function attachChannel(owner, id, serialization, onClose) {
     }
     if (message === undefined) throw missingArgs('message');
     if (!SENDABLE.includes(typeof message)) throw invalidArgType('message', SENDABLE, message);
-    if (handle) refuseHandle(handle);
-    return channel.send(message, done);
+    return channel.send(message, handle, Boolean(options?.keepOpen), done);
   };
 
   owner.disconnect = function disconnect() {

@@ -12,6 +12,7 @@ function connectToParent() {
   process.on('removeListener', (/** @type {unknown} */ name) => {
     if (isOfChannel(name)) channel.ref(process.listenerCount('message') + process.listenerCount('disconnect') > 0);
   });
+  if (process.env[require('internal/cluster/worker').WORKER_VARIABLE] !== undefined) require('cluster');
 }
 
 module.exports = { connectToParent };

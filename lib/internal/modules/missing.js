@@ -6,10 +6,6 @@ const { addRefusals, refusal } = require('internal/refusals');
 const MEMBERS = {
   _tls_common: 'SecureContext createSecureContext translatePeerCertificate',
   _tls_wrap: 'Server TLSSocket connect createServer',
-  cluster: `Worker addListener disconnect emit eventNames fork getMaxListeners listenerCount listeners off on once
-    prependListener prependOnceListener rawListeners removeAllListeners removeListener setMaxListeners setupMaster
-    setupPrimary | schedulingPolicy settings workers`,
-  dgram: 'Socket createSocket',
   http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings
     getPackedSettings getUnpackedSettings performServerHandshake | sensitiveHeaders`,
   inspector: 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
@@ -18,26 +14,14 @@ const MEMBERS = {
   sqlite: 'DatabaseSync Session StatementSync backup | constants',
   'test/reporters': 'dot junit lcov spec tap',
   trace_events: 'createTracing getEnabledCategories',
-  v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag deserialize
-    getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics getHeapStatistics queryObjects serialize
-    getCppHeapStatistics isStringOneByteRepresentation setFlagsFromString setHeapSnapshotNearHeapLimit startCpuProfile
-    stopCoverage takeCoverage writeHeapSnapshot`,
   wasi: 'WASI',
 };
 
 /** What packages ask before they use such a module, where the answer is true here too. @type {Record<string, object>} */
 const ANSWERS = {
-  cluster: { SCHED_NONE: 1, SCHED_RR: 2, isMaster: true, isPrimary: true, isWorker: false },
   inspector: { url: () => undefined },
   'inspector/promises': { url: () => undefined },
   sea: { isSea: () => false },
-  v8: {
-    startupSnapshot: addRefusals(
-      { isBuildingSnapshot: () => false },
-      'v8.startupSnapshot',
-      'addDeserializeCallback addSerializeCallback setDeserializeMainFunction',
-    ),
-  },
 };
 
 /** @type {Map<string, object>} */

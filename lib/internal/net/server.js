@@ -7,6 +7,7 @@ const { absoluteSocketPath, isPath, normalizeArgs } = require('internal/net/argu
 const channels = require('internal/net/channels');
 const { listenError, systemError, validatePort } = require('internal/net/errors');
 const { isIP } = require('internal/net/ip');
+const { sharing } = require('internal/net/sharing');
 const { Socket } = require('internal/net/socket');
 const { StreamHandle } = require('internal/net/stream_handle');
 const { validateAbortSignal, validateNumber } = require('internal/validators');
@@ -14,13 +15,16 @@ const { validateAbortSignal, validateNumber } = require('internal/validators');
 const sockets = internalBinding('sockets');
 
 /** @typedef {InstanceType<typeof StreamHandle>} Handle */
-/** @typedef {{ id: number, path: string | undefined, onconnection(error: unknown, handle: Handle): void }} Listener */
+/** @typedef {import('internal/net/sharing').Listener} Listener */
 
 /** @param {unknown} value */
 const asBacklog = (value) => (Number(value) >= 0 ? Number(value) | 0 : 0);
 
 /** @param {Address[]} found @typedef {{ address: string }} Address */
 const firstBindable = (found) => (found.find(({ address }) => !/^fe[89ab].:/i.test(address)) ?? found[0]).address;
+
+/** Makes a server of one that another process has sent. @type {(id: number) => Server} */
+let adoptServer;
 
 class Server extends EventEmitter {
   _connections = 0;
@@ -29,6 +33,15 @@ class Server extends EventEmitter {
   #hasRef = true;
   /** Counts calls of `listen` and `close`, so that a late look-up can tell that it is no longer wanted. */
   #generation = 0;
+
+  static {
+    adoptServer = (id) => {
+      const server = new exported();
+      const bound = sockets.boundTo(id);
+      server.#bind(() => id, Object(bound).address ?? '', Object(bound).port);
+      return server;
+    };
+  }
 
   /** @param {any} [given] @param {any} [listener] */
   constructor(given, listener) {
@@ -76,7 +89,12 @@ class Server extends EventEmitter {
     const port = wantsAnyPort ? 0 : options.port;
     if (typeof port === 'number' || typeof port === 'string') {
       const settings = { backlog, ipv6Only: options.ipv6Only === true, reusePort: options.reusePort === true };
-      this.#listenOnPort(options.host, validatePort(port, 'options.port'), settings);
+      this.#listenOnPort(
+        options.host,
+        validatePort(port, 'options.port'),
+        settings,
+        options.exclusive || settings.reusePort,
+      );
     } else if (isPath(options.path) && options.path !== '') {
       const { path } = options;
       const settings = {
@@ -91,7 +109,8 @@ class Server extends EventEmitter {
           'can not set readableAll or writableAll to true when path is abstract unix socket',
         );
       }
-      this.#bind(() => sockets.listenPath(absoluteSocketPath(path), settings), path);
+      if (sharing.listen && !options.exclusive) this.#share({ ...settings, path: absoluteSocketPath(path) });
+      else this.#bind(() => sockets.listenPath(absoluteSocketPath(path), settings), path);
     } else {
       const hasTarget = 'port' in options || 'path' in options;
       throw invalidArgValue('options', options, hasTarget ? undefined : 'must have the property "port" or "path"');
@@ -108,16 +127,33 @@ class Server extends EventEmitter {
     this.once('close', () => subscription[Symbol.dispose]());
   }
 
-  /** @param {any} host @param {number} port @param {{ backlog: number, ipv6Only: boolean, reusePort: boolean }} settings */
-  #listenOnPort(host, port, settings) {
+  /** @param {any} host @param {number} port @param {{ backlog: number, ipv6Only: boolean, reusePort: boolean }} settings @param {unknown} isExclusive */
+  #listenOnPort(host, port, settings, isExclusive) {
     const generation = this.#generation;
     /** @param {string} [address] */
-    const bind = (address) => this.#bind(() => sockets.listen(address, port, settings), address ?? '::', port);
+    const bind = (address) =>
+      sharing.listen && !isExclusive
+        ? this.#share({ ...settings, host: address, port })
+        : this.#bind(() => sockets.listen(address, port, settings), address ?? '::', port);
     if (!host) return bind();
     require('dns').lookup(host, { all: true }, (/** @type {any} */ error, /** @type {Address[]} */ found) => {
       if (generation !== this.#generation) return;
       if (error) this.emit('error', error);
       else bind(firstBindable(found));
+    });
+  }
+
+  /** In a worker of a cluster, the primary listens. @param {object} options */
+  #share(options) {
+    const generation = this.#generation;
+    sharing.listen?.(options, this, (error, listener) => {
+      if (generation !== this.#generation) return error || listener.close();
+      if (error) return this.emit('error', error);
+      listener.onconnection = (_, client) => this.#onConnection(client);
+      listener.setRef(this.#hasRef);
+      this._handle = listener;
+      channels.listenEnd.publish({ server: this });
+      this.emit('listening');
     });
   }
 
@@ -140,7 +176,9 @@ class Server extends EventEmitter {
     /** @type {Listener} */
     const handle = {
       id,
-      path: port === undefined ? address : undefined,
+      address: () => (port === undefined ? address : sockets.boundTo(id)),
+      setRef: (hasRef) => sockets.setListenerRef(id, hasRef),
+      close: () => resources.close(id),
       onconnection: (_, client) => this.#onConnection(client),
     };
     const announce = () => this._handle === handle && this.emit('listening');
@@ -157,7 +195,7 @@ class Server extends EventEmitter {
     resources.listen(
       id,
       (event, detail) => {
-        if (event === 'connection') handle.onconnection(0, new StreamHandle(detail));
+        if (event === 'connection') handle.onconnection?.(0, new StreamHandle(detail));
         else if (this._handle === handle) {
           if (event === 'error') this.emit('error', systemError('accept', detail.code, detail.errno));
         } else if (event === 'listening' && generation === this.#generation) {
@@ -204,8 +242,7 @@ class Server extends EventEmitter {
   }
 
   address() {
-    if (!this._handle) return null;
-    return this._handle.path ?? sockets.boundTo(this._handle.id);
+    return this._handle?.address() ?? null;
   }
 
   /** @param {(error: null, count: number) => void} callback */
@@ -223,7 +260,7 @@ class Server extends EventEmitter {
       this.once('close', handle ? callback : notRunning);
     }
     this._handle = null;
-    if (handle) resources.close(handle.id);
+    handle?.close();
     this._emitCloseIfDrained();
     return this;
   }
@@ -234,13 +271,13 @@ class Server extends EventEmitter {
 
   ref() {
     this.#hasRef = true;
-    if (this._handle) sockets.setListenerRef(this._handle.id, true);
+    this._handle?.setRef(true);
     return this;
   }
 
   unref() {
     this.#hasRef = false;
-    if (this._handle) sockets.setListenerRef(this._handle.id, false);
+    this._handle?.setRef(false);
     return this;
   }
 
@@ -256,4 +293,6 @@ class Server extends EventEmitter {
   }
 }
 
-module.exports = { Server: callable(Server) };
+const exported = callable(Server);
+
+module.exports = { Server: exported, adoptServer };

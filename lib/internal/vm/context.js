@@ -5,12 +5,14 @@ const { invalidArgType } = require('internal/errors');
 const { completeRealm } = require('internal/language/index');
 const { defineLazy } = require('internal/lazy');
 const { OnAnyObject } = require('internal/on_any_object');
+const { getFlag } = require('internal/process/start');
 const { captureStackTrace } = require('internal/stack_trace');
 const { validateBoolean, validateObject, validateOneOf, validateString } = require('internal/validators');
 const { importTag } = require('internal/vm/dynamic_import');
 const { Interceptor } = require('internal/vm/interceptor');
 
 const compiler = internalBinding('compiler');
+const { collectGarbage } = internalBinding('engine');
 
 const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
 
@@ -72,6 +74,8 @@ function createRealm() {
   // As in Node, where a context's own console speaks only to a debugger.
   const silentConsole = () => Object.fromEntries(Object.keys(require('console')).map((name) => [name, () => {}]));
   defineLazy(global, 'console', silentConsole, false);
+  if (require('internal/v8/flags').exposed.gc || getFlag('expose-gc'))
+    defineHidden(global, 'gc', () => collectGarbage());
   return global;
 }
 

@@ -5,6 +5,7 @@ interface Builtins {
   buffer: typeof import('node:buffer');
   child_process: typeof import('node:child_process');
   crypto: typeof import('node:crypto');
+  dgram: typeof import('node:dgram');
   dns: typeof import('node:dns');
   fs: typeof import('node:fs');
   http: typeof import('node:http');

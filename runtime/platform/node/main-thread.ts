@@ -2,7 +2,7 @@
 import type { Worker } from 'node:worker_threads';
 import { errorData, unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
-import { type Channel, type Message, openChannel, type Serialization } from './channel.ts';
+import { type Channel, type Enclosure, type Message, openChannel, type Serialization } from './channel.ts';
 
 type Publish = (topic: string, ...args: unknown[]) => void;
 type Request = [service: keyof Services, args: unknown[], answered?: Int32Array];
@@ -60,9 +60,15 @@ function servicesFor(publish: Publish, restart: Restart, exit: (code: number) =>
     unwatchInterrupts: () => void process.off('SIGINT', interrupt),
 
     openChannel(serialization: Serialization) {
-      channel = openChannel(process, serialization, (...event) => publish('channel', ...event));
+      channel = openChannel(process, serialization, (event, message, handle) => {
+        // A socket cannot move on to another thread.
+        const isRefused = handle !== undefined && ownServices === undefined;
+        if (isRefused && typeof handle === 'object') 'destroy' in handle ? handle.destroy() : handle.close();
+        publish('channel', event, message, isRefused ? 'refused' : handle);
+      });
     },
-    send: (message: Message) => channel?.send(message, (error) => publish('sent', error)),
+    send: (message: Message, enclosure?: Enclosure) =>
+      channel?.send(message, (error) => publish('sent', error), enclosure),
     disconnect: () => channel?.disconnect(),
   };
 }
@@ -102,6 +108,8 @@ function exitWhenIdle(code: number): void {
 export function serveThisThread(restart: Restart): void {
   ownServices = servicesFor((...message) => process.nextTick(deliver, message), restart, exitWhenIdle);
 }
+
+export const isOnMainThread = (): boolean => ownServices !== undefined;
 
 function port() {
   const { parentPort } = builtin('worker_threads');

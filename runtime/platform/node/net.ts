@@ -24,7 +24,7 @@ function shortest(path: string): string {
   return chosen;
 }
 
-function requireAddress(address: string | undefined): void {
+export function requireAddress(address: string | undefined): void {
   // The host would look up anything else by itself.
   if (address === undefined || builtin('net').isIP(address) !== 0) return;
   throw Object.assign(new Error('EINVAL: not an IP address'), { code: 'EINVAL', errno: -22 });
@@ -52,7 +52,7 @@ export interface ListenOptions {
 }
 
 /** An older host would ignore the option. */
-function requirePortReuse(): void {
+export function requirePortReuse(): void {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   if (major > 23 || (major === 23 && minor >= 1) || (major === 22 && minor >= 12)) return;
   throw Object.assign(new Error('ENOTSUP: reusePort needs a later Node'), { code: 'ENOTSUP', errno: -95 });

@@ -1,6 +1,7 @@
+import { unsupported } from '../../core/errors.ts';
 import type { SystemProcess } from '../../process/system-process.ts';
 import type { Channel, OnChannelEvent, OnSent, Serialization } from './channel.ts';
-import { askMainThread, type IdSetter, subscribe, tellMainThread } from './main-thread.ts';
+import { askMainThread, type IdSetter, isOnMainThread, subscribe, tellMainThread } from './main-thread.ts';
 
 const LIBRARIES = ['uv', 'zlib', 'brotli', 'openssl', 'icu', 'cldr', 'tz', 'unicode', 'modules', 'napi'];
 
@@ -69,9 +70,11 @@ export function parentChannel(serialization: Serialization, onEvent: OnChannelEv
   subscribe('sent', (error) => sending.shift()?.(error));
   tellMainThread('openChannel', serialization);
   return {
-    send(message, onSent) {
+    send(message, onSent, enclosure) {
+      if (enclosure && !isOnMainThread())
+        throw unsupported('Sending a socket or a server while the script runs on a worker thread');
       sending.push(onSent);
-      tellMainThread('send', message);
+      tellMainThread('send', message, enclosure);
     },
     disconnect: () => tellMainThread('disconnect'),
   };

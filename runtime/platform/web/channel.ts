@@ -1,7 +1,5 @@
 import { needsMachine } from './machine.ts';
 
-export type { Channel, OnChannelEvent } from '../node/channel.ts';
+export type { Channel, OnChannelEvent, PassedHandle } from '../node/channel.ts';
 
-const channel = needsMachine('A channel between processes');
-
-export { channel as deserialize, channel as openChannel, channel as serialize };
+export const openChannel = needsMachine('A channel between processes');
