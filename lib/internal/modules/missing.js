@@ -6,8 +6,6 @@ const { addRefusals, refusal } = require('internal/refusals');
 const MEMBERS = {
   _tls_common: 'SecureContext createSecureContext translatePeerCertificate',
   _tls_wrap: 'Server TLSSocket connect createServer',
-  http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer getDefaultSettings
-    getPackedSettings getUnpackedSettings performServerHandshake | sensitiveHeaders`,
   inspector: 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
   'inspector/promises': 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
   sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
