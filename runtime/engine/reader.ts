@@ -2,7 +2,7 @@ import type { Builder } from '../values/builder.ts';
 import { type Head, type Kind, Kinds, kindNamed, priceOfSpecial } from '../values/kinds.ts';
 import { type Layout, Layouts } from '../values/layouts.ts';
 import { MAX_DEPTH, type Primitive } from '../values/objects.ts';
-import { MAX_PATTERN_PRICE, type Meter, Price } from '../values/prices.ts';
+import { MAX_PATTERN_PRICE, type Meter, Price, surchargeOfText } from '../values/prices.ts';
 import { notCloneable, tooDeep, tooLarge } from '../values/refusals.ts';
 import type { Heap } from './heap.ts';
 import type { Pointer, Slot } from './interface.ts';
@@ -192,6 +192,7 @@ export class Reader<T> {
       const key = flags & Property.enumerable ? readAtom(heap, heap.word(entry + 4)) : undefined;
       if (key === undefined) continue;
       if (flags & Property.kindMask) return undefined;
+      this.#meter.spend(surchargeOfText(key.length * 2));
       keys.push(key);
       offsets.push(index * VALUE_SIZE);
     }
@@ -301,7 +302,19 @@ export class Reader<T> {
   }
 
   #readHead(list: Slot, length: number): Head {
-    return Array.from({ length }, (_, index) => readPrimitive(this.#heap, this.#pushPart(list, index)));
+    return Array.from({ length }, (_, index) => {
+      const part = this.#pushPart(list, index);
+      this.#surcharge(part);
+      return readPrimitive(this.#heap, part);
+    });
+  }
+
+  #surcharge(slot: Slot): void {
+    const heap = this.#heap;
+    const { top } = heap;
+    const text = heap.tag(slot) === Tag.rope ? flatten(heap, slot) : slot;
+    if (heap.tag(text) === Tag.string) this.#meter.spend(surchargeOfText(sizeOfString(heap, heap.word(text))));
+    heap.unwind(top);
   }
 
   /** `slot` and its holder, if it has one, are the top scratch slots. */
@@ -344,7 +357,12 @@ export class Reader<T> {
   #readParts(copy: T, kind: Kind, list: Slot, count: number, depth: number): void {
     const builder = this.#builder;
     const parts = builder.openParts(copy, kind, count);
-    for (let index = 0; index < count; index++) builder.putPart(parts, kind, index, this.#readItem(list, index, depth));
+    for (let index = 0; index < count; index++) {
+      const array = this.#heap.word(list);
+      const isKey = kind.putMember !== undefined || index % 2 === 0;
+      if (isKey && this.#hasElement(array, index)) this.#surcharge(this.#elementAt(array, index));
+      builder.putPart(parts, kind, index, this.#readItem(list, index, depth));
+    }
     builder.closeParts(copy, kind, parts);
   }
 }

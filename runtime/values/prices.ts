@@ -3,6 +3,7 @@
  * how `host-builder.ts` makes it. `test/sandbox/prices.test.js` holds them to what V8 really takes.
  */
 import type { Primitive } from './objects.ts';
+import { LARGE_BYTES } from './packed-format.ts';
 
 export const Price = {
   /** A number that is not a small integer. */
@@ -35,6 +36,9 @@ export function priceOfPrimitive(value: Primitive): number {
   if (typeof value === 'number') return (value | 0) === value ? 0 : Price.float;
   return typeof value === 'bigint' ? Price.text + value.toString(16).length : 0;
 }
+
+/** Beyond its ordinary price, for text that cannot be built in slices: a key, or a part of a head. */
+export const surchargeOfText = (size: number): number => (size > LARGE_BYTES ? size * 3 : 0);
 
 /** V8 parses a pattern as soon as the RegExp is made. The figures are microseconds, from the slower of Node 20 and 24. */
 export function priceOfPattern(source: string, flags: string): number {

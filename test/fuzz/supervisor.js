@@ -68,6 +68,7 @@ export async function fuzz({ cases, seed, only, log = () => {} }) {
       // A child that cannot even start would never get through its cases.
       if (code !== 0 && report.episodes === 0) break;
       episode++;
+      log(`${cases - casesLeft()} cases, ${report.findings.length} findings`);
     } while (only === undefined && casesLeft() > 0);
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -27,6 +27,8 @@ inBothModes('what a copy costs', ({ resultOf, failureOf }) => {
     ['functions', 'Array(2e4).fill(() => {})'],
     ['errors', 'const e = new Error(); e.stack = ""; Array.from({ length: 12_000 }, () => Object.create(e))'],
     ['empty buffers', 'Array.from({ length: 5e4 }, () => new ArrayBuffer(0))'],
+    ['long keys', 'new Set(["x".repeat(5e6)])'],
+    ['boxed texts', 'Object("x".repeat(5e6))'],
     ['patterns', 'Array.from({ length: 1000 }, () => /\\p{L}/u)'],
     [
       'copies inside copies',
