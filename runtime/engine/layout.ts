@@ -124,6 +124,11 @@ export const Module = {
 } as const;
 export const ModuleRequest = { size: 16, specifier: 0, module: 4, attributes: 8 } as const;
 
+/** Where a module keeps its other arrays, and the fields of their items. */
+export const Export = { list: 40, size: 20, isIndirect: 8, importedName: 12 } as const;
+export const StarExport = { list: 52, size: 4 } as const;
+export const Import = { list: 64, size: 16, variable: 0, isNamespace: 4, name: 8, request: 12 } as const;
+
 /** Guest functions that the engine or the host calls. They live in guest memory, so an image carries them. */
 export const HOOKS = [
   'backtrace',

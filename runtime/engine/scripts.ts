@@ -6,7 +6,7 @@ import { codedError } from '../core/errors.ts';
 import { giveTopLevelText, readWithSource, writeWithoutSource } from './function-text.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
 import type { Pointer, Slot } from './interface.ts';
-import { ClassId, Context, Module, ModuleRequest, Runtime, Tag, Text } from './layout.ts';
+import { ClassId, Context, Export, Import, Module, ModuleRequest, Runtime, StarExport, Tag, Text } from './layout.ts';
 import { joinOrigin } from './positions.ts';
 import { readAtom, viewBytes, writeArrayBuffer, writeString } from './primitives.ts';
 import { isReadingVariable, undeclareGlobals, withOwnJobs } from './realms.ts';
@@ -37,11 +37,6 @@ export interface Request {
   /** Whether the namespace is imported, or everything exported again. */
   usesAll: boolean;
 }
-
-/** Where a module keeps its other arrays, and the fields of their items. */
-const Export = { list: 40, size: 20, isIndirect: 8, importedName: 12 } as const;
-const StarExport = { list: 52, size: 4 } as const;
-const Import = { list: 64, size: 16, name: 8, request: 12 } as const;
 
 /** Its place in its realm's list of modules. */
 const MODULE_LINK = 20;

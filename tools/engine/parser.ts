@@ -2,9 +2,11 @@
 import { Op } from '../../runtime/engine/opcodes.ts';
 
 export const ParseState = {
+  context: 0,
   token: 8,
   tokenStart: 12,
   atom: 16,
+  hasEscape: 20,
   templateEnd: 24,
   afterNewline: 32,
   previousEnd: 36,
@@ -31,6 +33,7 @@ export const FunctionDef = {
   lastOpcode: 280,
   lastPlace: 284,
   innermostBlock: 304,
+  captured: 328,
   module: 412,
 } as const;
 
@@ -85,6 +88,7 @@ export const ParserOp = {
   enter_scope: Op.nop + 1,
   leave_scope: Op.nop + 2,
   scope_get_var: Op.nop + 5,
+  scope_put_var: Op.nop + 6,
   scope_get_ref: Op.nop + 9,
 } as const;
 

@@ -4,6 +4,7 @@ for (const source of [
   '{ f = 1; function f() {} } return f',
   '{ function f() { return 1 } function f() { return 2 } } return f()',
   'switch (1) { case 1: var g = f; function f() {} } return g === f',
+  'return [1, 0].map((x) => { if (x) function f() { return 1 } else function f() { return 2 } return f() })',
   'if (1) function f() {} l: function g() {} return typeof f + typeof g',
   'return (0, eval)("{ function hoisted() {} hoisted.a = 1 } hoisted.a")',
 

@@ -47,6 +47,12 @@ show(
 );
 show('const o = { f() { return this }, g: null }; with (o) return [f?.() === o, g?.().a]');
 
+show('for (var f = (x) => x in {}); return f.name');
+show('for (var f = async (x = 1 in {}) => x in {}); return ((x) => x in {})(1)');
+show('for (x => 0 in 1; ; ) break');
+show('function* g() { for (var x = yield in {}); }');
+for (const pattern of ["'a'", "'a' + b", "a, 'b', c", '1']) show(`var { ${pattern} } = {}`);
+
 // Each has a slash that the search for a closing bracket must read rightly.
 for (const body of [
   'if (1) /[(]/.test("")',

@@ -46,6 +46,7 @@ export const symbols: Symbols = {
   js_parse_property_name: { says: 'invalid property name', parameters: 's pname allow_method allow_var allow_private' },
   js_parse_regexp: { says: 'unexpected line terminator in regexp' },
   js_parse_skip_parens_token: { type: 'iiii', calls: ['token_is_pseudo_keyword', 'js_parse_regexp'] },
+  js_parse_source_element: { says: 'invalid export syntax', parameters: 's' },
   js_parse_statement_or_decl: {
     says: 'duplicate label name',
     parameters: 's decl_mask',
@@ -55,9 +56,11 @@ export const symbols: Symbols = {
   js_parse_template_part: { type: 'iii', says: 'unexpected end of string' },
   js_parse_unary: { says: 'cannot delete a direct reference in strict mode' },
   js_parse_var: { says: "'let' is not a valid lexical identifier", parameters: 's parse_flags tok export_flag' },
+  js_string_find_invalid_codepoint: { in: ['js_parse_source_element', '(i32.ge_s (call ?it (i32.wrap_i64'] },
   new_label: { type: 'ii', has: '(call ? (i32.load offset=52 %?))' },
   next_token: { says: 'invalid first character of private name', parameters: 's' },
   peek_token: { in: ['js_parse_statement_or_decl', '(i32.ne (call ?it * (i32.const 0)) (i32.const 58))'] },
+  pop_scope: { type: 'vi', calledBy: 'js_parse_statement_or_decl', has: `(i32.const ${ParserOp.leave_scope})` },
   push_scope: { type: 'ii', has: `(i32.const ${ParserOp.enter_scope})` },
   put_lvalue: { type: 'viiiiiii', calledBy: 'js_parse_assign_expr2' },
   re_parse_disjunction: { type: 'iii', says: 'stack overflow' },
@@ -66,5 +69,6 @@ export const symbols: Symbols = {
     calls: 'dbuf_putc',
     parameters: 'ctx fd var_name scope_level op bc bc_buf ls pos_next',
   },
+  set_object_name: { says: 'set_object_name' },
   token_is_pseudo_keyword: { type: 'iii', has: '(i32.eqz (i32.load offset=20 %?))' },
 };

@@ -165,6 +165,8 @@ async function importDynamically(resolve, reject, referrer, specifier, attribute
     const [name, , , tag] = (referrer ?? '').split('\x01');
     const parentUrl = name[0] === '/' ? toUrl(name) : /^[a-z][\w+.-]+:/i.test(name) ? name : cwdUrl();
     if (tag?.startsWith('vm')) require('internal/vm/dynamic_import').checkImportAllowed(tag);
+    if (attributes?.import === 'source')
+      return resolve(require('internal/modules/esm/source_phase').importSource(specifier, parentUrl));
     const load = async () => (await importModule(specifier, parentUrl, attributes)).namespace;
     if (isLoaded('diagnostics_channel'))
       resolve(require('internal/diagnostics/modules').traceImport(load, specifier, parentUrl));
