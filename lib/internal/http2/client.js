@@ -117,6 +117,7 @@ class ClientHttp2Session extends Http2Session {
     const inner = innerOf(this);
     inner.whenConnected(() => {
       if (stream.destroyed || inner.connection === undefined) return;
+      if (this.closed) return void stream.destroy(failure('GOAWAY_SESSION'));
       if (inner.connection.nextId > MAX_WINDOW) return void stream.destroy(failure('OUT_OF_STREAMS'));
       stream._attach(inner.connection.openWire());
       stream._publish('start', { headers });

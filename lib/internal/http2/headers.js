@@ -1,6 +1,6 @@
 // Between a program's headers and the fields of a block.
 
-const { invalidArgType } = require('internal/errors');
+const { invalidArgType, invalidArgValue } = require('internal/errors');
 const { validateHeaderName } = require('internal/http/fields');
 const { failure } = require('internal/http2/errors');
 
@@ -28,6 +28,7 @@ const isOfHttp1 = (name, value) => CONNECTION_HEADER.test(name) || (name === 'te
 function copyHeaders(given = {}) {
   if (typeof given !== 'object' || given === null) throw invalidArgType('headers', ['Object', 'Array'], given);
   if (!Array.isArray(given)) return Object.assign(Object.create(null), given);
+  if (given.length % 2 === 1) throw invalidArgValue('headers', given);
   const headers = Object.assign(Object.create(null), { [sensitiveHeaders]: Reflect.get(given, sensitiveHeaders) });
   for (let index = 0; index < given.length; index += 2) {
     const name = given[index];

@@ -164,7 +164,7 @@ class Http2ServerResponse extends Emitter {
 
   /** @param {number} status @param {...unknown} rest a message, which is dropped, and headers */
   writeHead(status, ...rest) {
-    if (this.#stream.closed && !this.headersSent) return this;
+    if (this.#stream.closed) return this;
     this.#checkUnsent();
     const given = rest.find((each) => typeof each === 'object' && each !== null);
     const headers = copyHeaders(Array.isArray(given) && Array.isArray(given[0]) ? given.flat() : given);

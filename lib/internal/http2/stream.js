@@ -48,7 +48,6 @@ class Http2Stream extends Duplex {
   #hasQueuedEnd = false;
   /** @type {'none' | 'awaited' | 'wanted'} */
   #trailers = 'none';
-  #wasRead = false;
   #idle = new IdleTimer(() => this.emit('timeout'));
 
   /** @param {Session} session @param {object} [options] */
@@ -56,6 +55,8 @@ class Http2Stream extends Duplex {
     super({ ...options, allowHalfOpen: true, autoDestroy: false, decodeStrings: false });
     this.#session = session;
     innerOf(session).streams.add(this);
+    // Writes wait for the stream to have a number, and then go out together.
+    this.cork();
   }
 
   get session() {
@@ -113,6 +114,7 @@ class Http2Stream extends Duplex {
       closed: (code) => this.#wireClosed(code, wire),
     };
     for (const item of this.#early.splice(0)) wire.send(item);
+    this.uncork();
   }
 
   /** Here, trailers. @param {Field[]} fields @param {number} flags @param {Wire} wire */
@@ -142,7 +144,6 @@ class Http2Stream extends Duplex {
   }
 
   _read() {
-    this.#wasRead = true;
     this.#wire?.askForMore();
   }
 
@@ -187,7 +188,7 @@ class Http2Stream extends Duplex {
   /** A server that has answered without reading tells the client to stop sending. */
   #declineUnreadBody() {
     const wire = this.#wire;
-    if (wire?.hasSentAll && !this.#wasRead && this.readableFlowing === null) wire.reset(ErrorCode.none);
+    if (wire?.hasSentAll && !this.readableDidRead && this.readableFlowing === null) wire.reset(ErrorCode.none);
   }
 
   /** @param {unknown} given */
@@ -253,8 +254,8 @@ class Http2Stream extends Duplex {
           ? ErrorCode.internal
           : ErrorCode.none;
     const error = given ?? (code === ErrorCode.none || code === ErrorCode.cancel ? null : streamError(code));
-    if (error) this._publish('error', { error });
     this.#markClosed(code);
+    if (error) this._publish('error', { error });
     this.push(null);
     this.#wire?.reset(code);
     const inner = innerOf(this.#session);

@@ -4,7 +4,6 @@ const { protectRealm } = require('internal/bootstrap/loaders');
 const { invalidArgType } = require('internal/errors');
 const { completeRealm } = require('internal/language/index');
 const { defineLazy } = require('internal/lazy');
-const { OnAnyObject } = require('internal/on_any_object');
 const { getFlag } = require('internal/process/start');
 const { captureStackTrace } = require('internal/stack_trace');
 const { validateBoolean, validateObject, validateOneOf, validateString } = require('internal/validators');
@@ -25,21 +24,11 @@ const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
  * @property {WeakMap<object, any>} compiled by `Script`, because code belongs to the realm that it was compiled for
  */
 
-/** A context refers to its object, and the engine's WeakMap never lets go of a key that its value refers to. */
-class Contextified extends OnAnyObject {
-  #context;
+/** By the contextified object. @type {WeakMap<object, Context>} */
+const contexts = new WeakMap();
 
-  /** @param {object} object @param {Context} context */
-  constructor(object, context) {
-    super(object);
-    this.#context = context;
-  }
-
-  /** @param {any} value @returns {Context | undefined} */
-  static find = (value) => (Object(value) === value && #context in value ? value.#context : undefined);
-}
-
-const findContext = Contextified.find;
+/** @param {unknown} value */
+const findContext = (value) => contexts.get(/** @type {object} */ (value));
 
 /** @param {object} target @param {PropertyKey} key @param {unknown} value */
 const defineHidden = (target, key, value) =>
@@ -104,13 +93,14 @@ function createContext(object = {}, options = {}) {
   if (!strings) forbidCodeFromStrings(global);
   const interceptor = object === DONT_CONTEXTIFY ? undefined : new Interceptor(object, global);
   const handle = interceptor ? object : global;
-  return new Contextified(handle, {
+  contexts.set(handle, {
     realm,
     global: interceptor?.global ?? global,
     interceptor,
     hasOwnJobs: microtaskMode !== undefined,
     compiled: new WeakMap(),
   });
+  return handle;
 }
 
 /** @param {any} object */

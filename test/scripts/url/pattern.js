@@ -20,6 +20,8 @@ console.log(
   new URLPattern({ port: '80' }).test({ port: '80x' }),
 );
 
+console.log(['/a', '/z'].map((pathname) => new URLPattern({ pathname: '/([[a-z]--a])' }).test({ pathname })));
+
 for (const args of [[1], [{}, 1], ['/a'], [{ pathname: '/(a' }], ['/a', 1, {}], ['/a', 'https://a.test', 1]]) {
   console.log(attempt(() => new URLPattern(...args)));
 }
