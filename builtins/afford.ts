@@ -10,6 +10,8 @@ export interface Cost {
 export const MS_PER_BYTE = 20e-6;
 
 const UNNOTICED_MS = 50;
+/** Estimates are several times too high, so work below this takes a neighbour less time than moving away would. */
+const BLOCKING_MS = 300;
 
 export const isTimed = ({ limits }: Budget): boolean => limits.timeMs < Infinity || limits.cpuMs < Infinity;
 
@@ -18,8 +20,9 @@ export const isLimited = (budget: Budget): boolean => isTimed(budget) || budget.
 /** Ends the guest now if the work could take it past a limit. */
 export function afford(budget: Budget, { ms = 0, bytes = 0 }: Cost): void {
   budget.require(bytes);
-  if (!isTimed(budget) || ms <= budget.remainingMs) return;
-  budget.exceed(ms > budget.limits.cpuMs - budget.cpuMs && budget.limits.cpuMs < Infinity ? 'cpuMs' : 'timeMs');
+  if (isTimed(budget) && ms > budget.remainingMs)
+    budget.exceed(ms > budget.limits.cpuMs - budget.cpuMs && budget.limits.cpuMs < Infinity ? 'cpuMs' : 'timeMs');
+  if (ms > BLOCKING_MS) budget.supervisor?.beforeBlocking(ms);
 }
 
 /** For one pass over a long input. A short one is let through, and the check after the op sees its time. */

@@ -10,6 +10,17 @@ export interface HeapMeter {
   setLimit(bytes: number): void;
 }
 
+/** Decides when a guest may have its thread, hears when it does, and can stop it from another thread. */
+export interface Supervisor {
+  mayTurn(): boolean;
+  onTurnStart(allowedMs: number): void;
+  onTurnEnd(): void;
+  /** Called often while the guest runs. Returns why it must end, if it must. */
+  poll(now: number): Halt | undefined;
+  /** There will be no poll for up to `ms`. */
+  beforeBlocking(ms: number): void;
+}
+
 /**
  * The most that a guest may cost in all, as a multiple of `memoryMb`: memory that its heap has taken and may no longer
  * use, what the host holds for it, and a copy under way.
@@ -22,13 +33,20 @@ let runningGuests = 0;
 
 export const isGuestRunning = (): boolean => runningGuests > 0;
 
+/** Runs work for one guest, outside its turns, that the others of the thread must wait for. */
+export function occupyThread<T>(work: () => T): T {
+  const start = steadyTime();
+  const result = work();
+  threadBusyMs += steadyTime() - start;
+  return result;
+}
+
 /** One guest's account of time and memory. Overdrawing it throws a `Halt`, which ends the guest. */
 export class Budget {
   readonly limits: Limits;
   /** When the oldest call from the host runs out of time, by `clock`. */
   callDeadline = Infinity;
-  /** Called often while the guest runs. Returns why it must end, if it must. */
-  poll: ((now: number) => Halt | undefined) | undefined;
+  supervisor: Supervisor | undefined;
   #heap: HeapMeter | undefined;
   readonly #halt: (reason: Halt) => never;
   #heldBytes = 0;
@@ -110,7 +128,7 @@ export class Budget {
   checkTime(): void {
     const now = steadyTime();
     // If it pauses the guest, `now` is early by that much, which can only delay a limit until the next check.
-    const stop = this.poll?.(now);
+    const stop = this.supervisor?.poll(now);
     if (stop !== undefined) this.#halt(stop);
     const turnMs = now - (this.#turnStart ?? now);
     if (this.clock(now) > this.callDeadline || turnMs > this.limits.timeMs) this.exceed('timeMs');

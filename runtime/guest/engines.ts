@@ -1,6 +1,7 @@
 import { openLibrary } from '#platform/library';
 import { soon } from '#platform/scheduler';
 import type { Library } from '../code/library.ts';
+import { occupyThread } from '../core/budget.ts';
 import { codedError } from '../core/errors.ts';
 import { Engine } from '../engine/engine.ts';
 
@@ -56,9 +57,12 @@ export class Engines {
   restore(saved: Image = this.#fresh): Engine {
     const readyAt = saved.id === undefined ? -1 : this.#idle.findLastIndex(({ readyWith }) => readyWith === saved.id);
     const idle = this.#idle.splice(readyAt, 1)[0];
-    const engine = idle?.engine ?? this.create();
-    if (readyAt === -1) engine.restore(saved.image);
-    return engine;
+    if (readyAt !== -1) return (idle as Idle).engine;
+    return occupyThread(() => {
+      const engine = idle?.engine ?? this.create();
+      engine.restore(saved.image);
+      return engine;
+    });
   }
 
   /** `next` is what it will most likely be wanted for, which it is made ready for while the thread has nothing to do. */

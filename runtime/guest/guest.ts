@@ -3,7 +3,7 @@ import type { Embedder, Env, Launch } from '../../builtins/env.ts';
 import { bindings, ops } from '../../builtins/registry.ts';
 import type { CompileCache } from '../code/compile-cache.ts';
 import type { Library } from '../code/library.ts';
-import { Budget } from '../core/budget.ts';
+import { Budget, occupyThread, type Supervisor } from '../core/budget.ts';
 import type { Wire } from '../core/codecs.ts';
 import { asHalt, codedError, Halt } from '../core/errors.ts';
 import { type Limits, MB } from '../core/limits.ts';
@@ -41,15 +41,6 @@ export interface MovingGuest extends SavedGuest {
   clock: number;
   /** On the world's steady clock, which goes on meanwhile. */
   leftAt: number;
-}
-
-/** Decides when a guest may have its thread, hears when it does, and can stop it from another thread. */
-export interface Supervisor {
-  mayTurn(): boolean;
-  onTurnStart(allowedMs: number): void;
-  onTurnEnd(): void;
-  /** Called often while the guest runs. Returns why it must end, if it must. */
-  poll(now: number): Halt | undefined;
 }
 
 export interface GuestOptions {
@@ -143,7 +134,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.#kept = moved?.kept ?? new Map();
     this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity || supervisor !== undefined;
     this.budget = new Budget(limits, engine, (reason) => this.halt(reason));
-    this.budget.poll = supervisor && ((now) => supervisor.poll(now));
+    this.budget.supervisor = supervisor;
     const loopState = moved ? { ...moved.loop, now: moved.loop.now + world.steadyTime() - moved.leftAt } : saved?.loop;
     this.loop = new Loop(this, loopState, moved?.queued);
     if (moved !== undefined) {
@@ -260,12 +251,19 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   /** Only if it `canMove`. It must not run here again. */
-  leave(hasMessagesWaiting: boolean): MovingGuest {
+  leave(waitedMs: number, hasMessagesWaiting: boolean): MovingGuest {
     const { budget, loop } = this;
     budget.excuse(hasMessagesWaiting ? Infinity : loop.waitedMs);
-    const times = { cpuMs: budget.cpuMs, clock: budget.clock(), leftAt: this.world.steadyTime() };
+    const times = { cpuMs: budget.cpuMs, clock: budget.clock() - waitedMs, leftAt: this.world.steadyTime() };
     const { state, queued = [] } = loop;
-    return { ...this.save(false), ...times, loop: state, queued, launch: this.launch, kept: this.#kept };
+    return {
+      ...occupyThread(() => this.save(false)),
+      ...times,
+      loop: state,
+      queued,
+      launch: this.launch,
+      kept: this.#kept,
+    };
   }
 
   /** Hands `lib/internal/embed/messages.js` a message, in a turn. */

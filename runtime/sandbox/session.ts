@@ -2,12 +2,12 @@ import { steadyTime } from '#platform/clock';
 import { later } from '#platform/scheduler';
 import type { Embedder } from '../../builtins/env.ts';
 import { Gauge } from '../../builtins/reclaimer.ts';
-import { isGuestRunning } from '../core/budget.ts';
+import { isGuestRunning, type Supervisor } from '../core/budget.ts';
 import { asHalt, codedError, DISPOSED, disposed, Halt, thrownByHost } from '../core/errors.ts';
 import { MB } from '../core/limits.ts';
 import { Tracer, traced } from '../core/trace.ts';
 import type { Engines } from '../guest/engines.ts';
-import { Exit, Guest, type MovingGuest, type Supervisor } from '../guest/guest.ts';
+import { Exit, Guest, type MovingGuest } from '../guest/guest.ts';
 import { type Packed, priceOf, priceOfPacked } from '../values/packed.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles, Written } from '../vfs/config.ts';
@@ -134,9 +134,9 @@ export class Session implements GuestEnd, Embedder {
     else this.#open()?.runTurn(() => {});
   }
 
-  /** Ends it here, and gives what another thread needs to go on with it. */
-  leave(hasMessagesWaiting: boolean): [Config, MovingSession] {
-    const guest = this.#arrived ?? this.#guest?.leave(hasMessagesWaiting);
+  /** Ends it here, and gives what another thread needs to go on with it. It has been kept waiting for `waitedMs`. */
+  leave(waitedMs: number, hasMessagesWaiting: boolean): [Config, MovingSession] {
+    const guest = this.#arrived ?? this.#guest?.leave(waitedMs, hasMessagesWaiting);
     this.#guest?.end(MOVED);
     return [
       { ...this.#config, stdin: this.#stdio.input },

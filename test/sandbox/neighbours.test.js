@@ -56,6 +56,18 @@ test('so do its timers, its time limit and its disposal, beside a spinner in the
   await Promise.all(idle.map((box) => box.dispose()));
 });
 
+test('so does one beside a native call that cannot be interrupted', async () => {
+  const source = `const boxes = [];
+    for (let i = 0; i < 5; i++) boxes.push(await createSandbox({ limits: { timeMs: Infinity }, globals: { started: () => start() } }));
+    let start;
+    const started = new Promise((resolve) => (start = resolve));
+    boxes[0].eval('const { pbkdf2Sync } = require("crypto"); started(); pbkdf2Sync("", "", 2e9, 64, "sha512")');
+    await started;
+    console.log(await Promise.all(boxes.slice(1).map((box) => box.eval('new Promise((resolve) => setTimeout(resolve, 50, 1))'))));
+    process.kill(process.pid);`;
+  expect((await rejectionOf(inNewHost(source))).stdout).toBe('[ 1, 1, 1, 1 ]\n');
+});
+
 test('so does one that waits on a socket', async () => {
   const responses = [];
   let onRequest;

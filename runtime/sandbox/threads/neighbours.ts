@@ -3,41 +3,45 @@
  * way. Its polls let the worker read its messages, and each neighbour that has something to do then either
  *
  * - moves to another worker, as a copy of its heap and some plain data; or
- * - if it is anchored here by a host resource, or there is nowhere to go, runs on top of the guest, whose clock stops.
+ * - if it is anchored here by a host resource, or no worker can take it soon, runs on top of the guest, whose clock stops.
  *
  * Real I/O needs the worker's own loop, which a poll cannot turn. So while a guest is anchored, those that can move do
  * so before they run at all.
  */
 import { steadyTime } from '#platform/clock';
-import { soon } from '#platform/scheduler';
+import { block, soon } from '#platform/scheduler';
 import { MB } from '../../core/limits.ts';
 import type { Guest } from '../../guest/guest.ts';
 import type { ToGuest } from '../protocol.ts';
+import type { CauseToLeave } from './protocol.ts';
 import type { WorkerSession } from './worker-session.ts';
 import type { WorkerState } from './worker-state.ts';
 
-/** A turn this long holds its worker. */
-const HOLD_MS = 15;
+/** A turn holds its worker once it has been seen running this many times, so far apart. One stall of the machine is not enough. */
+const SIGHTINGS = 4;
+const SIGHTING_INTERVAL_MS = 4;
 const SERVICE_INTERVAL_MS = 1;
 /** A worker's stack has room for this many guests at their deepest. */
 const MOST_NESTED = 3;
 const ASK_AGAIN_MS = 250;
+/** How long a guest that is about to block waits for the others to be gone. */
+const CLEARING_MS = 2000;
 /** A move for an anchored guest's sake is only a precaution, so it may take only a small part of the time. */
 const SETTLE_MS_PER_MB = 200;
 
 interface Standing {
-  isLeaving: boolean;
+  /** Its request to leave, until that is answered. */
+  request: { at: number; cause: CauseToLeave } | undefined;
   /** When it may next ask to leave a worker that is held, and one that has an anchored guest. */
   asksAt: number;
   makesWayAt: number;
-  /** Its last turn held the worker, so it would bury any guest that it ran on top of. */
-  wasSlow: boolean;
+  /** Whether its last turn here held the worker, in which case it would bury any guest that it ran on top of. */
+  wasSlow: boolean | undefined;
 }
 
 interface Turn {
   session: WorkerSession;
-  startedAt: number;
-  allowedMs: number;
+  sightings: number;
 }
 
 export class Neighbours {
@@ -63,7 +67,7 @@ export class Neighbours {
   add(session: WorkerSession, messages: ToGuest[], movedBytes: number | undefined): void {
     const makesWayAt = movedBytes === undefined ? 0 : steadyTime() + (1 + movedBytes / MB) * SETTLE_MS_PER_MB;
     this.#byId.set(session.id, session);
-    this.#standings.set(session, { isLeaving: false, asksAt: 0, makesWayAt, wasSlow: false });
+    this.#standings.set(session, { request: undefined, asksAt: 0, makesWayAt, wasSlow: undefined });
     session.backlog.push(...messages);
     this.#resume(session);
   }
@@ -90,13 +94,19 @@ export class Neighbours {
     const session = this.#byId.get(id);
     const standing = session && this.#standings.get(session);
     if (session === undefined || standing === undefined) return;
-    if (isAllowed) {
-      session.leave();
+    const { at, cause } = standing.request as NonNullable<Standing['request']>;
+    standing.request = undefined;
+    // The other worker may have taken a while to start, and the session may have run since.
+    const hasCause = cause === 'precaution' ? this.#anchored.size > 0 : this.#state?.wasHeld;
+    if (isAllowed && hasCause && !session.isInTurn && session.session.canMove) {
+      session.leave(steadyTime() - at);
       return;
     }
-    standing.isLeaving = false;
-    standing.asksAt = steadyTime() + ASK_AGAIN_MS;
-    standing.makesWayAt = Math.max(standing.makesWayAt, standing.asksAt);
+    if (isAllowed) session.stay();
+    else {
+      standing.asksAt = steadyTime() + ASK_AGAIN_MS;
+      standing.makesWayAt = Math.max(standing.makesWayAt, standing.asksAt);
+    }
     this.#resume(session);
   }
 
@@ -104,33 +114,30 @@ export class Neighbours {
   admit(session: WorkerSession): boolean {
     const depth = this.#turns.length;
     const standing = this.#standings.get(session);
-    if (standing === undefined || standing.isLeaving) return false;
+    if (standing === undefined) return false;
     if (depth === 0 && this.#anchored.size === 0) return true;
-    const isDue = steadyTime() > (depth > 0 ? standing.asksAt : standing.makesWayAt);
-    if (isDue && !session.isInTurn && this.#readMessages !== undefined && session.session.canMove) {
-      standing.isLeaving = true;
-      session.askToLeave(depth > 0);
-      return false;
-    }
-    if (depth === 0 || (depth < MOST_NESTED && !session.isInTurn && !standing.wasSlow)) return true;
+    const mayAsk = steadyTime() > (depth > 0 ? standing.asksAt : standing.makesWayAt);
+    if (mayAsk)
+      this.#askToLeave(session, standing, depth === 0 ? 'precaution' : standing.wasSlow === false ? 'held' : 'urgent');
+    const fits = depth === 0 || (depth < MOST_NESTED && !session.isInTurn && !standing.wasSlow);
+    if (fits && standing.request === undefined) return true;
     this.#waiting.add(session);
     return false;
   }
 
   onTurnStart(session: WorkerSession, allowedMs: number): void {
-    const startedAt = steadyTime();
-    this.#turns.push({ session, startedAt, allowedMs });
-    this.nextServiceAt = startedAt + HOLD_MS;
+    this.#turns.push({ session, sightings: 0 });
+    this.nextServiceAt = steadyTime() + SIGHTING_INTERVAL_MS;
     this.#state?.setTurn(session.id, allowedMs);
   }
 
   onTurnEnd(session: WorkerSession): void {
-    const { startedAt } = this.#turns.pop() as Turn;
+    const { sightings } = this.#turns.pop() as Turn;
     const standing = this.#standings.get(session);
     this.nextServiceAt = Infinity;
     this.#state?.setTurn(0, 0);
     if (standing !== undefined) {
-      standing.wasSlow = steadyTime() - startedAt > HOLD_MS;
+      standing.wasSlow = sightings >= SIGHTINGS;
       this.#setAnchored(session, !session.session.canMove);
     }
     if (this.#turns.length > 0 || this.#waiting.size === 0 || this.#isResuming) return;
@@ -146,6 +153,8 @@ export class Neighbours {
     const readMessages = this.#readMessages;
     const turn = this.#turns.at(-1);
     if (turn?.session !== running) return;
+    this.nextServiceAt = steadyTime() + SIGHTING_INTERVAL_MS;
+    if (++turn.sightings < SIGHTINGS) return;
     this.#state?.noteHeld();
     this.nextServiceAt = Infinity;
     if (readMessages === undefined) return;
@@ -154,8 +163,39 @@ export class Neighbours {
       for (const other of [...this.#standings.keys()])
         if (!other.isInTurn && (other.backlog.length > 0 || other.session.isDue)) this.#resume(other);
     });
-    this.#state?.setTurn(running.id, turn.allowedMs - (steadyTime() - turn.startedAt));
+    this.#lookUp();
+  }
+
+  /** The running guest is about to spend up to `ms` in native code, where it cannot poll. All that can move do so first. */
+  clearOut(running: WorkerSession, ms: number): void {
+    const readMessages = this.#readMessages;
+    this.#state?.noteHeld(ms);
+    if (readMessages === undefined) return;
+    (running.session.guest as Guest).budget.pause(() => {
+      const giveUpAt = steadyTime() + CLEARING_MS;
+      readMessages();
+      for (const [other, standing] of this.#standings) this.#askToLeave(other, standing, 'urgent');
+      while (steadyTime() < giveUpAt && [...this.#standings.values()].some(({ request }) => request !== undefined)) {
+        block(SERVICE_INTERVAL_MS);
+        this.#state?.noteHeld(ms);
+        readMessages();
+      }
+    });
+    this.#lookUp();
+  }
+
+  /** Tells the embedder's thread that the running turn is not stuck. */
+  #lookUp(): void {
+    const { session } = this.#turns.at(-1) as Turn;
+    this.#state?.setTurn(session.id, (session.session.guest as Guest).budget.remainingMs);
     this.nextServiceAt = steadyTime() + SERVICE_INTERVAL_MS;
+  }
+
+  #askToLeave(session: WorkerSession, standing: Standing, cause: CauseToLeave): void {
+    const canMove = this.#readMessages !== undefined && !session.isInTurn && session.session.canMove;
+    if (!canMove || standing.request !== undefined) return;
+    standing.request = { at: steadyTime(), cause };
+    session.askToLeave(cause);
   }
 
   #resume(session: WorkerSession): void {

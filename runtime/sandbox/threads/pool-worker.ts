@@ -4,7 +4,7 @@ import { disposed } from '../../core/errors.ts';
 import { engineModule } from '../engine-module.ts';
 import { GRACE_MS, stuck, workerDied } from './errors.ts';
 import { Mailbox } from './mailbox.ts';
-import { type FromWorker, type Start, type ToWorker, transferOfStart } from './protocol.ts';
+import { type CauseToLeave, type FromWorker, type Start, type ToWorker, transferOfStart } from './protocol.ts';
 import type { RemoteSession, SessionWorker } from './remote-session.ts';
 import { WorkerState } from './worker-state.ts';
 
@@ -14,7 +14,7 @@ export interface Pool {
   /** `isClose` asks for a watch that notices a worker which does not answer within some milliseconds. */
   keepWatch(isClose: boolean): void;
   onEmpty(worker: PoolWorker): void;
-  findRoom(session: RemoteSession, from: PoolWorker, isHeldUp: boolean): PoolWorker | undefined;
+  findRoom(session: RemoteSession, from: PoolWorker, cause: CauseToLeave): PoolWorker | undefined;
 }
 
 /** How long `dispose` waits for a worker that another guest holds. */
@@ -125,8 +125,8 @@ export class PoolWorker implements SessionWorker {
   }
 
   /** A guest leaves only for a worker that is known to have started, so that it cannot be lost on the way. */
-  findRoom(session: RemoteSession, isHeldUp: boolean, answer: (hasRoom: boolean) => void): void {
-    const other = this.#pool.findRoom(session, this, isHeldUp);
+  findRoom(session: RemoteSession, cause: CauseToLeave, answer: (hasRoom: boolean) => void): void {
+    const other = this.#pool.findRoom(session, this, cause);
     if (other === undefined || other.#onStarted === undefined) answer(other !== undefined);
     else other.#onStarted.push(answer);
   }

@@ -11,8 +11,12 @@ const QUIET_WATCH_MS = 250;
 const WORKERS_PER_CORE = 4;
 const FEWEST_ALLOWED = 16;
 /** How long such a worker stays once it is empty. */
-const SPARE_LIFE_MS = 5000;
+const EMPTY_LIFE_MS = 5000;
 
+/** Each takes a new instance, so with more under way at once the last would wait longer than it would by staying. */
+const MOVES_PER_CORE = 2;
+
+const moving = new Set<RemoteSession>();
 const workers = new Set<PoolWorker>();
 const retirements = new Map<PoolWorker, () => void>();
 let cores = 0;
@@ -30,15 +34,20 @@ const pool: Pool = {
     for (const session of unstarted) place(session);
   },
   onEmpty(worker) {
-    if (workers.size <= cores) return;
-    const retire = () => worker.size === 0 && workers.size > cores && worker.terminate();
+    if (workers.size <= cores + 1) return;
+    const retire = () => worker.size === 0 && workers.size > cores + 1 && worker.terminate();
     retirements.get(worker)?.();
-    retirements.set(worker, later(retire, SPARE_LIFE_MS, false));
+    retirements.set(worker, later(retire, EMPTY_LIFE_MS, false));
   },
-  findRoom(session, from, isHeldUp) {
+  findRoom(session, from, cause) {
+    for (const other of moving) if (other.move === undefined) moving.delete(other);
+    if (cause !== 'urgent' && moving.size >= cores * MOVES_PER_CORE) return undefined;
     try {
       const worker = chooseWorker(session, from);
-      return !worker.isHeld && worker !== from && (isHeldUp || !worker.isTaken) ? worker : undefined;
+      if (worker.isHeld || worker === from || (cause === 'precaution' && worker.isTaken)) return undefined;
+      session.move = 'leaving';
+      moving.add(session);
+      return worker;
     } catch {
       return undefined;
     }
@@ -74,9 +83,20 @@ function chooseWorker(session: RemoteSession, left?: SessionWorker): PoolWorker 
   return best ?? [...workers].reduce((least, worker) => (harm(worker) < harm(least) ? worker : least));
 }
 
+function startSpare(): void {
+  try {
+    startWorker();
+  } catch {
+    // The pool does without, and tries again when it needs one.
+  }
+}
+
 export function place(session: RemoteSession, left?: SessionWorker): void {
   try {
-    chooseWorker(session, left).add(session);
+    const worker = chooseWorker(session, left);
+    worker.add(session);
+    // A worker takes too long to start for a held-up sandbox to wait for it, so once they share, one is kept spare.
+    if (workers.size === cores && worker.size > 1 && !session.isSingleUse) startSpare();
   } catch (error) {
     session.close(error as Error);
   }

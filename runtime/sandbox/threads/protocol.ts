@@ -10,6 +10,13 @@ export interface Start {
   messages: ToGuest[];
 }
 
+/**
+ * - `precaution`: another guest of the worker is anchored there.
+ * - `held`: another holds the worker. This one has been quick so far, so it could also run on top of that one.
+ * - `urgent`: the same, but it could not.
+ */
+export type CauseToLeave = 'precaution' | 'held' | 'urgent';
+
 export type ToWorker =
   | [type: 'init', module: WebAssembly.Module, state?: SharedArrayBuffer, mailbox?: SharedArrayBuffer]
   /** Answered under the session number 0, as soon as no guest holds the thread. So is `init`. */
@@ -17,7 +24,7 @@ export type ToWorker =
   | [type: 'collect']
   | [type: 'start', session: number, ticket: number, start: Start]
   | [type: 'message', session: number, message: ToGuest]
-  /** The answer to `leave`. After a yes, nothing more comes for that session. */
+  /** The answer to `leave`. After a yes, only `stop` comes for that session until it says `left` or `stay`. */
   | [type: 'mayLeave', session: number, isAllowed: boolean];
 
 export type Report =
@@ -28,8 +35,9 @@ export type Report =
   /** The guest waits at the mailbox until its output so far has been taken. */
   | [type: 'catchUp', round: number]
   /** It has work to do, and would rather do it on another worker. */
-  | [type: 'leave', isHeldUp: boolean]
-  | [type: 'left', start: Start];
+  | [type: 'leave', cause: CauseToLeave]
+  | [type: 'left', start: Start]
+  | [type: 'stay'];
 
 export type FromWorker = [
   session: number,

@@ -17,7 +17,7 @@ import { type Config, type GuestEnd, PENDING, type ToGuest } from '../protocol.t
 import { unflatten } from './errors.ts';
 import { AnswerKind, type Mailbox } from './mailbox.ts';
 import { place } from './pool.ts';
-import { type FromWorker, type Report, type Start, type ToWorker, transferOf } from './protocol.ts';
+import { type CauseToLeave, type FromWorker, type Report, type Start, type ToWorker, transferOf } from './protocol.ts';
 import { placeAlone } from './solo-pool.ts';
 
 /** A worker, as a session on it sees it from the embedder's thread. */
@@ -30,7 +30,7 @@ export interface SessionWorker {
   stop(session: RemoteSession): void;
   remove(session: RemoteSession): void;
   /** Finds out whether another worker could take the session. */
-  findRoom?(session: RemoteSession, isHeldUp: boolean, answer: (hasRoom: boolean) => void): void;
+  findRoom?(session: RemoteSession, cause: CauseToLeave, answer: (hasRoom: boolean) => void): void;
 }
 
 type Invoke = Extract<Report, [type: 'invoke', ...unknown[]]>;
@@ -48,6 +48,8 @@ export class RemoteSession implements GuestEnd {
   readonly needsOwnWorker: boolean;
   /** Kept until a worker is heard from, because until then another can be given it instead. */
   start: Start | undefined;
+  /** How far it has got, while it moves from one worker to another. */
+  move: 'leaving' | 'arriving' | undefined;
   readonly #limits: Config['limits'];
   /** Held weakly while the sandbox is idle, so that one which is never disposed of can be collected. */
   #held: Connection | undefined;
@@ -109,7 +111,7 @@ export class RemoteSession implements GuestEnd {
       return;
     }
     if (this.#outbox !== undefined) this.#outbox.push(packed);
-    else this.#worker?.post(['message', this.id, packed], packed[0] === 'network' ? [] : transferOf(packed[3]));
+    else this.#post(packed);
     this.#update();
   }
 
@@ -119,6 +121,7 @@ export class RemoteSession implements GuestEnd {
 
   onMessage([, reports, isLoopAlive, takenBytes, heldBytes]: FromWorker): void {
     this.start = undefined;
+    if (this.move === 'arriving') this.move = undefined;
     this.#isLoopAlive = isLoopAlive;
     this.#untakenBytes -= takenBytes;
     if (!this.isSingleUse && heldBytes > 0) this.#noteHeld(heldBytes);
@@ -129,6 +132,7 @@ export class RemoteSession implements GuestEnd {
   close(reason: Error, lastCall = Infinity): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
+    this.move = undefined;
     this.#worker?.remove(this);
     this.#worker = undefined;
     if (!this.isSingleUse) abandoned.unregister(this);
@@ -136,10 +140,13 @@ export class RemoteSession implements GuestEnd {
     this.#connection?.receive(['end', reason, lastCall]);
   }
 
+  #post(packed: ToGuest): void {
+    this.#worker?.post(['message', this.id, packed], packed[0] === 'network' ? [] : transferOf(packed[3]));
+  }
+
   #stop(): void {
     this.#isStopped = true;
-    // A session that can move has nothing open.
-    if (this.#worker === undefined || this.#outbox !== undefined) this.close(disposed());
+    if (this.#worker === undefined) this.close(disposed());
     else this.#worker.stop(this);
   }
 
@@ -190,6 +197,9 @@ export class RemoteSession implements GuestEnd {
         return;
       case 'left':
         this.#placeAgain(report[1]);
+        return;
+      case 'stay':
+        this.#stay();
         return;
       case 'nextPart':
         mailbox?.sendNextPart(report[1]);
@@ -281,10 +291,22 @@ export class RemoteSession implements GuestEnd {
   #answerLeave(hasRoom: boolean): void {
     if (this.#isClosed || this.#isStopped) return;
     if (hasRoom) this.#outbox = [];
+    else this.move = undefined;
     this.#worker?.post(['mayLeave', this.id, hasRoom]);
   }
 
+  #stay(): void {
+    for (const message of this.#outbox ?? []) this.#post(message);
+    this.move = undefined;
+    this.#outbox = undefined;
+  }
+
   #placeAgain(start: Start): void {
+    // A session that could move has nothing open.
+    if (this.#isStopped) {
+      this.close(disposed());
+      return;
+    }
     const left = this.#worker;
     left?.remove(this);
     this.#worker = undefined;
@@ -292,6 +314,7 @@ export class RemoteSession implements GuestEnd {
     this.#outbox = undefined;
     // So that it counts as active until its next worker says otherwise.
     this.#isLoopAlive = true;
+    this.move = 'arriving';
     place(this, left);
   }
 }

@@ -1,8 +1,9 @@
 import { steadyTime } from '#platform/clock';
+import type { Supervisor } from '../../core/budget.ts';
 import { DISPOSED, Halt } from '../../core/errors.ts';
 import { MB } from '../../core/limits.ts';
 import type { Engines } from '../../guest/engines.ts';
-import type { Guest, Supervisor } from '../../guest/guest.ts';
+import type { Guest } from '../../guest/guest.ts';
 import { type Packed, priceOfPacked, unpack } from '../../values/packed.ts';
 import { NO_REFERENCES } from '../../values/references.ts';
 import { type EmbedderEnd, type FromGuest, PENDING, type ToGuest } from '../protocol.ts';
@@ -10,7 +11,14 @@ import { Session } from '../session.ts';
 import { flatten } from './errors.ts';
 import { type Answer, AnswerKind, type Mailbox } from './mailbox.ts';
 import type { Neighbours } from './neighbours.ts';
-import { type FromWorker, type Report, type Start, transferOf, transferOfStart } from './protocol.ts';
+import {
+  type CauseToLeave,
+  type FromWorker,
+  type Report,
+  type Start,
+  transferOf,
+  transferOfStart,
+} from './protocol.ts';
 import type { WorkerState } from './worker-state.ts';
 
 export interface WorkerContext {
@@ -41,7 +49,8 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
   #reports: Report[] = [];
   #transfer: ArrayBuffer[] = [];
   #reportedAt = 0;
-  #reportedAlive: boolean;
+  /** Undefined after a move, so that its first turn here is reported. */
+  #reportedAlive: boolean | undefined;
   #takenBytes = 0;
   #unreadOutput = 0;
   #isInTurn = false;
@@ -51,7 +60,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     this.id = id;
     this.#context = context;
     this.#ticket = ticket;
-    this.#reportedAlive = moved !== undefined;
+    this.#reportedAlive = moved === undefined ? false : undefined;
     this.#mergesOutput = !config.has.listener;
     this.session = new Session(context.engines, config, this, this, moved);
   }
@@ -65,12 +74,16 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     this.session.receive(message);
   }
 
-  askToLeave(isHeldUp: boolean): void {
-    this.#report(['leave', isHeldUp]);
+  askToLeave(cause: CauseToLeave): void {
+    this.#report(['leave', cause]);
   }
 
-  leave(): void {
-    const [config, moved] = this.session.leave(this.backlog.length > 0);
+  stay(): void {
+    this.#report(['stay']);
+  }
+
+  leave(waitedMs: number): void {
+    const [config, moved] = this.session.leave(waitedMs, this.backlog.length > 0);
     const start = { config, moved, messages: this.backlog.splice(0) };
     this.#transfer.push(...transferOfStart(start));
     this.#report(['left', start]);
@@ -125,6 +138,10 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     this.#context.neighbours.onTurnEnd(this);
     const isAlive = this.session.guest?.loop.isAlive === true;
     if (this.#reports.length > 0 || isAlive !== this.#reportedAlive || this.#takenBytes > MB / 16) this.#flush();
+  }
+
+  beforeBlocking(ms: number): void {
+    this.#context.neighbours.clearOut(this, ms);
   }
 
   poll(now: number): Halt | undefined {

@@ -5,6 +5,7 @@ const MAX_SESSIONS = 65_536;
 const MAX_INT = 2 ** 31 - 1;
 /** A guest that has held its worker once is likely to again. */
 const HELD_FOR_MS = 250;
+const LONGEST_NOTICE_MS = 10_000;
 
 /**
  * What a worker and the embedder's thread must know of each other while the worker is too busy for messages.
@@ -73,13 +74,14 @@ export class WorkerState {
   }
 
   /** By the date, which is the one clock that all threads share on every host. */
-  noteHeld(): void {
-    this.#words[Word.heldAt] = Date.now();
+  noteHeld(forMs = 0): void {
+    this.#words[Word.heldAt] = Date.now() + Math.min(forMs, LONGEST_NOTICE_MS);
   }
 
   get wasHeld(): boolean {
     const heldAt = this.#words[Word.heldAt] as number;
-    return heldAt !== 0 && Math.abs((Date.now() - heldAt) | 0) < HELD_FOR_MS;
+    const sinceMs = (Date.now() - heldAt) | 0;
+    return heldAt !== 0 && sinceMs < HELD_FOR_MS && sinceMs >= -LONGEST_NOTICE_MS;
   }
 
   /** How many of its guests cannot move. */
