@@ -1,5 +1,5 @@
 import { openInline } from '#sandbox/inline';
-import { codedError, disposed } from '../core/errors.ts';
+import { codedError } from '../core/errors.ts';
 import { toBuffer } from '../values/objects.ts';
 import { withDetails } from './call.ts';
 import { aborted, Connection } from './connection.ts';
@@ -67,7 +67,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
   const connection = connect(options, false);
   const { typescript, filename } = options;
   const call = <T>(action: GuestAction, ...args: unknown[]) => connection.call(action, args) as Promise<T>;
-  const dispose = () => connection.stop(disposed());
+  const dispose = () => connection.stop();
   await connection.service('ready', []);
   return {
     async eval(code, overrides = {}) {

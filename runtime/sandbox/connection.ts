@@ -20,6 +20,12 @@ import {
 import { type Attachments, inheritFunctions, placesOf, registerSnapshot, type SnapshotData } from './snapshots.ts';
 import type { SandboxError, SandboxOptions } from './types.ts';
 
+/** An error is dear to make, so an ordinary end has none until a call needs it. */
+interface Ending {
+  reason: Error | undefined;
+  origin: SandboxError['origin'];
+}
+
 const ignore = (): void => {};
 const asError = (thrown: unknown): Error =>
   thrown instanceof Error ? thrown : new Error(thrownByHost(thrown).message);
@@ -46,11 +52,11 @@ export class Connection implements EmbedderEnd {
   #openCalls = 0;
   #lastCall: number;
   /** The call that is being made at this moment, whose context is therefore the present one. */
-  #calling: Call | undefined;
+  #calling: number | undefined;
   #hasNewStubs = false;
   /** While dropped stubs are looked for, nothing that could give the guest more to do is passed on. */
   #collecting: Promise<void> | undefined;
-  #ending: { reason: Error; origin: SandboxError['origin'] } | undefined;
+  #ending: Ending | undefined;
   #hasEnded = false;
   #stopped: Promise<void> | undefined;
   #onEnded: () => void = ignore;
@@ -83,7 +89,7 @@ export class Connection implements EmbedderEnd {
   }
 
   /** Calls under way reject with `reason`. Resolves once all that the guest had open is closed. */
-  stop(reason: Error, origin: SandboxError['origin'] = 'host'): Promise<void> {
+  stop(reason?: Error, origin: SandboxError['origin'] = 'host'): Promise<void> {
     if (this.#ending === undefined) {
       this.#ending = { reason, origin };
       this.#stopped = new Promise((resolve) => {
@@ -142,9 +148,8 @@ export class Connection implements EmbedderEnd {
   }
 
   callFunction(owner: number, id: number, args: unknown, promise: number): unknown {
-    const call = this.#calls.get(owner);
-    if (call !== undefined && call === this.#calling) return this.callHere(id, args as unknown[], promise);
-    return (call?.context ?? this.#context).runInAsyncScope(this.callHere, this, id, args as unknown[], promise);
+    if (owner === this.#calling) return this.callHere(id, args as unknown[], promise);
+    return this.#contextOf(owner).runInAsyncScope(this.callHere, this, id, args as unknown[], promise);
   }
 
   /** Runs `work` in the asynchronous context of a call. */
@@ -211,7 +216,7 @@ export class Connection implements EmbedderEnd {
       call.isForgotten = type === 'service';
       this.#calls.set(id, call);
       this.#openCalls++;
-      this.#calling = call;
+      this.#calling = id;
       try {
         this.#guest.receive([type, id, action, args] as Parameters<GuestEnd['receive']>[0]);
       } catch (error) {
@@ -324,20 +329,20 @@ export class Connection implements EmbedderEnd {
   }
 
   #tooLate(): Error {
-    const { reason, origin } = this.#ending as { reason: Error; origin: SandboxError['origin'] };
-    return disposed(withDetails(copyOf(reason), origin));
+    const { reason, origin } = this.#ending as Ending;
+    return disposed(reason && withDetails(copyOf(reason), origin));
   }
 
-  #end(reported: Error, lastCall: number): void {
+  #end(reported: Error | undefined, lastCall: number): void {
     const wasStopped = this.#ending !== undefined;
-    this.#ending ??= { reason: reported, origin: originOf(reported) };
+    this.#ending ??= { reason: reported, origin: reported === undefined ? 'host' : originOf(reported) };
     this.#hasEnded = true;
     const { reason, origin } = this.#ending;
     // The embedder gets its own reason back as it is, where only one call has it.
     let isFirst = wasStopped;
     for (const [id, call] of this.#calls) {
       if (!call.isOpen) continue;
-      if (id > lastCall && !wasStopped) call.fail(this.#tooLate(), 'host');
+      if (reason === undefined || (id > lastCall && !wasStopped)) call.fail(this.#tooLate(), 'host');
       else call.fail(isFirst ? reason : copyOf(reason), origin);
       isFirst = false;
     }

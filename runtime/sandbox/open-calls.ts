@@ -19,6 +19,8 @@ export class OpenCalls {
   readonly open = new Map<number, OpenCall>();
   /** Those that the guest may still have work of, finished or not. */
   readonly remembered = new Set<number>();
+  /** The one that is remembered, if there is just one. */
+  only = NO_CALL;
   /** The calls that last until the process exits. */
   untilExit: OpenCall[] = [];
 
@@ -30,12 +32,21 @@ export class OpenCalls {
     const call = { id, action, deadline: clock + timeMs, outputBytes: outputMb * MB };
     this.open.set(id, call);
     this.remembered.add(id);
+    this.only = this.remembered.size === 1 ? id : NO_CALL;
     if (lastsUntilExit(action)) this.untilExit.push(call);
   }
 
   close(call: OpenCall): void {
     this.open.delete(call.id);
     if (lastsUntilExit(call.action)) this.untilExit = this.untilExit.filter((other) => other !== call);
+  }
+
+  /** Returns whether it was remembered. */
+  forget(id: number): boolean {
+    const { remembered } = this;
+    const wasRemembered = remembered.delete(id);
+    this.only = remembered.size === 1 ? (remembered.values().next().value as number) : NO_CALL;
+    return wasRemembered;
   }
 
   /** The call that gets the output of `owner`. A process takes that of the callbacks made during it, and what has no owner. */

@@ -73,9 +73,9 @@ export type FromGuest =
   | [type: 'crowded']
   /**
    * After `restart` the process and its functions are gone, and the next one waits for `attach`. Calls after `lastCall`
-   * had not begun.
+   * had not begun. There is no reason for an end that was asked for, or that of a `run`.
    */
-  | [type: 'end', reason: Error, lastCall: number]
+  | [type: 'end', reason: Error | undefined, lastCall: number]
   | [type: 'restart', reason: Error, lastCall: number];
 
 /** What a host function gives in place of a promise. A `settle` follows. */

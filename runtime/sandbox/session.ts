@@ -48,7 +48,7 @@ interface State {
 /** A session on its way to another thread. */
 export interface MovingSession {
   state: State;
-  calls: Pick<OpenCalls, 'open' | 'remembered' | 'untilExit'>;
+  calls: Pick<OpenCalls, 'open' | 'remembered' | 'only' | 'untilExit'>;
   guest: MovingGuest | undefined;
 }
 
@@ -214,16 +214,15 @@ export class Session implements GuestEnd, Embedder {
   }
 
   forget(call: number): void {
-    if (this.#calls.remembered.delete(call)) this.#embedder.receive(['forget', call]);
+    if (this.#calls.forget(call)) this.#embedder.receive(['forget', call]);
   }
 
   /** The call that caused what the guest is doing. The guest could lie, but only among its own calls. */
   #owner(): number {
-    const { remembered, untilExit } = this.#calls;
+    const { remembered, only, untilExit } = this.#calls;
     const { isSingleUse } = this.#state;
     // The timers of a snapshot are the one kind of work that a lone call did not cause.
-    const isOnlyCause = remembered.size === 1 && (isSingleUse || this.#config.saved?.hasTimers !== true);
-    if (isOnlyCause) return remembered.values().next().value as number;
+    if (only !== NO_CALL && (isSingleUse || !this.#config.saved?.hasTimers)) return only;
     const call = this.#guest?.isInTurn ? this.#guest.engine.callHook('owner', []) : undefined;
     if (remembered.has(call as number)) return call as number;
     return isSingleUse ? (untilExit[0]?.id ?? NO_CALL) : NO_CALL;
@@ -298,7 +297,7 @@ export class Session implements GuestEnd, Embedder {
     const call = this.#calls.open.get(id);
     this.#embedder.receive(['refuse', id, error as Error]);
     this.#embedder.receive(['forget', id]);
-    this.#calls.remembered.delete(id);
+    this.#calls.forget(id);
     if (call !== undefined) this.#close(call);
   }
 
@@ -471,7 +470,7 @@ export class Session implements GuestEnd, Embedder {
   #end(reason: Error): void {
     if (this.#ending !== undefined) return;
     this.#ending = reason;
-    if (this.#guest === undefined) this.#embedder.receive(['end', reason, this.#state.lastCall]);
+    if (this.#guest === undefined) this.#reportEnd();
     else this.#guest.end(reason instanceof Halt ? reason : new Halt(DISPOSED, reason.message));
   }
 
@@ -490,6 +489,11 @@ export class Session implements GuestEnd, Embedder {
     this.#calls = new OpenCalls();
     state.promises.clear();
     state.early = [];
-    this.#embedder.receive([isRestartable ? 'restart' : 'end', this.#ending ?? reason, state.lastCall]);
+    if (isRestartable) this.#embedder.receive(['restart', reason, state.lastCall]);
+    else this.#reportEnd();
+  }
+
+  #reportEnd(): void {
+    this.#embedder.receive(['end', this.#ending === ENDED ? undefined : this.#ending, this.#state.lastCall]);
   }
 }

@@ -1,6 +1,5 @@
 import { sandboxWorker } from '#platform/assets';
 import { startThread, type Thread } from '#platform/threads';
-import { disposed } from '../../core/errors.ts';
 import { engineModule } from '../engine-module.ts';
 import { GRACE_MS, stuck, workerDied } from './errors.ts';
 import { Mailbox } from './mailbox.ts';
@@ -31,6 +30,8 @@ export class PoolWorker implements SessionWorker {
   /** With how long each has waited while the worker was held. */
   readonly #stopping = new Map<RemoteSession, number>();
   #onStarted: ((hasStarted: boolean) => void)[] | undefined = [];
+  /** The worker keeps the last one that it was sent, until it is asked to collect. */
+  #lastSnapshot: string | undefined;
   #reservations = 0;
   #watchedTurn = 0;
   #stalledMs = 0;
@@ -82,7 +83,11 @@ export class PoolWorker implements SessionWorker {
     this.#sessions.set(session.id, { session, ticket });
     this.#reservations += Number(session.needsOwnWorker);
     session.placeOn(this);
-    this.post(['start', session.id, ticket, start], transferOfStart(start));
+    const { saved } = start.config;
+    const isKnown = saved !== undefined && saved.id === this.#lastSnapshot;
+    const sent = isKnown ? { ...start, config: { ...start.config, saved: undefined } } : start;
+    this.post(['start', session.id, ticket, sent, isKnown], transferOfStart(start));
+    this.#lastSnapshot = saved?.id ?? this.#lastSnapshot;
     // Its heap has been handed over, and more messages may follow.
     if (start.moved !== undefined) session.start = undefined;
     this.update(session);
@@ -102,7 +107,7 @@ export class PoolWorker implements SessionWorker {
   stop(session: RemoteSession): void {
     const { ticket } = this.#sessions.get(session.id) as { ticket: number };
     if (this.#state.takeBack(ticket, session.id)) {
-      session.close(disposed());
+      session.close();
       return;
     }
     this.#state.stop(ticket);
@@ -131,6 +136,11 @@ export class PoolWorker implements SessionWorker {
     else other.#onStarted.push(answer);
   }
 
+  collect(): void {
+    this.#lastSnapshot = undefined;
+    this.post(['collect']);
+  }
+
   /** Takes back the sessions that the worker has not started yet. */
   reclaim(): RemoteSession[] {
     const unstarted = [...this.#sessions.values()].filter(
@@ -149,7 +159,7 @@ export class PoolWorker implements SessionWorker {
     for (const [session, waitedMs] of this.#stopping) {
       if (session.id === turn.session || !this.isHeld) continue;
       if (waitedMs < STOP_MS) this.#stopping.set(session, waitedMs + elapsedMs);
-      else session.close(disposed());
+      else session.close();
     }
     // The engine always polls, so only the host's native code can get here. The worker's other guests outlast it.
     if (this.#stalledMs < Math.max(turn.allowedMs, 0) + GRACE_MS) return;

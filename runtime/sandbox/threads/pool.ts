@@ -103,7 +103,7 @@ export function place(session: RemoteSession, left?: SessionWorker): void {
 }
 
 export function askWorkersToCollect(): void {
-  for (const worker of workers) worker.post(['collect']);
+  for (const worker of workers) worker.collect();
 }
 
 function inspectWorkers(elapsedMs: number): void {

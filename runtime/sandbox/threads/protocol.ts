@@ -22,7 +22,7 @@ export type ToWorker =
   /** Answered under the session number 0, as soon as no guest holds the thread. So is `init`. */
   | [type: 'ping']
   | [type: 'collect']
-  | [type: 'start', session: number, ticket: number, start: Start]
+  | [type: 'start', session: number, ticket: number, start: Start, usesLastSnapshot?: boolean]
   | [type: 'message', session: number, message: ToGuest]
   /** The answer to `leave`. After a yes, only `stop` comes for that session until it says `left` or `stay`. */
   | [type: 'mayLeave', session: number, isAllowed: boolean];

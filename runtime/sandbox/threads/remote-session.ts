@@ -129,7 +129,7 @@ export class RemoteSession implements GuestEnd {
   }
 
   /** Ends it from this side. */
-  close(reason: Error, lastCall = Infinity): void {
+  close(reason?: Error, lastCall = Infinity): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.move = undefined;
@@ -146,7 +146,7 @@ export class RemoteSession implements GuestEnd {
 
   #stop(): void {
     this.#isStopped = true;
-    if (this.#worker === undefined) this.close(disposed());
+    if (this.#worker === undefined) this.close();
     else this.#worker.stop(this);
   }
 
@@ -190,7 +190,7 @@ export class RemoteSession implements GuestEnd {
     const mailbox = this.#worker?.mailbox;
     switch (report[0]) {
       case 'end':
-        this.close(unflatten(report[1]), report[2]);
+        this.close(report[1] && unflatten(report[1]), report[2]);
         return;
       case 'leave':
         this.#worker?.findRoom?.(this, report[1], (hasRoom) => this.#answerLeave(hasRoom));
@@ -304,7 +304,7 @@ export class RemoteSession implements GuestEnd {
   #placeAgain(start: Start): void {
     // A session that could move has nothing open.
     if (this.#isStopped) {
-      this.close(disposed());
+      this.close();
       return;
     }
     const left = this.#worker;

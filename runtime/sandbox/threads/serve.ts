@@ -1,6 +1,7 @@
 import { connectToParent, guestStackBytes } from '#platform/threads';
 import { Engines } from '../../guest/engines.ts';
 import { collectGarbage } from '../garbage.ts';
+import type { SavedSandbox } from '../protocol.ts';
 import { Mailbox } from './mailbox.ts';
 import { Neighbours } from './neighbours.ts';
 import type { ToWorker } from './protocol.ts';
@@ -10,23 +11,32 @@ import { WorkerState } from './worker-state.ts';
 /** Makes this thread a worker of the pool. */
 export function serveParent(): void {
   let context: WorkerContext;
+  let lastSnapshot: SavedSandbox | undefined;
+
+  function start([, id, ticket, given, usesLastSnapshot]: Extract<ToWorker, [type: 'start', ...unknown[]]>): void {
+    if (usesLastSnapshot) given.config.saved = lastSnapshot;
+    else lastSnapshot = given.config.saved ?? lastSnapshot;
+    if (context.state?.claim(ticket, id) === false) return;
+    const movedBytes = given.moved && (given.moved.guest?.image.length ?? 0);
+    context.neighbours.add(new WorkerSession(context, id, ticket, given), given.messages, movedBytes);
+  }
+
+  function init([, module, stateBuffer, mailboxBuffer]: Extract<ToWorker, [type: 'init', ...unknown[]]>): void {
+    const state = stateBuffer && new WorkerState(stateBuffer);
+    const mailbox = mailboxBuffer && new Mailbox(mailboxBuffer);
+    const engines = new Engines(module, guestStackBytes());
+    context = { engines, neighbours: new Neighbours(state, readMessages), state, mailbox, post };
+  }
 
   const { post, readMessages } = connectToParent((message: ToWorker) => {
     if (message[0] === 'message') context.neighbours.deliver(message[1], message[2]);
-    else if (message[0] === 'start') {
-      const [, id, ticket, start] = message;
-      if (context.state?.claim(ticket, id) === false) return;
-      const movedBytes = start.moved && (start.moved.guest?.image.length ?? 0);
-      context.neighbours.add(new WorkerSession(context, id, ticket, start), start.messages, movedBytes);
-    } else if (message[0] === 'mayLeave') context.neighbours.onMayLeave(message[1], message[2]);
-    else if (message[0] === 'collect') collectGarbage();
-    else {
-      if (message[0] === 'init') {
-        const state = message[2] && new WorkerState(message[2]);
-        const mailbox = message[3] && new Mailbox(message[3]);
-        const engines = new Engines(message[1], guestStackBytes());
-        context = { engines, neighbours: new Neighbours(state, readMessages), state, mailbox, post };
-      }
+    else if (message[0] === 'start') start(message);
+    else if (message[0] === 'mayLeave') context.neighbours.onMayLeave(message[1], message[2]);
+    else if (message[0] === 'collect') {
+      lastSnapshot = undefined;
+      collectGarbage();
+    } else {
+      if (message[0] === 'init') init(message);
       post([0, [], false, 0, 0]);
     }
   });

@@ -97,8 +97,9 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     }
     if (message[0] === 'finish') this.#transfer.push(...transferOf(message[3]));
     if (message[0] === 'refuse') this.#report(['refuse', message[1], flatten(message[2])]);
-    else if (message[0] !== 'end' && message[0] !== 'restart') this.#report(message);
-    else this.#report([message[0], flatten(message[1]), message[2]]);
+    else if (message[0] === 'restart') this.#report(['restart', flatten(message[1]), message[2]]);
+    else if (message[0] === 'end') this.#report(['end', message[1] && flatten(message[1]), message[2]]);
+    else this.#report(message);
     if (message[0] === 'end') this.#goAway();
   }
 
@@ -108,7 +109,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     // An odd number marks a function that is sure to return a promise.
     if (mailbox === undefined || id % 2 !== 0) {
       this.#reports.push(['invoke', owner, id, args as Packed, promise]);
-      this.#flush();
+      this.#flush(true);
       return PENDING;
     }
     const { kind, bytes, lastCall } = this.#wait(mailbox, (round) => [
@@ -178,11 +179,12 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     if (!this.#isInTurn) this.#flush();
   }
 
-  #flush(): void {
+  /** `willWait` says that the loop is about to be alive, which saves a message to say so. */
+  #flush(willWait = false): void {
     if (this.#isGone && this.#reports.length === 0) return;
     const { guest } = this.session;
     // A session that has yet to restore its guest has that to do.
-    this.#reportedAlive = guest?.loop.isAlive ?? this.session.isDue;
+    this.#reportedAlive = willWait || (guest?.loop.isAlive ?? this.session.isDue);
     const heldBytes = guest === undefined ? 0 : guest.engine.reservedBytes + guest.budget.heldBytes;
     this.#context.post([this.id, this.#reports, this.#reportedAlive, this.#takenBytes, heldBytes], this.#transfer);
     this.#reports = [];
