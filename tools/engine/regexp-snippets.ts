@@ -24,6 +24,10 @@ export const int = (value: number): string => `(i32.const ${value})`;
 export const opcode = (name: OpName): string => int(OP_NAMES.indexOf(name));
 export const plus = (value: string, amount: number): string => `(i32.add ${value} ${int(amount)})`;
 
+/** `&&`: it stops at the first that is zero. */
+export const all = (...conditions: string[]): string =>
+  `(block $all (result i32) ${conditions.map((each) => `(drop (br_if $all (i32.const 0) (i32.eqz ${each})))`).join(' ')} (i32.const 1))`;
+
 /** Whether an opcode is one of those from `first` to `last`. */
 export const isAmong = (op: string, first: OpName, last: OpName): string =>
   `(i32.le_u (i32.sub ${op} ${opcode(first)}) ${int(OP_NAMES.indexOf(last) - OP_NAMES.indexOf(first))})`;

@@ -9,6 +9,7 @@
 import { ClassId, JSObject, Shape, Tag, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
 import { Flag } from '../../../runtime/engine/regexp/format.ts';
 import {
+  all,
   charactersOf,
   groupCount,
   hasFlags,
@@ -51,8 +52,6 @@ const NULL = `(i64.const ${BigInt(Tag.null) << 32n})`;
 
 export const test = ['test/engine/regexp.test.js', '%s takes a short cut'];
 
-const all = (...conditions: string[]): string =>
-  `(block $all (result i32) ${conditions.map((each) => `(drop (br_if $all (i32.const 0) (i32.eqz ${each})))`).join(' ')} (i32.const 1))`;
 const isException = (value: string): string => hasTag(value, Tag.exception);
 const isText = (value: string): string => `(i32.le_u (i32.sub ${tagOf(value)} ${int(Tag.string)}) (i32.const 1))`;
 const prototype = `(i32.load offset=${Shape.prototype} (i32.load offset=${Realm.regexpShape} %ctx))`;
@@ -138,15 +137,9 @@ function addSearches(module: WatModule): void {
       ${part(matchStart, matchEnd)})
 
     ;; Takes the value, which may be an exception, for an array that no code has seen. It gives 0 unless it fails.
-    (func $appendPart (param $ctx i32) (param $array i32) (param $value i64) (result i32) (local $count i32)
+    (func $appendPart (param $ctx i32) (param $array i32) (param $value i64) (result i32)
       (if ${isException('%value')} (then (return (i32.const -1))))
-      (local.set $count (i32.load offset=${JSObject.elementCount} %array))
-      (if (i32.ge_u %count (i32.load offset=${JSObject.payload} %array)) (then
-        (if (call $expand_fast_array %ctx %array ${plus('%count', 4)}) (then ${free('%value')} (return (i32.const -1))))))
-      (i64.store (i32.add (i32.load offset=${JSObject.elements} %array) (i32.shl %count (i32.const 3))) %value)
-      (i32.store offset=${JSObject.elementCount} %array (local.tee $count ${plus('%count', 1)}))
-      (i32.store (i32.load offset=${JSObject.properties} %array) %count)
-      (i32.const 0))`);
+      (i32.lt_s (call $appendElement %ctx %array %value) (i32.const 0)))`);
 }
 
 /** Leaves `$done` if the search found nothing, and `$failed` if it ran out of memory. */
@@ -186,14 +179,13 @@ const EXEC = fastPath(
   'execPlainly',
   '(local $shape i32)',
   `${orDone(matchOnce)}
-  ${['(i64.const 0)', withTag(matchStart, Tag.int), stringValue('%subject'), UNDEFINED]
+  ${[withTag(groupCount('%code'), Tag.int), withTag(matchStart, Tag.int), stringValue('%subject'), UNDEFINED]
     .map((value, index) => `(i64.store offset=${Room.values + index * VALUE_SIZE} %slots ${value})`)
     .join(' ')}
   (local.set $shape (i32.load offset=${Realm.resultShape} %ctx))
   ${retain('%subject')} ${retain('%shape')}
   (local.set $result (call $JS_NewObjectFromShape %ctx %shape ${int(ClassId.array)} ${plus('%slots', Room.values)}))
   (br_if $failed ${isException('%result')})
-  (br_if $failed (call $expand_fast_array %ctx (i32.wrap_i64 %result) ${groupCount('%code')}))
   ${eachGroup(0, append(group('%group')))}`,
 );
 
