@@ -1,0 +1,213 @@
+/** The elements of arrays, typed arrays and strings. */
+import { ClassId, JSObject, Text, VALUE_SIZE } from '../../layout.ts';
+import type { Local } from '../../wasm/code.ts';
+import type { Handlers, Machine } from '../machine.ts';
+import { ANY, Kind, NUMBER, Seen, TEXT } from '../records.ts';
+import type { Instruction } from '../source.ts';
+import { type Value, within } from '../values.ts';
+import { narrowForBits, toInt32 } from './arithmetic.ts';
+import { lengthOf } from './comparisons.ts';
+import { guardClass, requirePlace, storeInPlace } from './fields.ts';
+
+/** By class, from the first typed array's: the shift of an index, and the load. Those without one are left out. */
+const TYPED = [
+  [0, 'i32_load8_u'],
+  [0, 'i32_load8_s'],
+  [0, 'i32_load8_u'],
+  [1, 'i32_load16_s'],
+  [1, 'i32_load16_u'],
+  [2, 'i32_load'],
+  [2, 'i64_load32_u'],
+  undefined,
+  undefined,
+  undefined,
+  [2, 'f32_load'],
+  [3, 'f64_load'],
+] as const;
+const INT_STORES = ['i32_store8', 'i32_store16', 'i32_store'] as const;
+const CLAMPED: number = ClassId.firstTypedArray;
+const MAX_LITERAL_ELEMENTS = 64;
+const LATIN1 = 256;
+
+/** An operand as an int, though it may be a float that is whole. It stays as it is. */
+export function indexFrom(m: Machine, depth: number, seen: number): Value {
+  if (seen === Kind.int) return m.narrow(depth, Kind.int);
+  m.float(m.narrow(depth, NUMBER));
+  const float = m.take('float', NUMBER);
+  const index = m.fresh('word', Kind.int);
+  m.guarded();
+  m.fitsInt(float, index.index).i32_eqz();
+  m.giveUpIf();
+  return index;
+}
+
+function addressOf(m: Machine, array: Value, index: Value, shift: number): void {
+  m.word(array).i32_load(JSObject.elements);
+  m.word(index).i32(shift).i32_shl().i32_add();
+}
+
+function isOutside(m: Machine, array: Value, index: Value): void {
+  m.word(index);
+  m.word(array).i32_load(JSObject.elementCount).i32_ge_u();
+}
+
+/** The array is `depth` down, with its index above it. */
+function checkedOperands(m: Machine, depth: number, classId: number, indexKinds: number): [Value, Value] {
+  const array = m.narrow(depth, Kind.object);
+  const index = indexFrom(m, depth - 1, indexKinds);
+  guardClass(m, array, classId);
+  return [array, index];
+}
+
+/** An operand that is a string or a rope, as a flat string. */
+export function flatString(m: Machine, depth: number, seen: number): Value {
+  if (seen === Kind.string) return m.narrow(depth, Kind.string);
+  const text = m.narrow(depth, TEXT);
+  m.guarded();
+  m.lacks(text, Kind.string).open('if', 'i32');
+  m.code.i32(m.source.realm);
+  m.boxed(text);
+  m.call('flatten');
+  requirePlace(m);
+  m.code.else();
+  m.word(text).end();
+  return m.take('word', Kind.string, 'fleeting');
+}
+
+/** Leaves the code unit at an index that is in range on wasm's stack. */
+export function codeUnitAt(m: Machine, string: Value, index: Value): void {
+  const { code } = m;
+  m.word(string).i32_load(Text.length).i32(0).i32_lt_s().open('if', 'i32');
+  m.word(string);
+  m.word(index).i32(1).i32_shl().i32_add().i32_load16_u(Text.characters).else();
+  m.word(string);
+  m.word(index).i32_add().i32_load8_u(Text.characters);
+  code.end();
+}
+
+export function isPastEnd(m: Machine, string: Value, index: Value): void {
+  m.word(index);
+  lengthOf(m, string).i32_ge_u();
+}
+
+/** The string of one Latin-1 character. */
+export function characterOf(m: Machine, unit: Local): Value {
+  m.code.get(unit).i32(LATIN1).i32_ge_u();
+  m.giveUpIf();
+  m.code.get(unit).i32(2).i32_shl().i32_load(m.source.characters);
+  return m.take('word', Kind.string);
+}
+
+export function characterAt(m: Machine, string: Value, index: Value): Value {
+  m.guarded();
+  isPastEnd(m, string, index);
+  m.giveUpIf();
+  codeUnitAt(m, string, index);
+  return characterOf(m, m.take('word', Kind.int).index);
+}
+
+function loadTyped(m: Machine, load: NonNullable<(typeof TYPED)[number]>[1]): Value {
+  const { code } = m;
+  code[load]();
+  if (load === 'i64_load32_u') return m.take('long', NUMBER, 'lasting', 33);
+  if (load.startsWith('i32')) return m.take('word', Kind.int);
+  if (load === 'f32_load') code.f64_promote_f32();
+  const value = m.take('float', Kind.float);
+  // Some NaNs would be taken for other values once they were boxed.
+  m.float(value).get(value.index).f64_ne().if(() => code.f64(Number.NaN).set(value.index));
+  return value;
+}
+
+/** Undefined where there is no quick way. */
+function readQuickly(m: Machine): Value | undefined {
+  const [receiver, key] = [m.seen(1), m.seen(0)];
+  const classId = m.flags & Seen.classMask;
+  if (!m.canGuess || m.flags & Seen.outside || !within(key, NUMBER)) return undefined;
+  if (within(receiver, TEXT)) return characterAt(m, flatString(m, 1, receiver), indexFrom(m, 0, key));
+  const typed = TYPED[classId - ClassId.firstTypedArray];
+  if (receiver !== Kind.object || !(typed || classId === ClassId.array || classId === ClassId.arguments)) return undefined;
+  const [array, index] = checkedOperands(m, 1, classId, key);
+  isOutside(m, array, index);
+  m.exitIf();
+  addressOf(m, array, index, typed?.[0] ?? 3);
+  if (typed !== undefined) return loadTyped(m, typed[1]);
+  m.code.i64_load();
+  return m.take('boxed', ANY, 'fleeting');
+}
+
+function getElement(m: Machine, { name }: Instruction): void {
+  const consumed = name === 'get_array_el' ? 2 : name === 'get_array_el2' ? 1 : 0;
+  const element = readQuickly(m);
+  if (element !== undefined) return m.replace(consumed, element);
+  // A key that stays must be converted once, where it stays.
+  if (consumed === 0) return void m.step();
+  m.spill();
+  m.code.i32(m.source.realm);
+  m.boxed(m.peek(1));
+  m.boxed(m.peek(0));
+  m.call('getElement');
+  m.replace(consumed, m.takeResult());
+}
+
+function storeTyped(m: Machine, classId: number, [shift, load]: NonNullable<(typeof TYPED)[number]>): boolean {
+  const { code } = m;
+  const seen = m.seen(0);
+  const isFloat = load.startsWith('f');
+  if (!within(seen, NUMBER)) return false;
+  const value = isFloat || classId === CLAMPED ? m.narrow(0, seen === Kind.int ? seen : NUMBER) : (narrowForBits(m, 0) as Value);
+  const [array, index] = checkedOperands(m, 2, classId, m.seen(1));
+  isOutside(m, array, index);
+  m.exitIf();
+  addressOf(m, array, index, shift);
+  if (load === 'f64_load') m.float(value).f64_store();
+  else if (isFloat) m.float(value).f32_demote_f64().f32_store();
+  else if (classId === CLAMPED) m.float(value).f64(255).f64_min().f64_nearest().i32_trunc_sat_f64_u().i32_store8();
+  else {
+    toInt32(m, value);
+    code[INT_STORES[shift as 0]]();
+  }
+  m.commit();
+  m.replace(3);
+  return true;
+}
+
+function putElement(m: Machine): void {
+  const { code, flags } = m;
+  const classId = m.canGuess && !(flags & Seen.outside) && within(m.seen(1), NUMBER) ? flags & Seen.classMask : 0;
+  const typed = TYPED[classId - ClassId.firstTypedArray];
+  if (typed !== undefined && storeTyped(m, classId, typed)) return;
+  if (classId !== ClassId.array) return void m.step();
+  const [array, index] = checkedOperands(m, 2, classId, m.seen(1));
+  isOutside(m, array, index);
+  if (flags & Seen.appended) {
+    code.open('if', 'i32');
+    m.word(array);
+    m.word(index);
+    m.call('appendElement');
+    requirePlace(m);
+    code.else();
+  } else m.exitIf();
+  addressOf(m, array, index, 3);
+  if (flags & Seen.appended) code.end();
+  storeInPlace(m, ANY, 2);
+}
+
+function arrayFrom(m: Machine, { operand: count }: Instruction): void {
+  if (count > MAX_LITERAL_ELEMENTS) return void m.step(undefined, Kind.object);
+  m.code.i32(m.source.realm).i32(count);
+  m.call('newArray');
+  const array = m.take('word', Kind.object, 'owned');
+  m.word(array).i32_load(JSObject.elements);
+  const elements = m.take('word', Kind.int).index;
+  for (let index = count - 1; index >= 0; index--) m.assign([elements, index * VALUE_SIZE], Kind.nullish);
+  m.push(array);
+  m.commit();
+}
+
+export const ELEMENTS: Handlers = {
+  get_array_el: getElement,
+  get_array_el2: getElement,
+  get_array_el3: getElement,
+  put_array_el: putElement,
+  array_from: arrayFrom,
+};
