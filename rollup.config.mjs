@@ -83,6 +83,7 @@ export default [
   bundle('runtime/index.ts', { file: 'dist/index.cjs', format: 'cjs' }, moduleEntry),
   bundle('runtime/sandbox/threads/worker.ts', { file: 'dist/sandbox-worker.cjs', format: 'cjs' }),
   chunk('commonjs', 'runtime/syntax/commonjs.ts'),
+  chunk('compiler', 'runtime/engine/compiler/index.ts'),
   chunk('regexp', 'runtime/engine/regexp/compile.ts'),
   chunk('typescript', 'runtime/syntax/typescript.ts'),
   chunk('webassembly', 'runtime/webassembly/index.ts'),

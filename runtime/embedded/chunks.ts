@@ -3,6 +3,7 @@ import type * as node from '../platform/node/chunks.ts';
 // The bundler turns each `require` into a function that runs the module on first use.
 const CHUNKS = {
   commonjs: () => require('../syntax/commonjs.ts'),
+  compiler: () => require('../engine/compiler/index.ts'),
   regexp: () => require('../engine/regexp/compile.ts'),
   typescript: () => require('../syntax/typescript.ts'),
   webassembly: () => require('../webassembly/index.ts'),

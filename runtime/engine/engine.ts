@@ -15,6 +15,7 @@ import { viewBytes, writeString } from './primitives.ts';
 import { Reflection } from './reflection.ts';
 import { Patterns } from './regexp/patterns.ts';
 import { Compiler } from './scripts.ts';
+import { Tiering } from './tiering.ts';
 
 export { enterInterpreter } from './blank.ts';
 export { HOOKS, type Hook } from './layout.ts';
@@ -51,6 +52,7 @@ export class Engine {
   readonly reflection = new Reflection(this.#heap);
   readonly linker = new Linker(this.#heap);
   readonly #patterns = new Patterns(this.#heap, this.linker);
+  readonly #tiering = new Tiering(this.#heap, this.linker, () => this.host.checkTime());
   readonly interrupts = new Interrupts(this.#heap);
   readonly neighbours = new Neighbours(this.#heap);
   host!: EngineHost<any>;
@@ -67,7 +69,12 @@ export class Engine {
       compilePattern: (code, wide) => this.#patterns.matcherFor(code, wide !== 0),
       outOfMemory: (size) => this.host.outOfMemory(size >>> 0),
       timeZoneOffset: (time, isLocal) => this.host.timeZoneOffset(time, isLocal !== 0),
-      interrupted: () => (this.host.interrupted() ? 1 : 0),
+      interrupted: () => {
+        this.#tiering.onPoll();
+        return this.host.interrupted() ? 1 : 0;
+      },
+      warmUp: (bytecode) => this.#tiering.warmUp(bytecode),
+      compile: (profile) => this.#tiering.compile(profile),
       grow: (size) => (heap.grow(size >>> 0, this.#ceiling) ? 1 : 0),
       now: () => this.host.now(),
     } satisfies WasmImports;
@@ -116,6 +123,7 @@ export class Engine {
     const heap = this.#heap;
     const { runtime } = heap;
     this.interrupts.reset();
+    this.#tiering.start();
     heap.meter.rewind(0);
     heap.setWord(runtime + Runtime.stackSize, stackBytes);
     heap.setWord(runtime + Runtime.stackLimit, heap.word(runtime + Runtime.stackTop) - stackBytes);

@@ -14,6 +14,10 @@ export interface WasmImports {
   outOfMemory(size: number): void;
   timeZoneOffset(time: number, isLocal: number): number;
   interrupted(): number;
+  /** A function has been called often enough to take notes on. */
+  warmUp(bytecode: Pointer): void;
+  /** The interpreter has run enough of it. */
+  compile(profile: Pointer): void;
   grow(size: number): number;
   now(): number;
 }
@@ -23,6 +27,10 @@ export interface WasmExports {
   table: WebAssembly.Table;
   /** How much fuel a pattern burns before it is compiled. At 0 every pattern is interpreted. */
   patternHeat: WebAssembly.Global;
+
+  /** Where in the table the helpers of compiled code start. */
+  firstHelper(): number;
+  newCharacter(latin1: number): Pointer;
 
   createRuntime(): void;
   resetStack(): void;

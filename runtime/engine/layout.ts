@@ -20,6 +20,8 @@ export const Tag = {
   catchOffset: 5,
   exception: 6,
   shortBigInt: 7,
+  /** A float's, like any other that is not listed. */
+  notANumber: -10,
 } as const;
 
 /** What the engine subtracts from a float's high word so that no float collides with a tag. */
@@ -30,6 +32,8 @@ export const ClassId = {
   object: 1,
   array: 2,
   error: 3,
+  string: 5,
+  arguments: 8,
   nativeFunction: 12,
   function: 13,
   generatorFunction: 16,
@@ -56,6 +60,7 @@ export const Runtime = {
   mallocSize: 20,
   mallocLimit: 24,
   atoms: 56,
+  objects: 80,
   gcThreshold: 108,
   stackSize: 120,
   stackTop: 124,
@@ -69,27 +74,46 @@ export const Runtime = {
   stripFlags: 228,
 } as const;
 
-export const Context = { runtime: 16, global: 208, randomState: 224, pollCountdown: 232 } as const;
-export const Text = { length: 4, characters: 16 } as const;
+export const Context = { runtime: 16, arrayShape: 36, prototypes: 56, global: 208, randomState: 224 } as const;
+export const Text = { length: 4, hash: 8, symbolAtom: 12, characters: 16 } as const;
+export const Rope = { left: 16, right: 24 } as const;
 export const BigInteger = { length: 4, limbs: 8 } as const;
 
 export const JSObject = {
+  bits: 4,
   flags: 5,
   classId: 6,
+  link: 8,
+  weakCount: 16,
   shape: 20,
   properties: 24,
   payload: 32,
   elements: 36,
   elementCount: 40,
+  elementCapacity: 32,
+  /** A function's references to the variables that it has captured. */
+  captured: 36,
+  home: 40,
+  size: 48,
 } as const;
+/** In the 16 bits at `bits`. `watched` is padding in the original: a cache depends on this object's layout. */
+export const ObjectBit = {
+  watched: 0x20,
+  plainArrayPrototype: 0x80,
+  extensible: 0x100,
+  exotic: 0x400,
+  fastArray: 0x800,
+  constructor: 0x1000,
+} as const;
+export const NativeFunction = { pointer: 36, magic: 42 } as const;
 export const FAST_ARRAY_FLAG = 8;
 export const CONSTRUCTOR_FLAG = 16;
 
-export const Shape = { isHashed: 16, count: 32, prototype: 44, properties: 48 } as const;
-export const Property = { all: 7, enumerable: 4, kindMask: 0x30, flagShift: 26 } as const;
+export const Shape = { isHashed: 16, hash: 20, hashMask: 24, capacity: 28, count: 32, prototype: 44, properties: 48 } as const;
+export const Property = { all: 7, writable: 2, enumerable: 4, length: 8, kindMask: 0x30, accessor: 0x10, variable: 0x20, lazy: 0x30, flagShift: 26 } as const;
 export const INDEX_ATOM_FLAG = 1 << 31;
 export const PREDEFINED_ATOMS = 238;
-export const KnownAtom = { name: 58, constructor: 64 } as const;
+export const KnownAtom = { function: 27, empty: 47, length: 50, name: 58, constructor: 64, undefined: 73, number: 74, boolean: 75, string: 76, object: 77 } as const;
 
 export const ArrayBufferData = { length: 0, data: 12 } as const;
 export const ViewData = { buffer: 12, offset: 16, length: 20, tracksBuffer: 24 } as const;
@@ -99,15 +123,32 @@ export const MapData = { records: 4 } as const;
 export const MapRecord = { empty: 4, link: 8, key: 24, value: 32 } as const;
 export const MapIterator = { collection: 0, kind: 8, current: 12 } as const;
 
-/** `receiver` and `newTarget` are padding in the original, which the engine build fills in. */
-export const Frame = { previous: 0, receiver: 4, function: 8, pc: 28, mode: 36, stackTop: 40, newTarget: 44 } as const;
+/** `receiver` and `newTarget` are padding in the original, which the engine build fills in. `site` is a count that nothing reads. */
+export const Frame = { previous: 0, receiver: 4, function: 8, arguments: 16, variables: 20, references: 24, pc: 28, site: 32, mode: 36, stackTop: 40, newTarget: 44, size: 48 } as const;
+export const VariableReference = { isConstant: 7, place: 16 } as const;
+export const VariableDefinition = { flags: 8, reference: 10, size: 12, captured: 4 } as const;
 /** A generator or async function keeps its frame inside a larger record, after its `this`. */
 export const SUSPENDED_RECEIVER = -40;
+export const SUSPENDED_FRAME = 56;
+export const BytecodeFlag = { derived: 4, generator: 0x10, async: 0x20 } as const;
+/** `wasWarm`, `profile`, `calls` and `compiled` are padding in the original. */
 export const Bytecode = {
+  wasWarm: 5,
+  profile: 6,
+  mode: 16,
   flags: 17,
+  calls: 19,
   code: 20,
   codeLength: 24,
   name: 28,
+  variables: 32,
+  argumentCount: 40,
+  variableCount: 42,
+  stackSize: 46,
+  referenceCount: 48,
+  compiled: 50,
+  realm: 52,
+  constants: 56,
   filename: 68,
   sourceLength: 72,
   positionsLength: 76,
@@ -170,7 +211,8 @@ export const Address = {
   hooks: STATIC_END + 24,
   lastThrow: STATIC_END + 248,
   throws: STATIC_END + 256,
-  addedData: STATIC_END + 512,
+  compiler: STATIC_END + 512,
+  addedData: STATIC_END + 640,
   scratch: STATIC_END + 16384,
   scratchEnd: 1 << 20,
   heap: 5333088,

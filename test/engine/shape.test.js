@@ -46,7 +46,7 @@ test('the allocator is called directly', () => {
 });
 
 test('a long loop re-enters the interpreter', () => {
-  expect(module.body('JS_CallInternal')).toContain('(return_call $JS_CallInternal ');
+  expect(module.body('interpret')).toContain('(return_call $interpret ');
 });
 
 test('a poll counts down in place', () => {
@@ -54,5 +54,5 @@ test('a poll counts down in place', () => {
 });
 
 test('rare instructions are outside the interpreter', () => {
-  expect(module.body('JS_CallInternal')).toContain('(call $op.regexp.outlined ');
+  expect(module.body('interpret')).toContain('(call $step.regexp ');
 });

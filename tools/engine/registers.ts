@@ -14,3 +14,6 @@ export const REGISTERS = [
   'stack_buf',
   'p',
 ];
+
+/** The flags with which the interpreter is entered to go on with a frame, whose registers are in globals. */
+export const RESUMING = '(i32.const 256)';

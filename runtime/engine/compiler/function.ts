@@ -18,6 +18,7 @@ export interface CompiledFunction {
   readonly code: Code;
   /** How much C stack a run of it must take. See `platform/stack.ts`. */
   readonly padding: number;
+  readonly entries: readonly number[];
 }
 
 const BYTES_PER_POLL_COUNT = 128;
@@ -76,7 +77,6 @@ class FunctionWriter {
     const leaving = code.open('block', 'i32');
     const [returned, threw, stepThrew, poll, step] = Array.from({ length: 5 }, () => code.open('block')) as Labels;
     m.exits = { returned, threw, stepThrew, poll, step };
-    if (source.instructions.some(({ opcode }) => opcode.name.includes('_var'))) this.#usesClosure = true;
     if (this.#canBeEntered) this.#takeOver();
     this.#flow.write(source.isSuspendable ? undefined : () => this.#makeFrame());
     code.unreachable().end().i32(Exit.step).br(leaving);
@@ -93,10 +93,8 @@ class FunctionWriter {
     code.end().set(m.stepResult);
     this.#ifEntered(() => code.get(m.stepResult).i64_extend_i32_u().return());
     this.#handOver();
-    return { code, padding: this.#fillInPadding() };
+    return { code, padding: this.#fillInPadding(), entries: this.#flow.entries.map(({ entry }) => entry) };
   }
-
-  #usesClosure = false;
 
   #ifEntered(write: () => void): void {
     if (this.#canBeEntered) this.#m.code.get(Param.callee).i32(ENTRY_LIMIT).i32_lt_u().if(write);
@@ -192,7 +190,7 @@ class FunctionWriter {
     code.get(base).get(Param.callee).i64_extend_i32_u();
     m.high(Tag.object).i64_or().i64_store(Frame.function);
     code.get(base).i32(source.mode).i32_store(Frame.mode).get(base).get(Param.newTarget).i32_store(Frame.newTarget);
-    if (this.#usesClosure) code.get(Param.callee).i32_load(JSObject.captured).set(m.captured);
+    if (source.instructions.some(({ name }) => name.includes('_var'))) code.get(Param.callee).i32_load(JSObject.captured).set(m.captured);
     if (this.#canBeEntered) m.address([base, this.#variablesOffset]).set(m.variables[0]);
     this.#takeArguments();
     const nothing = m.constant(0, Tag.undefined);

@@ -35,13 +35,13 @@ export const HELPERS = {
   addField: 'iii:i',
   defineField: 'iii:i',
   /** object, symbol */
-  findPrivateField: 'ii:i',
+  findPrivateField: 'iv:i',
   /** realm, receiver, atom, cache */
   getField: 'ivii:v',
   /** realm, cache */
-  newLiteral: 'ii:v',
-  /** realm, count, values, which it takes over */
-  newArray: 'iii:v',
+  newLiteral: 'ii:i',
+  /** realm, count. The elements are left to fill. */
+  newArray: 'ii:i',
   /** 0, 1, or 2 if it cannot tell. */
   isInstance: 'vi:i',
 
@@ -58,7 +58,7 @@ export const HELPERS = {
 
   /** realm, rope. Gives the flat string, which the rope keeps. */
   flatten: 'iv:i',
-  /** realm, variable, string, which it takes over */
+  /** realm, variable, string */
   appendText: 'iiv:v',
   stringEquals: 'ii:i',
   strictEquals: 'vv:i',
@@ -68,6 +68,14 @@ export const HELPERS = {
   remainder: 'dd:d',
 } as const;
 export type Helper = keyof typeof HELPERS;
+
+/** The built-ins that compiled code knows, each with a neighbour in its table, which tells it from others of its name. */
+export const NATIVES = {
+  abs: 'hypot', sqrt: 'hypot', fround: 'hypot', floor: 'hypot', ceil: 'hypot', trunc: 'hypot', round: 'hypot', min: 'hypot', max: 'hypot',
+  imul: 'hypot', clz32: 'hypot', sin: 'hypot', cos: 'hypot', exp: 'hypot', log: 'hypot', pow: 'hypot', atan2: 'hypot',
+  charCodeAt: 'charAt', codePointAt: 'charAt', charAt: 'charAt', fromCharCode: 'raw', push: 'pop', pop: 'pop', isArray: 'isArray', call: 'bind',
+} as const;
+export type Native = keyof typeof NATIVES;
 
 /** Steps that also take this, argc and argv. */
 export const ENTRY_STEPS: readonly OpcodeName[] = ['special_object', 'rest', 'init_ctor', 'push_this'];

@@ -38,6 +38,12 @@ export class Imports {
     return this.#add(Op[name], pointer, ENTRY_STEPS.includes(name) ? 'iiivii:i' : 'iii:i');
   }
 
+  /** Any function in the engine's table. */
+  pointer(pointer: number, signature: string): number {
+    const key = pointer + signature;
+    return this.#indices.get(key) ?? this.#add(key, pointer, signature);
+  }
+
   #add(key: string | number, pointer: number, signature: string): number {
     const index = this.builder.importFunction('engine', String(pointer), ...typesOf(signature));
     this.#indices.set(key, index);

@@ -44,9 +44,10 @@ function unlessRefused<T>(work: () => T): T | undefined {
   }
 }
 
-function prepareRoots({ heap, allocate }: Workshop): void {
+function prepareRoots(workshop: Workshop): void {
+  const { heap } = workshop;
   if (heap.word(Root.profiles) !== 0) return;
-  const profiles = allocate(MAX_PROFILES * 4 + LOG_BYTES + LATIN1 * 4);
+  const profiles = workshop.allocate(MAX_PROFILES * 4 + LOG_BYTES + LATIN1 * 4);
   check(profiles !== 0, 'no memory');
   const characters = profiles + MAX_PROFILES * 4 + LOG_BYTES;
   for (let character = 0; character < LATIN1; character++) heap.setWord(characters + character * 4, heap.wasm.newCharacter(character));
@@ -75,7 +76,6 @@ function setPatience(heap: Heap, profile: Pointer, patience: number, joinsBelow:
 /** Gives a function a profile, so that the interpreter takes notes on it. */
 export function warmUp(workshop: Workshop, bytecode: Pointer): void {
   const { heap, linker } = workshop;
-  heap.bytes[bytecode + Bytecode.isRefused] = 1;
   unlessRefused(() => {
     const source = readSource(heap, bytecode);
     const graph = buildGraph(source);
@@ -86,11 +86,11 @@ export function warmUp(workshop: Workshop, bytecode: Pointer): void {
     const profile = workshop.allocate(layout.size);
     check(profile !== 0, 'no memory');
     writeProfile(heap, profile, source, graph, layout);
-    // Under stress, half of all functions are compiled with no notes at all, and the rest with a few.
-    if (isStressed(linker)) setPatience(heap, profile, source.codeLength % 2 === 0 ? -ENDLESS : -PATIENCE_PER_INSTRUCTION, 0);
-    else setPatience(heap, profile, FIRST_PATIENCE, FIRST_PATIENCE);
+    setPatience(heap, profile, isStressed(linker) ? 0 : FIRST_PATIENCE, FIRST_PATIENCE / 2);
     heap.setWord(heap.word(Root.profiles) + number * 4, profile);
     setHalf(heap, bytecode + Bytecode.profile, number);
+    // With failing guards, half of all functions first gather a few notes, so that the guesses are tested too.
+    if (linker.mode === 'eager' || (linker.mode === 'failing' && source.codeLength % 2 === 0)) compileDue(workshop, profile);
   });
 }
 
@@ -156,10 +156,12 @@ function link(workshop: Workshop, tasks: readonly Task[]): void {
   }
   const first = done.length === 0 ? 0 : linker.link(builder.finish());
   if (first === 0) return;
-  for (const [index, { task, padding }] of done.entries()) {
+  for (const [index, { task, padding, entries }] of done.entries()) {
     const { profile, source } = task;
     setHalf(heap, source.address + Bytecode.compiled, first + index);
     heap.setWord(profile + Profile.padding, Math.max(padding, heap.word(profile + Profile.padding)));
+    heap.bytes.fill(0, profile + Profile.openEntries, profile + Profile.size);
+    for (const entry of entries) (heap.bytes[profile + Profile.openEntries + (entry >> 3)] as number) |= 1 << (entry & 7);
     heap.setWord(profile + Profile.isSettled, 0);
     waitForNews(workshop, task);
   }

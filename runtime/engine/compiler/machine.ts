@@ -161,13 +161,20 @@ export class Machine extends Operands {
     this.commit();
   }
 
-  #writeSite(pc: number, stack: readonly Value[]): void {
+  storeAll(stack: readonly Value[]): void {
     const { stored } = this.state;
-    let site = stack.length;
     for (let position = 0; position < stack.length; position++) {
       const value = stack[position] as Value;
       if (stored[position] !== value.id) this.store(this.slotPlace(position), value);
       stored[position] = value.id;
+    }
+  }
+
+  #writeSite(pc: number, stack: readonly Value[]): void {
+    this.storeAll(stack);
+    let site = stack.length;
+    for (let position = 0; position < stack.length; position++) {
+      const value = stack[position] as Value;
       if (value.hold === 'owned' || !this.isCounted(value)) continue;
       check(position < MAX_BORROWED_DEPTH, 'a borrowed operand too deep');
       site |= 1 << (SITE_DEPTH_BITS + position);

@@ -169,7 +169,7 @@ export class Operands {
     const { form, index } = value;
     if (form === 'boxed') return code.get(index);
     if (form === 'constant') {
-      if (index === 0) return this.high(value.detail);
+      if (index === 0 && value.kinds !== Kind.float) return this.high(value.detail);
       return code.i64(value.detail === Tag.int ? index >>> 0 : (BigInt(value.detail) << 32n) | BigInt(index >>> 0));
     }
     if (form === 'word' || (form === 'variable' && this.kindsOf(value) === Kind.int)) {

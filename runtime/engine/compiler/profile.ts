@@ -67,7 +67,6 @@ export function layOut(source: Source, graph: Graph): Layout {
 }
 
 export function writeProfile(heap: Heap, profile: Pointer, source: Source, graph: Graph, layout: Layout): void {
-  heap.bytes.fill(0, profile, profile + layout.size);
   heap.setWord(profile + Profile.bytecode, source.address);
   heap.setWord(profile + Profile.notes, profile + Profile.size);
   heap.setWord(profile + Profile.loops, profile + layout.loops);
@@ -118,8 +117,5 @@ export class Feedback {
   }
 }
 
-export function checksumOf(heap: Heap, profile: Pointer, size: number): number {
-  let sum = 0;
-  for (let at = profile + Profile.size; at < profile + size; at += 4) sum = (Math.imul(sum, 31) + heap.word(at)) | 0;
-  return sum;
-}
+export const checksumOf = ({ bytes }: Feedback): number =>
+  new Int32Array(bytes.buffer).reduce((sum, word) => (Math.imul(sum, 0x01000193) + word) | 0, 0);

@@ -41,7 +41,7 @@ export const TAG_KINDS: readonly number[] = /* @__PURE__ */ Array.from(
 
 /** The addresses of the compiler's own words. */
 export const Root = {
-  /** How many calls make a function warm. Over 255, none does. */
+  /** How many calls make a function warm. With 0, none does. */
   warmAfter: Address.compiler,
   /** The address of each profile, by its number. */
   profiles: Address.compiler + 4,
@@ -56,6 +56,8 @@ export const Root = {
   misses: Address.compiler + 28,
   /** An `undefined`, where a cache finds a property that is absent. */
   absent: Address.compiler + 32,
+  /** How a note names each of `NATIVES`, in 16 bits. */
+  natives: Address.compiler + 40,
 } as const;
 export const MAX_PROFILES = 16_384;
 export const LOG_BYTES = 131_072;
@@ -81,8 +83,9 @@ export const Profile = {
   /** For each loop, which are the first entries, the kinds that each variable had at its head, in 16 bits. */
   loops: 36,
   loopCount: 40,
-  caches: 44,
-  size: 48,
+  /** A bit for each entry that the compiled code has. */
+  openEntries: 48,
+  size: 80,
 } as const;
 /** Variables past these are treated as if closures shared them. */
 export const MAX_TRACKED_VARIABLES = 250;
@@ -113,13 +116,14 @@ export const Seen = {
   appended: 0x200,
   // Variables that are added to
   overflowed: 1,
-  // Calls: these two, or what `nativeKey` gives
+  // Calls: these three, or a C function's pointer with its magic number above it
   calleeMask: 0x3fff,
   bytecode: 1,
   manyCallees: 2,
+  manyNatives: 3,
 } as const;
 export const MANY_CLASSES = 0xff;
-export const nativeKey = (pointer: number, magic: number): number => pointer | (magic << 10);
+export const POINTER_BITS = 10;
 
 /**
  * Two shapes with the offset of an own property, and two with the address of an inherited one. Where a property is
@@ -129,7 +133,7 @@ export const Cache = { own: 0, inherited: 16, pair: 8, size: 32 } as const;
 /** The key that stands for a shape when the receiver is a string. */
 export const STRING_KEY = 1;
 /** An object with a larger shape is used as a dictionary, and holding its shape would make each addition copy it. */
-export const MAX_CACHED_PROPERTIES = 64;
+export const MAX_CACHED_PROPERTIES = 128;
 /** The cache of an object literal is followed by the number of its fields, and their atoms. */
 export const LITERAL_FIELDS: number = Cache.size;
 

@@ -1,8 +1,9 @@
 /** Copies what the compiler needs of a function out of guest memory, which may hold anything. */
 import type { Heap } from '../heap.ts';
 import type { Pointer } from '../interface.ts';
-import { Bytecode, Runtime, Tag, Text, VALUE_SIZE, VariableDefinition } from '../layout.ts';
+import { Bytecode, BytecodeFlag, Runtime, Tag, Text, VALUE_SIZE, VariableDefinition } from '../layout.ts';
 import { OPCODES, type Opcode, type OpcodeName } from '../opcodes.ts';
+import { NATIVES, type Native } from './helpers.ts';
 import { MAX_TRACKED_VARIABLES, Root, SITE_DEPTH_BITS } from './records.ts';
 
 /** The function is left to the interpreter. */
@@ -23,6 +24,8 @@ export interface Instruction {
   readonly target: number;
   readonly pops: number;
   readonly pushes: number;
+  /** Whether the operand is a variable. */
+  readonly isOfVariable: boolean;
 }
 
 export interface Source {
@@ -32,6 +35,8 @@ export interface Source {
   readonly runtime: Pointer;
   readonly realm: Pointer;
   readonly characters: Pointer;
+  /** By how a note names them. */
+  readonly natives: ReadonlyMap<number, Native>;
   readonly mode: number;
   readonly isSuspendable: boolean;
   readonly isAsync: boolean;
@@ -55,7 +60,6 @@ export interface Source {
 const MAX_CODE_BYTES = 48_000;
 const MAX_VARIABLES = 1000;
 const MAX_STACK = (1 << SITE_DEPTH_BITS) - 8;
-const FunctionKind = { generator: 0x10, async: 0x20 };
 const STRING_ATOM = 1;
 
 const LONG_FORMS: [RegExp, OpcodeName][] = [
@@ -99,13 +103,14 @@ function decode(code: Uint8Array, argumentCount: number, variableCount: number):
     next = pc + opcode.size;
     let operand = format === 'none' ? form.implied : readOperand(view, pc + 1, opcode);
     if (form.isLocal) operand += argumentCount;
-    check(operand < variableCount || !(form.isLocal || form.isArgument), 'an unknown variable');
+    const isOfVariable = form.isLocal || form.isArgument;
+    check(operand < variableCount || !isOfVariable, 'an unknown variable');
     let target = format.startsWith('jump') ? pc + 1 + operand : -1;
     if (format === 'atomAndJump') target = pc + 5 + view.getInt32(pc + 5, true);
     const isCounted = name === 'call' || format === 'count' || format === 'countAndScope' || name === 'for_of_next';
     const pops = opcode.pops + (isCounted ? operand : 0);
     const pushes = opcode.pushes + (name === 'for_of_next' ? operand : 0);
-    instructions.push({ pc, next, opcode, name, operand, target, pops, pushes });
+    instructions.push({ pc, next, opcode, name, operand, target, pops, pushes, isOfVariable });
   }
   return instructions;
 }
@@ -140,9 +145,10 @@ export function readSource(heap: Heap, address: Pointer): Source {
     runtime,
     realm: word(address + Bytecode.realm),
     characters: word(Root.characters),
+    natives: new Map(Object.keys(NATIVES).map((name, index) => [half(Root.natives + index * 2), name as Native])),
     mode: byte(address + Bytecode.mode),
-    isSuspendable: (flags & (FunctionKind.generator | FunctionKind.async)) !== 0,
-    isAsync: (flags & FunctionKind.async) !== 0,
+    isSuspendable: (flags & (BytecodeFlag.generator | BytecodeFlag.async)) !== 0,
+    isAsync: (flags & BytecodeFlag.async) !== 0,
     argumentCount,
     variableCount,
     stackSize,

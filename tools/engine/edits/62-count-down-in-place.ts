@@ -1,20 +1,29 @@
 /**
- * Splits off the part of a poll that nearly always ends it, which is small enough to be inlined into every jump.
+ * A poll nearly always ends after counting down, which is small enough to be inlined. The count is in a global, and the
+ * host is asked directly, so that the time limit rests on no word of guest memory.
  *
  * In C: `js_poll_interrupts` is an inline function that counts down, and calls the rest only at zero.
  */
-import { Context } from '../../../runtime/engine/layout.ts';
 import type { WatModule } from '../wat.ts';
+
+const COUNT = 10_000;
 
 export const test = ['test/engine/shape.test.js', 'a poll counts down in place'];
 
 export function apply(module: WatModule): void {
-  const countdown = `offset=${Context.pollCountdown} %ctx`;
   module.replace(
     'js_poll_interrupts',
     `(param $ctx i32) (result i32) (local $left i32)
-    (i32.store ${countdown} (local.tee $left (i32.sub (i32.load ${countdown}) (i32.const 1))))
-    (if (result i32) (i32.gt_s %left (i32.const 0)) (then (i32.const 0)) (else (call $js_poll_interrupts.original %ctx)))`,
+    (global.set $pollCountdown (local.tee $left (i32.sub (global.get $pollCountdown) (i32.const 1))))
+    (if (result i32) (i32.gt_s %left (i32.const 0)) (then (i32.const 0)) (else (call $askHostToGoOn %ctx)))`,
   );
-  module.outOfLine.push('js_poll_interrupts.original');
+  module.add(`
+    (global $pollCountdown (mut i32) (i32.const ${COUNT}))
+    (export "pollCountdown" (global $pollCountdown))
+    (func $askHostToGoOn (param $ctx i32) (result i32)
+      (global.set $pollCountdown (i32.const ${COUNT}))
+      (if (i32.eqz (call $qts_host_interrupt_handler (i32.const 0))) (then (return (i32.const 0))))
+      (call $JS_ThrowInterrupted %ctx)
+      (i32.const -1))`);
+  module.outOfLine.push('askHostToGoOn');
 }

@@ -5,15 +5,14 @@
  * In C: `interrupt_counter` also goes down by one for each 128 bytes of a function's code and frame as it starts, and
  * of a jump backwards.
  */
-import { Bytecode, Context } from '../../../runtime/engine/layout.ts';
+import { Bytecode } from '../../../runtime/engine/layout.ts';
 import type { WatModule } from '../wat.ts';
 
 export const test = ['test/engine/hooks.test.js', 'the engine looks at the clock during %s, though it has few jumps'];
 
 export function apply(module: WatModule): void {
-  const countdown = `offset=${Context.pollCountdown} %ctx`;
   const count = (bytes: string) =>
-    `(i32.store ${countdown} (i32.sub (i32.load ${countdown}) (i32.shr_u ${bytes} (i32.const 7))))`;
+    `(global.set $pollCountdown (i32.sub (global.get $pollCountdown) (i32.shr_u ${bytes} (i32.const 7))))`;
   const countIfBack = (offset: string) =>
     `(if (i32.lt_s (local.tee $scratch32 ${offset}) (i32.const 0)) (then ${count(`(i32.sub (i32.const 0) %scratch32)`)}))`;
   const precede = (code: string, addition: string) => module.patch('JS_CallInternal', code, `${addition} &`);

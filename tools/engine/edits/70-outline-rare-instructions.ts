@@ -1,36 +1,36 @@
 /**
- * Moves the code of the interpreter's rarer instructions into functions of their own, unchanged. V8 takes more than
- * proportional time to optimise a large function, and a program runs at half speed until that is done.
+ * Copies the code of instructions into functions of their own, unchanged. Compiled code calls these steps for all but
+ * its quick cases, so their meaning is written once. The interpreter calls them for its rarer instructions: V8 takes
+ * more than proportional time to optimise a large function, and a program runs at half speed until that is done.
  *
- * In C: each such case of the `switch` calls a function with the interpreter's registers, which returns the stack's
- * top.
+ * In C: each such case of the `switch` calls a function with the frame, which returns the stack's top.
  */
-import { Op, type OpcodeName } from '../../../runtime/engine/opcodes.ts';
-import { endOfExpression, matchAll } from '../pattern.ts';
-import { REGISTERS } from '../registers.ts';
+import { ENTRY_STEPS, RARE_STEPS, STEPS } from '../../../runtime/engine/compiler/helpers.ts';
+import { Bytecode, Context, Frame, JSObject } from '../../../runtime/engine/layout.ts';
+import { tagging } from '../objects.ts';
+import { OPCODES, Op, type OpcodeName } from '../../../runtime/engine/opcodes.ts';
+import { endOfExpression, matchAll, normalise } from '../pattern.ts';
+import { SP, UNDEFINED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
-
-/**
- * Opcodes whose work is rare or dwarfs a call.
- * The case for an invalid opcode stays: with it moved, V8 kept the operand stack's top in memory instead of a register.
- */
-const OUTLINED = `
-  private_symbol special_object rest dup3 insert4 perm4 perm5 swap2 rot3l rot3r rot4l rot5l array_from apply
-  check_ctor_return init_ctor check_brand add_brand throw throw_error eval apply_eval regexp get_super import
-  put_var_init get_ref_value put_ref_value get_private_field put_private_field define_private_field get_array_el3
-  get_super_value put_super_value set_name set_name_computed set_proto set_home_object define_array_el append
-  copy_data_properties define_method define_method_computed define_class define_class_computed to_object to_propkey
-  with_get_var with_put_var with_delete_var with_make_ref with_get_ref make_loc_ref make_arg_ref make_var_ref_ref
-  make_var_ref for_in_start for_of_start for_await_of_start for_in_next for_await_of_next iterator_check_object
-  iterator_get_value_done iterator_next iterator_call delete delete_var pow instanceof in private_in push_bigint_i32`
-  .trim()
-  .split(/\s+/) as OpcodeName[];
 
 const NEXT = '$dispatch';
 /** Where an exception goes, and which local has the operand stack's top there. */
 const THROWS = { $exception: 'sp', $exception_at_next_sp: 'next_sp' };
-/** The locals that hold something when an instruction starts. */
-const LIVE = ['caller_ctx', 'func_obj', 'this_obj', 'new_target', 'argc', 'argv', 'here', 'sp', 'opcode', ...REGISTERS];
+const C_FRAME = 160;
+
+/** How a step works out from its frame each of the interpreter's registers that it uses. Each may use those before it. */
+const FROM_FRAME = Object.entries({
+  p: `(i32.load offset=${Frame.function} %sf)`,
+  func_obj: `(i64.load offset=${Frame.function} %sf)`,
+  b: `(i32.load offset=${JSObject.payload} %p)`,
+  ctx: `(i32.load offset=${Bytecode.realm} %b)`,
+  caller_ctx: '%ctx',
+  rt: `(i32.load offset=${Context.runtime} %ctx)`,
+  var_refs: `(i32.load offset=${JSObject.captured} %p)`,
+  var_buf: `(i32.load offset=${Frame.variables} %sf)`,
+  arg_buf: `(i32.load offset=${Frame.arguments} %sf)`,
+  new_target: `(select ${tagging(`(i32.load offset=${Frame.newTarget} %sf)`)} ${UNDEFINED} (i32.load offset=${Frame.newTarget} %sf))`,
+}).map(([name, value]) => [name, normalise(value)] as const);
 
 /** One of the nested blocks of the `switch`, and the code after it, which a jump to its label runs. */
 interface Case {
@@ -91,7 +91,7 @@ const assemble = (cases: Case[], dispatch: string, codeOf: (each: Case) => strin
  * optimiser would have to keep each through every instruction.
  */
 function computeWhereUsed(body: string): string {
-  const end = body.indexOf(`(loop ${NEXT} `);
+  const end = body.indexOf(`(block $reenter (loop ${NEXT} `);
   const start = body.lastIndexOf('(then ', end) + '(then '.length;
   return matchAll(body.slice(start, end), '(local.set ?local *value)').reduce(
     (result, { holes }) => result.replaceAll(`(local.get ${holes.local})`, () => holes.value as string),
@@ -99,46 +99,57 @@ function computeWhereUsed(body: string): string {
   );
 }
 
+const parametersOf = (name: OpcodeName): string[] => ['sf', 'pc', 'next_sp', ...(ENTRY_STEPS.includes(name) ? ['this_obj', 'argc', 'argv'] : [])];
+
+/** `code` runs one instruction, and leaves by one of the interpreter's labels. */
+function stepFunction(name: OpcodeName, code: string, types: Map<string, string>): string {
+  const uses = (text: string, local: string) => text.includes(`(local.get $${local})`);
+  const hasFrame = uses(code, 'c_frame');
+  // The result is the stack's top, plus one if the instruction threw.
+  const leave = (top: string, threw: number) => `
+    ${hasFrame ? `(global.set ${SP} (i32.add %c_frame (i32.const ${C_FRAME})))` : ''}
+    ${RARE_STEPS.includes(name) ? '(global.set $nextInstruction %pc)' : ''}
+    (return (i32.add %${top} (i32.const ${threw})))`;
+  const exits = Object.entries(THROWS).reduce(
+    (inner, [exit, top]) => `(block ${exit} ${inner}) ${leave(top, 1)}`,
+    `(block ${NEXT} (local.set $opcode (i32.const ${Op[name]})) ${code}) ${leave('next_sp', 0)}`,
+  );
+  const body = FROM_FRAME.reduceRight((rest, [local, value]) => (uses(rest, local) ? `(local.set $${local} ${value}) ${rest}` : rest), exits);
+  const parameters = parametersOf(name);
+  const declare = (kind: string, locals: string[]) => locals.map((local) => `(${kind} $${local} ${types.get(local)})`).join(' ');
+  return `(func $step.${name} ${declare('param', parameters)} (result i32)
+    ${declare('local', [...types.keys()].filter((local) => !parameters.includes(local)))}
+    ${hasFrame ? `(global.set ${SP} (local.tee $c_frame (i32.sub (global.get ${SP}) (i32.const ${C_FRAME}))))` : ''}
+    ${body})`;
+}
+
 function outline(module: WatModule, original: string): string {
   const body = computeWhereUsed(original);
-  const declarations = [...body.matchAll(/\((?:param|local) \$(\w+) (\w+)\)/g)];
-  const loopAt = body.indexOf(`(loop ${NEXT} `);
-  const switchAt = body.indexOf('(block ', loopAt);
-  const loopEnd = endOfExpression(body, loopAt) - 1;
-  const setUp = body.slice(body.indexOf('(local.set $ret_val ', loopAt), switchAt);
+  const types = new Map([...body.matchAll(/\((?:param|local) \$(\w+) (\w+)\)/g)].map(([, name = '', type = '']) => [name, type]));
+  const setUpAt = body.indexOf('(local.set $sp (local.get $next_sp))', body.indexOf(`(loop ${NEXT} `));
+  const switchAt = body.indexOf('(block ', setUpAt);
+  const loopEnd = endOfExpression(body, body.indexOf(`(loop ${NEXT} `)) - 1;
   const { cases, dispatch } = casesOf(body.slice(switchAt, loopEnd), body.indexOf('(br_table ', switchAt) - switchAt);
   const targets = jumpsIn(dispatch);
-  // The table starts at opcode 1.
-  const moved = [...new Set(OUTLINED.map((name) => targets[Op[name] - 1]))] as string[];
-  const nameOf = (label: string) => `${label}.outlined`;
-
-  const isLive = (name: string | undefined) => LIVE.includes(name as string);
-  const declare = (kind: 'param' | 'local') =>
-    declarations
-      .flatMap(([, name, type]) => (isLive(name) === (kind === 'param') ? `(${kind} $${name} ${type})` : []))
-      .join(' ');
-  // The result is the stack's top, plus one if the instruction threw.
-  const leave = (top: string, threw: number) =>
-    `(global.set $nextInstruction %pc) (return (i32.add %${top} (i32.const ${threw})))`;
-  for (const label of moved) {
+  for (const name of STEPS) {
+    // The table starts at opcode 1.
+    const label = targets[Op[name] - 1] as string;
     const reached = reachableFrom(label, cases);
-    const code = assemble(cases, `(br ${label})`, (each) =>
-      reached.has(each) || each.code.trim() === '' ? each.code : '(unreachable)',
-    );
-    const exits = Object.entries(THROWS).reduce(
-      (inner, [exit, top]) => `(block ${exit} ${inner}) ${leave(top, 1)}`,
-      `(block ${NEXT} ${setUp} ${code}) ${leave('next_sp', 0)}`,
-    );
-    module.outOfLine.push(nameOf(label).slice(1));
-    module.add(`(func ${nameOf(label)} ${declare('param')} (result i32) ${declare('local')} ${exits})`);
+    const code = assemble(cases, `(br ${label})`, (each) => (reached.has(each) || each.code.trim() === '' ? each.code : '(unreachable)'));
+    module.outOfLine.push(`step.${name}`);
+    module.add(stepFunction(name, body.slice(setUpAt, switchAt) + code, types));
   }
   module.add('(global $nextInstruction (mut i32) (i32.const 0))');
 
-  const table = targets.map((label) => (moved.includes(label) ? `${label}.moved` : label));
-  const args = declarations.flatMap(([, name]) => (isLive(name) ? `%${name}` : [])).join(' ');
-  const calls = moved.reduce(
-    (inner, label) =>
-      `(block ${label}.moved ${inner}) (local.set $next_sp (call ${nameOf(label)} ${args})) (br $returned)`,
+  // The case for an invalid opcode stays: with it moved, V8 kept the operand stack's top in memory instead of a register.
+  const table = targets.map((label, index) => {
+    const name = OPCODES[index + 1]?.name as OpcodeName;
+    return RARE_STEPS.includes(name) ? `$moved.${name}` : label;
+  });
+  const call = (name: OpcodeName) =>
+    `(call $step.${name} ${parametersOf(name).map((local) => (local === 'pc' ? '%here' : `%${local}`)).join(' ')})`;
+  const calls = RARE_STEPS.reduce(
+    (inner, name) => `(block $moved.${name} ${inner}) (local.set $next_sp ${call(name)}) (br $returned)`,
     dispatch.replace(targets.join(' '), () => table.join(' ')),
   );
   const newDispatch = `(block $returned ${calls})

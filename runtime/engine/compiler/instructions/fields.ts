@@ -20,10 +20,11 @@ export function guardClass(m: Machine, object: Value, classId: number): void {
   m.exitIf();
 }
 
-/** Passes on the place on wasm's stack, and leaves if it is 0. */
-export function requirePlace(m: Machine): void {
+/** Passes on the place on wasm's stack, and leaves if it is 0. `isNoted` if the interpreter will note why. */
+export function requirePlace(m: Machine, isNoted = false): void {
   m.code.tee(m.scratch).i32_eqz();
-  m.giveUpIf();
+  if (isNoted) m.exitIf();
+  else m.giveUpIf();
   m.code.get(m.scratch);
 }
 
@@ -31,9 +32,10 @@ export function requirePlace(m: Machine): void {
 function hasAtIndex(m: Machine, atom: number, index: number, isWriting: boolean): void {
   const { code, scratch } = m;
   const entry = Shape.properties + index * VALUE_SIZE;
-  code.get(scratch).i32_load(Shape.count).i32(index).i32_gt_u().get(scratch).i32_load(entry + 4).i32(atom).i32_eq().i32_and();
+  code.get(scratch).i32_load(Shape.count).i32(index).i32_gt_u().open('if', 'i32');
+  code.get(scratch).i32_load(entry + 4).i32(atom).i32_eq();
   code.get(scratch).i32_load8_u(entry + 3).i32((isWriting ? WRITE_MASK : Property.kindMask) << 2).i32_and();
-  code.i32(isWriting ? Property.writable << 2 : 0).i32_eq().i32_and();
+  code.i32(isWriting ? Property.writable << 2 : 0).i32_eq().i32_and().else().i32(0).end();
 }
 
 /** Leaves the place of a property's value on wasm's stack. */
@@ -71,7 +73,7 @@ function findPlace(m: Machine, object: Value, atom: number, onMiss: Helper): voi
   m.word(object).i32(atom);
   if (onMiss === 'findField' && pairs.length === 0) m.call('findFieldUncached');
   else code.i32(cache).call(m.imports.helper(onMiss));
-  requirePlace(m);
+  requirePlace(m, true);
   while (open-- > 0) code.end();
 }
 
@@ -93,7 +95,7 @@ const isPlain = (m: Machine, atom: number): boolean => m.canGuess && !(m.flags &
 function getField(m: Machine, atom: number, consumed: number): void {
   const seen = m.seen(0);
   if (isPlain(m, atom) && seen === Kind.object) findPlace(m, m.narrow(0, seen), atom, 'findField');
-  else if (isPlain(m, atom) && within(seen, TEXT)) findOnString(m, atom);
+  else if (isPlain(m, atom) && within(seen, TEXT) && atom !== KnownAtom.length) findOnString(m, atom);
   else {
     m.spill();
     m.code.i32(m.source.realm);
@@ -119,7 +121,7 @@ function getLength(m: Machine): void {
   } else if (isTypedArray(classId)) {
     const array = m.narrow(0, Kind.object);
     guardClass(m, array, classId);
-    m.word(array).i32_load(JSObject.shape);
+    m.word(array).i32_load(JSObject.shape).i32(1).i32_add();
     m.wordAt(cache + Cache.inherited).i32_ne().open('if');
     m.word(array).i32(cache);
     m.call('hasTypedLength').i32_eqz();
@@ -141,7 +143,7 @@ function add(m: Machine, atom: number, helper: 'addField' | 'defineField'): void
   m.guarded();
   m.word(object).i32(atom).i32(m.cache);
   m.call(helper);
-  requirePlace(m);
+  requirePlace(m, helper === 'addField');
 }
 
 function putField(m: Machine, { operand }: Instruction): void {
