@@ -1,14 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Budget } from '../../runtime/core/budget.ts';
 import { DEFAULT_LIMITS } from '../../runtime/core/limits.ts';
 import { ModuleBuilder } from '../../runtime/engine/wasm/builder.ts';
-import { Engines } from '../../runtime/guest/engines.ts';
 
-const engines = new Engines(new WebAssembly.Module(readFileSync('dist/engine.wasm')), 100_000);
+import { Engine } from '../../runtime/engine/engine.ts';
+import { readBuilt } from '../support/guest.js';
 
-function started(image, engine, flags = {}, memoryMb = 64) {
-  const restored = engines.restore(image, engine);
+const module = new WebAssembly.Module(readBuilt('engine.wasm'));
+
+function started(image = readBuilt('image.bin'), restored = new Engine(module), flags = {}, memoryMb = 64) {
+  restored.restore(image);
   const budget = new Budget({ ...DEFAULT_LIMITS, memoryMb }, restored, (reason) => {
     throw reason;
   });

@@ -144,17 +144,15 @@ class FunctionWriter {
     const { code } = m;
     const { argumentCount } = m.source;
     if (argumentCount === 0) return;
-    if (!this.#ownsArguments) {
-      code.get(Param.argv).set(m.arguments[0]).get(Param.argc).i32(argumentCount).i32_lt_u().open('if');
-      m.address([this.#base, Frame.size]).get(Param.argv).get(Param.argc).i32(argumentCount);
-      m.call('padArguments').set(m.arguments[0]).end();
-      return;
-    }
+    const given = this.#ownsArguments ? m.stepResult : m.arguments[0];
+    code.get(Param.argv).set(given).get(Param.argc).i32(argumentCount).i32_lt_u().open('if');
+    m.address([this.#base, Frame.size]).get(Param.argv).get(Param.argc).i32(argumentCount);
+    m.call('padArguments').set(given).end();
+    if (!this.#ownsArguments) return;
     if (this.#canBeEntered) m.address([this.#base, Frame.size]).set(m.arguments[0]);
     for (let index = 0; index < argumentCount; index++) {
       m.keepOnly();
-      code.get(Param.argv).i64_load(index * VALUE_SIZE);
-      m.high(Tag.undefined).get(Param.argc).i32(index).i32_gt_u().select();
+      code.get(given).i64_load(index * VALUE_SIZE);
       const value = m.take('boxed', ANY);
       m.retain(value);
       m.store(m.variablePlace(index), value);

@@ -53,7 +53,8 @@ const CALLS = `
 
   (func $padArguments (param $to i32) (param $argv i32) (param $argc i32) (param $count i32) (result i32) (local $at i32)
     (loop $next
-      (i64.store ${add('%to', times8('%at'))} (select (i64.load ${add('%argv', times8('%at'))}) ${UNDEFINED} (i32.lt_u %at %argc)))
+      (i64.store ${add('%to', times8('%at'))} 
+        (if (result i64) (i32.lt_u %at %argc) (then (i64.load ${add('%argv', times8('%at'))})) (else ${UNDEFINED})))
       (br_if $next (i32.lt_u (local.tee $at ${add('%at', 1)}) %count)))
     %to)
 

@@ -1,0 +1,238 @@
+// Programs that get hot on one thing and then meet another. Each returns a list of strings, the same in any engine.
+
+/** Runs in the engine under test. `hot` calls a function until it has been compiled, and `attempt` notes one result. */
+export function harness(program) {
+  const log = [];
+  const show = (value) => {
+    if (Object.is(value, -0)) return '-0';
+    if (Array.isArray(value)) return `[${Array.from({ length: value.length }, (_, at) => show(value[at]))}]`;
+    return Object(value) === value ? typeof value : `${typeof value} ${String(value).slice(0, 40)}`;
+  };
+  const attempt = (callee, ...args) => {
+    try {
+      log.push(show(callee(...args)));
+    } catch (error) {
+      log.push(`threw ${error?.name ?? error}`);
+    }
+  };
+  const hot = (callee, ...args) => {
+    for (let round = 0; round < 500; round++) {
+      try {
+        callee(...args);
+      } catch {}
+    }
+    attempt(callee, ...args);
+  };
+  for (let spin = 0; spin < 300_000; spin++);
+  return Promise.resolve(program({ hot, attempt, log })).then(() => log);
+}
+
+export const PROGRAMS = {
+  'operators on new kinds of operand'({ hot, attempt, log }) {
+    const rope = 'r'.repeat(600) + 's'.repeat(600);
+    const values = [0, -0, 1, -1, 7, 33, 0.5, -2.5, 2 ** 31 - 1, -(2 ** 31), 2 ** 32 + 3, 2 ** 53, 1e300, NaN, -Infinity];
+    values.push('', '7', 'ab', rope, true, null, undefined, 7n, Symbol.iterator, { valueOf: () => 3 });
+    const binary = '+ - * / % & | ^ << >> >>> < <= > >= == != === !== && ??'.split(' ').map((sign) => `a ${sign} b`);
+    const others = `(a + b) | 0; (a >>> 0) + (b >>> 0) - a; a * 3 + (b - 1); [-a, +b, ~a, !b]; [a++, --b, a];
+      { let s = a\n s += b\n s++\n return s }; a ? b : 1.5; [typeof a, typeof b === 'object', typeof a == 'function', a == null];
+      [Math.min(a, b), Math.max(a, b), Math.imul(a, b)]; [Math.floor(a), Math.round(b), Math.abs(a), Math.ceil(b), Math.clz32(a)]`;
+    for (const text of [...binary, ...others.split(';').map((each) => each.trim())]) {
+      for (const warm of [[6, 3], [1.5, 2.25], [2 ** 31 - 1, 5], ['a', 'b'], [values.at(-1), null]]) {
+        const callee = new Function('a', 'b', text.startsWith('{') ? text : `return ${text}`);
+        log.push(`${text} after ${typeof warm[0]}`);
+        hot(callee, ...warm);
+        for (const [index, a] of values.entries()) for (const b of [a, values[(index * 7 + 2) % values.length], 0, -1]) attempt(callee, a, b);
+      }
+    }
+  },
+
+  'elements of other arrays, and outside them'({ hot, attempt }) {
+    const types = [Array, Uint8ClampedArray, Int8Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array];
+    for (const Type of types) {
+      const copy = new Function('a', 'i', 'v', 'a[i] = v; a[i] += 1; return [a[i], a.length]');
+      const array = Type.from([1, 2, 3]);
+      hot(copy, array, 1, Type.name.length % 2 ? 5 : 5.5);
+      for (const value of [-1, 0.5, 1.5, 254.5, 300, 2 ** 32 - 2, -1e20, NaN, '9', null]) attempt(copy, array, 2, value);
+      for (const index of [3, 4, -1, 0.5, -0, '1', 9]) attempt(copy, array, index, 8);
+      for (const other of [Object.freeze([1]), Object.preventExtensions([]), 'ab', {}, null, new Int16Array(1)]) attempt(copy, other, 0, 8);
+    }
+    const first = (array) => [array[0], array.length];
+    const bytes = new Float64Array(new BigUint64Array([0x7ff8000900000010n]).buffer);
+    hot(first, bytes);
+    Object.defineProperty(Float64Array.prototype, 'length', { value: 'other' });
+    attempt(first, bytes);
+    const stack = (array) => [array.push(1), array.pop(), array.pop()];
+    hot(stack, []);
+    const fixed = Object.defineProperty([1], 'length', { writable: false });
+    for (const array of [new Array(2), fixed, { length: 1, push: [].push, pop: [].pop }]) attempt(stack, array);
+  },
+
+  'characters of other strings'({ hot, attempt }) {
+    const readers = [(s, i) => s[i], (s, i) => s.charAt(i), (s, i) => s.charCodeAt(i), (s, i) => s.codePointAt(i)];
+    for (const read of [...readers, (_, i) => String.fromCharCode(i), (s, i) => ({ 1: 'one', b: 'bee' })[s[i]]]) {
+      hot(read, 'abc', 1);
+      for (const text of ['01', 'é€', '😀😀', 'x'.repeat(600) + 'y'.repeat(600), '', ['p', 'q'], 5]) {
+        for (const index of [0, 1, 1.5, -1, 700, 8364, '1']) attempt(read, text, index);
+      }
+    }
+  },
+
+  'shapes and prototypes that change'({ hot, attempt }) {
+    const changes = [
+      (o) => delete o.x,
+      (o) => Object.freeze(o),
+      (o) => Object.preventExtensions(o),
+      (o) => Object.defineProperty(o, 'x', { get: () => 'own getter' }),
+      (o) => Object.assign(o, { m: 'own', absent: 'own' }),
+      (o) => Object.setPrototypeOf(o, { m: 'other' }),
+      (_, near) => Object.assign(near, { m: 'nearer', absent: 'near' }),
+      (_, near) => Object.setPrototypeOf(near, new Proxy({}, { get: () => 'trap', set: () => true })),
+      (_, __, far) => Object.assign(far, { m: 'changed' }),
+      (_, __, far) => delete far.m,
+      (_, __, far) => Object.defineProperty(far, 'm', { get: () => 'getter' }),
+      (_, __, far) => Object.defineProperty(far, 'added', { set() {} }),
+      (_, __, far) => Object.defineProperty(far, 'added', { value: 'fixed' }),
+      (_, __, far) => Object.assign(far, Object.fromEntries(Array.from({ length: 99 }, (_, at) => [`k${at}`, at]))),
+    ];
+    for (const change of changes) {
+      const far = { m: 'far' };
+      const near = Object.create(far);
+      const make = () => Object.assign(Object.create(near), { x: 1 });
+      const use = new Function('o', '"use strict"; const seen = [o.x, o.m, o.absent]; o.x = 2; o.added = 3; return [seen, o.x, o.added]');
+      hot(() => use(make()));
+      const object = make();
+      change(object, near, far);
+      attempt(use, object);
+      hot(() => use(make()));
+    }
+  },
+
+  'built-ins and globals that are replaced'({ hot, attempt }) {
+    globalThis.shared = 1;
+    const use = (text) => [Math.floor(2.5), text.charCodeAt(0), Array.isArray(text), shared++, text.extra];
+    const walk = (list) => {
+      const [first] = list;
+      let sum = first;
+      for (const item of list) if ((sum += item) > 5) break;
+      return sum;
+    };
+    hot(use, 'a');
+    hot(walk, [1, 2, 3, 4]);
+    const { floor } = Math;
+    const { charCodeAt } = String.prototype;
+    const iterators = Object.getPrototypeOf([].values());
+    const { next } = iterators;
+    Math.floor = Math.ceil;
+    Object.assign(String.prototype, { charCodeAt: () => 'replaced', extra: 'extra' });
+    attempt(use, 'a');
+    Object.assign(String.prototype, { charCodeAt });
+    Object.assign(Math, { floor });
+    Object.defineProperty(globalThis, 'shared', { get: () => 'getter' });
+    attempt(use, 'a');
+    delete globalThis.shared;
+    attempt(use, 'a');
+    let closed = 0;
+    iterators.return = () => ({ closed: closed++ });
+    const sum = walk([1, 2, 3, 4]);
+    delete iterators.return;
+    iterators.next = () => ({ value: 9 });
+    const other = walk([1]);
+    iterators.next = next;
+    attempt(() => [sum, closed, other]);
+    for (const list of [new Set([4, 5]), 'abc', Object.assign([1], { 3: 2 }), new Uint8Array(3)]) attempt(walk, list);
+  },
+
+  'callees and constructors that change'({ hot, attempt }) {
+    function Point(x) {
+      this.x = x;
+      if (x === 'other') return [x];
+    }
+    class Base {
+      #secret = 1;
+      static reveal = (object) => object.#secret++;
+    }
+    class Derived extends Base {
+      constructor(x) {
+        if (x !== 'early') super();
+        this.x = x;
+        if (x === 'other') return 1;
+      }
+    }
+    const build = (Type, x) => {
+      const object = new Type(x);
+      return [object.x, object.tag, object instanceof Type, object instanceof Point];
+    };
+    for (const Type of [Point, Derived, Point.bind(null), Array, () => {}]) {
+      hot(build, Type, 1);
+      for (const x of ['other', 'early']) attempt(build, Type, x);
+    }
+    Point.prototype = { tag: 'new' };
+    attempt(build, Point, 1);
+    Object.defineProperty(Point, Symbol.hasInstance, { value: () => false });
+    attempt(build, Point, 1);
+    hot(Base.reveal, new Derived());
+    attempt(Base.reveal, {});
+    const sloppy = new Function('a', 'b', 'arguments[0] = 5; b = typeof this; return [a, b, arguments.length]');
+    const call = (callee, receiver) => callee.call(receiver, 1);
+    for (const callee of [sloppy, (a, b = 2, ...rest) => [a, b, rest], Math.abs, Base, 5]) {
+      hot(call, callee, {});
+      for (const receiver of [undefined, 5]) attempt(call, callee, receiver);
+    }
+  },
+
+  'operands that are freed while they are in use'({ hot, attempt }) {
+    const fresh = () => ({ inner: { text: `a${'b'.repeat(3)}` } });
+    const overwrite = (o) => [o.inner, (o.inner = fresh()), fresh().inner.text].map((each) => each.text ?? each);
+    const reassign = (o) => {
+      let held = fresh();
+      return [held.inner.text, held, (held = o), held.inner.text, (held = held.inner).text].join();
+    };
+    const drop = (o) => o.inner.text + ((o.inner = null), fresh().inner.text);
+    const grow = () => {
+      let text = fresh().inner.text;
+      const before = [text, (text += 'c'), text];
+      text += text;
+      return [before, text];
+    };
+    for (const callee of [overwrite, reassign, drop, grow]) hot(() => callee(fresh()));
+  },
+
+  async 'loops that are entered, left and suspended'({ attempt, log }) {
+    let sum = 0;
+    outer: for (let row = 0; row < 300; row++) {
+      for (let column = 0; column < 300; column++) {
+        try {
+          sum += row === 200 ? 0.5 : column * row;
+          if (column === 290 && row % 50 === 0) throw row;
+          if (column === 295) continue outer;
+        } catch (thrown) {
+          log.push(`${thrown} ${sum}`);
+        } finally {
+          if (row === 299 && column === 9) sum = `${sum}`;
+        }
+      }
+    }
+    function* count(step) {
+      for (let at = 0; ; at += step) step = (yield { at, step }) ?? step;
+    }
+    const counter = count(1);
+    for (let round = 0; round < 3000; round++) sum = counter.next(round === 2990 ? 'x' : undefined).value.at;
+    attempt(() => sum);
+    attempt(() => counter.throw('stop'));
+    sum = 0;
+    for (let round = 0; round < 3000; round++) sum += { a: round, b: await (round === 2900 ? 0.5 : 1) }.b;
+    attempt(() => sum);
+  },
+
+  'a stack that overflows'({ hot, attempt }) {
+    const sizes = [0, 3, 40, 200].map((size) => Array.from({ length: size }, (_, at) => `v${at}`));
+    for (const names of sizes) {
+      const locals = names.map((name) => `let ${name} = n * 0.5;`).join('');
+      for (const recur of ['f(n - 1)', 'new f(n - 1)', '({ get g() { return f(n - 1) } }).g']) {
+        const f = new Function(`return function f(n) { ${locals} for (let i = 0; i < 1; i++) if (n) ${recur}; return 0 + ${names.join('+') || 0} }`)();
+        hot(f, 2);
+        attempt(f, -1);
+      }
+    }
+  },
+};
