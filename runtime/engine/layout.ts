@@ -109,11 +109,40 @@ export const NativeFunction = { pointer: 36, magic: 42 } as const;
 export const FAST_ARRAY_FLAG = 8;
 export const CONSTRUCTOR_FLAG = 16;
 
-export const Shape = { isHashed: 16, hash: 20, hashMask: 24, capacity: 28, count: 32, prototype: 44, properties: 48 } as const;
-export const Property = { all: 7, writable: 2, enumerable: 4, length: 8, kindMask: 0x30, accessor: 0x10, variable: 0x20, lazy: 0x30, flagShift: 26 } as const;
+export const Shape = {
+  isHashed: 16,
+  hash: 20,
+  hashMask: 24,
+  capacity: 28,
+  count: 32,
+  prototype: 44,
+  properties: 48,
+} as const;
+export const Property = {
+  all: 7,
+  writable: 2,
+  enumerable: 4,
+  length: 8,
+  kindMask: 0x30,
+  accessor: 0x10,
+  variable: 0x20,
+  lazy: 0x30,
+  flagShift: 26,
+} as const;
 export const INDEX_ATOM_FLAG = 1 << 31;
 export const PREDEFINED_ATOMS = 238;
-export const KnownAtom = { function: 27, empty: 47, length: 50, name: 58, constructor: 64, undefined: 73, number: 74, boolean: 75, string: 76, object: 77 } as const;
+export const KnownAtom = {
+  function: 27,
+  empty: 47,
+  length: 50,
+  name: 58,
+  constructor: 64,
+  undefined: 73,
+  number: 74,
+  boolean: 75,
+  string: 76,
+  object: 77,
+} as const;
 
 export const ArrayBufferData = { length: 0, data: 12 } as const;
 export const ViewData = { buffer: 12, offset: 16, length: 20, tracksBuffer: 24 } as const;
@@ -124,7 +153,20 @@ export const MapRecord = { empty: 4, link: 8, key: 24, value: 32 } as const;
 export const MapIterator = { collection: 0, kind: 8, current: 12 } as const;
 
 /** `receiver` and `newTarget` are padding in the original, which the engine build fills in. `site` is a count that nothing reads. */
-export const Frame = { previous: 0, receiver: 4, function: 8, arguments: 16, variables: 20, references: 24, pc: 28, site: 32, mode: 36, stackTop: 40, newTarget: 44, size: 48 } as const;
+export const Frame = {
+  previous: 0,
+  receiver: 4,
+  function: 8,
+  arguments: 16,
+  variables: 20,
+  references: 24,
+  pc: 28,
+  site: 32,
+  mode: 36,
+  stackTop: 40,
+  newTarget: 44,
+  size: 48,
+} as const;
 export const VariableReference = { isConstant: 7, place: 16 } as const;
 export const VariableDefinition = { flags: 8, reference: 10, size: 12, captured: 4 } as const;
 /** A generator or async function keeps its frame inside a larger record, after its `this`. */

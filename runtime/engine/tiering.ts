@@ -31,7 +31,10 @@ export class Tiering implements Workshop {
     const { heap, linker } = this;
     this.#polls = 0;
     const wasWarming = linker.mode === 'on' && heap.word(Root.warmAfter) !== 0;
-    heap.setWord(Root.warmAfter, wasWarming ? CALLS_TO_WARM : Number(linker.mode === 'eager' || linker.mode === 'failing'));
+    heap.setWord(
+      Root.warmAfter,
+      wasWarming ? CALLS_TO_WARM : Number(linker.mode === 'eager' || linker.mode === 'failing'),
+    );
   }
 
   onPoll(): void {

@@ -17,15 +17,23 @@ async function evaluate(source, options) {
 }
 
 describe.each([true, 'failing'])('with jit: %s', (jit) => {
-  test.each(Object.keys(PROGRAMS))('%s gives what V8 gives', async (name) => {
-    expect(await evaluate(sourceOf(name), { jit })).toEqual([...(await runInNewContext(sourceOf(name)))]);
-  }, 120_000);
+  test.each(Object.keys(PROGRAMS))(
+    '%s gives what V8 gives',
+    async (name) => {
+      expect(await evaluate(sourceOf(name), { jit })).toEqual([...(await runInNewContext(sourceOf(name)))]);
+    },
+    120_000,
+  );
 });
 
-test.each(['eager', 'failing'])('generated programs give what V8 gives with jit: %s', async (jit) => {
-  const round = { createSandbox: () => createSandbox({ thread: 'inline', jit }), firstSeed: 1, count: 40, runs: 3 };
-  for await (const difference of findDifferences(round)) expect(difference).toBeUndefined();
-}, 60_000);
+test.each(['eager', 'failing'])(
+  'generated programs give what V8 gives with jit: %s',
+  async (jit) => {
+    const round = { createSandbox: () => createSandbox({ thread: 'inline', jit }), firstSeed: 1, count: 40, runs: 3 };
+    for await (const difference of findDifferences(round)) expect(difference).toBeUndefined();
+  },
+  60_000,
+);
 
 test('a hot function is compiled, and a cold one is not', () => {
   const { engine, call } = openGuest();

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { Budget } from '../../runtime/core/budget.ts';
 import { DEFAULT_LIMITS } from '../../runtime/core/limits.ts';
-import { ModuleBuilder } from '../../runtime/engine/wasm/builder.ts';
-
 import { Engine } from '../../runtime/engine/engine.ts';
+import { ModuleBuilder } from '../../runtime/engine/wasm/builder.ts';
 import { readBuilt } from '../support/guest.js';
 
 const module = new WebAssembly.Module(readBuilt('engine.wasm'));

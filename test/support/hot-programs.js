@@ -1,4 +1,5 @@
 // Programs that get hot on one thing and then meet another. Each returns a list of strings, the same in any engine.
+// biome-ignore-all lint: the programs are odd on purpose
 
 /** Runs in the engine under test. `hot` calls a function until it has been compiled, and `attempt` notes one result. */
 export function harness(program) {
@@ -30,31 +31,65 @@ export function harness(program) {
 export const PROGRAMS = {
   'operators on new kinds of operand'({ hot, attempt, log }) {
     const rope = 'r'.repeat(600) + 's'.repeat(600);
-    const values = [0, -0, 1, -1, 7, 33, 0.5, -2.5, 2 ** 31 - 1, -(2 ** 31), 2 ** 32 + 3, 2 ** 53, 1e300, NaN, -Infinity];
+    const values = [
+      0,
+      -0,
+      1,
+      -1,
+      7,
+      33,
+      0.5,
+      -2.5,
+      2 ** 31 - 1,
+      -(2 ** 31),
+      2 ** 32 + 3,
+      2 ** 53,
+      1e300,
+      NaN,
+      -Infinity,
+    ];
     values.push('', '7', 'ab', rope, true, null, undefined, 7n, Symbol.iterator, { valueOf: () => 3 });
     const binary = '+ - * / % & | ^ << >> >>> < <= > >= == != === !== && ??'.split(' ').map((sign) => `a ${sign} b`);
     const others = `(a + b) | 0; (a >>> 0) + (b >>> 0) - a; a * 3 + (b - 1); [-a, +b, ~a, !b]; [a++, --b, a];
       { let s = a\n s += b\n s++\n return s }; a ? b : 1.5; [typeof a, typeof b === 'object', typeof a == 'function', a == null];
       [Math.min(a, b), Math.max(a, b), Math.imul(a, b)]; [Math.floor(a), Math.round(b), Math.abs(a), Math.ceil(b), Math.clz32(a)]`;
     for (const text of [...binary, ...others.split(';').map((each) => each.trim())]) {
-      for (const warm of [[6, 3], [1.5, 2.25], [2 ** 31 - 1, 5], ['a', 'b'], [values.at(-1), null]]) {
+      for (const warm of [
+        [6, 3],
+        [1.5, 2.25],
+        [2 ** 31 - 1, 5],
+        ['a', 'b'],
+        [values.at(-1), null],
+      ]) {
         const callee = new Function('a', 'b', text.startsWith('{') ? text : `return ${text}`);
         log.push(`${text} after ${typeof warm[0]}`);
         hot(callee, ...warm);
-        for (const [index, a] of values.entries()) for (const b of [a, values[(index * 7 + 2) % values.length], 0, -1]) attempt(callee, a, b);
+        for (const [index, a] of values.entries())
+          for (const b of [a, values[(index * 7 + 2) % values.length], 0, -1]) attempt(callee, a, b);
       }
     }
   },
 
   'elements of other arrays, and outside them'({ hot, attempt }) {
-    const types = [Array, Uint8ClampedArray, Int8Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array];
+    const types = [
+      Array,
+      Uint8ClampedArray,
+      Int8Array,
+      Uint16Array,
+      Int32Array,
+      Uint32Array,
+      Float32Array,
+      Float64Array,
+    ];
     for (const Type of types) {
       const copy = new Function('a', 'i', 'v', 'a[i] = v; a[i] += 1; return [a[i], a.length]');
       const array = Type.from([1, 2, 3]);
       hot(copy, array, 1, Type.name.length % 2 ? 5 : 5.5);
-      for (const value of [-1, 0.5, 1.5, 254.5, 300, 2 ** 32 - 2, -1e20, NaN, '9', null]) attempt(copy, array, 2, value);
+      for (const value of [-1, 0.5, 1.5, 254.5, 300, 2 ** 32 - 2, -1e20, NaN, '9', null])
+        attempt(copy, array, 2, value);
       for (const index of [3, 4, -1, 0.5, -0, '1', 9]) attempt(copy, array, index, 8);
-      for (const other of [Object.freeze([1]), Object.preventExtensions([]), 'ab', {}, null, new Int16Array(1)]) attempt(copy, other, 0, 8);
+      for (const other of [Object.freeze([1]), Object.preventExtensions([]), 'ab', {}, null, new Int16Array(1)])
+        attempt(copy, other, 0, 8);
     }
     const first = (array) => [array[0], array.length];
     const bytes = new Float64Array(new BigUint64Array([0x7ff8000900000010n]).buffer);
@@ -98,7 +133,10 @@ export const PROGRAMS = {
       const far = { m: 'far' };
       const near = Object.create(far);
       const make = () => Object.assign(Object.create(near), { x: 1 });
-      const use = new Function('o', '"use strict"; const seen = [o.x, o.m, o.absent]; o.x = 2; o.added = 3; return [seen, o.x, o.added]');
+      const use = new Function(
+        'o',
+        '"use strict"; const seen = [o.x, o.m, o.absent]; o.x = 2; o.added = 3; return [seen, o.x, o.added]',
+      );
       hot(() => use(make()));
       const object = make();
       change(object, near, far);
@@ -229,7 +267,9 @@ export const PROGRAMS = {
     for (const names of sizes) {
       const locals = names.map((name) => `let ${name} = n * 0.5;`).join('');
       for (const recur of ['f(n - 1)', 'new f(n - 1)', '({ get g() { return f(n - 1) } }).g']) {
-        const f = new Function(`return function f(n) { ${locals} for (let i = 0; i < 1; i++) if (n) ${recur}; return 0 + ${names.join('+') || 0} }`)();
+        const f = new Function(
+          `return function f(n) { ${locals} for (let i = 0; i < 1; i++) if (n) ${recur}; return 0 + ${names.join('+') || 0} }`,
+        )();
         hot(f, 2);
         attempt(f, -1);
       }

@@ -19,7 +19,8 @@ export const payloadOf = (value: string): string => `(i32.wrap_i64 ${value})`;
 export const tagging = (pointer: string, tag: number = Tag.object): string =>
   `(i64.or (i64.extend_i32_u ${pointer}) (i64.const ${BigInt(tag) << 32n}))`;
 export const isCounted = (value: string): string => `(i64.ge_u ${value} (i64.const ${BigInt(Tag.bigInt) << 32n}))`;
-export const count = (pointer: string, change = 1): string => `(i32.store ${pointer} ${add(`(i32.load ${pointer})`, change)})`;
+export const count = (pointer: string, change = 1): string =>
+  `(i32.store ${pointer} ${add(`(i32.load ${pointer})`, change)})`;
 /** `value` is read more than once. */
 export const retain = (value: string): string => `(if ${isCounted(value)} (then ${count(payloadOf(value))}))`;
 export const retained = (value: string): string => `(block (result i64) ${retain(value)} ${value})`;
@@ -30,11 +31,13 @@ export const propertiesOf = (object: string): string => `(i32.load offset=${JSOb
 export const prototypeOf = (shape: string): string => `(i32.load offset=${Shape.prototype} ${shape})`;
 /** The two bytes that `ObjectBit` describes. */
 export const bitsOf = (object: string): string => `(i32.load16_u offset=${JSObject.bits} ${object})`;
-export const setBits = (object: string, bits: string): string => `(i32.store16 offset=${JSObject.bits} ${object} ${bits})`;
+export const setBits = (object: string, bits: string): string =>
+  `(i32.store16 offset=${JSObject.bits} ${object} ${bits})`;
 /** What the allocator really gave. */
 export const capacityOf = (block: string): string => add(masked(`(i32.load ${add(block, -4)})`, -8), -4);
 
-export const PROBE_LOCALS = '(local $shape i32) (local $number i32) (local $entry i32) (local $flags i32) (local $place i32)';
+export const PROBE_LOCALS =
+  '(local $shape i32) (local $number i32) (local $entry i32) (local $flags i32) (local $place i32)';
 
 /** Runs `found`, with `%flags` and `%place` set, if the object has the name as an own property. It sets `%shape` too. */
 export function probe(object: string, atom: string, found: string, label = '$probe'): string {

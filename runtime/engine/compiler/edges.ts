@@ -54,7 +54,8 @@ export function conformToLoop(m: Machine, head: Block, kinds: readonly number[])
   widenVariables(m, kinds);
 }
 
-const isSame = (a: Value, b: Value): boolean => a.id === b.id && a.form === b.form && a.index === b.index && a.hold === b.hold;
+const isSame = (a: Value, b: Value): boolean =>
+  a.id === b.id && a.form === b.form && a.index === b.index && a.hold === b.hold;
 
 function joinOperands(m: Machine, states: readonly State[], position: number): Value {
   const first = states[0]?.stack[position] as Value;
@@ -78,14 +79,17 @@ export function join(m: Machine, states: readonly State[]): State {
   if (states.length === 1) return first;
   const kinds = first.kinds.slice();
   for (const state of states) {
-    for (let variable = 0; variable < kinds.length; variable++) (kinds[variable] as number) |= state.kinds[variable] as number;
+    for (let variable = 0; variable < kinds.length; variable++)
+      (kinds[variable] as number) |= state.kinds[variable] as number;
   }
   m.keepOnly(states.flatMap(({ stack }) => stack));
   const stack = first.stack.map((_, position) => joinOperands(m, states, position));
   const stored = stack.map(({ id }, position) => (states.every((state) => state.stored[position] === id) ? id : 0));
   // A written checkpoint lies in the frame, so it needs none of its locals.
   const isShared = first.checkpoint?.isWritten && states.every(({ checkpoint }) => checkpoint === first.checkpoint);
-  const needsCounting = stack.some((value, position) => value.hold === 'owned' && value.id !== first.stack[position]?.id);
+  const needsCounting = stack.some(
+    (value, position) => value.hold === 'owned' && value.id !== first.stack[position]?.id,
+  );
   return new State(stack, stored, kinds, isShared && !needsCounting ? first.checkpoint : undefined);
 }
 

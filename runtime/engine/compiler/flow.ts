@@ -162,7 +162,12 @@ export class Flow {
       }
     }
     if (labels.length === 0) return;
-    m.code.get(this.sought).if((none) => m.code.get(this.sought).br_table(Array.from(labels, (label) => label ?? none), none));
+    m.code.get(this.sought).if((none) =>
+      m.code.get(this.sought).br_table(
+        Array.from(labels, (label) => label ?? none),
+        none,
+      ),
+    );
   }
 
   #addEdge(block: Block, state: State, isEntry = false): Label {
@@ -179,7 +184,13 @@ export class Flow {
     const target = this.#target(block);
     const { joined, labels, edges } = target;
     const kinds = block.isLoop ? kindsAtLoop(m, block) : undefined;
-    const state = kinds || edges.length === 0 ? undefined : join(m, edges.map((edge) => edge.state));
+    const state =
+      kinds || edges.length === 0
+        ? undefined
+        : join(
+            m,
+            edges.map((edge) => edge.state),
+          );
     let isLive = false;
     const conform = (edge: Edge | undefined) => {
       if (edge === undefined) return;
@@ -207,11 +218,18 @@ export class Flow {
     const { code, imports } = m;
     const { label, kinds } = this.#target(head).loop as Required<Target>['loop'];
     conformToLoop(m, head, kinds);
-    const bytes = m.task.graph.blocks.slice(head.order, head.last + 1).reduce((sum, { instructions }) => sum + instructions.length * 2, 0);
+    const bytes = m.task.graph.blocks
+      .slice(head.order, head.last + 1)
+      .reduce((sum, { instructions }) => sum + instructions.length * 2, 0);
     const cost = 1 + Math.floor(bytes / BYTES_PER_FUEL);
     code.block((again) => {
       code.get(this.fuel).i32(cost).i32_sub().tee(this.fuel).i32(0).i32_gt_s().br_if(again);
-      code.global_get(imports.countdown).i32(LOOP_FUEL + cost).i32_sub().tee(m.scratch).global_set(imports.countdown);
+      code
+        .global_get(imports.countdown)
+        .i32(LOOP_FUEL + cost)
+        .i32_sub()
+        .tee(m.scratch)
+        .global_set(imports.countdown);
       code.i32(LOOP_FUEL).set(this.fuel).get(m.scratch).i32(0).i32_gt_s().br_if(again);
       // The interpreter polls and enters again, which is also how a long loop gets to the host's optimised code.
       m.leave(head.pc, m.exits.poll);
@@ -227,7 +245,8 @@ export class Flow {
     const m = this.#m;
     if (!this.#targets.has(block)) m.leave(block.pc);
     else if (this.#isBackward(block)) this.#repeat(block);
-    else if (mayFall && block === this.#next) this.#target(block).edges.push({ label: undefined, state: m.state, isEntry: false });
+    else if (mayFall && block === this.#next)
+      this.#target(block).edges.push({ label: undefined, state: m.state, isEntry: false });
     else m.code.br(this.#addEdge(block, m.state));
   }
 
@@ -246,7 +265,10 @@ export class Flow {
     const m = this.#m;
     const { graph } = m.task;
     const truth = truthOf(m);
-    const [onTrue, onFalse] = (name === 'if_true' ? [target, next] : [next, target]).map(graph.blockAt) as [Block, Block];
+    const [onTrue, onFalse] = (name === 'if_true' ? [target, next] : [next, target]).map(graph.blockAt) as [
+      Block,
+      Block,
+    ];
     const jumpsOnTrue = !this.#targets.has(onTrue) || (this.#targets.has(onFalse) && onTrue !== this.#next);
     const [taken, other] = jumpsOnTrue ? [onTrue, onFalse] : [onFalse, onTrue];
     const condition = () => (jumpsOnTrue ? m.word(truth) : m.word(truth).i32_eqz());
@@ -299,7 +321,8 @@ export class Flow {
     m.boxed(m.own(0)).set(m.result);
     m.pop();
     m.replace(m.stack.length);
-    for (const [variable, kinds] of m.state.kinds.entries()) this.kindsOnReturn[variable] = (this.kindsOnReturn[variable] ?? 0) | kinds;
+    for (const [variable, kinds] of m.state.kinds.entries())
+      this.kindsOnReturn[variable] = (this.kindsOnReturn[variable] ?? 0) | kinds;
     m.code.br(m.exits.returned);
   }
 
@@ -333,7 +356,7 @@ export class Flow {
     for (let instruction = m.upcoming.pop(); instruction !== undefined; instruction = m.upcoming.pop()) {
       m.instruction = instruction;
       m.arrive(instruction.pc);
-      if (!m.hasRun(instruction.pc)) return m.leave();
+      if (!m.hasRun(instruction.pc)) return void m.leave();
       if (this.#end(instruction, block)) return;
       const handler = HANDLERS[instruction.name];
       if (handler === undefined) m.step();

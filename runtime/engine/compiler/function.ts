@@ -33,7 +33,9 @@ function findSelfVariable({ source, feedback }: Task): number {
   const [push, put] = [instructions[index], instructions[index + 1]];
   if (source.isSuspendable || push?.name !== 'push_this' || feedback.flags(push.pc) & Seen.misguessed) return -1;
   if ((put?.name !== 'put_loc' && put?.name !== 'set_loc') || isShared[put.operand]) return -1;
-  const isOnlyRead = instructions.every((each) => each === put || !each.isOfVariable || each.operand !== put.operand || each.name === 'get_loc');
+  const isOnlyRead = instructions.every(
+    (each) => each === put || !each.isOfVariable || each.operand !== put.operand || each.name === 'get_loc',
+  );
   return isOnlyRead && put.operand >= source.argumentCount ? put.operand : -1;
 }
 
@@ -60,7 +62,9 @@ class FunctionWriter {
     this.#canBeEntered = this.#flow.entries.length > 0 || task.source.isSuspendable;
     this.#ownsArguments =
       isShared.slice(0, argumentCount).includes(true) ||
-      instructions.some(({ isOfVariable, operand, name }) => isOfVariable && operand < argumentCount && name !== 'get_loc');
+      instructions.some(
+        ({ isOfVariable, operand, name }) => isOfVariable && operand < argumentCount && name !== 'get_loc',
+      );
     this.#stackBefore = m.local('i32');
     this.#base = m.local('i32');
     this.#variablesOffset = Frame.size + argumentCount * VALUE_SIZE;
@@ -106,7 +110,10 @@ class FunctionWriter {
     code.i32(LOOP_FUEL).set(this.#flow.fuel);
     this.#ifEntered(() => {
       code.get(Param.callee).set(this.#flow.sought);
-      m.wordAt(m.source.runtime + Runtime.frame).tee(this.#base).i32_load(Frame.variables).set(m.variables[0]);
+      m.wordAt(m.source.runtime + Runtime.frame)
+        .tee(this.#base)
+        .i32_load(Frame.variables)
+        .set(m.variables[0]);
       code.get(this.#base).i32_load(Frame.arguments).set(m.arguments[0]);
       code.get(this.#base).i32_load(Frame.function).i32_load(JSObject.captured).set(m.captured);
     });
@@ -115,14 +122,22 @@ class FunctionWriter {
   #checkEntry(): void {
     const m = this.#m;
     const { code, source, imports } = m;
-    const cost = 1 + Math.floor((source.codeLength + this.#size) / BYTES_PER_POLL_COUNT) + (this.#canBeEntered ? COST_OF_LOOPS : 0);
+    const cost =
+      1 +
+      Math.floor((source.codeLength + this.#size) / BYTES_PER_POLL_COUNT) +
+      (this.#canBeEntered ? COST_OF_LOOPS : 0);
     code.global_get(imports.countdown).i32(cost).i32_sub().tee(m.scratch).global_set(imports.countdown);
     code.global_get(imports.stackPointer).tee(this.#stackBefore);
     // Three bytes hold any size, in the longer form that wasm allows.
     code.i32(1 << 14);
     this.#paddingAt = code.out.length - 3;
     code.i32_sub().tee(this.#base);
-    m.wordAt(source.runtime + Runtime.stackLimit).i32_lt_s().get(m.scratch).i32(0).i32_le_s().i32_or();
+    m.wordAt(source.runtime + Runtime.stackLimit)
+      .i32_lt_s()
+      .get(m.scratch)
+      .i32(0)
+      .i32_le_s()
+      .i32_or();
     code.if(() => {
       code.i32(source.realm).get(this.#base);
       m.call('checkEntry').if(() => m.high(Tag.exception).return());
@@ -178,7 +193,9 @@ class FunctionWriter {
     const { code, source } = m;
     const base = this.#base;
     const top = source.runtime + Runtime.frame;
-    const kinds = source.isShared.map((isShared, at) => (isShared ? UNKNOWN : at < source.argumentCount ? ANY : Kind.nullish));
+    const kinds = source.isShared.map((isShared, at) =>
+      isShared ? UNKNOWN : at < source.argumentCount ? ANY : Kind.nullish,
+    );
     m.state = new State([], [], kinds);
     this.#checkEntry();
     code.get(base);
@@ -188,13 +205,19 @@ class FunctionWriter {
     code.get(base).get(Param.callee).i64_extend_i32_u();
     m.high(Tag.object).i64_or().i64_store(Frame.function);
     code.get(base).i32(source.mode).i32_store(Frame.mode).get(base).get(Param.newTarget).i32_store(Frame.newTarget);
-    if (source.instructions.some(({ name }) => name.includes('_var'))) code.get(Param.callee).i32_load(JSObject.captured).set(m.captured);
+    if (source.instructions.some(({ name }) => name.includes('_var')))
+      code.get(Param.callee).i32_load(JSObject.captured).set(m.captured);
     if (this.#canBeEntered) m.address([base, this.#variablesOffset]).set(m.variables[0]);
     this.#takeArguments();
     const nothing = m.constant(0, Tag.undefined);
-    for (let variable = source.argumentCount; variable < source.variableCount; variable++) m.store(m.variablePlace(variable), nothing);
+    for (let variable = source.argumentCount; variable < source.variableCount; variable++)
+      m.store(m.variablePlace(variable), nothing);
     const [variables, references] = m.slotPlace(source.stackSize);
-    for (let index = 0; index < source.referenceCount; index++) code.get(variables).i32(0).i32_store(references + index * 4);
+    for (let index = 0; index < source.referenceCount; index++)
+      code
+        .get(variables)
+        .i32(0)
+        .i32_store(references + index * 4);
     if (source.referenceCount > 0) this.#describeFrame();
   }
 
@@ -202,7 +225,13 @@ class FunctionWriter {
   #correctDepth(): void {
     const m = this.#m;
     const { code } = m;
-    code.get(this.#base).get(this.#base).i32_load(Frame.site).i32(-1 << SITE_DEPTH_BITS).i32_and().get(m.stepResult);
+    code
+      .get(this.#base)
+      .get(this.#base)
+      .i32_load(Frame.site)
+      .i32(-1 << SITE_DEPTH_BITS)
+      .i32_and()
+      .get(m.stepResult);
     m.address(m.slotPlace(0)).i32_sub().i32(3).i32_shr_u().i32_or().i32_store(Frame.site);
   }
 
@@ -238,7 +267,11 @@ class FunctionWriter {
       m.call('closeVariables');
     }
     this.#releaseVariables();
-    code.i32(0).get(this.#base).i32_load(Frame.previous).i32_store(source.runtime + Runtime.frame);
+    code
+      .i32(0)
+      .get(this.#base)
+      .i32_load(Frame.previous)
+      .i32_store(source.runtime + Runtime.frame);
     code.get(this.#stackBefore).global_set(m.imports.stackPointer).get(m.result).return();
   }
 
@@ -252,7 +285,8 @@ class FunctionWriter {
     code.get(this.#base);
     m.address(this.#ownsArguments ? m.arguments : m.variables).get(m.stepResult);
     // What is passed here has to be kept through the whole function.
-    const uses = (wanted: (name: string) => boolean) => source.instructions.some(({ name }) => ENTRY_STEPS.includes(name) && wanted(name));
+    const uses = (wanted: (name: string) => boolean) =>
+      source.instructions.some(({ name }) => ENTRY_STEPS.includes(name) && wanted(name));
     if (uses((name) => name === 'push_this')) code.get(Param.this);
     else m.high(Tag.undefined);
     if (uses((name) => name !== 'push_this')) code.get(Param.argc).get(Param.argv);
@@ -263,4 +297,5 @@ class FunctionWriter {
 
 type Labels = [Label, Label, Label, Label, Label];
 
-export const compileFunction = (task: Task, imports: Imports): CompiledFunction => new FunctionWriter(task, imports).write();
+export const compileFunction = (task: Task, imports: Imports): CompiledFunction =>
+  new FunctionWriter(task, imports).write();

@@ -145,7 +145,8 @@ function findLoops(blocks: readonly Block[]): void {
     const work = head.predecessors.filter(({ order }) => order >= head.order);
     head.isLoop = work.length > 0;
     for (let block = work.pop(); block !== undefined; block = work.pop()) {
-      for (let nesting = 0; block.parent !== undefined; block = block.parent) check(++nesting < MAX_NESTING, 'deep loops');
+      for (let nesting = 0; block.parent !== undefined; block = block.parent)
+        check(++nesting < MAX_NESTING, 'deep loops');
       if (block === head) continue;
       check(block.order > head.order, 'a loop with two ways in');
       block.parent = head;
@@ -184,7 +185,8 @@ export function buildGraph(source: Source): Graph {
     const { pc, name, next, target } = instructions.at(-1) as Instruction;
     if (!ENDS.has(name) && name !== 'gosub') successors.push(blockAt(next));
     if (target >= 0) successors.push(blockAt(target));
-    if (name === 'ret') for (const call of calls) if (call.target === subroutines.get(pc)) successors.push(blockAt(call.next));
+    if (name === 'ret')
+      for (const call of calls) if (call.target === subroutines.get(pc)) successors.push(blockAt(call.next));
     if (name === 'catch' || SUSPENDS.has(name)) resumed.push(successors.at(-1) as Block);
   }
   const sorted = reversePostorder(blockAt(0));

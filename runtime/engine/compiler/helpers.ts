@@ -71,9 +71,31 @@ export type Helper = keyof typeof HELPERS;
 
 /** The built-ins that compiled code knows, each with a neighbour in its table, which tells it from others of its name. */
 export const NATIVES = {
-  abs: 'hypot', sqrt: 'hypot', fround: 'hypot', floor: 'hypot', ceil: 'hypot', trunc: 'hypot', round: 'hypot', min: 'hypot', max: 'hypot',
-  imul: 'hypot', clz32: 'hypot', sin: 'hypot', cos: 'hypot', exp: 'hypot', log: 'hypot', pow: 'hypot', atan2: 'hypot',
-  charCodeAt: 'charAt', codePointAt: 'charAt', charAt: 'charAt', fromCharCode: 'raw', push: 'pop', pop: 'pop', isArray: 'isArray', call: 'bind',
+  abs: 'hypot',
+  sqrt: 'hypot',
+  fround: 'hypot',
+  floor: 'hypot',
+  ceil: 'hypot',
+  trunc: 'hypot',
+  round: 'hypot',
+  min: 'hypot',
+  max: 'hypot',
+  imul: 'hypot',
+  clz32: 'hypot',
+  sin: 'hypot',
+  cos: 'hypot',
+  exp: 'hypot',
+  log: 'hypot',
+  pow: 'hypot',
+  atan2: 'hypot',
+  charCodeAt: 'charAt',
+  codePointAt: 'charAt',
+  charAt: 'charAt',
+  fromCharCode: 'raw',
+  push: 'pop',
+  pop: 'pop',
+  isArray: 'isArray',
+  call: 'bind',
 } as const;
 export type Native = keyof typeof NATIVES;
 

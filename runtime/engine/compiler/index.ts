@@ -50,7 +50,8 @@ function prepareRoots(workshop: Workshop): void {
   const profiles = workshop.allocate(MAX_PROFILES * 4 + LOG_BYTES + LATIN1 * 4);
   check(profiles !== 0, 'no memory');
   const characters = profiles + MAX_PROFILES * 4 + LOG_BYTES;
-  for (let character = 0; character < LATIN1; character++) heap.setWord(characters + character * 4, heap.wasm.newCharacter(character));
+  for (let character = 0; character < LATIN1; character++)
+    heap.setWord(characters + character * 4, heap.wasm.newCharacter(character));
   heap.setWord(Root.log, profiles + MAX_PROFILES * 4);
   heap.setWord(Root.characters, characters);
   heap.setWord(Root.profiles, profiles);
@@ -90,7 +91,8 @@ export function warmUp(workshop: Workshop, bytecode: Pointer): void {
     heap.setWord(heap.word(Root.profiles) + number * 4, profile);
     setHalf(heap, bytecode + Bytecode.profile, number);
     // With failing guards, half of all functions first gather a few notes, so that the guesses are tested too.
-    if (linker.mode === 'eager' || (linker.mode === 'failing' && source.codeLength % 2 === 0)) compileDue(workshop, profile);
+    if (linker.mode === 'eager' || (linker.mode === 'failing' && source.codeLength % 2 === 0))
+      compileDue(workshop, profile);
   });
 }
 
@@ -103,7 +105,9 @@ function settle({ heap }: Workshop, profile: Pointer): void {
 function waitForNews({ heap, linker }: Workshop, { profile, source, feedback }: Task): void {
   const versions = heap.word(profile + Profile.versions) & 15;
   const size = source.instructions.filter(({ pc }) => feedback.flags(pc) & Seen.ran).length;
-  const patience = isStressed(linker) ? 40 << versions : (FIRST_PATIENCE * 4 + size * PATIENCE_PER_INSTRUCTION * 4) << versions;
+  const patience = isStressed(linker)
+    ? 40 << versions
+    : (FIRST_PATIENCE * 4 + size * PATIENCE_PER_INSTRUCTION * 4) << versions;
   setPatience(heap, profile, Math.min(patience, ENDLESS), patience >> 1);
 }
 
@@ -161,7 +165,8 @@ function link(workshop: Workshop, tasks: readonly Task[]): void {
     setHalf(heap, source.address + Bytecode.compiled, first + index);
     heap.setWord(profile + Profile.padding, Math.max(padding, heap.word(profile + Profile.padding)));
     heap.bytes.fill(0, profile + Profile.openEntries, profile + Profile.size);
-    for (const entry of entries) (heap.bytes[profile + Profile.openEntries + (entry >> 3)] as number) |= 1 << (entry & 7);
+    for (const entry of entries)
+      (heap.bytes[profile + Profile.openEntries + (entry >> 3)] as number) |= 1 << (entry & 7);
     heap.setWord(profile + Profile.isSettled, 0);
     waitForNews(workshop, task);
   }
@@ -177,10 +182,14 @@ export function compileDue(workshop: Workshop, due: Pointer): void {
     if (task !== undefined) tasks.push(task);
     bytes += task?.source.codeLength ?? 1000;
   };
-  if (!linker.hasRoom(0)) return settle(workshop, due);
+  if (!linker.hasRoom(0)) return void settle(workshop, due);
   add(due);
   const profiles = heap.word(Root.profiles);
-  for (let number = 1; number < MAX_PROFILES && tasks.length > 0 && bytes < MAX_BATCH_BYTES && !isStressed(linker); number++) {
+  for (
+    let number = 1;
+    number < MAX_PROFILES && tasks.length > 0 && bytes < MAX_BATCH_BYTES && !isStressed(linker);
+    number++
+  ) {
     const profile = heap.word(profiles + number * 4);
     if (profile !== 0 && heap.word(profile + Profile.patience) < heap.word(profile + Profile.joinsBelow)) add(profile);
   }

@@ -12,7 +12,18 @@ import { ENTRY_STEPS } from './helpers.ts';
 import type { Imports } from './imports.ts';
 import { Operands, Param, type Place } from './operands.ts';
 import type { Feedback, Layout } from './profile.ts';
-import { ANY, Kind, MAX_BORROWED_DEPTH, Note, NUMBER, Profile, Root, Seen, SITE_DEPTH_BITS, UNKNOWN } from './records.ts';
+import {
+  ANY,
+  Kind,
+  MAX_BORROWED_DEPTH,
+  Note,
+  NUMBER,
+  Profile,
+  Root,
+  Seen,
+  SITE_DEPTH_BITS,
+  UNKNOWN,
+} from './records.ts';
 import { check, type Instruction, type Source } from './source.ts';
 import { type Value, within } from './values.ts';
 
@@ -141,7 +152,8 @@ export class Machine extends Operands {
 
   /** Before anything may be freed: owns the fleeting operands, but for the top `spared`. */
   secure(spared = 0): void {
-    for (let depth = spared; depth < this.stack.length; depth++) if (this.peek(depth).hold === 'fleeting') this.own(depth);
+    for (let depth = spared; depth < this.stack.length; depth++)
+      if (this.peek(depth).hold === 'fleeting') this.own(depth);
   }
 
   /** Takes an operand out of its slot, so that it can change places. */
@@ -180,8 +192,14 @@ export class Machine extends Operands {
       site |= 1 << (SITE_DEPTH_BITS + position);
     }
     const [frame, offset] = this.frame;
-    this.code.get(frame).i32(this.source.codeAddress + pc).i32_store(offset + Frame.pc);
-    this.code.get(frame).i32(site).i32_store(offset + Frame.site);
+    this.code
+      .get(frame)
+      .i32(this.source.codeAddress + pc)
+      .i32_store(offset + Frame.pc);
+    this.code
+      .get(frame)
+      .i32(site)
+      .i32_store(offset + Frame.site);
   }
 
   /** Comes before an instruction's guards, outside any `if` of its own. */
@@ -209,7 +227,12 @@ export class Machine extends Operands {
     check(this.state.checkpoint?.isWritten, 'a guard with no checkpoint');
     const flags = this.task.profile + Profile.size + this.instruction.pc * Note.size + Note.flags;
     this.code.open('if');
-    this.code.i32(0).i32(this.flags | Seen.misguessed).i32_store16(flags).br(this.exits.step).end();
+    this.code
+      .i32(0)
+      .i32(this.flags | Seen.misguessed)
+      .i32_store16(flags)
+      .br(this.exits.step)
+      .end();
   }
 
   /** Has the interpreter go on from this very instruction. */
@@ -294,7 +317,8 @@ export class Machine extends Operands {
     if (variable === this.selfVariable) this.store(place, this.peek());
     const value = variable === this.selfVariable ? this.pop() : this.assign(place, kinds[variable] as number);
     const known = this.kindsOf(value);
-    if (within(known, NUMBER)) this.as(value, known === Kind.int ? 'word' : 'float').set(this.numberLocal(variable, known));
+    if (within(known, NUMBER))
+      this.as(value, known === Kind.int ? 'word' : 'float').set(this.numberLocal(variable, known));
     kinds[variable] = known;
     this.commit();
   }

@@ -67,8 +67,9 @@ export class Operands {
 
   temporary(type: LocalType): Local {
     const pool = this.#pools[type];
-    let local = pool.find((each) => this.#busy[each] !== this.#round);
-    if (local === undefined) pool.push((local = this.local(type)));
+    const free = pool.find((each) => this.#busy[each] !== this.#round);
+    const local = free ?? this.local(type);
+    if (free === undefined) pool.push(local);
     this.#busy[local] = this.#round;
     return local;
   }
@@ -158,7 +159,8 @@ export class Operands {
   /** Whether a float or a long is an int too, which it leaves in `int`. */
   fitsInt(value: Value, int: Local): Code {
     const { code } = this;
-    if (value.form === 'long') return code.get(value.index).i32_wrap_i64().tee(int).i64_extend_i32_s().get(value.index).i64_eq();
+    if (value.form === 'long')
+      return code.get(value.index).i32_wrap_i64().tee(int).i64_extend_i32_s().get(value.index).i64_eq();
     this.float(value);
     this.rounded().tee(int).f64_convert_i32_s().i64_reinterpret_f64();
     return this.float(value).i64_reinterpret_f64().i64_eq();
@@ -265,9 +267,14 @@ export class Operands {
     this.tag(value);
     if (count === 1) return allowsFloat ? code.i32(FIRST_TAG + first).i32_eq() : code.i32(FIRST_TAG + first).i32_ne();
     code.i32(FIRST_TAG + first).i32_sub();
-    if (set >>> first === (1 << count) - 1) return allowsFloat ? code.i32(count).i32_lt_u() : code.i32(count).i32_ge_u();
+    if (set >>> first === (1 << count) - 1)
+      return allowsFloat ? code.i32(count).i32_lt_u() : code.i32(count).i32_ge_u();
     code.tee(this.scratch).i32(count).i32_lt_u();
-    code.i32(set >>> first).get(this.scratch).i32_shr_u().i32_and();
+    code
+      .i32(set >>> first)
+      .get(this.scratch)
+      .i32_shr_u()
+      .i32_and();
     return allowsFloat ? code : code.i32_eqz();
   }
 
@@ -278,7 +285,9 @@ export class Operands {
   }
 
   retain(value: Value): void {
-    this.#ifCounted(value, () => this.word(value).tee(this.scratch).get(this.scratch).i32_load().i32(1).i32_add().i32_store());
+    this.#ifCounted(value, () =>
+      this.word(value).tee(this.scratch).get(this.scratch).i32_load().i32(1).i32_add().i32_store(),
+    );
   }
 
   release(value: Value): void {

@@ -89,7 +89,9 @@ export class Feedback {
 
   constructor(heap: Heap, profile: Pointer, source: Source, layout: Layout) {
     this.bytes = new Uint8Array(layout.entries - Profile.size);
-    this.bytes.set(heap.bytes.subarray(profile + Profile.size, profile + layout.entries).subarray(0, this.bytes.length));
+    this.bytes.set(
+      heap.bytes.subarray(profile + Profile.size, profile + layout.entries).subarray(0, this.bytes.length),
+    );
     this.#halves = new Uint16Array(this.bytes.buffer);
     this.#loops = (layout.loops - Profile.size) / 2;
     this.#rowSize = trackedVariables(source);

@@ -154,7 +154,10 @@ export function readSource(heap: Heap, address: Pointer): Source {
     stackSize,
     referenceCount,
     instructions,
-    isShared: Array.from({ length: variableCount }, (_, at) => hasEval || at >= MAX_TRACKED_VARIABLES || isCaptured(at)),
+    isShared: Array.from(
+      { length: variableCount },
+      (_, at) => hasEval || at >= MAX_TRACKED_VARIABLES || isCaptured(at),
+    ),
     referenceOf: (variable) => half(definition(variable) + VariableDefinition.reference),
     constant(index) {
       const at = word(address + Bytecode.constants) + index * VALUE_SIZE;

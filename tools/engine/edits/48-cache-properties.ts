@@ -9,10 +9,42 @@
  * `JS_RunGCInternal` lets go of the shapes.
  */
 import { Cache, LOG_BYTES, MAX_CACHED_PROPERTIES, Root, STRING_KEY } from '../../../runtime/engine/compiler/records.ts';
-import { ClassId, Context, JSObject, ObjectBit, Property, Shape, Tag, Text, VariableReference } from '../../../runtime/engine/layout.ts';
 import {
-  ANY_CONTEXT, add, bitsOf, capacityOf, classOf, count, equals, isNative, masked, PROBE_LOCALS, payloadOf, probe, propertiesOf, prototypeOf, RT,
-  refuseIf, retained, setBits, setWord, shapeOf, tagging, tagOf, times8, word,
+  ClassId,
+  Context,
+  JSObject,
+  ObjectBit,
+  Property,
+  Shape,
+  Tag,
+  Text,
+  VariableReference,
+} from '../../../runtime/engine/layout.ts';
+import {
+  ANY_CONTEXT,
+  add,
+  bitsOf,
+  capacityOf,
+  classOf,
+  count,
+  equals,
+  isNative,
+  masked,
+  PROBE_LOCALS,
+  payloadOf,
+  probe,
+  propertiesOf,
+  prototypeOf,
+  RT,
+  refuseIf,
+  retained,
+  setBits,
+  setWord,
+  shapeOf,
+  tagging,
+  tagOf,
+  times8,
+  word,
 } from '../objects.ts';
 import { isObject, UNDEFINED, UNINITIALIZED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
@@ -119,7 +151,10 @@ const READING = `
   (func $findField ${PARAMETERS} (local $shape i32) (local $place i32)
     (local.set $shape ${shapeOf('%object')})
     ${[Cache.inherited, Cache.inherited + Cache.pair]
-      .map((pair) => `(if (i32.eq (i32.load offset=${pair} %cache) %shape) (then (return (i32.load offset=${pair + 4} %cache))))`)
+      .map(
+        (pair) =>
+          `(if (i32.eq (i32.load offset=${pair} %cache) %shape) (then (return (i32.load offset=${pair + 4} %cache))))`,
+      )
       .join(' ')}
     (global.set $found.kind (i32.const 0))
     (local.set $place (call $findFieldUncached %object %atom))
@@ -238,7 +273,10 @@ export function apply(module: WatModule): void {
   module.outOfLine.push('emptyCaches', 'findSpecial', 'addAndRemember');
   module.prepend('add_property', '(call $beforeReshaping %p)');
   module.prepend('js_shape_prepare_update', '(call $beforeReshaping %p)');
-  module.prepend('JS_DefineProperty', `(if ${isObject('%this_obj')} (then (call $beforeReshaping ${payloadOf('%this_obj')})))`);
+  module.prepend(
+    'JS_DefineProperty',
+    `(if ${isObject('%this_obj')} (then (call $beforeReshaping ${payloadOf('%this_obj')})))`,
+  );
   module.prepend('JS_RunGCInternal', '(call $releaseShapes)');
   // A new object starts with what was in its memory, but for the bits that the engine knows of.
   module.patch('JS_NewObjectFromShape', '(i32.const 127)', `(i32.const ${127 & ~ObjectBit.watched})`);

@@ -4,10 +4,38 @@
  * In C: new functions. `runtime/engine/compiler/helpers.ts` lists them.
  */
 import { Cache, LITERAL_FIELDS } from '../../../runtime/engine/compiler/records.ts';
-import { Bytecode, BytecodeFlag, ClassId, Context, Frame, JSObject, ObjectBit, Property, Runtime, Shape, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
 import {
-  ANY_CONTEXT, add, bitsOf, classOf, count, equals, isNative, masked, PROBE_LOCALS, payloadOf, probe, propertiesOf, prototypeOf, RT, refuseIf,
-  shapeOf, tagging, times8,
+  Bytecode,
+  BytecodeFlag,
+  ClassId,
+  Context,
+  Frame,
+  JSObject,
+  ObjectBit,
+  Property,
+  Runtime,
+  Shape,
+  VALUE_SIZE,
+} from '../../../runtime/engine/layout.ts';
+import {
+  ANY_CONTEXT,
+  add,
+  bitsOf,
+  classOf,
+  count,
+  equals,
+  isNative,
+  masked,
+  PROBE_LOCALS,
+  payloadOf,
+  probe,
+  propertiesOf,
+  prototypeOf,
+  RT,
+  refuseIf,
+  shapeOf,
+  tagging,
+  times8,
 } from '../objects.ts';
 import { EXCEPTION, isObject, UNDEFINED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';

@@ -6,7 +6,22 @@
 import { FIRST_TAG, Root, TAG_KINDS } from '../../../runtime/engine/compiler/records.ts';
 import { ClassId, JSObject, ObjectBit, Property, Rope, Shape, Tag, Text } from '../../../runtime/engine/layout.ts';
 import {
-  ANY_CONTEXT, add, bitsOf, classOf, equals, masked, payloadOf, propertiesOf, prototypeOf, RT, refuseIf, retained, shapeOf, tagging, tagOf, times8,
+  ANY_CONTEXT,
+  add,
+  bitsOf,
+  classOf,
+  equals,
+  masked,
+  payloadOf,
+  propertiesOf,
+  prototypeOf,
+  RT,
+  refuseIf,
+  retained,
+  shapeOf,
+  tagging,
+  tagOf,
+  times8,
 } from '../objects.ts';
 import { EXCEPTION, isObject, UNDEFINED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
@@ -14,7 +29,8 @@ import type { WatModule } from '../wat.ts';
 export const test = ['test/engine/compiler.test.js', '%s gives what V8 gives'];
 
 const countOf = (array: string) => `(i32.load offset=${JSObject.elementCount} ${array})`;
-const elementAt = (array: string, index: string) => add(`(i32.load offset=${JSObject.elements} ${array})`, times8(index));
+const elementAt = (array: string, index: string) =>
+  add(`(i32.load offset=${JSObject.elements} ${array})`, times8(index));
 const lengthOf = (array: string) => `(i64.load ${propertiesOf(array)})`;
 const hasFixedLength = (array: string) =>
   `(i32.eqz ${masked(`(i32.load offset=${Shape.properties} ${shapeOf(array)})`, Property.writable << Property.flagShift)})`;
@@ -65,9 +81,13 @@ const ELEMENTS = `
 const isString = (value: string) => equals(tagOf(value), Tag.string);
 const sizeOf = (string: string) => `(i32.load offset=${Text.length} ${string})`;
 /** A bit for each tag whose values may be equal though their bits differ. */
-const EQUAL_BY_CONTENT = [Tag.bigInt, Tag.string, Tag.rope, Tag.shortBigInt].reduce((bits, tag) => bits | (1 << (tag - FIRST_TAG)), 0);
+const EQUAL_BY_CONTENT = [Tag.bigInt, Tag.string, Tag.rope, Tag.shortBigInt].reduce(
+  (bits, tag) => bits | (1 << (tag - FIRST_TAG)),
+  0,
+);
 const isFloat = (value: string) => `(i32.ge_u ${add(tagOf(value), -FIRST_TAG)} (i32.const ${TAG_KINDS.length}))`;
-const hasContent = (value: string) => masked(`(i32.shr_u (i32.const ${EQUAL_BY_CONTENT}) ${add(tagOf(value), -FIRST_TAG)})`, 1);
+const hasContent = (value: string) =>
+  masked(`(i32.shr_u (i32.const ${EQUAL_BY_CONTENT}) ${add(tagOf(value), -FIRST_TAG)})`, 1);
 
 const STRINGS = `
   (func $flatPart (param $rope i32) (result i32)

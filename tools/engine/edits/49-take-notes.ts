@@ -5,9 +5,32 @@
  * In C: a new function, `takeNote`, which `enter-compiled-code` calls.
  */
 import {
-  FIRST_TAG, Kind, MANY_CLASSES, MAX_CACHED_PROPERTIES, MAX_TRACKED_VARIABLES, Note, PATIENCE_PER_INSTRUCTION, POINTER_BITS, Profile, Seen, TAG_KINDS, TEXT,
+  FIRST_TAG,
+  Kind,
+  MANY_CLASSES,
+  MAX_CACHED_PROPERTIES,
+  MAX_TRACKED_VARIABLES,
+  Note,
+  PATIENCE_PER_INSTRUCTION,
+  POINTER_BITS,
+  Profile,
+  Seen,
+  TAG_KINDS,
+  TEXT,
 } from '../../../runtime/engine/compiler/records.ts';
-import { Bytecode, ClassId, FAST_ARRAY_FLAG, FLOAT_TAG_BIAS, Frame, JSObject, NativeFunction, Property, Shape, Text, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
+import {
+  Bytecode,
+  ClassId,
+  FAST_ARRAY_FLAG,
+  FLOAT_TAG_BIAS,
+  Frame,
+  JSObject,
+  NativeFunction,
+  Property,
+  Shape,
+  Text,
+  VALUE_SIZE,
+} from '../../../runtime/engine/layout.ts';
 import { OPCODES, type OpcodeName } from '../../../runtime/engine/opcodes.ts';
 import { add, classOf, equals, masked, payloadOf, propertiesOf, shapeOf, tagOf, times8 } from '../objects.ts';
 import { isObject } from '../snippets.ts';
@@ -16,15 +39,18 @@ import type { WatModule } from '../wat.ts';
 export const test = ['test/engine/compiler.test.js', 'a hot function is compiled, and a cold one is not'];
 
 const MAX_INDEX = 1000;
-const operand = (depth: number | string) => `(i64.load (i32.sub %sp ${typeof depth === 'number' ? `(i32.const ${(depth + 1) * VALUE_SIZE})` : times8(add(depth, 1))}))`;
+const operand = (depth: number | string) =>
+  `(i64.load (i32.sub %sp ${typeof depth === 'number' ? `(i32.const ${(depth + 1) * VALUE_SIZE})` : times8(add(depth, 1))}))`;
 const kindOf = (value: string) => `(call $kindOf ${value})`;
 const flags = `(i32.load16_u offset=${Note.flags} %note)`;
 const setFlags = (value: string) => `(i32.store16 offset=${Note.flags} %note ${value})`;
 const flag = (bits: number) => setFlags(`(i32.or ${flags} (i32.const ${bits}))`);
 const flagAndStop = (bits: number) => `${flag(bits)} (return)`;
-const addKinds = (field: number, kinds: string) => `(i32.store8 offset=${field} %note (i32.or (i32.load8_u offset=${field} %note) ${kinds}))`;
+const addKinds = (field: number, kinds: string) =>
+  `(i32.store8 offset=${field} %note (i32.or (i32.load8_u offset=${field} %note) ${kinds}))`;
 /** The first that was seen, or `many` once another has been. */
-const merged = (old: string, seen: string, many: number) => `(select ${seen} (i32.const ${many}) (i32.or (i32.eqz ${old}) (i32.eq ${old} ${seen})))`;
+const merged = (old: string, seen: string, many: number) =>
+  `(select ${seen} (i32.const ${many}) (i32.or (i32.eqz ${old}) (i32.eq ${old} ${seen})))`;
 const ATOM = '(i32.load offset=1 align=1 %pc)';
 const COUNT = '(i32.load16_u offset=1 align=1 %pc)';
 
@@ -175,7 +201,10 @@ export function apply(module: WatModule): void {
       (if (i32.eqz ${masked(flags, Seen.ran)}) (then
         ${flag(Seen.ran)}
         ${[Profile.patience, Profile.joinsBelow]
-          .map((field, index) => `(i32.store offset=${field} %profile ${add(`(i32.load offset=${field} %profile)`, PATIENCE_PER_INSTRUCTION >> index)})`)
+          .map(
+            (field, index) =>
+              `(i32.store offset=${field} %profile ${add(`(i32.load offset=${field} %profile)`, PATIENCE_PER_INSTRUCTION >> index)})`,
+          )
           .join(' ')}))
       (local.set $depth (i32.sub (i32.shr_u (i32.sub %sp (i32.load offset=${Frame.variables} %sf)) (i32.const 3))
         (i32.load16_u offset=${Bytecode.variableCount} %b)))

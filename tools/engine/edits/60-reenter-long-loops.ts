@@ -44,5 +44,7 @@ export function apply(module: WatModule): void {
       (global.set ${SP} (global.get $saved.stack))
       (br $entered (global.get $saved.throws))))`,
   );
-  module.add([...REGISTERS, 'stack', 'throws'].map((name) => `(global $saved.${name} (mut i32) (i32.const 0))`).join(' '));
+  module.add(
+    [...REGISTERS, 'stack', 'throws'].map((name) => `(global $saved.${name} (mut i32) (i32.const 0))`).join(' '),
+  );
 }

@@ -21,7 +21,8 @@ const field = (offset: number, base: string) => `(i32.load offset=${offset} ${ba
 const placeOfProfile = add(word(Root.profiles), '(i32.shl %number (i32.const 2))');
 const stackOf = add(field(Frame.variables, '%sf'), times8(`(i32.load16_u offset=${Bytecode.variableCount} %b)`));
 const compiledOf = `(i32.load16_u offset=${Bytecode.compiled} %b)`;
-const pollNow = (ctx: string) => `(block (result i32) (global.set $pollCountdown (i32.const 0)) (call $js_poll_interrupts ${ctx}))`;
+const pollNow = (ctx: string) =>
+  `(block (result i32) (global.set $pollCountdown (i32.const 0)) (call $js_poll_interrupts ${ctx}))`;
 
 const FUNCTIONS = `
   (func $profileOf (param $b i32) (result i32) (local $number i32) (local $profile i32)

@@ -7,8 +7,8 @@
  */
 import { ENTRY_STEPS, RARE_STEPS, STEPS } from '../../../runtime/engine/compiler/helpers.ts';
 import { Bytecode, Context, Frame, JSObject } from '../../../runtime/engine/layout.ts';
-import { tagging } from '../objects.ts';
 import { OPCODES, Op, type OpcodeName } from '../../../runtime/engine/opcodes.ts';
+import { tagging } from '../objects.ts';
 import { endOfExpression, matchAll, normalise } from '../pattern.ts';
 import { SP, UNDEFINED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
@@ -99,7 +99,12 @@ function computeWhereUsed(body: string): string {
   );
 }
 
-const parametersOf = (name: OpcodeName): string[] => ['sf', 'pc', 'next_sp', ...(ENTRY_STEPS.includes(name) ? ['this_obj', 'argc', 'argv'] : [])];
+const parametersOf = (name: OpcodeName): string[] => [
+  'sf',
+  'pc',
+  'next_sp',
+  ...(ENTRY_STEPS.includes(name) ? ['this_obj', 'argc', 'argv'] : []),
+];
 
 /** `code` runs one instruction, and leaves by one of the interpreter's labels. */
 function stepFunction(name: OpcodeName, code: string, types: Map<string, string>): string {
@@ -114,18 +119,27 @@ function stepFunction(name: OpcodeName, code: string, types: Map<string, string>
     (inner, [exit, top]) => `(block ${exit} ${inner}) ${leave(top, 1)}`,
     `(block ${NEXT} (local.set $opcode (i32.const ${Op[name]})) ${code}) ${leave('next_sp', 0)}`,
   );
-  const body = FROM_FRAME.reduceRight((rest, [local, value]) => (uses(rest, local) ? `(local.set $${local} ${value}) ${rest}` : rest), exits);
+  const body = FROM_FRAME.reduceRight(
+    (rest, [local, value]) => (uses(rest, local) ? `(local.set $${local} ${value}) ${rest}` : rest),
+    exits,
+  );
   const parameters = parametersOf(name);
-  const declare = (kind: string, locals: string[]) => locals.map((local) => `(${kind} $${local} ${types.get(local)})`).join(' ');
+  const declare = (kind: string, locals: string[]) =>
+    locals.map((local) => `(${kind} $${local} ${types.get(local)})`).join(' ');
   return `(func $step.${name} ${declare('param', parameters)} (result i32)
-    ${declare('local', [...types.keys()].filter((local) => !parameters.includes(local)))}
+    ${declare(
+      'local',
+      [...types.keys()].filter((local) => !parameters.includes(local)),
+    )}
     ${hasFrame ? `(global.set ${SP} (local.tee $c_frame (i32.sub (global.get ${SP}) (i32.const ${C_FRAME}))))` : ''}
     ${body})`;
 }
 
 function outline(module: WatModule, original: string): string {
   const body = computeWhereUsed(original);
-  const types = new Map([...body.matchAll(/\((?:param|local) \$(\w+) (\w+)\)/g)].map(([, name = '', type = '']) => [name, type]));
+  const types = new Map(
+    [...body.matchAll(/\((?:param|local) \$(\w+) (\w+)\)/g)].map(([, name = '', type = '']) => [name, type]),
+  );
   const setUpAt = body.indexOf('(local.set $sp (local.get $next_sp))', body.indexOf(`(loop ${NEXT} `));
   const switchAt = body.indexOf('(block ', setUpAt);
   const loopEnd = endOfExpression(body, body.indexOf(`(loop ${NEXT} `)) - 1;
@@ -135,7 +149,9 @@ function outline(module: WatModule, original: string): string {
     // The table starts at opcode 1.
     const label = targets[Op[name] - 1] as string;
     const reached = reachableFrom(label, cases);
-    const code = assemble(cases, `(br ${label})`, (each) => (reached.has(each) || each.code.trim() === '' ? each.code : '(unreachable)'));
+    const code = assemble(cases, `(br ${label})`, (each) =>
+      reached.has(each) || each.code.trim() === '' ? each.code : '(unreachable)',
+    );
     module.outOfLine.push(`step.${name}`);
     module.add(stepFunction(name, body.slice(setUpAt, switchAt) + code, types));
   }
@@ -147,7 +163,9 @@ function outline(module: WatModule, original: string): string {
     return RARE_STEPS.includes(name) ? `$moved.${name}` : label;
   });
   const call = (name: OpcodeName) =>
-    `(call $step.${name} ${parametersOf(name).map((local) => (local === 'pc' ? '%here' : `%${local}`)).join(' ')})`;
+    `(call $step.${name} ${parametersOf(name)
+      .map((local) => (local === 'pc' ? '%here' : `%${local}`))
+      .join(' ')})`;
   const calls = RARE_STEPS.reduce(
     (inner, name) => `(block $moved.${name} ${inner}) (local.set $next_sp ${call(name)}) (br $returned)`,
     dispatch.replace(targets.join(' '), () => table.join(' ')),

@@ -50,7 +50,9 @@ function listNatives(module: WatModule): void {
   const keys = Object.entries(NATIVES).map(([name, beside]) => {
     const marks = builtins.filter((entry) => entry.name === beside);
     const distance = (address: number) => Math.min(...marks.map((mark) => Math.abs(mark.address - address)));
-    const [entry] = builtins.filter((each) => each.name === name).sort((a, b) => distance(a.address) - distance(b.address));
+    const [entry] = builtins
+      .filter((each) => each.name === name)
+      .sort((a, b) => distance(a.address) - distance(b.address));
     if (entry === undefined || marks.length === 0) throw new Error(`No built-in ${name} beside ${beside}`);
     return module.stock.data.readUInt32LE(entry.address) | (entry.magic << POINTER_BITS);
   });

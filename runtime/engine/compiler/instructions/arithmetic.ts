@@ -51,8 +51,14 @@ function sum(m: Machine, left: Value, right: Value, isAdding: boolean, seen: num
   if (right.form === 'constant' && left.form !== 'long' && (seen & NUMBER) === Kind.int) {
     const change = isAdding ? right.index : -right.index;
     m.guarded();
-    if (change >= 0) m.word(left).i32(2 ** 31 - 1 - change).i32_gt_s();
-    else m.word(left).i32(-(2 ** 31) - change).i32_lt_s();
+    if (change >= 0)
+      m.word(left)
+        .i32(2 ** 31 - 1 - change)
+        .i32_gt_s();
+    else
+      m.word(left)
+        .i32(-(2 ** 31) - change)
+        .i32_lt_s();
     m.exitIf();
     m.word(left).i32(change).i32_add();
     return m.take('word', Kind.int);
@@ -74,11 +80,13 @@ function product(m: Machine, left: Value, right: Value, seen: number): Value {
   const result = takeLong(m, 2 * INT_BITS, seen);
   if ([left, right].some(({ form, index }) => form === 'constant' && index > 0)) return result;
   // Zero times a negative number is -0.
-  m.word(result).i32_eqz().if(() => {
-    m.word(left);
-    m.word(right).i32_or().i32(0).i32_lt_s();
-    m.exitIf();
-  });
+  m.word(result)
+    .i32_eqz()
+    .if(() => {
+      m.word(left);
+      m.word(right).i32_or().i32(0).i32_lt_s();
+      m.exitIf();
+    });
   return result;
 }
 
@@ -101,10 +109,13 @@ function remainder(m: Machine, left: Value, right: Value, seen: number): Value {
   m.word(left);
   m.word(right).i32_rem_s();
   const result = m.take('word', Kind.int);
-  m.word(left).i32(0).i32_lt_s().if(() => {
-    m.word(result).i32_eqz();
-    m.exitIf();
-  });
+  m.word(left)
+    .i32(0)
+    .i32_lt_s()
+    .if(() => {
+      m.word(result).i32_eqz();
+      m.exitIf();
+    });
   return result;
 }
 
@@ -134,10 +145,26 @@ export function toInt32(m: Machine, value: Value): void {
   if (m.is(value, INT_LIKE)) return void m.word(value);
   const fromFloat = () => {
     const whole = m.temporary('f64');
-    m.float(value).f64_trunc().tee(whole).f64_abs().f64(2 ** 51).f64_lt().open('if', 'i32');
+    m.float(value)
+      .f64_trunc()
+      .tee(whole)
+      .f64_abs()
+      .f64(2 ** 51)
+      .f64_lt()
+      .open('if', 'i32');
     code.get(whole);
     m.rounded().else();
-    code.get(whole).get(whole).f64(2 ** -32).f64_mul().f64_floor().f64(2 ** 32).f64_mul().f64_sub().i32_trunc_sat_f64_u().end();
+    code
+      .get(whole)
+      .get(whole)
+      .f64(2 ** -32)
+      .f64_mul()
+      .f64_floor()
+      .f64(2 ** 32)
+      .f64_mul()
+      .f64_sub()
+      .i32_trunc_sat_f64_u()
+      .end();
   };
   if (value.form === 'float' || m.is(value, Kind.float)) fromFloat();
   else m.tag(value).if(fromFloat, () => m.word(value), 'i32');
@@ -159,7 +186,8 @@ const bitwise =
     toInt32(m, left);
     toInt32(m, right);
     m.code[operation]();
-    const isSmall = operation !== 'i32_shr_u' || (right.form === 'constant' && right.kinds === Kind.int && right.index & 31);
+    const isSmall =
+      operation !== 'i32_shr_u' || (right.form === 'constant' && right.kinds === Kind.int && right.index & 31);
     if (!isSmall) m.code.i64_extend_i32_u();
     m.replace(2, isSmall ? m.take('word', Kind.int) : takeLong(m, INT_BITS + 1, m.seenResult));
   };
@@ -206,7 +234,7 @@ function appendToVariable(m: Machine, variable: number): void {
 function addToVariable(m: Machine, { operand }: Instruction): void {
   const variable = m.readVariable(operand);
   const guess = guessOfVariable(m, variable, m.seen(0));
-  if (within(guess.left | guess.right, TEXT)) return appendToVariable(m, operand);
+  if (within(guess.left | guess.right, TEXT)) return void appendToVariable(m, operand);
   m.stack.push(variable);
   rearrange(m, 2, [1, 0]);
   calculate(m, 'add', guess);

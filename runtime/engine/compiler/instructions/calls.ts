@@ -6,7 +6,14 @@ import type { Instruction } from '../source.ts';
 import { guardNative, inlineNative, nativeAt } from './natives.ts';
 
 /** Calls the operand `calleeDepth` down with the top `count`. There are `operands` in all. */
-function invoke(m: Machine, calleeDepth: number, thisDepth: number | undefined, count: number, operands: number, isNative: boolean): void {
+function invoke(
+  m: Machine,
+  calleeDepth: number,
+  thisDepth: number | undefined,
+  count: number,
+  operands: number,
+  isNative: boolean,
+): void {
   const { code } = m;
   m.narrow(calleeDepth, Kind.object);
   m.spill();

@@ -79,7 +79,13 @@ function compareStrings(m: Machine): void {
   m.word(left);
   m.word(right).i32_eq().open('if', 'i32');
   code.i32(1).else();
-  for (const string of [left, right]) m.word(string).i32_load8_u(Text.hash + 3).i32(6).i32_shr_u().i32(STRING_ATOM).i32_eq();
+  for (const string of [left, right])
+    m.word(string)
+      .i32_load8_u(Text.hash + 3)
+      .i32(6)
+      .i32_shr_u()
+      .i32(STRING_ATOM)
+      .i32_eq();
   code.i32_and().open('if', 'i32');
   code.i32(0).else();
   m.word(left);
@@ -90,9 +96,9 @@ function compareStrings(m: Machine): void {
 function compareStrictly(m: Machine): void {
   const [left, right] = [m.seen(1), m.seen(0)];
   const hasBitsOnly = m.is(m.peek(0), EQUAL_BY_BITS) || m.is(m.peek(1), EQUAL_BY_BITS);
-  if (hasBitsOnly) return compareBits(m);
-  if (within(left | right, NUMBER)) return compareNumbers(m, 'eq');
-  if ((left | right) === Kind.string) return compareStrings(m);
+  if (hasBitsOnly) return void compareBits(m);
+  if (within(left | right, NUMBER)) return void compareNumbers(m, 'eq');
+  if ((left | right) === Kind.string) return void compareStrings(m);
   if (within(right, EQUAL_BY_BITS)) m.narrow(0, right === Kind.object ? right : EQUAL_BY_BITS);
   else if (within(left, EQUAL_BY_BITS)) m.narrow(1, left === Kind.object ? left : EQUAL_BY_BITS);
   else if ((left === Kind.int || right === Kind.int) && !((left | right) & Kind.float)) {
@@ -131,12 +137,15 @@ function isOfType(m: Machine, atom: number): void {
     m.boxed(value);
     m.call('typeOf').i32(atom).i32_eq();
   };
-  if (atom !== KnownAtom.function && atom !== KnownAtom.object) return ask();
+  if (atom !== KnownAtom.function && atom !== KnownAtom.object) return void ask();
   m.lacks(value, Kind.object).open('if', 'i32');
   if (atom === KnownAtom.object) m.tag(value).i32(Tag.null).i32_eq();
   else code.i32(0);
   code.else();
-  m.word(value).i32_load16_u(JSObject.classId).i32(atom === KnownAtom.object ? ClassId.object : ClassId.function).i32_eq();
+  m.word(value)
+    .i32_load16_u(JSObject.classId)
+    .i32(atom === KnownAtom.object ? ClassId.object : ClassId.function)
+    .i32_eq();
   code.if(() => code.i32(1), ask, 'i32').end();
 }
 
@@ -145,11 +154,13 @@ function typeOf(m: Machine): void {
   if (name?.name === 'push_atom_value' && /^(strict_)?n?eq$/.test(comparison?.name ?? '')) {
     isOfType(m, name.operand);
     m.upcoming.length -= 2;
-    return conclude(m, 1, comparison?.name.endsWith('neq'));
+    return void conclude(m, 1, comparison?.name.endsWith('neq'));
   }
   m.boxed(m.peek());
   m.call('typeOf').i32(2).i32_shl();
-  m.wordAt(m.source.runtime + Runtime.atoms).i32_add().i32_load();
+  m.wordAt(m.source.runtime + Runtime.atoms)
+    .i32_add()
+    .i32_load();
   m.replace(1, m.take('word', Kind.string));
 }
 

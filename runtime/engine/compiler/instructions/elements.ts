@@ -114,7 +114,10 @@ function loadTyped(m: Machine, load: NonNullable<(typeof TYPED)[number]>[1]): Va
   if (load === 'f32_load') code.f64_promote_f32();
   const value = m.take('float', Kind.float);
   // Some NaNs would be taken for other values once they were boxed.
-  m.float(value).get(value.index).f64_ne().if(() => code.f64(Number.NaN).set(value.index));
+  m.float(value)
+    .get(value.index)
+    .f64_ne()
+    .if(() => code.f64(Number.NaN).set(value.index));
   return value;
 }
 
@@ -125,7 +128,8 @@ function readQuickly(m: Machine): Value | undefined {
   if (!m.canGuess || m.flags & Seen.outside || !within(key, NUMBER)) return undefined;
   if (within(receiver, TEXT)) return characterAt(m, flatString(m, 1, receiver), indexFrom(m, 0, key));
   const typed = TYPED[classId - ClassId.firstTypedArray];
-  if (receiver !== Kind.object || !(typed || classId === ClassId.array || classId === ClassId.arguments)) return undefined;
+  if (receiver !== Kind.object || !(typed || classId === ClassId.array || classId === ClassId.arguments))
+    return undefined;
   const [array, index] = checkedOperands(m, 1, classId, key);
   isOutside(m, array, index);
   m.exitIf();
@@ -138,7 +142,7 @@ function readQuickly(m: Machine): Value | undefined {
 function getElement(m: Machine, { name }: Instruction): void {
   const consumed = name === 'get_array_el' ? 2 : name === 'get_array_el2' ? 1 : 0;
   const element = readQuickly(m);
-  if (element !== undefined) return m.replace(consumed, element);
+  if (element !== undefined) return void m.replace(consumed, element);
   // A key that stays must be converted once, where it stays.
   if (consumed === 0) return void m.step();
   m.spill();
@@ -154,7 +158,8 @@ function storeTyped(m: Machine, classId: number, [shift, load]: NonNullable<(typ
   const seen = m.seen(0);
   const isFloat = load.startsWith('f');
   if (!within(seen, NUMBER)) return false;
-  const value = isFloat || classId === CLAMPED ? m.narrow(0, seen === Kind.int ? seen : NUMBER) : (narrowForBits(m, 0) as Value);
+  const value =
+    isFloat || classId === CLAMPED ? m.narrow(0, seen === Kind.int ? seen : NUMBER) : (narrowForBits(m, 0) as Value);
   const [array, index] = checkedOperands(m, 2, classId, m.seen(1));
   isOutside(m, array, index);
   m.exitIf();

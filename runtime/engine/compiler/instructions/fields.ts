@@ -12,7 +12,8 @@ import { lengthOf } from './comparisons.ts';
 
 const WRITE_MASK = Property.kindMask | Property.writable | Property.length;
 
-export const isTypedArray = (classId: number): boolean => classId >= ClassId.firstTypedArray && classId < ClassId.dataView;
+export const isTypedArray = (classId: number): boolean =>
+  classId >= ClassId.firstTypedArray && classId < ClassId.dataView;
 
 export function guardClass(m: Machine, object: Value, classId: number): void {
   m.guarded();
@@ -33,9 +34,23 @@ function hasAtIndex(m: Machine, atom: number, index: number, isWriting: boolean)
   const { code, scratch } = m;
   const entry = Shape.properties + index * VALUE_SIZE;
   code.get(scratch).i32_load(Shape.count).i32(index).i32_gt_u().open('if', 'i32');
-  code.get(scratch).i32_load(entry + 4).i32(atom).i32_eq();
-  code.get(scratch).i32_load8_u(entry + 3).i32((isWriting ? WRITE_MASK : Property.kindMask) << 2).i32_and();
-  code.i32(isWriting ? Property.writable << 2 : 0).i32_eq().i32_and().else().i32(0).end();
+  code
+    .get(scratch)
+    .i32_load(entry + 4)
+    .i32(atom)
+    .i32_eq();
+  code
+    .get(scratch)
+    .i32_load8_u(entry + 3)
+    .i32((isWriting ? WRITE_MASK : Property.kindMask) << 2)
+    .i32_and();
+  code
+    .i32(isWriting ? Property.writable << 2 : 0)
+    .i32_eq()
+    .i32_and()
+    .else()
+    .i32(0)
+    .end();
 }
 
 /** Leaves the place of a property's value on wasm's stack. */
@@ -57,16 +72,29 @@ function findPlace(m: Machine, object: Value, atom: number, onMiss: Helper): voi
   m.word(object).i32_load(JSObject.shape).set(scratch);
   if (isByIndex) {
     hasAtIndex(m, atom, index, onMiss !== 'findField');
-    attempt(() => properties().i32(index * VALUE_SIZE).i32_add());
+    attempt(() =>
+      properties()
+        .i32(index * VALUE_SIZE)
+        .i32_add(),
+    );
   }
   const pairs = isByIndex || isHopeless ? [] : flags & Seen.twoShapes ? [0, Cache.pair] : [0];
   for (const pair of pairs) {
     if (flags & Seen.own) {
-      m.wordAt(cache + Cache.own + pair).get(scratch).i32_eq();
-      attempt(() => properties().i32(0).i32_load(cache + Cache.own + pair + 4).i32_add());
+      m.wordAt(cache + Cache.own + pair)
+        .get(scratch)
+        .i32_eq();
+      attempt(() =>
+        properties()
+          .i32(0)
+          .i32_load(cache + Cache.own + pair + 4)
+          .i32_add(),
+      );
     }
     if (flags & Seen.inherited) {
-      m.wordAt(cache + Cache.inherited + pair).get(scratch).i32_eq();
+      m.wordAt(cache + Cache.inherited + pair)
+        .get(scratch)
+        .i32_eq();
       attempt(() => m.wordAt(cache + Cache.inherited + pair + 4));
     }
   }
@@ -81,7 +109,10 @@ function findOnString(m: Machine, atom: number): void {
   const { code, cache } = m;
   m.narrow(0, m.seen(0) === Kind.string ? Kind.string : TEXT);
   m.guarded();
-  m.wordAt(cache + Cache.inherited).i32(STRING_KEY).i32_eq().open('if', 'i32');
+  m.wordAt(cache + Cache.inherited)
+    .i32(STRING_KEY)
+    .i32_eq()
+    .open('if', 'i32');
   m.wordAt(cache + Cache.inherited + 4).else();
   code.i32(m.source.realm).i32(atom).i32(cache);
   m.call('findStringField');
@@ -90,7 +121,8 @@ function findOnString(m: Machine, atom: number): void {
 }
 
 /** Whether the instruction has only ever met plain data properties. */
-const isPlain = (m: Machine, atom: number): boolean => m.canGuess && !(m.flags & Seen.effect) && !m.source.mayBeNumeric(atom);
+const isPlain = (m: Machine, atom: number): boolean =>
+  m.canGuess && !(m.flags & Seen.effect) && !m.source.mayBeNumeric(atom);
 
 function getField(m: Machine, atom: number, consumed: number): void {
   const seen = m.seen(0);
@@ -99,9 +131,11 @@ function getField(m: Machine, atom: number, consumed: number): void {
   else {
     m.spill();
     m.code.i32(m.source.realm);
-    m.boxed(m.peek()).i32(atom).i32(m.source.mayBeNumeric(atom) ? 0 : m.cache);
+    m.boxed(m.peek())
+      .i32(atom)
+      .i32(m.source.mayBeNumeric(atom) ? 0 : m.cache);
     m.call('getField');
-    return m.replace(consumed, m.takeResult());
+    return void m.replace(consumed, m.takeResult());
   }
   m.code.i64_load();
   m.replace(consumed, m.take('boxed', ANY, 'fleeting'));
@@ -117,18 +151,20 @@ function getLength(m: Machine): void {
     const array = m.narrow(0, Kind.object);
     guardClass(m, array, classId);
     m.word(array).i32_load(JSObject.properties).i64_load();
-    return m.replace(1, m.take('boxed', NUMBER));
+    return void m.replace(1, m.take('boxed', NUMBER));
   } else if (isTypedArray(classId)) {
     const array = m.narrow(0, Kind.object);
     guardClass(m, array, classId);
     m.word(array).i32_load(JSObject.shape).i32(1).i32_add();
-    m.wordAt(cache + Cache.inherited).i32_ne().open('if');
+    m.wordAt(cache + Cache.inherited)
+      .i32_ne()
+      .open('if');
     m.word(array).i32(cache);
     m.call('hasTypedLength').i32_eqz();
     m.giveUpIf();
     code.end();
     m.word(array).i32_load(JSObject.elementCount);
-  } else return getField(m, KnownAtom.length, 1);
+  } else return void getField(m, KnownAtom.length, 1);
   m.replace(1, m.take('word', Kind.int));
 }
 

@@ -9,7 +9,7 @@ function closeIterator(m: Machine): void {
     m.boxed(m.peek(2));
     m.call('closesQuietly').i32_eqz();
     m.giveUpIf();
-    return m.replace(3);
+    return void m.replace(3);
   }
   m.replace(2);
   m.spill();

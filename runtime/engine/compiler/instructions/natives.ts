@@ -28,7 +28,11 @@ export function guardNative(m: Machine, depth: number): void {
   m.guarded();
   m.word(callee).i32_load16_u(JSObject.classId).i32(ClassId.nativeFunction).i32_xor();
   m.word(callee).i32_load(NativeFunction.pointer).i32(pointerAt(m)).i32_xor().i32_or();
-  m.word(callee).i32_load16_u(NativeFunction.magic).i32(keyAt(m) >> POINTER_BITS).i32_xor().i32_or();
+  m.word(callee)
+    .i32_load16_u(NativeFunction.magic)
+    .i32(keyAt(m) >> POINTER_BITS)
+    .i32_xor()
+    .i32_or();
   m.exitIf();
 }
 
@@ -73,7 +77,8 @@ const ofBits = (count: number, operation: 'i32_mul' | 'i32_clz'): Inlining => ({
   count,
   takes: NUMBER,
   write(m) {
-    for (const value of ([1, 0] as const).slice(2 - count).map((depth) => narrowForBits(m, depth))) toInt32(m, value as Value);
+    for (const value of ([1, 0] as const).slice(2 - count).map((depth) => narrowForBits(m, depth)))
+      toInt32(m, value as Value);
     m.code[operation]();
     return m.take('word', Kind.int);
   },
@@ -156,7 +161,9 @@ const INLININGS: Partial<Record<Native, Inlining>> = {
   round: rounding((m, value) => {
     const up = m.temporary('f64');
     m.code.f64_ceil().tee(up).f64(1).f64_sub().get(up).get(up).f64(0.5).f64_sub();
-    m.float(value as Value).f64_gt().select();
+    m.float(value as Value)
+      .f64_gt()
+      .select();
   }),
   min: extreme(true),
   max: extreme(false),

@@ -24,12 +24,17 @@ function setVariable(m: Machine, variable: number): void {
 
 /** Whether the block gives a variable its first value before anything could tell that it had none. */
 function isSetUnseen(m: Machine, variable: number): boolean {
-  const use = m.upcoming.slice(-MAX_LOOK_AHEAD).findLast(({ isOfVariable, operand }) => isOfVariable && operand === variable);
+  const use = m.upcoming
+    .slice(-MAX_LOOK_AHEAD)
+    .findLast(({ isOfVariable, operand }) => isOfVariable && operand === variable);
   return !m.source.isShared[variable] && (use?.name === 'put_loc' || use?.name === 'set_loc');
 }
 
 function placeOfCaptured(m: Machine, index: number): Place {
-  m.code.get(m.captured).i32_load(index * 4).i32_load(VariableReference.place);
+  m.code
+    .get(m.captured)
+    .i32_load(index * 4)
+    .i32_load(VariableReference.place);
   return [m.take('word', Kind.int).index, 0];
 }
 
@@ -39,7 +44,11 @@ function read(m: Machine, [base, offset]: Place, kinds: number): Value {
 }
 
 const getCaptured = (m: Machine, index: number, kinds: number): Value => {
-  m.code.get(m.captured).i32_load(index * 4).i32_load(VariableReference.place).i64_load();
+  m.code
+    .get(m.captured)
+    .i32_load(index * 4)
+    .i32_load(VariableReference.place)
+    .i64_load();
   return m.take('boxed', kinds, 'fleeting');
 };
 
@@ -60,7 +69,10 @@ function putGlobal(m: Machine, { operand }: Instruction): void {
   if (m.flags & Seen.misguessed) return void m.step();
   const place = placeOfCaptured(m, operand);
   giveUpUnlessSet(m, read(m, place, UNKNOWN));
-  m.code.get(m.captured).i32_load(operand * 4).i32_load8_u(VariableReference.isConstant);
+  m.code
+    .get(m.captured)
+    .i32_load(operand * 4)
+    .i32_load8_u(VariableReference.isConstant);
   m.giveUpIf();
   m.assign(place, ANY);
 }
@@ -70,12 +82,15 @@ function pushThis(m: Machine): void {
   if (m.flags & Seen.misguessed) return void m.step();
   code.get(Param.this);
   const value = m.take('boxed', ANY);
-  if (m.source.mode & STRICT_MODE) return m.push(value);
+  if (m.source.mode & STRICT_MODE) return void m.push(value);
   m.guarded();
   m.lacks(value, Kind.object).if(() => {
     m.lacks(value, Kind.nullish);
     m.giveUpIf();
-    code.i32(0).i64_load(m.source.realm + Context.global).set(value.index);
+    code
+      .i32(0)
+      .i64_load(m.source.realm + Context.global)
+      .set(value.index);
   });
   m.push(value.withKinds(Kind.object));
 }
@@ -86,7 +101,7 @@ function pushSpecialObject(m: Machine, { operand }: Instruction): void {
   code.get(m.frame[0]).i32_load(operand === SpecialObject.newTarget ? Frame.newTarget : Frame.function);
   if (operand === SpecialObject.home) code.i32_load(JSObject.home);
   const object = m.take('word', Kind.object, 'fleeting');
-  if (operand === SpecialObject.callee) return m.push(object);
+  if (operand === SpecialObject.callee) return void m.push(object);
   m.boxed(object);
   m.high(Tag.undefined).get(object.index).select();
   m.push(m.take('boxed', Kind.object | Kind.nullish, 'fleeting'));
@@ -118,10 +133,13 @@ export const VARIABLES: Handlers = {
   },
   close_loc(m, { operand }) {
     const [base, references] = m.slotPlace(m.source.stackSize);
-    m.code.get(base).i32_load(references + m.source.referenceOf(operand) * 4).if(() => {
-      m.address(m.frame).i32(m.source.codeAddress + m.instruction.pc);
-      m.address(m.slotPlace(0)).call(m.imports.step('close_loc')).drop();
-    });
+    m.code
+      .get(base)
+      .i32_load(references + m.source.referenceOf(operand) * 4)
+      .if(() => {
+        m.address(m.frame).i32(m.source.codeAddress + m.instruction.pc);
+        m.address(m.slotPlace(0)).call(m.imports.step('close_loc')).drop();
+      });
     m.commit();
   },
 
