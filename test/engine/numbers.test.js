@@ -71,6 +71,8 @@ test('long decimals and powers of two convert exactly', async () => {
 });
 
 test('a number has the digits that V8 gives it in every radix', async () => {
-  const cases = some(1000, (index) => [(random() - 0.5) * 10 ** (below(40) - 15), 2 + (index % 35)]);
+  const wide = some(2000, () => (random() - 0.5) * 10 ** (below(40) - 15));
+  const round = some(2000, () => below(1000) / (1 + below(100)));
+  const cases = [...wide, ...round, ...round.map((x) => x - x / 2 ** 53)].map((x, index) => [x, 2 + (index % 35)]);
   await sameAsHost((cases) => cases.map(([x, radix]) => x.toString(radix)), [...cases, [NaN, 3], [-Infinity, 3]]);
 });

@@ -79,8 +79,11 @@ function bigIntArithmetic(scope: Scope, depth: number): Tree {
   ]);
 }
 
+/** A value that may end up in a variable, where it must not double on each pass. */
+const bounded = (scope: Scope): Tree => expression`small(${value(scope)})`;
+
 export const args = (scope: Scope): Part[] =>
-  separated(scope.random.several(0, 3, () => (scope.random.oneIn(10) ? fixed`...${iterable(scope)}` : value(scope))));
+  separated(scope.random.several(0, 3, () => (scope.random.oneIn(10) ? fixed`...${iterable(scope)}` : bounded(scope))));
 
 function callOf(scope: Scope, prefixes: string[], otherwise: (scope: Scope) => Tree): Tree {
   const names = scope.callables.filter((name) => prefixes.includes(name[0] as string));
@@ -92,10 +95,10 @@ function callOf(scope: Scope, prefixes: string[], otherwise: (scope: Scope) => T
 export function iterable(outer: Scope): Tree {
   const scope = deeper(outer);
   const { random } = scope;
-  const literal = () => expression`[${separated(random.several(0, 3, () => value(scope)))}]`;
+  const literal = () => expression`[${separated(random.several(0, 3, () => bounded(scope)))}]`;
   return random.choose([
     [5, literal],
-    [1, () => expression`[${leaf(scope)}, , ${leaf(scope)}]`],
+    [1, () => expression`[${bounded(scope)}, , 1]`],
     [1, () => expression`${random.pick(['list.slice(0, 4)', "'ab'", 'new Set([1, 2])', 'bytes.subarray(6)'])}`],
     [3, () => expression`counter(${random.below(4)}, ${random.below(8)})`],
     [scope.depth > 0 && 4, () => callOf(scope, ['g'], literal)],
@@ -109,8 +112,8 @@ export function object(outer: Scope): Tree {
   const spreads = random.oneIn(3);
   const member = () =>
     random.choose([
-      [8, () => fixed`${random.pick(KEYS)}: ${value(scope)}`],
-      [1, () => fixed`[${leaf(scope)}]: ${value(scope)}`],
+      [8, () => fixed`${random.pick(KEYS)}: ${bounded(scope)}`],
+      [1, () => fixed`[${leaf(scope)}]: ${bounded(scope)}`],
       [spreads && 3, () => fixed`...${value(scope)}`],
       [!spreads && 1, () => fixed`get ${random.pick(KEYS)}() { return log(${variable(scope)}); }`],
       [!spreads && 1, () => fixed`set ${random.pick(KEYS)}(given) { log(given); }`],
@@ -123,7 +126,7 @@ export function object(outer: Scope): Tree {
 export function destructuring(scope: Scope, before: Scope, isConstant: boolean): [pattern: Tree, source: Tree] {
   const { random } = scope;
   const name = () => declare(scope, isConstant);
-  const element = () => (random.oneIn(3) ? fixed`${name()} = ${value(deeper(before))}` : name());
+  const element = () => (random.oneIn(3) ? fixed`${name()} = ${bounded(deeper(before))}` : name());
   const rest = () => (random.oneIn(4) ? `, ...${name()}` : '');
   return random.choose<[Tree, Tree]>([
     [3, () => [fixed`[${separated(random.several(1, 3, element))}${rest()}]`, iterable(before)]],

@@ -106,9 +106,14 @@ function completeRealm(global) {
 }
 
 completeRealm(globalThis);
-internalBinding('engine').setHook('language', (/** @type {string} */ name, /** @type {unknown[]} */ ...args) =>
-  require('internal/language/engine_calls').calls[name](...args),
-);
+/** @type {Record<string, Function> | undefined} */
+let engineCalls;
+/** @param {string} name @param {unknown} a @param {unknown} b @param {unknown} c */
+function answerEngine(name, a, b, c) {
+  engineCalls ??= require('internal/language/engine_calls').calls;
+  return engineCalls[name](a, b, c);
+}
+internalBinding('engine').setHook('language', answerEngine);
 
 /** @param {object} global @param {string} name */
 function settleGlobal(global, name) {

@@ -1,7 +1,7 @@
 /**
  * The engine reads only the first 38 digits of a decimal, which can decide a tie the wrong way. And it prints some
  * powers of two with 17 digits where 16 do, since the numbers that round to one reach twice as far above it as below.
- * In a radix that is no power of two, V8 ends a fraction at another digit, as in `Math.random().toString(36)`.
+ * V8 also has other digits for a large number in a radix that is no power of two.
  *
  * In C: in those cases `js_atod` and `js_dtoa2` have `lib` ask the host instead.
  */
@@ -47,10 +47,10 @@ export function apply(module: WatModule): void {
     (block $own
       (br_if $own (i32.or (i32.and %flags (i32.const ${FIXED_FORMATS})) (i32.eqz ${hasHook('language')})))
       (br_if $own (i32.or (f64.ne %number %number) (i32.eq (i32.popcnt %radix) (i32.const 1))))
-      (br_if $own (i32.and (f64.eq (f64.trunc %number) %number) (f64.le (f64.abs %number) (f64.const ${2 ** 53}))))
+      (br_if $own (i32.and (f64.le (f64.abs %number) (f64.const ${2 ** 53}))
+        (i32.or (f64.eq %number (f64.const 0)) (f64.gt (f64.abs %number) (f64.const ${2 ** -20})))))
       (if ${isDecimal} (then
-        (br_if $own (i64.ne (i64.shl (i64.reinterpret_f64 %number) (i64.const 12)) (i64.const 0)))
-        (br_if $own (i32.and (f64.gt (f64.abs %number) (f64.const ${2 ** -20})) (f64.lt (f64.abs %number) (f64.const 1))))))
+        (br_if $own (i64.ne (i64.shl (i64.reinterpret_f64 %number) (i64.const 12)) (i64.const 0)))))
       ${askLib('printShortest', [
         floatValue('%number'),
         '(i64.extend_i32_u %radix)',

@@ -4,9 +4,9 @@
  *
  * In C: they encode a long text only up to the first character that cannot be part of a number with spaces around it.
  */
-import { Text } from '../../../runtime/engine/layout.ts';
+import { Tag, Text } from '../../../runtime/engine/layout.ts';
 import { free } from '../snippets.ts';
-import { failed, increase } from '../values.ts';
+import { failed, hasTag, increase } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const SHORTEST_CUT = 64;
@@ -39,6 +39,9 @@ export function apply(module: WatModule): void {
   module.add(`
     (func $numberToCString (param $ctx i32) (param $size i32) (param $value i64) (result i32)
       (local $text i32) (local $length i32) (local $wide i32) (local $end i32) (local $code i32) (local $prefix i64)
+      (if ${hasTag('%value', Tag.string)} (then
+        (if (i32.lt_u (i32.load offset=${Text.length} (i32.wrap_i64 %value)) (i32.const ${SHORTEST_CUT}))
+          (then (return (call $JS_ToCStringLen %ctx %size %value))))))
       (if ${failed('(local.tee $value (call $JS_ToString %ctx %value))')} (then (return (i32.const 0))))
       (local.set $length (i32.load offset=${Text.length} (local.tee $text (i32.wrap_i64 %value))))
       (local.set $wide (i32.shr_u %length (i32.const 31)))

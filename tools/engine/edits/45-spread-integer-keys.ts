@@ -35,5 +35,5 @@ export function apply(module: WatModule): void {
       (local.set $atom (select %a %b (i32.lt_s %a %b)))
       (i32.and (i32.xor (i32.xor %a %b) %atom)
         (i32.add %atom (i32.wrap_i64 (i64.shr_u
-          (i64.mul (i64.extend_i32_u (i32.shr_u %atom (i32.const 3))) (i64.const 0x9e3779b97f4a7c15)) (i64.const 32))))))`);
+          (i64.mul (i64.extend_i32_u (i32.shr_u %atom (i32.const 6))) (i64.const 0x9e3779b97f4a7c15)) (i64.const 32))))))`);
 }
