@@ -100,7 +100,8 @@ export function iterable(outer: Scope): Tree {
     [5, literal],
     [1, () => expression`[${bounded(scope)}, , 1]`],
     [1, () => expression`${random.pick(['list.slice(0, 4)', "'ab'", 'new Set([1, 2])', 'bytes.subarray(6)'])}`],
-    [3, () => expression`counter(${random.below(4)}, ${random.below(8)})`],
+    // In mood 0 its `next` throws, and then Node 24's `for await` closes it, against the standard.
+    [3, () => expression`counter(${random.below(4)}, ${random.below(8) || Number(scope.canAwait)})`],
     [scope.depth > 0 && 4, () => callOf(scope, ['g'], literal)],
   ]);
 }
@@ -171,7 +172,8 @@ export function value(outer: Scope): Tree {
     [2, () => expression`(${next()} ? ${next()} : ${next()})`],
     [8, () => assignment(scope)],
     [4, () => expression`(${place(scope)})`],
-    [1, () => bigIntArithmetic(scope, 2)],
+    // As text, or it could be the count of a shift that passes minirt's limit on a BigInt's size.
+    [1, () => expression`show(${bigIntArithmetic(scope, 2)})`],
     [2, () => expression`log(${next()})`],
     [1, () => expression`[...${iterable(scope)}]`],
     [2, () => object(scope)],
