@@ -226,3 +226,7 @@ test('a proxy cannot misreport a property that is fixed', async () => {
     );
   });
 });
+
+test('the HTML methods of strings take any attribute', async () => {
+  await sameAsHost(() => ['a'.link(), 'a'.anchor(null), 'a'.fontsize('"')]);
+});

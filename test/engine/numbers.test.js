@@ -76,3 +76,13 @@ test('a number has the digits that V8 gives it in every radix', async () => {
   const cases = [...wide, ...round, ...round.map((x) => x - x / 2 ** 53)].map((x, index) => [x, 2 + (index % 35)]);
   await sameAsHost((cases) => cases.map(([x, radix]) => x.toString(radix)), [...cases, [NaN, 3], [-Infinity, 3]]);
 });
+
+test('operators agree with V8 on the edges of every type', async () => {
+  const sizes = [0, 0.5, 1, 2.5, 2 ** 31, 2 ** 53, 1e21, Infinity, 0n, 1n, 8n, 2n ** 31n, 2n ** 53n + 1n, 2n ** 64n];
+  const edges = [...sizes, ...sizes.map((size) => -size), NaN, '', '-3', '1e3', 'a', true, null, undefined];
+  await sameAsHost((edges) => {
+    const apply = (operator) => Function('a', 'b', `try { return a ${operator} b; } catch ({ name }) { return name; }`);
+    const operators = '+ - * / % < <= > >= == & | ^ >>>'.split(' ').map(apply);
+    return edges.map((a) => edges.map((b) => operators.map((operator) => operator(a, b))));
+  }, edges);
+});

@@ -56,8 +56,8 @@ const numberFormatter = (unbox) => (value, locales, options) => {
 /** @type {Set<unknown>} */
 const listsUnderWay = new Set();
 
-/** @param {any} list @param {unknown} locales @param {unknown} options */
-function formatList(list, locales, options, length = list.length) {
+/** @param {any} list @param {unknown} locales @param {unknown} options @param {number} length */
+function formatList(list, locales, options, length) {
   if (listsUnderWay.has(list)) return '';
   listsUnderWay.add(list);
   try {
@@ -90,7 +90,7 @@ const methods = {
     toLocaleDateString: dateFormatter(DATE, 'timeStyle'),
     toLocaleTimeString: dateFormatter(TIME, 'dateStyle'),
   },
-  Array: { toLocaleString: formatList },
+  Array: { toLocaleString: (list, locales, options) => formatList(list, locales, options, list.length) },
   TypedArray: {
     /** @param {unknown} array @param {unknown} locales @param {unknown} options */
     toLocaleString(array, locales, options) {

@@ -29,6 +29,7 @@ console.log(
 console.log(
   attempt(() => shrinking.toLocaleString()),
   Uint16Array.of(1000, 2).toLocaleString('en'),
+  [1000, 2].toLocaleString('en', {}, 0),
 );
 
 const outer = [];
