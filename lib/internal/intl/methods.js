@@ -90,7 +90,10 @@ const methods = {
     toLocaleDateString: dateFormatter(DATE, 'timeStyle'),
     toLocaleTimeString: dateFormatter(TIME, 'dateStyle'),
   },
-  Array: { toLocaleString: (list, locales, options) => formatList(list, locales, options, list.length) },
+  Array: {
+    /** @param {unknown[]} list @param {unknown} locales @param {unknown} options */
+    toLocaleString: (list, locales, options) => formatList(list, locales, options, list.length),
+  },
   TypedArray: {
     /** @param {unknown} array @param {unknown} locales @param {unknown} options */
     toLocaleString(array, locales, options) {
