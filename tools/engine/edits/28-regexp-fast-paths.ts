@@ -139,7 +139,7 @@ function addSearches(module: WatModule): void {
     ;; Takes the value, which may be an exception, for an array that no code has seen. It gives 0 unless it fails.
     (func $appendPart (param $ctx i32) (param $array i32) (param $value i64) (result i32)
       (if ${isException('%value')} (then (return (i32.const -1))))
-      (i32.lt_s (call $pushElement %ctx %array %value) (i32.const 0)))`);
+      (i32.lt_s (call $addLastElement %ctx %array %value) (i32.const 0)))`);
 }
 
 /** Leaves `$done` if the search found nothing, and `$failed` if it ran out of memory. */

@@ -32,7 +32,7 @@ const isArray = (value: string, flags: number): string[] => [
 export function apply(module: WatModule): void {
   // It takes the value, and gives 1, or -1 if memory ran out. The array's length is an integer that can be written.
   module.add(`
-    (func $pushElement (param $ctx i32) (param $array i32) (param $value i64) (result i32) (local $count i32) (local $room i32)
+    (func $addLastElement (param $ctx i32) (param $array i32) (param $value i64) (result i32) (local $count i32) (local $room i32)
       (if (i32.ge_u (local.tee $count ${count('%array')}) (i32.load offset=${JSObject.payload} %array)) (then
         (local.set $room (i32.sub (i32.load ${length('%array')}) %count))
         (local.set $room (select %room ${int(MAX_FORESIGHT)} (i32.lt_u %room ${int(MAX_FORESIGHT)})))
@@ -53,7 +53,7 @@ export function apply(module: WatModule): void {
       `(i32.eq (i32.and %flags ${int(Property.all)}) ${int(Property.all)})`,
       `(i32.and ${lengthFlags} ${int(WRITABLE << Property.flagShift)})`,
       `(i64.lt_u (i64.load ${length(target)}) (i64.const 0x7fffffff))`,
-    )} (then (return (call $pushElement %ctx ${target} %val))))`,
+    )} (then (return (call $addLastElement %ctx ${target} %val))))`,
   );
 
   const source = '(i32.wrap_i64 %obj)';
