@@ -27,7 +27,8 @@ const stock = await Stock.read(stockBytes());
 const symbols = await readSymbols();
 const { names } = nameBinary(stock, symbols);
 const edits = await readEdits();
-const module = await applyEdits(stock, values.edited ? edits : []);
+// `check` applies them all as well, so that a series that is broken anyway proves nothing.
+const module = await applyEdits(stock, values.edited || command === 'check' ? edits : []);
 
 const numberOf = (name: string): string => [...names].find(([, each]) => each === `$${name}`)?.[0] ?? `$${name}`;
 const nameOf = (word: string): string => names.get(`$${word}`)?.slice(1) ?? word;
@@ -68,7 +69,7 @@ function check(name: string): string {
   if (file === undefined || title === undefined) throw new Error(`There is no edit ${name}`);
   const fails = (...args: string[]) =>
     spawnSync('npx', args, { cwd: ROOT, env: { ...process.env, ENGINE_WITHOUT: name } }).status !== 0;
-  if (fails('tsx', 'tools/assets.ts', '--quick', '--without', name)) return `${name}: nothing builds without it`;
+  if (fails('tsx', 'tools/assets.ts', '--quick', '--without', name)) return `${name}: the build fails without it`;
   if (fails('vitest', 'run', file, '-t', title.replace(/%\w|\W/g, '.*'))) return `${name}: needed`;
   process.exitCode = 1;
   return `${name}: its test PASSES without it`;
