@@ -55,7 +55,6 @@ export const test = ['test/engine/hooks.test.js', 'the engine looks at the clock
 export function apply(module: WatModule): void {
   module.editAll((body, name) => {
     const metered = body.replaceAll('(memory.copy ', '(call $copy ').replaceAll('(memory.fill ', '(call $fill ');
-    if (name === 'malloc' || name === 'free') return metered;
     return burnOnRepeat(metered, name === 'JS_CallInternal' ? PACED_BY_BYTECODE : []);
   });
   // The bulk instructions leave wasm for a C call, which costs more than moving a few words in place.
