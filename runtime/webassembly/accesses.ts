@@ -3,8 +3,9 @@
  * shrinks, so an address that has passed needs no second check until its local changes. It can move in any call, so
  * its address and size are read again before their next use.
  */
-import type { Code, Local } from '../engine/wasm/code.ts';
+import type { Code, Label, Local } from '../engine/wasm/code.ts';
 import { PAGE_BITS, Span } from './conventions.ts';
+import type { Frame } from './frame.ts';
 import { Origin } from './operands.ts';
 import { rewritePadded, type Target, writePadded } from './target.ts';
 
@@ -33,6 +34,7 @@ export class Accesses {
   stale: number = Stale.both;
   checks = 0;
   readonly #code: Code;
+  readonly #outOfBounds: Label;
   readonly #target: Target;
   readonly #leastSize: number;
   readonly #base: Local;
@@ -42,7 +44,8 @@ export class Accesses {
   readonly #proofs: (Proof | undefined)[] = [];
   readonly #history: Proof[] = [];
 
-  constructor(code: Code, target: Target) {
+  constructor({ code, outOfBounds }: Frame, target: Target) {
+    this.#outOfBounds = outOfBounds;
     this.#code = code;
     this.#target = target;
     this.#leastSize = Math.min((target.plan.memory?.minimum ?? 0) * 2 ** PAGE_BITS, 2 ** 31 - 1);
@@ -63,8 +66,7 @@ export class Accesses {
     }
   }
 
-  refresh(parts: number): void {
-    if (this.#target.plan.memory === undefined) return;
+  #refresh(parts: number): void {
     const due = this.stale & parts;
     if (due & Stale.base) this.#target.memorySpan(this.#code).i32_load(Span.address).set(this.#base);
     if (due & Stale.size) this.#target.memorySpan(this.#code).i32_load(Span.count).set(this.#size);
@@ -82,7 +84,7 @@ export class Accesses {
         this.#check(this.#address, extent, false);
       }
     }
-    this.refresh(Stale.base);
+    this.#refresh(Stale.base);
     this.#code.get(this.#base).i32_add();
   }
 
@@ -109,7 +111,7 @@ export class Accesses {
   #check(address: Local, extent: number, mayRaise: boolean): number | undefined {
     const code = this.#code;
     let position: number | undefined;
-    this.refresh(Stale.size);
+    this.#refresh(Stale.size);
     this.checks++;
     if (extent > this.#leastSize) {
       code.get(address).i64_extend_i32_u().i64(extent).i64_add().get(this.#size).i64_extend_i32_u().i64_gt_u();
@@ -119,8 +121,7 @@ export class Accesses {
       else code.i32(extent);
       code.i32_sub().i32_gt_u();
     }
-    code.open('if');
-    code.unreachable().end();
+    code.br_if(this.#outOfBounds);
     return position;
   }
 }

@@ -9,6 +9,7 @@ import { isReference, isRoot, lower, PAGE_BITS, Service, Span } from './conventi
 import { Frame } from './frame.ts';
 import { type Operands, Origin, sameTypes } from './operands.ts';
 import { type Plan, pick, type Signature } from './plan.ts';
+import { copy, fillMemory, fillTable, tableEntry } from './spans.ts';
 import { load, store, type Target } from './target.ts';
 
 const MAX_BODY_BYTES = 7_654_321;
@@ -46,7 +47,7 @@ class BodyRewriter {
     this.#accesses = this.#control.accesses;
   }
 
-  rewrite(): Code {
+  rewrite(index: number): Code {
     const reader = this.#reader;
     const operands = this.#operands;
     const accesses = this.#accesses;
@@ -64,7 +65,7 @@ class BodyRewriter {
     // A short function that calls nothing is paid for by its caller.
     const fuel = this.#control.fuelSince(0) + (this.#frame.types.length >> 4);
     const isSlight = this.#calls === 0 && fuel <= 2 && operands.highest < 32;
-    this.#frame.addPrologue(operands.highest, isSlight ? 0 : fuel);
+    this.#frame.finish(index, operands.highest, isSlight ? 0 : fuel);
     this.#afford();
     return this.#code;
   }
@@ -267,7 +268,7 @@ class BodyRewriter {
     if (pick(this.#plan.tables, table, 'table').element !== 'funcref')
       this.#reader.fail('call_indirect needs a table of functions');
     this.#operands.pop('i32');
-    target.tableEntry(code, table, frame.spare('i32'), frame.spare('i32', 1)).i64_load();
+    tableEntry(target, code, table, frame.spare('i32'), frame.spare('i32', 1)).i64_load();
     target.locate(code, type, frame.spare('i64'), frame.room);
     code.set(frame.spare('i32')).get(this.#roomFor(isTail)).get(frame.spare('i32'));
     code[isTail ? 'return_call_indirect' : 'call_indirect'](target.functionType(type));
@@ -326,8 +327,8 @@ class BodyRewriter {
     }
     target.memorySpan(code);
     if (name === 'memory_size') code.i32_load(Span.count).i32(PAGE_BITS).i32_shr_u();
-    else if (name === 'memory_fill') code.call(target.fillMemory());
-    else (name === 'memory_init' ? this.#dataSpan(first) : target.memorySpan(code)).call(target.copy('memory'));
+    else if (name === 'memory_fill') code.call(fillMemory(target));
+    else (name === 'memory_init' ? this.#dataSpan(first) : target.memorySpan(code)).call(copy(target, 'memory'));
     this.#operands.popAll(type.params);
     this.#operands.pushAll(type.results);
   }
@@ -348,7 +349,7 @@ class BodyRewriter {
     }
     const table = name === 'table_init' ? second : first;
     const { element } = pick(this.#plan.tables, table, 'table');
-    const entry = () => target.tableEntry(code, table, frame.spare('i32'), frame.spare('i32', 1));
+    const entry = () => tableEntry(target, code, table, frame.spare('i32'), frame.spare('i32', 1));
     if (name === 'table_get') {
       operands.pop('i32');
       entry().i64_load();
@@ -366,13 +367,13 @@ class BodyRewriter {
       this.#afterCall({ params: [element, 'i32'], results: ['i32'] }, false);
     } else if (name === 'table_fill') {
       operands.popAll(['i32', element, 'i32']);
-      target.tableSpan(code, table).call(target.fillTable());
+      target.tableSpan(code, table).call(fillTable(target));
     } else {
       operands.popAll(BULK_OPERANDS);
       target.tableSpan(code, table);
       if (name === 'table_init') elementsSpan();
       else target.tableSpan(code, second);
-      code.call(target.copy('table'));
+      code.call(copy(target, 'table'));
       const source =
         name === 'table_init' ? this.#plan.module.elements[first]?.type : this.#plan.tables[second]?.element;
       if (source !== element) this.#reader.fail(`a table of ${element} cannot take ${source}`);
@@ -388,5 +389,5 @@ function constantOf(expression: Uint8Array): number | undefined {
     : undefined;
 }
 
-export const rewriteBody = (target: Target, type: FunctionType, body: Uint8Array): Code =>
-  new BodyRewriter(target, type, body).rewrite();
+export const rewriteBody = (target: Target, index: number, body: Uint8Array): Code =>
+  new BodyRewriter(target, target.plan.functions[index] as Signature, body).rewrite(index);

@@ -36,7 +36,7 @@ export class Control {
     this.#code = frame.code;
     this.#target = target;
     this.operands = new Operands(reader);
-    this.accesses = new Accesses(frame.code, target);
+    this.accesses = new Accesses(frame, target);
     this.#enter('function', { params: NO_TYPES, results }, frame.code.outermost);
   }
 
@@ -62,9 +62,8 @@ export class Control {
     const type = this.#blockType();
     if (kind === 'if') this.operands.pop('i32');
     this.operands.popAll(type.params);
-    if (kind === 'loop') this.accesses.refresh(Stale.both);
-    const block = this.#enter(kind, type, this.#code.open(kind, this.#target.blockType(type)));
-    if (kind === 'loop') this.#meter(block);
+    if (kind === 'loop') this.#openLoop(type);
+    else this.#enter(kind, type, this.#code.open(kind, this.#target.blockType(type)));
     this.produce(type.params);
   }
 
@@ -184,8 +183,6 @@ export class Control {
       for (const { kind, tag, to } of clauses) {
         if (tag !== undefined) this.#openMatch(exception, tag);
         if (kind === Catch.tagWithReference || kind === Catch.allWithReference) this.#code.get(exception);
-        this.accesses.stale = Stale.both;
-        if (to.kind === 'loop') this.accesses.refresh(Stale.both);
         this.#code.br(to.label);
         if (tag !== undefined) this.#code.end();
         this.#target.needForCompiler(this.#code.out.length);
@@ -201,7 +198,7 @@ export class Control {
     const hasReference = kind === Catch.tagWithReference || kind === Catch.allWithReference;
     if (!sameTypes(hasReference ? [...payload, 'exnref'] : payload, branchTypes(block)))
       this.#reader.fail('a catch clause does not match its target');
-    block.staleAtEnd |= block.kind === 'loop' ? 0 : Stale.both;
+    block.staleAtEnd |= Stale.both;
     return block;
   }
 
@@ -260,30 +257,34 @@ export class Control {
     return block;
   }
 
-  #meter(loop: Block): void {
+  /** The look at the clock comes after the loop's body, where it is out of the way. */
+  #openLoop(type: FunctionType): void {
     const { accesses } = this;
-    const code = this.#code;
+    const [code, target] = [this.#code, this.#target];
     const [start, loopBytes, outerLoopAt] = [this.#reader.position, this.#loopBytes, accesses.loopAt];
     let position = 0;
+    accesses.stale = Stale.both;
     accesses.loopAt = accesses.now;
-    this.#target.burn(code, this.#frame.spare('i32'), () => {
+    const done = code.open('block', target.blockType(type));
+    const loop = this.#enter('loop', type, code.open('loop', target.blockType(type)));
+    const exhausted = code.open('block', target.blockType({ params: type.params, results: type.params }));
+    target.burn(code, this.#frame.spare('i32'), () => {
       position = writePadded(code, 0, FUEL_BYTES);
     });
+    code.i32(0).i32_lt_s().br_if(exhausted);
     loop.finish = () => {
+      target.refuel(code.br(done).end()).br(loop.label).end();
       rewritePadded(code, position, this.fuelSince(start, loopBytes), FUEL_BYTES);
       this.#loopBytes = loopBytes + this.#reader.position - start;
       accesses.loopAt = outerLoopAt;
     };
   }
 
-  /** A loop is always entered with the memory's address and size at hand. */
   #branchTo(depth: number): Block {
     const block = this.operands.target(depth);
     const { accesses } = this;
     this.junctions++;
-    if (block.kind === 'loop') {
-      accesses.refresh(Stale.both);
-    } else {
+    if (block.kind !== 'loop') {
       block.leftAt = Math.min(block.leftAt, accesses.now);
       block.staleAtEnd |= accesses.stale;
     }

@@ -1,7 +1,8 @@
 /** The locals of one rewritten function, and its notes of the references that it holds. */
-import { Code, type Local } from '../engine/wasm/code.ts';
+import { Code, type Label, type Local } from '../engine/wasm/code.ts';
 import type { ValueType } from '../engine/wasm/module.ts';
 import { Header, isRoot, lower, ROOM_PER_ROOT_BYTE } from './conventions.ts';
+import type { Signature } from './plan.ts';
 import type { Target } from './target.ts';
 
 const ROOT_SIZE = 4;
@@ -19,6 +20,9 @@ export class Frame {
   readonly room: Local;
   /** By the source's indices. */
   readonly types: ValueType[];
+  readonly outOfBounds: Label;
+  readonly #exhausted: Label;
+  readonly #bodyStart: number;
   readonly #target: Target;
   readonly #spares = new Map<ValueType, Local[]>();
   /** By local, or by the complement of an operand's height. */
@@ -28,6 +32,9 @@ export class Frame {
 
   constructor(target: Target, params: readonly ValueType[], locals: [count: number, type: ValueType][]) {
     this.code = new Code(params.length + 1);
+    this.#exhausted = this.code.open('block');
+    this.outOfBounds = this.code.open('block');
+    this.#bodyStart = this.code.out.length;
     this.room = params.length;
     this.types = [...params];
     this.#target = target;
@@ -81,19 +88,33 @@ export class Frame {
   }
 
   /** Puts ahead of the body what only its end could tell: what it takes of the stack, and of the fuel. */
-  addPrologue(operands: number, fuel: number): void {
+  finish(index: number, operands: number, fuel: number): void {
     const { code, room } = this;
     const params = this.types.slice(0, room).flatMap((type, index) => (isRoot(type) ? [index] : []));
     const rootRoom = (this.#roots.size + params.length) * ROOT_SIZE * ROOM_PER_ROOT_BYTE;
-    if (fuel === 0 && rootRoom === 0) return;
-    const body = code.out.view().slice();
-    code.out.length = 0;
     const perValue = this.types.includes('v128') ? ROOM_PER_VECTOR : ROOM_PER_VALUE;
     const size = ROOM_PER_FRAME + (this.types.length + operands) * perValue + rootRoom;
+    const isMetered = fuel > 0 || rootRoom > 0;
+    if (isMetered) this.#addPrologue(size, fuel, rootRoom > 0, params);
+    code.return().end().unreachable().end();
+    if (!isMetered) {
+      code.unreachable();
+      return;
+    }
+    const isTail = this.#roomOfCaller !== undefined;
+    const type = this.#target.plan.functions[index] as Signature;
+    for (const param of code.params) code.get(param);
+    code.i32(size).i32_add().i32(index)[isTail ? 'return_call' : 'call'](this.#target.restart(type, isTail));
+  }
+
+  #addPrologue(size: number, fuel: number, hasRoots: boolean, params: Local[]): void {
+    const { code, room } = this;
+    const body = code.out.view().slice(this.#bodyStart);
+    code.out.length = this.#bodyStart;
     if (this.#roomOfCaller !== undefined) code.get(room).set(this.#roomOfCaller);
-    this.#target.trapIf(code.get(room).i32(size).i32_sub().tee(room).i32(0).i32_lt_s(), 'stack');
-    if (fuel > 0) this.#target.burn(code, this.spare('i32'), () => code.i32(fuel));
-    if (rootRoom > 0) {
+    this.#target.burn(code, this.spare('i32'), () => code.i32(fuel));
+    code.get(room).i32(size).i32_sub().tee(room).i32_or().i32(0).i32_lt_s().br_if(this.#exhausted);
+    if (hasRoots) {
       this.#rootsAddress ??= code.local('i32');
       this.#target.context(code).i32_load(Header.roots);
       code

@@ -7,6 +7,7 @@ import type { ElementSegment, Expression, ValueType } from '../engine/wasm/modul
 import { Header, REFERENCE_BITS, Span } from './conventions.ts';
 import { sameTypes } from './operands.ts';
 import { fail, pick } from './plan.ts';
+import { copy, range } from './spans.ts';
 import { load, store, type Target } from './target.ts';
 
 const INDEX_SIZE = 4;
@@ -60,7 +61,7 @@ const expandFunctions = (target: Target): number =>
 const placeData = (target: Target): number =>
   target.shared('data', ['i32', 'i32', 'i32'], [], (code, to, from, count) => {
     const span = code.local('i32');
-    target.range(target.memorySpan(code).set(span), span, to, count, 'memory');
+    range(target, target.memorySpan(code).set(span), span, to, count, 'memory');
     target.context(code).i32_load(Header.source).get(from).i32_add().get(count).memory_copy();
   });
 
@@ -117,7 +118,7 @@ export function writeInitialiser(target: Target): Code {
       if (pick(plan.tables, mode.index, 'table').element !== type)
         fail(`a segment of ${type} does not match its table`);
       target.tableSpan(position(mode.offset).i32(0).i32(items.length), mode.index);
-      target.segmentSpan(code, offset).call(target.copy('table'));
+      target.segmentSpan(code, offset).call(copy(target, 'table'));
     }
     target.context(code).i32(0);
     code.i32_store(offset + Span.count);

@@ -101,7 +101,7 @@ export function rewrite(source: Uint8Array, meter: Meter): Rewritten {
   const initialiser = writeInitialiser(target);
   module.bodies.forEach((body, position) => {
     const index = importedFunctions + position;
-    target.define(target.functionIndex(index), rewriteBody(target, functions[index] as Signature, body));
+    target.define(target.functionIndex(index), rewriteBody(target, index, body));
   });
   functions.slice(0, importedFunctions).forEach((type, index) => {
     target.define(target.functionIndex(index), writeImport(target, type, index));

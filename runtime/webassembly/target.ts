@@ -11,7 +11,6 @@ import {
   type Meter,
   REFERENCE_BITS,
   Service,
-  Span,
   TRAP_CODES,
   type Trap,
   VALUE_ROOM,
@@ -38,7 +37,6 @@ export interface HostImports {
 }
 
 const FUEL_PER_POLL = 200_000;
-const BULK_BYTES_PER_FUEL_BITS = 4;
 /** The module's bytes, its copy in the host's engine, and machine code. */
 const HOST_BYTES_PER_BYTE = 2;
 const INDEX_MASK = 2 ** INDEX_BITS - 1;
@@ -206,13 +204,28 @@ export class Target {
     return code.if(() => this.trap(code, trap));
   }
 
-  /** Takes what `amount` pushes from the fuel, and looks at the clock when that runs out. */
-  burn(code: Code, spare: Local, amount: () => void): void {
-    const { fuel } = this.#globals;
-    code.global_get(fuel);
+  /** Takes what `amount` pushes from the fuel, and pushes what is left. */
+  burn(code: Code, spare: Local, amount: () => void): Code {
+    code.global_get(this.#globals.fuel);
     amount();
-    code.i32_sub().tee(spare).global_set(fuel).get(spare).i32(0).i32_lt_s();
-    code.if(() => code.i32(FUEL_PER_POLL).global_set(fuel).call(this.#host.poll));
+    return code.i32_sub().tee(spare).global_set(this.#globals.fuel).get(spare);
+  }
+
+  refuel(code: Code): Code {
+    return code.i32(FUEL_PER_POLL).global_set(this.#globals.fuel).call(this.#host.poll);
+  }
+
+  /**
+   * For a function that has found too little fuel or stack as it began. It takes the function's arguments and index,
+   * and starts it again. Were the function to go on instead, the host would keep all its arguments in memory.
+   */
+  restart(type: Signature, isTail: boolean): number {
+    const params: ValueType[] = [...type.params, 'i32', 'i32'];
+    return this.shared(`restart ${type.index} ${isTail}`, params, type.results, (code) => {
+      this.refuel(this.trapIf(code.global_get(this.#globals.fuel).i32(0).i32_ge_s(), 'stack'));
+      for (const param of code.params) code.get(param);
+      code[isTail ? 'return_call_indirect' : 'call_indirect'](this.functionType(type));
+    });
   }
 
   /** The body of a function whose parameters, but for the last, go to one of `lib`'s callbacks. */
@@ -274,70 +287,5 @@ export class Target {
         .call(this.callback(Service.link, ['i32'], []));
       code.get(instance).get(index).call(this.#host.resolve);
     });
-  }
-
-  /** Pushes the address of `count` items from `start`, or traps if they are not all in the span. */
-  range(code: Code, span: Local, start: Local, count: Local, trap: Trap): Code {
-    code.get(start).i64_extend_i32_u().get(count).i64_extend_i32_u().i64_add();
-    this.trapIf(code.get(span).i64_load32_u(Span.count).i64_gt_u(), trap);
-    return this.#toBytes(code.get(span).i32_load(Span.address).get(start), trap).i32_add();
-  }
-
-  #toBytes(code: Code, trap: Trap): Code {
-    return trap === 'memory' ? code : code.i32(REFERENCE_BITS).i32_shl();
-  }
-
-  burnForBytes(code: Code, bytes: Local): void {
-    this.burn(code, code.local('i32'), () =>
-      code.get(bytes).i32(BULK_BYTES_PER_FUEL_BITS).i32_shr_u().i32(1).i32_add(),
-    );
-  }
-
-  /** Takes the operands of a `copy` or an `init`, then the two spans. */
-  copy(kind: 'memory' | 'table'): number {
-    const params = ['i32', 'i32', 'i32', 'i32', 'i32'] as const;
-    return this.shared(`copy ${kind}`, params, [], (code, to, start, count, toSpan, fromSpan) => {
-      this.range(code, toSpan, to, count, kind);
-      this.range(code, fromSpan, start, count, kind);
-      this.#toBytes(code.get(count), kind).tee(count).memory_copy();
-      this.burnForBytes(code, count);
-    });
-  }
-
-  fillMemory(): number {
-    return this.shared('fill memory', ['i32', 'i32', 'i32', 'i32'], [], (code, start, byte, count, span) => {
-      this.range(code, span, start, count, 'memory').get(byte).get(count).memory_fill();
-      this.burnForBytes(code, count);
-    });
-  }
-
-  fillTable(): number {
-    return this.shared('fill table', ['i32', 'i64', 'i32', 'i32'], [], (code, start, value, count, span) => {
-      this.range(code, span, start, count, 'table').set(start);
-      this.#toBytes(code.get(count), 'table').set(count);
-      this.burnForBytes(code, count);
-      code.loop((again) =>
-        code.get(count).if(() => {
-          code
-            .get(count)
-            .i32(1 << REFERENCE_BITS)
-            .i32_sub()
-            .tee(count);
-          code.get(start).i32_add().get(value).i64_store().br(again);
-        }),
-      );
-    });
-  }
-
-  /** Turns the index on the stack into the address of that entry of a table. */
-  tableEntry(code: Code, table: number, index: Local, span: Local): Code {
-    this.tableSpan(code.tee(index), table).tee(span).i32_load(Span.count).i32_ge_u();
-    return this.trapIf(code, 'table')
-      .get(span)
-      .i32_load(Span.address)
-      .get(index)
-      .i32(REFERENCE_BITS)
-      .i32_shl()
-      .i32_add();
   }
 }
