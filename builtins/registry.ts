@@ -25,6 +25,7 @@ import { os } from './os.ts';
 import { process } from './process.ts';
 import { random } from './random.ts';
 import { sockets } from './sockets.ts';
+import { sqlite } from './sqlite.ts';
 import { stdio } from './stdio.ts';
 import { streams } from './streams.ts';
 import { syntax } from './syntax.ts';
@@ -59,6 +60,7 @@ export const bindings = {
   process,
   random,
   sockets,
+  sqlite,
   stdio,
   streams,
   syntax,

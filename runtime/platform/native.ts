@@ -1,4 +1,5 @@
 /** What bindings may use of the host's native code. It computes, and opens nothing. */
+export { readAsset } from '#platform/assets';
 export { loadChunk } from '#platform/chunks';
 export { hostCrypto } from '#platform/crypto';
 export * as hostText from '#platform/encoding';

@@ -5,5 +5,6 @@ export const BUILD = {
   minirtVersion: manifest.version,
   /** The release whose behaviour minirt follows. */
   nodeVersion: '24.12.0',
+  sqliteVersion: manifest.devDependencies['@sqlite.org/sqlite-wasm'].replace(/-.*/, ''),
   quickjsVersion: '2025-09-13',
 };

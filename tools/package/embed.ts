@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { build, type Plugin } from 'esbuild';
@@ -20,7 +20,7 @@ const contents = (source: string): Plugin => ({
 });
 
 async function writeEntry(platform: Platform): Promise<string[]> {
-  const fromArgument = contents('export const { engine, library, program } = embeddedContents;');
+  const fromArgument = contents('export const { engine, library, program, sqlite } = embeddedContents;');
   const inner = await build({
     ...optionsFor(platform, 'runtime/embedded/program.ts', fromArgument),
     format: 'iife',
@@ -30,6 +30,7 @@ async function writeEntry(platform: Platform): Promise<string[]> {
   });
   const program = `function (embeddedContents) {'use strict';${inner.outputFiles[0]?.text}return exported}`;
   const fromModule = contents(`export { engine, library } from './${SHARED}';
+    export const sqlite = undefined;
     export const program = ${JSON.stringify(program)};`);
   const outer = await build({ ...optionsFor(platform, 'runtime/index.ts', fromModule), format: 'esm' });
   writeFileSync(join(DIST, ENTRIES[platform]), outer.outputFiles[0]?.text ?? '');
@@ -42,5 +43,8 @@ export async function writeEmbedded(wasm: Uint8Array, texts: Uint8Array): Promis
     join(DIST, SHARED),
     `export const engine = ${packed(wasm)};\nexport const library = ${packed(texts)};\n`,
   );
+  const sqlite = JSON.stringify(readFileSync(join(DIST, 'sqlite.bin'), 'base64'));
+  writeFileSync(join(DIST, 'sqlite.js'), `globalThis[Symbol.for('minirt.sqlite')] = ${sqlite};\n`);
+  writeFileSync(join(DIST, 'sqlite.d.ts'), 'export {};\n');
   return (await Promise.all([writeEntry('web'), writeEntry('node')])).flat();
 }

@@ -9,6 +9,7 @@ const versions = () => ({
   node: BUILD.nodeVersion,
   minirt: BUILD.minirtVersion,
   quickjs: BUILD.quickjsVersion,
+  sqlite: BUILD.sqliteVersion,
   v8: V8_VERSION,
   ...binding.fact('versions'),
 });

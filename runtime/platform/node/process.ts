@@ -1,5 +1,7 @@
+import { statSync } from 'node:fs';
 import { unsupported } from '../../core/errors.ts';
 import type { SystemProcess } from '../../process/system-process.ts';
+import { builtin } from './builtin.ts';
 import type { Channel, OnChannelEvent, OnSent, Serialization } from './channel.ts';
 import { askMainThread, type IdSetter, isOnMainThread, subscribe, tellMainThread } from './main-thread.ts';
 
@@ -78,4 +80,32 @@ export function parentChannel(serialization: Serialization, onEvent: OnChannelEv
     },
     disconnect: () => tellMainThread('disconnect'),
   };
+}
+
+let machine: string | undefined;
+
+/** Stands for the machine, or the container, in which a process id has its meaning. */
+function machineName(): string {
+  if (machine === undefined) {
+    const namespace = statSync('/proc/self/ns/pid', { throwIfNoEntry: false })?.ino;
+    const digest = builtin('crypto')
+      .createHash('sha256')
+      .update(`${builtin('os').hostname()} ${namespace}`);
+    machine = digest.digest('hex').slice(0, 12);
+  }
+  return machine;
+}
+
+export const processName = (): string => `${machineName()}-${process.pid}`;
+
+/** False if there is no telling, as for a process of another machine. */
+export function hasProcessEnded(name: string): boolean {
+  const [place, pid] = name.split('-');
+  if (place !== machineName() || !/^[1-9]\d{0,8}$/.test(pid ?? '')) return false;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return (error as { code?: string }).code === 'ESRCH';
+  }
 }

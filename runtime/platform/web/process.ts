@@ -6,3 +6,5 @@ export const replaceProcess = needsMachine('process.execve');
 export const sendSignal = needsMachine('process.kill');
 export const watchSignal = needsMachine('A signal');
 export const parentChannel = needsMachine('process.send');
+export const processName = needsMachine('A lock on a real file');
+export const hasProcessEnded = (_name: string): boolean => false;
