@@ -26,6 +26,7 @@ function newProject() {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   mkdirSync(join(folder, 'node_modules/.bin'), { recursive: true });
   symlinkSync(ROOT, join(folder, 'node_modules/minirt'));
+  symlinkSync(join(ROOT, 'node_modules/pyodide'), join(folder, 'node_modules/pyodide'));
   symlinkSync(CLI, join(folder, 'node_modules/.bin/minirt'));
   for (const file of ['node_modules/lodash/package.json', 'node_modules/lodash/lodash.js'])
     cpSync(join(ROOT, file), join(folder, file));

@@ -11,7 +11,7 @@ import { readModule } from '../runtime/engine/wasm/read.ts';
 import { writeModule } from '../runtime/engine/wasm/write.ts';
 import { CACHE, ROOT } from './paths.ts';
 
-const SOURCE = join(ROOT, 'node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm');
+export const SQLITE_MODULE = join(ROOT, 'node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm');
 /** Its static data and stack, and a little heap. */
 const INITIAL_PAGES = 16;
 
@@ -144,7 +144,7 @@ async function addCallbacks(bytes: Uint8Array, firstPointer: number): Promise<Ui
 }
 
 export async function buildSqlite(): Promise<Uint8Array> {
-  const source = new Uint8Array(readFileSync(SOURCE));
+  const source = new Uint8Array(readFileSync(SQLITE_MODULE));
   const key = createHash('sha256')
     .update(source)
     .update(readFileSync(import.meta.filename))

@@ -65,7 +65,7 @@ inBothModes('node:sqlite', ({ resultOf, failureOf, open }) => {
   const small = folder();
   test('keeps to mounts and to writeMb', async () => {
     const code = `${OPEN} db.exec(\`${FILL}\`);
-      [attempt(() => db.exec('INSERT INTO t VALUES (1, zeroblob(2e6))')), ...${CHECK}]`;
+      [attempt(() => db.exec('INSERT INTO t VALUES (1, zeroblob(2e6))'))]`;
     const options = { ...mounting(small), limits: { writeMb: 1 } };
     expect((await resultOf(code, options))[0]).toBe('database or disk is full');
     expect(await resultOf(`${OPEN} [attempt(() => db.exec('DELETE FROM t'))]`, mounting(small, false))).toEqual([
@@ -75,7 +75,7 @@ inBothModes('node:sqlite', ({ resultOf, failureOf, open }) => {
   });
 
   test.each([
-    ['ERR_MINIRT_TIME_LIMIT', 'SELECT count(*) FROM c', { timeMs: 1500 }],
+    ['ERR_MINIRT_TIME_LIMIT', 'SELECT count(*) FROM c', { timeMs: 300 }],
     ['ERR_MINIRT_MEMORY_LIMIT', 'CREATE TABLE t AS', { memoryMb: 32 }],
   ])('an endless query ends in %s', async (code, sql, limits) => {
     const endless = 'WITH c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c)';

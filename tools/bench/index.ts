@@ -12,6 +12,7 @@ import { features } from './features.ts';
 import type { Row } from './measure.ts';
 import { installPeers } from './peers/load.ts';
 import { progressLine, sizesTable, targetTable } from './report.ts';
+import { webassembly } from './webassembly.ts';
 
 const PAGE = join(ROOT, 'docs/performance.md');
 
@@ -42,7 +43,7 @@ async function programs(): Promise<string> {
 }
 
 async function targets(): Promise<string> {
-  const rows = [...(await collect(embedding(), commandLine())), ...(await computation())];
+  const rows = [...(await collect(embedding(), commandLine(), webassembly())), ...(await computation())];
   if (options.update) writeFileSync(join(ROOT, 'docs/performance.svg'), chart(rows));
   return targetTable(rows);
 }

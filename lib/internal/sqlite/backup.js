@@ -11,6 +11,8 @@ const { Status } = require('internal/sqlite/status');
 /** @typedef {{ source: string, target: string, rate: number, progress: Function | undefined }} Options */
 
 const SCHEMA_VERSION_OFFSET = 40;
+/** With null for the data, it cuts the file off there. */
+const WRITE_PAGE = 'INSERT INTO sqlite_dbpage(pgno, data) VALUES (?, ?)';
 const AS_ARRAYS = readSettings({ returnArrays: true });
 
 /** The first value that a statement gives. @param {Database} connection @param {string} sql @param {unknown[]} args */
@@ -64,7 +66,7 @@ async function copy(from, to, { source, target, rate, progress }) {
       version = versionOfSource();
       if (hasChanged) copied = 1;
       const last = hasChanged || rate <= 0 ? totalPages : Math.min(totalPages, copied + rate - (isFirst ? 1 : 0));
-      while (copied < last) ask(to, 'INSERT INTO sqlite_dbpage(pgno, data) VALUES (?, ?)', ++copied, readPage(copied));
+      while (copied < last) ask(to, WRITE_PAGE, ++copied, readPage(copied));
       if (copied >= totalPages) {
         finish(to, totalPages === 0 ? blankPage(pageSize) : readPage(1), Math.max(totalPages, 1), oldSchema);
         return totalPages;
@@ -87,7 +89,8 @@ async function copy(from, to, { source, target, rate, progress }) {
 function finish(to, first, totalPages, oldSchema) {
   // Other connections to the target learn from this that they must read its schema again.
   new DataView(first.buffer).setInt32(SCHEMA_VERSION_OFFSET, oldSchema + 1);
-  ask(to, 'INSERT INTO sqlite_dbpage(pgno, data) VALUES (1, ?), (?, NULL)', first, totalPages + 1);
+  ask(to, WRITE_PAGE, 1, first);
+  ask(to, WRITE_PAGE, totalPages + 1, null);
   to.execute('COMMIT');
 }
 
