@@ -6,18 +6,14 @@ import type { FunctionType, ReferenceType, ValueType } from '../engine/wasm/modu
 import { type Accesses, Stale } from './accesses.ts';
 import { Control } from './control.ts';
 import { isReference, isRoot, lower, PAGE_BITS, Service, Span } from './conventions.ts';
+import { bytesToCompile, excessOf, fuelToCompile, fuelToEnter, type Size } from './costs.ts';
 import { Frame } from './frame.ts';
 import { type Operands, Origin, sameTypes } from './operands.ts';
 import { type Plan, pick, type Signature } from './plan.ts';
 import { copy, fillMemory, fillTable, tableEntry } from './spans.ts';
 import { load, store, type Target } from './target.ts';
 
-const MAX_BODY_BYTES = 7_654_321;
 const WORK_PER_POLL = 50_000;
-/** The host's compiler cannot be stopped. It copies the state of every local and operand wherever paths part. */
-const MAX_COMPLEXITY = 200_000_000;
-const COMPILER_BYTES_PER_STATE = 2;
-const COMPILER_BYTES_PER_BYTE = 64;
 const BULK_OPERANDS = ['i32', 'i32', 'i32'] as const;
 const MAY_TRAP = new Set<Instruction>(
   Object.values(INSTRUCTIONS).filter(({ name }) => /^i(32|64)_(div|rem|trunc_f)/.test(name)),
@@ -62,22 +58,27 @@ class BodyRewriter {
       accesses.effectAt = accesses.now;
     }
     if (!reader.isAtEnd) reader.fail('code after the end of a function');
+    const fuel = this.#control.fuelSince(0) + fuelToCompile(this.#size);
     // A short function that calls nothing is paid for by its caller.
-    const fuel = this.#control.fuelSince(0) + (this.#frame.types.length >> 4);
     const isSlight = this.#calls === 0 && fuel <= 2 && operands.highest < 32;
-    this.#frame.finish(index, operands.highest, isSlight ? 0 : fuel);
+    this.#frame.finish(index, operands.highest, fuelToEnter(fuel, isSlight, this.#plan.functions.length));
     this.#afford();
     return this.#code;
   }
 
+  get #size(): Size {
+    return {
+      bytes: this.#code.out.length,
+      values: this.#frame.types.length + this.#operands.highest,
+      branches: this.#control.junctions,
+      exits: this.#accesses.checks + this.#calls,
+    };
+  }
+
   #afford(): void {
-    const { length } = this.#code.out;
-    const junctions = this.#control.junctions + this.#accesses.checks + this.#calls;
-    const complexity = junctions * (this.#frame.types.length + this.#operands.highest);
-    if (length > MAX_BODY_BYTES) this.#reader.fail(`a function with its checks exceeds ${MAX_BODY_BYTES} bytes`);
-    if (complexity > MAX_COMPLEXITY)
-      this.#reader.fail(`a function's branches times its locals exceed the limit of ${MAX_COMPLEXITY}`);
-    this.#target.needForCompiler(length * COMPILER_BYTES_PER_BYTE + complexity * COMPILER_BYTES_PER_STATE);
+    const excess = excessOf(this.#size);
+    if (excess !== undefined) this.#reader.fail(excess);
+    this.#target.needForCompiler(bytesToCompile(this.#size));
   }
 
   #copy(): void {

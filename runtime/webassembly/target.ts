@@ -15,6 +15,7 @@ import {
   type Trap,
   VALUE_ROOM,
 } from './conventions.ts';
+import { FUEL_PER_POLL } from './costs.ts';
 import { type PlacedGlobal, type Plan, pick, type Signature } from './plan.ts';
 
 /** What a rewritten module imports, all from `host`. Nothing else is within its reach. */
@@ -36,7 +37,6 @@ export interface HostImports {
   resolve(instance: number, index: number): number;
 }
 
-const FUEL_PER_POLL = 200_000;
 /** The module's bytes, its copy in the host's engine, and machine code. */
 const HOST_BYTES_PER_BYTE = 2;
 const INDEX_MASK = 2 ** INDEX_BITS - 1;

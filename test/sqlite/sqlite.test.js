@@ -76,7 +76,7 @@ inBothModes('node:sqlite', ({ resultOf, failureOf, open }) => {
 
   test.each([
     ['ERR_MINIRT_TIME_LIMIT', 'SELECT count(*) FROM c', { timeMs: 300 }],
-    ['ERR_MINIRT_MEMORY_LIMIT', 'CREATE TABLE t AS', { memoryMb: 32 }],
+    ['ERR_MINIRT_MEMORY_LIMIT', 'CREATE TABLE t AS', { memoryMb: 48 }],
   ])('an endless query ends in %s', async (code, sql, limits) => {
     const endless = 'WITH c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c)';
     const text = sql.startsWith('SELECT') ? `${endless} ${sql}` : `${sql} ${endless} SELECT zeroblob(1e5) FROM c`;
@@ -96,9 +96,9 @@ inBothModes('node:sqlite', ({ resultOf, failureOf, open }) => {
     const code = `${PRELUDE} const db = new DatabaseSync(':memory:');
       const kept = db.prepare('SELECT ? AS n'), rows = db.prepare('VALUES (1), (2)').iterate();
       rows.next();
-      for (let count = 0; count < 3000; count++) db.prepare(\`SELECT '\${'x'.repeat(2000)}'\`);
+      for (let count = 0; count < 4000; count++) db.prepare(\`SELECT '\${'x'.repeat(4000)}'\`);
       [kept.get(5).n, rows.next().value.column1]`;
-    expect(await resultOf(code, { limits: { memoryMb: 28 } })).toEqual([5, 2]);
+    expect(await resultOf(code, { limits: { memoryMb: 48 } })).toEqual([5, 2]);
   });
 
   test('a backup replaces a larger database, and has the changes made meanwhile', async () => {
