@@ -16,6 +16,7 @@ import type { CtrlC } from '../runtime/process/ctrl-c.ts';
 import type { Stdio } from '../runtime/process/stdio.ts';
 import type { References } from '../runtime/values/references.ts';
 import type { FileSystem } from '../runtime/vfs/file-system.ts';
+import type { Thread } from './workers/thread.ts';
 
 /** What differs from one start to the next, and so is never in a heap image. Plain data. */
 export interface Launch {
@@ -61,6 +62,9 @@ export interface Env {
   readonly loop: Loop;
   readonly stdio: Stdio;
   readonly fs: FileSystem;
+  /** What it shares with its workers, or with its main guest. Made on first use. */
+  readonly thread: Thread;
+  readonly isWorker: boolean;
   readonly tracer: Tracer | undefined;
   readonly ctrlC: CtrlC | undefined;
 

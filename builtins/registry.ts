@@ -33,6 +33,7 @@ import { tls } from './tls/index.ts';
 import { trace } from './trace.ts';
 import { url } from './url.ts';
 import { webassembly } from './webassembly.ts';
+import { workers } from './workers/index.ts';
 import { zlib } from './zlib/index.ts';
 
 export const bindings = {
@@ -68,6 +69,7 @@ export const bindings = {
   trace,
   url,
   webassembly,
+  workers,
   zlib,
 } satisfies Record<string, Record<string, Op<Env>>>;
 

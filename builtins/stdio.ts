@@ -5,7 +5,7 @@ import { INPUT_CHUNK } from '../runtime/process/stdio.ts';
 import { type Env, op } from './env.ts';
 import { StreamResource } from './streams.ts';
 
-const kindOf = (env: Env, fd: 0 | 1 | 2) => (env.stdio.isReal ? kindOfDescriptor(fd) : 'file');
+const kindOf = (env: Env, fd: 0 | 1 | 2) => (env.stdio.isReal && !env.isWorker ? kindOfDescriptor(fd) : 'file');
 
 function requireKind(env: Env, fd: 0 | 1 | 2, ...kinds: string[]): void {
   if (!kinds.includes(kindOf(env, fd))) throw codedError(Error, 'EINVAL', `EINVAL: not a ${kinds.join(' or ')}`);
@@ -27,7 +27,9 @@ class InputResource extends StreamResource {
 
 export const stdio = {
   kind: op.reads([t.oneOf(0, 1, 2)], t.oneOf('terminal', 'pipe', 'file'), kindOf),
-  write: op.acts([t.oneOf(1, 2), t.stringOrBytes], t.void, (env, fd, data) => env.stdio.write(fd, data)),
+  write: op.acts([t.oneOf(1, 2), t.stringOrBytes], t.void, (env, fd, data) =>
+    env.isWorker ? env.thread.print(fd, data) : env.stdio.write(fd, data),
+  ),
 
   /** The next bytes of an input that never has to wait for them: none at the end. */
   readFile: op.reads([], t.bytes, (env) => {

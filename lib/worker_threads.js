@@ -1,30 +1,12 @@
-// A guest has one thread, so this module answers as Node's does on the main thread.
+// Many packages ask only whether this is the main thread, so the rest loads on first use.
 
-const EventEmitter = require('events');
-const { unsupported } = require('internal/errors');
 const { defineLazy } = require('internal/lazy');
 const { addRefusals } = require('internal/refusals');
-
-class Worker extends EventEmitter {
-  constructor() {
-    super();
-    throw unsupported('new Worker()');
-  }
-}
-
-/** @type {Map<unknown, unknown>} */
-const environmentData = new Map();
+const { SHARE_ENV, environmentData, thread } = require('internal/worker/state');
 
 module.exports = {
-  isMainThread: true,
-  isInternalThread: false,
-  threadId: 0,
-  threadName: '',
-  parentPort: null,
-  workerData: null,
-  resourceLimits: {},
-  SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
-  Worker,
+  ...thread,
+  SHARE_ENV,
   /** @param {unknown} key */
   getEnvironmentData: (key) => environmentData.get(key),
   /** @param {unknown} key @param {unknown} value */
@@ -32,12 +14,11 @@ module.exports = {
     if (value === undefined) environmentData.delete(key);
     else environmentData.set(key, value);
   },
-  async postMessageToThread() {
-    throw unsupported('worker_threads.postMessageToThread()');
-  },
 };
 addRefusals(module.exports, 'worker_threads', 'moveMessagePortToContext');
 defineLazy(module.exports, 'locks', () => require('internal/locks').locks);
+defineLazy(module.exports, 'postMessageToThread', () => require('internal/worker/relay').postMessageToThread);
+defineLazy(module.exports, 'Worker', () => require('internal/worker/worker').Worker);
 
 const MESSAGING = `BroadcastChannel MessageChannel MessagePort isMarkedAsUntransferable markAsUncloneable
   markAsUntransferable receiveMessageOnPort`.split(/\s+/);

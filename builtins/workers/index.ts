@@ -4,7 +4,7 @@ import { environmentWords, parseCommandLine, UsageError } from '../../runtime/pr
 import { type Env, type Launch, op } from '../env.ts';
 import type { Port } from './ports.ts';
 import { CELLS, type CellType, type Memory, SharedCopy } from './shared-memory.ts';
-import { type Cell, HeldPort } from './thread.ts';
+import { type Cell, HeldPort, RunningWorker } from './thread.ts';
 
 /** Flags that decide what the whole process may do or how it runs. A worker has its parent's, whatever it is given. */
 const INHERITED = /^(permission|allow-.*|timeout|memory|jit.*|watch-variables)$/;
@@ -64,7 +64,12 @@ export const workers = {
           flags: flagsFor(launch.flags, execArgv, variables.NODE_OPTIONS),
         };
         const threadId = thread.nextThreadId();
-        const start = { threadId, launch: own, memoryMb: memoryMb > 0 ? memoryMb : Infinity, port: thread.giveUp(port) };
+        const start = {
+          threadId,
+          launch: own,
+          memoryMb: memoryMb > 0 ? memoryMb : Infinity,
+          port: thread.giveUp(port),
+        };
         try {
           return [thread.spawn(start), threadId];
         } catch (error) {
@@ -74,6 +79,8 @@ export const workers = {
       },
     )
     .needs('WorkerThreads', () => ''),
+  /** The worker's resource stays open, for its event. */
+  terminate: op.acts([t.uint32], t.void, (env, id) => env.resources.get(id, RunningWorker).close()),
   /** In a worker, once: its `threadId` and the port to its parent. */
   join: op.acts([], t.array(t.uint32), ({ thread }) => {
     if (thread.start === undefined || thread.start.port.onChange !== undefined)
@@ -114,16 +121,23 @@ export const workers = {
   ),
 
   /** The guest's copy of one of the memories that it has just taken, if it has one already. */
-  copyOf: op.guest([t.uint32], t.data<SharedArrayBuffer | undefined>(), (env, place) => {
+  copyOf: op.guest([t.uint32], t.optional(t.guest), (env, place) => {
     const memory = env.state(arrivals)[place];
-    return (memory && env.thread.copyOf(memory)?.pinned.value) as never;
+    return memory && env.thread.copyOf(memory)?.pinned.value;
   }),
   /** Makes a buffer the copy of such a memory or, with no `place`, of a new one. */
   share: op.acts([t.guest, t.optional(t.uint32)], t.uint32, (env, buffer, place) =>
     env.thread.share(buffer, place === undefined ? undefined : env.state(arrivals)[place]),
   ),
   atomic: op.acts(
-    [t.uint32, cellType, t.uint32, t.oneOf('load', 'exchange', 'compareExchange', 'add', 'sub', 'and', 'or', 'xor'), operand, operand],
+    [
+      t.uint32,
+      cellType,
+      t.uint32,
+      t.oneOf('load', 'exchange', 'compareExchange', 'add', 'sub', 'and', 'or', 'xor'),
+      operand,
+      operand,
+    ],
     operand,
     (env, id, type, at, name, value, replacement) => {
       const { thread } = env;

@@ -4,8 +4,10 @@
  * to neighbouring bytes never undo each other. `Atomics` work on the master itself.
  */
 import type { Resource } from '../../runtime/core/resources.ts';
-import type { Pinned } from '../../runtime/engine/engine.ts';
+import type { Engine } from '../../runtime/engine/engine.ts';
 import { hostText } from '../../runtime/platform/native.ts';
+
+type Pinned = ReturnType<Engine['reflection']['pin']>;
 
 /** The master, as plain data that can be posted to another thread. */
 export interface Memory {
@@ -15,7 +17,16 @@ export interface Memory {
   versions: Int32Array;
 }
 
-export const CELLS = { Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint32Array, BigInt64Array, BigUint64Array };
+export const CELLS = {
+  Int8Array,
+  Uint8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  BigInt64Array,
+  BigUint64Array,
+};
 export type CellType = keyof typeof CELLS;
 
 const PAGE = 4096;

@@ -50,6 +50,15 @@ export class HeldPort implements Resource {
   }
 }
 
+export class RunningWorker implements Resource {
+  /** Ends it, if it has not ended. */
+  readonly close: () => void;
+
+  constructor(stop: () => void) {
+    this.close = stop;
+  }
+}
+
 /**
  * A guest as one thread of a program: what it shares with the main guest and the other workers. It is made when first
  * needed. Whether workers take turns on one real thread or have one each is up to the subclass.
@@ -63,7 +72,7 @@ export abstract class Thread {
   readonly #copies = new Map<string, [id: number, copy: SharedCopy]>();
   readonly #limitBytes: number;
   /** Its own part of `usage`. */
-  #ownBytes = 0;
+  protected ownBytes = 0;
   /** What its budget has been charged for the others. */
   #othersBytes = 0;
   #memoriesMade = 0;
@@ -81,8 +90,8 @@ export abstract class Thread {
   abstract nextThreadId(): number;
   abstract channel(): [Port, Port];
   abstract broadcast(name: string): Port;
-  /** Closing the result ends the worker. */
-  protected abstract startWorker(start: WorkerStart, onExit: OnExit): Resource;
+  /** Returns the function that ends it. */
+  protected abstract startWorker(start: WorkerStart, onExit: OnExit): () => void;
   /** Blocks, unless the cell no longer holds `value`. */
   abstract wait(cell: Cell, value: number, ms: number): WaitResult;
   /** Returns the result, or else calls back with it later. */
@@ -118,8 +127,8 @@ export abstract class Thread {
 
   /** The guest has ended. */
   close(): void {
-    addUsage(this.usage, -this.#ownBytes);
-    this.#ownBytes = 0;
+    addUsage(this.usage, -this.ownBytes);
+    this.ownBytes = 0;
   }
 
   /** Whether it is the worker's own cap that leaves it least room, and not the limit that all share. */
@@ -134,10 +143,10 @@ export abstract class Thread {
     // What a worker has freed is of no use to any other guest.
     const heapBytes = this.start === undefined ? engine.usedBytes : Math.max(engine.reservedBytes, engine.grownBytes);
     const ownBytes = heapBytes + budget.heldBytes - this.#othersBytes;
-    const total = addUsage(this.usage, ownBytes - this.#ownBytes);
+    const total = addUsage(this.usage, ownBytes - this.ownBytes);
     const othersBytes = Math.max(0, total - ownBytes - (this.#limitBytes - budget.limits.memoryMb * MB));
     if (othersBytes !== this.#othersBytes) budget.refund(this.#othersBytes - othersBytes);
-    this.#ownBytes = ownBytes;
+    this.ownBytes = ownBytes;
     this.#othersBytes = othersBytes;
     if (total > this.#limitBytes) budget.exceed('memoryMb');
   }
@@ -147,12 +156,12 @@ export abstract class Thread {
     const { env, usage, workerBytes } = this;
     env.budget.require(workerBytes);
     return env.resources.addHandle((id) => {
-      const worker = this.startWorker(start, (...outcome) => {
+      const stop = this.startWorker(start, (...outcome) => {
         addUsage(usage, -workerBytes);
         env.emit(id, ...outcome);
       });
       addUsage(usage, workerBytes);
-      return worker;
+      return new RunningWorker(stop);
     });
   }
 

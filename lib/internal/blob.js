@@ -200,6 +200,7 @@ module.exports = {
   isBlob,
   joinBytes,
   objectUrls,
+  partsOfBlob: (/** @type {Blob} */ blob) => contentsOf(blob[kClone]()).parts,
   resolveObjectURL,
   viewOf,
 };

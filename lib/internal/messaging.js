@@ -1,7 +1,8 @@
-// Message channels whose ends are all in this guest.
+// Message channels. One whose ends are both in this guest needs nothing of the host. It gets a link when an end leaves.
 
 const { DOMException } = require('internal/dom_exception');
-const { codedError, illegalConstructor, missingArgs } = require('internal/errors');
+const { codedError, missingArgs } = require('internal/errors');
+const { standIn } = require('internal/callable_class');
 const { Event } = require('internal/events/event');
 const { EventTarget, defineEventHandler, stateOf } = require('internal/events/event_target');
 const { MessageEvent } = require('internal/events/message_event');
@@ -18,15 +19,21 @@ const { cloneWithTransfer, dataCloneError } = cloning;
 
 const INTERNAL = Symbol('internal');
 const LONGEST_DELAY = 2 ** 31 - 1;
+const MOST_IN_A_TURN = 1000;
+
+/** @typedef {{ data: unknown, ports?: unknown[], type?: string }} Message */
+/** @typedef {InstanceType<typeof import('internal/worker/link').Link>} Link */
 
 /** Where the messages for one end wait. It outlives a port that is transferred. */
 class Inbox {
-  /** @type {InstanceType<typeof Queue<{ data: unknown, ports?: unknown[] }>>} */
+  /** @type {InstanceType<typeof Queue<Message>>} */
   messages = new Queue();
   /** @type {object | undefined} */
   owner;
   /** @type {Inbox | undefined} */
   peer;
+  /** In place of `messages` and `peer`, once the other end may be in another guest. @type {Link | undefined} */
+  link;
   isStarted = false;
   /** Closing waits behind the messages that were sent first. */
   isClosing = false;
@@ -49,7 +56,32 @@ class Inbox {
     }
   }
 
-  /** @param {{ data: unknown, ports?: unknown[] }} message */
+  /** How many messages have come. */
+  get waiting() {
+    const count = this.link?.waiting() ?? 0;
+    if (count < 0) this.#unlink();
+    return this.messages.length + Math.max(count, 0);
+  }
+
+  /** @param {Link} link */
+  connect(link) {
+    this.link = link;
+    this.peer = undefined;
+    link.listen(() => this.#deliver());
+  }
+
+  #unlink() {
+    this.link?.close();
+    this.link = undefined;
+    this.isClosing = true;
+  }
+
+  /** @returns {Message | undefined} */
+  take() {
+    return this.messages.length > 0 ? this.messages.take() : this.link?.take();
+  }
+
+  /** @param {Message} message */
   receive(message) {
     if (this.isClosing) return;
     this.messages.put(message);
@@ -59,14 +91,17 @@ class Inbox {
   /** @param {boolean} dropsMessages */
   close(dropsMessages) {
     if (dropsMessages) this.messages = new Queue();
-    this.isClosing = true;
+    this.#unlink();
     this.schedule();
   }
 
   schedule() {
     if (this.#isScheduled || this.isClosed) return;
     this.#isScheduled = true;
-    setImmediate(() => this.#deliver());
+    setImmediate(() => {
+      this.#isScheduled = false;
+      this.#deliver();
+    });
   }
 
   /** @param {object} event */
@@ -74,12 +109,19 @@ class Inbox {
     runCallback(() => stateOf(this.owner).dispatch(event), undefined, [], context.current);
   }
 
-  #deliver() {
-    this.#isScheduled = false;
-    // Only those already here, so that two ends that answer each other leave the loop its turns.
-    for (let count = this.messages.length; count > 0 && this.isStarted && this.messages.length > 0; count--) {
-      this.#dispatch(new MessageEvent('message', this.messages.take()));
+  /** @param {number} [count] */
+  dispatchWaiting(count = Infinity) {
+    for (let left = count; left > 0 && this.isStarted; left--) {
+      const message = this.take();
+      if (message === undefined) return;
+      this.#dispatch(new MessageEvent(message.type ?? 'message', message));
     }
+  }
+
+  #deliver() {
+    // Only those already here, so that two ends that answer each other leave the loop its turns.
+    this.dispatchWaiting(this.link === undefined ? this.waiting : Math.min(this.waiting, MOST_IN_A_TURN));
+    if (this.waiting > 0 && this.isStarted) this.schedule();
     if (!this.isClosing || this.isClosed || this.messages.length > 0) return;
     this.isClosed = true;
     this.keepAlive(false);
@@ -103,10 +145,12 @@ function attach(owner, inbox) {
   inboxes.set(owner, inbox);
 }
 
+const notConstructible = () => codedError(TypeError, 'ERR_CONSTRUCT_CALL_INVALID', 'Illegal constructor');
+
 class MessagePort extends NodeEventTarget {
   /** @param {unknown} [token] @param {Inbox} [inbox] */
   constructor(token = undefined, inbox = new Inbox()) {
-    if (token !== INTERNAL) throw illegalConstructor();
+    if (token !== INTERNAL) throw notConstructible();
     super();
     attach(this, inbox);
     stateOf(this).onChange = (type, count) => {
@@ -119,19 +163,24 @@ class MessagePort extends NodeEventTarget {
 
   /** @param {unknown} value @param {any} [options] a transfer list, or `{ transfer }` */
   postMessage(value, options = undefined) {
-    const { peer } = inboxOf(this);
+    const inbox = inboxOf(this);
     if (arguments.length === 0) throw missingArgs('value');
     const isDictionary = typeof options === 'object' && options?.[Symbol.iterator] === undefined;
     const transfer = toSequence((isDictionary ? options?.transfer : options) ?? [], 'Optional transferList argument');
     if (transfer.includes(this)) throw dataCloneError('Transfer list contains source port');
+    if (inbox.link !== undefined) return inbox.link.post(value, transfer);
+    const isSentToItself = inbox.peer !== undefined && transfer.includes(inbox.peer.owner);
     const { value: data, moved } = cloneWithTransfer(value, transfer);
-    peer?.receive({ data, ports: moved.filter((item) => item instanceof MessagePort) });
+    if (!isSentToItself)
+      return inbox.peer?.receive({ data, ports: moved.filter((item) => item instanceof MessagePort) });
+    process.emitWarning('The target port was posted to itself, and the communication channel was lost');
+    this.close();
   }
 
   start() {
     const inbox = inboxOf(this);
     inbox.isStarted = true;
-    if (inbox.messages.length > 0) inbox.schedule();
+    if (inbox.waiting > 0 || inbox.isClosing) inbox.schedule();
   }
 
   /** @param {Function} [callback] */
@@ -139,7 +188,7 @@ class MessagePort extends NodeEventTarget {
     const inbox = inboxOf(this);
     if (typeof callback === 'function') this.once('close', callback);
     inbox.close(true);
-    inbox.peer?.close(false);
+    if (inbox.peer?.isClosing === false) inbox.peer.close(false);
   }
 
   ref() {
@@ -179,6 +228,52 @@ class MessageChannel {
   }
 }
 
+/** @param {Link} link */
+function portOver(link) {
+  const inbox = new Inbox();
+  inbox.connect(link);
+  return new MessagePort(INTERNAL, inbox);
+}
+
+/**
+ * The link of a port that is about to leave this guest. Its peer gets the other end, and what either has yet to read
+ * goes through.
+ * @param {object} port
+ * @returns {Link}
+ */
+function linkOf(port) {
+  const inbox = inboxOf(port);
+  if (inbox.link !== undefined) return inbox.link;
+  const { peer } = inbox;
+  const [own, other] = require('internal/worker/link').Link.pair();
+  /** @param {Inbox} from @param {Link} through */
+  const forward = ({ messages }, through) => {
+    while (messages.length > 0) {
+      const { data, ports = [] } = messages.take();
+      through.post(data, /** @type {object[]} */ (ports));
+    }
+  };
+  forward(inbox, other);
+  if (peer === undefined || peer.isClosing) other.close();
+  else {
+    forward(peer, own);
+    peer.connect(other);
+  }
+  return own;
+}
+
+let hasOtherThreads = false;
+
+/** @param {Inbox} inbox @param {string} name */
+const tuneIn = (inbox, name) => inbox.connect(require('internal/worker/link').Link.broadcast(name));
+
+/** From now on, broadcasts go through the host. */
+function expectOtherThreads() {
+  hasOtherThreads = true;
+  for (const [name, audience] of audiences) for (const inbox of audience) tuneIn(inbox, name);
+  audiences.clear();
+}
+
 /** The inboxes of the open channels, by name. @type {Map<string, Set<Inbox>>} */
 const audiences = new Map();
 
@@ -194,7 +289,8 @@ class BroadcastChannel extends EventTarget {
     inbox.isStarted = true;
     inbox.keepAlive(true);
     attach(this, inbox);
-    audiences.set(this.#name, (audiences.get(this.#name) ?? new Set()).add(inbox));
+    if (hasOtherThreads) tuneIn(inbox, this.#name);
+    else audiences.set(this.#name, (audiences.get(this.#name) ?? new Set()).add(inbox));
   }
 
   get name() {
@@ -206,6 +302,7 @@ class BroadcastChannel extends EventTarget {
     const own = inboxOf(this);
     if (arguments.length === 0) throw missingArgs('message');
     if (own.isClosing) throw new DOMException('BroadcastChannel is closed.', 'InvalidStateError');
+    if (own.link !== undefined) return own.link.post(message, []);
     const data = cloning.structuredClone(message);
     for (const inbox of audiences.get(this.#name) ?? []) {
       if (inbox !== own) inbox.receive({ data: cloning.structuredClone(data) });
@@ -240,19 +337,35 @@ defineInspect(BroadcastChannel, (channel) => ({ name: channel.name, active: !inb
 
 /** @param {any} port */
 function receiveMessageOnPort(port) {
-  const messages = inboxes.get(port)?.messages;
-  if (messages === undefined) {
+  const inbox = inboxes.get(port);
+  if (inbox === undefined) {
     throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
   }
-  if (messages.length === 0) return undefined;
-  inboxOf(port).schedule();
-  return { message: messages.take().data };
+  const message = inbox.take();
+  if (message === undefined) return undefined;
+  inbox.schedule();
+  if (message.type !== undefined) throw message.data;
+  return { message: message.data };
 }
 
 module.exports = {
   BroadcastChannel,
-  MessageChannel,
-  MessagePort,
+  MessageChannel: standIn(function (/** @type {unknown[]} */ ...args) {
+    if (new.target !== undefined) return Reflect.construct(MessageChannel, args, new.target);
+    throw codedError(
+      TypeError,
+      'ERR_CONSTRUCT_CALL_REQUIRED',
+      "Class constructor MessageChannel cannot be invoked without 'new'",
+    );
+  }, MessageChannel),
+  MessagePort: standIn(function () {
+    throw notConstructible();
+  }, MessagePort),
+  /** Emits all that has come to a port, now. @param {object} port */
+  drainPort: (port) => inboxOf(port).dispatchWaiting(),
+  expectOtherThreads,
+  linkOf,
+  portOver,
   isMarkedAsUntransferable: cloning.isMarkedAsUntransferable,
   markAsUncloneable: cloning.markAsUncloneable,
   markAsUntransferable: cloning.markAsUntransferable,

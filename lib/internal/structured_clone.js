@@ -149,6 +149,14 @@ function prepareTransfer(item) {
   return () => item.transfer(0);
 }
 
+/** @param {object[]} transfer */
+function prepareTransfers(transfer) {
+  const moves = transfer.map(prepareTransfer);
+  if (new Set(transfer).size === transfer.length) return moves;
+  const twice = transfer.find((item, index) => transfer.indexOf(item) < index);
+  throw dataCloneError(`Transfer list contains duplicate ${twice?.constructor.name}`);
+}
+
 /**
  * Nothing moves until the whole value is known to be cloneable, so a refusal loses nothing.
  * @param {unknown} value
@@ -156,8 +164,7 @@ function prepareTransfer(item) {
  * @returns {{ value: any, moved: unknown[] }} `moved` has the new objects, other than buffers
  */
 function cloneWithTransfer(value, transfer) {
-  const moves = transfer.map(prepareTransfer);
-  if (new Set(transfer).size < transfer.length) throw dataCloneError('Transfer list contains duplicate entries');
+  const moves = prepareTransfers(transfer);
   const isBuffer = transfer.map((item) => classOf(item) === 'ArrayBuffer');
   /** @type {Copies} */
   const copies = new Map();
@@ -190,8 +197,10 @@ module.exports = {
   cloneWithTransfer,
   dataCloneError,
   isMarkedAsUntransferable: (/** @type {any} */ value) => untransferable.has(value),
+  isMarkedAsUncloneable: (/** @type {object} */ value) => uncloneable.has(value),
   markAsUncloneable: marker(uncloneable),
   markAsUntransferable: marker(untransferable),
+  prepareTransfers,
   structuredClone,
   unsupportedType,
 };

@@ -13,7 +13,7 @@ import {
   refuseHostOptions,
   USAGE_ERROR,
   UsageError,
-} from './arguments.ts';
+} from '../process/arguments.ts';
 import { compileEngine } from './tiering.ts';
 
 const INTERNAL_ERROR = 70;

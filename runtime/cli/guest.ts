@@ -10,15 +10,15 @@ import { guestStackBytes } from '#platform/threads';
 import { afterWaitingCalls, hasWaitingCalls } from '#platform/waiting-calls';
 import { Library } from '../code/library.ts';
 import type { Coded, Halt } from '../core/errors.ts';
-import { limitReached } from '../core/limits.ts';
+import { limitReached, NO_LIMITS } from '../core/limits.ts';
 import { traced } from '../core/trace.ts';
 import { REAL_WORLD } from '../core/world.ts';
 import { Engine } from '../engine/engine.ts';
 import { bootstrap } from '../guest/bootstrap.ts';
 import { Exit, Guest } from '../guest/guest.ts';
 import { MAIN_THREAD_STACK_BYTES } from '../platform/stack.ts';
+import { USAGE_ERROR } from '../process/arguments.ts';
 import type { CtrlC } from '../process/ctrl-c.ts';
-import { USAGE_ERROR } from './arguments.ts';
 import type { CodeCache } from './code-cache.ts';
 import { type Job, loadEngine, obey, reportOwnFault } from './command.ts';
 import { openCompileCache } from './compile-cache.ts';
@@ -26,6 +26,7 @@ import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
 import { refusalLog } from './refusals.ts';
 import { prepareCompiler, withFullBudget } from './tiering.ts';
 import { tracerFor } from './traces.ts';
+import { mainThread, serveWorker, type WorkerJob } from './workers.ts';
 
 interface Thread {
   module: WebAssembly.Module;
@@ -84,6 +85,7 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
   const engine = traced(tracer, 'boot', 'create an engine', () => withFullBudget(() => new Engine(module)));
   if (flags['no-snapshot']) bootstrap(engine, library, tracer);
   else traced(tracer, 'boot', 'restore the heap image', () => engine.restore(readAsset('image.bin')));
+  const fileSystem = filesFor(flags, script);
   const env = new Guest(engine, {
     library,
     compileCache: flags.permission ? undefined : openCompileCache(library),
@@ -100,7 +102,8 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
     ctrlC,
     limits,
     stdio: realStdio,
-    fileSystem: filesFor(flags, script),
+    fileSystem,
+    openThread: (guest) => mainThread(guest, module, fileSystem),
     stackBytes,
     world: WORLD,
     onEnd: (reason) => exit(reason, cache),
@@ -129,6 +132,26 @@ function run(job: Job, thread: Thread): void {
 
 export const runOnWorker = (job: Job, module: WebAssembly.Module, cache: CodeCache): void =>
   run(job, { module, cache, stackBytes: guestStackBytes(), ctrlC: ctrlCForWorker() });
+
+/** Runs a guest that another has started with `new Worker()`. */
+export function runWorker(job: WorkerJob): void {
+  serveWorker(job, (options, memoryMb) => {
+    const { flags } = options.launch;
+    const library = new Library(readAsset);
+    const engine = new Engine(job.family.module);
+    engine.restore(readAsset('image.bin'));
+    return new Guest(engine, {
+      ...options,
+      library,
+      compileCache: flags.permission ? undefined : openCompileCache(library),
+      grants: { ...grantsFor(flags), onRefusal: refusalLog() },
+      limits: { ...NO_LIMITS, memoryMb },
+      stdio: realStdio,
+      stackBytes: guestStackBytes(),
+      world: WORLD,
+    });
+  });
+}
 
 /** `restart` runs the command line that `process.execve` puts in this one's place. */
 export function startOnMainThread(args: string[], cache: CodeCache, restart: (args: string[]) => void): void {

@@ -47,6 +47,7 @@ export function grantsFor(flags: Flags): Grants {
     net: hosts.includes('*') || hosts,
     childProcess: flags['allow-child-process'] === true,
     addons: flags['allow-addons'] === true,
+    workers: flags['allow-worker'] === true,
     system: false,
     grantedBy: 'flags',
   };

@@ -16,7 +16,6 @@ import {
 } from '../../builtins/workers/thread.ts';
 import { Halt } from '../core/errors.ts';
 import { MB } from '../core/limits.ts';
-import type { Resource } from '../core/resources.ts';
 import { Exit, type Guest, type GuestOptions } from '../guest/guest.ts';
 import { GUEST_THREAD_STACK_MB } from '../platform/stack.ts';
 import type { FileSystemConfig } from '../vfs/config.ts';
@@ -50,7 +49,7 @@ type Outcome = { exitCode: number; failure?: typeof OUT_OF_MEMORY } | { limit: {
 
 /** `folderVersion` is odd while the folder is being written. */
 const Word = { lastThreadId: 0, folderVersion: 1, folderLength: 2 } as const;
-const State = { isStopped: 0, isWaiting: 1 } as const;
+const State = { isStopped: 0, isWaiting: 1, ownKb: 2 } as const;
 const LONGEST_PATH = 32_768;
 /** How often a guest that only computes exchanges its ordinary writes with the others. */
 const EXCHANGE_MS = 20;
@@ -122,7 +121,11 @@ class RealPort extends Port {
 
   protected disconnect(): void {
     const native = this.#native as MessagePort | undefined;
-    for (let next = native && threads().receiveMessageOnPort(native); next; next = threads().receiveMessageOnPort(native as MessagePort))
+    for (
+      let next = native && threads().receiveMessageOnPort(native);
+      next;
+      next = threads().receiveMessageOnPort(native as MessagePort)
+    )
       this.#arrive(next.message);
     native?.close();
     this.#native = undefined;
@@ -137,7 +140,7 @@ class RealThread extends Thread {
   #folderVersion = 0;
   #exchangesAt = 0;
 
-  constructor(env: Env, family: Family, start?: WorkerStart, state = sharedWords(2)) {
+  constructor(env: Env, family: Family, start?: WorkerStart, state = sharedWords(3)) {
     super(env, family.usage, family.memoryMb, start);
     this.#family = family;
     this.#state = state;
@@ -160,7 +163,7 @@ class RealThread extends Thread {
     return new RealPort(this.usage, new (threads().BroadcastChannel)(name));
   }
 
-  protected startWorker(start: WorkerStart, onExit: OnExit): Resource {
+  protected startWorker(start: WorkerStart, onExit: OnExit): () => void {
     this.check();
     this.publish();
     const worker = new (threads().Worker)(join(__dirname, 'cli-worker.cjs'), {
@@ -172,7 +175,7 @@ class RealThread extends Thread {
       stdout: true,
       stderr: true,
     });
-    const state = sharedWords(2);
+    const state = sharedWords(3);
     const transfer: MessagePort[] = [];
     const port = (start.port as RealPort).leave(transfer);
     worker.postMessage({ family: this.#family, start: { ...start, port }, state } satisfies WorkerJob, transfer);
@@ -183,15 +186,19 @@ class RealThread extends Thread {
       if ('limit' in outcome) this.env.end(new Halt(outcome.limit.code, outcome.limit.message));
       else onExit(outcome.exitCode, outcome.failure);
     };
-    worker.on('message', finish).on('exit', () => finish({ exitCode: 1 }));
-    worker.on('error', ({ message }: Error) => finish({ exitCode: 1, failure: { code: 'ERR_WORKER_INIT_FAILED', message } }));
-    return {
-      close() {
-        Atomics.store(state, State.isStopped, 1);
-        // Nothing else ends a wait, and all that the worker wrote before it has been published.
-        if (Atomics.load(state, State.isWaiting)) worker.terminate();
-        else worker.postMessage('stop');
-      },
+    worker.on('message', finish).on('exit', () => {
+      // It was ended in a wait, and could not settle its own account.
+      if (!hasEnded) addUsage(this.usage, -1024 * (state[State.ownKb] as number));
+      finish({ exitCode: 1 });
+    });
+    worker.on('error', ({ message }: Error) =>
+      finish({ exitCode: 1, failure: { code: 'ERR_WORKER_INIT_FAILED', message } }),
+    );
+    return () => {
+      Atomics.store(state, State.isStopped, 1);
+      // Nothing else ends a wait, and all that the worker wrote before it has been published.
+      if (Atomics.load(state, State.isWaiting)) worker.terminate();
+      else worker.postMessage('stop');
     };
   }
 
@@ -232,6 +239,7 @@ class RealThread extends Thread {
   }
 
   wait({ cells, index }: Cell, value: number, ms: number): WaitResult {
+    this.#state[State.ownKb] = this.ownBytes / 1024;
     Atomics.store(this.#state, State.isWaiting, 1);
     try {
       this.check();

@@ -19,9 +19,11 @@ export class ResourceTable {
   readonly #caches: Resource[] = [];
   readonly #onIdle: () => void;
   readonly #handleLimit: number;
-  #handleCount = 0;
+  readonly #taken: { count: number };
 
-  constructor(handleLimit: number, onIdle: () => void) {
+  /** A table counts its handles together with those of `sharer`. */
+  constructor(handleLimit: number, onIdle: () => void, sharer?: ResourceTable) {
+    this.#taken = sharer === undefined ? { count: 0 } : sharer.#taken;
     this.#handleLimit = handleLimit;
     this.#onIdle = onIdle;
   }
@@ -64,22 +66,22 @@ export class ResourceTable {
   }
 
   get handleCount(): number {
-    return this.#handleCount;
+    return this.#taken.count;
   }
 
   get hasFreeHandle(): boolean {
-    return this.#handleCount + 1 <= this.#handleLimit;
+    return this.#taken.count + 1 <= this.#handleLimit;
   }
 
   takeHandle(): void {
     if (!this.hasFreeHandle) {
       throw Object.assign(codedError(Error, 'EMFILE', 'EMFILE: too many open files (limits.handles)'), { errno: -24 });
     }
-    this.#handleCount++;
+    this.#taken.count++;
   }
 
   returnHandle(): void {
-    this.#handleCount--;
+    this.#taken.count--;
   }
 
   find<R extends Resource>(id: number, kind: abstract new (...args: never[]) => R): R | undefined {

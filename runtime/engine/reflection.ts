@@ -10,6 +10,7 @@ import {
   Bytecode,
   ClassId,
   CONSTRUCTOR_FLAG,
+  Frame,
   JSObject,
   MapData,
   MapIterator,
@@ -17,9 +18,11 @@ import {
   PREDEFINED_ATOMS,
   PromiseData,
   ProxyData,
+  Runtime,
   Shape,
   Tag,
 } from './layout.ts';
+import { Pinned } from './pinned.ts';
 import { allocateString, atomString } from './primitives.ts';
 import { placeOfThrow } from './thrown.ts';
 
@@ -41,6 +44,19 @@ export class Reflection {
 
   constructor(heap: Heap) {
     this.#heap = heap;
+  }
+
+  pin(buffer: GuestValue): Pinned {
+    return new Pinned(this.#heap, buffer);
+  }
+
+  /** Roughly how much of the C stack the running code has taken. The frame of a coroutine is not on it. */
+  get stackBytesInUse(): number {
+    const heap = this.#heap;
+    const top = heap.word(heap.runtime + Runtime.stackTop);
+    let frame = heap.word(heap.runtime + Runtime.frame);
+    while (frame > top) frame = heap.follow(frame + Frame.previous);
+    return frame > 0 ? top - frame : 0;
   }
 
   /** An index into `classNames`. */

@@ -1,11 +1,12 @@
 import { addonFunctions } from '../../builtins/addons.ts';
 import type { Embedder, Env, Launch } from '../../builtins/env.ts';
 import { bindings, ops } from '../../builtins/registry.ts';
+import type { Thread } from '../../builtins/workers/thread.ts';
 import type { CompileCache } from '../code/compile-cache.ts';
 import type { Library } from '../code/library.ts';
 import { Budget, occupyThread, type Supervisor } from '../core/budget.ts';
 import type { Wire } from '../core/codecs.ts';
-import { asHalt, codedError, Halt } from '../core/errors.ts';
+import { asHalt, codedError, Halt, unsupported } from '../core/errors.ts';
 import { type Limits, MB } from '../core/limits.ts';
 import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
 import type { Op } from '../core/op.ts';
@@ -65,6 +66,9 @@ export interface GuestOptions {
   supervisor?: Supervisor | undefined;
   ctrlC?: CtrlC | undefined;
   tracer?: Tracer | undefined;
+  openThread?(guest: Guest): Thread;
+  /** For a worker on its main guest's thread. It has that guest's files and handles, and runs on its clocks. */
+  carrier?: { guest: Guest; carry<T>(turn: () => T): T | undefined };
   /** Delivers, in the poll phase, what was posted to the loop as a `message`. By default, with `send`. */
   onMessage?(message: unknown[]): void;
   /** The loop has nothing left to wait for. By default the guest exits, as a process does. */
@@ -111,6 +115,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   readonly #isTimed: boolean;
   #ending: Halt | undefined;
   #fs: FileSystem | undefined;
+  #thread: Thread | undefined;
   #hasEnded = false;
   #isInTurn = false;
   #depth = 0;
@@ -141,7 +146,11 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
       this.budget.inherit(moved.cpuMs, moved.clock);
       for (const [, , heldBytes] of moved.queued) this.budget.refund(-heldBytes);
     }
-    this.resources = new ResourceTable(limits.handles, () => this.#depth === 0 && this.loop.wake());
+    this.resources = new ResourceTable(
+      limits.handles,
+      () => this.#depth === 0 && this.loop.wake(),
+      options.carrier?.guest.resources,
+    );
     if (saved !== undefined) this.resources.nextId = saved.nextResourceId;
     engine.host = this;
     engine.linker.start(options.launch.flags, this.budget);
@@ -149,8 +158,20 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   }
 
   get fs(): FileSystem {
-    this.#fs ??= new FileSystem(this.#options.fileSystem ?? { kind: 'sandbox' }, this.launch.cwd, this);
+    const { carrier, fileSystem = { kind: 'sandbox' } } = this.#options;
+    this.#fs ??= new FileSystem(carrier?.guest.fs ?? fileSystem, this.launch.cwd, this);
+    if (carrier !== undefined) this.#fs.followCwd(carrier.guest.fs.cwd());
     return this.#fs;
+  }
+
+  get thread(): Thread {
+    this.#thread ??= this.#options.openThread?.(this);
+    if (this.#thread === undefined) throw unsupported('A worker of this guest');
+    return this.#thread;
+  }
+
+  get isWorker(): boolean {
+    return this.#thread?.start !== undefined;
   }
 
   get ending(): Halt | undefined {
@@ -169,7 +190,15 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   /** Whether its loop has something to do, or a deadline to notice. */
   get isDue(): boolean {
     const { budget, loop } = this;
-    return loop.wasRefused || loop.waitedMs >= 0 || budget.clock() > budget.callDeadline;
+    return (
+      loop.wasRefused || loop.waitedMs >= 0 || budget.clock() > budget.callDeadline || this.#thread?.isDue === true
+    );
+  }
+
+  /** Does that now, without waiting for the host's loop. */
+  takeTurn(): void {
+    this.loop.turnNow();
+    this.#thread?.runWorkers();
   }
 
   get references(): References | undefined {
@@ -196,21 +225,28 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
       });
       return result;
     }
+    const { carrier } = this.#options;
+    return carrier === undefined ? this.#runOwnTurn(turn, waitedMs) : carrier.carry(() => this.#runOwnTurn(turn, 0));
+  }
+
+  #runOwnTurn<T>(turn: () => T, waitedMs: number): T | undefined {
+    let result: T | undefined;
     const { budget } = this;
-    const { supervisor } = this.#options;
+    const { supervisor, carrier } = this.#options;
     budget.excuse(waitedMs);
     supervisor?.onTurnStart(budget.remainingMs);
     this.guard(() => {
       this.#isInTurn = true;
-      budget.startTurn();
+      if (carrier === undefined) budget.startTurn();
       try {
         this.checkTime();
         this.tracer?.endAll();
+        this.#thread?.onTurnStart();
         const value = turn();
-        this.#settle();
+        this.settle();
         result = value;
       } finally {
-        budget.endTurn();
+        if (carrier === undefined) budget.endTurn();
         this.#isInTurn = false;
       }
     });
@@ -218,8 +254,10 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     return result;
   }
 
-  #settle(): void {
+  /** The last step of a turn. */
+  settle(): void {
     this.loop.settle();
+    if (this.#ending === undefined) this.#thread?.onTurnEnd();
     if (this.#ending === undefined) this.#options.afterTurn?.();
     if (!this.tracer?.followsCallbacks || !this.loop.isWaiting || this.#ending !== undefined) return;
     this.tracer.begin('wait', 'wait');
@@ -295,6 +333,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.tracer?.endAll();
     this.loop.stop();
     this.resources.closeAll();
+    this.#thread?.close();
     this.budget.close();
     this.#options.onEnd(this.#ending);
   }
@@ -383,6 +422,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   checkTime(): void {
     if (this.#ending !== undefined) throw this.#ending;
     if (this.#isTimed) this.budget.checkTime();
+    this.#thread?.check();
   }
 
   checkCopy(price: number, packedBytes = 0): void {
@@ -392,6 +432,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
 
   interrupted(): boolean {
     this.checkTime();
+    this.#thread?.onInterrupt();
     return this.engine.interrupts.isDue();
   }
 

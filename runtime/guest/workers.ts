@@ -24,7 +24,7 @@ import { Exit, Guest } from './guest.ts';
 /** How long a worker may compute before the main guest gets a turn on top of it. */
 const SLICE_MS = 10;
 /** After this many looks that found nothing new, a guest is taken to be spinning. */
-const SPIN_POLLS = 200;
+const SPIN_POLLS = 1000;
 /** How long a wait may hold down a guest that could run, in case a timer ends the wait first. */
 const BURIAL_MS = 250;
 /** What the host's frames between two guests count as, and the least that a guest is run with. */
@@ -103,7 +103,7 @@ class TurnTaker extends Thread {
     return new LocalPort(this.usage, audience, () => audience.size === 0 && audiences.delete(name));
   }
 
-  protected startWorker(start: WorkerStart, onExit: OnExit): Resource {
+  protected startWorker(start: WorkerStart, onExit: OnExit): () => void {
     const { engines } = this.#family;
     const main = this.#main.#guest;
     const { limits } = main.budget;
@@ -131,7 +131,7 @@ class TurnTaker extends Thread {
     });
     const thread = worker.thread as TurnTaker;
     worker.loop.post(['message', [], 0]);
-    return { close: () => worker.end(new Exit(1)) };
+    return () => worker.end(new Exit(1));
   }
 
   override close(): void {
@@ -316,7 +316,7 @@ const deadlock = (): Error =>
   codedError(
     Error,
     'ERR_MINIRT_UNSUPPORTED',
-    "An endless Atomics.wait() that only I/O, the host or a thread that blocked earlier could end is not supported in a sandbox, whose threads take turns: use Atomics.waitAsync()",
+    'An endless Atomics.wait() that only I/O, the host or a thread that blocked earlier could end is not supported in a sandbox, whose threads take turns: use Atomics.waitAsync()',
   );
 
 export const takingTurns = (guest: Guest, engines: Engines): Thread => new TurnTaker(guest, new Family(engines));

@@ -7,6 +7,8 @@ export interface Grants {
   net: true | readonly string[];
   childProcess: boolean;
   addons: boolean;
+  /** A worker can do no more than its parent, so only the command line, which follows Node, withholds this. */
+  workers: boolean;
   /** Facts about the host machine and process, and control of that process: its signals, title, umask and ids. */
   system: boolean;
   /** Whether a refusal should name the library's option or the command line's flag. */
@@ -15,8 +17,22 @@ export interface Grants {
   onRefusal?: ((refusal: Refusal) => void) | undefined;
 }
 
-export const NO_GRANTS: Grants = { net: [], childProcess: false, addons: false, system: false, grantedBy: 'options' };
-export const ALL_GRANTS: Grants = { net: true, childProcess: true, addons: true, system: true, grantedBy: 'flags' };
+export const NO_GRANTS: Grants = {
+  net: [],
+  childProcess: false,
+  addons: false,
+  workers: true,
+  system: false,
+  grantedBy: 'options',
+};
+export const ALL_GRANTS: Grants = {
+  net: true,
+  childProcess: true,
+  addons: true,
+  workers: true,
+  system: true,
+  grantedBy: 'flags',
+};
 
 const PERMISSIONS = {
   FileSystemRead: { options: 'the `mounts` option', flags: '--allow-fs-read' },
@@ -24,6 +40,7 @@ const PERMISSIONS = {
   Net: { options: 'the `net` option', flags: '--allow-net' },
   ChildProcess: { options: 'the `childProcess` option', flags: '--allow-child-process' },
   Addon: { options: 'the `addons` option', flags: '--allow-addons' },
+  WorkerThreads: { options: 'no option', flags: '--allow-worker' },
   System: { options: 'a host function in `globals`', flags: 'a run without --permission' },
 } as const;
 export type Permission = keyof typeof PERMISSIONS;
@@ -40,7 +57,7 @@ export function accessDenied(
   return Object.assign(codedError(Error, 'ERR_ACCESS_DENIED', message), { permission, resource });
 }
 
-const SWITCHES = { ChildProcess: 'childProcess', Addon: 'addons', System: 'system' } as const;
+const SWITCHES = { ChildProcess: 'childProcess', Addon: 'addons', WorkerThreads: 'workers', System: 'system' } as const;
 
 export function requireGrant(grants: Grants, permission: keyof typeof SWITCHES, resource?: string): void {
   if (!grants[SWITCHES[permission]]) throw accessDenied(grants, permission, resource);

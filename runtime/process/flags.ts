@@ -62,6 +62,7 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     },
     'allow-child-process': { help: 'allow starting programs, which have all of your rights' },
     'allow-addons': { help: 'allow native addons, which have all of your rights' },
+    'allow-worker': { help: 'allow worker threads, which have the same grants and share the limits' },
     timeout: { value: 'ms', help: 'end the program after this many milliseconds' },
     memory: { value: 'mb', help: 'end the program if it needs more than this many megabytes' },
   },

@@ -8,6 +8,7 @@ import { MB } from '../core/limits.ts';
 import { Tracer, traced } from '../core/trace.ts';
 import type { Engines } from '../guest/engines.ts';
 import { Exit, Guest, type MovingGuest } from '../guest/guest.ts';
+import { takingTurns } from '../guest/workers.ts';
 import { type Packed, priceOf, priceOfPacked } from '../values/packed.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles, Written } from '../vfs/config.ts';
@@ -130,7 +131,7 @@ export class Session implements GuestEnd, Embedder {
 
   /** Does that now. */
   takeTurn(): void {
-    if (this.#arrived === undefined) this.#guest?.loop.turnNow();
+    if (this.#arrived === undefined) this.#guest?.takeTurn();
     else this.#open()?.runTurn(() => {});
   }
 
@@ -393,6 +394,7 @@ export class Session implements GuestEnd, Embedder {
       stackBytes: engines.stackBytes,
       saved: moved ? undefined : saved,
       moved,
+      openThread: (main) => takingTurns(main, engines),
       embedder: this,
       supervisor: this.#supervisor,
       onMessage: (message) => this.#deliver(message as ToGuest),

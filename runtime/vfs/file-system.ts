@@ -49,11 +49,15 @@ export class FileSystem {
   readonly #streams: Descriptor[] = [];
   #cwd: string;
 
-  constructor(config: FileSystemConfig, cwd: string, owner: FileOwner) {
+  /** Given another guest's file system, it has the same files, and descriptors of its own. */
+  constructor(config: FileSystemConfig | FileSystem, cwd: string, owner: FileOwner) {
     this.owner = owner;
     this.#cwd = cwd;
-    this.#isGuarded = config.kind !== 'real';
-    if (config.kind === 'sandbox') {
+    this.#isGuarded = config instanceof FileSystem ? config.#isGuarded : config.kind !== 'real';
+    if (config instanceof FileSystem) {
+      this.#sandbox = config.#sandbox;
+      this.#policy = config.#policy;
+    } else if (config.kind === 'sandbox') {
       this.#sandbox = createSandboxTree(config, cwd, owner);
       this.#policy = this.#sandbox.policy;
       this.#cwd = this.#sandbox.cwd;
@@ -73,6 +77,11 @@ export class FileSystem {
 
   cwd(): string {
     return this.#cwd;
+  }
+
+  /** A worker is always in the folder that its main guest has entered. */
+  followCwd(path: string): void {
+    this.#cwd = path;
   }
 
   chdir(path: string): void {

@@ -1,16 +1,61 @@
-// Atomics. A guest has one thread, so plain reads and writes are atomic, and nothing can wake a blocking wait.
+// Atomics. Until a buffer has gone to another guest, plain reads and writes of it are atomic, and nothing can wake a
+// blocking wait. From then on the host does them, on the master copy.
 
 const { classOf } = require('internal/class_of');
 const { defineMembers } = require('internal/language/members');
 
 const INTEGER_ARRAY = /^(?:Big)?(?:Int|Uint)\d+Array$/;
 
-/** @typedef {{ memory: unknown, address: number, wake: () => void }} Waiter */
+/** @typedef {{ memory: unknown, address: number, wake: () => void, moveToHost: () => void }} Waiter */
 
 /** @typedef {(array: unknown, at: unknown, value: unknown) => unknown} Update */
 
 /** @type {Set<Waiter>} */
 const waiters = new Set();
+
+/** The host's number for each buffer that other guests may have. @type {WeakMap<object, number>} */
+const sharedIds = new WeakMap();
+/** @type {import('../../../builtins/registry').GuestBindings['workers']} */
+let host;
+
+/**
+ * The host's number for a SharedArrayBuffer, which it keeps in step with other guests' copies from now on.
+ * @param {SharedArrayBuffer} buffer
+ * @param {number} [place] for a new buffer that is to be the copy of a memory in the message just taken
+ */
+function share(buffer, place) {
+  let id = sharedIds.get(buffer);
+  if (id !== undefined) return id;
+  if (buffer.growable)
+    throw require('internal/errors').unsupported('Sending a growable SharedArrayBuffer to another thread');
+  host ??= internalBinding('workers');
+  id = host.share(buffer, place);
+  sharedIds.set(buffer, id);
+  for (const waiter of waiters) if (waiter.memory === buffer) waiter.moveToHost();
+  return id;
+}
+
+/** @typedef {[id: number, type: 'Int32Array', index: number]} HostCell */
+
+/** @param {Int32Array} array @param {number} index @returns {HostCell | undefined} */
+function hostCell(array, index) {
+  const id = host && sharedIds.get(array.buffer);
+  if (id === undefined) return undefined;
+  return [id, /** @type {'Int32Array'} */ (classOf(array)), array.byteOffset / array.BYTES_PER_ELEMENT + index];
+}
+
+/** @param {HostCell} cell @param {number} value @param {number} ms @returns {string | Promise<string>} */
+function waitOnHost(cell, value, ms) {
+  const id = host.waitAsync(...cell, value, ms);
+  if (typeof id === 'string') return id;
+  const { close, listen } = require('internal/loop/resources');
+  return new Promise((resolve) =>
+    listen(id, (result) => {
+      close(id);
+      resolve(result);
+    }),
+  );
+}
 
 /** Throws the language's own error if the buffer is detached or too short for the array. @param {any} array */
 const checkAttached = (array) => void Uint8Array.prototype.at.call(array, 0);
@@ -69,7 +114,10 @@ function beginWait(array, at, value, timeout) {
     throw new TypeError(`${Object.prototype.toString.call(array)} is not a shared typed array.`);
   }
   const index = checkedIndex(array, at, true);
-  return { index, isEqual: holds(array, index, value), ms: Number.isNaN(+timeout) ? Infinity : Math.max(0, timeout) };
+  const expected = operand(array, value);
+  const given = +timeout;
+  const ms = Number.isNaN(given) ? Infinity : Math.max(0, given);
+  return { index, expected, cell: hostCell(array, index), isEqual: holds(array, index, expected), ms };
 }
 
 /** @param {any} array @param {number} index */
@@ -83,7 +131,9 @@ const members = {
     const index = checkedIndex(array, at);
     const given = operand(array, value);
     read(array, index);
-    array[index] = given;
+    const cell = hostCell(array, index);
+    if (cell) host.atomic(...cell, 'exchange', given, 0);
+    else array[index] = given;
     return given;
   },
 
@@ -113,7 +163,8 @@ const members = {
 
   /** @param {any} array @param {unknown} at @param {unknown} value @param {unknown} timeout */
   wait(array, at, value, timeout) {
-    const { isEqual, ms } = beginWait(array, at, value, timeout);
+    const { cell, expected, isEqual, ms } = beginWait(array, at, value, timeout);
+    if (cell) return host.wait(...cell, expected, ms);
     if (!isEqual) return 'not-equal';
     const { now } = internalBinding('loop');
     for (const end = now() + ms; now() < end; ) internalBinding('language').nap(end - now());
@@ -122,17 +173,26 @@ const members = {
 
   /** @param {any} array @param {unknown} at @param {unknown} value @param {unknown} timeout */
   waitAsync(array, at, value, timeout) {
-    const { index, isEqual, ms } = beginWait(array, at, value, timeout);
+    const { cell, expected, index, isEqual, ms } = beginWait(array, at, value, timeout);
+    if (cell) {
+      const outcome = waitOnHost(cell, expected, ms);
+      return { async: typeof outcome !== 'string', value: outcome };
+    }
     if (!isEqual || ms === 0) return { async: false, value: isEqual ? 'timed-out' : 'not-equal' };
     const timers = require('internal/loop/timers');
     const outcome = new Promise((resolve) => {
-      /** @param {string} result */
+      /** @param {string | Promise<string>} result */
       const settle = (result) => {
         waiters.delete(waiter);
         timers.clearTimeout(timer);
         resolve(result);
       };
-      const waiter = { memory: array.buffer, address: addressOf(array, index), wake: () => settle('ok') };
+      const endsAt = internalBinding('loop').now() + ms;
+      const moveToHost = () => {
+        const moved = /** @type {HostCell} */ (hostCell(array, index));
+        settle(waitOnHost(moved, array[index], Math.max(0, endsAt - internalBinding('loop').now())));
+      };
+      const waiter = { memory: array.buffer, address: addressOf(array, index), wake: () => settle('ok'), moveToHost };
       const timer = ms < 2 ** 31 ? timers.setTimeout(settle, ms, 'timed-out').unref() : undefined;
       waiters.add(waiter);
     });
@@ -141,8 +201,11 @@ const members = {
 
   /** @param {any} array @param {unknown} at @param {any} count */
   notify(array, at, count) {
-    const address = addressOf(array, checkedIndex(array, at, true));
+    const index = checkedIndex(array, at, true);
+    const address = addressOf(array, index);
     const limit = count === undefined ? Infinity : Math.max(0, Math.trunc(count) || 0);
+    const cell = hostCell(array, index);
+    if (cell) return host.notify(...cell, limit);
     const woken = [...waiters]
       .filter((each) => each.memory === array.buffer && each.address === address)
       .slice(0, limit);
@@ -160,4 +223,4 @@ const members = {
   [Symbol.toStringTag]: 'Atomics',
 };
 
-module.exports = { Atomics: defineMembers({}, members) };
+module.exports = { Atomics: defineMembers({}, members), share };

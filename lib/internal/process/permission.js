@@ -15,6 +15,7 @@ const SCOPES = {
   'fs.write': (path) => mayUseFiles('write', path),
   child: () => getFlag('allow-child-process') === true,
   addon: () => getFlag('allow-addons') === true,
+  worker: () => getFlag('allow-worker') === true,
   net: () => (getFlag('allow-net') ?? []).includes('*'),
   env: () => (getFlag('allow-env') ?? []).includes('*'),
 };

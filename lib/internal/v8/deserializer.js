@@ -55,7 +55,7 @@ class Deserializer {
   /** @returns {unknown} */
   readValue() {
     const value = this.#value();
-    return typeof value === 'object' && classOf(value) === 'ArrayBuffer' && this.#takes(Tag.view)
+    return typeof value === 'object' && classOf(value).endsWith('ArrayBuffer') && this.#takes(Tag.view)
       ? this.#view(/** @type {ArrayBuffer} */ (value))
       : value;
   }
@@ -247,6 +247,7 @@ class Deserializer {
         new Uint8Array(buffer).set(bytes);
         return buffer;
       }
+      case Tag.sharedBuffer:
       case Tag.transferredBuffer:
         return this.#transferred.get(this.#varint()) ?? this.#fail();
       default:

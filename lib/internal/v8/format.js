@@ -44,6 +44,7 @@ const Tag = codesOf({
   buffer: 'B',
   resizableBuffer: '~',
   transferredBuffer: 't',
+  sharedBuffer: 'u',
   view: 'V',
   hostObject: '\\',
   error: 'r',

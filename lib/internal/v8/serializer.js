@@ -7,6 +7,7 @@ const { kClone, kTransfer } = require('internal/webidl');
 
 const INDEX = /^(0|[1-9]\d{0,9})$/;
 const LONGEST_VARINT = 10;
+const kIsHostObject = Symbol('kIsHostObject');
 
 /** @param {string} key */
 const isIndex = (key) => key.charCodeAt(0) <= 57 && INDEX.test(key) && Number(key) < 2 ** 32 - 1;
@@ -81,6 +82,11 @@ class Serializer {
   /** @param {string} message */
   _getDataCloneError(message) {
     return new Error(message);
+  }
+
+  /** @param {object} value @param {string} kind */
+  [kIsHostObject](value, kind) {
+    return ArrayBuffer.isView(value) || (kind === 'Object' && (kClone in value || kTransfer in value));
   }
 
   /** @param {string} shown */
@@ -181,9 +187,8 @@ class Serializer {
     if (isOwnView) this.#object(value.buffer);
     this.#ids.set(value, this.#ids.size);
     if (isOwnView) this.#view(value, /** @type {keyof typeof VIEW_TAGS} */ (kind));
-    else if (ArrayBuffer.isView(value) || (kind === 'Object' && (kClone in value || kTransfer in value))) {
-      this.#hostObject(value);
-    } else if (kind === 'Object' || value === process.env) {
+    else if (this[kIsHostObject](value, kind)) this.#hostObject(value);
+    else if (kind === 'Object' || value === process.env) {
       this.#byte(Tag.object);
       this.#tagged(Tag.objectEnd, this.#properties(value, Object.keys(value)));
     } else if (kind === 'Array') this.#array(/** @type {unknown[]} */ (value));
@@ -217,6 +222,11 @@ class Serializer {
         return this.#items(Tag.set, [...Set.prototype.values.call(value)], Tag.setEnd);
       case 'ArrayBuffer':
         return this.#buffer(/** @type {ArrayBuffer} */ (value));
+      case 'SharedArrayBuffer': {
+        const getId = Reflect.get(this, '_getSharedArrayBufferId');
+        if (typeof getId !== 'function') throw this.#refusal(showBriefly(value));
+        return this.#tagged(Tag.sharedBuffer, Reflect.apply(getId, this, [value]) >>> 0);
+      }
       case 'Error':
         return this.#error(/** @type {Error} */ (value));
       default:
@@ -327,4 +337,4 @@ function serialize(value) {
   return serializer.releaseBuffer();
 }
 
-module.exports = { DefaultSerializer, Serializer, serialize };
+module.exports = { DefaultSerializer, Serializer, kIsHostObject, serialize };

@@ -7,7 +7,11 @@ import { parseEntry } from '../../policy/network-entries.ts';
 const NAMES_BEFORE_FOLDER = 6;
 const PORTS_BEFORE_HOST = 3;
 
-const SWITCHES: Record<string, string> = { ChildProcess: '--allow-child-process', Addon: '--allow-addons' };
+const SWITCHES: Record<string, string> = {
+  ChildProcess: '--allow-child-process',
+  Addon: '--allow-addons',
+  WorkerThreads: '--allow-worker',
+};
 
 function groupBy(items: Iterable<string>, keyOf: (item: string) => string): Map<string, string[]> {
   const groups = new Map<string, string[]>();

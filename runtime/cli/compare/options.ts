@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
-import { parseCommandLine } from '../arguments.ts';
+import { parseCommandLine } from '../../process/arguments.ts';
 import { grantsFor } from '../permissions.ts';
 import { CompareError } from './outcome.ts';
 

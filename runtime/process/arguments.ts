@@ -1,5 +1,4 @@
-import type { Launch } from '../../builtins/env.ts';
-import { ENVIRONMENT_FLAGS, FLAG_GROUPS, FLAGS, type Flag } from '../process/flags.ts';
+import { ENVIRONMENT_FLAGS, FLAG_GROUPS, FLAGS, type Flag } from './flags.ts';
 
 /** Node's exit code for a bad option. */
 export const USAGE_ERROR = 9;
@@ -7,7 +6,7 @@ export const USAGE_ERROR = 9;
 export class UsageError extends Error {}
 
 export interface CommandLine {
-  flags: Launch['flags'];
+  flags: Record<string, string | string[] | boolean>;
   /** The words that `flags` came from. */
   execArgv: string[];
   /** The script, if there is one, and its arguments. */
@@ -33,7 +32,7 @@ function checkValue(name: string, { choices }: Flag, value: string): void {
 /** As in Node, options end at the first word that is not one, and all that follows belongs to the script. */
 export function parseCommandLine(given: readonly string[], defaults: readonly string[] = []): CommandLine {
   const args = [...defaults, ...given];
-  const flags: Launch['flags'] = {};
+  const flags: CommandLine['flags'] = {};
   const isOption = (word: string | undefined) => word !== undefined && word.length > 1 && word.startsWith('-');
   let next = 0;
   while (isOption(args[next]) && args[next] !== '--') {
