@@ -12,6 +12,8 @@ const INHERITED = /^(permission|allow-.*|timeout|memory|jit.*|watch-variables)$/
 const MAIN_ONLY = /^(eval|print|check|interactive|channel|title|abort-on-uncaught-exception|env-file.*)$/;
 const WAIT_BYTES = 1024;
 
+type Taken = [kind: 0 | 1 | 2, data: string | Uint8Array, ports: number[], memorySizes: number[]];
+
 const cellType = t.oneOf(...(Object.keys(CELLS) as CellType[]));
 const waitableType = t.oneOf('Int32Array', 'BigInt64Array');
 const operand = t.data<number | bigint | undefined>();
@@ -104,21 +106,17 @@ export const workers = {
     const { waiting, isEnded } = portOf(env, id);
     return waiting === 0 && isEnded ? -1 : waiting;
   }),
-  take: op.acts(
-    [t.uint32],
-    t.data<[kind: 0 | 1 | 2, data: string | Uint8Array, ports: number[], memorySizes: number[]] | undefined>(),
-    (env, id) => {
-      const { thread } = env;
-      const message = portOf(env, id).take();
-      thread.notePoll(message !== undefined);
-      if (message === undefined) return undefined;
-      const { kind, data, ports, memories } = message;
-      thread.balance();
-      thread.catchUp();
-      env.state(arrivals).splice(0, Infinity, ...memories);
-      return [kind, data, ports.map((port) => thread.hold(port)), memories.map(({ bytes }) => bytes.length)];
-    },
-  ),
+  take: op.acts([t.uint32], t.data<Taken | undefined>(), (env, id): Taken | undefined => {
+    const { thread } = env;
+    const message = portOf(env, id).take();
+    thread.notePoll(message !== undefined);
+    if (message === undefined) return undefined;
+    const { kind, data, ports, memories } = message;
+    thread.balance();
+    thread.catchUp();
+    env.state(arrivals).splice(0, Infinity, ...memories);
+    return [kind, data, ports.map((port) => thread.hold(port)), memories.map(({ bytes }) => bytes.length)];
+  }),
 
   /** The guest's copy of one of the memories that it has just taken, if it has one already. */
   copyOf: op.guest([t.uint32], t.optional(t.guest), (env, place) => {

@@ -69,8 +69,7 @@ class RealPort extends Port {
     this.#isPrepaid = !(native instanceof threads().BroadcastChannel);
     this.isEnded = native === undefined;
     for (const message of messages) this.#arrive(message);
-    if (native instanceof threads().BroadcastChannel)
-      native.onmessage = (event) => this.#arrive((event as MessageEvent).data);
+    if (native instanceof threads().BroadcastChannel) native.onmessage = (event) => this.#arrive(event.data);
     else {
       native?.on('message', (message) => this.#arrive(message));
       native?.on('close', () => {

@@ -15,6 +15,7 @@ import {
   type WaitResult,
   type WorkerStart,
 } from '../../builtins/workers/thread.ts';
+import type { Supervisor } from '../core/budget.ts';
 import { codedError } from '../core/errors.ts';
 import { MB, NO_LIMITS } from '../core/limits.ts';
 import type { Resource } from '../core/resources.ts';
@@ -58,6 +59,21 @@ const offsetOf = ({ cells, index }: Cell): number => index * cells.BYTES_PER_ELE
 const holds = ({ cells, index }: Cell, value: number): boolean =>
   Atomics.compareExchange(cells, index, value, value) ===
   (typeof value === 'bigint' ? BigInt.asIntN(64, value) : value | 0);
+
+/** Holds a worker to its main guest's clocks, and shows it what they read. */
+const clocksOf = (main: Guest, worker: () => Guest): Supervisor => ({
+  mayTurn: () => true,
+  onTurnStart() {},
+  onTurnEnd() {},
+  beforeBlocking: (ms) => main.budget.supervisor?.beforeBlocking(ms),
+  poll() {
+    main.checkTime();
+    const { budget } = worker();
+    budget.callDeadline = budget.clock() + main.budget.remainingMs;
+    budget.inherit(main.budget.cpuMs - budget.cpuMs);
+    return undefined;
+  },
+});
 
 class TurnTaker extends Thread {
   protected readonly workerBytes = 3 * MB;
@@ -117,6 +133,7 @@ class TurnTaker extends Thread {
       stdio: main.stdio,
       limits: { ...NO_LIMITS, handles: limits.handles, memoryMb: Math.min(limits.memoryMb, start.memoryMb) },
       stackBytes: engines.stackBytes,
+      supervisor: clocksOf(main, () => worker),
       carrier: { guest: main, carry: (turn) => thread.#carry(turn) },
       openThread: () => new TurnTaker(worker, this.#family, this.#main, start),
       onMessage: () => worker.start('worker'),
@@ -137,17 +154,6 @@ class TurnTaker extends Thread {
   override close(): void {
     this.#family.threads.delete(this);
     super.close();
-  }
-
-  override check(): void {
-    const { budget } = this.#guest;
-    if (this.#main !== this) {
-      const main = this.#main.#guest;
-      main.checkTime();
-      budget.callDeadline = budget.clock() + main.budget.remainingMs;
-      budget.inherit(main.budget.cpuMs - budget.cpuMs);
-    }
-    super.check();
   }
 
   override onTurnStart(): void {

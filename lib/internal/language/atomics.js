@@ -98,10 +98,15 @@ function holds(array, index, value) {
     : (array[index] ^ expected) << (32 - bits) === 0;
 }
 
-/** @param {any} array @param {unknown} at @param {unknown} value @param {(old: any, value: any) => unknown} combine */
-function update(array, at, value, combine) {
+/**
+ * @param {any} array @param {unknown} at @param {unknown} value
+ * @param {Parameters<typeof host.atomic>[3]} name @param {(old: any, value: any) => unknown} combine
+ */
+function update(array, at, value, name, combine) {
   const index = checkedIndex(array, at);
   const given = operand(array, value);
+  const cell = hostCell(array, index);
+  if (cell) return host.atomic(...cell, name, given, 0);
   const old = read(array, index);
   array[index] = combine(old, given);
   return old;
@@ -124,7 +129,12 @@ function beginWait(array, at, value, timeout) {
 const addressOf = (array, index) => array.byteOffset + index * array.BYTES_PER_ELEMENT;
 
 const members = {
-  load: (/** @type {any} */ array, /** @type {unknown} */ at) => read(array, checkedIndex(array, at)),
+  /** @param {Int32Array} array @param {unknown} at */
+  load(array, at) {
+    const index = checkedIndex(array, at);
+    const cell = hostCell(array, index);
+    return cell ? host.atomic(...cell, 'load', 0, 0) : read(array, index);
+  },
 
   /** @param {any} array @param {unknown} at @param {unknown} value */
   store(array, at, value) {
@@ -138,22 +148,24 @@ const members = {
   },
 
   /** @type {Update} */
-  add: (array, at, value) => update(array, at, value, (a, b) => a + b),
+  add: (array, at, value) => update(array, at, value, 'add', (a, b) => a + b),
   /** @type {Update} */
-  sub: (array, at, value) => update(array, at, value, (a, b) => a - b),
+  sub: (array, at, value) => update(array, at, value, 'sub', (a, b) => a - b),
   /** @type {Update} */
-  and: (array, at, value) => update(array, at, value, (a, b) => a & b),
+  and: (array, at, value) => update(array, at, value, 'and', (a, b) => a & b),
   /** @type {Update} */
-  or: (array, at, value) => update(array, at, value, (a, b) => a | b),
+  or: (array, at, value) => update(array, at, value, 'or', (a, b) => a | b),
   /** @type {Update} */
-  xor: (array, at, value) => update(array, at, value, (a, b) => a ^ b),
+  xor: (array, at, value) => update(array, at, value, 'xor', (a, b) => a ^ b),
   /** @type {Update} */
-  exchange: (array, at, value) => update(array, at, value, (_, b) => b),
+  exchange: (array, at, value) => update(array, at, value, 'exchange', (_, b) => b),
 
   /** @param {any} array @param {unknown} at @param {unknown} expected @param {unknown} replacement */
   compareExchange(array, at, expected, replacement) {
     const index = checkedIndex(array, at);
     const [wanted, given] = [operand(array, expected), operand(array, replacement)];
+    const cell = hostCell(array, index);
+    if (cell) return host.atomic(...cell, 'compareExchange', wanted, given);
     const old = read(array, index);
     if (holds(array, index, wanted)) array[index] = given;
     return old;

@@ -1,6 +1,6 @@
 // A web stream that is transferred to another guest stays behind, and is piped through a port one chunk at a time.
 
-const { MessageChannel } = require('internal/messaging');
+const { MessageChannel, receiveMessageOnPort } = require('internal/messaging');
 const { ReadableStream, TransformStream, WritableStream } = require('stream/web');
 
 /** @typedef {InstanceType<typeof MessageChannel>['port1']} Port */
@@ -82,9 +82,7 @@ function portFor(stream) {
 function streamOver(tag, over) {
   const port = /** @type {Port} */ (over);
   if (tag !== 'TransformStream') return tag === 'ReadableStream' ? readableOver(port) : writableOver(port);
-  const [readable, writable] = /** @type {Port[]} */ (
-    require('internal/messaging').receiveMessageOnPort(port)?.message
-  );
+  const [readable, writable] = /** @type {{ message: Port[] }} */ (receiveMessageOnPort(port)).message;
   port.close();
   return Object.defineProperties(new TransformStream(), {
     readable: { value: readableOver(readable) },
