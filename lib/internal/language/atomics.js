@@ -13,9 +13,10 @@ const INTEGER_ARRAY = /^(?:Big)?(?:Int|Uint)\d+Array$/;
 /** @type {Set<Waiter>} */
 const waiters = new Set();
 
+const openHost = () => internalBinding('workers');
 /** The host's number for each buffer that other guests may have. @type {WeakMap<object, number>} */
 const sharedIds = new WeakMap();
-/** @type {import('../../../builtins/registry').GuestBindings['workers']} */
+/** @type {ReturnType<typeof openHost>} */
 let host;
 
 /**
@@ -28,7 +29,7 @@ function share(buffer, place) {
   if (id !== undefined) return id;
   if (buffer.growable)
     throw require('internal/errors').unsupported('Sending a growable SharedArrayBuffer to another thread');
-  host ??= internalBinding('workers');
+  host ??= openHost();
   id = host.share(buffer, place);
   sharedIds.set(buffer, id);
   for (const waiter of waiters) if (waiter.memory === buffer) waiter.moveToHost();
