@@ -25,14 +25,16 @@ const share = (buffer, place) => require('internal/language/atomics').share(buff
 /** @param {object} value @returns {string} */
 const tagOf = (value) => Reflect.get(value, Symbol.toStringTag);
 
+/** @typedef {{ type: string, name?: string, lastModified?: number }} BlobLike */
+
 /** What V8's format leaves to its host, by tag: the plain data that stands for an object, and the way back. */
 const HOST_OBJECTS = {
   Blob: {
-    save: (/** @type {Blob} */ blob) => [blobs().partsOfBlob(/** @type {never} */ (blob)), { type: blob.type }],
+    save: (/** @type {BlobLike} */ blob) => [blobs().partsOfBlob(/** @type {never} */ (blob)), { type: blob.type }],
     restore: (/** @type {unknown[]} */ args) => Reflect.construct(blobs().Blob, args),
   },
   File: {
-    save: (/** @type {File} */ file) => {
+    save: (/** @type {BlobLike} */ file) => {
       const { name, type, lastModified } = file;
       return [blobs().partsOfBlob(/** @type {never} */ (file)), name, { type, lastModified }];
     },
@@ -65,7 +67,7 @@ class MessageWriter extends Serializer {
     return dataCloneError(message);
   }
 
-  /** @override @param {object} value @param {string} kind */
+  /** @param {object} value @param {string} kind */
   [kIsHostObject](value, kind) {
     if (kind !== 'ArrayBuffer' && isMarkedAsUncloneable(value)) throw unsupportedType();
     return kind === 'Object' ? kClone in value || kTransfer in value : kind === 'Error' && isDOMException(value);

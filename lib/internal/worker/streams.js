@@ -1,7 +1,7 @@
 // A web stream that is transferred to another guest stays behind, and is piped through a port one chunk at a time.
 
 const { MessageChannel, receiveMessageOnPort } = require('internal/messaging');
-const { ReadableStream, TransformStream, WritableStream } = require('stream/web');
+const { ReadableStream, TransformStream, WritableStream } = require('internal/webstreams/core');
 
 /** @typedef {InstanceType<typeof MessageChannel>['port1']} Port */
 /** @typedef {[type: 'chunk' | 'pull' | 'close' | 'error', value?: unknown]} Signal */

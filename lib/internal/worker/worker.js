@@ -18,6 +18,7 @@ const binding = internalBinding('workers');
 /**
  * @typedef {import('internal/worker/state').Port} Port
  * @typedef {InstanceType<typeof import('stream').Readable>} Readable
+ * @typedef {{ href: string, protocol: string }} Address a URL
  * @typedef {{ kind: 'file' | 'source' | 'url', text: string }} Entry
  * @typedef {{ argv?: unknown[], env?: unknown, eval?: boolean, execArgv?: unknown[], name?: string, stdin?: boolean,
  *   stdout?: boolean, stderr?: boolean, resourceLimits?: Record<string, unknown>, transferList?: object[],
@@ -40,7 +41,7 @@ function entryFor(filename, isSource) {
     throw invalidArgValue('options.eval', isSource, "must be false when 'filename' is not a string");
   }
   if (typeof filename !== 'string') {
-    const url = /** @type {URL | undefined} */ (filename);
+    const url = /** @type {Address | undefined} */ (filename);
     if (!url?.href || !url.protocol) throw invalidArgType('filename', ['string', 'URL'], filename);
     if (url.protocol === 'data:') return { kind: 'url', text: url.href };
     return { kind: 'file', text: require('url').fileURLToPath(url) };
@@ -80,7 +81,7 @@ class Worker extends EventEmitter {
   /** @type {(() => void) | undefined} */
   #onDrain;
 
-  /** @param {string | URL} filename @param {Options} [options] */
+  /** @param {string | Address} filename @param {Options} [options] */
   constructor(filename, options = {}) {
     super();
     const { argv = [], execArgv, name = '', stdin, stdout, stderr, workerData, transferList = [] } = options;
