@@ -8,7 +8,7 @@ const PRELUDE = `const { Worker, MessageChannel } = require('worker_threads');
   const answerOf = async (...args) => (await once(start(...args), 'message'))[0];`;
 
 inBothModes('workers in a sandbox', ({ open, resultOf, failureOf }) => {
-  const valueOf = (code, options) => resultOf(`${PRELUDE}\n${code}`, options);
+  const outcomeOf = (code, options) => resultOf(`${PRELUDE}\n${code}`, options);
   const codeOf = async (code, options) => (await failureOf(`${PRELUDE}\n${code}`, options)).code;
 
   test("have their parent's files and folder, and no grant that it lacks", async () => {
@@ -17,7 +17,7 @@ inBothModes('workers in a sandbox', ({ open, resultOf, failureOf }) => {
       try { require('child_process').execSync('true'); } catch (error) { parentPort.postMessage(error.code); }`;
     const code = `process.chdir('/data');
       [await answerOf(${JSON.stringify(inWorker)}, { execArgv: ['--allow-child-process'] }), require('fs').readFileSync('/data/out.txt', 'utf8')]`;
-    expect(await valueOf(code, { files: { '/data/in.txt': 'hi' } })).toEqual(['ERR_ACCESS_DENIED', 'hi!']);
+    expect(await outcomeOf(code, { files: { '/data/in.txt': 'hi' } })).toEqual(['ERR_ACCESS_DENIED', 'hi!']);
   });
 
   test.each([
@@ -41,7 +41,7 @@ inBothModes('workers in a sandbox', ({ open, resultOf, failureOf }) => {
     const hold = keep.replace('postMessage(1)', 'postMessage(1); setInterval(() => {}, 1000)');
     const limits = { memoryMb: 40 };
     const inTurn = `for (let i = 0; i < 4; i++) await once(start('globalThis.kept = new Uint8Array(20e6)'), 'exit'); 'fits'`;
-    expect(await valueOf(inTurn, { limits })).toBe('fits');
+    expect(await outcomeOf(inTurn, { limits })).toBe('fits');
     expect(await codeOf(`await ${hold}; await ${hold}`, { limits })).toBe('ERR_MINIRT_MEMORY_LIMIT');
     expect(await codeOf(`await ${hold}; new Uint8Array(20e6).length`, { limits })).toBe('ERR_MINIRT_MEMORY_LIMIT');
   });
@@ -60,13 +60,13 @@ inBothModes('workers in a sandbox', ({ open, resultOf, failureOf }) => {
       const counts = [];
       for (let i = 0; i < 2; i++) await once(start(${JSON.stringify(opens)}).on('message', (n) => counts.push(n)), 'exit');
       counts`;
-    expect(await valueOf(code, { files: { '/f': '' }, limits: { handles: 10 } })).toEqual([6, 6]);
+    expect(await outcomeOf(code, { files: { '/f': '' }, limits: { handles: 10 } })).toEqual([6, 6]);
   });
 
   test('reach a cap of their own without ending their parent', async () => {
     const code = `const resourceLimits = { maxOldGenerationSizeMb: 8, maxYoungGenerationSizeMb: 1 };
       (await once(start('for (const all = []; ; ) all.push([])', { resourceLimits }), 'error'))[0].code`;
-    expect(await valueOf(code)).toBe('ERR_WORKER_OUT_OF_MEMORY');
+    expect(await outcomeOf(code)).toBe('ERR_WORKER_OUT_OF_MEMORY');
   });
 
   test('end with their parent, and so do their own', async () => {
@@ -75,20 +75,20 @@ inBothModes('workers in a sandbox', ({ open, resultOf, failureOf }) => {
     const count = `require('fs').writeFileSync('/tmp/ticks', ''); await require('timers/promises').setTimeout(30);
       require('fs').readFileSync('/tmp/ticks', 'utf8')`;
     const nested = `const worker = start(${JSON.stringify(middle)}); await once(worker, 'message'); await worker.terminate();`;
-    expect(await valueOf(`${nested}\n${count}`)).toBe('');
+    expect(await outcomeOf(`${nested}\n${count}`)).toBe('');
 
     const box = await open({
       files: { '/main.js': `${PRELUDE} start(${JSON.stringify(middle)}).on('message', () => process.exit(3))` },
     });
     expect((await box.runFile('/main.js')).exitCode).toBe(3);
-    expect((await box.run(count)).value).toBe('');
+    expect(await box.eval(count)).toBe('');
   });
 
   test('stop when their sandbox is disposed, and keep it from being frozen', async () => {
     const box = await open();
-    await box.run(`${PRELUDE} await answerOf('parentPort.on("message", () => {}).postMessage(0)')`);
+    await box.eval(`${PRELUDE} await answerOf('parentPort.on("message", () => {}).postMessage(0)')`);
     expect((await rejectionOf(box.snapshot())).code).toBe('ERR_MINIRT_SNAPSHOT_BUSY');
-    const waiting = rejectionOf(box.run('await new Promise(() => {})'));
+    const waiting = rejectionOf(box.eval('await new Promise(() => {})'));
     await box.dispose();
     expect((await waiting).code).toBe('ERR_MINIRT_DISPOSED');
   });
@@ -100,7 +100,7 @@ inBothModes('workers in a sandbox', ({ open, resultOf, failureOf }) => {
       Atomics.wait(cells, 0, 0);
       const [error] = await once(worker, 'error');
       [error.code, error.message]`;
-    expect(await valueOf(code)).toEqual(['ERR_MINIRT_UNSUPPORTED', expect.stringContaining('Atomics.wait()')]);
+    expect(await outcomeOf(code)).toEqual(['ERR_MINIRT_UNSUPPORTED', expect.stringContaining('Atomics.wait()')]);
   });
 
   test('let go of shared memory that is dropped', async () => {
@@ -114,6 +114,6 @@ inBothModes('workers in a sandbox', ({ open, resultOf, failureOf }) => {
       }
       await worker.terminate();
       sum`;
-    expect(await valueOf(code, { limits: { memoryMb: 32 } })).toBe(40);
+    expect(await outcomeOf(code, { limits: { memoryMb: 32 } })).toBe(40);
   });
 });
