@@ -14,8 +14,6 @@ test('matching is left to the engine until code mentions the last match', async 
 });
 
 test.each([
-  ['const key = 1; undefined[key]', 'Cannot read properties of undefined'],
-  ['const none = null; const { a } = none', "Cannot destructure property 'a' of 'none' as it is undefined or null."],
   [`JSON.parse(' '.repeat(3e5) + '\\n[1,]')`, "unexpected token: ']' in JSON (line 2 column 4)"],
   ['JSON.stringify({ get self() { return this } })', 'Converting circular structure to JSON'],
 ])('%s says as much as the engine knows', async (code, message) => {

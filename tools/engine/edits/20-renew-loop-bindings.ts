@@ -37,12 +37,12 @@ export function apply(module: WatModule): void {
   const close = (scope: string) => `${emit(ParserOp.leave_scope)} ${emitOperand('_u16', scope)}`;
   module.replace(
     'push_scope',
-    `(param $s i32) (result i32) (local $block i32)
+    `(param $s i32) (result i32) (local $entry i32)
     (if ${state('function')} (then
-      (local.set $block ${current('innermostBlock')})
-      (loop $outwards (if %block (then
-        (if (i32.eq (i32.load offset=${BlockEnv.finallyLabel} %block) (i32.const -1))
-          (then (local.set $block (i32.load offset=${BlockEnv.outer} %block)) (br $outwards)))
+      (local.set $entry ${current('innermostBlock')})
+      (loop $outwards (if %entry (then
+        (if (i32.eq (i32.load offset=${BlockEnv.finallyLabel} %entry) (i32.const -1))
+          (then (local.set $entry (i32.load offset=${BlockEnv.outer} %entry)) (br $outwards)))
         ${close(current('scopeCount'))})))))
     (call $push_scope.original %s)`,
   );

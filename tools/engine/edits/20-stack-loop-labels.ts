@@ -21,15 +21,15 @@ export function apply(module: WatModule): void {
     `(i32.store8 ?flags %c_frame (i32.const ${BlockFlag.isNoLoop}))`,
     `(i32.store8 ?flags %c_frame (select (i32.const ${LABELS_A_LABEL}) (i32.const ${BlockFlag.isNoLoop}) ${isLabel}))`,
   );
-  const label = `(i32.load offset=${BlockEnv.label} %block)`;
+  const label = `(i32.load offset=${BlockEnv.label} %entry)`;
   module.add(`
-    (func $lastLabelOfRun (param $s i32) (param $name i32) (result i32) (local $block i32) (local $last i32)
-      (local.set $block ${current('innermostBlock')})
-      (loop $outwards (if %block (then
-        (if (i32.ne (i32.load8_u offset=${BlockEnv.flags} %block) (i32.const ${LABELS_A_LABEL}))
+    (func $lastLabelOfRun (param $s i32) (param $name i32) (result i32) (local $entry i32) (local $last i32)
+      (local.set $entry ${current('innermostBlock')})
+      (loop $outwards (if %entry (then
+        (if (i32.ne (i32.load8_u offset=${BlockEnv.flags} %entry) (i32.const ${LABELS_A_LABEL}))
           (then (local.set $last ${label})))
         (if (i32.eq ${label} %name) (then (return %last)))
-        (local.set $block (i32.load offset=${BlockEnv.outer} %block))
+        (local.set $entry (i32.load offset=${BlockEnv.outer} %entry))
         (br $outwards))))
       %name)`);
   const { keyword } = module.find(STATEMENT, `(local.set ? (i32.eq %?keyword (i32.const ${BREAK_TOKEN})))`);
