@@ -14,6 +14,12 @@ inBothModes('in a browser', ({ thread, resultOf, failureOf, open }) => {
     expect(await resultOf(code)).toEqual([]);
   });
 
+  test('a hot pattern is compiled', async () => {
+    // The interpreter would keep a choice for each character, which is more memory than this guest has.
+    const code = "/^a*b$/.test('a'.repeat(4e6) + 'b')";
+    expect(await resultOf(code, { limits: { memoryMb: 24 } })).toBe(true);
+  });
+
   test('files, modules, streams, gzip and hashes work together', async () => {
     const files = {
       'text.cjs': 'exports.text = "é".repeat(100000)',

@@ -90,6 +90,11 @@ test('a guest that makes patterns without end has a bounded number compiled', ()
   expect([count, compiled()]).toEqual([700, 500]);
 });
 
+test('a pattern that the host would take long to optimise is interpreted', () => {
+  const { call, compiled } = openCounting({ 'jit-stress': 'eager' });
+  expect([call(() => new RegExp('a*b'.repeat(1000)).test('ab'.repeat(1000))), compiled()]).toEqual([true, 0]);
+});
+
 test.each(['eager', false])('compiled patterns survive a snapshot that is started with jit: %s', async (jit) => {
   const box = await createSandbox({ thread: 'inline', jit: 'eager' });
   await box.eval('globalThis.swap = (text) => text.replace(/(\\w)(\\d)/g, "$2$1"); swap("a1")');

@@ -36,6 +36,21 @@ test('the v flag', () => {
   );
 });
 
+test('a class of strings in a lookbehind', () => {
+  const cases = [
+    ['(?<=[\\q{ab}])c', 'abc', ['c']],
+    ['(?<=[\\q{ab}])c', 'bac', null],
+    ['(?<=(^x[\\q{abc|bc|}d]+))$', 'xbcdabc', ['', 'xbcdabc']],
+    ['(?<=(\\p{RGI_Emoji}))c', '👍🏽c', ['c', '👍🏽']],
+    ['(?<![\\q{ab}z])c', 'abc zc', null],
+  ];
+  const found = inGuest(
+    (all) => all.map(([source, text]) => new RegExp(source, 'v').exec(text)?.slice() ?? null),
+    cases,
+  );
+  expect(found).toEqual(cases.map(([, , groups]) => groups));
+});
+
 test('source can stand in a literal', () => {
   const patterns = ['', 'a', '/', '\\/', '\\\\/', '[/]/', '[]/', '\\[/', 'a\nb\r', '\\\n', '€\u2028\\\u2029/', '[\n]'];
   expectSame((sources) => sources.map((source) => new RegExp(source).source), patterns);

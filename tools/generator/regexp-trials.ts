@@ -28,6 +28,7 @@ export function trialOf(seed: number): Trial {
       [6, () => character().replace('-', '\\-')],
       [2, () => random.pick(['a-c', '0-9', 'A-Z', 'b-é', '\\0-a', 'k-\\uffff'])],
       [2, () => random.pick(ESCAPES.slice(1))],
+      [flags.includes('v') && !flags.includes('i') && 1, () => '\\q{ab|bca|c}'],
       [unicode && 1, () => random.pick(['\\p{L}', '\\p{Nd}', '😀-😁'])],
     ]);
   const atom = (depth: number): string =>

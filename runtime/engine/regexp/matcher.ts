@@ -17,6 +17,8 @@ import { firstSteps, scanAhead } from './scan.ts';
 export const PARAMETERS = ['i32', 'i32', 'i32', 'i32', 'i32', 'i32'] as const;
 const [SLOTS, START, POSITION, TEXT_END, STACK, STACK_END] = [0, 1, 2, 3, 4, 5];
 
+/** V8 optimises this much in about 0.1 s and 30 MB, and ten times as much in 10 s and 350 MB. */
+const MAX_FUNCTION_BYTES = 80 * 1024;
 const ENTRY_BYTES = 8;
 const STEPS_PER_FUEL = 32;
 const FIRST_ATTEMPT: Place = -2;
@@ -69,7 +71,10 @@ export class Matcher {
     const table = [...this.#cases.keys()].map((place) => this.#label(place));
     code.get(this.#case).br_table(table, this.#label(NEXT_ATTEMPT));
     this.#beginAttempt(pattern, plan);
-    for (const step of steps) this.#write(step);
+    for (const step of steps) {
+      this.#write(step);
+      if (code.out.length > MAX_FUNCTION_BYTES) throw new NotCompilable();
+    }
     code.end();
     this.#backtrack();
     code.end().unreachable();

@@ -162,7 +162,8 @@ export function plan({ instructions }: Pattern): Plan {
       add({ kind: 'jump', to: named(target), unless: startAt(index + 1) });
     // Its end drops all that it left on the stack, so whatever it may change is kept first.
     const slots = new Set<number>();
-    for (const inner of instructions.slice(index, target)) {
+    for (let inside = index + 1; (depths[inside] ?? 0) > depth; inside++) {
+      const inner = at(inside);
       const written = slotsWrittenBy(inner);
       if (slots.size + written.length > MAX_SLOTS_IN_LOOKAROUND) throw new NotCompilable();
       for (const slot of written) slots.add(slot);

@@ -17,6 +17,9 @@ export const symbols: Symbols = {
   js_compile_regexp: { says: 'invalid regular expression flags' },
   re_emit_op_u32: { in: ['re_parse_disjunction', '(call ?it %? (i32.const 13) (i32.const 0))'] },
   re_emit_op_u8: { in: ['js_compile_regexp', '(call ?it %? (i32.const 20) (i32.const 0))'] },
+  re_emit_char: { type: 'vii', calledBy: 're_emit_string_list', calls: 're_emit_op_u32' },
+  re_emit_range: { says: 'too many ranges' },
+  re_emit_string_list: { says: 'n <= sl->n_strings', parameters: 's sl' },
   re_parse_alternative: {
     says: 'too many captures',
     parameters: 's is_backward_dir',
