@@ -96,6 +96,7 @@ export const process = {
   }),
 
   controlsHost: op.reads([], t.boolean, (env) => env.grants.system),
+  hearsSignals: op.reads([], t.boolean, (env) => env.grants.signals),
   setId: op
     .acts(
       [t.oneOf('setuid', 'seteuid', 'setgid', 'setegid', 'setgroups', 'initgroups'), t.array(t.data())],
@@ -118,5 +119,5 @@ export const process = {
       if (!/^SIG[A-Z0-9]+$/.test(signal)) throw new TypeError('A binding expected the name of a signal');
       return env.resources.addHandle((id) => ({ close: watchSignal(signal, () => env.emit(id)) }));
     })
-    .needs('System', (signal) => signal),
+    .needs('Signal', (signal) => signal),
 };

@@ -14,6 +14,7 @@ import {
   USAGE_ERROR,
   UsageError,
 } from '../process/arguments.ts';
+import { addGrantFiles } from './grants-file.ts';
 import { compileEngine } from './tiering.ts';
 
 const INTERNAL_ERROR = 70;
@@ -44,6 +45,7 @@ export function obey(args: string[], run: (job: Job) => void): void {
   try {
     commandLine = parseCommandLine(args, environmentWords(process.env.NODE_OPTIONS));
     refuseHostOptions(commandLine, args, hasHostFlags());
+    addGrantFiles(commandLine);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     writeSync(2, `minirt: ${error.message}\n`);

@@ -22,7 +22,8 @@ import type { CtrlC } from '../process/ctrl-c.ts';
 import type { CodeCache } from './code-cache.ts';
 import { type Job, loadEngine, obey, reportOwnFault } from './command.ts';
 import { openCompileCache } from './compile-cache.ts';
-import { filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
+import { Denials } from './denials.ts';
+import { commaWarnings, filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
 import { refusalLog } from './refusals.ts';
 import { prepareCompiler, withFullBudget } from './tiering.ts';
 import { tracerFor } from './traces.ts';
@@ -57,9 +58,10 @@ function scriptOf({ flags, operands: [first] }: Job): string | undefined {
   return flags.eval !== undefined || first === undefined || first === '-' ? undefined : resolve(first);
 }
 
-function exit(reason: Halt, cache: CodeCache): void {
+function exit(reason: Halt, cache: CodeCache, report: string | undefined): void {
   try {
     cache.save();
+    if (report) realStdio.write(2, report);
     if (reason instanceof Exit) return;
     const message = reason.message.replace('limits.timeMs', '--timeout').replace('limits.memoryMb', '--memory');
     realStdio.write(2, `minirt: ${reason.code}: ${message}\n`);
@@ -79,8 +81,10 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
   const script = scriptOf(job);
   const limits = limitsFor(flags);
   const library = new Library(readAsset);
-  const onRefusal = refusalLog();
-  if (onRefusal !== undefined && flags.permission) flags['watch-variables'] = true;
+  const logRefusal = refusalLog();
+  const denials = flags.permission && logRefusal === undefined ? new Denials() : undefined;
+  if (logRefusal !== undefined && flags.permission) flags['watch-variables'] = true;
+  for (const warning of commaWarnings(flags)) realStdio.write(2, warning);
   const tracer = tracerFor(flags);
   const engine = traced(tracer, 'boot', 'create an engine', () => withFullBudget(() => new Engine(module)));
   if (flags['no-snapshot']) bootstrap(engine, library, tracer);
@@ -97,7 +101,7 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
       timeZone: undefined,
       flags,
     },
-    grants: { ...grantsFor(flags), onRefusal },
+    grants: { ...grantsFor(flags), onRefusal: logRefusal ?? denials?.note },
     tracer,
     ctrlC,
     limits,
@@ -106,7 +110,7 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
     openThread: (guest) => mainThread(guest, module, fileSystem),
     stackBytes,
     world: WORLD,
-    onEnd: (reason) => exit(reason, cache),
+    onEnd: (reason) => exit(reason, cache, denials?.report),
   });
   prepareCompiler(engine);
   if (limits.timeMs + TIMEOUT_GRACE_MS < 2 ** 31) {

@@ -39,6 +39,16 @@ export function filesFor(flags: Flags, script: string | undefined): FileSystemCo
   return { kind: 'allowed', read, write: valuesOf(flags, 'allow-fs-write') };
 }
 
+/** A comma may be part of a name, so it does not separate paths as it does hosts and variables. */
+export const commaWarnings = (flags: Flags): string[] =>
+  ['allow-fs-read', 'allow-fs-write'].flatMap((name) =>
+    valuesOf(flags, name)
+      .filter((path) => path.includes(',') && !existsSync(path))
+      .map(
+        (path) => `minirt: --${name}=${path} names one path, which does not exist. Repeat the flag for each path.\n`,
+      ),
+  );
+
 export function grantsFor(flags: Flags): Grants {
   if (!flags.permission) return ALL_GRANTS;
   const hosts = listOf(flags, 'allow-net');
@@ -49,6 +59,7 @@ export function grantsFor(flags: Flags): Grants {
     addons: flags['allow-addons'] === true,
     workers: flags['allow-worker'] === true,
     system: false,
+    signals: true,
     grantedBy: 'flags',
   };
 }

@@ -9,8 +9,10 @@ export interface Grants {
   addons: boolean;
   /** A worker can do no more than its parent, so only the command line, which follows Node, withholds this. */
   workers: boolean;
-  /** Facts about the host machine and process, and control of that process: its signals, title, umask and ids. */
+  /** Facts about the host machine and process, and control of that process: its title, umask and ids. */
   system: boolean;
+  /** Hearing the signals that the host process is sent. */
+  signals: boolean;
   /** Whether a refusal should name the library's option or the command line's flag. */
   grantedBy: 'options' | 'flags';
   /** Hears of each refusal, even one that the guest catches. */
@@ -23,6 +25,7 @@ export const NO_GRANTS: Grants = {
   addons: false,
   workers: true,
   system: false,
+  signals: false,
   grantedBy: 'options',
 };
 export const ALL_GRANTS: Grants = {
@@ -31,6 +34,7 @@ export const ALL_GRANTS: Grants = {
   addons: true,
   workers: true,
   system: true,
+  signals: true,
   grantedBy: 'flags',
 };
 
@@ -42,6 +46,7 @@ const PERMISSIONS = {
   Addon: { options: 'the `addons` option', flags: '--allow-addons' },
   WorkerThreads: { options: 'no option', flags: '--allow-worker' },
   System: { options: 'a host function in `globals`', flags: 'a run without --permission' },
+  Signal: { options: 'a host function in `globals`', flags: 'the main thread' },
 } as const;
 export type Permission = keyof typeof PERMISSIONS;
 
@@ -57,7 +62,13 @@ export function accessDenied(
   return Object.assign(codedError(Error, 'ERR_ACCESS_DENIED', message), { permission, resource });
 }
 
-const SWITCHES = { ChildProcess: 'childProcess', Addon: 'addons', WorkerThreads: 'workers', System: 'system' } as const;
+const SWITCHES = {
+  ChildProcess: 'childProcess',
+  Addon: 'addons',
+  WorkerThreads: 'workers',
+  System: 'system',
+  Signal: 'signals',
+} as const;
 
 export function requireGrant(grants: Grants, permission: keyof typeof SWITCHES, resource?: string): void {
   if (!grants[SWITCHES[permission]]) throw accessDenied(grants, permission, resource);

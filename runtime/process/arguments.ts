@@ -1,4 +1,5 @@
 import { ENVIRONMENT_FLAGS, FLAG_GROUPS, FLAGS, type Flag } from './flags.ts';
+import { kindOfOtherFlag } from './other-flags.ts';
 
 /** Node's exit code for a bad option. */
 export const USAGE_ERROR = 9;
@@ -13,9 +14,9 @@ export interface CommandLine {
   operands: string[];
 }
 
-const NUMBERS = ['timeout', 'memory'];
+const NUMBERS = ['timeout', 'memory', 'max-old-space-size'];
 
-function findFlag(spelling: string): [name: string, flag: Flag] | undefined {
+export function findFlag(spelling: string): [name: string, flag: Flag] | undefined {
   const long = spelling.replaceAll('_', '-');
   return [...FLAGS].find(([name, { short }]) => long === `--${name}` || (short !== undefined && long === `-${short}`));
 }
@@ -46,7 +47,13 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
       spelling = '--eval';
     }
     const [name, flag] = findFlag(spelling) ?? [];
-    if (name === undefined || flag === undefined) throw new UsageError(`bad option: ${word}`);
+    if (name === undefined || flag === undefined) {
+      const kind = kindOfOtherFlag(spelling);
+      if (kind === 'harmless') continue;
+      throw new UsageError(
+        kind === 'lacked' ? `${spelling} is a flag of Node's that minirt lacks` : `bad option: ${word}`,
+      );
+    }
     if (flag.value === undefined) {
       if (value !== undefined) throw new UsageError(`${spelling} does not take an argument`);
       flags[name] = true;
@@ -61,7 +68,7 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     flags[key] = flag.repeats ? [...((flags[key] as string[] | undefined) ?? []), value] : value;
   }
   if (flags.check && flags.eval !== undefined) throw new UsageError('either --check or --eval can be used, not both');
-  if (Object.keys(flags).some((name) => name.startsWith('allow-'))) flags.permission = true;
+  if (Object.keys(flags).some((name) => name === 'grants' || name.startsWith('allow-'))) flags.permission = true;
   return {
     flags,
     execArgv: args.slice(defaults.length, next),

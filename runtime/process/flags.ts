@@ -63,8 +63,10 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     'allow-child-process': { help: 'allow starting programs, which have all of your rights' },
     'allow-addons': { help: 'allow native addons, which have all of your rights' },
     'allow-worker': { help: 'allow worker threads, which have the same grants and share the limits' },
+    grants: { value: 'file', repeats: true, help: 'read --allow flags from a file, one to a line' },
     timeout: { value: 'ms', help: 'end the program after this many milliseconds' },
     memory: { value: 'mb', help: 'end the program if it needs more than this many megabytes' },
+    'max-old-space-size': { value: 'mb', means: 'memory', help: "Node's name for --memory" },
   },
   'Scripts that use node:test': {
     'test-reporter': { value: 'name', choices: ['spec', 'tap'], help: 'how results are printed' },
@@ -112,8 +114,8 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
 export const FLAGS: ReadonlyMap<string, Flag> = new Map(Object.values(FLAG_GROUPS).flatMap(Object.entries));
 
 /**
- * The flags that `NODE_OPTIONS` can hold. The Node that hosts minirt reads that variable too, so flags that load code or
- * take away rights are left to it.
+ * The flags that `NODE_OPTIONS` can hold. The Node that hosts minirt reads that variable too, so flags that take away
+ * rights are left to it.
  */
 export const ENVIRONMENT_FLAGS: readonly string[] = [
   ...Object.keys(FLAG_GROUPS['Errors and warnings'] ?? {}),
@@ -122,8 +124,10 @@ export const ENVIRONMENT_FLAGS: readonly string[] = [
     'enable-source-maps',
     'experimental-strip-types',
     'expose-gc',
+    'import',
     'preserve-symlinks',
     'preserve-symlinks-main',
+    'require',
     'title',
   ],
 ];

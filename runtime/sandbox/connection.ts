@@ -40,7 +40,7 @@ export const aborted = (signal: AbortSignal): Error =>
 export class Connection implements EmbedderEnd {
   references: FunctionTable;
   readonly #guest: GuestEnd;
-  readonly #options: Pick<SandboxOptions, 'onStdout' | 'onStderr' | 'onTrace' | 'signal'>;
+  readonly #options: Pick<SandboxOptions, 'onStdout' | 'onStderr' | 'onTrace' | 'onDenied' | 'signal'>;
   readonly #attachments: Attachments | undefined;
   readonly #snapshot: SnapshotData | undefined;
   readonly #network: NetworkHooks | undefined;
@@ -62,8 +62,8 @@ export class Connection implements EmbedderEnd {
   #onEnded: () => void = ignore;
 
   constructor(options: SandboxOptions, config: Config, open: (connection: Connection) => GuestEnd) {
-    const { globals, modules, onStdout, onStderr, onTrace, signal } = options;
-    this.#options = { onStdout, onStderr, onTrace, signal };
+    const { globals, modules, onStdout, onStderr, onTrace, onDenied, signal } = options;
+    this.#options = { onStdout, onStderr, onTrace, onDenied, signal };
     this.#attachments = globals === undefined && modules === undefined ? undefined : new Offered(globals, modules);
     this.#snapshot = options.snapshot as SnapshotData | undefined;
     this.#network = config.has.fetch || config.has.lookup ? new NetworkHooks(options) : undefined;
@@ -128,6 +128,9 @@ export class Connection implements EmbedderEnd {
         return;
       case 'trace':
         this.#notify(this.#context, this.#options.onTrace, message[1]);
+        return;
+      case 'denied':
+        this.#notify(this.#contextOf(message[1]), this.#options.onDenied, message[2]);
         return;
       case 'network':
         this.#useNetwork(message[1], message[2], message[3], message[4]);

@@ -108,6 +108,7 @@ const checkOptions = shape<SandboxOptions>({
   onStdout: callback,
   onStderr: callback,
   onTrace: callback,
+  onDenied: callback,
   signal: must(
     'an AbortSignal',
     (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function',
@@ -163,6 +164,7 @@ export function toConfig(options: SandboxOptions): Config {
     has: {
       listener: options.onStdout !== undefined || options.onStderr !== undefined,
       trace: options.onTrace !== undefined,
+      denials: options.onDenied !== undefined,
       fetch: options.fetch !== undefined,
       lookup: options.lookup !== undefined,
     },

@@ -27,7 +27,7 @@ export interface Config {
   stdin: string | Uint8Array;
   saved: SavedSandbox | undefined;
   /** Which of the embedder's callbacks there are. */
-  has: { listener: boolean; trace: boolean; fetch: boolean; lookup: boolean };
+  has: { listener: boolean; trace: boolean; denials: boolean; fetch: boolean; lookup: boolean };
 }
 
 /** A value of the embedder's or the guest's: as it is on the embedder's thread, and packed on a worker. */
@@ -67,6 +67,7 @@ export type FromGuest =
   /** `keeper` is the call whose output it is. */
   | [type: 'output', owner: number, keeper: number, fd: 1 | 2, text: string]
   | [type: 'trace', event: TraceEvent]
+  | [type: 'denied', owner: number, denial: { permission: string; resource: string }]
   | [type: 'network', owner: number, request: number, what: NetworkRequest, args: unknown[]]
   | [type: 'release', id: number, count: number]
   /** The heap has grown, perhaps by what the embedder's dropped functions keep alive. */

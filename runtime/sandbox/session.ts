@@ -12,6 +12,7 @@ import { takingTurns } from '../guest/workers.ts';
 import { type Packed, priceOf, priceOfPacked } from '../values/packed.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles, Written } from '../vfs/config.ts';
+import { reportingOnce } from './denials.ts';
 import { NetworkClient } from './network-hooks.ts';
 import { type OpenCall, OpenCalls } from './open-calls.ts';
 import {
@@ -377,7 +378,9 @@ export class Session implements GuestEnd, Embedder {
     const guest: Guest = new Guest(engine, {
       library: engines.library,
       launch: moved?.launch ?? { ...launch },
-      grants,
+      grants: has.denials
+        ? { ...grants, onRefusal: reportingOnce((denial) => this.#embedder.receive(['denied', this.#owner(), denial])) }
+        : grants,
       fetch: has.fetch ? this.#network?.fetch : undefined,
       lookup: has.lookup ? this.#network?.lookup : undefined,
       limits,

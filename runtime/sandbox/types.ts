@@ -66,6 +66,8 @@ export interface SandboxOptions extends CodeOptions {
    * that lie within it. A traced guest runs its callbacks more slowly.
    */
   onTrace?: (event: TraceEvent) => void;
+  /** Hears once of each thing that the guest was denied, even if the guest caught the error. */
+  onDenied?: (denial: { permission: string; resource: string }) => void;
   /** Ends the sandbox when aborted. Calls under way reject with an `AbortError`. */
   signal?: AbortSignal;
   /** Starts from the heap, modules and in-memory files of an earlier sandbox. Grants and limits are not inherited. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findDifferences } from '../../runtime/cli/compare/differences.ts';
-import { flagsGranting } from '../../runtime/cli/compare/grants.ts';
+import { flagsGranting } from '../../runtime/cli/granting-flags.ts';
 
 const blank = { stdout: '', stderr: '', ending: '0' };
 const node = (stdout, more) => ({ ...blank, stdout, pids: ['71', '7'], executable: '/bin/node', ...more });

@@ -4,6 +4,7 @@ const { toDescriptor, toPath } = require('internal/fs/arguments');
 const { descriptorOperations } = require('internal/fs/operations');
 const { call, runCallback, runSync, start } = require('internal/fs/plan');
 const transfers = require('internal/fs/transfers');
+const { getFlag } = require('internal/process/start');
 const { validateFunction, validateObject, validateString } = require('internal/validators');
 
 const binding = internalBinding('fs');
@@ -82,8 +83,12 @@ const warnOfBadPath = require('internal/util/deprecate').deprecate(
 /** @param {any} path */
 function existsSync(path) {
   try {
-    return binding.exists(toPath(path));
+    const name = toPath(path);
+    if (binding.exists(name)) return true;
+    if (getFlag('permission')) binding.statIfThere(name, true, false);
+    return false;
   } catch (/** @type {any} */ error) {
+    if (error.code === 'ERR_ACCESS_DENIED') throw error;
     if (error.code === 'ERR_INVALID_ARG_TYPE') warnOfBadPath();
     return false;
   }

@@ -1,4 +1,4 @@
-// Signals. A guest that does not stand for the host process hears only those it sends itself.
+// Signals. A sandbox hears only those it sends itself.
 
 const { codedError, invalidArgType } = require('internal/errors');
 const { setImmediate } = require('internal/loop/immediates');
@@ -28,7 +28,7 @@ const deliver = (name) => process.emit(name, name, SIGNALS[name]);
 function watch(name) {
   if (SIGNALS[name] === undefined || watched.has(name)) return;
   if (UNCATCHABLE.includes(name)) throw errnoError(EINVAL, 'uv_signal_start');
-  if (!binding.controlsHost()) return;
+  if (!binding.hearsSignals()) return;
   const id = binding.watchSignal(name);
   watched.set(name, id);
   listen(id, () => deliver(name));

@@ -2,9 +2,10 @@
 import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Refusal } from '../../core/trace.ts';
+import { flagsGranting } from '../granting-flags.ts';
+import { addGrants, grantLines } from '../grants-file.ts';
 import { findCauses } from './causes.ts';
 import { type Difference, findDifferences } from './differences.ts';
-import { flagsGranting } from './grants.ts';
 import { CompareError, type Outcome, TIMED_OUT } from './outcome.ts';
 import { digestOf, formatRecording, parseRecording, type Recording, recordingPath } from './recording.ts';
 import type { Session } from './session.ts';
@@ -95,6 +96,8 @@ class Comparison {
       outcome = run.outcome;
       refusals.push(...run.refusals);
     }
+    const file = this.#session.options.grants;
+    if (file) addGrants(file, grantLines(file, grants, this.#cwd));
     return { grants, sameWithGrants: this.#judge(expected, outcome).differences.length === 0 };
   }
 
@@ -131,7 +134,8 @@ class Comparison {
   async #usableRecording(): Promise<Recording | undefined> {
     const { options } = this.#session;
     const script = this.#script;
-    if (script === undefined || options.node !== undefined || options.repeat > 1) return undefined;
+    if (script === undefined || options.node !== undefined || options.repeat > 1 || options.runFlags.length > 0)
+      return undefined;
     const path = recordingPath(script);
     if (!existsSync(path)) {
       if (options.recorded) throw new CompareError(`there is no ${path}. Make it with --record`);

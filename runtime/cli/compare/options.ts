@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { parseCommandLine } from '../../process/arguments.ts';
+import { findFlag, parseCommandLine } from '../../process/arguments.ts';
+import { addGrantFiles } from '../grants-file.ts';
 import { grantsFor } from '../permissions.ts';
 import { CompareError } from './outcome.ts';
 
@@ -18,6 +21,8 @@ does more than once. Arguments after -- and piped input go to both sides.
   --sandbox           run minirt's side with everything denied, then again with each grant that the
                       script asks for, and print those grants
   --allow-...         minirt's --allow flags, to start --sandbox from; each implies it
+  --grants=file       start --sandbox from the flags in this file, and add to it those that it finds
+  -r, --import, ...   any other flag that both runtimes have goes to both
   --in-folder         run each script in its own folder, not the current one
   --strict            ignore nothing, not even process ids and internal stack frames
   --ignore-stderr     compare only stdout, exit code and signal
@@ -35,6 +40,7 @@ const SWITCH = { type: 'boolean', default: false } as const;
 const OPTIONS = {
   eval: { type: 'string', short: 'e' },
   node: { type: 'string' },
+  grants: { type: 'string' },
   record: SWITCH,
   recorded: SWITCH,
   sandbox: SWITCH,
@@ -66,7 +72,7 @@ const isGrant = (word: string): boolean => word.startsWith('--allow-');
 
 function checkGrant(word: string): void {
   try {
-    grantsFor(parseCommandLine([word]).flags);
+    grantsFor(addGrantFiles(parseCommandLine([word])));
   } catch (error) {
     throw new CompareError((error as Error).message.replace('an argument', 'a value after an = sign'));
   }
@@ -80,13 +86,36 @@ function parseKnown(args: string[]) {
   }
 }
 
+/** minirt's own, and those that say what to run. */
+const NOT_SHARED =
+  /^(allow-.*|check|interactive|jit-stress|load-env.*|memory|permission|print|trace-(boot|loop)|version)$/;
+
+/** Takes the flags of a run, with their values, out of `words`. */
+function takeRunFlags(words: string[]): string[] {
+  const taken: string[] = [];
+  for (let at = 0; at < words.length; ) {
+    const word = words[at] as string;
+    const [name = '', flag] = findFlag(word.replace(/=.*/s, '')) ?? [];
+    const count = flag?.value === undefined || flag.isValueOptional || word.includes('=') ? 1 : 2;
+    if (flag === undefined || name in OPTIONS || NOT_SHARED.test(name)) at += count;
+    else taken.push(...words.splice(at, count));
+  }
+  return taken;
+}
+
 export function parseOptions(words: string[]) {
   const end = words.includes('--') ? words.indexOf('--') : words.length;
   const own = words.slice(0, end);
+  const runFlags = takeRunFlags(own);
   const grants = own.filter(isGrant);
   const { values, positionals } = parseKnown(own.filter((word) => !isGrant(word)));
+  const grantsFile = values.grants && resolve(values.grants);
+  if (grantsFile && existsSync(grantsFile)) grants.push(`--grants=${grantsFile}`);
   for (const grant of grants) checkGrant(grant);
-  values.sandbox ||= grants.length > 0;
+  values.sandbox ||= grants.length > 0 || grantsFile !== undefined;
+  if (runFlags.length > 0 && (values.record || values.recorded)) {
+    throw new CompareError(`a recording cannot be made or used with ${runFlags[0]}`);
+  }
   for (const [one, other] of CONFLICTS) {
     if (values[one] && values[other]) throw new CompareError(`--${one} cannot be used with --${other}`);
   }
@@ -104,6 +133,8 @@ export function parseOptions(words: string[]) {
       ...(values.sandbox ? ['--permission'] : []),
       ...grants,
     ],
+    grants: grantsFile,
+    runFlags,
     operands: positionals,
     scriptArgs: words.slice(end + 1),
   };

@@ -18,7 +18,7 @@ export function removeLogs(): void {
 
 function commandFor({ options, input }: Session, script: string | undefined, cwd: string) {
   const subject = script === undefined ? [`--eval=${options.eval || ' '}`, '--'] : [resolve(script)];
-  return { args: [...subject, ...options.scriptArgs], cwd, input, timeoutMs: options.timeout };
+  return { args: [...options.runFlags, ...subject, ...options.scriptArgs], cwd, input, timeoutMs: options.timeout };
 }
 
 /** As many times as `--repeat` says. */

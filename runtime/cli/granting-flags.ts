@@ -1,7 +1,7 @@
 /** Turns what a script was refused into the fewest and narrowest flags that would grant it. */
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import type { Refusal } from '../../core/trace.ts';
-import { parseEntry } from '../../policy/network-entries.ts';
+import type { Refusal } from '../core/trace.ts';
+import { parseEntry } from '../policy/network-entries.ts';
 
 /** A script that needs this many names in one folder is making them up, or wants them all. */
 const NAMES_BEFORE_FOLDER = 6;
