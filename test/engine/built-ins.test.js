@@ -230,3 +230,13 @@ test('a proxy cannot misreport a property that is fixed', async () => {
 test('the HTML methods of strings take any attribute', async () => {
   await sameAsHost(() => ['a'.link(), 'a'.anchor(null), 'a'.fontsize('"')]);
 });
+
+test('Iterator.from passes results on unread', async () => {
+  const results = await inGuest(() => {
+    const result = { value: 1, extra: 2 };
+    const wrapper = Iterator.from({ next: () => result });
+    const closing = Iterator.from({ next: () => 5, return: () => result });
+    return [wrapper.next() === result, wrapper.return(), [...wrapper.take(2)], closing.next(), closing.return()];
+  });
+  expect(results).toEqual([true, { value: undefined, done: true }, [1, 1], 5, { value: 1, extra: 2 }]);
+});

@@ -100,6 +100,7 @@ const iteration: Symbols = {
     parameters: 'ctx target source excluded setprop',
   },
   js_error_constructor: { type: 'jijiii', calls: ['JS_NewObjectProtoClass', 'JS_IteratorClose'] },
+  js_iterator_wrap_next: { builtin: 'return', calls: ['JS_GetOpaque2', 'JS_IteratorNext2'] },
   js_iterator_helper_next: { says: 'cannot invoke a running iterator' },
 };
 
