@@ -234,6 +234,7 @@ export const HOOKS = [
   'message',
   'pending',
   'owner',
+  'awaitContext',
 ] as const;
 export type Hook = (typeof HOOKS)[number];
 

@@ -70,6 +70,27 @@ test('promise reactions can be wrapped, for await as for then', () => {
   expect(order).toEqual(['wrapped', 'awaited']);
 });
 
+test('an await resumes in the context that it left', () => {
+  const seen = openGuest().call((binding) => {
+    const context = { current: undefined, latest: undefined, carriesAwaits: true };
+    const seen = [];
+    binding('engine').setHook('awaitContext', context);
+    async function resume(name, awaited) {
+      context.current = { name };
+      try {
+        await awaited;
+      } catch {}
+      seen.push(context.current.name);
+    }
+    resume('fulfilled', 1);
+    resume('rejected', Promise.reject());
+    context.current = 'outer';
+    binding('engine').runJobs();
+    return [...seen, context.current];
+  });
+  expect(seen).toEqual(['fulfilled', 'rejected', 'outer']);
+});
+
 test('bytecode written by one instance runs in another', () => {
   const [writer, reader] = [openGuest().engine, openGuest().engine];
   const bytecode = writer.scope(() =>

@@ -34,7 +34,7 @@ function inCurrentFrame(handler, role) {
   if (typeof handler !== 'function') return;
   const frame = context.current;
   if (role !== Role.adopt) {
-    // Every `await` comes through here, so it does without `runInFrame` and its list of arguments.
+    // Every `then` comes through here, so it does without `runInFrame` and its list of arguments.
     return (/** @type {unknown} */ value) => {
       const outer = context.current;
       context.current = frame;
@@ -63,6 +63,8 @@ let observe;
  */
 function followPromises(wrap = wrapHandler) {
   wrapHandler = wrap;
+  context.carriesAwaits = wrap === inCurrentFrame && observe === undefined;
+  setHook('awaitContext', context);
   setHook('promiseReaction', observe === undefined ? wrap : wrapObserved);
 }
 

@@ -12,7 +12,9 @@
  * `latest` is the context of the callback or promise handler that ran last, until the microtasks are done. It stands in
  * for `current` in what the engine does between two handlers: rejecting a derived promise, and starting an `import()`.
  *
+ * The engine reads and writes the first three fields by their places: see `tools/engine/edits/11-carry-await-context.ts`.
+ *
  * `tracker` is set only once a program asks for asynchronous ids or hooks.
- * @type {{ current: unknown, latest: unknown, tracker: Tracker | undefined }}
+ * @type {{ current: unknown, latest: unknown, carriesAwaits: boolean, tracker: Tracker | undefined }}
  */
-module.exports = { current: undefined, latest: undefined, tracker: undefined };
+module.exports = { current: undefined, latest: undefined, carriesAwaits: false, tracker: undefined };

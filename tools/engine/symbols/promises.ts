@@ -12,4 +12,5 @@ export const symbols: Symbols = {
   js_promise_then: { builtin: 'then', parameters: 'ctx this_val argc argv' },
   js_resolve_module: { type: 'iii', calledBy: 'js_dynamic_import_job' },
   perform_promise_then: { type: 'iijii', calledBy: 'js_promise_then' },
+  promise_reaction_job: { in: ['perform_promise_then', '(call $JS_EnqueueJob * (i32.const ?it)'] },
 };
