@@ -17,7 +17,14 @@ import {
   type SavedSandbox,
   type Service,
 } from './protocol.ts';
-import { type Attachments, inheritFunctions, placesOf, registerSnapshot, type SnapshotData } from './snapshots.ts';
+import {
+  type Attachments,
+  inheritFunctions,
+  type Place,
+  placesOf,
+  registerSnapshot,
+  type SnapshotData,
+} from './snapshots.ts';
 import type { SandboxError, SandboxOptions } from './types.ts';
 
 /** An error is dear to make, so an ordinary end has none until a call needs it. */
@@ -49,6 +56,7 @@ export class Connection implements EmbedderEnd {
   /** For callbacks that no call caused. */
   readonly #context: AsyncContext = currentContext();
   readonly #calls = new Map<number, Call>();
+  #places: Place[] = [];
   #openCalls = 0;
   #lastCall: number;
   /** The call that is being made at this moment, whose context is therefore the present one. */
@@ -192,6 +200,7 @@ export class Connection implements EmbedderEnd {
         if (table === this.references && this.#ending === undefined) this.#guest.receive(['release', id, count]);
       },
     });
+    this.#places = this.#snapshot?.places ?? [];
     if (this.#snapshot !== undefined) inheritFunctions(table, this.#snapshot, this.#attachments ?? {});
     return table;
   }
@@ -265,12 +274,20 @@ export class Connection implements EmbedderEnd {
 
   #served(id: number, value: unknown): void {
     const call = this.#close(id);
+    // The guest has just been given its functions, and the embedder may change the objects that they were in.
+    if (call?.action === 'ready') this.#notePlaces();
     call?.succeed(call.action === 'snapshot' ? this.#completeSnapshot(value as SavedSandbox) : value);
+  }
+
+  #notePlaces(): Place[] {
+    if (this.#attachments !== undefined && this.references.lastId > 0)
+      this.#places = placesOf(this.references, this.#attachments, this.#places);
+    return this.#places;
   }
 
   async #completeSnapshot(saved: SavedSandbox): Promise<SnapshotData> {
     const { references } = this;
-    const places = placesOf(references, this.#attachments ?? {}, this.#snapshot?.places ?? []);
+    const places = this.#notePlaces();
     const snapshot = Object.freeze({ saved, places, lastCall: this.#lastCall, lastFunctionId: references.lastId });
     await registerSnapshot(snapshot, references.save());
     return snapshot;

@@ -48,7 +48,12 @@ function childrenOf(value: object): [string, unknown][] {
   if (ArrayBuffer.isView(value)) return [];
   if (value instanceof Map) return Array.from(value, ([key, child]) => [String(key), child]);
   if (isPlainObject(value)) return offeredKeysOf(value).map((key) => [key, value[key]]);
-  return Object.entries(value instanceof Set ? [...value] : value);
+  try {
+    return Object.entries(value instanceof Set ? [...value] : value);
+  } catch {
+    // A getter that throws fails the copy, which reports it.
+    return [];
+  }
 }
 
 interface Found {

@@ -95,14 +95,16 @@ inBothModes('calls', ({ thread, run, resultOf, failureOf, open }) => {
   });
 
   test('what is given again replaces the functions of a snapshot, wherever the guest holds them', async () => {
-    const tools = (name) => ({ who: async () => name, nested: { who: async () => name } });
+    const tools = (name) => ({ who: async () => name, nested: [async () => name] });
+    const globals = { tools: tools('template'), kept: async () => 'template' };
     const box = await open({
       files: { 'holder.mjs': 'import { who } from "host"; export const ask = () => who()' },
       modules: { host: { ...tools('template'), only: async () => 'template', name: 'template' } },
-      globals: { tools: tools('template'), kept: async () => 'template' },
+      globals,
     });
+    delete globals.tools;
     await box.eval(`const { ask } = await import('./holder.mjs');
-      const held = [ask, require('host').nested.who, require('host').only, tools.who, tools.nested.who, kept]; 0`);
+      const held = [ask, require('host').nested[0], require('host').only, tools.who, tools.nested[0], kept]; 0`);
     const code = `const fresh = await import('host');
       [fresh.name, ...await Promise.all([fresh.who, ...held].map((f) => f().catch((error) => error.code)))]`;
     const given = (name) => ({ modules: { host: { ...tools(name), name } }, globals: { tools: tools(name) } });

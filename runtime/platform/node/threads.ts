@@ -28,13 +28,12 @@ export function startThread(
   onMessage: (message: any) => void,
   onDeath: (cause: unknown) => void,
 ): Thread {
-  const { NODE_OPTIONS: _, ...env } = process.env;
   const worker = new (builtin('worker_threads').Worker)(entry, {
     eval: typeof entry === 'string',
     resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
     // The host's flags and preloads are meant for its own code.
     execArgv: [],
-    env,
+    ...(IS_NODE && { env: { ...process.env, NODE_OPTIONS: '' } }),
     trackUnmanagedFds: true,
   });
   worker.on('message', onMessage).on('error', onDeath).on('exit', onDeath);

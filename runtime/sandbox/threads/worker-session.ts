@@ -33,7 +33,7 @@ export interface WorkerContext {
 /** Reports are gathered into one message for each turn, or for each time this long within one. */
 const REPORT_INTERVAL_MS = 5;
 /** A guest that prints faster than the embedder reads waits for it after this many characters. */
-const MOST_UNREAD_OUTPUT = 4 * MB;
+const MOST_UNREAD = 4 * MB;
 const REPORT_COST = 100;
 
 /** A session on a worker, and its stand-in there for the `Connection`. */
@@ -52,7 +52,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
   /** Undefined after a move, so that its first turn here is reported. */
   #reportedAlive: boolean | undefined;
   #takenBytes = 0;
-  #unreadOutput = 0;
+  #unreadSize = 0;
   #isInTurn = false;
   #isGone = false;
 
@@ -100,6 +100,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     else if (message[0] === 'restart') this.#report(['restart', flatten(message[1]), message[2]]);
     else if (message[0] === 'end') this.#report(['end', message[1] && flatten(message[1]), message[2]]);
     else this.#report(message);
+    if (message[0] === 'release') this.#countUnread(REPORT_COST);
     if (message[0] === 'end') this.#goAway();
   }
 
@@ -159,19 +160,23 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
       this.#reports.push(isFirst ? request(round) : ['nextPart', round]);
       this.#flush();
     };
-    this.#unreadOutput = 0;
+    this.#unreadSize = 0;
     return mailbox.receive(ask, () => guest.checkTime());
   }
 
   #reportOutput(message: Extract<FromGuest, [type: 'output', ...unknown[]]>): void {
-    const { mailbox } = this.#context;
     const last = this.#reports.at(-1);
     const continues = this.#mergesOutput && last?.[0] === 'output' && last[2] === message[2] && last[3] === message[3];
     if (continues) last[4] += message[4];
     else this.#reports.push(message);
-    this.#unreadOutput += message[4].length + (continues ? 0 : REPORT_COST);
-    if (this.#unreadOutput > MOST_UNREAD_OUTPUT && mailbox !== undefined)
-      this.#wait(mailbox, (round) => ['catchUp', round]);
+    this.#countUnread(message[4].length + (continues ? 0 : REPORT_COST));
+  }
+
+  /** For what a guest can report without end. */
+  #countUnread(size: number): void {
+    const { mailbox } = this.#context;
+    this.#unreadSize += size;
+    if (this.#unreadSize > MOST_UNREAD && mailbox !== undefined) this.#wait(mailbox, (round) => ['catchUp', round]);
   }
 
   #report(report: Report): void {
