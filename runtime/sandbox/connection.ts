@@ -118,43 +118,43 @@ export class Connection implements EmbedderEnd {
     switch (message[0]) {
       case 'finish':
         this.#finish(message[1], message[2], message[3]);
-        return;
+        break;
       case 'served':
         this.#served(message[1], message[2]);
-        return;
+        break;
       case 'refuse':
         this.#close(message[1])?.fail(asError(message[2]), 'host');
-        return;
+        break;
       case 'exit':
         this.#exited(message[1], message[2]);
-        return;
+        break;
       case 'forget':
         this.#forget(message[1]);
-        return;
+        break;
       case 'output':
         this.#output(message[1], message[2], message[3], message[4]);
-        return;
+        break;
       case 'trace':
         this.#notify(this.#context, this.#options.onTrace, message[1]);
-        return;
+        break;
       case 'denied':
         this.#notify(this.#contextOf(message[1]), this.#options.onDenied, message[2]);
-        return;
+        break;
       case 'network':
         this.#useNetwork(message[1], message[2], message[3], message[4]);
-        return;
+        break;
       case 'release':
         this.references.release(message[1], message[2]);
-        return;
+        break;
       case 'crowded':
         this.#releaseDropped();
-        return;
+        break;
       case 'restart':
         this.#restart(message[1], message[2]);
-        return;
+        break;
       case 'end':
         this.#end(message[1], message[2]);
-        return;
+        break;
     }
   }
 

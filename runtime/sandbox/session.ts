@@ -9,10 +9,10 @@ import { Tracer, traced } from '../core/trace.ts';
 import type { Engines } from '../guest/engines.ts';
 import { Exit, Guest, type MovingGuest } from '../guest/guest.ts';
 import { takingTurns } from '../guest/workers.ts';
-import { type Packed, priceOf, priceOfPacked } from '../values/packed.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles, Written } from '../vfs/config.ts';
 import { reportingOnce } from './denials.ts';
+import { HostCalls } from './host-calls.ts';
 import { NetworkClient } from './network-hooks.ts';
 import { type OpenCall, OpenCalls } from './open-calls.ts';
 import {
@@ -22,7 +22,6 @@ import {
   type GuestEnd,
   lastsUntilExit,
   NO_CALL,
-  PENDING,
   type ToGuest,
 } from './protocol.ts';
 import { takeSnapshot, useFileSystem } from './services.ts';
@@ -36,9 +35,6 @@ interface State {
   lastCall: number;
   /** The embedder has made calls up to this one, so the loop must not end before they arrive. */
   expectedCall: number;
-  lastPromise: number;
-  /** The promises of host functions, each with the size of the arguments that the host holds until it settles. */
-  promises: Map<number, number>;
   attachments: Crossing;
   /** What has arrived between the exit of one process and the attachments of the next. */
   early: Request[] | undefined;
@@ -51,6 +47,7 @@ interface State {
 export interface MovingSession {
   state: State;
   calls: Pick<OpenCalls, 'open' | 'remembered' | 'only' | 'untilExit'>;
+  hostCalls: Pick<HostCalls, 'lastPromise' | 'promises'>;
   guest: MovingGuest | undefined;
 }
 
@@ -71,6 +68,7 @@ export class Session implements GuestEnd, Embedder {
   readonly #tracer: Tracer | undefined;
   readonly #network: NetworkClient | undefined;
   readonly #growth = new Gauge();
+  readonly #hostCalls = new HostCalls();
   #calls = new OpenCalls();
   /** A guest that has come from another thread is not restored until it is needed. */
   #arrived: MovingGuest | undefined;
@@ -90,14 +88,13 @@ export class Session implements GuestEnd, Embedder {
     this.#state = moved?.state ?? {
       lastCall: 0,
       expectedCall: 0,
-      lastPromise: 0,
-      promises: new Map(),
       attachments: undefined,
       early: undefined,
       leftovers: undefined,
       isSingleUse: false,
     };
-    if (moved !== undefined) Object.assign(this.#calls, moved.calls);
+    Object.assign(this.#calls, moved?.calls);
+    Object.assign(this.#hostCalls, moved?.hostCalls);
     this.#arrived = moved?.guest;
     if (config.has.fetch || config.has.lookup) {
       this.#network = new NetworkClient(
@@ -142,7 +139,7 @@ export class Session implements GuestEnd, Embedder {
     this.#guest?.end(MOVED);
     return [
       { ...this.#config, stdin: this.#stdio.input },
-      { state: this.#state, calls: { ...this.#calls }, guest },
+      { state: this.#state, calls: { ...this.#calls }, hostCalls: { ...this.#hostCalls }, guest },
     ];
   }
 
@@ -161,41 +158,26 @@ export class Session implements GuestEnd, Embedder {
     switch (message[0]) {
       case 'attach':
         this.#attach(message[1]);
-        return;
+        break;
       case 'call':
       case 'service':
         this.#request(message);
-        return;
+        break;
       case 'settle':
-        this.#queueResult(message);
-        return;
+        if (this.#guest !== undefined) this.#hostCalls.queueResult(this.#guest, message);
+        break;
       case 'network':
         this.#network?.settle(message[1], message[2], message[3]);
-        return;
+        break;
       case 'release':
         // It waits its turn behind any result that still names the function.
         this.#guest?.loop.post(['message', message, 0]);
-        return;
+        break;
     }
   }
 
   callFunction(id: number, args: Crossing): unknown {
-    const guest = this.#guest as Guest;
-    const argumentBytes = guest.copiedBytes;
-    const promise = ++this.#state.lastPromise;
-    // Taken first, because a function cannot be called off once it turns out to be asynchronous.
-    guest.resources.takeHandle();
-    let result: unknown;
-    try {
-      result = this.#embedder.callFunction(this.#owner(), id, args, promise);
-    } finally {
-      if (result !== PENDING) guest.resources.returnHandle();
-    }
-    if (result !== PENDING) return result;
-    this.#state.promises.set(promise, argumentBytes);
-    this.#noteAwaited();
-    guest.budget.charge(argumentBytes);
-    return guest.engine.call(guest.engine.hook('message'), ['promise', promise]);
+    return this.#hostCalls.call(this.#guest as Guest, this.#embedder, this.#owner(), id, args);
   }
 
   finish(id: number, succeeded: boolean, value: Crossing): void {
@@ -303,21 +285,13 @@ export class Session implements GuestEnd, Embedder {
     if (call !== undefined) this.#close(call);
   }
 
-  #queueResult(message: Extract<ToGuest, [type: 'settle', ...unknown[]]>): void {
-    const guest = this.#guest;
-    if (guest === undefined || !this.#state.promises.has(message[1])) return;
-    guest.guard(() => {
-      const isPacked = this.references === undefined && message[2];
-      const bytes = isPacked ? priceOfPacked(message[3] as Packed) : priceOf(message[3], guest.budget.availableBytes);
-      guest.budget.charge(bytes);
-      guest.loop.post(['message', message, bytes]);
-    });
-  }
-
   /** In a turn. Only a limit ends the guest: any other failure is that of the message's call or promise. */
   #deliver(message: ToGuest): void {
     const guest = this.#guest as Guest;
-    if (message[0] === 'settle') this.#dropPromise(guest, message[1]);
+    if (message[0] === 'settle') {
+      this.#hostCalls.onDelivered(guest, message[1]);
+      this.#noteAwaited();
+    }
     try {
       if (message[0] !== 'service') guest.send(message, message[0] === 'call' ? message[2] : message[0]);
       else this.#embedder.receive(['served', message[1], this.#serve(guest, message)]);
@@ -335,15 +309,9 @@ export class Session implements GuestEnd, Embedder {
     return undefined;
   }
 
-  #dropPromise(guest: Guest, promise: number): void {
-    guest.budget.refund(this.#state.promises.get(promise) ?? 0);
-    guest.resources.returnHandle();
-    this.#state.promises.delete(promise);
-    this.#noteAwaited();
-  }
-
   #noteAwaited(): void {
-    const { promises, expectedCall, lastCall } = this.#state;
+    const { expectedCall, lastCall } = this.#state;
+    const { promises } = this.#hostCalls;
     if (this.#guest !== undefined) this.#guest.loop.awaitsMessage = promises.size > 0 || expectedCall > lastCall;
   }
 
@@ -355,10 +323,7 @@ export class Session implements GuestEnd, Embedder {
       this.#arrived = undefined;
       this.#growth.settle(guest.engine.usedBytes);
       guest.budget.callDeadline = this.#calls.deadline;
-      for (const bytes of this.#state.promises.values()) {
-        guest.resources.takeHandle();
-        guest.budget.refund(-bytes);
-      }
+      this.#hostCalls.chargeAgain(guest);
       this.#noteAwaited();
       return guest;
     } catch (error) {
@@ -492,7 +457,7 @@ export class Session implements GuestEnd, Embedder {
     this.#engines.release(guest.engine, this.#config.saved);
     if (reason === MOVED) return;
     this.#calls = new OpenCalls();
-    state.promises.clear();
+    this.#hostCalls.promises.clear();
     state.early = [];
     if (isRestartable) this.#embedder.receive(['restart', reason, state.lastCall]);
     else this.#reportEnd();
