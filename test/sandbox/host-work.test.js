@@ -23,7 +23,7 @@ describe('long work on the host', () => {
     const { env, call } = openGuest();
     const pollsFor = (input) => {
       let polls = 0;
-      env.budget.poll = () => void polls++;
+      env.budget.supervisor = { poll: () => void polls++, beforeBlocking() {} };
       call((internalBinding, binding, op, input) => void internalBinding(binding)[op](input), binding, op, input);
       return polls;
     };
@@ -85,7 +85,7 @@ describe('objects with a half on the host', () => {
 
 test("the host's collector feels the formatters that its cache has dropped", async () => {
   const allocated = vi.spyOn(globalThis, 'ArrayBuffer');
-  await run('for (let n = 0; n < 300; n++) new Intl.Collator(`en-x-${n}`)', { thread: 'inline' });
+  await run('for (let n = 0; n < 300; n++) new Intl.Collator(`en-x-${n}`); 0', { thread: 'inline' });
   const ballast = allocated.mock.calls.filter(([bytes]) => bytes === 256 * 1024);
   allocated.mockRestore();
   expect(ballast.length).toBeGreaterThanOrEqual(300 - 256);
