@@ -1,6 +1,6 @@
 import { textOf } from '../core/errors.ts';
 import type { Builder } from './builder.ts';
-import { classMembersOf, methodNamesOf, Offered, offeredKeysOf } from './instances.ts';
+import { classMembersOf, isOffered, methodNamesOf, offeredKeysOf } from './instances.ts';
 import { describe, type Head, type Kind, Kinds, priceOfSpecial } from './kinds.ts';
 import { Layouts } from './layouts.ts';
 import { isBuffer, isDenseArray, isPlainObject, isPrimitive, MAX_DEPTH, tagOf } from './objects.ts';
@@ -92,7 +92,7 @@ export class HostReader<T> {
 
   #readInstance(instance: Record<string, unknown>, depth: number): T {
     const keys = Object.keys(instance);
-    if (instance instanceof Offered) {
+    if (isOffered(instance)) {
       this.#offering = new Set([instance]);
       this.#offered = new Set();
     }

@@ -1,5 +1,8 @@
 /** Instances of the host's own classes. They cross as their fields, but for those that are given to a guest by name. */
 
+/** In a bundled build, the API and an inline guest each have their own copy of the class. */
+const OFFERED = Symbol.for('minirt.offered');
+
 /** An embedder's `globals` and `modules`. An instance that it holds, directly or through plain objects, keeps its methods. */
 export class Offered {
   readonly globals: object | undefined;
@@ -9,7 +12,13 @@ export class Offered {
     this.globals = globals;
     this.modules = modules;
   }
+
+  get [OFFERED](): true {
+    return true;
+  }
 }
+
+export const isOffered = (value: object): boolean => OFFERED in value;
 
 /** The methods and accessors of an instance's class, and of the classes that it extends short of `Object`. */
 export function classMembersOf(instance: object): Map<string, PropertyDescriptor> {

@@ -22,6 +22,9 @@ const NEED_ISOLATION = [
   '\\(worker\\) a host error shows',
   '\\(worker\\) functions keep their identity',
   '\\(worker\\) functions that are no longer used',
+  '\\(worker\\) a class instance in globals',
+  '\\(worker\\) any other instance is only',
+  '\\(worker\\) an instance that is given again',
 ];
 
 const ISOLATION_HEADERS = {
