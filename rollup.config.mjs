@@ -51,11 +51,17 @@ export const { ${exports.join(', ')} } = createRequire(import.meta.url)('./index
   },
 };
 
+/** Names are kept and lines stay short, so that a stack trace can still be read. */
+const compact = {
+  name: 'compact',
+  renderChunk: (code) => transformSync(code, { minifyWhitespace: true, lineLimit: 200, target: 'es2022' }).code,
+};
+
 const bundle = (input, output, ...plugins) => ({
   input,
   output,
   external: (id) => id.startsWith('node:') && !(id === 'node:module' && plugins.includes(ownRequire)),
-  plugins: [typescript, json, ...plugins],
+  plugins: [typescript, json, ...plugins, compact],
 });
 
 /** A parser or a compiler with all that it stands on, for `loadChunk`. */
@@ -80,8 +86,12 @@ const chunk = (name, input) => ({
 });
 
 export default [
-  bundle('runtime/index.ts', { file: 'dist/index.cjs', format: 'cjs' }, moduleEntry),
-  bundle('runtime/sandbox/threads/worker.ts', { file: 'dist/sandbox-worker.cjs', format: 'cjs' }),
+  // An inline guest and a worker's run on the same code.
+  bundle(
+    { index: 'runtime/index.ts', 'sandbox-worker': 'runtime/sandbox/threads/worker.ts' },
+    { dir: 'dist', entryFileNames: '[name].cjs', chunkFileNames: 'sandbox.cjs', format: 'cjs' },
+    moduleEntry,
+  ),
   chunk('commonjs', 'runtime/syntax/commonjs.ts'),
   chunk('compiler', 'runtime/engine/compiler/index.ts'),
   chunk('regexp', 'runtime/engine/regexp/compile.ts'),

@@ -16,7 +16,7 @@ function vendorInputs(): string[] {
 }
 
 function bundleInputs(): string[] {
-  const entryPoints = rollupConfig.map(({ input }) => input);
+  const entryPoints = rollupConfig.flatMap(({ input }) => (typeof input === 'string' ? input : Object.values(input)));
   const options = {
     bundle: true,
     write: false,

@@ -63,14 +63,16 @@ const interrupted = () =>
 
 /** @param {Function} callee */
 const guard = (callee) =>
-  /** @param {unknown[]} args */
-  function guarded(...args) {
-    if (running !== callingBack) throw interrupted();
-    running++;
-    const result = callee(...args);
-    running--;
-    return result;
-  };
+  /** None has more parameters, and a list of them would double the cost. @type {(...args: unknown[]) => number} */
+  (
+    function guarded(first, second, third, fourth, fifth, sixth) {
+      if (running !== callingBack) throw interrupted();
+      running++;
+      const result = callee(first, second, third, fourth, fifth, sixth);
+      running--;
+      return result;
+    }
+  );
 
 /** @param {string} name */
 const callbackFor = (name) =>

@@ -35,6 +35,8 @@ class Query {
   #connection;
   #prepared;
   #isStepping = false;
+  #hasStepped = false;
+  #hasNames;
   /** @type {(string | null)[]} */
   #parameters = [];
   /** @type {Map<string, number> | undefined} */
@@ -54,6 +56,7 @@ class Query {
     for (let place = c.bind_parameter_count(pointer); place > 0; place--)
       this.#parameters.push(readOptionalString(c.bind_parameter_name(pointer, place)));
     this.#parameters.reverse();
+    this.#hasNames = this.#parameters.some(Boolean);
   }
 
   /** @returns {number} */
@@ -76,20 +79,23 @@ class Query {
 
   reset() {
     if (this.#isStepping) throw invalidState('statement is already being executed');
-    return c.reset(this.pointer);
+    const { pointer } = this;
+    if (!this.#hasStepped) return Status.ok;
+    this.#hasStepped = false;
+    return c.reset(pointer);
   }
 
   /** Begins a run. @param {unknown[]} args */
   bind(args) {
-    const [first] = args;
-    const hasNames = Object(first) === first && !ArrayBuffer.isView(first);
+    const first = args[0];
+    const hasNames = typeof first === 'object' && first !== null && !ArrayBuffer.isView(first);
     // A getter can run any script, so all are read before the statement is touched.
     const named = hasNames ? Object.entries(/** @type {object} */ (first)) : [];
     this.reset();
     this.runs++;
     const { pointer } = this;
     const parameters = this.#parameters;
-    if (hasNames || args.length < parameters.length || parameters.some(Boolean)) c.clear_bindings(pointer);
+    if (hasNames || args.length < parameters.length || this.#hasNames) c.clear_bindings(pointer);
     if (hasNames && this.settings.allowBareNamedParameters) this.#bareNames ??= this.#findBareNames();
     for (const [name, value] of named) {
       const bare = this.settings.allowBareNamedParameters ? this.#bareNames?.get(name) : undefined;
@@ -121,7 +127,7 @@ class Query {
   step() {
     if (this.#isStepping) throw invalidState('statement is already being executed');
     const { pointer } = this;
-    this.#isStepping = true;
+    this.#isStepping = this.#hasStepped = true;
     const status = c.stepInto(pointer, cells);
     this.#isStepping = false;
     this.#connection.check(status);
@@ -179,7 +185,8 @@ class Query {
       throw error;
     }
     connection.check(this.reset());
-    const [changes, lastInsertRowid] = [c.changes64(connection.pointer), c.last_insert_rowid(connection.pointer)];
+    const changes = c.changes64(connection.pointer);
+    const lastInsertRowid = c.last_insert_rowid(connection.pointer);
     if (this.settings.readBigInts) return { changes, lastInsertRowid };
     return { changes: Number(changes), lastInsertRowid: Number(lastInsertRowid) };
   }
