@@ -16,7 +16,9 @@ function vendorInputs(): string[] {
 }
 
 function bundleInputs(): string[] {
-  const entryPoints = rollupConfig.flatMap(({ input }) => (typeof input === 'string' ? input : Object.values(input)));
+  const entryPoints = rollupConfig.flatMap(({ input }) =>
+    typeof input === 'string' ? input : Object.values<string>(input),
+  );
   const options = {
     bundle: true,
     write: false,
