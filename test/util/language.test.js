@@ -4,13 +4,11 @@ import { minirt } from '../support/cli.js';
 
 const resultOf = async (code) => (await run(code)).value;
 
-test('matching is left to the engine until code mentions the last match', async () => {
-  const isNative = 'String(RegExp.prototype.exec).includes("[native code]") && !("$1" in RegExp)';
-  expect(await resultOf(isNative)).toBe(true);
-  expect(await resultOf(`/(a)/.test('a'); console.log({ key: '\\n' }); [RegExp.$1, ${isNative}]`)).toEqual([
-    'a',
-    false,
-  ]);
+test("the last match is the program's own, and each context has its own", async () => {
+  const code = `/(a)/.test('a'); console.log({ key: '\\n' });
+    const inner = require('vm').runInNewContext('[RegExp.$1, /(b)/.test("b") && RegExp.$1]');
+    [eval('RegExp')['$' + 1], ...inner]`;
+  expect(await resultOf(code)).toEqual(['a', '', 'b']);
 });
 
 test.each([
