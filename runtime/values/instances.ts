@@ -18,7 +18,7 @@ export class Offered {
   }
 }
 
-export const isOffered = (value: object): boolean => OFFERED in value;
+export const isOffered = (value: object): boolean => Reflect.get(value, OFFERED) === true;
 
 /** The methods and accessors of an instance's class, and of the classes that it extends short of `Object`. */
 export function classMembersOf(instance: object): Map<string, PropertyDescriptor> {
