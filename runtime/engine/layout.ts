@@ -144,7 +144,7 @@ export const KnownAtom = {
   object: 77,
 } as const;
 
-export const ArrayBufferData = { length: 0, data: 12 } as const;
+export const ArrayBufferData = { length: 0, data: 12, isPinned: 24 } as const;
 export const ViewData = { buffer: 12, offset: 16, length: 20, tracksBuffer: 24 } as const;
 export const PromiseData = { state: 0, handled: 20, result: 24 } as const;
 export const ProxyData = { target: 0, handler: 8, revoked: 17 } as const;

@@ -6,9 +6,6 @@ import type { Slot } from './interface.ts';
 import { ArrayBufferData, ClassId, JSObject, Runtime, Tag } from './layout.ts';
 import { writeString } from './primitives.ts';
 
-/** The byte of an ArrayBuffer's record that says it is shared, which is what `transfer` refuses. */
-const IS_SHARED = 9;
-
 export class Neighbours {
   /** Throw this from an op to leave the engine's exception pending. */
   readonly guestThrew = GUEST_THREW;
@@ -44,7 +41,7 @@ export class Neighbours {
 
   /** A pinned ArrayBuffer cannot be transferred. */
   pin(buffer: GuestValue, isPinned: boolean): void {
-    this.#heap.bytes[this.#bufferRecord(slotOf(buffer)) + IS_SHARED] = isPinned ? 1 : 0;
+    this.#heap.setWord(this.#bufferRecord(slotOf(buffer)) + ArrayBufferData.isPinned, isPinned ? 1 : 0);
   }
 
   #bufferRecord(slot: Slot): number {

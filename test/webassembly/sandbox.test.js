@@ -108,7 +108,7 @@ inBothModes('the limits of WebAssembly', ({ resultOf, failureOf }) => {
       (func (export "read") (result i32) (i32.load (i32.const 0)))`)};
       const { buffer } = memory;
       [() => buffer.transfer(), () => buffer.transferToFixedLength(0), () => structuredClone(0, { transfer: [buffer] })]
-        .map((take) => { try { take(); return 'taken'; } catch { return read(); } })`;
+        .map((take) => { try { take(); return 'taken'; } catch { return buffer.detached || read(); } })`;
     expect(await resultOf(code)).toEqual([97, 97, 97]);
   });
 });

@@ -38,7 +38,8 @@ async function runInSandbox(job: string): Promise<Outcome> {
     mounts: { '/app': { from: HERE } },
     cwd: '/app',
     net: ['127.0.0.1', 'listen:127.0.0.1'],
-    limits: { timeMs: TIME_LIMIT_MS, memoryMb: 256 },
+    // PGlite starts two modules of 128 MB each.
+    limits: { timeMs: TIME_LIMIT_MS, memoryMb: job.includes('pglite') ? 512 : 256 },
   });
   try {
     return await box.runFile(job);
