@@ -36,6 +36,7 @@ export const ClassId = {
   arguments: 8,
   nativeFunction: 12,
   function: 13,
+  nativeClosure: 15,
   generatorFunction: 16,
   regexp: 18,
   arrayBuffer: 19,
@@ -48,9 +49,11 @@ export const ClassId = {
   weakSet: 38,
   mapIterator: 43,
   setIterator: 44,
+  arrayIterator: 45,
   global: 49,
   proxy: 50,
   promise: 51,
+  promiseResolver: 52,
   asyncFunction: 54,
   asyncGeneratorFunction: 58,
 } as const;
@@ -60,7 +63,9 @@ export const Runtime = {
   mallocSize: 20,
   mallocLimit: 24,
   atoms: 56,
+  classes: 68,
   objects: 80,
+  collectorPhase: 104,
   gcThreshold: 108,
   stackSize: 120,
   stackTop: 124,
@@ -74,7 +79,14 @@ export const Runtime = {
   stripFlags: 228,
 } as const;
 
-export const Context = { runtime: 16, arrayShape: 36, prototypes: 56, global: 208, randomState: 224 } as const;
+export const Context = {
+  runtime: 16,
+  arrayShape: 36,
+  prototypes: 56,
+  promise: 96,
+  global: 208,
+  randomState: 224,
+} as const;
 export const Text = { length: 4, hash: 8, symbolAtom: 12, characters: 16 } as const;
 export const Rope = { left: 16, right: 24 } as const;
 export const BigInteger = { length: 4, limbs: 8 } as const;
@@ -96,16 +108,18 @@ export const JSObject = {
   home: 40,
   size: 48,
 } as const;
-/** In the 16 bits at `bits`. `watched` is padding in the original: a cache depends on this object's layout. */
+/** In the 16 bits at `bits`. The first two are padding in the original: a cache depends on the object's layout, and an array has holes for good. */
 export const ObjectBit = {
   watched: 0x20,
+  staysSparse: 0x40,
   plainArrayPrototype: 0x80,
   extensible: 0x100,
   exotic: 0x400,
   fastArray: 0x800,
   constructor: 0x1000,
 } as const;
-export const NativeFunction = { pointer: 36, magic: 42 } as const;
+export const NativeFunction = { pointer: 36, length: 40, kind: 41, magic: 42 } as const;
+export const ArrayIterator = { kind: 8, index: 12 } as const;
 export const FAST_ARRAY_FLAG = 8;
 export const CONSTRUCTOR_FLAG = 16;
 
@@ -172,7 +186,7 @@ export const VariableDefinition = { flags: 8, reference: 10, size: 12, captured:
 /** A generator or async function keeps its frame inside a larger record, after its `this`. */
 export const SUSPENDED_RECEIVER = -40;
 export const SUSPENDED_FRAME = 56;
-export const BytecodeFlag = { derived: 4, generator: 0x10, async: 0x20 } as const;
+export const BytecodeFlag = { hasPrototype: 1, derived: 4, generator: 0x10, async: 0x20 } as const;
 /** `wasWarm`, `profile`, `calls` and `compiled` are padding in the original. */
 export const Bytecode = {
   wasWarm: 5,
@@ -186,6 +200,7 @@ export const Bytecode = {
   variables: 32,
   argumentCount: 40,
   variableCount: 42,
+  length: 44,
   stackSize: 46,
   referenceCount: 48,
   compiled: 50,

@@ -39,17 +39,17 @@ export const capacityOf = (block: string): string => add(masked(`(i32.load ${add
 export const PROBE_LOCALS =
   '(local $shape i32) (local $number i32) (local $entry i32) (local $flags i32) (local $place i32)';
 
-/** Runs `found`, with `%flags` and `%place` set, if the object has the name as an own property. It sets `%shape` too. */
-export function probe(object: string, atom: string, found: string, label = '$probe'): string {
-  const bucket = `(i32.shl (i32.and ${atom} (i32.load offset=${Shape.hashMask} %shape)) (i32.const 2))`;
+/** Runs `found`, with `%flags` and `%place` set, if the object has the atom as an own property. It sets `%shape` too. */
+export function probe(object: string, atom: string, found: string, isIndex = false): string {
+  const bucket = `(i32.shl (${isIndex ? 'call $bucketOf' : 'i32.and'} ${atom} (i32.load offset=${Shape.hashMask} %shape)) (i32.const 2))`;
   return `
     (local.set $shape ${shapeOf(object)})
     (local.set $number (i32.load (i32.sub ${add('%shape', -4)} ${bucket})))
-    (loop ${label} (if %number (then
+    (loop $probe (if %number (then
       (local.set $entry ${add('%shape', times8('%number'))})
       (if (i32.ne (i32.load offset=${Shape.properties - 4} %entry) ${atom}) (then
         (local.set $number ${masked(`(i32.load offset=${Shape.properties - 8} %entry)`, (1 << Property.flagShift) - 1)})
-        (br ${label})))
+        (br $probe)))
       (local.set $flags (i32.shr_u (i32.load offset=${Shape.properties - 8} %entry) (i32.const ${Property.flagShift})))
       (local.set $place ${add(add(propertiesOf(object), times8('%number')), -8)})
       ${found})))`;

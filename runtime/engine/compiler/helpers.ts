@@ -47,11 +47,15 @@ export const HELPERS = {
 
   /** realm, receiver, key */
   getElement: 'ivv:v',
-  /** array, index. These two give a new place. */
-  appendElement: 'ii:i',
+  putElement: 'ivvv:v',
+  /** array, index: for one that is not among its dense elements. */
+  findElement: 'ii:i',
+  placeElement: 'ii:i',
   pushElement: 'i:i',
   /** Gives the place of the value that it took off. */
   popElement: 'i:i',
+  /** The slots of an iteration over an array. The place is `Root.absent` at its end. */
+  nextElement: 'i:i',
   /** Whether closing an iterator would do nothing. */
   closesQuietly: 'v:i',
   closeIterator: 'iv:v',
@@ -121,7 +125,7 @@ export const RARE_STEPS = /* @__PURE__ */ `
  */
 export const STEPS: readonly OpcodeName[] = /* @__PURE__ */ RARE_STEPS.concat(
   /* @__PURE__ */ `
-  push_this push_atom_value fclosure fclosure8 get_var get_var_undef put_var close_loc put_field put_array_el
+  push_this push_atom_value fclosure fclosure8 get_var get_var_undef put_var close_loc put_field
   define_field for_of_next neg plus dec inc post_dec post_inc not mul div mod add sub shl sar shr lt lte gt gte eq neq
   and xor or`
     .trim()

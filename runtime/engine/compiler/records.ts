@@ -113,7 +113,6 @@ export const Seen = {
   // Elements, above the class of the object
   classMask: 0xff,
   outside: 0x100,
-  appended: 0x200,
   // Variables that are added to
   overflowed: 1,
   // Calls: these three, or a C function's pointer with its magic number above it
@@ -133,7 +132,7 @@ export const Cache = { own: 0, inherited: 16, pair: 8, size: 32 } as const;
 /** The key that stands for a shape when the receiver is a string. */
 export const STRING_KEY = 1;
 /** An object with a larger shape is used as a dictionary, and holding its shape would make each addition copy it. */
-export const MAX_CACHED_PROPERTIES = 128;
+export const MAX_CACHED_PROPERTIES = 1000;
 /** The cache of an object literal is followed by the number of its fields, and their atoms. */
 export const LITERAL_FIELDS: number = Cache.size;
 

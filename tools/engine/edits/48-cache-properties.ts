@@ -279,5 +279,9 @@ export function apply(module: WatModule): void {
   );
   module.prepend('JS_RunGCInternal', '(call $releaseShapes)');
   // A new object starts with what was in its memory, but for the bits that the engine knows of.
-  module.patch('JS_NewObjectFromShape', '(i32.const 127)', `(i32.const ${127 & ~ObjectBit.watched})`);
+  module.patch(
+    'JS_NewObjectFromShape',
+    '(i32.const 127)',
+    `(i32.const ${127 & ~ObjectBit.watched & ~ObjectBit.staysSparse})`,
+  );
 }

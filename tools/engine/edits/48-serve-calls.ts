@@ -11,6 +11,7 @@ import {
   Context,
   Frame,
   JSObject,
+  NativeFunction,
   ObjectBit,
   Property,
   Runtime,
@@ -37,11 +38,14 @@ import {
   tagging,
   times8,
 } from '../objects.ts';
-import { EXCEPTION, isObject, UNDEFINED } from '../snippets.ts';
+import { EXCEPTION, isObject, SP, UNDEFINED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
 const COPY_ARGUMENTS = '(i32.const 2)';
 const MAX_PRESIZED_PROPERTIES = 48;
+const NATIVE_FRAME = 112;
+const NATIVE_ARGUMENTS = `(i32.load offset=${JSObject.payload} %callee) %this %argc %argv`;
+const NATIVE_POINTER = `(i32.load offset=${NativeFunction.pointer} %callee)`;
 const CANNOT_TELL = '(return (i32.const 2))';
 
 export const test = ['test/engine/compiler.test.js', '%s gives what V8 gives'];
@@ -61,13 +65,33 @@ const CALLS = `
   (func $callingRealm (result i32) (call $realmOfFrame (i32.load offset=${Runtime.frame} ${RT})))
 
   (func $callSlowly ${CALL} (param $newTarget i32) (result i64)
+    (if ${equals(classOf('%callee'), ClassId.nativeFunction)} (then
+      (return_call $js_call_c_function (i32.load offset=${JSObject.payload} %callee) ${tagging('%callee')} %this %argc %argv (i32.const 0))))
     (return_call $JS_CallInternal (call $callingRealm) ${tagging('%callee')} %this
       (select ${tagging('%newTarget')} ${UNDEFINED} %newTarget) %argc %argv ${COPY_ARGUMENTS}))
 
-  (func $callNative ${CALL} (result i64)
-    (if (i32.ne ${classOf('%callee')} (i32.const ${ClassId.nativeFunction}))
+  ;; The two commonest kinds of C function, with the frame that \`js_call_c_function\` would make.
+  (func $callNative ${CALL} (result i64) (local $rt i32) (local $sf i32) (local $length i32) (local $result i64)
+    (local.set $sf ${add(`(global.get ${SP})`, -NATIVE_FRAME)})
+    (local.set $length (i32.load8_u offset=${NativeFunction.length} %callee))
+    (if (i32.or
+        (i32.or (i32.ne ${classOf('%callee')} (i32.const ${ClassId.nativeFunction})) (i32.gt_u (i32.load8_u offset=${NativeFunction.kind} %callee) (i32.const 1)))
+        (i32.or (i32.gt_u %length (i32.const ${(NATIVE_FRAME - Frame.size) / VALUE_SIZE})) (i32.lt_s %sf (i32.load offset=${Runtime.stackLimit} (local.tee $rt ${RT})))))
       (then (return_call $callSlowly %callee %this %argc %argv (i32.const 0))))
-    (return_call $js_call_c_function (i32.load offset=${JSObject.payload} %callee) ${tagging('%callee')} %this %argc %argv (i32.const 0)))
+    (global.set ${SP} %sf)
+    (i32.store offset=${Frame.previous} %sf (i32.load offset=${Runtime.frame} %rt))
+    (i32.store offset=${Frame.receiver} %sf (select ${payloadOf('%this')} (i32.const 0) ${isObject('%this')}))
+    (i64.store offset=${Frame.function} %sf ${tagging('%callee')})
+    (i32.store offset=${Frame.mode} %sf (i32.const 0))
+    (i32.store offset=${Frame.newTarget} %sf (i32.const 0))
+    (i32.store offset=${Runtime.frame} %rt %sf)
+    (if (i32.lt_u %argc %length) (then (local.set $argv (call $padArguments ${add('%sf', Frame.size)} %argv %argc %length))))
+    (local.set $result (if (result i64) (i32.load8_u offset=${NativeFunction.kind} %callee)
+      (then (call_indirect (type $jijiii) ${NATIVE_ARGUMENTS} (i32.load16_s offset=${NativeFunction.magic} %callee) ${NATIVE_POINTER}))
+      (else (call_indirect (type $jijii) ${NATIVE_ARGUMENTS} ${NATIVE_POINTER}))))
+    (i32.store offset=${Runtime.frame} %rt (i32.load offset=${Frame.previous} %sf))
+    (global.set ${SP} ${add('%sf', NATIVE_FRAME)})
+    %result)
 
   (func $callBytecode ${CALL} (param $newTarget i32) (result i64) (local $code i32)
     (if (result i64) (local.tee $code (i32.load16_u offset=${Bytecode.compiled} ${bytecodeOf('%callee')}))
@@ -90,7 +114,7 @@ const CALLS = `
     (call $close_var_refs ${RT} ${bytecodeOf(`(i32.load offset=${Frame.function} %sf)`)} %sf))
 
   (func $destroy (param $value i64) (i32.store ${payloadOf('%value')} (i32.const 0)) (call $__JS_FreeValueRT ${RT} %value))
-  (func $destroyObject (param $object i32) (call $destroy ${tagging('%object')}))`;
+  (func $destroyObject (param $object i32) (i32.store %object (i32.const 0)) (return_call $freeObject ${RT} %object))`;
 
 /** A small allocation never fails: the host ends the guest instead. */
 const OBJECTS = `

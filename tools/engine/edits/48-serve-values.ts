@@ -1,82 +1,15 @@
 /**
- * What compiled code needs for elements, strings and comparisons.
+ * What compiled code needs for strings and comparisons.
  *
  * In C: new functions. `runtime/engine/compiler/helpers.ts` lists them.
  */
-import { FIRST_TAG, Root, TAG_KINDS } from '../../../runtime/engine/compiler/records.ts';
-import { ClassId, JSObject, ObjectBit, Property, Rope, Shape, Tag, Text } from '../../../runtime/engine/layout.ts';
-import {
-  ANY_CONTEXT,
-  add,
-  bitsOf,
-  classOf,
-  equals,
-  masked,
-  payloadOf,
-  propertiesOf,
-  prototypeOf,
-  RT,
-  refuseIf,
-  retained,
-  shapeOf,
-  tagging,
-  tagOf,
-  times8,
-} from '../objects.ts';
-import { EXCEPTION, isObject, UNDEFINED } from '../snippets.ts';
+import { FIRST_TAG, TAG_KINDS } from '../../../runtime/engine/compiler/records.ts';
+import { Rope, Tag, Text } from '../../../runtime/engine/layout.ts';
+import { ANY_CONTEXT, add, equals, masked, payloadOf, RT, refuseIf, retained, tagging, tagOf } from '../objects.ts';
+import { EXCEPTION, UNDEFINED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
 export const test = ['test/engine/compiler.test.js', '%s gives what V8 gives'];
-
-const countOf = (array: string) => `(i32.load offset=${JSObject.elementCount} ${array})`;
-const elementAt = (array: string, index: string) =>
-  add(`(i32.load offset=${JSObject.elements} ${array})`, times8(index));
-const lengthOf = (array: string) => `(i64.load ${propertiesOf(array)})`;
-const hasFixedLength = (array: string) =>
-  `(i32.eqz ${masked(`(i32.load offset=${Shape.properties} ${shapeOf(array)})`, Property.writable << Property.flagShift)})`;
-const isNoDenseArray = (array: string) => `(i32.or (i32.ne ${classOf(array)} (i32.const ${ClassId.array}))
-  (i64.ne ${lengthOf(array)} (i64.extend_i32_u ${countOf(array)})))`;
-const GROWABLE = ObjectBit.extensible | ObjectBit.fastArray;
-
-const ELEMENTS = `
-  (func $canAppend (param $array i32) (param $index i32) (result i32) (local $prototype i32)
-    ${refuseIf(`(i32.or (i32.ne %index ${countOf('%array')}) (i32.ne ${masked(bitsOf('%array'), GROWABLE)} (i32.const ${GROWABLE})))`)}
-    ${refuseIf(`(i32.or ${tagOf(lengthOf('%array'))} ${hasFixedLength('%array')})`)}
-    (if (result i32) (local.tee $prototype ${prototypeOf(shapeOf('%array'))})
-      (then ${masked(bitsOf('%prototype'), ObjectBit.plainArrayPrototype)}) (else (i32.const 1))))
-
-  (func $appendElement (param $array i32) (param $index i32) (result i32) (local $count i32)
-    ${refuseIf('(i32.eqz (call $canAppend %array %index))')}
-    (local.set $count ${add('%index', 1)})
-    (if (i32.gt_u %count (i32.load offset=${JSObject.elementCapacity} %array)) (then
-      ${refuseIf(`(call $expand_fast_array ${ANY_CONTEXT} %array (select %count (i32.const 4) (i32.gt_u %count (i32.const 4))))`)}))
-    (i32.store offset=${JSObject.elementCount} %array %count)
-    (if (i32.gt_u %count (i32.load ${propertiesOf('%array')})) (then (i64.store ${propertiesOf('%array')} (i64.extend_i32_u %count))))
-    (i64.store (local.tee $index ${elementAt('%array', '%index')}) ${UNDEFINED})
-    %index)
-
-  (func $pushElement (param $array i32) (result i32)
-    ${refuseIf(isNoDenseArray('%array'))}
-    (call $appendElement %array ${countOf('%array')}))
-
-  (func $popElement (param $array i32) (result i32) (local $count i32)
-    ${refuseIf(isNoDenseArray('%array'))}
-    ${refuseIf(hasFixedLength('%array'))}
-    (if (i32.eqz (local.tee $count ${countOf('%array')})) (then (return (i32.const ${Root.absent}))))
-    (i32.store offset=${JSObject.elementCount} %array (local.tee $count ${add('%count', -1)}))
-    (i64.store ${propertiesOf('%array')} (i64.extend_i32_u %count))
-    ${elementAt('%array', '%count')})
-
-  (func $getElement (param $ctx i32) (param $object i64) (param $key i64) (result i64)
-    (call $JS_GetPropertyValue %ctx %object ${retained('%key')}))
-
-  (func $closesQuietly (param $iterator i64) (result i32)
-    (if (i32.eqz ${isObject('%iterator')}) (then (return (i64.eq %iterator ${UNDEFINED}))))
-    ${equals(`(call $findFieldUncached ${payloadOf('%iterator')} (i32.const atom:return))`, Root.absent)})
-
-  (func $closeIterator (param $ctx i32) (param $iterator i64) (result i64)
-    (if (i64.eq %iterator ${UNDEFINED}) (then (return ${UNDEFINED})))
-    (select ${EXCEPTION} ${UNDEFINED} (call $JS_IteratorClose %ctx %iterator (i32.const 0))))`;
 
 const isString = (value: string) => equals(tagOf(value), Tag.string);
 const sizeOf = (string: string) => `(i32.load offset=${Text.length} ${string})`;
@@ -155,6 +88,6 @@ const STRINGS = `
     ${payloadOf(`(call $JS_AtomToString ${ANY_CONTEXT} (call $__JS_NewAtom ${RT} %string (i32.const 1)))`)})`;
 
 export function apply(module: WatModule): void {
-  module.add(ELEMENTS + STRINGS);
+  module.add(STRINGS);
   module.outOfLine.push('equalsSlowly');
 }

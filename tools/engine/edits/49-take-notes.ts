@@ -11,6 +11,7 @@ import {
   MAX_CACHED_PROPERTIES,
   MAX_TRACKED_VARIABLES,
   Note,
+  NUMBER,
   PATIENCE_PER_INSTRUCTION,
   POINTER_BITS,
   Profile,
@@ -21,7 +22,6 @@ import {
 import {
   Bytecode,
   ClassId,
-  FAST_ARRAY_FLAG,
   FLOAT_TAG_BIAS,
   Frame,
   JSObject,
@@ -98,7 +98,7 @@ const OTHERS = `
   (func $classOrMany (param $value i64) (result i32)
     (if (result i32) ${isObject('%value')} (then ${classOf(payloadOf('%value'))}) (else (i32.const ${MANY_CLASSES}))))
 
-  (func $noteElement (param $note i32) (param $value i64) (param $key i64) (param $isWriting i32)
+  (func $noteElement (param $note i32) (param $value i64) (param $key i64)
     (local $object i32) (local $index i32) (local $class i32) (local $old i32)
     (local.set $object ${payloadOf('%value')})
     (local.set $class (call $classOrMany %value))
@@ -109,12 +109,9 @@ const OTHERS = `
       (else ${payloadOf('%key')})))
     (if ${equals(kindOf('%value'), Kind.string)} (then
       (if (i32.ge_u %index ${masked(`(i32.load offset=${Text.length} %object)`, 0x7fffffff)}) (then ${flag(Seen.outside)}))))
-    (if (i32.eqz ${isObject('%value')}) (then (return)))
-    (if (i32.eqz ${masked(`(i32.load8_u offset=${JSObject.flags} %object)`, FAST_ARRAY_FLAG)}) (then ${flagAndStop(Seen.outside)}))
-    (if (i32.lt_u %index (i32.load offset=${JSObject.elementCount} %object)) (then (return)))
-    (if (i32.and %isWriting ${equals('%class', ClassId.array)})
-      (then (if (call $canAppend %object %index) (then ${flagAndStop(Seen.appended)}))))
-    ${flag(Seen.outside)})
+    (if (i32.or (i32.eqz ${isObject('%value')}) (i32.eqz ${masked(kindOf('%key'), NUMBER)})) (then (return)))
+    (if ${equals('%class', ClassId.array)} (then (call $closeHoles %object)))
+    (if (i32.ge_u %index (i32.load offset=${JSObject.elementCount} %object)) (then ${flag(Seen.outside)})))
 
   (func $noteCallee (param $note i32) (param $callee i64) (local $key i32) (local $old i32) (local $magic i32)
     (local.set $key (select (i32.const ${Seen.bytecode}) (i32.const ${Seen.manyCallees}) ${equals('(call $classOrMany %callee)', ClassId.function)}))
@@ -151,7 +148,7 @@ const VARIABLE = `(i64.load ${add(`(i32.load offset=${Frame.variables} %sf)`, ti
 const REALM = `(i32.load offset=${Bytecode.realm} %b)`;
 const callee = (count: string | number) => `(call $noteCallee %note ${operand(count)})`;
 const reading = `(call $noteRead %note ${REALM} ${operand(0)} ${ATOM} (i32.const 1))`;
-const element = `(call $noteElement %note ${operand(1)} ${operand(0)} (i32.const 0))`;
+const element = `(call $noteElement %note ${operand(1)} ${operand(0)})`;
 
 const DETAILS: Partial<Record<OpcodeName, string>> = {
   get_field: reading,
@@ -160,11 +157,13 @@ const DETAILS: Partial<Record<OpcodeName, string>> = {
   get_array_el: element,
   get_array_el2: element,
   get_array_el3: element,
-  put_array_el: `(call $noteElement %note ${operand(2)} ${operand(1)} (i32.const 1))`,
+  put_array_el: `(call $noteElement %note ${operand(2)} ${operand(1)})`,
   call: callee(COUNT),
   tail_call: callee(COUNT),
   call_method: callee(COUNT),
   tail_call_method: callee(COUNT),
+  for_of_next: `(local.set $sp (i32.sub %sp ${times8(add('(i32.load8_u offset=1 %pc)', 3))}))
+    (if (i32.and (i32.eqz (call $arrayIteration %sp)) ${isObject('(i64.load %sp)')}) (then ${flag(Seen.effect)}))`,
   call0: callee(0),
   call1: callee(1),
   call2: callee(2),

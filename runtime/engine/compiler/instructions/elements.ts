@@ -1,5 +1,5 @@
 /** The elements of arrays, typed arrays and strings. */
-import { ClassId, JSObject, Text, VALUE_SIZE } from '../../layout.ts';
+import { ClassId, JSObject, Tag, Text, VALUE_SIZE } from '../../layout.ts';
 import type { Local } from '../../wasm/code.ts';
 import type { Handlers, Machine } from '../machine.ts';
 import { ANY, Kind, NUMBER, Seen, TEXT } from '../records.ts';
@@ -24,6 +24,7 @@ const TYPED = [
   [2, 'f32_load'],
   [3, 'f64_load'],
 ] as const;
+type Typed = NonNullable<(typeof TYPED)[number]>;
 const INT_STORES = ['i32_store8', 'i32_store16', 'i32_store'] as const;
 const CLAMPED: number = ClassId.firstTypedArray;
 const MAX_LITERAL_ELEMENTS = 64;
@@ -106,7 +107,7 @@ export function characterAt(m: Machine, string: Value, index: Value): Value {
   return characterOf(m, m.take('word', Kind.int).index);
 }
 
-function loadTyped(m: Machine, load: NonNullable<(typeof TYPED)[number]>[1]): Value {
+function loadTyped(m: Machine, load: Typed[1]): Value {
   const { code } = m;
   code[load]();
   if (load === 'i64_load32_u') return m.take('long', NUMBER, 'lasting', 33);
@@ -121,20 +122,59 @@ function loadTyped(m: Machine, load: NonNullable<(typeof TYPED)[number]>[1]): Va
   return value;
 }
 
+/** Leaves the place of an array's element on wasm's stack. */
+function placeInArray(m: Machine, array: Value, index: Value, helper: 'findElement' | 'placeElement'): void {
+  isOutside(m, array, index);
+  if (m.flags & Seen.outside) {
+    m.code.open('if', 'i32');
+    m.word(array);
+    m.word(index);
+    m.call(helper);
+    requirePlace(m);
+    m.code.else();
+  } else m.exitIf();
+  addressOf(m, array, index, 3);
+  if (m.flags & Seen.outside) m.code.end();
+}
+
+function readTyped(m: Machine, array: Value, index: Value, [shift, load]: Typed): Value {
+  isOutside(m, array, index);
+  if (!(m.flags & Seen.outside)) {
+    m.exitIf();
+    addressOf(m, array, index, shift);
+    return loadTyped(m, load);
+  }
+  return unlessOutside(m, NUMBER, () => {
+    addressOf(m, array, index, shift);
+    return loadTyped(m, load);
+  });
+}
+
+/** Undefined if wasm's top is nonzero, and otherwise what `read` gives. */
+function unlessOutside(m: Machine, kinds: number, read: () => Value): Value {
+  m.code.if(
+    () => m.high(Tag.undefined),
+    () => m.boxed(read()),
+    'i64',
+  );
+  return m.take('boxed', kinds | Kind.nullish);
+}
+
 /** Undefined where there is no quick way. */
 function readQuickly(m: Machine): Value | undefined {
   const [receiver, key] = [m.seen(1), m.seen(0)];
   const classId = m.flags & Seen.classMask;
-  if (!m.canGuess || m.flags & Seen.outside || !within(key, NUMBER)) return undefined;
-  if (within(receiver, TEXT)) return characterAt(m, flatString(m, 1, receiver), indexFrom(m, 0, key));
+  const isOutsideSeen = (m.flags & Seen.outside) !== 0;
+  if (!m.canGuess || !within(key, NUMBER)) return undefined;
+  if (within(receiver, TEXT)) {
+    return isOutsideSeen ? undefined : characterAt(m, flatString(m, 1, receiver), indexFrom(m, 0, key));
+  }
   const typed = TYPED[classId - ClassId.firstTypedArray];
-  if (receiver !== Kind.object || !(typed || classId === ClassId.array || classId === ClassId.arguments))
-    return undefined;
+  const isList = classId === ClassId.array || (classId === ClassId.arguments && !isOutsideSeen);
+  if (receiver !== Kind.object || !(typed || isList)) return undefined;
   const [array, index] = checkedOperands(m, 1, classId, key);
-  isOutside(m, array, index);
-  m.exitIf();
-  addressOf(m, array, index, typed?.[0] ?? 3);
-  if (typed !== undefined) return loadTyped(m, typed[1]);
+  if (typed !== undefined) return readTyped(m, array, index, typed);
+  placeInArray(m, array, index, 'findElement');
   m.code.i64_load();
   return m.take('boxed', ANY, 'fleeting');
 }
@@ -153,7 +193,7 @@ function getElement(m: Machine, { name }: Instruction): void {
   m.replace(consumed, m.takeResult());
 }
 
-function storeTyped(m: Machine, classId: number, [shift, load]: NonNullable<(typeof TYPED)[number]>): boolean {
+function storeTyped(m: Machine, classId: number, [shift, load]: Typed): boolean {
   const { code } = m;
   const seen = m.seen(0);
   const isFloat = load.startsWith('f');
@@ -162,7 +202,8 @@ function storeTyped(m: Machine, classId: number, [shift, load]: NonNullable<(typ
     isFloat || classId === CLAMPED ? m.narrow(0, seen === Kind.int ? seen : NUMBER) : (narrowForBits(m, 0) as Value);
   const [array, index] = checkedOperands(m, 2, classId, m.seen(1));
   isOutside(m, array, index);
-  m.exitIf();
+  if (m.flags & Seen.outside) code.i32_eqz().open('if');
+  else m.exitIf();
   addressOf(m, array, index, shift);
   if (load === 'f64_load') m.float(value).f64_store();
   else if (isFloat) m.float(value).f32_demote_f64().f32_store();
@@ -171,30 +212,27 @@ function storeTyped(m: Machine, classId: number, [shift, load]: NonNullable<(typ
     toInt32(m, value);
     code[INT_STORES[shift as 0]]();
   }
+  if (m.flags & Seen.outside) code.end();
   m.commit();
   m.replace(3);
   return true;
 }
 
 function putElement(m: Machine): void {
-  const { code, flags } = m;
-  const classId = m.canGuess && !(flags & Seen.outside) && within(m.seen(1), NUMBER) ? flags & Seen.classMask : 0;
+  const classId = m.canGuess && within(m.seen(1), NUMBER) ? m.flags & Seen.classMask : 0;
   const typed = TYPED[classId - ClassId.firstTypedArray];
   if (typed !== undefined && storeTyped(m, classId, typed)) return;
-  if (classId !== ClassId.array) return void m.step();
-  const [array, index] = checkedOperands(m, 2, classId, m.seen(1));
-  isOutside(m, array, index);
-  if (flags & Seen.appended) {
-    code.open('if', 'i32');
-    m.word(array);
-    m.word(index);
-    m.call('appendElement');
-    requirePlace(m);
-    code.else();
-  } else m.exitIf();
-  addressOf(m, array, index, 3);
-  if (flags & Seen.appended) code.end();
-  storeInPlace(m, ANY, 2);
+  if (classId === ClassId.array) {
+    placeInArray(m, ...checkedOperands(m, 2, classId, m.seen(1)), 'placeElement');
+    storeInPlace(m, ANY, 2);
+    return;
+  }
+  m.spill();
+  m.code.i32(m.source.realm);
+  for (const depth of [2, 1, 0]) m.boxed(m.peek(depth));
+  m.call('putElement');
+  m.takeResult();
+  m.replace(3);
 }
 
 function arrayFrom(m: Machine, { operand: count }: Instruction): void {

@@ -1,0 +1,98 @@
+/**
+ * Most blocks are small and short-lived, and the C library's allocator merges and splits each one. Freed small blocks
+ * now wait in a list for each size. They count as free, and go back to the library before they could cost any room.
+ *
+ * In C: `js_def_malloc`, `js_def_realloc` and `js_def_free` try the lists first.
+ */
+import { Runtime } from '../../../runtime/engine/layout.ts';
+import { add, capacityOf, masked, setWord, word } from '../objects.ts';
+import type { WatModule } from '../wat.ts';
+
+/** With the word in front that has its size. */
+const LARGEST_BLOCK = 256;
+const SMALLEST_BLOCK = 16;
+/** The lists are emptied once the library has had to give this much while they held at least as much. */
+const MOST_IDLE_BYTES = 1 << 20;
+
+export const test = ['test/engine/shape.test.js', 'small blocks are recycled'];
+
+export function apply(module: WatModule): void {
+  const lists = module.addData(new Uint8Array(LARGEST_BLOCK / 2 + 4));
+  /** The library's count, which takes in the lists, and what it has given since they were emptied. */
+  const [taken, given] = [module.addData(new Uint8Array(4)), module.addData(new Uint8Array(4))];
+  const state = (offset: number) => `offset=${offset - 16} %state`;
+  const used = `(i32.load ${state(Runtime.mallocSize)})`;
+  const use = (change: 'add' | 'sub', bytes: string) =>
+    `(i32.store ${state(Runtime.mallocSize)} (i32.${change} ${used} ${bytes}))`;
+  const list = `offset=${lists} (i32.shr_u %block (i32.const 1))`;
+  const blockOf = (pointer: string) => masked(`(i32.load ${add(pointer, -4)})`, -8);
+  /** Runs a call of the library's, and follows its count. */
+  const counting = (call: string) => `
+    ${setWord(taken, `(i32.sub ${word(taken)} ${used})`)} ${call} ${setWord(taken, add(word(taken), used))}`;
+
+  module.add(`
+    (func $makeRoom (param $state i32) (param $size i32) (local $idle i32) (local $block i32) (local $pointer i32)
+      (local.set $idle (i32.sub ${word(taken)} ${used}))
+      (if (i32.lt_u %idle (i32.const 65536)) (then (return)))
+      ${setWord(given, add(word(given), '%size'))}
+      (if (i64.le_u (i64.add (i64.extend_i32_u ${word(taken)}) (i64.extend_i32_u %size)) (i64.extend_i32_u (i32.load ${state(Runtime.mallocLimit)})))
+        (then (if (i32.or (i32.lt_u %idle (i32.const ${MOST_IDLE_BYTES})) (i32.lt_u ${word(given)} (i32.const ${MOST_IDLE_BYTES}))) (then (return)))))
+      (loop $nextSize
+        (loop $next (if (local.tee $pointer (i32.load ${list})) (then
+          (i32.store ${list} (i32.load %pointer))
+          (call $free %pointer)
+          (br $next))))
+        (br_if $nextSize (i32.le_u (local.tee $block ${add('%block', 8)}) (i32.const ${LARGEST_BLOCK}))))
+      ${setWord(taken, used)} ${setWord(given, '(i32.const 0)')})`);
+
+  module.copy('js_def_malloc', 'takeBlock');
+  module.copy('js_def_free', 'returnBlock');
+  module.copy('js_def_realloc', 'resizeBlock');
+  module.add(`
+    (func $allocateSlowly (param $state i32) (param $size i32) (result i32) (local $pointer i32)
+      (call $makeRoom %state %size)
+      ${counting('(local.set $pointer (call $takeBlock %state %size))')}
+      %pointer)
+    (func $freeSlowly (param $state i32) (param $pointer i32) ${counting('(call $returnBlock %state %pointer)')})`);
+  module.replace(
+    'js_def_malloc',
+    `(param $state i32) (param $size i32) (result i32) (local $block i32) (local $pointer i32)
+    (if (i32.le_u %size (i32.const ${LARGEST_BLOCK - 4})) (then
+      (local.set $block (select ${masked(add('%size', 11), -8)} (i32.const ${SMALLEST_BLOCK}) (i32.gt_u %size (i32.const 4))))
+      (if (local.tee $pointer (i32.load ${list})) (then
+        (i32.store ${list} (i32.load %pointer))
+        ${use('add', '%block')}
+        (return %pointer)))))
+    (call $allocateSlowly %state %size)`,
+  );
+  module.replace(
+    'js_def_free',
+    `(param $state i32) (param $pointer i32) (local $block i32)
+    (if (i32.eqz %pointer) (then (return)))
+    (if (i32.gt_u (local.tee $block ${blockOf('%pointer')}) (i32.const ${LARGEST_BLOCK})) (then (call $freeSlowly %state %pointer) (return)))
+    (i32.store %pointer (i32.load ${list}))
+    (i32.store ${list} %pointer)
+    ${use('sub', '%block')}`,
+  );
+  module.replace(
+    'js_def_realloc',
+    `(param $state i32) (param $old i32) (param $size i32) (result i32) (local $new i32) (local $at i32)
+    (if (i32.eqz %size) (then (call $js_def_free %state %old) (return (i32.const 0))))
+    (if (i32.eqz %old) (then (return (call $js_def_malloc %state %size))))
+    (if (i32.gt_u ${blockOf('%old')} (i32.const ${LARGEST_BLOCK})) (then
+      (call $makeRoom %state %size)
+      ${counting('(local.set $new (call $resizeBlock %state %old %size))')}
+      (return %new)))
+    (if (i32.le_u %size ${capacityOf('%old')}) (then (return %old)))
+    (if (i32.eqz (local.tee $new (call $js_def_malloc %state %size))) (then (return (i32.const 0))))
+    (local.set $at ${add(capacityOf('%old'), -4)})
+    (i32.store (i32.add %new %at) (i32.load (i32.add %old %at)))
+    (loop $next
+      (local.set $at ${add('%at', -8)})
+      (i64.store (i32.add %new %at) (i64.load (i32.add %old %at)))
+      (br_if $next (i32.gt_s %at (i32.const 0))))
+    (call $js_def_free %state %old)
+    %new`,
+  );
+  module.outOfLine.push('allocateSlowly', 'freeSlowly');
+}
