@@ -12,8 +12,11 @@ import { CLI } from './support/cli.js';
 
 const folder = fileURLToPath(new URL('scripts', import.meta.url));
 
+/** Compiling every function makes a script many times slower, so it is for a run of its own. */
+const { JIT_STRESS } = process.env;
+
 for (const script of findScripts([folder])) {
-  for (const flags of [[], ['--no-snapshot']]) {
+  for (const flags of JIT_STRESS ? [[`--jit-stress=${JIT_STRESS}`]] : [[], ['--no-snapshot']]) {
     test.concurrent(`${relative(folder, script)} ${flags}`, async ({ expect }) => {
       const options = parseOptions(['--recorded', '--timeout=50000', ...flags, script]);
       const result = await compareScript(new Session(options, new SharedInput(), CLI), script);

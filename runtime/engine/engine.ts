@@ -18,6 +18,7 @@ import { Compiler } from './scripts.ts';
 import { Tiering } from './tiering.ts';
 
 export { enterInterpreter } from './blank.ts';
+export type { Lessons } from './compiler/index.ts';
 export { HOOKS, type Hook } from './layout.ts';
 
 export interface Signature {
@@ -52,7 +53,7 @@ export class Engine {
   readonly reflection = new Reflection(this.#heap);
   readonly linker = new Linker(this.#heap);
   readonly #patterns = new Patterns(this.#heap, this.linker);
-  readonly #tiering = new Tiering(this.#heap, this.linker, () => this.host.checkTime());
+  readonly tiering = new Tiering(this.#heap, this.linker, () => this.host.checkTime());
   readonly interrupts = new Interrupts(this.#heap);
   readonly neighbours = new Neighbours(this.#heap);
   host!: EngineHost<any>;
@@ -70,11 +71,11 @@ export class Engine {
       outOfMemory: (size) => this.host.outOfMemory(size >>> 0),
       timeZoneOffset: (time, isLocal) => this.host.timeZoneOffset(time, isLocal !== 0),
       interrupted: () => {
-        this.#tiering.onPoll();
+        this.tiering.onPoll();
         return this.host.interrupted() ? 1 : 0;
       },
-      warmUp: (bytecode) => this.#tiering.warmUp(bytecode),
-      compile: (profile) => this.#tiering.compile(profile),
+      warmUp: (bytecode) => this.tiering.warmUp(bytecode),
+      compile: (profile) => this.tiering.compile(profile),
       grow: (size) => (heap.grow(size >>> 0, this.#ceiling) ? 1 : 0),
       now: () => this.host.now(),
     } satisfies WasmImports;
@@ -123,7 +124,7 @@ export class Engine {
     const heap = this.#heap;
     const { runtime } = heap;
     this.interrupts.reset();
-    this.#tiering.start();
+    this.tiering.start();
     heap.meter.rewind(0);
     heap.setWord(runtime + Runtime.stackSize, stackBytes);
     heap.setWord(runtime + Runtime.stackLimit, heap.word(runtime + Runtime.stackTop) - stackBytes);

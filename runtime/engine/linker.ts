@@ -53,7 +53,7 @@ export class Linker {
     this.mode = flags.jitless ? 'off' : ((flags['jit-stress'] as Compilation | undefined) ?? 'on');
     this.#budget = budget;
     this.#heap.wasm.patternHeat.value = PATTERN_HEAT[this.mode];
-    if (this.#cost > 0) budget.refund(-this.#cost);
+    if (this.#cost > 0) budget.refund(-Math.min(this.#cost, budget.limits.memoryMb * MB * SHARE_OF_LIMIT));
   }
 
   stop(): void {

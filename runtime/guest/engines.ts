@@ -4,6 +4,7 @@ import type { Library } from '../code/library.ts';
 import { occupyThread } from '../core/budget.ts';
 import { codedError } from '../core/errors.ts';
 import { Engine } from '../engine/engine.ts';
+import { Warming } from './warming.ts';
 
 const MAX_IDLE_ENGINES = 8;
 
@@ -24,6 +25,7 @@ export class Engines {
   readonly library: Library;
   /** How much of the C stack a guest may use. The thread's own stack must be larger: see `platform/stack.ts`. */
   readonly stackBytes: number;
+  readonly warming = new Warming(this);
   readonly #module: WebAssembly.Module;
   readonly #fresh: Image;
   readonly #idle: Idle[] = [];

@@ -8,6 +8,7 @@ import { MB } from '../core/limits.ts';
 import { Tracer, traced } from '../core/trace.ts';
 import type { Engines } from '../guest/engines.ts';
 import { Exit, Guest, type MovingGuest } from '../guest/guest.ts';
+import { Warming } from '../guest/warming.ts';
 import { takingTurns } from '../guest/workers.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles, Written } from '../vfs/config.ts';
@@ -332,6 +333,13 @@ export class Session implements GuestEnd, Embedder {
     }
   }
 
+  /** The snapshot, if this guest shares compiled code with the others that start from it. */
+  get #warmable(): Config['saved'] {
+    const { saved, launch, limits } = this.#config;
+    const compilesAsUsual = !launch.flags.jitless && launch.flags['jit-stress'] === undefined;
+    return saved && compilesAsUsual && Warming.suits(saved, limits.memoryMb) ? saved : undefined;
+  }
+
   #newGuest(): Guest {
     const { launch, grants, limits, saved, files, mounts, has } = this.#config;
     const engines = this.#engines;
@@ -339,7 +347,9 @@ export class Session implements GuestEnd, Embedder {
     const { leftovers } = this.#state;
     if (saved !== undefined && saved.buildId !== engines.buildId)
       throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'The "snapshot" option comes from another build of minirt');
-    const engine = traced(this.#tracer, 'boot', 'restore the heap image', () => engines.restore(moved ?? saved));
+    const engine = traced(this.#tracer, 'boot', 'restore the heap image', () =>
+      moved === undefined && this.#warmable ? engines.warming.restore(this.#warmable) : engines.restore(moved ?? saved),
+    );
     const guest: Guest = new Guest(engine, {
       library: engines.library,
       launch: moved?.launch ?? { ...launch },
@@ -454,7 +464,8 @@ export class Session implements GuestEnd, Embedder {
     if (reason instanceof Exit) this.#reportExit(reason.exitCode);
     this.#clearAlarm();
     this.#guest = undefined;
-    this.#engines.release(guest.engine, this.#config.saved);
+    if (this.#warmable) this.#engines.warming.release(guest.engine, this.#warmable);
+    else this.#engines.release(guest.engine, this.#config.saved);
     if (reason === MOVED) return;
     this.#calls = new OpenCalls();
     this.#hostCalls.promises.clear();

@@ -20,6 +20,13 @@ inBothModes('in a browser', ({ thread, resultOf, failureOf, open }) => {
     expect(await resultOf(code, { limits: { memoryMb: 24 } })).toBe(true);
   });
 
+  test('hot code is compiled', async () => {
+    const box = await open({ jit: 'failing' });
+    expect(await box.eval('let sum = 0; for (let at = 0; at < 1e5; at++) sum += { at }.at / 2; sum')).toBe(
+      2_499_975_000,
+    );
+  });
+
   test('files, modules, streams, gzip and hashes work together', async () => {
     const files = {
       'text.cjs': 'exports.text = "é".repeat(100000)',

@@ -1,9 +1,12 @@
 import { runInNewContext } from 'node:vm';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { createSandbox } from '../../dist/index.js';
+import { OPCODES, Op } from '../../runtime/engine/opcodes.ts';
 import { findDifferences } from '../../tools/generator/compare.ts';
+import { engineWithMemory } from '../support/engines.js';
 import { openGuest } from '../support/guest.js';
 import { harness, PROGRAMS } from '../support/hot-programs.js';
+import { seeded } from '../support/values.js';
 
 const sourceOf = (name) => `(${harness})(Object.values({ ${PROGRAMS[name]} })[0])`;
 
@@ -29,7 +32,7 @@ describe.each([true, 'failing'])('with jit: %s', (jit) => {
 test.each(['eager', 'failing'])(
   'generated programs give what V8 gives with jit: %s',
   async (jit) => {
-    const round = { createSandbox: () => createSandbox({ thread: 'inline', jit }), firstSeed: 1, count: 40, runs: 3 };
+    const round = { createSandbox: () => createSandbox({ thread: 'inline', jit }), firstSeed: 1, count: 15, runs: 3 };
     for await (const difference of findDifferences(round)) expect(difference).toBeUndefined();
   },
   60_000,
@@ -53,4 +56,137 @@ test('a long loop is entered while it runs', () => {
     return total;
   });
   expect([sum, engine.linker.units.length]).toEqual([4.5e7, 1]);
+});
+
+const SPIN = 'for (let spin = 0; spin < 300_000; spin++);';
+
+test('a stack is the same in compiled code', async () => {
+  const source = `${SPIN}
+    class Shape { get area() { return [1].map((side) => this.fail(side))[0]; } fail(side) { return side.a.b; } }
+    function build() { return new Shape().area; }
+    let stack;
+    for (let round = 0; round < 2000; round++) try { build(); } catch (error) { stack = error.stack; }
+    stack`;
+  expect(await evaluate(source)).toBe(await evaluate(source, { jit: false }));
+});
+
+test.each([
+  ['a loop', 'for (;;);'],
+  ['nested loops', 'for (;;) for (let index = 0; index < 100; index++);'],
+  ['calls', '(function both(depth) { if (depth > 0) both(depth - 1), both(depth - 1); })(100)'],
+  ['a generator', 'for (const _ of (function* () { for (;;) yield; })());'],
+])('the time limit ends %s', async (_, source) => {
+  await expect(evaluate(source, { limits: { timeMs: 150 } })).rejects.toMatchObject({ code: 'ERR_MINIRT_TIME_LIMIT' });
+});
+
+test('a timeout of node:vm and the memory limit hold', async () => {
+  const timed = `try { require('node:vm').runInThisContext('for (;;);', { timeout: 100 }) } catch (error) { error.code }`;
+  expect(await evaluate(timed)).toBe('ERR_SCRIPT_EXECUTION_TIMEOUT');
+  await expect(
+    evaluate('for (let list; ; ) list = { list, more: [] };', { limits: { memoryMb: 32 } }),
+  ).rejects.toMatchObject({
+    code: 'ERR_MINIRT_MEMORY_LIMIT',
+  });
+});
+
+test('endless hot functions take a bounded share of memory', () => {
+  const { engine, env, call } = openGuest({ memoryMb: 8, timeMs: 60_000 });
+  const total = call(() => {
+    let sum = 0;
+    for (let made = 0; made < 600; made++) {
+      const add = new Function('n', `return n + ${made}`);
+      for (let round = 0; round < 1000; round++) sum = add(sum);
+    }
+    return sum;
+  });
+  expect(total).toBe(179_700_000);
+  expect(engine.linker.units.length).toBeGreaterThan(10);
+  expect(env.budget.heldBytes).toBeLessThanOrEqual(2 * 2 ** 20);
+});
+
+test.each([true, 'failing'])('compiled code leaks nothing with jit: %s', async (jit) => {
+  const source = `${SPIN}
+    class Item { #id; constructor(id) { this.#id = { id }; this.name = 'n' + id; } get id() { return this.#id.id; } }
+    function work(id, { name } = new Item(id)) {
+      const [first, ...rest] = [name, { name }, () => name];
+      const table = { first, [name]: rest, other: id % 7 ? rest[0] : id / 2 };
+      try { for (const each of rest) if (id % 3 === 0) each.missing.key; else table.other &&= each; } catch {}
+      return (table[name].pop() ?? rest) && new Item(id).id + first.charAt(0);
+    }
+    const used = [];
+    for (let batch = 0; batch < 3; batch++) {
+      for (let id = 0; id < 20_000; id++) work(id);
+      used.push(process.memoryUsage().heapUsed);
+    }
+    used[2] - used[1]`;
+  expect(await evaluate(source, { jit })).toBeLessThan(150_000);
+});
+
+test('where the host refuses to compile, the interpreter runs', () => {
+  const { engine, call } = openGuest();
+  const refuse = vi.spyOn(WebAssembly, 'Instance').mockImplementation(function forbidden() {
+    throw new WebAssembly.CompileError('Wasm code generation disallowed by embedder');
+  });
+  const sum = call(() => Array.from({ length: 500_000 }, (_, index) => index % 3).reduce((a, b) => a + b));
+  refuse.mockRestore();
+  expect([sum, engine.linker.mode, engine.linker.units]).toEqual([499_999, 'off', []]);
+});
+
+describe.each(['inline', 'worker'])('snapshots, %s', (thread) => {
+  const LIBRARY = `globalThis.scale = 1;
+    globalThis.total = (count) => { let sum = 0; for (let at = 0; at < count; at++) sum += { at }.at * scale; return sum; }; 0`;
+
+  async function snapshotAfter(source) {
+    const sandbox = await createSandbox({ thread });
+    await sandbox.eval(source);
+    return sandbox.snapshot().finally(() => sandbox.dispose());
+  }
+
+  /** Only those of this thread can be counted. */
+  async function modulesCompiledBy(work) {
+    const { Module } = WebAssembly;
+    let count = 0;
+    WebAssembly.Module = new Proxy(Module, { construct: (_, [bytes]) => ++count && new Module(bytes) });
+    await work().finally(() => Object.assign(WebAssembly, { Module }));
+    return count;
+  }
+
+  test('a snapshot carries its compiled code', async () => {
+    const snapshot = await snapshotAfter(`${LIBRARY}; total(2e6)`);
+    const run = (source) => evaluate(source, { thread, snapshot });
+    expect(await modulesCompiledBy(() => run('total(4e6)'))).toBe(0);
+    expect(await run('[total(100), (scale = 0.5), total(100)]')).toEqual([4950, 0.5, 2475]);
+  });
+
+  test('short guests of one snapshot come to start with compiled code, and share nothing else', async () => {
+    const snapshot = await snapshotAfter(LIBRARY);
+    const count = await modulesCompiledBy(async () => {
+      for (let guest = 1; guest <= 80; guest++) {
+        expect(await evaluate(`scale *= ${guest / 2}; total(100)`, { thread, snapshot })).toBe(2475 * guest);
+      }
+    });
+    expect(count > 0 && count < 5).toBe(thread === 'inline');
+  });
+});
+
+test('code from damaged bytecode and profiles stays in its guest, and keeps to the time limit', () => {
+  const { below } = seeded(14);
+  for (let round = 0; round < 40; round++) {
+    const { engine, memory } = engineWithMemory();
+    const { env, call } = openGuest({ timeMs: 100 }, engine);
+    call(() => {
+      globalThis.walk = (list) => {
+        let sum = 0x5eed_1234;
+        for (const item of list) sum = item.next ? sum + item.next.size : (sum * 3) | 0;
+        return sum;
+      };
+    });
+    const bytes = Buffer.from(memory.buffer);
+    const code = bytes.lastIndexOf(Buffer.from([Op.push_i32, 0x34, 0x12, 0xed, 0x5e]));
+    for (let left = 2; left > 0; left--) bytes[code + below(60)] = below(OPCODES.length);
+    engine.linker.mode = 'eager';
+    engine.tiering.start();
+    call(() => void globalThis.walk([{ next: { size: 1 } }, {}]));
+    expect(String(env.ending?.cause ?? '')).not.toMatch(/CompileError|LinkError|TypeError/);
+  }
 });

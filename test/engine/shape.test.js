@@ -56,3 +56,19 @@ test('a poll counts down in place', () => {
 test('rare instructions are outside the interpreter', () => {
   expect(module.body('interpret')).toContain('(call $step.regexp ');
 });
+
+test('small blocks are recycled', () => {
+  expect(module.body('js_def_free')).not.toContain('(call $free ');
+});
+
+test('plain objects are freed without the list', () => {
+  expect(module.body('__JS_FreeValueRT')).toContain('(return_call $freeObject ');
+});
+
+test('closures and promises are made from kept shapes', () => {
+  expect(module.body('js_closure')).toContain('(call $allocateObject ');
+});
+
+test('short lists are passed on the stack', () => {
+  expect(module.body('js_function_apply')).toContain('(call $callBytecode ');
+});

@@ -12,8 +12,7 @@ const module = new WebAssembly.Module(readBuilt('engine.wasm'));
 const library = new Library(readBuilt);
 
 /** A guest below the public API, whose code is handed `internalBinding` as a hostile `lib` would have it. */
-export function openGuest(limits = {}) {
-  const engine = new Engine(module);
+export function openGuest(limits = {}, engine = new Engine(module)) {
   engine.restore(readBuilt('image.bin'));
   const env = new Guest(engine, {
     library,

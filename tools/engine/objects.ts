@@ -57,3 +57,9 @@ export function probe(object: string, atom: string, found: string, isIndex = fal
 
 export const isNative = (object: string, pointer: number): string =>
   `(i32.and ${equals(classOf(object), ClassId.nativeFunction)} ${equals(`(i32.load offset=${NativeFunction.pointer} ${object})`, pointer)})`;
+
+/** For numbers below 64, such as the built-in classes. */
+export function isOneOf(value: string, numbers: readonly number[]): string {
+  const bits = numbers.reduce((set, number) => set | (1n << BigInt(number)), 0n);
+  return `(i32.and (i32.wrap_i64 (i64.shr_u (i64.const ${bits}) (i64.extend_i32_u ${value}))) (i32.lt_u ${value} (i32.const 64)))`;
+}

@@ -30,6 +30,7 @@ does more than once. Arguments after -- and piped input go to both sides.
   --jobs=n            compare this many scripts at once (default: one for each processor)
   --timeout=ms        stop a run after this long (default: 30000)
   --no-snapshot       boot minirt's side from scratch
+  --jit-stress=mode   run minirt's side with this flag, to test its compiler
   --json              print the results as JSON
   -h, --help          print this text
 
@@ -51,6 +52,7 @@ const OPTIONS = {
   jobs: { type: 'string', default: `${availableParallelism()}` },
   timeout: { type: 'string', default: '30000' },
   'no-snapshot': SWITCH,
+  'jit-stress': { type: 'string' },
   json: SWITCH,
   help: { ...SWITCH, short: 'h' },
 } as const;
@@ -130,6 +132,7 @@ export function parseOptions(words: string[]) {
     timeout: countOf('timeout', values.timeout),
     minirtFlags: [
       ...(values['no-snapshot'] ? ['--no-snapshot'] : []),
+      ...(values['jit-stress'] ? [`--jit-stress=${values['jit-stress']}`] : []),
       ...(values.sandbox ? ['--permission'] : []),
       ...grants,
     ],

@@ -48,6 +48,9 @@ export const HELPERS = {
   /** realm, receiver, key */
   getElement: 'ivv:v',
   putElement: 'ivvv:v',
+  /** object, key */
+  findKeyed: 'vv:i',
+  findWritableKeyed: 'vv:i',
   /** array, index: for one that is not among its dense elements. */
   findElement: 'ii:i',
   placeElement: 'ii:i',

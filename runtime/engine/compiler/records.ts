@@ -113,6 +113,8 @@ export const Seen = {
   // Elements, above the class of the object
   classMask: 0xff,
   outside: 0x100,
+  /** Anything but a name or a symbol that leads to plain data. */
+  otherKey: 0x200,
   // Variables that are added to
   overflowed: 1,
   // Calls: these three, or a C function's pointer with its magic number above it

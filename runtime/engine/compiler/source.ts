@@ -13,6 +13,15 @@ export function check(condition: unknown, problem: string): asserts condition {
   if (!condition) throw new Refusal(problem);
 }
 
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
 export interface Instruction {
   readonly pc: number;
   readonly next: number;

@@ -11,6 +11,7 @@ import {
   count,
   equals,
   isCounted,
+  isOneOf,
   masked,
   payloadOf,
   propertiesOf,
@@ -41,11 +42,11 @@ const SIMPLE_CLASSES = [
   ClassId.asyncFunction,
   ClassId.asyncFunction + 1,
   ClassId.asyncFunction + 2,
-].reduce((bits, id) => bits | (1n << BigInt(id)), 0n);
+];
 
 export const test = ['test/engine/shape.test.js', 'plain objects are freed without the list'];
 
-const freeBlock = (pointer: string) => `(call $js_def_free ${add('%rt', 16)} ${pointer})`;
+const freeBlock = (pointer: string, name = 'js_def_free') => `(call $${name} ${add('%rt', 16)} ${pointer})`;
 const RELEASE = `
   (if ${isCounted('(local.tee $value (i64.load %at))')} (then
     (i32.store (local.tee $held ${payloadOf('%value')}) (local.tee $count ${add('(i32.load %held)', -1)}))
@@ -60,8 +61,7 @@ export function apply(module: WatModule): void {
       (if (i32.or
           (i32.or (i32.load8_u offset=${Runtime.collectorPhase} %rt) (i32.load offset=${JSObject.weakCount} %object))
           (i32.or (i32.ge_u ${word(depth)} (i32.const ${MAX_DEPTH}))
-            (i64.eqz (i64.and (i64.shr_u (i64.const ${SIMPLE_CLASSES}) (i64.extend_i32_u ${classOf('%object')}))
-              (i64.extend_i32_u (i32.lt_u ${classOf('%object')} (i32.const 64)))))))
+            (i32.eqz ${isOneOf(classOf('%object'), SIMPLE_CLASSES)})))
         (then (return_call $freeThroughList %rt ${tagging('%object')})))
       ${count(`(i32.const ${depth})`)}
       (i32.store offset=4 (local.tee $at (i32.load offset=${JSObject.link} %object)) (local.tee $end (i32.load offset=${JSObject.link + 4} %object)))
@@ -74,7 +74,7 @@ export function apply(module: WatModule): void {
         (local.set $at ${add('%at', VALUE_SIZE)})
         (local.set $entry ${add('%entry', 8)})
         (br $property))))
-      ${freeBlock(propertiesOf('%object'))}
+      ${freeBlock(propertiesOf('%object'), 'free.properties')}
       (if (i32.gt_s (local.tee $count (i32.load %shape)) (i32.const 1))
         (then (i32.store %shape ${add('%count', -1)})) (else (call $js_free_shape %rt %shape)))
       (block $finalized
@@ -86,7 +86,7 @@ export function apply(module: WatModule): void {
           (br $finalized)))
         (call_indirect (type $vij) %rt ${tagging('%object')} (i32.load offset=${FINALIZER}
           ${add(`(i32.load offset=${Runtime.classes} %rt)`, `(i32.mul ${classOf('%object')} (i32.const ${CLASS_SIZE}))`)})))
-      ${freeBlock('%object')}
+      ${freeBlock('%object', 'free.object')}
       ${count(`(i32.const ${depth})`, -1)})`);
   module.replace(
     '__JS_FreeValueRT',

@@ -2,7 +2,7 @@
  * A shape lives only while an object has it, so each short-lived closure, promise or iterator built its shape anew, and
  * a function then added its properties one by one.
  *
- * In C: the main context keeps the first shape of each built-in class, and those of new functions. `js_closure` and
+ * In C: the main context keeps the first shape of some built-in classes, and those of new functions. `js_closure` and
  * `js_create_resolving_functions` make their objects from these, and an ordinary promise is made without its
  * constructor and an executor.
  */
@@ -16,11 +16,39 @@ import {
   PromiseData,
   Shape,
 } from '../../../runtime/engine/layout.ts';
-import { ANY_CONTEXT, add, count, masked, payloadOf, propertiesOf, RT, shapeOf, tagging, times8 } from '../objects.ts';
+import {
+  ANY_CONTEXT,
+  add,
+  count,
+  isOneOf,
+  masked,
+  payloadOf,
+  propertiesOf,
+  prototypeOf,
+  RT,
+  shapeOf,
+  tagging,
+  times8,
+} from '../objects.ts';
 import { EXCEPTION, hasHook, isObject, UNDEFINED } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
 const CLASSES = 64;
+/** A new object of these has nothing but a shape. */
+const PLAIN_CLASSES = [
+  ClassId.error,
+  ClassId.nativeClosure,
+  ClassId.forInIterator,
+  ClassId.map,
+  ClassId.set,
+  ClassId.mapIterator,
+  ClassId.setIterator,
+  ClassId.arrayIterator,
+  ClassId.generator,
+  ClassId.promise,
+  ClassId.asyncFunction + 1,
+  ClassId.asyncFunction + 2,
+];
 const PROMISE_SIZE = 32;
 const PROMISE_REACTIONS = [4, 12];
 /** A resolving function has its promise, and a count and a flag that it shares with the other. */
@@ -29,6 +57,9 @@ const Resolver = { promise: 0, shared: 8, size: 16 };
 export const test = ['test/engine/shape.test.js', 'closures and promises are made from kept shapes'];
 
 const isMain = `(i32.eq %ctx ${ANY_CONTEXT})`;
+const isPlainClass = isOneOf('%class', PLAIN_CLASSES);
+const isFirstPrototypeOf = (classId: string) =>
+  `(i64.eq %prototype (i64.load ${add(`(i32.load offset=${Context.prototypes} %ctx)`, times8(classId))}))`;
 const allocate = (size: number) => `(call $js_def_malloc ${add(RT, 16)} (i32.const ${size}))`;
 const keep = (place: string, object: string) => `(i32.store ${place} ${shapeOf(object)}) ${count(shapeOf(object))}`;
 const make = (classId: string, bits = `(i32.const ${ObjectBit.extensible})`) =>
@@ -42,12 +73,15 @@ function keepFirstShapes(module: WatModule): void {
   const place = add('(i32.shl %class (i32.const 2))', kept);
   module.replace(
     'JS_NewObjectProtoClass',
-    `(param $ctx i32) (param $prototype i64) (param $class i32) (result i64) (local $object i64)
+    `(param $ctx i32) (param $prototype i64) (param $class i32) (result i64) (local $object i64) (local $shape i32)
+    (if (i32.eqz (i32.and ${isPlainClass} ${isObject('%prototype')}))
+      (then (return (call $JS_NewObjectProtoClass.original %ctx %prototype %class))))
+    (if (local.tee $shape (i32.load ${place})) (then (if (i32.eq ${prototypeOf('%shape')} ${payloadOf('%prototype')}) (then
+      (call $collectIfDue)
+      (return ${tagging(make('%class'))})))))
     (local.set $object (call $JS_NewObjectProtoClass.original %ctx %prototype %class))
-    (if (i32.and (i32.lt_u ${add('%class', -ClassId.error)} (i32.const ${CLASSES - ClassId.error})) ${isObject('%object')}) (then
-      (if (i32.eqz (i32.load ${place})) (then
-        (if (i32.and ${isMain} (i64.eq %prototype (i64.load ${add(`(i32.load offset=${Context.prototypes} %ctx)`, times8('%class'))})))
-          (then ${keep(place, payloadOf('%object'))}))))))
+    (if (i32.and (i32.and (i32.eqz (i32.load ${place})) ${isMain}) (i32.or ${isFirstPrototypeOf('%class')} ${isFirstPrototypeOf(`(i32.const ${ClassId.function})`)}))
+      (then ${keep(place, payloadOf('%object'))}))
     %object`,
   );
 }

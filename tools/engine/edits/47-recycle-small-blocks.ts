@@ -11,15 +11,16 @@ import type { WatModule } from '../wat.ts';
 /** With the word in front that has its size. */
 const LARGEST_BLOCK = 256;
 const SMALLEST_BLOCK = 16;
-/** The lists are emptied once the library has had to give this much while they held at least as much. */
-const MOST_IDLE_BYTES = 1 << 20;
+/** The lists are emptied before the library has given an eighth more than the peak, and this much. */
+const SPARE_BYTES = 1 << 20;
+const FEWEST_IDLE_BYTES = 1 << 16;
 
 export const test = ['test/engine/shape.test.js', 'small blocks are recycled'];
 
 export function apply(module: WatModule): void {
   const lists = module.addData(new Uint8Array(LARGEST_BLOCK / 2 + 4));
-  /** The library's count, which takes in the lists, and what it has given since they were emptied. */
-  const [taken, given] = [module.addData(new Uint8Array(4)), module.addData(new Uint8Array(4))];
+  /** The library's count, which takes in the lists, and the most that has ever been in use. */
+  const [taken, peak] = [module.addData(new Uint8Array(4)), module.addData(new Uint8Array(4))];
   const state = (offset: number) => `offset=${offset - 16} %state`;
   const used = `(i32.load ${state(Runtime.mallocSize)})`;
   const use = (change: 'add' | 'sub', bytes: string) =>
@@ -31,19 +32,20 @@ export function apply(module: WatModule): void {
     ${setWord(taken, `(i32.sub ${word(taken)} ${used})`)} ${call} ${setWord(taken, add(word(taken), used))}`;
 
   module.add(`
-    (func $makeRoom (param $state i32) (param $size i32) (local $idle i32) (local $block i32) (local $pointer i32)
-      (local.set $idle (i32.sub ${word(taken)} ${used}))
-      (if (i32.lt_u %idle (i32.const 65536)) (then (return)))
-      ${setWord(given, add(word(given), '%size'))}
-      (if (i64.le_u (i64.add (i64.extend_i32_u ${word(taken)}) (i64.extend_i32_u %size)) (i64.extend_i32_u (i32.load ${state(Runtime.mallocLimit)})))
-        (then (if (i32.or (i32.lt_u %idle (i32.const ${MOST_IDLE_BYTES})) (i32.lt_u ${word(given)} (i32.const ${MOST_IDLE_BYTES}))) (then (return)))))
+    (func $makeRoom (param $state i32) (param $size i32) (local $wanted i64) (local $block i32) (local $pointer i32)
+      (if (i32.gt_u ${used} ${word(peak)}) (then ${setWord(peak, used)}))
+      (if (i32.lt_u (i32.sub ${word(taken)} ${used}) (i32.const ${FEWEST_IDLE_BYTES})) (then (return)))
+      (local.set $wanted (i64.add (i64.extend_i32_u ${word(taken)}) (i64.extend_i32_u %size)))
+      (if (i32.and (i64.le_u %wanted (i64.extend_i32_u (i32.load ${state(Runtime.mallocLimit)})))
+          (i64.le_u %wanted (i64.extend_i32_u ${add(add(word(peak), `(i32.shr_u ${word(peak)} (i32.const 3))`), SPARE_BYTES)})))
+        (then (return)))
       (loop $nextSize
         (loop $next (if (local.tee $pointer (i32.load ${list})) (then
           (i32.store ${list} (i32.load %pointer))
           (call $free %pointer)
           (br $next))))
         (br_if $nextSize (i32.le_u (local.tee $block ${add('%block', 8)}) (i32.const ${LARGEST_BLOCK}))))
-      ${setWord(taken, used)} ${setWord(given, '(i32.const 0)')})`);
+      ${setWord(taken, used)})`);
 
   module.copy('js_def_malloc', 'takeBlock');
   module.copy('js_def_free', 'returnBlock');
@@ -94,5 +96,10 @@ export function apply(module: WatModule): void {
     (call $js_def_free %state %old)
     %new`,
   );
+  // The optimiser inlines a function that has one caller.
+  for (const use of ['object', 'properties']) {
+    module.copy('js_def_malloc', `allocate.${use}`);
+    module.copy('js_def_free', `free.${use}`);
+  }
   module.outOfLine.push('allocateSlowly', 'freeSlowly');
 }

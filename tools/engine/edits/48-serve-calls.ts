@@ -127,8 +127,8 @@ const OBJECTS = `
   ;; The header has the class and the bits. The properties are left for the caller to fill.
   (func $allocateObject (param $shape i32) (param $header i32) (param $capacity i32) (result i32)
     (local $rt i32) (local $object i32) (local $last i32)
-    (local.set $object (call $js_def_malloc ${add(`(local.tee $rt ${RT})`, 16)} (i32.const ${JSObject.size})))
-    (i32.store offset=${JSObject.properties} %object (call $js_def_malloc ${add('%rt', 16)} ${times8('%capacity')}))
+    (local.set $object (call $allocate.object ${add(`(local.tee $rt ${RT})`, 16)} (i32.const ${JSObject.size})))
+    (i32.store offset=${JSObject.properties} %object (call $allocate.properties ${add('%rt', 16)} ${times8('%capacity')}))
     (i32.store %object (i32.const 1))
     (i32.store offset=${JSObject.bits} %object %header)
     (i32.store offset=${JSObject.weakCount} %object (i32.const 0))

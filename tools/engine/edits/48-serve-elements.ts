@@ -44,6 +44,7 @@ import type { WatModule } from '../wat.ts';
 
 const THROW_IF_STRICT = 1 << 15;
 const VALUES = 1;
+const UNIQUE_SYMBOL = 3;
 const SMALL_ARRAY = 256;
 
 export const test = ['test/engine/compiler.test.js', '%s gives what V8 gives'];
@@ -156,13 +157,22 @@ const KEYS = `
       ${refuseIf(`(i32.ne ${tagOf('%key')} (i32.const ${Tag.string}))`)}
       ${refuseIf(`(i32.ne (i32.shr_u (i32.load offset=${Text.hash} ${payloadOf('%key')}) (i32.const 30)) (i32.const 1))`)}
       ${refuseIf(`(i32.lt_u ${add(classOf(payloadOf('%object')), -ClassId.firstTypedArray)} (i32.const ${ClassId.dataView - ClassId.firstTypedArray}))`)}))
-    (call $js_get_atom_index ${RT} ${payloadOf('%key')}))
+    (if (result i32) ${equals(`(i32.shr_u (i32.load offset=${Text.hash} ${payloadOf('%key')}) (i32.const 30))`, UNIQUE_SYMBOL)}
+      (then (i32.load offset=${Text.symbolAtom} ${payloadOf('%key')})) (else (call $js_get_atom_index ${RT} ${payloadOf('%key')}))))
+
+  ${[
+    ['findKeyed', 'findFieldUncached'],
+    ['findWritableKeyed', 'findWritableUncached'],
+  ]
+    .map(
+      ([name, find]) => `(func $${name} (param $object i64) (param $key i64) (result i32) (local $atom i32)
+        ${refuseIf('(i32.eqz (local.tee $atom (call $atomOfKey %object %key)))')}
+        (call $${find} ${payloadOf('%object')} %atom))`,
+    )
+    .join(' ')}
 
   (func $getElement (param $ctx i32) (param $object i64) (param $key i64) (result i64) (local $place i32)
-    (if (local.tee $place (call $atomOfKey %object %key)) (then
-      (if (local.tee $place (call $findFieldUncached ${payloadOf('%object')} %place)) (then
-        (local.set $key (i64.load %place))
-        (return ${retained('%key')})))))
+    (if (local.tee $place (call $findKeyed %object %key)) (then (local.set $key (i64.load %place)) (return ${retained('%key')})))
     (call $JS_GetPropertyValue %ctx %object ${retained('%key')}))
 
   (func $putElement (param $ctx i32) (param $object i64) (param $key i64) (param $value i64) (result i64) (local $atom i32) (local $place i32)

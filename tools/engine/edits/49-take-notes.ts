@@ -148,7 +148,9 @@ const VARIABLE = `(i64.load ${add(`(i32.load offset=${Frame.variables} %sf)`, ti
 const REALM = `(i32.load offset=${Bytecode.realm} %b)`;
 const callee = (count: string | number) => `(call $noteCallee %note ${operand(count)})`;
 const reading = `(call $noteRead %note ${REALM} ${operand(0)} ${ATOM} (i32.const 1))`;
-const element = `(call $noteElement %note ${operand(1)} ${operand(0)})`;
+const keyed = (find: string, depth: number) => `(call $noteElement %note ${operand(depth)} ${operand(depth - 1)})
+  (if (i32.eqz (call $${find} ${operand(depth)} ${operand(depth - 1)})) (then ${flag(Seen.otherKey)}))`;
+const element = keyed('findKeyed', 1);
 
 const DETAILS: Partial<Record<OpcodeName, string>> = {
   get_field: reading,
@@ -157,7 +159,7 @@ const DETAILS: Partial<Record<OpcodeName, string>> = {
   get_array_el: element,
   get_array_el2: element,
   get_array_el3: element,
-  put_array_el: `(call $noteElement %note ${operand(2)} ${operand(1)})`,
+  put_array_el: keyed('findWritableKeyed', 2),
   call: callee(COUNT),
   tail_call: callee(COUNT),
   call_method: callee(COUNT),

@@ -78,6 +78,12 @@ export function apply(module: WatModule): void {
       ${burn('(i32.shr_u %size (i32.const 6))')}
       (memory.copy %to %from %size))
     (func $fill (param $to i32) (param $byte i32) (param $size i32)
+      (if (i32.and (i32.eqz %byte) (i32.le_u (i32.sub %size (i32.const 4)) (i32.const 124))) (then
+        (i32.store align=1 %to (i32.const 0))
+        (loop $word
+          (i32.store align=1 (i32.add %to (local.tee $size (i32.sub %size (i32.const 4)))) (i32.const 0))
+          (br_if $word (i32.gt_u %size (i32.const 4))))
+        (return)))
       ${burn('(i32.shr_u %size (i32.const 6))')}
       (memory.fill %to %byte %size))`);
 }

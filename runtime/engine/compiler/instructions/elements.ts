@@ -160,11 +160,26 @@ function unlessOutside(m: Machine, kinds: number, read: () => Value): Value {
   return m.take('boxed', kinds | Kind.nullish);
 }
 
+/** Returns whether it left the place of a property with a computed name on wasm's stack. */
+function placeByName(m: Machine, depth: number, helper: 'findKeyed' | 'findWritableKeyed'): boolean {
+  if (!m.canGuess || m.flags & Seen.otherKey) return false;
+  m.guarded();
+  m.boxed(m.peek(depth));
+  m.boxed(m.peek(depth - 1));
+  m.call(helper);
+  requirePlace(m, true);
+  return true;
+}
+
 /** Undefined where there is no quick way. */
 function readQuickly(m: Machine): Value | undefined {
   const [receiver, key] = [m.seen(1), m.seen(0)];
   const classId = m.flags & Seen.classMask;
   const isOutsideSeen = (m.flags & Seen.outside) !== 0;
+  if (placeByName(m, 1, 'findKeyed')) {
+    m.code.i64_load();
+    return m.take('boxed', ANY, 'fleeting');
+  }
   if (!m.canGuess || !within(key, NUMBER)) return undefined;
   if (within(receiver, TEXT)) {
     return isOutsideSeen ? undefined : characterAt(m, flatString(m, 1, receiver), indexFrom(m, 0, key));
@@ -219,6 +234,7 @@ function storeTyped(m: Machine, classId: number, [shift, load]: Typed): boolean 
 }
 
 function putElement(m: Machine): void {
+  if (placeByName(m, 2, 'findWritableKeyed')) return void storeInPlace(m, ANY, 2);
   const classId = m.canGuess && within(m.seen(1), NUMBER) ? m.flags & Seen.classMask : 0;
   const typed = TYPED[classId - ClassId.firstTypedArray];
   if (typed !== undefined && storeTyped(m, classId, typed)) return;

@@ -91,7 +91,7 @@ function findPlace(m: Machine, object: Value, atom: number, onMiss: Helper): voi
           .i32_add(),
       );
     }
-    if (flags & Seen.inherited) {
+    if (flags & Seen.inherited && onMiss === 'findField') {
       m.wordAt(cache + Cache.inherited + pair)
         .get(scratch)
         .i32_eq();
