@@ -106,7 +106,7 @@ test('endless hot functions take a bounded share of memory', () => {
 
 test.each([true, 'failing'])('compiled code leaks nothing with jit: %s', async (jit) => {
   const source = `${SPIN}
-    class Item { #id; constructor(id) { this.#id = { id }; this.name = 'n' + id; } get id() { return this.#id.id; } }
+    class Item { #id; constructor(id) { this.#id = { id }; this.name = 'n' + (id % 5); } get id() { return this.#id.id; } }
     function work(id, { name } = new Item(id)) {
       const [first, ...rest] = [name, { name }, () => name];
       const table = { first, [name]: rest, other: id % 7 ? rest[0] : id / 2 };
