@@ -1,18 +1,25 @@
 /** Decides when the compiler hears of a function. Until a guest has run for a while, the compiler is not even loaded. */
 import { loadChunk } from '#platform/chunks';
 import type { Lessons, Workshop } from './compiler/index.ts';
-import { Root } from './compiler/records.ts';
+import { Profile, Root } from './compiler/records.ts';
 import { hasBytecode } from './frames.ts';
 import type { Heap } from './heap.ts';
 import type { Pointer } from './interface.ts';
 import { Address, Bytecode, Frame, JSObject, Runtime } from './layout.ts';
 import type { Linker } from './linker.ts';
 
-/** A poll comes every 10,000 calls and jumps, so this is some 10 ms of computing. */
-const POLLS_BEFORE_WARMING = 40;
+/** Time is counted in polls, which come every 10,000 calls and jumps: about every quarter of a millisecond. */
+const POLLS_BEFORE_WARMING = 60;
 const CALLS_TO_WARM = 200;
 /** A function that a poll finds running has a loop, or is long. */
 const CALLS_PER_POLL = 100;
+const DEBT_FOR_RUNNING = 300;
+/** A function is taken on for each so many polls, and more for a long one, so that compiling is a small share of a run. */
+const POLLS_PER_FUNCTION = 5;
+const BYTES_PER_POLL = 48;
+const MOST_SAVED_POLLS = 4000;
+/** A module costs as much as a few functions, so those that are due wait for company: the longer, the more modules there are. */
+const [SHORTEST_WAIT, LONGEST_WAIT] = [4, 60];
 
 export class Tiering implements Workshop {
   readonly heap: Heap;
@@ -21,6 +28,11 @@ export class Tiering implements Workshop {
   /** Whether the next guest takes notes on every function that it calls. */
   isScout = false;
   #polls = 0;
+  /** The poll up to which time has been spent on taking functions on. */
+  #spent = 0;
+  /** The poll at which to compile the functions that are due. */
+  #dueAt = Infinity;
+  #wait = SHORTEST_WAIT;
   #hasNotes = false;
 
   constructor(heap: Heap, linker: Linker, checkTime: () => void) {
@@ -33,6 +45,9 @@ export class Tiering implements Workshop {
   start(): void {
     const { heap, linker } = this;
     this.#polls = 0;
+    this.#spent = 0;
+    this.#dueAt = Infinity;
+    this.#wait = SHORTEST_WAIT;
     this.#hasNotes = false;
     heap.setWord(Root.warmAfter, Number(this.isScout || linker.mode === 'eager' || linker.mode === 'failing'));
     this.isScout = false;
@@ -40,28 +55,49 @@ export class Tiering implements Workshop {
 
   onPoll(): void {
     const { heap } = this;
-    if (this.linker.mode !== 'on' || ++this.#polls < POLLS_BEFORE_WARMING) return;
+    if (this.linker.mode !== 'on') return;
+    if (++this.#polls >= this.#dueAt) this.#compileDue();
+    if (this.#polls < POLLS_BEFORE_WARMING) return;
     if (heap.word(Root.warmAfter) === 0) heap.setWord(Root.warmAfter, CALLS_TO_WARM);
     const frame = heap.word(heap.runtime + Runtime.frame);
     const callee = heap.word(frame + Frame.function);
     if (frame === 0 || !hasBytecode(heap, callee)) return;
     const bytecode = heap.word(callee + JSObject.payload);
-    const calls = (heap.bytes[bytecode + Bytecode.calls] as number) + CALLS_PER_POLL;
     if (heap.bytes[bytecode + Bytecode.wasWarm] !== 0) return;
-    if (calls >= CALLS_TO_WARM) this.warmUp(bytecode);
-    else heap.bytes[bytecode + Bytecode.calls] = calls;
+    const calls = (heap.bytes[bytecode + Bytecode.calls] as number) + CALLS_PER_POLL;
+    if (calls < CALLS_TO_WARM) heap.bytes[bytecode + Bytecode.calls] = calls;
+    else this.warmUp(bytecode, DEBT_FOR_RUNNING);
   }
 
-  warmUp(bytecode: Pointer): void {
-    this.#hasNotes = true;
-    if (this.linker.mode === 'off') this.heap.bytes[bytecode + Bytecode.wasWarm] = 1;
-    else loadChunk('compiler').warmUp(this, bytecode);
-    this.checkTime();
+  /** A function that is turned away starts counting again, so the hottest are the likeliest to be taken next. */
+  warmUp(bytecode: Pointer, allowedDebt = 0): void {
+    const { heap } = this;
+    if (this.linker.mode === 'off') heap.bytes[bytecode + Bytecode.wasWarm] = 1;
+    else if (this.#spent > this.#polls + allowedDebt && heap.word(Root.warmAfter) !== 1)
+      heap.bytes[bytecode + Bytecode.calls] = 0;
+    else {
+      const cost = POLLS_PER_FUNCTION + (heap.word(bytecode + Bytecode.codeLength) & 0xffff) / BYTES_PER_POLL;
+      this.#spent = Math.max(this.#spent, this.#polls - MOST_SAVED_POLLS) + cost;
+      this.#hasNotes = true;
+      loadChunk('compiler').warmUp(this, bytecode);
+      this.checkTime();
+    }
   }
 
+  /** The interpreter takes no notes on a function while it waits. */
   compile(profile: Pointer): void {
     this.#hasNotes = true;
-    loadChunk('compiler').compileDue(this, profile);
+    this.heap.setWord(profile + Profile.isSettled, 1);
+    this.#dueAt = Math.min(this.#dueAt, this.#polls + this.#wait);
+    if (this.linker.mode !== 'on') this.#compileDue(profile);
+  }
+
+  #compileDue(only?: Pointer): void {
+    const compiler = loadChunk('compiler');
+    const modules = this.linker.units.length;
+    if (only !== undefined) compiler.compileTogether(this, [only]);
+    this.#dueAt = only === undefined && compiler.compileDue(this) ? this.#polls + 1 : Infinity;
+    if (this.linker.units.length > modules) this.#wait = Math.min(this.#wait + 2, LONGEST_WAIT);
     this.checkTime();
   }
 

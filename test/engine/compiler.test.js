@@ -58,14 +58,14 @@ test('a long loop is entered while it runs', () => {
   expect([sum, engine.linker.units.length]).toEqual([4.5e7, 1]);
 });
 
-const SPIN = 'for (let spin = 0; spin < 300_000; spin++);';
+const SPIN = 'for (let spin = 0; spin < 5e6; spin++);';
 
 test('a stack is the same in compiled code', async () => {
   const source = `${SPIN}
     class Shape { get area() { return [1].map((side) => this.fail(side))[0]; } fail(side) { return side.a.b; } }
     function build() { return new Shape().area; }
     let stack;
-    for (let round = 0; round < 2000; round++) try { build(); } catch (error) { stack = error.stack; }
+    for (let round = 0; round < 8000; round++) try { build(); } catch (error) { stack = error.stack; }
     stack`;
   expect(await evaluate(source)).toBe(await evaluate(source, { jit: false }));
 });
@@ -96,6 +96,7 @@ test('endless hot functions take a bounded share of memory', () => {
     for (let made = 0; made < 600; made++) {
       const add = new Function('n', `return n + ${made}`);
       for (let round = 0; round < 1000; round++) sum = add(sum);
+      for (let spin = 0; spin < 100_000; spin++);
     }
     return sum;
   });

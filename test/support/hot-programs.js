@@ -16,15 +16,19 @@ export function harness(program) {
       log.push(`threw ${error?.name ?? error}`);
     }
   };
+  const passTime = () => {
+    for (let spin = 0; spin < 700_000; spin++);
+  };
   const hot = (callee, ...args) => {
-    for (let round = 0; round < 500; round++) {
+    for (let round = 0; round < 600; round++) {
+      if (round % 299 === 0) passTime();
       try {
         callee(...args);
       } catch {}
     }
     attempt(callee, ...args);
   };
-  for (let spin = 0; spin < 300_000; spin++);
+  passTime();
   return Promise.resolve(program({ hot, attempt, log })).then(() => log);
 }
 

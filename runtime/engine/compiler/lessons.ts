@@ -9,9 +9,9 @@ import type { Pointer } from '../interface.ts';
 import { Bytecode, JSObject, Runtime } from '../layout.ts';
 import { buildGraph } from './graph.ts';
 import { layOut } from './profile.ts';
-import { MAX_PROFILES, Note, PATIENCE_PER_INSTRUCTION, Profile, Root } from './records.ts';
+import { Note, PATIENCE_PER_INSTRUCTION, Profile, Root } from './records.ts';
 import { readSource, unlessRefused } from './source.ts';
-import { compileTogether, MAX_BATCH_BYTES, type Workshop, warmUp } from './tiers.ts';
+import { compileTogether, MAX_BATCH_BYTES, profilesIn, type Workshop, warmUp } from './tiers.ts';
 
 /** The notes on each function, by the address of its bytecode. */
 export type Lessons = Map<Pointer, Uint8Array>;
@@ -32,14 +32,12 @@ function isWorthCompiling(heap: Heap, profile: Pointer): boolean {
 
 /** Adds the notes of a guest that has ended, on functions below `end`. Returns whether any of them is new. */
 export function learn(heap: Heap, lessons: Lessons, end: Pointer): boolean {
-  const profiles = heap.word(Root.profiles);
   let kept = [...lessons.values()].reduce((sum, { length }) => sum + length, 0);
   let read = 0;
   let isNew = false;
-  for (let number = 1; number < MAX_PROFILES && profiles !== 0 && read < MAX_LESSON_BYTES; number++) {
-    const profile = heap.word(profiles + number * 4);
+  for (const profile of profilesIn(heap)) {
     const bytecode = heap.word(profile + Profile.bytecode);
-    if (!(profile > 0 && bytecode < end && isWorthCompiling(heap, profile))) continue;
+    if (!(read < MAX_LESSON_BYTES && bytecode < end && isWorthCompiling(heap, profile))) continue;
     const notes = heap.bytes.subarray(profile + Profile.size, heap.word(profile + Profile.entries));
     if (notes.length === 0 || (!lessons.has(bytecode) && kept + notes.length > MAX_LESSON_BYTES)) continue;
     const lesson = lessons.get(bytecode) ?? new Uint8Array(notes.length);

@@ -58,6 +58,8 @@ export const Root = {
   absent: Address.compiler + 32,
   /** How a note names each of `NATIVES`, in 16 bits. */
   natives: Address.compiler + 40,
+  /** No profile has had a number as high as this. */
+  profileCount: Address.compiler + 124,
 } as const;
 export const MAX_PROFILES = 16_384;
 export const LOG_BYTES = 131_072;

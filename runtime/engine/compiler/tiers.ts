@@ -48,6 +48,12 @@ function prepareRoots(workshop: Workshop): void {
   heap.setWord(Root.profiles, profiles);
 }
 
+export function profilesIn(heap: Heap): Pointer[] {
+  const first = heap.word(Root.profiles) >> 2;
+  const count = Math.min(heap.word(Root.profileCount), MAX_PROFILES);
+  return [...heap.words.subarray(first, first + count).filter((profile) => profile > 0)];
+}
+
 function freeNumber(heap: Heap): number {
   const profiles = heap.word(Root.profiles);
   const last = heap.word(Root.lastProfile) >>> 0;
@@ -92,6 +98,7 @@ export function warmUp(workshop: Workshop, bytecode: Pointer): void {
     writeProfile(heap, profile, source, graph, layout);
     setPatience(heap, profile, isStressed(linker) ? 0 : FIRST_PATIENCE, FIRST_PATIENCE / 2);
     heap.setWord(heap.word(Root.profiles) + number * 4, profile);
+    heap.setWord(Root.profileCount, Math.max(heap.word(Root.profileCount), number + 1));
     setHalf(heap, bytecode + Bytecode.profile, number);
     // With failing guards, a third of all functions first gather a few notes, and another third get nonsense.
     const third = linker.mode === 'failing' ? source.codeLength % 3 : -1;
@@ -121,6 +128,7 @@ function taskFor(workshop: Workshop, profile: Pointer): Task | undefined {
   const versions = heap.word(profile + Profile.versions) >>> 0;
   settle(workshop, profile);
   check(versions < MAX_VERSIONS, 'compiled too often');
+  check(linker.hasRoom(0), 'no room for code');
   const source = readSource(heap, heap.word(profile + Profile.bytecode));
   const graph = buildGraph(source);
   const layout = layOut(source, graph);
@@ -133,7 +141,7 @@ function taskFor(workshop: Workshop, profile: Pointer): Task | undefined {
   heap.setWord(profile + Profile.versions, versions + Number(isNews));
   if (isNews) return task;
   heap.setWord(profile + Profile.isSettled, 0);
-  heap.setWord(profile + Profile.joinsBelow, -ENDLESS);
+  heap.setWord(profile + Profile.joinsBelow, 0);
   heap.setWord(profile + Profile.patience, isStressed(linker) ? 5000 : 100_000 + source.codeLength * 200);
   return undefined;
 }
@@ -181,27 +189,19 @@ export function compileTogether(workshop: Workshop, profiles: readonly Pointer[]
   if (tasks.length > 0) link(workshop, tasks);
 }
 
-function* nearlyDue(heap: Heap): Iterable<Pointer> {
-  const profiles = heap.word(Root.profiles);
-  for (let number = 1; number < MAX_PROFILES; number++) {
-    const profile = heap.word(profiles + number * 4);
-    if (profile !== 0 && heap.word(profile + Profile.patience) < heap.word(profile + Profile.joinsBelow)) yield profile;
-  }
-}
+const nearlyDue = (heap: Heap): Pointer[] =>
+  profilesIn(heap).filter((profile) => heap.word(profile + Profile.patience) < heap.word(profile + Profile.joinsBelow));
 
-/** Compiles a function whose patience has run out, in one module with those that are nearly due. */
-export function compileDue(workshop: Workshop, due: Pointer): void {
-  const { heap, linker } = workshop;
-  if (!linker.hasRoom(0)) return void settle(workshop, due);
-  const first = unlessRefused(() => taskFor(workshop, due));
-  if (first === undefined) return;
-  const tasks = [first];
-  let bytes = first.source.codeLength;
-  for (const profile of isStressed(linker) ? [] : nearlyDue(heap)) {
+/** Compiles the functions that are due or nearly due, in one module. Returns whether some did not fit in it. */
+export function compileDue(workshop: Workshop): boolean {
+  const { heap } = workshop;
+  const profiles: Pointer[] = [];
+  let bytes = 0;
+  for (const profile of nearlyDue(heap)) {
     if (bytes > MAX_BATCH_BYTES) break;
-    const task = unlessRefused(() => taskFor(workshop, profile));
-    if (task !== undefined) tasks.push(task);
-    bytes += task?.source.codeLength ?? MAX_BATCH_BYTES / 16;
+    profiles.push(profile);
+    bytes += 100 + (heap.word(heap.word(profile + Profile.bytecode) + Bytecode.codeLength) & 0xffff);
   }
-  link(workshop, tasks);
+  compileTogether(workshop, profiles);
+  return bytes > MAX_BATCH_BYTES;
 }
