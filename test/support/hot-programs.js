@@ -149,6 +149,33 @@ export const PROGRAMS = {
     }
   },
 
+  'large objects, and arrays that are filled backwards'({ hot, attempt }) {
+    const large = (size) => Object.fromEntries(Array.from({ length: size }, (_, at) => [`k${at}`, at]));
+    const extend = (object) => {
+      object.added = object.k1;
+      return object;
+    };
+    for (const size of [3, 255, 300]) {
+      const objects = Array.from({ length: 601 }, () => large(size));
+      const done = [];
+      hot(() => done.push(extend(objects.pop())));
+      delete done[599].added;
+      attempt(() => done.slice(-3).map((object) => [object.added, Object.keys(object).length]));
+    }
+    const fill = (array, from, to) => {
+      for (let at = from; at >= to; at--) array[at] = at;
+      return [array, array[0], array[from + 1], Object.keys(array).join()];
+    };
+    hot(() => fill([], 5, 0));
+    const guarded = Object.defineProperty([], 1, { get: () => 'getter' });
+    for (const array of [[], new Array(9), Object.assign([], { name: 1 }), guarded])
+      for (const to of [2, 0]) attempt(fill, array, 4, to);
+    Array.prototype[6] = 'inherited';
+    const filled = fill([], 5, 1)[2];
+    Array.prototype.length = 0;
+    attempt(() => filled);
+  },
+
   'built-ins and globals that are replaced'({ hot, attempt }) {
     globalThis.shared = 1;
     const use = (text) => [Math.floor(2.5), text.charCodeAt(0), Array.isArray(text), shared++, text.extra];

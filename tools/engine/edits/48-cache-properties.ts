@@ -236,7 +236,7 @@ const WRITING = `
     ;; Held first, or the engine would make the new shape out of the old.
     (if %isWanted (then (call $holdShape %cache %shape)))
     (local.set $place (call $add_property ${ANY_CONTEXT} %object %atom (i32.const ${Property.all})))
-    (if (i32.and %isWanted (i32.ne %place (i32.const 0))) (then
+    (if (i32.and (i32.and %isWanted (i32.ne %place (i32.const 0))) ${isCacheable(shapeOf('%object'))}) (then
       (call $holdShape %cache ${shapeOf('%object')})
       (call $watchChain ${prototypeOf('%shape')} (i32.const 0))
       (call $fillPair ${add('%cache', Cache.inherited)} %shape ${shapeOf('%object')})))

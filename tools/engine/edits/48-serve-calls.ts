@@ -26,6 +26,7 @@ import {
   count,
   equals,
   isNative,
+  isOneOf,
   masked,
   PROBE_LOCALS,
   payloadOf,
@@ -43,6 +44,12 @@ import type { WatModule } from '../wat.ts';
 
 const COPY_ARGUMENTS = '(i32.const 2)';
 const MAX_PRESIZED_PROPERTIES = 48;
+const BYTECODE_CLASSES = [
+  ClassId.function,
+  ClassId.generatorFunction,
+  ClassId.asyncFunction,
+  ClassId.asyncGeneratorFunction,
+];
 const NATIVE_FRAME = 112;
 const NATIVE_ARGUMENTS = `(i32.load offset=${JSObject.payload} %callee) %this %argc %argv`;
 const NATIVE_POINTER = `(i32.load offset=${NativeFunction.pointer} %callee)`;
@@ -60,6 +67,7 @@ const CALLS = `
     (if (i32.eqz %sf) (then (return ${ANY_CONTEXT})))
     (local.set $callee (i32.load offset=${Frame.function} %sf))
     (if ${equals(classOf('%callee'), ClassId.nativeFunction)} (then (return (i32.load offset=${JSObject.payload} %callee))))
+    (if (i32.eqz ${isOneOf(classOf('%callee'), BYTECODE_CLASSES)}) (then (return ${ANY_CONTEXT})))
     (i32.load offset=${Bytecode.realm} ${bytecodeOf('%callee')}))
 
   (func $callingRealm (result i32) (call $realmOfFrame (i32.load offset=${Runtime.frame} ${RT})))
