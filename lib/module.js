@@ -65,9 +65,8 @@ Object.assign(Module, {
   isBuiltin: (/** @type {unknown} */ name) => typeof name === 'string' && builtinId(name) !== undefined,
   syncBuiltinESMExports: () => require('internal/modules/esm/records').syncBuiltinESMExports(),
   registerHooks: (/** @type {any} */ hooks) => require('internal/modules/hooks').registerHooks(hooks),
-  register() {
-    throw errors().unsupported('module.register()');
-  },
+  register: (/** @type {Parameters<typeof import('internal/modules/register').register>} */ ...args) =>
+    require('internal/modules/register').register(...args),
   stripTypeScriptTypes: (/** @type {string} */ code, /** @type {any} */ options) =>
     require('internal/modules/typescript').stripTypeScriptTypes(code, options),
 

@@ -1,7 +1,6 @@
 // Many packages ask only whether this is the main thread, so the rest loads on first use.
 
 const { defineLazy } = require('internal/lazy');
-const { addRefusals } = require('internal/refusals');
 const { SHARE_ENV, environmentData, thread } = require('internal/worker/state');
 
 module.exports = {
@@ -15,11 +14,10 @@ module.exports = {
     else environmentData.set(key, value);
   },
 };
-addRefusals(module.exports, 'worker_threads', 'moveMessagePortToContext');
 defineLazy(module.exports, 'locks', () => require('internal/locks').locks);
 defineLazy(module.exports, 'postMessageToThread', () => require('internal/worker/relay').postMessageToThread);
 defineLazy(module.exports, 'Worker', () => require('internal/worker/worker').Worker);
 
 const MESSAGING = `BroadcastChannel MessageChannel MessagePort isMarkedAsUntransferable markAsUncloneable
-  markAsUntransferable receiveMessageOnPort`.split(/\s+/);
+  markAsUntransferable moveMessagePortToContext receiveMessageOnPort`.split(/\s+/);
 for (const name of MESSAGING) defineLazy(module.exports, name, () => Reflect.get(require('internal/messaging'), name));

@@ -5,7 +5,7 @@ const { codedError, missingArgs } = require('internal/errors');
 const { standIn } = require('internal/callable_class');
 const { Event } = require('internal/events/event');
 const { EventTarget, defineEventHandler, stateOf } = require('internal/events/event_target');
-const { MessageEvent } = require('internal/events/message_event');
+const { eventForMessage } = require('internal/events/message_event');
 const { NodeEventTarget } = require('internal/events/node_event_target');
 const { runCallback } = require('internal/loop/callbacks');
 const context = require('internal/loop/context');
@@ -13,7 +13,7 @@ const { setImmediate } = require('internal/loop/immediates');
 const { clearInterval, setInterval } = require('internal/loop/timers');
 const { Queue } = require('internal/queue');
 const cloning = require('internal/structured_clone');
-const { defineInspect, defineInterface, kTransfer, toSequence } = require('internal/webidl');
+const { defineHidden, defineInspect, defineInterface, inspectAs, kInspect, kTransfer } = require('internal/webidl');
 
 const { cloneWithTransfer, dataCloneError } = cloning;
 
@@ -38,7 +38,10 @@ class Inbox {
   /** Closing waits behind the messages that were sent first. */
   isClosing = false;
   isClosed = false;
+  /** The asynchronous context of its events. @type {unknown} */
+  frame;
   #isScheduled = false;
+  #isDispatching = false;
   /** Nothing but a timer can hold the loop open from inside the guest. @type {any} */
   #keeper;
 
@@ -90,7 +93,11 @@ class Inbox {
 
   /** @param {boolean} dropsMessages */
   close(dropsMessages) {
-    if (dropsMessages) this.messages = new Queue();
+    // As in Node, a port that is closed by its own listener still emits what it had.
+    if (this.#isDispatching && this.owner instanceof MessagePort) {
+      for (let count = this.link?.waiting() ?? 0; count > 0; count--)
+        this.messages.put(/** @type {Message} */ (this.link?.take()));
+    } else if (dropsMessages) this.messages = new Queue();
     this.#unlink();
     this.schedule();
   }
@@ -106,7 +113,9 @@ class Inbox {
 
   /** @param {object} event */
   #dispatch(event) {
-    runCallback(() => stateOf(this.owner).dispatch(event), undefined, [], context.current);
+    this.#isDispatching = true;
+    runCallback(() => stateOf(this.owner).dispatch(event), undefined, [], this.frame ?? context.current);
+    this.#isDispatching = false;
   }
 
   /** @param {number} [count] */
@@ -114,7 +123,7 @@ class Inbox {
     for (let left = count; left > 0 && this.isStarted; left--) {
       const message = this.take();
       if (message === undefined) return;
-      this.#dispatch(new MessageEvent(message.type ?? 'message', message));
+      this.#dispatch(eventForMessage(message.type ?? 'message', message.data, message.ports));
     }
   }
 
@@ -126,6 +135,7 @@ class Inbox {
     this.isClosed = true;
     this.keepAlive(false);
     if (this.owner instanceof MessagePort) this.#dispatch(new Event('close'));
+    context.tracker?.close(this.frame);
   }
 }
 
@@ -147,12 +157,26 @@ function attach(owner, inbox) {
 
 const notConstructible = () => codedError(TypeError, 'ERR_CONSTRUCT_CALL_INVALID', 'Illegal constructor');
 
+/** @param {unknown} options a transfer list, or `{ transfer }` @returns {object[]} */
+function transferListIn(options) {
+  if (options === undefined || options === null) return [];
+  const isDictionary = typeof options === 'object' && !(Symbol.iterator in options);
+  const list = isDictionary ? Reflect.get(options, 'transfer') : options;
+  if (list === undefined) return [];
+  const iterator = Object(list) === list ? list[Symbol.iterator]?.() : undefined;
+  if (typeof iterator?.next === 'function') return [...{ [Symbol.iterator]: () => iterator }];
+  const name = isDictionary ? 'options.transfer' : 'transferList';
+  throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `Optional ${name} argument must be an iterable`);
+}
+
 class MessagePort extends NodeEventTarget {
   /** @param {unknown} [token] @param {Inbox} [inbox] */
   constructor(token = undefined, inbox = new Inbox()) {
     if (token !== INTERNAL) throw notConstructible();
     super();
     attach(this, inbox);
+    context.tracker?.close(inbox.frame);
+    inbox.frame = context.tracker?.open('MESSAGEPORT', this, false) ?? context.current;
     stateOf(this).onChange = (type, count) => {
       if (type !== 'message') return;
       inboxOf(this).keepAlive(count > 0);
@@ -161,15 +185,14 @@ class MessagePort extends NodeEventTarget {
     };
   }
 
-  /** @param {unknown} value @param {any} [options] a transfer list, or `{ transfer }` */
+  /** @param {unknown} value @param {unknown} [options] */
   postMessage(value, options = undefined) {
     const inbox = inboxOf(this);
     if (arguments.length === 0) throw missingArgs('value');
-    const isDictionary = typeof options === 'object' && options?.[Symbol.iterator] === undefined;
-    const transfer = toSequence((isDictionary ? options?.transfer : options) ?? [], 'Optional transferList argument');
+    const transfer = transferListIn(options);
     if (transfer.includes(this)) throw dataCloneError('Transfer list contains source port');
     if (inbox.link !== undefined) return inbox.link.post(value, transfer);
-    const isSentToItself = inbox.peer !== undefined && transfer.includes(inbox.peer.owner);
+    const isSentToItself = inbox.peer !== undefined && transfer.some((item) => inboxes.get(item) === inbox.peer);
     const { value: data, moved } = cloneWithTransfer(value, transfer);
     if (!isSentToItself)
       return inbox.peer?.receive({ data, ports: moved.filter((item) => item instanceof MessagePort) });
@@ -294,6 +317,7 @@ class BroadcastChannel extends EventTarget {
   }
 
   get name() {
+    inboxOf(this);
     return this.#name;
   }
 
@@ -305,7 +329,9 @@ class BroadcastChannel extends EventTarget {
     if (own.link !== undefined) return own.link.post(message, []);
     const data = cloning.structuredClone(message);
     for (const inbox of audiences.get(this.#name) ?? []) {
-      if (inbox !== own) inbox.receive({ data: cloning.structuredClone(data) });
+      // Its own too, so that they are all served in the order in which they were made.
+      if (inbox === own) inbox.schedule();
+      else inbox.receive({ data: cloning.structuredClone(data) });
     }
   }
 
@@ -332,8 +358,28 @@ for (const Class of [MessagePort, BroadcastChannel]) {
   defineEventHandler(Class, 'message');
   defineEventHandler(Class, 'messageerror');
 }
-defineInspect(MessagePort, (port) => ({ active: !inboxOf(port).isClosed, refed: port.hasRef() }));
+defineHidden(
+  MessagePort.prototype,
+  kInspect,
+  /** @this {MessagePort} @param {number} depth @param {object} options */
+  function (depth, options) {
+    if (!inboxes.has(this)) return this;
+    return inspectAs(
+      'MessagePort [EventTarget]',
+      { active: !inboxOf(this).isClosed, refed: this.hasRef() },
+      depth,
+      options,
+    );
+  },
+);
 defineInspect(BroadcastChannel, (channel) => ({ name: channel.name, active: !inboxOf(channel).isClosing }));
+
+/** @param {object} port */
+function moveMessagePortToContext(port) {
+  if (inboxOf(port).isClosing)
+    throw codedError(Error, 'ERR_CLOSED_MESSAGE_PORT', 'Cannot send data on closed MessagePort');
+  throw require('internal/errors').unsupported('worker_threads.moveMessagePortToContext()');
+}
 
 /** @param {any} port */
 function receiveMessageOnPort(port) {
@@ -365,6 +411,7 @@ module.exports = {
   drainPort: (port) => inboxOf(port).dispatchWaiting(),
   expectOtherThreads,
   linkOf,
+  moveMessagePortToContext,
   portOver,
   isMarkedAsUntransferable: cloning.isMarkedAsUntransferable,
   markAsUncloneable: cloning.markAsUncloneable,

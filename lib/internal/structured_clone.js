@@ -115,8 +115,8 @@ function copy(value, copies) {
   if (value === null) return null;
   let result = copies.get(value);
   if (result !== undefined) return result;
-  if (uncloneable.has(value)) throw unsupportedType();
   const kind = classOf(value);
+  if (kind !== 'ArrayBuffer' && uncloneable.has(value)) throw unsupportedType();
   if (kind === 'Proxy' && value === process.env) return copyFields(value, {}, copies);
   if (kind === 'Array') {
     result = copyFields(value, [], copies);
@@ -124,7 +124,7 @@ function copy(value, copies) {
     return result;
   }
   if (kind !== 'Object') result = copyBuiltin(value, kind, copies);
-  else if (value[kClone] !== undefined) result = value[kClone]();
+  else if (value[kClone] !== undefined && !Object.hasOwn(value, 'constructor')) result = value[kClone]();
   else if (value[kTransfer] === undefined) return copyFields(value, {}, copies);
   else throw dataCloneError('Object that needs transfer was found in message but not listed in transferList');
   copies.set(value, result);

@@ -1,25 +1,43 @@
-const { invalidArgType } = require('internal/errors');
 const { Event } = require('internal/events/event');
 const { addRefusals } = require('internal/refusals');
-const { defineInterface, forbidCloning, toSequence, toUSVString } = require('internal/webidl');
+const { defineInterface, forbidCloning, toUSVString } = require('internal/webidl');
+
+/** @param {unknown} value */
+const show = (value) => require('internal/util/inspect').inspect(value);
+/** @param {string} reason */
+const refusal = (reason) => new TypeError(`MessageEvent constructor: ${reason}.`);
 
 /** @param {unknown} port @param {string} name */
 function checkedPort(port, name) {
-  if (!(port instanceof require('internal/messaging').MessagePort)) throw invalidArgType(name, 'MessagePort', port);
-  return port;
+  if (port instanceof require('internal/messaging').MessagePort) return port;
+  throw refusal(`Expected eventInitDict.${name} ("${show(port)}") to be an instance of MessagePort`);
 }
+
+/** An event for what has come to a port, where undefined stays undefined.
+ * @type {(type: string, data: unknown, ports?: unknown[]) => MessageEvent} */
+let eventForMessage;
 
 class MessageEvent extends Event {
   #fields;
+
+  static {
+    eventForMessage = (type, data, ports) => {
+      const event = new MessageEvent(type, ports?.length ? { ports } : undefined);
+      event.#fields.data = data;
+      return event;
+    };
+  }
 
   /** @param {string} type @param {any} [init] */
   constructor(type, init = undefined) {
     super(type, init);
     const { data = null, origin = '', lastEventId = '', source = null, ports = [] } = init ?? {};
+    if (Object(ports) !== ports || !ports[Symbol.iterator])
+      throw refusal(`eventInitDict.ports (${show(ports)}) is not iterable`);
     /** @type {readonly unknown[]} */
-    const checked = Object.freeze(toSequence(ports, 'ports').map((port) => checkedPort(port, 'init.ports')));
+    const checked = Object.freeze(Array.from(ports, (port, index) => checkedPort(port, `ports[${index}]`)));
     this.#fields = { data, origin: toUSVString(origin), lastEventId: `${lastEventId}`, source, ports: checked };
-    if (source !== null) checkedPort(source, 'init.source');
+    if (source !== null) checkedPort(source, 'source');
   }
 
   get data() {
@@ -47,4 +65,4 @@ addRefusals(MessageEvent.prototype, 'messageEvent', 'initMessageEvent');
 forbidCloning(MessageEvent);
 defineInterface(MessageEvent);
 
-module.exports = { MessageEvent };
+module.exports = { MessageEvent, eventForMessage };

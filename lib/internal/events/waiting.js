@@ -13,7 +13,7 @@ class Subscriptions {
   listen(source, name, listener, isOnce = false) {
     if (typeof source?.on === 'function') {
       source[isOnce ? 'once' : 'on'](name, listener);
-      this.#removers.push(() => source.removeListener(name, listener));
+      this.#removers.push(() => source.removeListener?.(name, listener));
     } else if (typeof source?.addEventListener === 'function') {
       source.addEventListener(name, listener, { once: isOnce });
       this.#removers.push(() => source.removeEventListener(name, listener));

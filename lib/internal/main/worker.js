@@ -63,7 +63,8 @@ function serveParent(control, hasStdin) {
   control.unref();
   setParent(control);
 
-  setFatalHandler((error) => {
+  setFatalHandler((error, exitCode) => {
+    if (typeof process._fatalException !== 'function') internalBinding('process').exit(exitCode ?? 1);
     control.postMessage(['error', require('internal/worker/errors').describeThrown(error)]);
     if (!process._exiting) {
       process._exiting = true;
@@ -81,6 +82,7 @@ function serveParent(control, hasStdin) {
 /** @param {Start['entry']} entry */
 function runEntry({ kind, text }) {
   if (kind === 'source') require('internal/modules/eval_source').runSource(text, '[worker eval]');
+  else if (kind === 'hooks') require('internal/worker/hooks').serveHooks();
   else if (kind === 'url') awaitEntry(require('internal/modules/esm/loader').importModule(text));
   else Reflect.get(Module, 'runMain')(text);
 }
@@ -91,6 +93,7 @@ function run() {
   const start = /** @type {Start} */ (receiveMessageOnPort(control)?.message);
   const { name: threadName, limits: resourceLimits, parentPort, workerData } = start;
   Object.assign(thread, { isMainThread: false, threadId, threadName, parentPort, workerData, resourceLimits });
+  thread.isInternalThread = start.entry.kind === 'hooks';
   for (const [key, value] of start.environmentData) environmentData.set(key, value);
   if (start.envPort) require('internal/worker/shared_env').shareEnvThrough(start.envPort);
   expectOtherThreads();

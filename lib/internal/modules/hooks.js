@@ -14,6 +14,9 @@ const { validateFunction } = require('internal/validators');
 /** Oldest first. @type {{ resolve?: Function, load?: Function }[]} */
 let registered = [];
 
+/** Those of `module.register`, which come last and only for `import`. @type {typeof registered} */
+const forImports = [];
+
 /** What `resolve` said of the files that `require` is about to load. @type {Map<string, any>} */
 const resolutions = new Map();
 
@@ -31,7 +34,8 @@ function badResult(step, field, expected, value) {
  * @param {(subject: string, context: any) => any} last
  */
 function runChain(step, subject, context, last) {
-  const hooks = registered.flatMap((each) => each[step] ?? []);
+  const isImport = context.importAttributes !== undefined;
+  const hooks = (isImport ? [...forImports, ...registered] : registered).flatMap((each) => each[step] ?? []);
   /** @param {number} index @param {string} current @returns {any} */
   const callHook = (index, current) => {
     if (index < 0) return last(current, context);
@@ -138,7 +142,7 @@ function registerHooks({ resolve, load }) {
     load,
     deregister() {
       registered = registered.filter((each) => each !== entry);
-      if (registered.length === 0) state.hooks = undefined;
+      if (registered.length + forImports.length === 0) state.hooks = undefined;
     },
   };
   registered.push(entry);
@@ -146,4 +150,10 @@ function registerHooks({ resolve, load }) {
   return Object.freeze(entry);
 }
 
-module.exports = { registerHooks };
+/** @param {(typeof registered)[number]} hooks */
+function hookImports(hooks) {
+  forImports.push(hooks);
+  state.hooks = bridge;
+}
+
+module.exports = { hookImports, registerHooks };

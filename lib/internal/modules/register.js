@@ -1,6 +1,5 @@
 // `module.register`. Asynchronous hooks run in a worker, and the loader blocks until that has answered.
 
-const { Atomics } = require('internal/language/atomics');
 const { MessageChannel, receiveMessageOnPort } = require('internal/messaging');
 const { hookImports } = require('internal/modules/hooks');
 const { reviveThrown } = require('internal/worker/errors');

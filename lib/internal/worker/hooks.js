@@ -2,11 +2,11 @@
 
 const { Buffer } = require('buffer');
 const { codedError } = require('internal/errors');
-const { Atomics } = require('internal/language/atomics');
 const { checkAttributes, loadUrl } = require('internal/modules/esm/load');
 const { importModule } = require('internal/modules/esm/loader');
 const { resolveSpecifier } = require('internal/modules/esm/resolve');
 const { conditionsFor } = require('internal/modules/package_maps');
+const { compileCommonJs } = require('internal/modules/source');
 const { cwdUrl } = require('internal/modules/urls');
 const { describeThrown } = require('internal/worker/errors');
 const { thread } = require('internal/worker/state');
@@ -23,37 +23,51 @@ const UNSETTLED_EXIT_CODE = 13;
 
 /** Oldest first. @type {{ resolve: Hook[], load: Hook[] }} */
 const chains = {
-  resolve: [(specifier, { parentURL, conditions }) => ({ url: resolveSpecifier(specifier, parentURL ?? cwdUrl(), conditions) })],
+  resolve: [
+    (specifier, { parentURL, conditions }) => ({ url: resolveSpecifier(specifier, parentURL ?? cwdUrl(), conditions) }),
+  ],
   load: [
     (url, context) => {
       const { format: declared, source } = loadUrl(url, context.format ?? undefined);
-      const format = declared ?? detectFormat(`${source}`, url);
+      const format =
+        declared === undefined || declared === 'typescript' ? detectFormat(`${source}`, url, declared) : declared;
       checkAttributes(url, format, context.importAttributes);
       return { format, source: source === undefined || format === 'commonjs' ? null : Buffer.from(source) };
     },
   ],
 };
 
-/** A hook must be told a format, even of a file whose package does not declare one. @param {string} source @param {string} url */
-function detectFormat(source, url) {
-  if (/\.ts$/.test(url.split(/[?#]/)[0])) return /^\s*(import|export)\s/m.test(source) ? 'module-typescript' : 'commonjs-typescript';
+/**
+ * A hook is told a format even for a file whose package declares none.
+ * @param {string} source @param {string} url @param {'typescript' | undefined} dialect
+ */
+function detectFormat(source, url, dialect) {
+  const suffix = dialect ? `-${dialect}` : '';
   try {
-    Function('exports', 'require', 'module', '__filename', '__dirname', source.replace(/^#!/, '//'));
-    return 'commonjs';
+    compileCommonJs(dialect ? require('internal/modules/typescript').stripTypes(source, url) : source, url);
+    return `commonjs${suffix}`;
   } catch {
-    return 'module';
+    return `module${suffix}`;
   }
 }
 
 /** @param {'resolve' | 'load'} step @param {string} subject @param {Context} context @param {number} [index] @returns {Promise<Result>} */
 async function runChain(step, subject, context, index = chains[step].length - 1) {
   let calledNext = index === 0;
-  const result = await chains[step][index](subject, context, (/** @type {string} */ next, /** @type {Context} */ changes) => {
-    calledNext = true;
-    return runChain(step, next, Object.assign(context, changes), index - 1);
-  });
+  const result = await chains[step][index](
+    subject,
+    context,
+    (/** @type {string} */ next, /** @type {Context} */ changes) => {
+      calledNext = true;
+      return runChain(step, next, Object.assign(context, changes), index - 1);
+    },
+  );
   if (Object(result) !== result)
-    throw codedError(TypeError, 'ERR_INVALID_RETURN_VALUE', `Expected an object to be returned from the "${step}" hook`);
+    throw codedError(
+      TypeError,
+      'ERR_INVALID_RETURN_VALUE',
+      `Expected an object to be returned from the "${step}" hook`,
+    );
   if (calledNext || result.shortCircuit) return result;
   const message = `The "${step}" hook did not call the next hook in its chain and did not explicitly signal a short circuit.`;
   throw codedError(Error, 'ERR_LOADER_CHAIN_INCOMPLETE', message);
@@ -65,7 +79,11 @@ async function perform(step, subject, context) {
     const { url, format, source, importAttributes } = await runChain(step, subject, context);
     return { url, format, source, importAttributes };
   }
-  const { url } = await runChain('resolve', subject, { parentURL: context.parentURL, conditions: conditionsFor('import'), importAttributes: {} });
+  const { url } = await runChain('resolve', subject, {
+    parentURL: context.parentURL,
+    conditions: conditionsFor('import'),
+    importAttributes: {},
+  });
   const { initialize, resolve, load } = (await importModule(`${url}`)).namespace;
   if (resolve) chains.resolve.push(resolve);
   if (load) chains.load.push(load);
@@ -74,7 +92,9 @@ async function perform(step, subject, context) {
 }
 
 function serveHooks() {
-  const { port, answered } = /** @type {{ port: import('internal/worker/state').Port, answered: Int32Array }} */ (thread.workerData);
+  const { port, answered } = /** @type {{ port: import('internal/worker/state').Port, answered: Int32Array }} */ (
+    thread.workerData
+  );
   /** @param {Answer} answer */
   const send = (answer) => {
     port.postMessage(answer);
@@ -89,7 +109,8 @@ function serveHooks() {
       .then((result) => send({ result }))
       .catch((error) => send({ thrown: describeThrown(error) }));
   });
-  process.on('exit', () => send({ exitCode: process.exitCode ?? UNSETTLED_EXIT_CODE }));
+  process.on('beforeExit', () => process.exit(UNSETTLED_EXIT_CODE));
+  process.on('exit', (/** @type {number} */ exitCode) => send({ exitCode }));
 }
 
 module.exports = { serveHooks };

@@ -2,11 +2,12 @@
 
 const EventEmitter = require('events');
 const path = require('path');
-const { codedError, invalidArgType, invalidArgValue } = require('internal/errors');
+const { codedError, invalidArgType, invalidArgValue, unsupported } = require('internal/errors');
 const { isLoaded } = require('internal/bootstrap/loaders');
 const { nextTick } = require('internal/loop/callbacks');
+const context = require('internal/loop/context');
 const resources = require('internal/loop/resources');
-const { MessageChannel, drainPort, expectOtherThreads, portOver } = require('internal/messaging');
+const { MessageChannel, drainPort, expectOtherThreads, portOver, receiveMessageOnPort } = require('internal/messaging');
 const { addRefusals } = require('internal/refusals');
 const { validateArray, validateNumber, validateObject, validateString } = require('internal/validators');
 const { Link } = require('internal/worker/link');
@@ -19,7 +20,7 @@ const binding = internalBinding('workers');
  * @typedef {import('internal/worker/state').Port} Port
  * @typedef {InstanceType<typeof import('stream').Readable>} Readable
  * @typedef {{ href: string, protocol: string }} Address a URL
- * @typedef {{ kind: 'file' | 'source' | 'url', text: string }} Entry
+ * @typedef {{ kind: 'file' | 'source' | 'url' | 'hooks', text: string }} Entry
  * @typedef {{ argv?: unknown[], env?: unknown, eval?: boolean, execArgv?: unknown[], name?: string, stdin?: boolean,
  *   stdout?: boolean, stderr?: boolean, resourceLimits?: Record<string, unknown>, transferList?: object[],
  *   workerData?: unknown }} Options
@@ -34,8 +35,15 @@ const DEFAULT_LIMITS = {
   stackSizeMb: 4,
 };
 
+/** In place of a file, for the worker of `module.register`. */
+const HOOKS_ENTRY = { href: '', protocol: '' };
+
+/** Emits what a worker has printed, for a parent that is not going back to its loop. @type {(worker: Worker) => void} */
+let drainWorker;
+
 /** @param {unknown} filename @param {boolean | undefined} isSource @returns {Entry} */
 function entryFor(filename, isSource) {
+  if (filename === HOOKS_ENTRY) return { kind: 'hooks', text: '' };
   if (isSource) {
     if (typeof filename === 'string') return { kind: 'source', text: filename };
     throw invalidArgValue('options.eval', isSource, "must be false when 'filename' is not a string");
@@ -80,6 +88,17 @@ class Worker extends EventEmitter {
   #stdin;
   /** @type {(() => void) | undefined} */
   #onDrain;
+  /** What `async_hooks` know it by. */
+  #handle = { hasRef: () => (this.#frame === null ? undefined : this.#isRefed) };
+  /** Null once it is closed. @type {unknown} */
+  #frame;
+
+  static {
+    drainWorker = (worker) => {
+      for (let next = receiveMessageOnPort(worker.#control); next; next = receiveMessageOnPort(worker.#control))
+        worker.#onControl(/** @type {FromWorker} */ (next.message));
+    };
+  }
 
   /** @param {string | Address} filename @param {Options} [options] */
   constructor(filename, options = {}) {
@@ -103,7 +122,7 @@ class Worker extends EventEmitter {
     const envChannel = options.env === SHARE_ENV ? new MessageChannel() : undefined;
     const envPort = envChannel?.port2;
     const [near, far] = Link.pair();
-    const script = { file: [entry.text], source: ['[worker eval]'], url: [] }[entry.kind];
+    const script = { file: [entry.text], source: ['[worker eval]'], url: [], hooks: [] }[entry.kind];
     try {
       const start = {
         entry,
@@ -133,6 +152,8 @@ class Worker extends EventEmitter {
     this.#forwardMessages();
     resources.listen(this.#id, this.#onExit.bind(this), () => this.#isRefed && { type: 'Worker', owner: this });
     resources.keepAlive(this.#id, true);
+    if (entry.kind === 'hooks') return;
+    this.#frame = context.tracker?.open('WORKER', this.#handle, false);
     nextTick(() => process.emit('worker', this));
     if (isLoaded('diagnostics_channel'))
       require('diagnostics_channel').channel('worker_threads').publish({ worker: this });
@@ -184,11 +205,15 @@ class Worker extends EventEmitter {
   #onExit(exitCode, failure) {
     drainPort(this.#control);
     drainPort(this.#port);
-    resources.close(/** @type {number} */ (this.#id));
+    resources.close(/** @type {number} */ (this.#id), () => {
+      context.tracker?.close(this.#frame);
+      this.#frame = null;
+    });
     setRoute(this.#threadId, undefined);
     this.#id = undefined;
     this.#control.close();
     this.#port.close();
+    this.#port.unref();
     for (const stream of this.#outputs) stream?.push(null);
     // What the streams hold flows first.
     nextTick(() => {
@@ -206,8 +231,13 @@ class Worker extends EventEmitter {
     if (this.#id !== undefined) this.#port.postMessage(value, transfer);
   }
 
-  /** @returns {Promise<number | undefined>} */
-  terminate() {
+  /** @param {(error: null, exitCode: number) => void} [callback] @returns {Promise<number | undefined>} */
+  terminate(callback = undefined) {
+    if (typeof callback === 'function') {
+      const message = 'Passing a callback to worker.terminate() is deprecated. It returns a Promise instead.';
+      process.emitWarning(message, 'DeprecationWarning', 'DEP0132');
+      this.once('exit', (/** @type {number} */ exitCode) => callback(null, exitCode));
+    }
     if (this.#id === undefined) return Promise.resolve(undefined);
     this.ref();
     binding.terminate(this.#id);
@@ -220,6 +250,7 @@ class Worker extends EventEmitter {
 
   ref() {
     this.#setRefed(true);
+    if (this.#id !== undefined) this.#port.ref();
   }
 
   unref() {
@@ -294,9 +325,15 @@ class Worker extends EventEmitter {
     return this.#ask('heapStatistics');
   }
 
+  /** @param {object} [options] */
+  getHeapSnapshot(options = {}) {
+    validateObject(options, 'options');
+    return Promise.reject(this.#id === undefined ? notRunning() : unsupported('worker.getHeapSnapshot()'));
+  }
+
   performance = addRefusals({}, 'worker.performance', 'eventLoopUtilization');
 }
 
-addRefusals(Worker.prototype, 'worker', 'getHeapSnapshot startCpuProfile startHeapProfile');
+addRefusals(Worker.prototype, 'worker', 'startCpuProfile startHeapProfile');
 
-module.exports = { Worker };
+module.exports = { HOOKS_ENTRY, Worker, drainWorker };
