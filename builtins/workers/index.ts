@@ -18,6 +18,8 @@ const cellType = t.oneOf(...(Object.keys(CELLS) as CellType[]));
 const waitableType = t.oneOf('Int32Array', 'BigInt64Array');
 const operand = t.data<number | bigint | undefined>();
 
+/** NaN would mean for ever to the host's own `Atomics`. */
+const amount = (given: number): number => Math.max(0, given || 0);
 const portOf = (env: Env, id: number): Port => env.resources.get(id, HeldPort).port as Port;
 /** The masters in the message that the guest took last, for `adopt`. */
 const arrivals = (): Memory[] => [];
@@ -152,7 +154,7 @@ export const workers = {
   ),
   wait: op.acts([t.uint32, waitableType, t.uint32, operand, t.number], t.string, (env, id, type, index, value, ms) => {
     env.thread.publish();
-    const result = env.thread.wait(cellAt(env, id, type, index), value as number, ms);
+    const result = env.thread.wait(cellAt(env, id, type, index), value as number, amount(ms));
     env.thread.catchUp();
     return result;
   }),
@@ -162,7 +164,7 @@ export const workers = {
     t.data<string | number>(),
     (env, copy, type, index, value, ms) => {
       const cell = cellAt(env, copy, type, index);
-      const waiter = env.thread.waitAsync(cell, value as number, ms, (result) => env.emit(id, result));
+      const waiter = env.thread.waitAsync(cell, value as number, amount(ms), (result) => env.emit(id, result));
       if (typeof waiter === 'string') return waiter;
       const id: number = env.resources.add({
         close() {
@@ -176,6 +178,6 @@ export const workers = {
   ),
   notify: op.acts([t.uint32, waitableType, t.uint32, t.number], t.uint32, (env, id, type, index, count) => {
     env.thread.release();
-    return env.thread.notify(cellAt(env, id, type, index), count);
+    return env.thread.notify(cellAt(env, id, type, index), amount(count));
   }),
 };

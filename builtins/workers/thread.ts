@@ -133,7 +133,7 @@ export abstract class Thread {
 
   /** Whether it is the worker's own cap that leaves it least room, and not the limit that all share. */
   get isCapped(): boolean {
-    return this.start !== undefined && this.start.memoryMb < Infinity && this.#othersBytes === 0;
+    return this.#limitBytes === Infinity || (this.start?.memoryMb !== Infinity && this.#othersBytes === 0);
   }
 
   /** Tells the others what this guest uses, and leaves its budget only the room that they do not. */

@@ -48,11 +48,13 @@ export interface WorkerJob {
 type Outcome = { exitCode: number; failure?: typeof OUT_OF_MEMORY } | { limit: { code: string; message: string } };
 
 /** `folderVersion` is odd while the folder is being written. */
-const Word = { lastThreadId: 0, folderVersion: 1, folderLength: 2 } as const;
+const Word = { lastThreadId: 0, folderVersion: 1, folderLength: 2, isOutOfMemory: 3 } as const;
 const State = { isStopped: 0, isWaiting: 1, ownKb: 2 } as const;
 const LONGEST_PATH = 32_768;
 /** How often a guest that only computes exchanges its ordinary writes with the others. */
 const EXCHANGE_MS = 20;
+/** Under `--memory`, how often a thread that is blocked looks whether another has ended the program. */
+const LIMIT_CHECK_MS = 1000;
 const EXIT_GRACE_MS = 200;
 
 const threads = () => builtin('worker_threads');
@@ -203,6 +205,7 @@ class RealThread extends Thread {
 
   override check(): void {
     if (Atomics.load(this.#state, State.isStopped)) this.env.exit(1);
+    if (this.#family.words[Word.isOutOfMemory]) this.env.budget.exceed('memoryMb');
     if (this.start === undefined) this.#announceFolder();
     else this.#followFolder();
     super.check();
@@ -241,8 +244,14 @@ class RealThread extends Thread {
     this.#state[State.ownKb] = this.ownBytes / 1024;
     Atomics.store(this.#state, State.isWaiting, 1);
     try {
-      this.check();
-      return Atomics.wait(cells, index, value, Math.min(ms, this.env.budget.remainingMs + 1));
+      const endsAt = steadyTime() + Math.min(ms, this.env.budget.remainingMs + 1);
+      const sliceMs = this.#family.memoryMb < Infinity ? LIMIT_CHECK_MS : Infinity;
+      for (;;) {
+        this.check();
+        const leftMs = endsAt - steadyTime();
+        const result = Atomics.wait(cells, index, value, Math.min(leftMs, sliceMs));
+        if (result !== 'timed-out' || leftMs <= sliceMs) return result;
+      }
     } finally {
       Atomics.store(this.#state, State.isWaiting, 0);
     }
@@ -264,7 +273,7 @@ export function mainThread(env: Env, module: WebAssembly.Module, fileSystem: Fil
   const usage = new BigInt64Array(new SharedArrayBuffer(8));
   const folder = new Uint16Array(new SharedArrayBuffer(2 * LONGEST_PATH));
   const { memoryMb } = env.budget.limits;
-  return new RealThread(env, { module, fileSystem, memoryMb, usage, words: sharedWords(3), folder });
+  return new RealThread(env, { module, fileSystem, memoryMb, usage, words: sharedWords(4), folder });
 }
 
 /** Runs a worker's guest on this thread. `open` adds what any guest of the command line has. */
@@ -275,7 +284,9 @@ export function serveWorker(
   const parent = threads().parentPort as MessagePort;
   const port = new RealPort(family.usage, start.port.native, start.port.messages);
   const onEnd = (reason: Halt) => {
-    const isCapped = reason.code === 'ERR_MINIRT_MEMORY_LIMIT' && thread.isCapped;
+    const isOutOfMemory = reason.code === 'ERR_MINIRT_MEMORY_LIMIT';
+    const isCapped = isOutOfMemory && thread.isCapped;
+    if (isOutOfMemory && !isCapped) Atomics.store(family.words, Word.isOutOfMemory, 1);
     const outcome: Outcome =
       reason instanceof Exit
         ? { exitCode: reason.exitCode }

@@ -231,7 +231,7 @@ class TurnTaker extends Thread {
       waiters.delete(waiter);
       waiter.wake();
     }
-    return Math.max(0, Math.min(woken.length, count));
+    return Math.min(woken.length, count);
   }
 
   #addWaiter(cell: Cell, wake: () => void): Waiter {

@@ -20,6 +20,13 @@ test('--memory covers all threads together', async () => {
   expect(stderr).toContain('ERR_MINIRT_MEMORY_LIMIT');
 });
 
+test('--memory ends a main thread that is blocked', async () => {
+  const code = `const cells = new Int32Array(new SharedArrayBuffer(4));
+    start('new Uint8Array(70e6)', { workerData: cells });
+    Atomics.wait(cells, 0, 0);`;
+  expect((await run(code, '--memory=64')).stderr).toContain('ERR_MINIRT_MEMORY_LIMIT');
+});
+
 test('workers that spin or wait end with the program', async () => {
   const code = `let online = 0;
     for (const code of ['for (;;);', 'Atomics.wait(workerData, 0, 0)'])

@@ -13,6 +13,9 @@ const TIME_LIMIT_MS = 120_000;
 /** As a sandbox has it, so that all three print the same. */
 const ENVIRONMENT = { TZ: 'UTC', LANG: 'en_US.UTF-8' };
 
+/** These start a program, which the sandbox here has no grant for. */
+const COMMAND_LINE_ONLY = ['esbuild.cjs', 'tsx.mjs'];
+
 interface Outcome {
   exitCode: number | null;
   stdout: string;
@@ -76,7 +79,7 @@ for (const file of jobs) {
   const problems = Object.entries({
     Node: expected.stdout === '' ? `no output\n${expected.stderr}` : difference(expected, expected),
     'command line': difference(expected, runProgram(process.execPath, [...COMMAND, job])),
-    sandbox: difference(expected, await runInSandbox(job)),
+    sandbox: COMMAND_LINE_ONLY.includes(file) ? undefined : difference(expected, await runInSandbox(job)),
   }).filter(([, problem]) => problem !== undefined);
   if (problems.length === 0) passes++;
   console.log(`${problems.length === 0 ? 'same' : 'FAIL'}  ${parse(file).name}`);

@@ -8,7 +8,7 @@ export interface Outcome {
   passed: boolean;
 }
 
-const SYSTEM_GROUPS = ['async', 'child_process', 'crypto', 'http', 'net', 'sqlite', 'vm'];
+const SYSTEM_GROUPS = ['async', 'child_process', 'crypto', 'http', 'net', 'sqlite', 'vm', 'worker'];
 
 function row(name: string, outcomes: Outcome[], digits = 1): string {
   const passed = outcomes.filter((outcome) => outcome.passed).length;
