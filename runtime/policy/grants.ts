@@ -23,7 +23,7 @@ export const NO_GRANTS: Grants = {
   net: [],
   childProcess: false,
   addons: false,
-  workers: true,
+  workers: false,
   system: false,
   signals: false,
   grantedBy: 'options',

@@ -155,6 +155,7 @@ export function toConfig(options: SandboxOptions): Config {
       net: [...(options.net ?? [])],
       childProcess: options.childProcess ?? false,
       addons: options.addons ?? false,
+      workers: true,
     },
     limits: { ...DEFAULT_LIMITS, ...definedOnly(options.limits) },
     files: { ...options.files },
