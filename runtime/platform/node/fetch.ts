@@ -139,10 +139,16 @@ export class HttpClient {
       ...(request.isInsecure && { rejectUnauthorized: false }),
       wasAborted: () => outgoing.destroyed,
     };
+    const headers = headersOf(request, url);
+    // Before there is a request, whose errors nothing would hear if a header were refused.
+    for (const [name, value] of headers) {
+      builtin('http').validateHeaderName(name);
+      builtin('http').validateHeaderValue(name, value);
+    }
     const outgoing: ClientRequest = builtin(scheme).request(options);
     // `request` has made it upper case.
     outgoing.method = request.method;
-    for (const [name, value] of headersOf(request, url)) outgoing.appendHeader(name, value);
+    for (const [name, value] of headers) outgoing.appendHeader(name, value);
     const hop = hopOf(outgoing);
     if (request.body === 'streamed') outgoing.flushHeaders();
     else outgoing.end(request.body);

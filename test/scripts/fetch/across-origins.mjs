@@ -35,4 +35,5 @@ for (const [path, init] of [
     console.log(error.message, error.cause.message);
   }
 }
+await fetch(home, { headers: { refused: 'a\x01b' } }).catch((error) => console.log(error.message));
 for (const server of servers) server.close();
