@@ -1,4 +1,4 @@
-/** Turns a guest's module into one that runs in the guest's own memory, under its limits. See docs/architecture.md. */
+/** Turns a guest's module into one that runs in the guest's own memory, under its limits. */
 import { Code, expression } from '../engine/wasm/code.ts';
 import { type Export, type Import, type Limits, signatureOf } from '../engine/wasm/module.ts';
 import { readModule } from '../engine/wasm/read.ts';
