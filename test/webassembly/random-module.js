@@ -347,12 +347,14 @@ export function observe(bytes, steps = 150) {
   };
   const both = [0, 1].map(() => new WebAssembly.Instance(module, { host }).exports);
   for (const index of [3, 5]) both[0].functions.set(index, both[1].functions.get(index));
+  // V8 has two wordings for each of these traps.
+  const trapOf = ({ message }) =>
+    message.replace(/.*(signature|null func).*/, 'signature').replace('element segment', 'table index is');
   const show = (value) => {
     if (Array.isArray(value)) return value.map(show).join();
     if (typeof value === 'function') return `function ${value.name}`;
     if (value instanceof WebAssembly.Exception) return `exception ${both.map(({ tag }) => value.is(tag))}`;
-    if (value instanceof Error)
-      return `${value.name} ${value.message.replace(/.*(signature|null func).*/, 'signature')}`;
+    if (value instanceof Error) return `${value.name} ${trapOf(value)}`;
     return `${value?.id ?? value}`;
   };
   const seen = [];
