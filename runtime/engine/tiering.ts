@@ -13,10 +13,12 @@ const POLLS_BEFORE_WARMING = 60;
 const CALLS_TO_WARM = 200;
 /** A function that a poll finds running has a loop, or is long. */
 const CALLS_PER_POLL = 100;
-const DEBT_FOR_RUNNING = 300;
+const DEBT_FOR_RUNNING = 150;
 /** A function is taken on for each so many polls, and more for a long one, so that compiling is a small share of a run. */
 const POLLS_PER_FUNCTION = 5;
 const BYTES_PER_POLL = 48;
+/** The compiler is itself slow until the host has optimised it. */
+const [COLDNESS, FUNCTIONS_WHILE_COLD] = [2, 150];
 const MOST_SAVED_POLLS = 4000;
 /** A module costs as much as a few functions, so those that are due wait for company: the longer, the more modules there are. */
 const [SHORTEST_WAIT, LONGEST_WAIT] = [4, 60];
@@ -25,6 +27,7 @@ export class Tiering implements Workshop {
   readonly heap: Heap;
   readonly linker: Linker;
   readonly checkTime: () => void;
+  readonly plans: Workshop['plans'] = new Map();
   /** Whether the next guest takes notes on every function that it calls. */
   isScout = false;
   #polls = 0;
@@ -32,6 +35,7 @@ export class Tiering implements Workshop {
   #spent = 0;
   /** The poll at which to compile the functions that are due. */
   #dueAt = Infinity;
+  #taken = 0;
   #wait = SHORTEST_WAIT;
   #hasNotes = false;
 
@@ -46,6 +50,8 @@ export class Tiering implements Workshop {
     const { heap, linker } = this;
     this.#polls = 0;
     this.#spent = 0;
+    this.#taken = 0;
+    this.plans.clear();
     this.#dueAt = Infinity;
     this.#wait = SHORTEST_WAIT;
     this.#hasNotes = false;
@@ -76,8 +82,9 @@ export class Tiering implements Workshop {
     else if (this.#spent > this.#polls + allowedDebt && heap.word(Root.warmAfter) !== 1)
       heap.bytes[bytecode + Bytecode.calls] = 0;
     else {
+      const coldness = 1 + COLDNESS * Math.max(0, 1 - this.#taken++ / FUNCTIONS_WHILE_COLD);
       const cost = POLLS_PER_FUNCTION + (heap.word(bytecode + Bytecode.codeLength) & 0xffff) / BYTES_PER_POLL;
-      this.#spent = Math.max(this.#spent, this.#polls - MOST_SAVED_POLLS) + cost;
+      this.#spent = Math.max(this.#spent, this.#polls - MOST_SAVED_POLLS) + cost * coldness;
       this.#hasNotes = true;
       loadChunk('compiler').warmUp(this, bytecode);
       this.checkTime();

@@ -36,6 +36,7 @@ function teach(engine: Engine, lessons: Lessons): Uint8Array | undefined {
     new Budget({ ...NO_LIMITS, memoryMb: engine.usedBytes / MB + FEWEST_SPARE_MB }, engine, giveUp),
   );
   try {
+    engine.tiering.start();
     engine.tiering.teach(lessons);
     return engine.save();
   } catch (error) {

@@ -60,6 +60,11 @@ test('a long loop is entered while it runs', () => {
 
 const SPIN = 'for (let spin = 0; spin < 5e6; spin++);';
 
+test('a module is linked though its function is compiled already', async () => {
+  const files = { 'one.mjs': 'export function one() { return 1; }' };
+  expect(await evaluate(`import('./one.mjs').then(({ one }) => one())`, { files, jit: 'eager' })).toBe(1);
+});
+
 test('a stack is the same in compiled code', async () => {
   const source = `${SPIN}
     class Shape { get area() { return [1].map((side) => this.fail(side))[0]; } fail(side) { return side.a.b; } }

@@ -7,10 +7,9 @@
 import type { Heap } from '../heap.ts';
 import type { Pointer } from '../interface.ts';
 import { Bytecode, JSObject, Runtime } from '../layout.ts';
-import { buildGraph } from './graph.ts';
-import { layOut } from './profile.ts';
+import { planOf } from './profile.ts';
 import { Note, PATIENCE_PER_INSTRUCTION, Profile, Root } from './records.ts';
-import { readSource, unlessRefused } from './source.ts';
+import { unlessRefused } from './source.ts';
 import { compileTogether, MAX_BATCH_BYTES, profilesIn, type Workshop, warmUp } from './tiers.ts';
 
 /** The notes on each function, by the address of its bytecode. */
@@ -69,15 +68,14 @@ function* functionsIn(heap: Heap): Iterable<Pointer> {
 
 /** Copies the notes that the compiler reads, and so none of the shapes' hashes. Returns the size of the function. */
 function copyNotes(heap: Heap, profile: Pointer, bytecode: Pointer, lesson: Uint8Array): number {
-  const source = readSource(heap, bytecode);
-  const { loops, entries } = layOut(source, buildGraph(source));
+  const { source, layout } = planOf(heap, bytecode);
   const copy = (start: number, end: number) =>
     heap.bytes.set(lesson.subarray(start, end), profile + Profile.size + start);
   for (const { pc, opcode } of source.instructions) {
     copy(pc * Note.size, (pc + 1) * Note.size);
     if (opcode.format === 'atom') copy(pc * Note.size + Note.index, pc * Note.size + Note.index + 2);
   }
-  copy(loops - Profile.size, entries - Profile.size);
+  copy(layout.loops - Profile.size, layout.entries - Profile.size);
   return source.codeLength;
 }
 

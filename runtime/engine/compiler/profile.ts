@@ -2,9 +2,9 @@
 import type { Heap } from '../heap.ts';
 import type { Pointer } from '../interface.ts';
 import type { OpcodeName } from '../opcodes.ts';
-import type { Graph } from './graph.ts';
+import { buildGraph, type Graph } from './graph.ts';
 import { Cache, LITERAL_FIELDS, MAX_TRACKED_VARIABLES, Note, Profile } from './records.ts';
-import type { Instruction, Source } from './source.ts';
+import { type Instruction, readSource, type Source } from './source.ts';
 
 /** Offsets from the start of a profile. The notes and the loops' kinds lie together, up to `entries`. */
 export interface Layout {
@@ -47,7 +47,7 @@ function fieldsOfLiteral({ instructions }: Source, { depths }: Graph, start: num
   return fields;
 }
 
-export function layOut(source: Source, graph: Graph): Layout {
+function layOut(source: Source, graph: Graph): Layout {
   const align = (offset: number) => (offset + 7) & -8;
   const loops = Profile.size + source.codeLength * Note.size;
   const entries = align(loops + graph.loopCount * trackedVariables(source) * 2);
@@ -64,6 +64,18 @@ export function layOut(source: Source, graph: Graph): Layout {
     size += align((fields.length + 1) * 4);
   }
   return { loops, entries, size, caches, literals };
+}
+
+export interface Plan {
+  readonly source: Source;
+  readonly graph: Graph;
+  readonly layout: Layout;
+}
+
+export function planOf(heap: Heap, bytecode: Pointer): Plan {
+  const source = readSource(heap, bytecode);
+  const graph = buildGraph(source);
+  return { source, graph, layout: layOut(source, graph) };
 }
 
 export function writeProfile(heap: Heap, profile: Pointer, source: Source, graph: Graph, layout: Layout): void {

@@ -5,17 +5,18 @@ import { Bytecode, Text } from '../layout.ts';
 import type { Linker } from '../linker.ts';
 import { expression } from '../wasm/code.ts';
 import { compileFunction } from './function.ts';
-import { buildGraph } from './graph.ts';
 import { HELPERS } from './helpers.ts';
 import { Imports, typesOf } from './imports.ts';
 import type { Task } from './machine.ts';
-import { checksumOf, Feedback, type Layout, layOut, writeProfile } from './profile.ts';
+import { checksumOf, Feedback, type Layout, type Plan, planOf, writeProfile } from './profile.ts';
 import { LOG_BYTES, MAX_PROFILES, Note, PATIENCE_PER_INSTRUCTION, Profile, Root, Seen } from './records.ts';
-import { check, Refusal, readSource, type Source, unlessRefused } from './source.ts';
+import { check, Refusal, type Source, unlessRefused } from './source.ts';
 
 export interface Workshop {
   readonly heap: Heap;
   readonly linker: Linker;
+  /** Of some warm functions, by profile, so that each is read only once. */
+  readonly plans: Map<Pointer, Plan>;
   /** Zeroed guest memory, or 0 if the guest cannot spare it. */
   allocate(size: number): Pointer;
   checkTime(): void;
@@ -26,6 +27,7 @@ const MAX_VERSIONS = 8;
 export const MAX_BATCH_BYTES = 60_000;
 const WASM_BYTES_PER_BYTE = 12;
 const ENDLESS = 2 ** 30;
+const [MAX_KEPT_PLANS, MAX_KEPT_PLAN_BYTES] = [48, 1500];
 const LATIN1 = 256;
 
 const isStressed = ({ mode }: Linker): boolean => mode === 'eager' || mode === 'failing';
@@ -84,18 +86,19 @@ function scribble({ bytes }: Heap, profile: Pointer, { entries }: Layout): void 
 
 /** Gives a function a profile, so that the interpreter takes notes on it. */
 export function warmUp(workshop: Workshop, bytecode: Pointer): void {
-  const { heap, linker } = workshop;
+  const { heap, linker, plans } = workshop;
   heap.bytes[bytecode + Bytecode.wasWarm] = 1;
   unlessRefused(() => {
-    const source = readSource(heap, bytecode);
-    const graph = buildGraph(source);
-    const layout = layOut(source, graph);
-    check(linker.hasRoom(source.codeLength * WASM_BYTES_PER_BYTE), 'no room for code');
     prepareRoots(workshop);
+    const plan = planOf(heap, bytecode);
+    const { source, graph, layout } = plan;
+    check(linker.hasRoom(source.codeLength * WASM_BYTES_PER_BYTE), 'no room for code');
     const number = freeNumber(heap);
     const profile = workshop.allocate(layout.size);
     check(profile !== 0, 'no memory');
     writeProfile(heap, profile, source, graph, layout);
+    plans.delete(profile);
+    if (plans.size < MAX_KEPT_PLANS && source.codeLength < MAX_KEPT_PLAN_BYTES) plans.set(profile, plan);
     setPatience(heap, profile, isStressed(linker) ? 0 : FIRST_PATIENCE, FIRST_PATIENCE / 2);
     heap.setWord(heap.word(Root.profiles) + number * 4, profile);
     heap.setWord(Root.profileCount, Math.max(heap.word(Root.profileCount), number + 1));
@@ -129,9 +132,8 @@ function taskFor(workshop: Workshop, profile: Pointer): Task | undefined {
   settle(workshop, profile);
   check(versions < MAX_VERSIONS, 'compiled too often');
   check(linker.hasRoom(0), 'no room for code');
-  const source = readSource(heap, heap.word(profile + Profile.bytecode));
-  const graph = buildGraph(source);
-  const layout = layOut(source, graph);
+  const { source, graph, layout } = workshop.plans.get(profile) ?? planOf(heap, heap.word(profile + Profile.bytecode));
+  workshop.plans.delete(profile);
   const feedback = new Feedback(heap, profile, source, layout);
   const isThorough = isStressed(linker) || versions === MAX_VERSIONS - 1;
   const task = { source, graph, layout, feedback, profile, isThorough, isFailing: linker.mode === 'failing' };

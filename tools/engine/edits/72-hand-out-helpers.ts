@@ -6,7 +6,7 @@
  */
 import { HELPERS, NATIVES, STEPS } from '../../../runtime/engine/compiler/helpers.ts';
 import { POINTER_BITS, Root } from '../../../runtime/engine/compiler/records.ts';
-import { Bytecode, ClassId, Frame, JSObject, SUSPENDED_FRAME } from '../../../runtime/engine/layout.ts';
+import { Bytecode, BytecodeFlag, ClassId, Frame, JSObject, SUSPENDED_FRAME } from '../../../runtime/engine/layout.ts';
 import { add, classOf, equals, masked, payloadOf, word } from '../objects.ts';
 import { isObject } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
@@ -37,7 +37,9 @@ function callCompiledCodeFirst(module: WatModule): void {
         (local.set $b (i32.load offset=${JSObject.payload} ${callee}))
         ${countCall}
         (if (local.tee $code (i32.load16_u offset=${Bytecode.compiled} %b)) (then
-          (return_call_indirect (type $compiled) ${callee} %this_obj %argc %argv ${payloadOf('%new_target')} %code))))))
+          ;; Linking calls a module's function, which is async, as if it were not.
+          (if (i32.eqz ${masked(`(i32.load8_u offset=${Bytecode.flags} %b)`, BytecodeFlag.async)}) (then
+            (return_call_indirect (type $compiled) ${callee} %this_obj %argc %argv ${payloadOf('%new_target')} %code))))))))
       (else (if ${masked('%flags', GENERATOR_FLAG)} (then
         (local.set $b (i32.load offset=${JSObject.payload} (i32.load offset=${SUSPENDED_FRAME + Frame.function} ${callee})))
         ${countCall}))))
