@@ -8,7 +8,7 @@ import { openGuest } from '../support/guest.js';
 import { harness, PROGRAMS } from '../support/hot-programs.js';
 import { seeded } from '../support/values.js';
 
-const sourceOf = (name) => `(${harness})(Object.values({ ${PROGRAMS[name]} })[0])`;
+const sourceOf = (name, spins = 0) => `(${harness})(Object.values({ ${PROGRAMS[name]} })[0], ${spins})`;
 
 async function evaluate(source, options) {
   const sandbox = await createSandbox({ thread: 'inline', limits: { timeMs: 120_000, memoryMb: 512 }, ...options });
@@ -23,7 +23,9 @@ describe.each([true, 'failing'])('with jit: %s', (jit) => {
   test.each(Object.keys(PROGRAMS))(
     '%s gives what V8 gives',
     async (name) => {
-      expect(await evaluate(sourceOf(name), { jit })).toEqual([...(await runInNewContext(sourceOf(name)))]);
+      expect(await evaluate(sourceOf(name, jit === true ? 700_000 : 0), { jit })).toEqual([
+        ...(await runInNewContext(sourceOf(name))),
+      ]);
     },
     120_000,
   );

@@ -2,7 +2,7 @@
 // biome-ignore-all lint: the programs are odd on purpose
 
 /** Runs in the engine under test. `hot` calls a function until it has been compiled, and `attempt` notes one result. */
-export function harness(program) {
+export function harness(program, spins) {
   const log = [];
   const show = (value) => {
     if (Object.is(value, -0)) return '-0';
@@ -16,8 +16,9 @@ export function harness(program) {
       log.push(`threw ${error?.name ?? error}`);
     }
   };
+  // The compiler takes its time, which it measures in jumps.
   const passTime = () => {
-    for (let spin = 0; spin < 700_000; spin++);
+    for (let spin = 0; spin < spins; spin++);
   };
   const hot = (callee, ...args) => {
     for (let round = 0; round < 600; round++) {
