@@ -1,4 +1,4 @@
-const { defineLazy } = require('internal/lazy');
+const { defineLazyExports } = require('internal/lazy');
 const { queueMicrotask } = require('internal/loop/callbacks');
 const { setImmediate, clearImmediate } = require('internal/loop/immediates');
 const { setTimeout, clearTimeout, setInterval, clearInterval } = require('internal/loop/timers');
@@ -79,10 +79,10 @@ const LAZY_GLOBALS = {
 /** The few of them that Node shows in `Object.keys(globalThis)`. */
 const ENUMERABLE = ['atob', 'btoa', 'crypto', 'fetch', 'navigator', 'performance', 'structuredClone'];
 
-for (const [id, names] of Object.entries(LAZY_GLOBALS)) {
-  for (const name of names) defineLazy(globalThis, name, () => require(id)[name], ENUMERABLE.includes(name));
-}
+defineLazyExports(globalThis, LAZY_GLOBALS, (name) => ENUMERABLE.includes(name));
 for (const name of ENUMERABLE) {
-  Object.defineProperty(Object.getOwnPropertyDescriptor(globalThis, name)?.get, 'name', { value: `get ${name}` });
+  // Asking for a global's descriptor would load the engine's rare calls into every heap.
+  const getter = Reflect.get(Object.prototype, '__lookupGetter__').call(globalThis, name);
+  Object.defineProperty(getter, 'name', { value: `get ${name}` });
 }
 Object.defineProperty(globalThis, 'console', { value: require('console'), writable: true, configurable: true });

@@ -264,9 +264,14 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.engine.callHook('pending', [this.resources.keepingAlive]);
   }
 
-  /** Gives the heap a random stream of its own, and runs a module of `lib/internal/main`. Call it in a turn. */
-  start(main: string): void {
+  /** Gives the heap a random stream of its own. */
+  seedRandom(): void {
     this.engine.seedRandom(this.world.randomWord(), this.world.randomWord());
+  }
+
+  /** Seeds the heap, and runs a module of `lib/internal/main`. Call it in a turn. */
+  start(main: string): void {
+    this.seedRandom();
     this.engine.callHook('start', [main, this.tracer?.followsCallbacks === true]);
   }
 

@@ -1,18 +1,15 @@
 /** Checks what the embedder passed, and turns it into a sandbox's configuration. */
 import { resolveHostPath } from '#platform/host-path';
 import { codedError } from '../core/errors.ts';
-import { DEFAULT_LIMITS, type Limits } from '../core/limits.ts';
+import type { Limits } from '../core/limits.ts';
 import { checkTimeZone } from '../dates/time-zone.ts';
-import { NO_GRANTS } from '../policy/grants.ts';
 import { validateNetEntry } from '../policy/network.ts';
+import { DEFAULT_CONFIG } from './defaults.ts';
 import type { Config } from './protocol.ts';
 import type { SnapshotData } from './snapshots.ts';
 import type { CodeOptions, Mount, SandboxOptions } from './types.ts';
 
 type Check = (value: any, name: string) => void;
-
-const DEFAULT_CWD = '/app';
-const EXECUTABLE = '/usr/bin/minirt';
 
 function wrong(name: string, expected: string): never {
   throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', `The "${name}" option must be ${expected}`);
@@ -24,8 +21,11 @@ const must =
     if (!accepts(value)) wrong(name, expected);
   };
 
-const isRecord = (value: unknown): boolean =>
-  ['Object', 'Module'].includes(Object.prototype.toString.call(value).slice(8, -1));
+function isRecord(value: unknown): boolean {
+  const tag = Object.prototype.toString.call(value);
+  return tag === '[object Object]' || tag === '[object Module]';
+}
+
 const isText = (value: unknown): boolean => typeof value === 'string' && !value.includes('\0');
 const text = must('a string with no NUL', isText);
 const flag = must('true or false', (value) => typeof value === 'boolean');
@@ -132,42 +132,52 @@ export function checkString(value: unknown, name: string): void {
 const definedOnly = <T>(source: Record<string, T | undefined> = {}): Record<string, T> =>
   Object.fromEntries(Object.entries(source).filter(([, value]) => value !== undefined)) as Record<string, T>;
 
+function toLaunch({ argv, env, timeZone, jit = true }: SandboxOptions, cwd: string): Config['launch'] {
+  const { launch } = DEFAULT_CONFIG;
+  if ((argv ?? env ?? timeZone) === undefined && jit === true && cwd === launch.cwd) return launch;
+  return {
+    argv: [...launch.argv, ...(argv ?? [])],
+    execArgv: [],
+    env: definedOnly(env),
+    cwd,
+    timeZone: timeZone ?? launch.timeZone,
+    flags: jit === true ? {} : jit === false ? { jitless: true } : { 'jit-stress': jit },
+  };
+}
+
+function toGrants({ net, childProcess = false, addons = false }: SandboxOptions): Config['grants'] {
+  const { grants } = DEFAULT_CONFIG;
+  return net || childProcess || addons ? { ...grants, net: [...(net ?? [])], childProcess, addons } : grants;
+}
+
+const toMounts = (mounts: Record<string, Mount>): Config['mounts'] =>
+  Object.fromEntries(
+    Object.entries(mounts).map(([path, { from, write = false }]) => [path, { from: resolveHostPath(from), write }]),
+  );
+
+function callbacksOf({ onStdout, onStderr, onTrace, onDenied, fetch, lookup }: SandboxOptions): Config['has'] {
+  if (!(onStdout || onStderr || onTrace || onDenied || fetch || lookup)) return DEFAULT_CONFIG.has;
+  return {
+    listener: onStdout !== undefined || onStderr !== undefined,
+    trace: onTrace !== undefined,
+    denials: onDenied !== undefined,
+    fetch: fetch !== undefined,
+    lookup: lookup !== undefined,
+  };
+}
+
 export function toConfig(options: SandboxOptions): Config {
   checkOptions(options, '');
-  const { jit = true } = options;
+  const { limits, files, mounts } = options;
   const saved = (options.snapshot as SnapshotData | undefined)?.saved;
-  const cwd = options.cwd ?? saved?.files.cwd ?? DEFAULT_CWD;
-  const mounts = Object.entries(options.mounts ?? {}).map(([path, { from, write = false }]) => [
-    path,
-    { from: resolveHostPath(from), write },
-  ]);
   return {
-    launch: {
-      argv: [EXECUTABLE, '[eval]', ...(options.argv ?? [])],
-      execArgv: [],
-      env: definedOnly(options.env),
-      cwd,
-      timeZone: options.timeZone ?? 'UTC',
-      flags: jit === true ? {} : jit === false ? { jitless: true } : { 'jit-stress': jit },
-    },
-    grants: {
-      ...NO_GRANTS,
-      net: [...(options.net ?? [])],
-      childProcess: options.childProcess ?? false,
-      addons: options.addons ?? false,
-      workers: true,
-    },
-    limits: { ...DEFAULT_LIMITS, ...definedOnly(options.limits) },
-    files: { ...options.files },
-    mounts: Object.fromEntries(mounts),
-    stdin: options.stdin ?? '',
+    launch: toLaunch(options, options.cwd ?? saved?.files.cwd ?? DEFAULT_CONFIG.launch.cwd),
+    grants: toGrants(options),
+    limits: limits ? { ...DEFAULT_CONFIG.limits, ...definedOnly(limits) } : DEFAULT_CONFIG.limits,
+    files: files ? { ...files } : DEFAULT_CONFIG.files,
+    mounts: mounts ? toMounts(mounts) : DEFAULT_CONFIG.mounts,
+    stdin: options.stdin ?? DEFAULT_CONFIG.stdin,
     saved,
-    has: {
-      listener: options.onStdout !== undefined || options.onStderr !== undefined,
-      trace: options.onTrace !== undefined,
-      denials: options.onDenied !== undefined,
-      fetch: options.fetch !== undefined,
-      lookup: options.lookup !== undefined,
-    },
+    has: callbacksOf(options),
   };
 }

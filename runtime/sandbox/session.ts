@@ -10,8 +10,10 @@ import type { Engines } from '../guest/engines.ts';
 import { Exit, Guest, type MovingGuest } from '../guest/guest.ts';
 import { Warming } from '../guest/warming.ts';
 import { takingTurns } from '../guest/workers.ts';
+import { isPrimitive } from '../values/objects.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles, Written } from '../vfs/config.ts';
+import { DEFAULT_CONFIG } from './defaults.ts';
 import { reportingOnce } from './denials.ts';
 import { HostCalls } from './host-calls.ts';
 import { NetworkClient } from './network-hooks.ts';
@@ -52,11 +54,19 @@ export interface MovingSession {
   guest: MovingGuest | undefined;
 }
 
+const MOST_SPELLED_OUT = 8;
 const MAX_TRACE_EVENTS = 100_000;
 /** Below this much growth, what the embedder has dropped costs less than looking for it does. */
 const FEWEST_CROWDING_BYTES = 32 * MB;
 const ENDED = new Halt(DISPOSED, 'The sandbox has ended');
 const MOVED = new Halt(DISPOSED, 'The guest has moved to another thread');
+
+/** Arguments that are all primitives go one by one, which spares a reader and a builder. */
+function spelledOut(message: Extract<ToGuest, [type: 'call', ...unknown[]]>): readonly unknown[] {
+  const args = message[3];
+  const isShort = Array.isArray(args) && args.length <= MOST_SPELLED_OUT && args.every(isPrimitive);
+  return isShort ? ['callWith', message[1], message[2], ...args] : message;
+}
 
 /** The guest's end of a sandbox, on whichever thread the guest runs. It serves the calls of one `Connection`. */
 export class Session implements GuestEnd, Embedder {
@@ -80,9 +90,16 @@ export class Session implements GuestEnd, Embedder {
   #cancelAlarm: (() => void) | undefined;
   #ending: Error | undefined;
 
-  constructor(engines: Engines, config: Config, embedder: EmbedderEnd, supervisor?: Supervisor, moved?: MovingSession) {
+  constructor(
+    engines: Engines,
+    changes: Partial<Config>,
+    embedder: EmbedderEnd,
+    supervisor?: Supervisor,
+    moved?: MovingSession,
+  ) {
+    const config = { ...DEFAULT_CONFIG, ...changes };
     this.#engines = engines;
-    this.#config = { ...config };
+    this.#config = config;
     this.#embedder = embedder;
     this.#supervisor = supervisor;
     this.#stdio = new SandboxStdio(config.stdin, () => this.#findOutlet());
@@ -94,9 +111,11 @@ export class Session implements GuestEnd, Embedder {
       leftovers: undefined,
       isSingleUse: false,
     };
-    Object.assign(this.#calls, moved?.calls);
-    Object.assign(this.#hostCalls, moved?.hostCalls);
-    this.#arrived = moved?.guest;
+    if (moved !== undefined) {
+      Object.assign(this.#calls, moved.calls);
+      Object.assign(this.#hostCalls, moved.hostCalls);
+      this.#arrived = moved.guest;
+    }
     if (config.has.fetch || config.has.lookup) {
       this.#network = new NetworkClient(
         (message) => embedder.receive(message),
@@ -294,7 +313,8 @@ export class Session implements GuestEnd, Embedder {
       this.#noteAwaited();
     }
     try {
-      if (message[0] !== 'service') guest.send(message, message[0] === 'call' ? message[2] : message[0]);
+      if (message[0] === 'call') guest.send(spelledOut(message), message[2]);
+      else if (message[0] !== 'service') guest.send(message);
       else this.#embedder.receive(['served', message[1], this.#serve(guest, message)]);
     } catch (error) {
       if (asHalt(error)) throw error;
@@ -386,15 +406,17 @@ export class Session implements GuestEnd, Embedder {
   }
 
   #start(guest: Guest): void {
-    const { files, mounts } = this.#config;
+    const { files, mounts, saved } = this.#config;
     const { attachments } = this.#state;
-    this.#config.files = {};
+    this.#config.files = DEFAULT_CONFIG.files;
     this.#state.attachments = undefined;
     if (guest.budget.availableBytes < 0) guest.budget.exceed('memoryMb');
     try {
       // The file system is made on first use, but a wrong mount or too many files should fail now.
       if (Object.keys(files).length + Object.keys(mounts).length > 0) guest.fs.cwd();
-      traced(this.#tracer, 'boot', 'apply this start', () => guest.start('embedded'));
+      // The fresh image is a sandbox that has started already.
+      if (saved === undefined && this.#tracer === undefined) guest.seedRandom();
+      else traced(this.#tracer, 'boot', 'apply this start', () => guest.start('embedded'));
       if (attachments !== undefined) guest.send(['attach', attachments]);
     } catch (error) {
       if (asHalt(error)) throw error;

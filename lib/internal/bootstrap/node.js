@@ -46,13 +46,17 @@ require('internal/loop/timers');
 require('internal/loop/immediates');
 
 // An embedder calls in through this module, and a sandbox starts too often to load it each time.
-const { reportUnsettledValue } = require('internal/main/embedded');
+const { reportUnsettledValue, standDown } = require('internal/main/embedded');
 // The command line's commonest start, which then reads nothing but the image.
 require('internal/main/run_file');
 
-// A start calls this on the restored heap, naming the module of `internal/main` that runs the program.
+// The image is a sandbox that has just started. Any other start calls this on the restored heap, naming the module of
+// `internal/main` that runs the program.
+const { applyStart } = require('internal/process/start');
+applyStart();
 setHook('start', (/** @type {string} */ main, /** @type {boolean} */ tracesLoop) => {
-  require('internal/process/start').applyStart();
+  applyStart();
+  if (main !== 'embedded') standDown();
   if (tracesLoop) require('internal/trace/callbacks').startTracing();
   const run = () => {
     if (hasFlags()) require('internal/process/command_line').applyFlags();

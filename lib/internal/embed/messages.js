@@ -85,6 +85,9 @@ function answer(call, action, args) {
   drain();
 }
 notices.set('call', answer);
+notices.set('callWith', (/** @type {number} */ call, /** @type {string} */ action, /** @type {unknown[]} */ ...args) =>
+  answer(call, action, args),
+);
 
 internalBinding('engine').setHook('message', (/** @type {string} */ type, /** @type {unknown[]} */ ...args) =>
   Reflect.apply(/** @type {Function} */ (notices.get(type)), undefined, args),

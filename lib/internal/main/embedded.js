@@ -14,21 +14,21 @@ const UNSETTLED_EXIT_CODE = 13;
 
 let isRunningFile = false;
 let isAwaitingValue = false;
-/** How a process ends over an uncaught error. @type {((error: unknown, exitCode?: number) => void) | undefined} */
-let crash;
+/** How a process ends over an uncaught error. */
+const crash = setFatalHandler(onUncaught);
 
 /** @param {unknown} error @param {number} [exitCode] */
 function onUncaught(error, exitCode) {
-  if (isRunningFile) crash?.(error, exitCode);
+  if (isRunningFile) crash(error, exitCode);
   else if (!require('internal/embed/failure').sendError(error, host.reportUncaught)) {
     // With no call to fail, it is shown where a process would show it, and the sandbox carries on.
     internalBinding('stdio').write(2, require('internal/process/fatal_report').fatalReport(error));
   }
 }
 
-function run() {
-  crash ??= setFatalHandler(onUncaught);
-  forgetStart();
+/** For a guest that is no sandbox. */
+function standDown() {
+  setFatalHandler(crash);
 }
 
 requests.set('eval', evaluateCode);
@@ -80,4 +80,4 @@ function reportUnsettledValue() {
   process.exitCode = UNSETTLED_EXIT_CODE;
 }
 
-module.exports = { reportUnsettledValue, run };
+module.exports = { reportUnsettledValue, run: forgetStart, standDown };

@@ -1,7 +1,7 @@
 // The part of `process` that is in the heap image. Everything else is a property that loads its module on first use.
 
 const EventEmitter = require('events');
-const { defineLazy } = require('internal/lazy');
+const { defineLazyExports } = require('internal/lazy');
 const { drain, nextTick } = require('internal/loop/callbacks');
 const { getFlag, onStart } = require('internal/process/start');
 
@@ -71,11 +71,10 @@ const LAZY_MEMBERS = {
   uncaught: '_fatalException setUncaughtExceptionCaptureCallback hasUncaughtExceptionCaptureCallback',
   usage: 'cpuUsage threadCpuUsage memoryUsage resourceUsage availableMemory constrainedMemory',
   warnings: 'emitWarning',
+  env: 'env',
 };
-for (const [id, names] of Object.entries(LAZY_MEMBERS)) {
-  for (const name of names.split(' ')) defineLazy(process, name, () => require(`internal/process/${id}`)[name]);
-}
-defineLazy(process, 'env', () => require('internal/process/env').env);
+const lazyExports = Object.entries(LAZY_MEMBERS).map(([id, names]) => [`internal/process/${id}`, names.split(' ')]);
+defineLazyExports(process, Object.fromEntries(lazyExports), () => true);
 
 /** Puts back the members that have been read or written since the start. @type {(() => void)[]} */
 const renewals = [];

@@ -4,7 +4,8 @@ import type { Config, FromGuest, ToGuest } from '../protocol.ts';
 import type { MovingSession } from '../session.ts';
 
 export interface Start {
-  config: Config;
+  /** What it leaves out is as in `DEFAULT_CONFIG`. */
+  config: Partial<Config>;
   /** Only for a session that has been on another worker. */
   moved: MovingSession | undefined;
   messages: ToGuest[];

@@ -12,6 +12,7 @@ import {
 } from '../../values/packed.ts';
 import { NO_REFERENCES } from '../../values/references.ts';
 import type { Connection } from '../connection.ts';
+import { withoutDefaults } from '../defaults.ts';
 import { countUnseen } from '../garbage.ts';
 import { type Config, type GuestEnd, PENDING, type ToGuest } from '../protocol.ts';
 import { unflatten } from './errors.ts';
@@ -71,7 +72,7 @@ export class RemoteSession implements GuestEnd {
     this.id = lastId;
     this.isSingleUse = isSingleUse;
     this.needsOwnWorker = config.grants.childProcess || config.grants.addons;
-    this.start = { config, moved: undefined, messages: [] };
+    this.start = { config: withoutDefaults(config), moved: undefined, messages: [] };
     this.#limits = config.limits;
     this.#held = connection;
     if (isSingleUse) return;

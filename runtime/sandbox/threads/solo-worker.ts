@@ -2,6 +2,7 @@ import { sandboxWorker } from '#platform/assets';
 import { later } from '#platform/scheduler';
 import { startThread, type Thread } from '#platform/threads';
 import { disposed } from '../../core/errors.ts';
+import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { engineModule } from '../engine-module.ts';
 import { GRACE_MS, stuck, workerDied } from './errors.ts';
 import type { FromWorker, Start, ToWorker } from './protocol.ts';
@@ -34,7 +35,7 @@ export class SoloWorker implements SessionWorker {
 
   add(session: RemoteSession): void {
     const start = session.start as Start;
-    const { timeMs } = start.config.limits;
+    const { timeMs } = start.config.limits ?? DEFAULT_LIMITS;
     this.session = session;
     session.placeOn(this);
     this.post(['start', session.id, 0, start]);

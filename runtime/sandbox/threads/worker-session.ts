@@ -48,7 +48,8 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
   readonly #mergesOutput: boolean;
   #reports: Report[] = [];
   #transfer: ArrayBuffer[] = [];
-  #reportedAt = 0;
+  /** Reports wait until then, or until the turn ends. */
+  #reportsDueAt = 0;
   /** Undefined after a move, so that its first turn here is reported. */
   #reportedAlive: boolean | undefined;
   #takenBytes = 0;
@@ -61,7 +62,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     this.#context = context;
     this.#ticket = ticket;
     this.#reportedAlive = moved === undefined ? false : undefined;
-    this.#mergesOutput = !config.has.listener;
+    this.#mergesOutput = !config.has?.listener;
     this.session = new Session(context.engines, config, this, this, moved);
   }
 
@@ -132,6 +133,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
 
   onTurnStart(allowedMs: number): void {
     this.#isInTurn = true;
+    this.#reportsDueAt = steadyTime() + REPORT_INTERVAL_MS;
     this.#context.neighbours.onTurnStart(this, allowedMs);
   }
 
@@ -143,12 +145,13 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
   }
 
   beforeBlocking(ms: number): void {
+    if (this.#reports.length > 0) this.#flush();
     this.#context.neighbours.clearOut(this, ms);
   }
 
   poll(now: number): Halt | undefined {
     const { state, mailbox, neighbours } = this.#context;
-    if (this.#reports.length > 0 && now - this.#reportedAt > REPORT_INTERVAL_MS) this.#flush();
+    if (this.#reports.length > 0 && now > this.#reportsDueAt) this.#flush();
     // While the embedder's thread is busy with this guest's call, it has nothing for the others.
     if (now > neighbours.nextServiceAt && mailbox?.isInUse === false) neighbours.serveOthers(this);
     return state?.isStopped(this.#ticket, this.id) ? new Halt(DISPOSED, 'The sandbox has ended') : undefined;
@@ -195,7 +198,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     this.#reports = [];
     this.#transfer = [];
     this.#takenBytes = 0;
-    this.#reportedAt = steadyTime();
+    this.#reportsDueAt = steadyTime() + REPORT_INTERVAL_MS;
   }
 
   #goAway(): void {
