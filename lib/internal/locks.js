@@ -1,7 +1,7 @@
-// Web Locks. A guest has one thread, so every holder and waiter is in this module's tables.
+// Web Locks, for the main thread alone, so every holder and waiter is in this module's tables.
 
 const { DOMException } = require('internal/dom_exception');
-const { codedError, illegalConstructor, invalidArgType } = require('internal/errors');
+const { codedError, illegalConstructor, invalidArgType, unsupported } = require('internal/errors');
 const { validateFunction } = require('internal/validators');
 const { defineInterface } = require('internal/webidl');
 
@@ -98,6 +98,7 @@ class LockManager {
     const name = `${given}`;
     validateFunction(callback, 'callback');
     const { mode, ifAvailable, steal, signal } = checkedOptions(name, options);
+    if (!require('internal/worker/state').thread.isMainThread) throw unsupported('locks.request() in a worker');
     const claims = claimsByName.get(name) ?? new Claims();
     const isFree = claims.pending.size === 0 && claims.admits(mode);
     if (ifAvailable && !isFree) return Promise.resolve(null).then(callback);

@@ -91,4 +91,6 @@ const spkacReaders = {
 const Certificate = Object.assign(callable(class Certificate extends Object {}), spkacReaders);
 Object.assign(Certificate.prototype, spkacReaders);
 
+require('internal/webidl').forbidCloning(X509Certificate);
+
 module.exports = { Certificate, X509Certificate };

@@ -4,6 +4,7 @@ const { copyOf, requireBytes } = require('internal/crypto/shared');
 const { invalidArgType, invalidArgValue, invalidThis } = require('internal/errors');
 const { defineBrand, hasBrand } = require('internal/util/brands');
 const { validateObject, validateOneOf } = require('internal/validators');
+const { kClone } = require('internal/webidl');
 
 /** @typedef {import('./material.js').Material} Material */
 
@@ -49,6 +50,11 @@ class KeyObject {
   /** @param {unknown} algorithm @param {unknown} extractable @param {unknown} keyUsages @returns {object} */
   toCryptoKey(algorithm, extractable, keyUsages) {
     return require('internal/webcrypto/import').fromKeyObject(this, algorithm, extractable, keyUsages);
+  }
+
+  /** @returns {KeyObject} */
+  [kClone]() {
+    return keyObjectFor(materialOf(this));
   }
 
   static {

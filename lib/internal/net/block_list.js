@@ -100,4 +100,6 @@ function validateBlockList(value) {
   return value;
 }
 
+require('internal/webidl').forbidCloning(BlockList);
+
 module.exports = { BlockList, validateBlockList };

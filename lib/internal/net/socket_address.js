@@ -96,4 +96,6 @@ class SocketAddress {
   }
 }
 
+require('internal/webidl').forbidCloning(SocketAddress);
+
 module.exports = { SocketAddress, toBits };

@@ -2,7 +2,7 @@ const { keyObjectFor } = require('internal/crypto/keys');
 const { materials } = require('internal/crypto/material');
 const { illegalConstructor, invalidThis } = require('internal/errors');
 const { defineBrand } = require('internal/util/brands');
-const { defineInterface, inspectAs, kInspect } = require('internal/webidl');
+const { defineInterface, inspectAs, kClone, kInspect } = require('internal/webidl');
 
 /**
  * What a CryptoKey truly is. A program sees copies, which it may change to no effect.
@@ -54,6 +54,11 @@ class CryptoKey {
 
   get usages() {
     return shownOf(this).usages;
+  }
+
+  /** @returns {CryptoKey} */
+  [kClone]() {
+    return createCryptoKey(slotsOf(this));
   }
 
   /** @param {number} depth @param {object} options */

@@ -19,6 +19,7 @@ const binding = internalBinding('workers');
 const messaging = () => require('internal/messaging');
 const streams = () => require('internal/worker/streams');
 const blobs = () => require('internal/blob');
+const cryptoKeys = () => require('internal/webcrypto/key');
 const wasm = () => require('internal/webassembly/module');
 /** @param {SharedArrayBuffer} buffer @param {number} [place] */
 const share = (buffer, place) => require('internal/language/atomics').share(buffer, place);
@@ -44,6 +45,18 @@ const HOST_OBJECTS = {
     save: (/** @type {Error} */ { message, name, stack }) => [message, name, stack],
     restore: (/** @type {string[]} */ [message, name, stack]) =>
       Object.assign(new DOMException(message, name), { stack }),
+  },
+  KeyObject: {
+    save: (/** @type {object} */ key) => [require('internal/crypto/material').materials.get(key)],
+    restore: (/** @type {import('internal/crypto/material').Material[]} */ [material]) =>
+      require('internal/crypto/keys').keyObjectFor({
+        ...material,
+        content: require('buffer').Buffer.from(material.content),
+      }),
+  },
+  CryptoKey: {
+    save: (/** @type {object} */ key) => [cryptoKeys().slotsOf(key)],
+    restore: (/** @type {import('internal/webcrypto/key').Slots[]} */ [slots]) => cryptoKeys().createCryptoKey(slots),
   },
   'WebAssembly.Module': {
     save: (/** @type {object} */ module) => [wasm().toModule(module, 'postMessage()').source],

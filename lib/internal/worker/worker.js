@@ -118,6 +118,7 @@ class Worker extends EventEmitter {
     this.#limits = limits;
     this.#options = { stdin, stdout, stderr };
 
+    this.#frame = context.tracker?.open('WORKER', this.#handle, false);
     const { port1, port2: parentPort } = new MessageChannel();
     const envChannel = options.env === SHARE_ENV ? new MessageChannel() : undefined;
     const envPort = envChannel?.port2;
@@ -153,7 +154,6 @@ class Worker extends EventEmitter {
     resources.listen(this.#id, this.#onExit.bind(this), () => this.#isRefed && { type: 'Worker', owner: this });
     resources.keepAlive(this.#id, true);
     if (entry.kind === 'hooks') return;
-    this.#frame = context.tracker?.open('WORKER', this.#handle, false);
     nextTick(() => process.emit('worker', this));
     if (isLoaded('diagnostics_channel'))
       require('diagnostics_channel').channel('worker_threads').publish({ worker: this });

@@ -43,6 +43,12 @@ async function main() {
     (await bounce(new DOMException('m', 'AbortError'))).name,
   );
 
+  const { privateKey } = require('crypto').generateKeyPairSync('ed25519');
+  const secret = await crypto.subtle.importKey('raw', new Uint8Array(16), 'AES-GCM', true, ['encrypt']);
+  const [sentKey, sentSecret] = await bounce([privateKey, secret]);
+  console.log(sentKey.equals(privateKey), sentSecret.usages, (await crypto.subtle.exportKey('jwk', sentSecret)).k);
+  console.log(structuredClone(privateKey).equals(privateKey), structuredClone(secret).algorithm);
+
   const buffer = new Uint8Array([1, 2]).buffer;
   console.log(await bounce(buffer, [buffer]), buffer.byteLength);
 
