@@ -40,7 +40,7 @@ function teach(engine: Engine, lessons: Lessons): Uint8Array | undefined {
     engine.tiering.teach(lessons);
     return engine.save();
   } catch (error) {
-    if (error instanceof Halt || error instanceof WebAssembly.RuntimeError) return undefined;
+    if ([Halt, RangeError, WebAssembly.RuntimeError].some((type) => error instanceof type)) return undefined;
     throw error;
   }
 }

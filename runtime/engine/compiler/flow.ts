@@ -35,7 +35,7 @@ interface Target {
 /** A loop counts in a local, and takes from the engine's countdown only this much at a time. */
 export const LOOP_FUEL = 256;
 const BYTES_PER_FUEL = 128;
-const MAX_BODY_BYTES = 1_000_000;
+const MAX_BODY_BYTES = 400_000;
 
 export class Flow {
   /** Those that have run, and can be entered. */

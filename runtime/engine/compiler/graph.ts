@@ -38,6 +38,8 @@ interface Mark {
 }
 
 const MAX_NESTING = 64;
+/** Each block has a state of the whole frame, and each edge of a loop may look at every block. */
+const MAX_WORK = 1_000_000;
 const names = (list: string) => new Set(list.split(' ') as OpcodeName[]);
 const ENDS = names('goto return return_undef return_async throw throw_error tail_call tail_call_method ret');
 const DISCARDS = names('drop nip nip1 iterator_close');
@@ -192,7 +194,10 @@ export function buildGraph(source: Source): Graph {
   const sorted = reversePostorder(blockAt(0));
   findLoops(sorted);
   const blocks = gatherLoops(sorted);
-  const loops = blocks.filter(({ isLoop }) => isLoop).slice(0, ENTRY_LIMIT - 1);
+  const heads = blocks.filter(({ isLoop }) => isLoop);
+  const backEdges = heads.reduce((sum, { predecessors }) => sum + predecessors.length, 0);
+  check(blocks.length * (source.variableCount + source.stackSize + backEdges) < MAX_WORK, 'too much work');
+  const loops = heads.slice(0, ENTRY_LIMIT - 1);
   const entries = [...new Set([...loops, ...resumed])].filter(({ order }) => order >= 0);
   for (const [index, block] of entries.slice(0, ENTRY_LIMIT - 1).entries()) block.entry = index + 1;
   return { blocks, loopCount: loops.length, blockAt, depths };

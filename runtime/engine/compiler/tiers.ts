@@ -165,7 +165,13 @@ function link(workshop: Workshop, tasks: readonly Task[]): void {
   builder.module.elements.push({ mode, type: 'funcref', items: [imports.helper('callSlowly')] });
   const done = tasks.flatMap((task) => {
     workshop.checkTime();
-    return unlessRefused(() => ({ task, ...compileFunction(task, imports) })) ?? [];
+    try {
+      return { task, ...compileFunction(task, imports) };
+    } catch (error) {
+      // A fault in the compiler must not end a program, but tests must not miss it.
+      if (error instanceof Refusal || !isStressed(linker)) return [];
+      throw error;
+    }
   });
   for (const [index, { task, code }] of done.entries()) {
     const declared = builder.declare(...typesOf(HELPERS.callSlowly), nameOf(heap, task.source));
