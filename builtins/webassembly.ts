@@ -9,13 +9,19 @@ import { type Env, op } from './env.ts';
 /** The host's engine checks a module faster than this, and leaves compiling each function until it is called. */
 const NS_PER_BYTE = 20;
 
+/** An instance is full of cycles, so one that was dropped holds its memory until the next collection. */
+function makeRoom(env: Env, bytes: number): void {
+  if (bytes > env.budget.availableBytes) env.engine.collectGarbage();
+  if (bytes > env.budget.availableBytes) env.state(linksOf).makeRoom(bytes);
+}
+
 function meterOf(env: Env): Meter {
   const { budget } = env;
   return {
     checkTime: () => budget.checkTime(),
     affordPass: (bytes) => affordPass(budget, bytes, NS_PER_BYTE),
     require(bytes) {
-      if (bytes > budget.availableBytes) env.state(linksOf).makeRoom(bytes);
+      makeRoom(env, bytes);
       budget.require(bytes);
     },
   };
@@ -52,6 +58,7 @@ export const webassembly = {
   ),
   /** From where to where the running frames lie, in room. */
   frames: op.guest([], t.array(t.number), (env) => env.state(linksOf).frames),
+  makeRoom: op.guest([t.number], t.void, makeRoom),
   addressOf: op.guest([t.guest], t.uint32, ({ engine }, value) => engine.neighbours.addressOf(value)),
   pin: op.guest([t.guest, t.boolean], t.void, ({ engine }, buffer, isPinned) =>
     engine.neighbours.pin(buffer, isPinned),

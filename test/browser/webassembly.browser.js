@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import '../../dist/sqlite.js';
+import '../../dist/sqlite.cjs';
 import { inBothModes } from '../support/sandbox.js';
 import { observe, randomModule } from '../webassembly/random-module.js';
 

@@ -55,9 +55,9 @@ inBothModes('the limits of WebAssembly', ({ resultOf, failureOf }) => {
   });
 
   test('instances that are dropped cost nothing', async () => {
-    const code = `const module = ${moduleOf('(memory 16) (func (export "run") (result i32) (memory.size))')};
+    const code = `const module = ${moduleOf('(memory 160) (func (export "run") (result i32) (memory.size))')};
       let pages = 0;
-      for (let count = 0; count < 100; count++) pages += new WebAssembly.Instance(module).exports.run();
+      for (let count = 0; count < 10; count++) pages += new WebAssembly.Instance(module).exports.run();
       pages`;
     expect(await resultOf(code, { limits: { memoryMb: 16 } })).toBe(1600);
   });

@@ -44,7 +44,7 @@ export async function writeEmbedded(wasm: Uint8Array, texts: Uint8Array): Promis
     `export const engine = ${packed(wasm)};\nexport const library = ${packed(texts)};\n`,
   );
   const sqlite = JSON.stringify(readFileSync(join(DIST, 'sqlite.bin'), 'base64'));
-  writeFileSync(join(DIST, 'sqlite.js'), `globalThis[Symbol.for('minirt.sqlite')] = ${sqlite};\n`);
-  writeFileSync(join(DIST, 'sqlite.d.ts'), 'export {};\n');
+  writeFileSync(join(DIST, 'sqlite.cjs'), `globalThis[Symbol.for('minirt.sqlite')] = ${sqlite};\n`);
+  writeFileSync(join(DIST, 'sqlite.d.cts'), 'export {};\n');
   return (await Promise.all([writeEntry('web'), writeEntry('node')])).flat();
 }

@@ -41,8 +41,8 @@ async function runInSandbox(job: string): Promise<Outcome> {
     mounts: { '/app': { from: HERE } },
     cwd: '/app',
     net: ['127.0.0.1', 'listen:127.0.0.1'],
-    // PGlite starts two modules of 128 MB each.
-    limits: { timeMs: TIME_LIMIT_MS, memoryMb: job.includes('pglite') ? 512 : 256 },
+    // To make a new database, PGlite starts three modules of 128 MB each, and grows them.
+    limits: { timeMs: TIME_LIMIT_MS, memoryMb: job.includes('pglite') ? 768 : 256 },
   });
   try {
     return await box.runFile(job);

@@ -13,6 +13,7 @@ class Span {
 
   /** Detaches the old buffer. Returns false if there is no room. @param {number} byteLength @param {number} count */
   resize(byteLength, count) {
+    binding.makeRoom(byteLength - this.buffer.byteLength);
     binding.pin(this.buffer, false);
     try {
       this.buffer = Reflect.apply(transfer, this.buffer, [byteLength]);
