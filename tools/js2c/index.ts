@@ -8,7 +8,6 @@ import { Table } from '../../runtime/code/table.ts';
 import type { Engine } from '../../runtime/engine/engine.ts';
 import { compileLibraryModule, newCompilingEngine } from '../../runtime/guest/bootstrap.ts';
 import { ROOT } from '../paths.ts';
-import { compact } from './compact.ts';
 import { BUILD } from './config.ts';
 import { harden, withoutHiddenGlobals } from './harden.ts';
 import { findIntrinsics, type Intrinsics, keysOf } from './intrinsics.ts';
@@ -18,7 +17,7 @@ import { bundleVendor } from './vendor.ts';
 export interface Js2cResult {
   'lib.bin': Uint8Array;
   'lib-source.bin': Uint8Array;
-  /** What was compiled, without comments or indentation, and the manifest. */
+  /** What was compiled, and the manifest. */
   texts: Uint8Array;
   /** The modules that were not in the cache. */
   compiled: string[];
@@ -58,9 +57,7 @@ function compileModule(engine: Engine, intrinsics: Intrinsics, id: string, sourc
   const bytecode = compileLibraryModule(engine, id, wrapped);
   const encode = (value: string) => new TextEncoder().encode(value);
   const requires = encode(JSON.stringify(requiredIds(program)));
-  return Table.pack(
-    new Map(Object.entries({ bytecode, source: encode(source), text: encode(compact(wrapped)), requires })),
-  );
+  return Table.pack(new Map(Object.entries({ bytecode, source: encode(source), text: encode(wrapped), requires })));
 }
 
 function locate(path: string, error: unknown): Error {

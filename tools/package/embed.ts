@@ -2,6 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { build, type Plugin } from 'esbuild';
+import { minifySync } from 'vite';
+import { Library } from '../../runtime/code/library.ts';
+import { Table } from '../../runtime/code/table.ts';
 import { DIST } from '../paths.ts';
 import { optionsFor, type Platform } from './flavours.ts';
 
@@ -9,6 +12,22 @@ const ENTRIES: Record<Platform, string> = { web: 'browser.js', node: 'bundled.js
 const SHARED = 'embedded.js';
 
 const packed = (bytes: Uint8Array): string => JSON.stringify(deflateSync(bytes, { level: 9 }).toString('base64'));
+
+/** Functions and classes keep their names, which programs can see. */
+function minified(name: string, source: string): string {
+  const { code, errors } = minifySync(name, source, { compress: false, mangle: { keepNames: true } });
+  if (errors.length > 0) throw new Error(`${name} cannot be minified: ${errors[0]?.message}`);
+  return code;
+}
+
+function minifiedLibrary(texts: Uint8Array): Uint8Array {
+  const table = new Table(texts);
+  const entries = table.names.map((id): [string, Uint8Array] => {
+    const text = new TextDecoder().decode(table.get(id));
+    return [id, new TextEncoder().encode(id === Library.MANIFEST ? text : minified(`${id}.cjs`, text))];
+  });
+  return Table.pack(new Map(entries));
+}
 
 const contents = (source: string): Plugin => ({
   name: 'contents',
@@ -33,7 +52,7 @@ async function writeEntry(platform: Platform): Promise<string[]> {
     export const sqlite = undefined;
     export const program = ${JSON.stringify(program)};`);
   const outer = await build({ ...optionsFor(platform, 'runtime/index.ts', fromModule), format: 'esm' });
-  writeFileSync(join(DIST, ENTRIES[platform]), outer.outputFiles[0]?.text ?? '');
+  writeFileSync(join(DIST, ENTRIES[platform]), minified('entry.mjs', outer.outputFiles[0]?.text ?? ''));
   return [inner, outer].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
 
@@ -41,7 +60,7 @@ async function writeEntry(platform: Platform): Promise<string[]> {
 export async function writeEmbedded(wasm: Uint8Array, texts: Uint8Array): Promise<string[]> {
   writeFileSync(
     join(DIST, SHARED),
-    `export const engine = ${packed(wasm)};\nexport const library = ${packed(texts)};\n`,
+    `export const engine = ${packed(wasm)};\nexport const library = ${packed(minifiedLibrary(texts))};\n`,
   );
   const sqlite = JSON.stringify(readFileSync(join(DIST, 'sqlite.bin'), 'base64'));
   writeFileSync(join(DIST, 'sqlite.cjs'), `globalThis[Symbol.for('minirt.sqlite')] = ${sqlite};\n`);
