@@ -25,14 +25,14 @@ export function apply(module: WatModule): void {
   const used = `(i32.load ${state(Runtime.mallocSize)})`;
   const use = (change: 'add' | 'sub', bytes: string) =>
     `(i32.store ${state(Runtime.mallocSize)} (i32.${change} ${used} ${bytes}))`;
-  const list = `offset=${lists} (i32.shr_u %block (i32.const 1))`;
+  const list = `offset=${lists} (i32.shr_u %bytes (i32.const 1))`;
   const blockOf = (pointer: string) => masked(`(i32.load ${add(pointer, -4)})`, -8);
   /** Runs a call of the library's, and follows its count. */
   const counting = (call: string) => `
     ${setWord(taken, `(i32.sub ${word(taken)} ${used})`)} ${call} ${setWord(taken, add(word(taken), used))}`;
 
   module.add(`
-    (func $makeRoom (param $state i32) (param $size i32) (local $wanted i64) (local $block i32) (local $pointer i32)
+    (func $makeRoom (param $state i32) (param $size i32) (local $wanted i64) (local $bytes i32) (local $pointer i32)
       (if (i32.gt_u ${used} ${word(peak)}) (then ${setWord(peak, used)}))
       (if (i32.lt_u (i32.sub ${word(taken)} ${used}) (i32.const ${FEWEST_IDLE_BYTES})) (then (return)))
       (local.set $wanted (i64.add (i64.extend_i32_u ${word(taken)}) (i64.extend_i32_u %size)))
@@ -44,7 +44,7 @@ export function apply(module: WatModule): void {
           (i32.store ${list} (i32.load %pointer))
           (call $free %pointer)
           (br $next))))
-        (br_if $nextSize (i32.le_u (local.tee $block ${add('%block', 8)}) (i32.const ${LARGEST_BLOCK}))))
+        (br_if $nextSize (i32.le_u (local.tee $bytes ${add('%bytes', 8)}) (i32.const ${LARGEST_BLOCK}))))
       ${setWord(taken, used)})`);
 
   module.copy('js_def_malloc', 'takeBlock');
@@ -58,23 +58,23 @@ export function apply(module: WatModule): void {
     (func $freeSlowly (param $state i32) (param $pointer i32) ${counting('(call $returnBlock %state %pointer)')})`);
   module.replace(
     'js_def_malloc',
-    `(param $state i32) (param $size i32) (result i32) (local $block i32) (local $pointer i32)
+    `(param $state i32) (param $size i32) (result i32) (local $bytes i32) (local $pointer i32)
     (if (i32.le_u %size (i32.const ${LARGEST_BLOCK - 4})) (then
-      (local.set $block (select ${masked(add('%size', 11), -8)} (i32.const ${SMALLEST_BLOCK}) (i32.gt_u %size (i32.const 4))))
+      (local.set $bytes (select ${masked(add('%size', 11), -8)} (i32.const ${SMALLEST_BLOCK}) (i32.gt_u %size (i32.const 4))))
       (if (local.tee $pointer (i32.load ${list})) (then
         (i32.store ${list} (i32.load %pointer))
-        ${use('add', '%block')}
+        ${use('add', '%bytes')}
         (return %pointer)))))
     (call $allocateSlowly %state %size)`,
   );
   module.replace(
     'js_def_free',
-    `(param $state i32) (param $pointer i32) (local $block i32)
+    `(param $state i32) (param $pointer i32) (local $bytes i32)
     (if (i32.eqz %pointer) (then (return)))
-    (if (i32.gt_u (local.tee $block ${blockOf('%pointer')}) (i32.const ${LARGEST_BLOCK})) (then (call $freeSlowly %state %pointer) (return)))
+    (if (i32.gt_u (local.tee $bytes ${blockOf('%pointer')}) (i32.const ${LARGEST_BLOCK})) (then (call $freeSlowly %state %pointer) (return)))
     (i32.store %pointer (i32.load ${list}))
     (i32.store ${list} %pointer)
-    ${use('sub', '%block')}`,
+    ${use('sub', '%bytes')}`,
   );
   module.replace(
     'js_def_realloc',
