@@ -37,6 +37,10 @@ export const compiler = {
     const options = Object.assign(given, { keepsTopLevel: true });
     return given.isFile ? compileFile(env, source, options) : env.engine.compiler.compile(source, options, realm);
   }),
+  /** The same for what an embedder passes. Reading a record would take as long as compiling a short script does. */
+  compileSnippet: op.guest([t.guest, t.string, t.boolean], t.guest, ({ engine }, source, filename, isAsync) =>
+    engine.compiler.compile(source, { filename, kind: isAsync ? 'async' : 'script', keepsTopLevel: true }),
+  ),
   cacheDirectory: op.reads([], t.optional(t.string), (env) => env.compileCache?.directory),
   evaluate: op.guest([t.guest, t.optional(t.guest), t.optional(t.guest)], t.guest, (env, code, realm, receiver) =>
     env.engine.compiler.evaluate(code, realm, receiver),

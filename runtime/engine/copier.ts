@@ -95,8 +95,8 @@ export class Copier {
       if (!this.#isSimple(slot, 'rest')) return this.#copyOut('rest', (reader) => reader.readSlots(first, count));
     }
     heap.meter.spend(count * Price.item);
-    const values: unknown[] = [];
-    for (let slot = first; slot < end; slot += VALUE_SIZE) values.push(readPrimitive(heap, slot));
+    const values = new Array<unknown>(count);
+    for (let index = 0; index < count; index++) values[index] = readPrimitive(heap, first + index * VALUE_SIZE);
     return values;
   }
 

@@ -26,8 +26,11 @@ export function restoreImage(heap: Heap, image: Uint8Array): boolean {
     clearUsedParts(heap.bytes.subarray(end));
   }
   if (!heap.grow(end, MAX_BYTES)) return false;
+  // The room for added data is mostly empty, and a page of a new instance costs nothing until it is written.
+  let staticEnd: number = Address.scratch;
+  if (!heap.isUsed) while (staticEnd > 0 && image[staticEnd - 1] === 0) staticEnd--;
   heap.isUsed = true;
-  heap.bytes.set(image.subarray(0, Address.scratch));
+  heap.bytes.set(image.subarray(0, staticEnd));
   heap.bytes.set(image.subarray(Address.scratch), Address.heap);
   heap.top = Address.scratch;
   heap.wasm.resetStack();

@@ -61,12 +61,8 @@ const FEWEST_CROWDING_BYTES = 32 * MB;
 const ENDED = new Halt(DISPOSED, 'The sandbox has ended');
 const MOVED = new Halt(DISPOSED, 'The guest has moved to another thread');
 
-/** Arguments that are all primitives go one by one, which spares a reader and a builder. */
-function spelledOut(message: Extract<ToGuest, [type: 'call', ...unknown[]]>): readonly unknown[] {
-  const args = message[3];
-  const isShort = Array.isArray(args) && args.length <= MOST_SPELLED_OUT && args.every(isPrimitive);
-  return isShort ? ['callWith', message[1], message[2], ...args] : message;
-}
+const areFewPrimitives = (args: Crossing): args is unknown[] =>
+  Array.isArray(args) && args.length <= MOST_SPELLED_OUT && args.every(isPrimitive);
 
 /** The guest's end of a sandbox, on whichever thread the guest runs. It serves the calls of one `Connection`. */
 export class Session implements GuestEnd, Embedder {
@@ -313,7 +309,7 @@ export class Session implements GuestEnd, Embedder {
       this.#noteAwaited();
     }
     try {
-      if (message[0] === 'call') guest.send(spelledOut(message), message[2]);
+      if (message[0] === 'call') this.#sendCall(guest, message);
       else if (message[0] !== 'service') guest.send(message);
       else this.#embedder.receive(['served', message[1], this.#serve(guest, message)]);
     } catch (error) {
@@ -322,6 +318,14 @@ export class Session implements GuestEnd, Embedder {
       else if (message[0] === 'settle' && message[2]) guest.send(['settle', message[1], false, thrownByHost(error)]);
       else throw error;
     }
+  }
+
+  #sendCall(guest: Guest, message: Extract<ToGuest, [type: 'call', ...unknown[]]>): void {
+    const args = message[3];
+    if (!areFewPrimitives(args)) return void guest.send(message, message[2]);
+    // One by one they need no reader and no builder. `lib` sweeps after such a call by itself.
+    guest.send(['callWith', message[1], message[2], ...args], message[2]);
+    this.#hasFinishedCall = false;
   }
 
   #serve(guest: Guest, [, , service, args]: Extract<ToGuest, [type: 'service', ...unknown[]]>): unknown {

@@ -7,23 +7,34 @@
 // Two rules for `lib` follow. A subclass of Array, Map or Set must not override a built-in method, and an object with
 // no prototype must not hold a method that shares a built-in's name.
 
-const { defineProperty, getOwnPropertyNames, getPrototypeOf, hasOwn } = Object;
-const { keys: names, methods } = openBinding('loader').manifest();
-const privateKeys = openBinding('engine').privateKeys();
+const { create, defineProperty, getOwnPropertyNames, getPrototypeOf, hasOwn } = Object;
 const PROTOTYPE_HOLDERS =
   'Array String Number RegExp Function Map Set WeakMap WeakSet Object Error Date Promise Symbol Boolean BigInt'.split(
     ' ',
   );
 
-/** @type {Record<string, symbol>} */
-const keyFor = Object.create(null);
-for (let index = 0; index < names.length; index++) keyFor[names[index]] = privateKeys[index];
+function readKeys() {
+  const { keys: names, methods } = openBinding('loader').manifest();
+  const privateKeys = openBinding('engine').privateKeys();
+  /** @type {Record<string, symbol>} */
+  const keyFor = create(null);
+  for (let index = 0; index < names.length; index++) keyFor[names[index]] = privateKeys[index];
+  return { keyFor, methods };
+}
+
+/** Left out of the heap image, since only a new realm needs them again. @type {ReturnType<typeof readKeys> | undefined} */
+let known;
+function keys() {
+  known ??= readKeys();
+  return known;
+}
 
 /**
  * @param {any} holder
  * @param {string[]} [only]
  */
 function keepOriginals(holder, only = getOwnPropertyNames(holder)) {
+  const { keyFor } = keys();
   for (let index = 0; index < only.length; index++) {
     const name = only[index];
     if (name in keyFor && hasOwn(holder, name)) defineProperty(holder, keyFor[name], { value: holder[name] });
@@ -35,6 +46,7 @@ function keepOriginals(holder, only = getOwnPropertyNames(holder)) {
  * @param {any} global
  */
 function protectRealm(global) {
+  const { keyFor, methods } = keys();
   for (let index = 0; index < PROTOTYPE_HOLDERS.length; index++)
     keepOriginals(global[PROTOTYPE_HOLDERS[index]].prototype);
   // Buffer overrides most of the others.
@@ -73,10 +85,11 @@ function iterate(iterable, itemsToo) {
 }
 
 for (const name of getOwnPropertyNames(globalThis)) {
-  if (name in keyFor) keepOriginals(/** @type {any} */ (globalThis)[name]);
+  if (name in keys().keyFor) keepOriginals(/** @type {any} */ (globalThis)[name]);
 }
 keepOriginals(globalThis);
-defineProperty(globalThis, keyFor.iterate, { value: iterate });
+defineProperty(globalThis, keys().keyFor.iterate, { value: iterate });
 protectRealm(globalThis);
+known = undefined;
 
 module.exports = protectRealm;

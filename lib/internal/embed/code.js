@@ -1,9 +1,18 @@
 // The code that `run` and `eval` take: whatever a person or a model would write.
 
-const { compile, evaluate } = internalBinding('compiler');
+const { compileSnippet } = require('internal/language/compiling');
 
-const MENTIONS_MODULES = /\b(require|module|exports|__dirname|__filename)\b/;
-const MENTIONS_AWAIT = /\bawait\b/;
+const { evaluate } = internalBinding('compiler');
+
+const MODULE_WORD = /\b(require|module|exports|__dirname|__filename)\b/;
+const AWAIT_WORD = /\bawait\b/;
+
+/** A plain search comes first, being many times as quick as a pattern. @param {string} source */
+const mentionsModules = (source) =>
+  (source.includes('require') || source.includes('module') || source.includes('exports') || source.includes('__')) &&
+  MODULE_WORD.test(source);
+/** @param {string} source */
+const mentionsAwait = (source) => source.includes('await') && AWAIT_WORD.test(source);
 
 let hasModuleGlobals = false;
 
@@ -43,12 +52,12 @@ const valueOfAsyncScript = async (completion) => (await completion).value;
  */
 function evaluateCode(code, isTypeScript, filename = '[eval]') {
   const source = isTypeScript ? require('internal/modules/typescript').stripTypes(code, filename) : code;
-  if (!hasModuleGlobals && MENTIONS_MODULES.test(source)) defineModuleGlobals(filename);
+  if (!hasModuleGlobals && mentionsModules(source)) defineModuleGlobals(filename);
   // `await (x)` is a call of a function in a plain script, so the other reading has to come first.
-  const isAsync = MENTIONS_AWAIT.test(source);
+  const isAsync = mentionsAwait(source);
   let script;
   try {
-    script = compile(source, { filename, kind: isAsync ? 'async' : 'script' });
+    script = compileSnippet(source, { filename, kind: isAsync ? 'async' : 'script' });
   } catch (error) {
     return require('internal/embed/other_forms').evaluateOtherForm(source, filename, error);
   }

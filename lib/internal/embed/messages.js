@@ -85,8 +85,13 @@ function answer(call, action, args) {
   drain();
 }
 notices.set('call', answer);
-notices.set('callWith', (/** @type {number} */ call, /** @type {string} */ action, /** @type {unknown[]} */ ...args) =>
-  answer(call, action, args),
+// With only primitives for arguments, the host holds nothing that would keep what the call has dropped.
+notices.set(
+  'callWith',
+  (/** @type {number} */ call, /** @type {string} */ action, /** @type {unknown[]} */ ...args) => {
+    answer(call, action, args);
+    if (action !== 'run') sweep();
+  },
 );
 
 internalBinding('engine').setHook('message', (/** @type {string} */ type, /** @type {unknown[]} */ ...args) =>

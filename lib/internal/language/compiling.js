@@ -5,10 +5,11 @@ const { compiling } = require('internal/engine_errors');
 const compiler = internalBinding('compiler');
 const { compile } = compiler;
 
-compiler.compile = (source, options, realm) => {
+/** @param {typeof compile} attempt @returns {typeof compile} */
+const compilingWith = (attempt) => (source, options, realm) => {
   compiling.source = source;
   try {
-    return compile(source, options, realm);
+    return attempt(source, options, realm);
   } catch (error) {
     if (!source.includes('using')) throw error;
     return require('internal/language/using').compileWithUsing(error, compile, source, options, realm);
@@ -16,3 +17,12 @@ compiler.compile = (source, options, realm) => {
     compiling.source = undefined;
   }
 };
+
+compiler.compile = compilingWith(compile);
+
+/** Of the options it takes only `filename`, and the kinds `script` and `async`. */
+const compileSnippet = compilingWith((source, /** @type {any} */ { filename, kind }) =>
+  compiler.compileSnippet(source, filename, kind === 'async'),
+);
+
+module.exports = { compileSnippet };

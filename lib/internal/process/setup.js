@@ -76,25 +76,26 @@ const LAZY_MEMBERS = {
 const lazyExports = Object.entries(LAZY_MEMBERS).map(([id, names]) => [`internal/process/${id}`, names.split(' ')]);
 defineLazyExports(process, Object.fromEntries(lazyExports), () => true);
 
-/** Puts back the members that have been read or written since the start. @type {(() => void)[]} */
+/** The members that have been read or written since the start, with what puts each back. @type {[string, Function][]} */
 const renewals = [];
+
+/** @param {string} key @param {Function} create @param {unknown} value */
+function setForThisStart(key, create, value) {
+  renewals.push([key, create]);
+  Reflect.defineProperty(process, key, /** @type {any} */ ({ __proto__: null, value, writable: true }));
+  return value;
+}
 
 /**
  * Defines a lazy member whose value holds for one start only.
  * @param {string} key
- * @param {() => unknown} create
+ * @param {Function} create
  */
 function definePerStart(key, create) {
-  /** @param {unknown} value */
-  const set = (value) => {
-    renewals.push(renew);
-    Reflect.defineProperty(process, key, /** @type {any} */ ({ __proto__: null, value, writable: true }));
-    return value;
-  };
-  /** @type {any} */
-  const accessor = { __proto__: null, get: () => set(create()), set, enumerable: true, configurable: true };
-  const renew = () => void Reflect.defineProperty(process, key, accessor);
-  renew();
+  const get = () => setForThisStart(key, create, create());
+  const set = (/** @type {unknown} */ value) => setForThisStart(key, create, value);
+  const accessor = { __proto__: null, get, set, enumerable: true, configurable: true };
+  Reflect.defineProperty(process, key, /** @type {any} */ (accessor));
 }
 
 definePerStart('argv', binding.argv);
@@ -133,7 +134,7 @@ process.on('removeListener', (/** @type {any} */ name) => {
 });
 
 onStart(() => {
-  while (renewals.length > 0) /** @type {() => void} */ (renewals.pop())();
+  while (renewals.length > 0) definePerStart(.../** @type {[string, Function]} */ (renewals.pop()));
   exitCode = undefined;
   process._exiting = false;
 });
