@@ -15,10 +15,10 @@ const CALLS_TO_WARM = 200;
 const CALLS_PER_POLL = 100;
 const DEBT_FOR_RUNNING = 150;
 /** A function is taken on for each so many polls, and more for a long one, so that compiling is a small share of a run. */
-const POLLS_PER_FUNCTION = 5;
+const POLLS_PER_FUNCTION = 4;
 const BYTES_PER_POLL = 48;
 /** The compiler is itself slow until the host has optimised it. */
-const [COLDNESS, FUNCTIONS_WHILE_COLD] = [2, 150];
+const [COLDNESS, FUNCTIONS_WHILE_COLD] = [2, 70];
 const MOST_SAVED_POLLS = 4000;
 /** A module costs as much as a few functions, so those that are due wait for company: the longer, the more modules there are. */
 const [SHORTEST_WAIT, LONGEST_WAIT] = [4, 60];

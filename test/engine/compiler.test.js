@@ -67,6 +67,13 @@ test('a module is linked though its function is compiled already', async () => {
   expect(await evaluate(`import('./one.mjs').then(({ one }) => one())`, { files, jit: 'eager' })).toBe(1);
 });
 
+test('a built-in that compiled code calls has its arguments in its frame', async () => {
+  const source = `(() => { try { for (const text of ['1', '{"a":']) JSON.parse(text); } catch (error) { return error.message; } })()`;
+  const hot = `const parse = (text) => JSON.parse(text); for (let round = 0; round < 1e6; round++) parse('1');
+    try { parse('{"a":'); } catch (error) { error.message }`;
+  expect(await evaluate(hot)).toBe(await evaluate(source, { jit: false }));
+});
+
 test('a stack is the same in compiled code', async () => {
   const source = `${SPIN}
     class Shape { get area() { return [1].map((side) => this.fail(side))[0]; } fail(side) { return side.a.b; } }

@@ -94,6 +94,8 @@ const CALLS = `
     (i32.store offset=${Frame.newTarget} %sf (i32.const 0))
     (i32.store offset=${Runtime.frame} %rt %sf)
     (if (i32.lt_u %argc %length) (then (local.set $argv (call $padArguments ${add('%sf', Frame.size)} %argv %argc %length))))
+    (i32.store offset=${Frame.arguments} %sf %argv)
+    (i32.store offset=${Frame.site} %sf (select %length %argc (i32.lt_u %argc %length)))
     (local.set $result (if (result i64) (i32.load8_u offset=${NativeFunction.kind} %callee)
       (then (call_indirect (type $jijiii) ${NATIVE_ARGUMENTS} (i32.load16_s offset=${NativeFunction.magic} %callee) ${NATIVE_POINTER}))
       (else (call_indirect (type $jijii) ${NATIVE_ARGUMENTS} ${NATIVE_POINTER}))))
