@@ -168,7 +168,10 @@ export const MapData = { records: 4 } as const;
 export const MapRecord = { empty: 4, link: 8, key: 24, value: 32 } as const;
 export const MapIterator = { collection: 0, kind: 8, current: 12 } as const;
 
-/** `receiver` and `newTarget` are padding in the original, which the engine build fills in. `site` is a count that nothing reads. */
+/**
+ * `receiver` and `newTarget` are padding in the original, which the engine build fills in. `site` is compiled code's, and
+ * in a built-in's frame the count of its arguments.
+ */
 export const Frame = {
   previous: 0,
   receiver: 4,
