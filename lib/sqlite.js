@@ -1,8 +1,6 @@
-const { standIn } = require('internal/callable_class');
-const { backup, DatabaseSync: Database } = require('internal/sqlite/database');
-const { nativeError } = require('internal/sqlite/errors');
-const { Session } = require('internal/sqlite/session');
-const { StatementSync } = require('internal/sqlite/statement');
+// Packages load this module just in case, so SQLite itself starts when a member is first read.
+
+const { defineLazy } = require('internal/lazy');
 
 /** Names, and the number of the first. @type {[string, number][]} */
 const CONSTANTS = [
@@ -22,10 +20,19 @@ const constants = Object.fromEntries(
   CONSTANTS.flatMap(([names, first]) => names.split(/\s+/).map((name, index) => [`SQLITE_${name}`, first + index])),
 );
 
-/** @param {unknown[]} args */
-function construct(...args) {
-  if (new.target !== undefined) return Reflect.construct(Database, args, new.target);
-  throw nativeError(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', 'Cannot call constructor without `new`');
+function databaseClass() {
+  const { DatabaseSync } = require('internal/sqlite/database');
+  /** @param {unknown[]} args */
+  function construct(...args) {
+    if (new.target !== undefined) return Reflect.construct(DatabaseSync, args, new.target);
+    const { nativeError } = require('internal/sqlite/errors');
+    throw nativeError(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', 'Cannot call constructor without `new`');
+  }
+  return require('internal/callable_class').standIn(construct, DatabaseSync);
 }
 
-module.exports = { DatabaseSync: standIn(construct, Database), StatementSync, Session, constants, backup };
+defineLazy(module.exports, 'DatabaseSync', databaseClass);
+defineLazy(module.exports, 'StatementSync', () => require('internal/sqlite/statement').StatementSync);
+defineLazy(module.exports, 'Session', () => require('internal/sqlite/session').Session);
+module.exports.constants = constants;
+defineLazy(module.exports, 'backup', () => require('internal/sqlite/database').backup);
