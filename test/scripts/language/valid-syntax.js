@@ -152,3 +152,14 @@ console.log(collect.next([1, 2]).value);
   await early.next();
   console.log(await early.return(4), log);
 })();
+
+function* namesFrom(rows) {
+  try {
+    // biome-ignore lint/style/useConst: `let` is a name to the look-ahead, where `const` is a keyword
+    for (let { name = yield 'asked' } of rows) console.log(name);
+  } finally {
+    console.log('finally');
+  }
+}
+const asking = namesFrom(Object.assign([{}].values(), { return: () => console.log('closed') ?? {} }));
+console.log(asking.next(), asking.return(1));

@@ -62,6 +62,7 @@ const openBrace = `
   ${setTop('bodyEndsWith', '(i32.const 0)')}
   ${when('%body', open('}', '(i32.sub %body (i32.const 1))', next('statement')))}
   ${when(`(i32.and ${expected('operand')} (i32.eqz ${followed('arrow')}))`, open('}', next('operator')))}
+  ${when(followed('let'), open('}', next('operator')))}
   ${open('}', next('statement'), next('statement'))}`;
 
 const slash = `
