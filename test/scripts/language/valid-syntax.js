@@ -155,7 +155,6 @@ console.log(collect.next([1, 2]).value);
 
 function* namesFrom(rows) {
   try {
-    // biome-ignore lint/style/useConst: `let` is a name to the look-ahead, where `const` is a keyword
     for (let { name = yield 'asked' } of rows) console.log(name);
   } finally {
     console.log('finally');
