@@ -10,7 +10,7 @@ function deeplyFrozen<T>(value: T): T {
 
 export const DEFAULT_CONFIG: Config = deeplyFrozen({
   launch: { argv: ['/usr/bin/minirt', '[eval]'], execArgv: [], env: {}, cwd: '/app', timeZone: 'UTC', flags: {} },
-  grants: { ...NO_GRANTS, net: [] },
+  grants: { ...NO_GRANTS, net: [], workers: true },
   limits: { ...DEFAULT_LIMITS },
   files: {},
   mounts: {},

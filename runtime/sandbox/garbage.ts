@@ -23,8 +23,8 @@ const canaries = new FinalizationRegistry(() => canariesLeft--);
 let restsUntil = 0;
 let collecting: Promise<void> | undefined;
 
-async function provokeCollection(): Promise<void> {
-  await pause(restsUntil - steadyTime());
+async function provokeCollection(restPerMs: number): Promise<void> {
+  await pause(Math.max(0, restsUntil - steadyTime()));
   const start = steadyTime();
   canaries.register(canary, undefined);
   canariesLeft++;
@@ -38,12 +38,12 @@ async function provokeCollection(): Promise<void> {
   } catch {
     // A host with no room for the ballast has collected before it gave up.
   }
-  restsUntil = steadyTime() + (steadyTime() - start) * REST_PER_MS;
+  restsUntil = steadyTime() + (steadyTime() - start) * restPerMs;
   collecting = undefined;
 }
 
-export function collectGarbage(): Promise<void> {
-  collecting ??= provokeCollection();
+export function collectGarbage(restPerMs = REST_PER_MS): Promise<void> {
+  collecting ??= provokeCollection(restPerMs);
   return collecting;
 }
 

@@ -202,6 +202,7 @@ test('code from damaged bytecode and profiles stays in its guest, and keeps to t
     engine.linker.mode = 'eager';
     engine.tiering.start();
     call(() => void globalThis.walk([{ next: { size: 1 } }, {}]));
-    expect(String(env.ending?.cause ?? '')).not.toMatch(/CompileError|LinkError|TypeError/);
+    // A TypeError of the damaged guest's own arrives inside a plain Error.
+    expect(String(env.ending?.cause ?? '')).not.toMatch(/CompileError|LinkError|^TypeError/);
   }
 });

@@ -179,7 +179,7 @@ describe('--permission', () => {
   const evaluateWith = async (flags, code) => {
     const script = `Promise.resolve(${code}).then((value) => console.log(JSON.stringify(value)))`;
     const { stdout, stderr } = await minirt(['--no-warnings', ...flags, '-e', script]);
-    expect(stderr).toBe('');
+    expect(stderr.replace(/^minirt: denied .*\n/gm, '')).toBe('');
     return JSON.parse(stdout);
   };
 

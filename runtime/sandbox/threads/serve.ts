@@ -34,7 +34,8 @@ export function serveParent(): void {
     else if (message[0] === 'mayLeave') context.neighbours.onMayLeave(message[1], message[2]);
     else if (message[0] === 'collect') {
       lastSnapshot = undefined;
-      collectGarbage();
+      // The embedder's thread sets the pace, and a worker that rested as well would fall behind it.
+      collectGarbage(0);
     } else {
       if (message[0] === 'init') init(message);
       post([0, [], false, 0, 0]);

@@ -29,7 +29,7 @@ const PADDING: Record<string, number> = {
   re_parse_disjunction: 48,
   js_proxy_call: 80,
   js_proxy_define_own_property: 128,
-  js_proxy_delete_property: 64,
+  js_proxy_delete_property: 112,
   js_proxy_get: 48,
   js_proxy_get_own_property: 64,
   js_proxy_get_own_property_names: 64,
