@@ -116,6 +116,7 @@ function decode(code: Uint8Array, argumentCount: number, variableCount: number):
     check(operand < variableCount || !isOfVariable, 'an unknown variable');
     let target = format.startsWith('jump') ? pc + 1 + operand : -1;
     if (format === 'atomAndJump') target = pc + 5 + view.getInt32(pc + 5, true);
+    check(target >= 0 || !/jump/i.test(format), 'a jump out of range');
     const isCounted = name === 'call' || format === 'count' || format === 'countAndScope' || name === 'for_of_next';
     const pops = opcode.pops + (isCounted ? operand : 0);
     const pushes = opcode.pushes + (name === 'for_of_next' ? operand : 0);
