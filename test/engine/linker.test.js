@@ -1,13 +1,10 @@
 import { expect, test } from 'vitest';
 import { Budget } from '../../runtime/core/budget.ts';
 import { DEFAULT_LIMITS } from '../../runtime/core/limits.ts';
-import { Engine } from '../../runtime/engine/engine.ts';
 import { ModuleBuilder } from '../../runtime/engine/wasm/builder.ts';
-import { readBuilt } from '../support/guest.js';
+import { readBuilt, restoredEngine } from '../support/engines.js';
 
-const module = new WebAssembly.Module(readBuilt('engine.wasm'));
-
-function started(image = readBuilt('image.bin'), restored = new Engine(module), flags = {}, memoryMb = 64) {
+function started(image = readBuilt('image.bin'), restored = restoredEngine(), flags = {}, memoryMb = 64) {
   restored.restore(image);
   const budget = new Budget({ ...DEFAULT_LIMITS, memoryMb }, restored, (reason) => {
     throw reason;

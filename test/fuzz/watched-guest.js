@@ -8,7 +8,7 @@ import { NO_GRANTS } from '../../runtime/policy/grants.ts';
 
 /** `lib` never gets this far with the numbers of its own requests. */
 const OUR_REQUEST = 2 ** 30;
-const EXPECTED_ENDINGS = /^ERR_MINIRT_(EXIT|DISPOSED|(TIME|MEMORY|OUTPUT|STACK)_LIMIT)$/;
+export const EXPECTED_ENDINGS = /^ERR_MINIRT_(EXIT|DISPOSED|(TIME|MEMORY|OUTPUT|STACK)_LIMIT)$/;
 
 /** Runs in the guest. `{ $guest: n }` stands for an odd value, or for the result of an earlier call. */
 function makeCaller() {

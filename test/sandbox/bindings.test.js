@@ -4,18 +4,24 @@ import { bindings } from '../../builtins/registry.ts';
 import { disposed } from '../../runtime/core/errors.ts';
 import { Mutator } from '../fuzz/mutate.js';
 import { fuzz } from '../fuzz/supervisor.js';
-import { WatchedGuest } from '../fuzz/watched-guest.js';
+import { EXPECTED_ENDINGS, WatchedGuest } from '../fuzz/watched-guest.js';
 import { library, restoredEngine } from '../support/engines.js';
 import { openGuest } from '../support/guest.js';
 import { seeded } from '../support/values.js';
 
-// Only the build has the chunks as files of their own.
-vi.mock('#platform/chunks', async () => {
-  const { createRequire } = await import('node:module');
-  return { loadChunk: (name) => createRequire(import.meta.url)(`../../dist/chunk-${name}.cjs`) };
-});
-
 const CALLS_PER_OP = 30;
+/** The first of the guest's odd values is an empty function. */
+const DOES_NOTHING = { $guest: 0 };
+const HOST_FILES = ['../../etc/passwd', '/proc/self/environ'];
+
+function accepts(codec, value) {
+  try {
+    codec.parse(value);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** Calls each op with whatever passes its codecs, in guests that have no grants. Returns what went wrong. */
 async function abuse(ops) {
@@ -25,13 +31,23 @@ async function abuse(ops) {
   for (const op of ops) {
     const find = (finding) => findings.push(finding);
     const guest = new WatchedGuest(restoredEngine(engine), library, { find, limits: { timeMs: 300 }, onIdle() {} });
+    guest.secrets.push('root:x:');
+    // `lib` sets these before it uses an op that leads to them.
+    for (const hook of ['complete', 'event', 'closers'])
+      guest.runTurn(() => guest.callOp(bindings.engine.setHook, [hook, DOES_NOTHING], false));
+    for (const file of HOST_FILES) {
+      const args = op.args.map((codec) => (accepts(codec, file) ? file : mutator.fitting(codec)));
+      if (args.includes(file)) guest.runTurn(() => guest.callOp(op, args, false));
+    }
     for (let call = 0; call < CALLS_PER_OP; call++) {
       const args = op.args.map((codec) => mutator.fitting(codec));
       guest.runTurn(() => guest.callOp(op, args, call % 3 === 2));
     }
-    await nextTurn();
+    // A guest that has replaced its own hooks with rubbish may well fail on its next turn.
+    if (op !== bindings.engine.setHook) await nextTurn();
     guest.end(disposed());
-    guest.judgeEnding({});
+    const { code, cause } = guest.ending;
+    if (!EXPECTED_ENDINGS.test(code)) find(`${op.name} ended its guest: ${cause?.stack ?? code}`);
   }
   return findings;
 }

@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { inNewHost } from '../support/host.js';
 
 const MEMORY = 'ERR_MINIRT_MEMORY_LIMIT';
 const text = (piece, bytes) => `Buffer.alloc(${bytes}, ${JSON.stringify(piece)}).toString()`;
@@ -21,20 +20,12 @@ const WORK = [
 test.each(['worker', 'inline'].flatMap((thread) => WORK.map((work) => [thread, ...work])))(
   'under default limits a guest (%s) adds under 300 MB to its host by %s',
   async (thread, _, code, expected) => {
-    const program = `const { run } = await import(${JSON.stringify(new URL('../../dist/index.js', import.meta.url))});
-      const [code, thread] = process.argv.slice(1);
+    const program = `const [code, thread] = ${JSON.stringify([code, thread])};
       await run('', { thread });
       const before = process.memoryUsage.rss();
       const outcome = await run(code, { thread }).then(({ value }) => value, (error) => error.code);
       console.log(JSON.stringify([outcome, (process.resourceUsage().maxRSS * 1024 - before) / 2 ** 20]));`;
-    const { stdout } = await promisify(execFile)(process.execPath, [
-      '--input-type=module',
-      '-e',
-      program,
-      code,
-      thread,
-    ]);
-    const [outcome, addedMb] = JSON.parse(stdout);
+    const [outcome, addedMb] = JSON.parse(await inNewHost(program));
     expect(outcome).toBe(expected);
     expect(addedMb).toBeLessThan(300);
   },

@@ -1,9 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { inflateSync } from 'node:zlib';
 import { Library } from '../../runtime/code/library.ts';
 import { Engine } from '../../runtime/engine/engine.ts';
 
 // From the project's root, where tests run, because the fuzzer's bundle holds this file too.
-const readBuilt = (name) => readFileSync(`dist/${name}`);
+export function readBuilt(name) {
+  const bytes = readFileSync(`dist/${name}`);
+  return name === 'lib-source.bin' ? inflateSync(bytes) : bytes;
+}
+
 const module = new WebAssembly.Module(readBuilt('engine.wasm'));
 const image = readBuilt('image.bin');
 export const library = new Library(readBuilt);

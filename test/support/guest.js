@@ -1,19 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { bindings, ops } from '../../builtins/registry.ts';
-import { Library } from '../../runtime/code/library.ts';
 import { DEFAULT_LIMITS } from '../../runtime/core/limits.ts';
-import { Engine } from '../../runtime/engine/engine.ts';
 import { Guest } from '../../runtime/guest/guest.ts';
 import { NO_GRANTS } from '../../runtime/policy/grants.ts';
 import { SandboxStdio } from '../../runtime/sandbox/stdio.ts';
-
-export const readBuilt = (name) => readFileSync(new URL(`../../dist/${name}`, import.meta.url));
-const module = new WebAssembly.Module(readBuilt('engine.wasm'));
-const library = new Library(readBuilt);
+import { library, restoredEngine } from './engines.js';
 
 /** A guest below the public API, whose code is handed `internalBinding` as a hostile `lib` would have it. */
-export function openGuest(limits = {}, engine = new Engine(module)) {
-  engine.restore(readBuilt('image.bin'));
+export function openGuest(limits = {}, engine = restoredEngine()) {
   const env = new Guest(engine, {
     library,
     launch: { argv: ['minirt'], execArgv: [], env: {}, cwd: '/app', timeZone: 'UTC', flags: {} },

@@ -5,8 +5,6 @@ import { minirt } from '../support/cli.js';
 import { inBothModes } from '../support/sandbox.js';
 
 const EXCUSED = {
-  'programs test for these and have a fallback': /^globalThis\.JSON\.(isRawJSON|rawJSON)$/,
-  'they appear once code mentions them': /^globalThis\.RegExp\./,
   "they describe Node's own build": /^(process\.(versions|release)|async_hooks\.asyncWrapProviders)\./,
   '`inspect` supplies these defaults': /^repl\.writer\.options\./,
   'the host may lack zstd': /^zlib\.(constants\.)?ZSTD_/,

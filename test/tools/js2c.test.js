@@ -7,7 +7,7 @@ import { Table } from '../../runtime/code/table.ts';
 import { heapImage } from '../../runtime/guest/bootstrap.ts';
 import { js2c } from '../../tools/js2c/index.ts';
 import { ROOT } from '../../tools/paths.ts';
-import { readBuilt } from '../support/guest.js';
+import { readBuilt } from '../support/engines.js';
 
 const wasm = new Uint8Array(readBuilt('engine.wasm'));
 
