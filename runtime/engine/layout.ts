@@ -122,6 +122,7 @@ export const ObjectBit = {
 } as const;
 export const NativeFunction = { pointer: 36, length: 40, kind: 41, magic: 42 } as const;
 export const ArrayIterator = { kind: 8, index: 12 } as const;
+export const EXTENSIBLE_FLAG = 1;
 export const FAST_ARRAY_FLAG = 8;
 export const CONSTRUCTOR_FLAG = 16;
 
@@ -219,10 +220,13 @@ export const Bytecode = {
 } as const;
 
 export const Module = {
+  link: 20,
   requests: 28,
   requestCount: 32,
+  function: 88,
   hasTopLevelAwait: 100,
   status: 103,
+  pendingDependencies: 128,
   meta: 192,
 } as const;
 export const ModuleRequest = { size: 16, specifier: 0, module: 4, attributes: 8 } as const;

@@ -115,3 +115,5 @@ export const emitOperand = (width: 'c' | '_u16' | '_u32', value: string): string
 
 /** What the look-ahead reports of the text between two brackets. Only `assignment` counts at any depth. */
 export const Lookahead = { semicolon: 1, ellipsis: 2, assignment: 4, of: 8 } as const;
+
+export const isWord = (word: string): string => `(call $token_is_pseudo_keyword %s (i32.const atom:${word}))`;

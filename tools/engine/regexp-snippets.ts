@@ -1,8 +1,7 @@
 /** Pieces of wasm text that the edits to regular expressions share. */
 import { Tag, Text } from '../../runtime/engine/layout.ts';
 import { FLAG_BITS, Header, OP_NAMES, type OpName } from '../../runtime/engine/regexp/format.ts';
-import { SP } from './snippets.ts';
-import { withTag } from './values.ts';
+import { add, tagging } from './objects.ts';
 
 /** `REParseState`, which starts with the buffer of bytecode. */
 export const Parser = { code: 0, size: 4, failed: 12, next: 24, unicodeSets: 44, nameScope: 60, groups: 64, ctx: 76 };
@@ -22,7 +21,6 @@ export const EXEC_ARGUMENTS = '%slots %code %text %index %length %wide %ctx';
 
 export const int = (value: number): string => `(i32.const ${value})`;
 export const opcode = (name: OpName): string => int(OP_NAMES.indexOf(name));
-export const plus = (value: string, amount: number): string => `(i32.add ${value} ${int(amount)})`;
 
 /** `&&`: it stops at the first that is zero. */
 export const all = (...conditions: string[]): string =>
@@ -39,18 +37,10 @@ export const groupCount = (code: string): string => `(i32.or (i32.load8_u offset
 export const slotBytes = (code: string): string => `(i32.add (i32.shl ${groupCount(code)} (i32.const 3))
   (i32.shl (i32.load8_u offset=${Header.registers} ${code}) (i32.const 2)))`;
 
-export const tagOf = (value: string): string => `(i32.wrap_i64 (i64.shr_u ${value} (i64.const 32)))`;
-export const stringValue = (string: string): string => withTag(string, Tag.string);
-export const retain = (pointer: string): string => `(i32.store ${pointer} ${plus(`(i32.load ${pointer})`, 1)})`;
+export const stringValue = (string: string): string => tagging(string, Tag.string);
 
 export const lengthOf = (string: string): string =>
   `(i32.and (i32.load offset=${Text.length} ${string}) (i32.const 0x7fffffff))`;
 export const isWide = (string: string): string =>
   `(i32.shr_u (i32.load offset=${Text.length} ${string}) (i32.const 31))`;
-export const charactersOf = (string: string): string => plus(string, Text.characters);
-
-/** Runs `body` with a local that points at so many bytes of the C stack. */
-export const withRoom = (local: string, bytes: number, body: string): string => `
-  (global.set ${SP} (local.tee $${local} (i32.sub (global.get ${SP}) ${int(bytes)})))
-  ${body}
-  (global.set ${SP} ${plus(`%${local}`, bytes)})`;
+export const charactersOf = (string: string): string => add(string, Text.characters);

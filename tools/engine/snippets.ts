@@ -14,12 +14,19 @@ export const EXCEPTION = tagged(Tag.exception);
 export const isObject = (value: string): string => `(i64.ge_u ${value} ${tagged(Tag.object)})`;
 export const free = (value: string): string => `(call $JS_FreeValue %ctx ${value})`;
 
-/** Runs `body` with `%args` pointing at the given values on the C stack. */
-export const withArguments = (values: string[], body: string): string => `
-  (global.set ${SP} (local.tee $args (i32.sub (global.get ${SP}) (i32.const 48))))
-  ${values.map((value, index) => `(i64.store offset=${index * 8} %args ${value})`).join(' ')}
+/** Runs `body`, which must not return, with a local that points at so many bytes of the C stack. */
+export const withRoom = (local: string, bytes: number, body: string): string => `
+  (global.set ${SP} (local.tee $${local} (i32.sub (global.get ${SP}) (i32.const ${bytes}))))
   ${body}
-  (global.set ${SP} (i32.add %args (i32.const 48)))`;
+  (global.set ${SP} (i32.add %${local} (i32.const ${bytes})))`;
+
+/** Runs `body` with `%args` pointing at the given values on the C stack. */
+export const withArguments = (values: string[], body: string): string =>
+  withRoom(
+    'args',
+    48,
+    `${values.map((value, index) => `(i64.store offset=${index * 8} %args ${value})`).join(' ')} ${body}`,
+  );
 
 export const hasHook = (hook: Hook): string => isObject(`(i64.load (i32.const ${hookAddress(hook)}))`);
 

@@ -1,16 +1,14 @@
 /** Wasm text that makes and tests values, for the edits that write a built-in anew. */
 import { Context, FLOAT_TAG_BIAS, hookAddress, JSObject, Runtime, Tag } from '../../runtime/engine/layout.ts';
-import { EXCEPTION, SP, UNDEFINED, withArguments } from './snippets.ts';
+import { EXCEPTION, UNDEFINED, withArguments } from './snippets.ts';
 
 export const RUNTIME = `(i32.load offset=${Context.runtime} %ctx)`;
 
 export const hasTag = (value: string, tag: number): string =>
   `(i32.eq (i32.wrap_i64 (i64.shr_u ${value} (i64.const 32))) (i32.const ${tag}))`;
 export const failed = (value: string): string => `(i64.eq ${value} ${EXCEPTION})`;
-export const withTag = (payload: string, tag: number): string =>
-  `(i64.or (i64.extend_i32_u ${payload}) (i64.const ${BigInt(tag) << 32n}))`;
 export const classOf = (object: string): string => `(i32.load16_u offset=${JSObject.classId} (i32.wrap_i64 ${object}))`;
-export const payloadOf = (object: string): string => `(i32.load offset=${JSObject.payload} (i32.wrap_i64 ${object}))`;
+export const loadPayload = (object: string): string => `(i32.load offset=${JSObject.payload} (i32.wrap_i64 ${object}))`;
 
 /** A float other than NaN, as a value. */
 export const floatValue = (float: string): string =>
@@ -29,12 +27,6 @@ export const increase = (name: string, amount: string | number): string =>
 /** `js_free_rt`. */
 export const release = (pointer: string, runtime = RUNTIME): string =>
   `(call $js_def_free (i32.add ${runtime} (i32.const ${Runtime.mallocSize - 4})) ${pointer})`;
-
-/** Runs `body`, which must not return, with the local `$frame` pointing at `size` bytes of the C stack. */
-export const withFrame = (size: number, body: string): string => `
-  (global.set ${SP} (local.tee $frame (i32.sub (global.get ${SP}) (i32.const ${size}))))
-  ${body}
-  (global.set ${SP} (i32.add %frame (i32.const ${size})))`;
 
 /**
  * Sets the local `$answer` to the result of a function of `lib/internal/language/engine_calls.js`, or to an exception.

@@ -101,6 +101,11 @@ export class WatModule {
     this.#header = edit(this.#header);
   }
 
+  /** They go before the imports that are there already. */
+  addImports(imports: string[]): void {
+    this.editHeader((header) => header.replace(/^(?= \(import )/m, () => imports.map((line) => ` ${line}\n`).join('')));
+  }
+
   /** Adds functions, which later edits treat like any other, and globals. */
   add(fields: string): void {
     const text = normalise(this.#resolve(fields));

@@ -1,6 +1,6 @@
 /**
  * As shipped, `for await` calls `return()` even on an iterator that has finished, and does not wait for it when the
- * loop is left early, so the code after the loop runs before the iterator has cleaned up./
+ * loop is left early, so the code after the loop runs before the iterator has cleaned up.
  *
  * In C: `OP_iterator_get_value_done` forgets an iterator that is done. `OP_iterator_close` and the unwinding of an
  * exception keep what `return()` gave, and if it is a promise in an async function, suspend as `OP_await` does.

@@ -1,6 +1,6 @@
 /**
  * Lets `lib` wrap the handlers of every `then` and `await`, and the `then` of a value that a promise adopts, which is
- * how a context follows a promise chain. Where the hook gives no function, the engine keeps the one it had./
+ * how a context follows a promise chain. Where the hook gives no function, the engine keeps the one it had.
  *
  * In C: `perform_promise_then` first passes both handlers through the hook, and `js_promise_resolve_function_call`
  * does the same with the `then` of the job that it queues.

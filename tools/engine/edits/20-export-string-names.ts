@@ -3,7 +3,7 @@
  *
  * In C: at those two places a string token becomes a name token. A list that had one must go on with `from`.
  */
-import { ParseState, state, token } from '../parser.ts';
+import { isWord, ParseState, state, token } from '../parser.ts';
 import type { WatModule } from '../wat.ts';
 
 export const test = ['test/scripts.test.js', 'language/module-syntax.mjs'];
@@ -21,7 +21,6 @@ export function apply(module: WatModule): void {
       ${set('token', token('name'))} ${set('hasEscape', '(i32.const 1)')}
       (i32.const 1))`);
   const patch = (pattern: string, code: string) => module.patch('js_parse_source_element', pattern, code);
-  const isWord = (word: string) => `(call $token_is_pseudo_keyword %s (i32.const atom:${word}))`;
   module.prepend('js_parse_source_element', '(local $needsFrom i32)');
   patch(
     `(br_if ? (i32.eq (local.tee ? ${state('token')}) ${token('}')})) (if * (then (call $js_parse_error %s (i32.const "identifier expected")`,

@@ -4,7 +4,7 @@
  * In C: it is `import()` with the options `{ with: { import: 'source' } }`, by which `lib` knows it.
  */
 import { Op } from '../../../runtime/engine/opcodes.ts';
-import { emit, state, token } from '../parser.ts';
+import { emit, isWord, state, token } from '../parser.ts';
 import type { WatModule } from '../wat.ts';
 
 export const test = ['test/scripts.test.js', 'language/module-syntax.mjs'];
@@ -12,7 +12,6 @@ export const test = ['test/scripts.test.js', 'language/module-syntax.mjs'];
 export function apply(module: WatModule): void {
   const patch = (pattern: string, code: string) => module.patch('js_parse_postfix_expr', pattern, code);
   module.prepend('js_parse_postfix_expr', '(local $isSource i32)');
-  const isWord = (word: string) => `(call $token_is_pseudo_keyword %s (i32.const atom:${word}))`;
   const afterDot = `(if (i32.eq ${state('token')} ${token('.')}) (then (br_if ?failed (call $next_token %s))`;
   const needMeta = `(if (i32.eqz ${isWord('meta')})`;
   patch(`${afterDot} ${needMeta} *) ...))`, '(block $importCall &)');

@@ -6,7 +6,7 @@
  * In C: `js_parse_skip_parens_token` is written anew. It tracks what may come next, and each open bracket remembers what
  * may come after its partner. It stops at once where no parameter could start, and also reports the `of` of a loop.
  */
-import { isOneOf, Lookahead, ParseState, state, token } from '../parser.ts';
+import { isOneOf, isWord, Lookahead, ParseState, state, token } from '../parser.ts';
 import { SP } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
@@ -28,7 +28,6 @@ const expect = (what: keyof typeof Next): string => `(local.set $next ${next(wha
 const expected = (what: keyof typeof Next): string => `(i32.eq %before ${next(what)})`;
 const is = (names: string): string => isOneOf('%token', names);
 const followed = (names: string): string => isOneOf('%previous', names);
-const isWord = (word: string): string => `(call $token_is_pseudo_keyword %s (i32.const atom:${word}))`;
 const top = (field: keyof typeof Open): string => `(i32.load8_u offset=${Open[field]} %top)`;
 const setTop = (field: keyof typeof Open, value: string): string => `(i32.store8 offset=${Open[field]} %top ${value})`;
 const isOutermost = `(i32.eq %top (i32.add %stack (i32.const ${Open.size})))`;

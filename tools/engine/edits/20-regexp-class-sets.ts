@@ -5,7 +5,8 @@
  * In C: `get_class_atom` takes `\` and a reserved punctuator inside a class, and ignores `unicode_sets` for a plain
  * character outside one.
  */
-import { int, Parser, plus } from '../regexp-snippets.ts';
+import { add } from '../objects.ts';
+import { int, Parser } from '../regexp-snippets.ts';
 import type { WatModule } from '../wat.ts';
 
 const RESERVED = [...'&-!#%,:;<=>@`~'].map((character) => character.charCodeAt(0));
@@ -25,7 +26,7 @@ export function apply(module: WatModule): void {
     (if (i32.eq (i32.load8_u (local.tee $p (i32.load %pp))) ${int('\\'.charCodeAt(0))}) (then
       (local.set $c (i32.load8_u offset=1 %p))
       (if (i32.eqz (i32.and %inclass ${isReserved})) (then (return ${original})))
-      (i32.store %pp ${plus('%p', 2)})
+      (i32.store %pp ${add('%p', 2)})
       (return %c)))
     (i32.store ${sets} %inclass)
     (local.set $c ${original})

@@ -8,7 +8,8 @@
 
 import { Text } from '../../../runtime/engine/layout.ts';
 import { FLAG_BITS, Header, SIZES } from '../../../runtime/engine/regexp/format.ts';
-import { charactersOf, groupCount, int, opcode, Parser, plus } from '../regexp-snippets.ts';
+import { add } from '../objects.ts';
+import { charactersOf, groupCount, int, opcode, Parser } from '../regexp-snippets.ts';
 import type { WatModule } from '../wat.ts';
 
 /** With group 0, which is the whole match. */
@@ -50,10 +51,10 @@ function widenParser(module: WatModule): void {
   term(
     '(i32.store8 offset=1 *at %?first) (i32.store8 offset=2 *at *)',
     `(i32.store16 offset=1 align=1 *at %?first)
-    (i32.store16 offset=3 align=1 *at ${plus(`(i32.load offset=${Parser.groups} %s)`, -1)})`,
+    (i32.store16 offset=3 align=1 *at ${add(`(i32.load offset=${Parser.groups} %s)`, -1)})`,
     2,
   );
-  term('(local.set ?at (i32.add %?at (i32.const 3)))', `(local.set ?at ${plus('%?at', SIZES.save_reset)})`);
+  term('(local.set ?at (i32.add %?at (i32.const 3)))', `(local.set ?at ${add('%?at', SIZES.save_reset)})`);
 
   const compile = (pattern: string, code: string) => module.patch('js_compile_regexp', pattern, code);
   for (const op of [opcode('save_start'), opcode('save_end')])
@@ -79,14 +80,14 @@ function widenMatcher(module: WatModule): void {
   patch('(i32.ge_u (local.tee ?group (i32.load8_u offset=1 %pc))', `(i32.ge_u (local.tee ?group ${group(1)})`);
   patch(
     '(local.set $pc (i32.add %pc (i32.const 2))) (i32.store',
-    `(local.set $pc ${plus('%pc', SIZES.save_start)}) (i32.store`,
+    `(local.set $pc ${add('%pc', SIZES.save_start)}) (i32.store`,
   );
   patch('(i32.ge_u (local.tee ?last (i32.load8_u offset=2 %pc))', `(i32.ge_u (local.tee ?last ${group(3)})`);
   patch(
     '(i32.sub %?last (local.tee ?first (i32.load8_u offset=1 %pc)))',
     `(i32.sub %?last (local.tee ?first ${group(1)}))`,
   );
-  patch('(local.set $pc (i32.add %pc (i32.const 3))) (loop', `(local.set $pc ${plus('%pc', SIZES.save_reset)}) (loop`);
+  patch('(local.set $pc (i32.add %pc (i32.const 3))) (loop', `(local.set $pc ${add('%pc', SIZES.save_reset)}) (loop`);
   patch(
     '(local.tee ?group (i32.load8_u (i32.add %?i %?list))))) (local.set ?i (i32.add %?i (i32.const 1)))',
     `(local.tee ?group (i32.load16_u align=1 %?list)))) (local.set ?i ${int(GROUP_BYTES)})`,

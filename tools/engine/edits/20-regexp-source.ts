@@ -4,10 +4,12 @@
  * In C: `js_regexp_get_source` escapes all four line ends, escaped or not. It gives the pattern itself
  * if it changes nothing.
  */
+
 import { ClassId, JSObject } from '../../../runtime/engine/layout.ts';
-import { charactersOf, int, isWide, lengthOf, plus, retain, stringValue } from '../regexp-snippets.ts';
-import { isObject } from '../snippets.ts';
-import { classOf, increase, withFrame } from '../values.ts';
+import { add, count } from '../objects.ts';
+import { charactersOf, int, isWide, lengthOf, stringValue } from '../regexp-snippets.ts';
+import { isObject, withRoom } from '../snippets.ts';
+import { classOf, increase } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const LINE_ENDS = { '\n': 'n', '\r': 'r', '\u2028': 'u2028', '\u2029': 'u2029' };
@@ -32,7 +34,7 @@ export function apply(module: WatModule): void {
         (drop (call $string_buffer_concat %frame %pattern %from %i))
         (if (i32.eqz %escaped) (then (drop (call $string_buffer_puts8 %frame (i32.const "\\\\")))))
         (drop (call $string_buffer_puts8 %frame %name))
-        (local.set $from ${plus('%i', 1)})))
+        (local.set $from ${add('%i', 1)})))
       (if (i32.eqz %escaped)
         (then (local.set $inClass (i32.and (i32.or %inClass ${is('[')}) (i32.eqz ${is(']')})))))
       (local.set $escaped (i32.and ${is('\\')} (i32.eqz %escaped)))
@@ -40,7 +42,7 @@ export function apply(module: WatModule): void {
       (br_if $next (i32.lt_u %i ${lengthOf('%pattern')})))
     (local.set $result (if (result i64) %from
       (then (drop (call $string_buffer_concat %frame %pattern %from %i)) (call $string_buffer_end %frame))
-      (else ${retain('%pattern')} ${stringValue('%pattern')})))`;
+      (else ${count('%pattern')} ${stringValue('%pattern')})))`;
   module.replace(
     'js_regexp_get_source',
     `(param $ctx i32) (param $this i64) (result i64) (local $pattern i32) (local $frame i32) (local $result i64)
@@ -49,7 +51,7 @@ export function apply(module: WatModule): void {
     (if (i32.ne ${classOf('%this')} ${int(ClassId.regexp)}) (then ${original}))
     (local.set $pattern (i32.load offset=${JSObject.payload} (i32.wrap_i64 %this)))
     (if (i32.eqz ${lengthOf('%pattern')}) (then ${original}))
-    ${withFrame(STRING_BUFFER_SIZE, scan)}
+    ${withRoom('frame', STRING_BUFFER_SIZE, scan)}
     %result`,
   );
 }

@@ -5,9 +5,11 @@
  * In C: `re_parse_disjunction` puts each split just before its own alternative. The jumps to the end are chained
  * through their operands until that is known.
  */
+
 import { Context, Runtime } from '../../../runtime/engine/layout.ts';
 import { SIZES } from '../../../runtime/engine/regexp/format.ts';
-import { int, opcode, Parser, plus } from '../regexp-snippets.ts';
+import { add } from '../objects.ts';
+import { int, opcode, Parser } from '../regexp-snippets.ts';
 import { SP } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
@@ -27,18 +29,18 @@ export function apply(module: WatModule): void {
       (local.set $start ${field('size')})
       (if (call $re_parse_alternative %s %is_backward_dir) (then (return (i32.const -1))))
       (if (i32.eq (i32.load8_u ${field('next')}) ${int('|'.charCodeAt(0))}) (then
-        (i32.store offset=${Parser.next} %s ${plus(field('next'), 1)})
+        (i32.store offset=${Parser.next} %s ${add(field('next'), 1)})
         (if (call $dbuf_insert %s %start ${int(SIZES.split_next_first)}) ${outOfMemory})
         (i32.store8 ${at('%start')} ${opcode('split_next_first')})
         (i32.store offset=1 align=1 ${at('%start')} (i32.sub ${field('size')} %start))
         (local.set $jump (call $re_emit_op_u32 %s ${opcode('goto')} %jump))
-        (i32.store8 offset=${Parser.nameScope} %s ${plus(`(i32.load8_u offset=${Parser.nameScope} %s)`, 1)})
+        (i32.store8 offset=${Parser.nameScope} %s ${add(`(i32.load8_u offset=${Parser.nameScope} %s)`, 1)})
         (br $alternative))))
     (if ${field('failed')} ${outOfMemory})
     (loop $patch
       (if %jump (then
         (local.set $earlier (i32.load align=1 ${at('%jump')}))
-        (i32.store align=1 ${at('%jump')} (i32.sub ${field('size')} ${plus('%jump', 4)}))
+        (i32.store align=1 ${at('%jump')} (i32.sub ${field('size')} ${add('%jump', 4)}))
         (local.set $jump %earlier)
         (br $patch))))
     (i32.const 0)`,

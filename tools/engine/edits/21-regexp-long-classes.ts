@@ -3,7 +3,7 @@
  *
  * In C: `cr_union_interval` appends an interval that lies beyond the last, as those of a sorted table do.
  */
-import { plus } from '../regexp-snippets.ts';
+import { add } from '../objects.ts';
 import type { WatModule } from '../wat.ts';
 
 const CharRange = { length: 0, points: 8 };
@@ -16,11 +16,11 @@ export function apply(module: WatModule): void {
     'cr_union_interval',
     `(local $length i32)
     (if (if (result i32) (local.tee $length (i32.load offset=${CharRange.length} %cr))
-        (then (i32.gt_u %c1 (i32.load ${plus(end, -4)}))) (else (i32.const 1))) (then
-      (if (call $cr_realloc %cr ${plus('%length', 2)}) (then (return (i32.const -1))))
+        (then (i32.gt_u %c1 (i32.load ${add(end, -4)}))) (else (i32.const 1))) (then
+      (if (call $cr_realloc %cr ${add('%length', 2)}) (then (return (i32.const -1))))
       (i32.store ${end} %c1)
-      (i32.store offset=4 ${end} ${plus('%c2', 1)})
-      (i32.store offset=${CharRange.length} %cr ${plus('%length', 2)})
+      (i32.store offset=4 ${end} ${add('%c2', 1)})
+      (i32.store offset=${CharRange.length} %cr ${add('%length', 2)})
       (return (i32.const 0))))`,
   );
 }

@@ -5,18 +5,12 @@
  * In C: `lre_exec` adds up the fuel that each pattern burns, asks the host for a matcher when that passes
  * `patternHeat`, and from then on calls the matcher. One long match is given up, and starts again compiled.
  */
+
 import { Text } from '../../../runtime/engine/layout.ts';
 import { Flag, Outcome } from '../../../runtime/engine/regexp/format.ts';
-import {
-  EXEC_ARGUMENTS,
-  EXEC_SIGNATURE,
-  groupCount,
-  hasFlags,
-  int,
-  plus,
-  Spare,
-  withRoom,
-} from '../regexp-snippets.ts';
+import { add } from '../objects.ts';
+import { EXEC_ARGUMENTS, EXEC_SIGNATURE, groupCount, hasFlags, int, Spare } from '../regexp-snippets.ts';
+import { withRoom } from '../snippets.ts';
 import { release } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
@@ -36,14 +30,14 @@ const LARGE_STACK_BYTES = 1 << 20;
 export const test = ['test/engine/regexp-compiler.test.js', 'a pattern is compiled once it is hot, and not before'];
 
 export function apply(module: WatModule): void {
-  const heat = plus('%code', Spare.heat);
-  const matcher = `(i32.add ${plus('%code', Spare.matchers)} (i32.shl %wide (i32.const 1)))`;
+  const heat = add('%code', Spare.heat);
+  const matcher = `(i32.add ${add('%code', Spare.matchers)} (i32.shl %wide (i32.const 1)))`;
   const addressOf = (index: string) => `(i32.add %text (i32.shl ${index} %wide))`;
   const run = (stack: string, size: string) => `(call_indirect (param i32 i32 i32 i32 i32 i32) (result i32)
     %slots %text %from ${addressOf('%length')} ${stack} (i32.add ${stack} ${size}) %matcher)`;
   const clearGroups = `(local.set $group (i32.add %slots (i32.shl ${groupCount('%code')} (i32.const 3))))
     (loop $clear
-      (i64.store align=4 (local.tee $group ${plus('%group', -8)}) (i64.const 0))
+      (i64.store align=4 (local.tee $group ${add('%group', -8)}) (i64.const 0))
       (br_if $clear (i32.gt_u %group %slots)))`;
   module.add(`
     (global $patternHeat (mut i32) (i32.const 0))
@@ -53,7 +47,7 @@ export function apply(module: WatModule): void {
     (func $runMatcher (param $matcher i32) ${EXEC_SIGNATURE}
       (local $from i32) (local $group i32) (local $stack i32) (local $size i32) (local $outcome i32)
       (if (i32.and %wide (i32.ne ${hasFlags('%code', Flag.unicode | Flag.unicodeSets)} (i32.const 0)))
-        (then (local.set $index (i32.sub %index (call $pairStartsAt ${plus('%text', -Text.characters)} ${plus('%index', -1)})))))
+        (then (local.set $index (i32.sub %index (call $pairStartsAt ${add('%text', -Text.characters)} ${add('%index', -1)})))))
       (local.set $from ${addressOf('%index')})
       ${clearGroups}
       ${withRoom('stack', FIRST_STACK_BYTES, `(local.set $outcome ${run('%stack', int(FIRST_STACK_BYTES))})`)}
@@ -75,7 +69,7 @@ export function apply(module: WatModule): void {
     '(i32.store offset=20 %? (i32.const 10000))',
     `& (if (i32.eq (global.get $pollsLeft) (i32.const 1))
       (then (global.set $pollsLeft ${int(GAVE_UP)}) (return (i32.const -1))))
-    (if (global.get $pollsLeft) (then (global.set $pollsLeft ${plus('(global.get $pollsLeft)', -1)})))`,
+    (if (global.get $pollsLeft) (then (global.set $pollsLeft ${add('(global.get $pollsLeft)', -1)})))`,
   );
   module.prepend(
     'stack_realloc',
@@ -95,7 +89,7 @@ export function apply(module: WatModule): void {
         (local.set $outcome ${interpret(LONG_POLLS)})
         (local.set $burnt (i32.sub %burnt (global.get $fuel)))
         (local.set $burnt (select %burnt ${int(FUEL_IF_REFILLED)} (i32.ge_s %burnt (i32.const 0))))
-        (i32.store16 ${heat} (i32.add (i32.load16_u ${heat}) (i32.shr_u ${plus('%burnt', FUEL_PER_CALL)} ${int(HEAT_SHIFT)})))
+        (i32.store16 ${heat} (i32.add (i32.load16_u ${heat}) (i32.shr_u ${add('%burnt', FUEL_PER_CALL)} ${int(HEAT_SHIFT)})))
         (if (i32.ne (global.get $pollsLeft) ${int(GAVE_UP)}) (then (return %outcome)))))
       (local.set $matcher (call $host.compilePattern %code %wide))
       (i32.store16 ${matcher} (local.tee $matcher (select %matcher ${int(REFUSED)} %matcher)))

@@ -5,8 +5,10 @@
  * In C: `lre_compile` jumps over the search loop if every branch starts with `^`. `lre_exec` starts near the end of a
  * long text if only so many characters can come before a `$`.
  */
+
 import { Tag } from '../../../runtime/engine/layout.ts';
 import { Flag, Header, SEARCH_LOOP_SIZE, SIZES } from '../../../runtime/engine/regexp/format.ts';
+import { add } from '../objects.ts';
 import {
   charactersOf,
   EXEC_ARGUMENTS,
@@ -15,7 +17,6 @@ import {
   int,
   isAmong,
   opcode,
-  plus,
   Spare,
 } from '../regexp-snippets.ts';
 import { hasTag } from '../values.ts';
@@ -48,7 +49,7 @@ export function apply(module: WatModule): void {
         (if ${isLookaround} (then ${jump} (br $next)))
         (if (i32.and (i32.eq %op ${opcode('split_next_first')})
             (i32.and (i32.gt_s %operand (i32.const 0)) (i32.lt_u %depth ${int(MAX_NESTING)}))) (then
-          (if (call $startsAnchored %pc ${plus('%depth', 1)}) (then
+          (if (call $startsAnchored %pc ${add('%depth', 1)}) (then
             ${jump}
             (br $next))))))
       (i32.eq %op ${opcode('line_start')}))
@@ -59,7 +60,7 @@ export function apply(module: WatModule): void {
       (local $op i32) (local $operand i32) (local $most i32) (local $times i32)
       (local.set $times (i32.const 1))
       (block $none (loop $next
-        (global.set $stepsLeft ${plus('(global.get $stepsLeft)', -1)})
+        (global.set $stepsLeft ${add('(global.get $stepsLeft)', -1)})
         (br_if $none (i32.or (i32.lt_s (global.get $stepsLeft) (i32.const 0)) (i32.ge_u %units ${int(NO_REACH)})))
         ${readInstruction}
         (if (i32.eq %op ${opcode('line_end')}) (then (return (select %units %most (i32.gt_u %units %most)))))
@@ -73,12 +74,12 @@ export function apply(module: WatModule): void {
         ;; Any other choice inside a counted loop is too much to follow.
         (br_if $none (i32.ne %times (i32.const 1)))
         (if (i32.eq %op ${opcode('set_i32')}) (then
-          (local.set $times (i32.load align=1 ${plus('%pc', -4)}))
+          (local.set $times (i32.load align=1 ${add('%pc', -4)}))
           (br_if $next (i32.lt_u %times ${int(NO_REACH)}))))
         (br_if $none (i32.or (i32.eqz ${isAmong('%op', 'goto', 'split_next_first')}) (i32.lt_s %operand (i32.const 0))))
         (if (i32.ne %op ${opcode('goto')}) (then
           (br_if $none (i32.ge_u %depth ${int(MAX_NESTING)}))
-          (local.set $op (call $reachOfEnd %pc %units ${plus('%depth', 1)}))
+          (local.set $op (call $reachOfEnd %pc %units ${add('%depth', 1)}))
           (local.set $most (select %op %most (i32.gt_u %op %most)))))
         ${jump}
         (br $next)))
@@ -90,11 +91,11 @@ export function apply(module: WatModule): void {
     '',
     `(if ${hasTag('%result', Tag.string)} (then
       (if (i32.eqz ${hasFlags(code, Flag.sticky)}) (then
-        (if (call $startsAnchored ${plus(code, BODY)} (i32.const 0))
+        (if (call $startsAnchored ${add(code, BODY)} (i32.const 0))
           (then (i32.store8 offset=${Header.size} ${code} ${opcode('goto')})))))))`,
   );
 
-  const known = plus('%code', Spare.reach);
+  const known = add('%code', Spare.reach);
   const searches = `(i32.eq (i32.load8_u offset=${Header.size} %code) ${opcode('split_goto_first')})`;
   module.replace(
     'lre_exec',
@@ -102,8 +103,8 @@ export function apply(module: WatModule): void {
     (if (i32.and (i32.gt_s (i32.sub %length %index) ${int(NO_REACH)}) ${searches}) (then
       (if (i32.eqz (i32.load8_u ${known})) (then
         (global.set $stepsLeft ${int(MAX_STEPS)})
-        (i32.store8 ${known} ${plus(`(call $reachOfEnd ${plus('%code', BODY)} (i32.const 0) (i32.const 0))`, 1)})))
-      (if (i32.lt_u (local.tee $reach ${plus(`(i32.load8_u ${known})`, -1)}) ${int(NO_REACH)})
+        (i32.store8 ${known} ${add(`(call $reachOfEnd ${add('%code', BODY)} (i32.const 0) (i32.const 0))`, 1)})))
+      (if (i32.lt_u (local.tee $reach ${add(`(i32.load8_u ${known})`, -1)}) ${int(NO_REACH)})
         (then (local.set $index (i32.sub %length %reach))))))
     (call $lre_exec.original ${EXEC_ARGUMENTS})`,
   );

@@ -3,8 +3,10 @@
  *
  * In C: the constructor looks in a small table of recent patterns, by a hash of their text, before it compiles.
  */
+
 import { Tag, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
-import { charactersOf, int, isWide, lengthOf, plus, retain } from '../regexp-snippets.ts';
+import { add, count } from '../objects.ts';
+import { charactersOf, int, isWide, lengthOf } from '../regexp-snippets.ts';
 import { free } from '../snippets.ts';
 import { hasTag } from '../values.ts';
 import type { WatModule } from '../wat.ts';
@@ -23,7 +25,7 @@ export function apply(module: WatModule): void {
     `(if (result i32) ${hasTag(value, Tag.string)} (then (i32.le_u ${lengthOf(pointer(value))} ${int(MAX_LENGTH)})) (else (i32.const 0)))`;
   const stored = (field: 'pattern' | 'flags' | 'code') => `(i64.load offset=${Entry[field]} %entry)`;
   const keep = (field: 'pattern' | 'flags' | 'code') => `${free(stored(field))}
-    (if ${hasTag(`%${field}`, Tag.string)} (then ${retain(pointer(`%${field}`))}))
+    (if ${hasTag(`%${field}`, Tag.string)} (then ${count(pointer(`%${field}`))}))
     (i64.store offset=${Entry[field]} %entry %${field})`;
   const compile = '(call $js_compile_regexp %ctx %pattern %flags)';
   module.add(`
@@ -33,7 +35,7 @@ export function apply(module: WatModule): void {
       (local.set $end (i32.add %at (i32.shl ${lengthOf(pointer('%value'))} ${isWide(pointer('%value'))})))
       (loop $next (if (i32.lt_u %at %end) (then
         (local.set $hash (i32.mul (i32.xor %hash (i32.load8_u %at)) (i32.const 0x9e3779b1)))
-        (local.set $at ${plus('%at', 1)})
+        (local.set $at ${add('%at', 1)})
         (br $next))))
       %hash)
     (func $compileRecent (param $ctx i32) (param $pattern i64) (param $flags i64) (result i64)
@@ -43,7 +45,7 @@ export function apply(module: WatModule): void {
       (local.set $entry (i32.add ${int(table)} (i32.mul ${int(Entry.size)}
         (i32.shr_u (call $hashText %pattern (call $hashText %flags (i32.const 1))) ${int(32 - INDEX_BITS)}))))
       (if (i32.and (call $js_same_value %ctx %pattern ${stored('pattern')}) (call $js_same_value %ctx %flags ${stored('flags')}))
-        (then ${retain(pointer(stored('code')))} (return ${stored('code')})))
+        (then ${count(pointer(stored('code')))} (return ${stored('code')})))
       (local.set $code ${compile})
       (if ${isShort('%code')} (then ${keep('pattern')} ${keep('flags')} ${keep('code')}))
       %code)`);

@@ -5,6 +5,7 @@
  * In C: `lre_exec` keeps those three in the context, in the places for the prototypes of classes that have none, which
  * are marked and freed with it. `RegExp` has more accessors in its list of functions.
  */
+
 import {
   Bytecode,
   ClassId,
@@ -16,6 +17,7 @@ import {
   Text,
   VALUE_SIZE,
 } from '../../../runtime/engine/layout.ts';
+import { add, count } from '../objects.ts';
 import {
   charactersOf,
   EXEC_ARGUMENTS,
@@ -24,9 +26,7 @@ import {
   int,
   isWide,
   lengthOf,
-  plus,
   Realm,
-  retain,
   slotBytes,
   stringValue,
 } from '../regexp-snippets.ts';
@@ -87,8 +87,8 @@ function recordMatches(module: WatModule): void {
       (local.set $file (i32.load (i32.add ${runtime('atoms')} (i32.shl %file (i32.const 2)))))
       (i64.eq (i64.const ${LIB_PREFIX}) (i64.and (i64.load offset=${Text.characters} align=1 %file) (i64.const 0xffffffffff))))`);
   const hold = (field: 'code' | 'subject', characters: string) => `
-    (local.set $string ${plus(characters, -Text.characters)})
-    (if (i64.ne ${kept(field)} ${stringValue('%string')}) (then ${retain('%string')} ${put(field, stringValue('%string'))}))`;
+    (local.set $string ${add(characters, -Text.characters)})
+    (if (i64.ne ${kept(field)} ${stringValue('%string')}) (then ${count('%string')} ${put(field, stringValue('%string'))}))`;
   module.copy('lre_exec', 'findMatch');
   module.replace(
     'lre_exec',
@@ -115,11 +115,11 @@ function addAccessors(module: WatModule): void {
       (local $length i32) (local $wide i32) (local $from i32) (local $to i32)
       ${findState}
       (if (i32.and ${is('input')} ${hasTag(kept('input'), Tag.string)})
-        (then ${retain(`(i32.wrap_i64 ${kept('input')})`)} (return ${kept('input')})))
+        (then ${count(`(i32.wrap_i64 ${kept('input')})`)} (return ${kept('input')})))
       (if (i32.eqz ${hasTag(kept('subject'), Tag.string)}) (then (return ${empty})))
       (local.set $subject (i32.wrap_i64 ${kept('subject')}))
       (local.set $length ${lengthOf('%subject')})
-      (if ${is('input')} (then ${retain('%subject')} (return ${kept('subject')})))
+      (if ${is('input')} (then ${count('%subject')} (return ${kept('subject')})))
       (local.set $code ${charactersOf(`(i32.wrap_i64 ${kept('code')})`)})
       (local.set $text ${charactersOf('%subject')})
       (local.set $wide ${isWide('%subject')})
@@ -138,7 +138,7 @@ function addAccessors(module: WatModule): void {
         (then (local.set $from (i32.load offset=4 %slots)) (local.set $to (i32.add %text (i32.shl %length %wide))))
         (else
           (if ${is('lastParen')} (then
-            (local.set $part ${plus(groupCount('%code'), -1)})
+            (local.set $part ${add(groupCount('%code'), -1)})
             (local.set $part (select %part (i32.const 1) %part))))
           (if (i32.lt_u %part ${groupCount('%code')}) (then
             (local.set $from (i32.load (local.tee $to (i32.add %slots (i32.shl %part (i32.const 3))))))

@@ -6,8 +6,10 @@
  * In C: `exec`, `test` and the methods behind `match`, `replace`, `search` and `split` first check for that and for a
  * string, and then work from `lre_exec`'s slots. `flags` reads the bytecode's.
  */
+
 import { ClassId, JSObject, Shape, Tag, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
 import { Flag } from '../../../runtime/engine/regexp/format.ts';
+import { add, count, tagging, tagOf } from '../objects.ts';
 import {
   all,
   charactersOf,
@@ -16,16 +18,12 @@ import {
   int,
   isWide,
   lengthOf,
-  plus,
   Realm,
-  retain,
   slotBytes,
   stringValue,
-  tagOf,
-  withRoom,
 } from '../regexp-snippets.ts';
-import { EXCEPTION, free, isObject, UNDEFINED } from '../snippets.ts';
-import { hasTag, release, withTag } from '../values.ts';
+import { EXCEPTION, free, isObject, UNDEFINED, withRoom } from '../snippets.ts';
+import { hasTag, release } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 /** `RegExp.prototype` starts with `flags` and `source`, then has these in this order, and then `exec`. */
@@ -98,7 +96,7 @@ function addChecks(module: WatModule): void {
       ${all(
         `(local.tee $property (call $find_property_regexp %room ${prototype} (i32.const atom:constructor)))`,
         `(i32.eqz (i32.shr_u (i32.load %property) ${int(PropertyKind.shift)}))`,
-        `(i64.eq (i64.load (i32.load %room)) ${withTag(regexp, Tag.object)})`,
+        `(i64.eq (i64.load (i32.load %room)) ${tagging(regexp, Tag.object)})`,
         `(call $check_regexp_getter ${regexp} (i32.const atom:Symbol.species) ${int(module.pointerTo('js_get_this'))} (i32.const 0))`,
       )})`);
 }
@@ -151,7 +149,7 @@ const newArray = `(br_if $failed ${isException('(local.tee $result (call $JS_New
 const eachGroup = (first: number, body: string): string => `
   (local.set $group ${int(first)})
   (loop $groups (if (i32.lt_u %group ${groupCount('%code')}) (then
-    ${body} (local.set $group ${plus('%group', 1)}) (br $groups))))`;
+    ${body} (local.set $group ${add('%group', 1)}) (br $groups))))`;
 
 /** A function that gives `%result`, which starts as null, unless `body` leaves `$failed`. */
 const fastPath = (name: string, locals: string, body: string, cleanUp = ''): string => `
@@ -164,27 +162,27 @@ const fastPath = (name: string, locals: string, body: string, cleanUp = ''): str
 const TEST = fastPath(
   'testPlainly',
   '',
-  `(local.set $result ${withTag(int(0), Tag.boolean)}) ${orDone(matchOnce)} (local.set $result ${withTag(int(1), Tag.boolean)})`,
+  `(local.set $result ${tagging(int(0), Tag.boolean)}) ${orDone(matchOnce)} (local.set $result ${tagging(int(1), Tag.boolean)})`,
 );
 
 const SEARCH_PLACE = fastPath(
   'searchPlainly',
   '',
-  `(local.set $result ${withTag(int(-1), Tag.int)})
+  `(local.set $result ${tagging(int(-1), Tag.int)})
   ${orDone('(call $matchFrom %ctx %code %subject %slots (i32.const 0))')}
-  (local.set $result ${withTag(matchStart, Tag.int)})`,
+  (local.set $result ${tagging(matchStart, Tag.int)})`,
 );
 
 const EXEC = fastPath(
   'execPlainly',
   '(local $shape i32)',
   `${orDone(matchOnce)}
-  ${[withTag(groupCount('%code'), Tag.int), withTag(matchStart, Tag.int), stringValue('%subject'), UNDEFINED]
+  ${[tagging(groupCount('%code'), Tag.int), tagging(matchStart, Tag.int), stringValue('%subject'), UNDEFINED]
     .map((value, index) => `(i64.store offset=${Room.values + index * VALUE_SIZE} %slots ${value})`)
     .join(' ')}
   (local.set $shape (i32.load offset=${Realm.resultShape} %ctx))
-  ${retain('%subject')} ${retain('%shape')}
-  (local.set $result (call $JS_NewObjectFromShape %ctx %shape ${int(ClassId.array)} ${plus('%slots', Room.values)}))
+  ${count('%subject')} ${count('%shape')}
+  (local.set $result (call $JS_NewObjectFromShape %ctx %shape ${int(ClassId.array)} ${add('%slots', Room.values)}))
   (br_if $failed ${isException('%result')})
   ${eachGroup(0, append(group('%group')))}`,
 );
@@ -199,7 +197,7 @@ const MATCH = fastPath(
 );
 
 const appendWithinLimit = (value: string): string => `${append(value)}
-  (if (i32.eqz (local.tee $room ${plus('%room', -1)})) (then (return %result)))`;
+  (if (i32.eqz (local.tee $room ${add('%room', -1)})) (then (return %result)))`;
 
 const SPLIT = fastPath(
   'splitPlainly',
@@ -228,10 +226,10 @@ const replacing = (name: string, locals: string, replaceAll: string, cleanUp = '
   fastPath(
     name,
     `(local $buffer i32) (local $from i32) ${locals}`,
-    `${retain('%subject')}
+    `${count('%subject')}
     (local.set $result ${stringValue('%subject')})
     ${orDone(`(call $matchFirst ${SEARCH})`)}
-    (local.set $buffer ${plus('%slots', Room.buffer)})
+    (local.set $buffer ${add('%slots', Room.buffer)})
     (br_if $failed (call $string_buffer_init2 %ctx %buffer (i32.add ${matchStart} (i32.const 32)) (i32.const 0)))
     ${replaceAll}
     ${copyUpTo(lengthOf('%subject'))}
@@ -258,7 +256,7 @@ const REPLACE_WITH_FUNCTION = replacing(
   `(local $list i32) (local $grown i32) (local $used i32) (local $size i32) (local $groups i32) (local $stride i32)
   (local $values i32) (local $value i64)`,
   `(local.set $stride (i32.shl (local.tee $groups ${groupCount('%code')}) (i32.const 3)))
-  (local.set $values ${plus('%slots', Room.values)})
+  (local.set $values ${add('%slots', Room.values)})
   ${untilNoMatch(`
     (if (i32.gt_u (i32.add %used %stride) %size) (then
       (local.set $size (i32.add (i32.shl %size (i32.const 1)) ${int(MAX_SLOT_BYTES)}))
@@ -271,14 +269,14 @@ const REPLACE_WITH_FUNCTION = replacing(
     (local.set $group (i32.const 0))
     (loop $fill
       (i64.store ${argument('%group')} (local.tee $value ${group('%group')}))
-      (local.set $group ${plus('%group', 1)})
+      (local.set $group ${add('%group', 1)})
       (br_if $fill (i32.and (i32.lt_u %group %groups) (i32.eqz ${isException('%value')}))))
-    (i64.store ${argument('%groups')} ${withTag(matchStart, Tag.int)})
+    (i64.store ${argument('%groups')} ${tagging(matchStart, Tag.int)})
     (i64.store offset=${VALUE_SIZE} ${argument('%groups')} ${stringValue('%subject')})
     (if (i32.eqz ${isException('%value')}) (then
-      (local.set $value (call $JS_Call %ctx (i64.load offset=${VALUE_SIZE} %argv) ${UNDEFINED} ${plus('%groups', 2)} %values))))
+      (local.set $value (call $JS_Call %ctx (i64.load offset=${VALUE_SIZE} %argv) ${UNDEFINED} ${add('%groups', 2)} %values))))
     (loop $release
-      ${free(`(i64.load ${argument(`(local.tee $group ${plus('%group', -1)})`)})`)}
+      ${free(`(i64.load ${argument(`(local.tee $group ${add('%group', -1)})`)})`)}
       (br_if $release %group))
     (br_if $failed ${isException('%value')})
     (drop (call $string_buffer_concat %buffer %subject %from ${matchStart}))
@@ -339,7 +337,7 @@ export function apply(module: WatModule): void {
           ...conditions,
         )}
           (then
-            (if ${hasTag('%text', Tag.string)} (then ${retain('(i32.wrap_i64 %text)')})
+            (if ${hasTag('%text', Tag.string)} (then ${count('(i32.wrap_i64 %text)')})
               (else (local.set $text (call $JS_ToString %ctx %text))))
             (local.set $subject (i32.wrap_i64 %text))
             (local.set $result (if (result i64) ${isException('%text')} (then %text) (else ${fast})))

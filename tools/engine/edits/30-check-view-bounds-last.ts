@@ -6,8 +6,8 @@
  * the program's code comes before the checks.
  */
 import { ArrayBufferData, ClassId } from '../../../runtime/engine/layout.ts';
-import { EXCEPTION, free, isObject, UNDEFINED } from '../snippets.ts';
-import { classOf, failed, payloadOf, retained, withFrame } from '../values.ts';
+import { EXCEPTION, free, isObject, UNDEFINED, withRoom } from '../snippets.ts';
+import { classOf, failed, loadPayload, retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const [MAX_LENGTH, DETACHED] = [4, 8];
@@ -29,15 +29,15 @@ export function apply(module: WatModule): void {
       ${refuse(isUnaligned('(local.tee $offset (i64.load %index))'), 'invalid offset')}
       (if (local.tee $hasLength (i64.ne (i64.load offset=16 %argv) ${UNDEFINED})) (then
         (if (call $JS_ToIndex %ctx %index (i64.load offset=16 %argv)) (then (return (i32.const -1))))))
-      (if (i32.load8_u offset=${DETACHED} ${payloadOf('%buffer')})
+      (if (i32.load8_u offset=${DETACHED} ${loadPayload('%buffer')})
         (then (call $JS_ThrowTypeErrorDetachedArrayBuffer %ctx) (return (i32.const -1))))
-      (local.set $size (i64.load32_u offset=${ArrayBufferData.length} ${payloadOf('%buffer')}))
+      (local.set $size (i64.load32_u offset=${ArrayBufferData.length} ${loadPayload('%buffer')}))
       ${refuse('(i64.gt_u %offset %size)', 'invalid offset')}
       (local.set $length (i64.shr_u (i64.sub %size %offset) %shift))
       (if %hasLength
         (then ${refuse('(i64.gt_u (i64.load %index) %length)', 'invalid length')} (local.set $length (i64.load %index)))
         (else
-          (local.set $tracks (i32.ge_s (i32.load offset=${MAX_LENGTH} ${payloadOf('%buffer')}) (i32.const 0)))
+          (local.set $tracks (i32.ge_s (i32.load offset=${MAX_LENGTH} ${loadPayload('%buffer')}) (i32.const 0)))
           ${refuse(`(i32.and (i32.eqz %tracks) ${isUnaligned('%size')})`, 'invalid length')}))
       (call $typed_array_init %ctx %view ${retained('buffer')} %offset %length %tracks))`);
   module.replace(
@@ -49,7 +49,7 @@ export function apply(module: WatModule): void {
       (br_if $other (i32.gt_u (i32.sub ${classOf('(i64.load %argv)')} (i32.const ${ClassId.arrayBuffer}))
         (i32.const ${ClassId.sharedArrayBuffer - ClassId.arrayBuffer})))
       (if ${failed('(local.tee $view (call $js_create_from_ctor %ctx %target %class))')} (then (return %view)))
-      ${withFrame(16, `(if (call $attachView %ctx %view %argv %frame) (then ${free('%view')} (local.set $view ${EXCEPTION})))`)}
+      ${withRoom('frame', 16, `(if (call $attachView %ctx %view %argv %frame) (then ${free('%view')} (local.set $view ${EXCEPTION})))`)}
       (return %view))
     (call $js_typed_array_constructor.original %ctx %target %argc %argv %class)`,
   );

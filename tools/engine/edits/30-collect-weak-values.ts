@@ -7,9 +7,10 @@
  * if the key is garbage. The list starts in the key's count of weak references, and runs through the entries' padding,
  * where the last one holds the count.
  */
+
 import { MapData, MapRecord } from '../../../runtime/engine/layout.ts';
 import { isObject, UNDEFINED } from '../snippets.ts';
-import { payloadOf } from '../values.ts';
+import { loadPayload } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 /** In the header of whatever the collector knows: the byte with its kind, which is 0 for an object, and its mark. */
@@ -29,7 +30,7 @@ export function apply(module: WatModule): void {
     'js_map_mark',
     `(param $rt i32) (param $map i64) (param $mark_func i32)
     (local $state i32) (local $link i32) (local $record i32) (local $key i32)
-    (local.set $state ${payloadOf('%map')})
+    (local.set $state ${loadPayload('%map')})
     (if (i32.eqz (i32.and ${isScanning} (i32.and (i32.ne %state (i32.const 0)) (i32.ne (i32.load offset=${IS_WEAK} %state) (i32.const 0)))))
       (then (return (call $js_map_mark.original %rt %map %mark_func))))
     (local.set $link (local.tee $state (i32.add %state (i32.const ${MapData.records}))))

@@ -6,8 +6,8 @@
  * In C: in those cases `js_atod` and `js_dtoa2` have `lib` ask the host instead.
  */
 import { Address } from '../../../runtime/engine/layout.ts';
-import { free, hasHook } from '../snippets.ts';
-import { askLib, failed, floatValue, withFrame } from '../values.ts';
+import { free, hasHook, withRoom } from '../snippets.ts';
+import { askLib, failed, floatValue } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const DIGITS_READ = 38;
@@ -23,7 +23,8 @@ export function apply(module: WatModule): void {
     `(param $text i32) (param $next i32) (param $radix i32) (param $flags i32) (param $memory i32) (result f64)
     (local $frame i32) (local $args i32) (local $ctx i32) (local $length i32) (local $digits i64) (local $answer i64)
     (local $result f64)
-    ${withFrame(
+    ${withRoom(
+      'frame',
       16,
       `(local.set $result (call $js_atod.original %text %frame %radix %flags %memory))
       (if %next (then (i32.store %next (i32.load %frame))))

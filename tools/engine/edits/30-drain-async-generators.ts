@@ -6,7 +6,7 @@
  * In C: `js_async_generator_resume_next` stops if it finds that someone else has resumed the generator, and repeats
  * while an ended one has requests. It also runs after an ended generator has awaited the value given to `return`.
  */
-import { payloadOf } from '../values.ts';
+import { loadPayload } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const [STATE, QUEUE] = [4, 12];
@@ -37,6 +37,6 @@ export function apply(module: WatModule): void {
   module.surround(
     'js_async_generator_resolve_function',
     '',
-    `(if (i32.ge_s %magic (i32.const ${AFTER_RETURN})) (then (call $answerAfterEnd %ctx ${payloadOf('(i64.load %func_data)')})))`,
+    `(if (i32.ge_s %magic (i32.const ${AFTER_RETURN})) (then (call $answerAfterEnd %ctx ${loadPayload('(i64.load %func_data)')})))`,
   );
 }

@@ -6,12 +6,14 @@
  * `null`. `caller` is the next function that is no `eval`, if that is sloppy too. `lib` refuses `arguments`, since a
  * frame does not keep them all.
  */
+
 import { Bytecode, ClassId, Frame, Runtime, Tag } from '../../../runtime/engine/layout.ts';
+import { tagging } from '../objects.ts';
 import { isObject, UNDEFINED } from '../snippets.ts';
-import { askLib, classOf, payloadOf, RUNTIME, retained, withTag } from '../values.ts';
+import { askLib, classOf, loadPayload, RUNTIME, retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
-const NULL = withTag('(i32.const 0)', Tag.null);
+const NULL = tagging('(i32.const 0)', Tag.null);
 /** In a function's bytecode record. */
 const [MODE, STRICT] = [16, 1];
 
@@ -38,8 +40,8 @@ export function apply(module: WatModule): void {
       ${nextFrame}
       (if (i32.eqz (i32.and ${isObject('%function')} (i32.eq ${classOf('%function')} (i32.const ${ClassId.function}))))
         (then (return ${NULL})))
-      (br_if $skip (i32.eq (i32.load offset=${Bytecode.name} ${payloadOf('%function')}) (i32.const atom:<eval>))))
-    (if (i32.and (i32.load8_u offset=${MODE} ${payloadOf('%function')}) (i32.const ${STRICT})) (then (return ${NULL})))
+      (br_if $skip (i32.eq (i32.load offset=${Bytecode.name} ${loadPayload('%function')}) (i32.const atom:<eval>))))
+    (if (i32.and (i32.load8_u offset=${MODE} ${loadPayload('%function')}) (i32.const ${STRICT})) (then (return ${NULL})))
     (local.set $result ${retained('function')})`,
   );
 }

@@ -3,9 +3,11 @@
  *
  * In C: `js_iterator_wrap_next` is an ordinary function with a `magic`, and returns what the wrapped method returns.
  */
+
 import { Property, Tag } from '../../../runtime/engine/layout.ts';
+import { tagging } from '../objects.ts';
 import { EXCEPTION, UNDEFINED } from '../snippets.ts';
-import { failed, hasTag, withTag } from '../values.ts';
+import { failed, hasTag } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const WRAPPER_CLASS = 42;
@@ -36,7 +38,7 @@ export function apply(module: WatModule): void {
       (then (return (call $JS_CallFree %ctx %method ${ITERATOR} ${noArguments}))))
     (if ${failed('(local.tee $result (call $JS_NewObject %ctx))')} (then (return %result)))
     ${define('value', UNDEFINED)}
-    ${define('done', withTag('(i32.const 1)', Tag.boolean))}
+    ${define('done', tagging('(i32.const 1)', Tag.boolean))}
     %result`,
   );
 }

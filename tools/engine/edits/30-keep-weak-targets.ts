@@ -7,7 +7,7 @@
  */
 import { INDEX_ATOM_FLAG, JSObject, Property } from '../../../runtime/engine/layout.ts';
 import { isObject, UNDEFINED } from '../snippets.ts';
-import { failed, payloadOf, retained } from '../values.ts';
+import { failed, loadPayload, retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const [KEPT_IN_TURN, TARGET] = [12, 16];
@@ -34,10 +34,10 @@ export function apply(module: WatModule): void {
       (drop (call $JS_DefinePropertyValue %ctx (i64.load ${list})
         (i32.or (i32.load offset=${JSObject.elementCount} (i32.load ${list})) (i32.const ${INDEX_ATOM_FLAG}))
         ${retained('target')} (i32.const ${Property.all}))))`);
-  const keep = (ref: string) => `(call $keepTarget %ctx ${payloadOf(ref)})`;
+  const keep = (ref: string) => `(call $keepTarget %ctx ${loadPayload(ref)})`;
   const markIfLoose = `(if (i32.eq %argc (i32.const 2)) (then
     (if (i64.eq (i64.load offset=8 %argv) (i64.const ${LOOSE}))
-      (then (i32.store offset=${KEPT_IN_TURN} ${payloadOf('%result')} (i32.const ${LOOSE}))))))`;
+      (then (i32.store offset=${KEPT_IN_TURN} ${loadPayload('%result')} (i32.const ${LOOSE}))))))`;
   module.surround('js_weakref_constructor', '', `(if ${isObject('%result')} (then ${markIfLoose} ${keep('%result')}))`);
   module.surround(
     'js_weakref_deref',

@@ -5,13 +5,20 @@
  * In C: for a plain array with no holes, `JS_CopySubArray` first appends what is missing, and then moves the memory.
  * Only the elements at the two ends of the move gain or lose a reference.
  */
-import { ClassId, FAST_ARRAY_FLAG, JSObject, Shape, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
+import {
+  ClassId,
+  EXTENSIBLE_FLAG,
+  FAST_ARRAY_FLAG,
+  JSObject,
+  Shape,
+  VALUE_SIZE,
+} from '../../../runtime/engine/layout.ts';
 import { free, isObject, UNDEFINED } from '../snippets.ts';
 import { classOf, increase, retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 /** The second, in the byte before the flags, marks `Array.prototype` while it has no elements, and so no setters. */
-const [EXTENSIBLE_FLAG, STANDARD_PROTOTYPE_FLAG] = [1, 128];
+const STANDARD_PROTOTYPE_FLAG = 128;
 
 export const test = ['test/engine/growth.test.js', 'an array stays quick after several elements are inserted'];
 

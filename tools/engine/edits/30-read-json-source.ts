@@ -5,17 +5,16 @@
  * In C: `js_json_parse` leaves the reviving to `lib`, unless the reviver has no way to see a third argument.
  * `js_json_to_str` asks `lib` about a frozen object with no prototype, which may be raw JSON.
  */
-import { Bytecode, ClassId, JSObject, Shape, Tag } from '../../../runtime/engine/layout.ts';
+import { Bytecode, ClassId, EXTENSIBLE_FLAG, JSObject, Shape, Tag } from '../../../runtime/engine/layout.ts';
 import { Op } from '../../../runtime/engine/opcodes.ts';
-import { free, isObject } from '../snippets.ts';
-import { askLib, classOf, failed, hasTag, increase, payloadOf, withFrame } from '../values.ts';
+import { free, isObject, withRoom } from '../snippets.ts';
+import { askLib, classOf, failed, hasTag, increase, loadPayload } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 /** In a function's bytecode record. The first counts all its parameters, and the second those before `=` or `...`. */
 const [PARAMETERS, PLAIN_PARAMETERS] = [40, 44];
 /** A function that has `arguments` makes it within this many bytes of its start. */
 const PROLOGUE = 32;
-const EXTENSIBLE_FLAG = 1;
 /** In `JSONStringifyContext`. */
 const OUTPUT = 40;
 
@@ -26,7 +25,7 @@ export function apply(module: WatModule): void {
   module.add(`
     (func $seesThirdArgument (param $function i64) (result i32) (local $code i32) (local $at i32)
       ${yesIf(`(i32.ne ${classOf('%function')} (i32.const ${ClassId.function}))`)}
-      (local.set $code ${payloadOf('%function')})
+      (local.set $code ${loadPayload('%function')})
       ${yesIf(`(i32.gt_u (i32.load16_u offset=${PARAMETERS} %code) (i32.const 2))`)}
       ${yesIf(`(i32.ne (i32.load16_u offset=${PARAMETERS} %code) (i32.load16_u offset=${PLAIN_PARAMETERS} %code))`)}
       (loop $next
@@ -44,7 +43,7 @@ export function apply(module: WatModule): void {
       (br_if $plain (i32.eqz (call $JS_IsFunction %ctx (local.tee $reviver (i64.load offset=8 %argv)))))
       (br_if $plain (i32.eqz (call $seesThirdArgument %reviver)))
       (if ${failed('(local.tee $text (call $JS_ToString %ctx (i64.load %argv)))')} (then (return %text)))
-      ${withFrame(16, '(i64.store %frame %text) (local.set $value (call $js_json_parse.original %ctx %this (i32.const 1) %frame))')}
+      ${withRoom('frame', 16, '(i64.store %frame %text) (local.set $value (call $js_json_parse.original %ctx %this (i32.const 1) %frame))')}
       (if ${failed('(local.tee $answer %value)')} (then) (else ${askLib('reviveWithSource', ['%text', '%value', '%reviver'])}))
       ${free('%text')} ${free('%value')}
       (return %answer))

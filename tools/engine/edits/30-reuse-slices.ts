@@ -10,9 +10,11 @@
  * part of, and `hash` is its place there or, while it has no number, counts the cuts. Since a held string may not start
  * its block of memory, `__JS_NewAtom` takes a copy of it. The collector empties the list.
  */
+
 import { Runtime, Tag, Text } from '../../../runtime/engine/layout.ts';
+import { tagging } from '../objects.ts';
 import { EXCEPTION } from '../snippets.ts';
-import { increase, RUNTIME, release, withTag } from '../values.ts';
+import { increase, RUNTIME, release } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 const SHORTEST = 2048;
@@ -127,11 +129,11 @@ export function apply(module: WatModule): void {
         (i32.store %string (i32.const 2))
         (i32.store offset=${PLACE} %string %place)
         (i32.store offset=${TEXT} %string %text)
-        (return ${withTag('%string', Tag.string)}))
+        (return ${tagging('%string', Tag.string)}))
       (if (i32.eqz (local.tee $string (call $copyOfPart %rt %whole %start %length)))
         (then (call $JS_ThrowOutOfMemory %ctx) (return ${EXCEPTION})))
       (i32.store offset=${PLACE} %string %place)
-      ${withTag('%string', Tag.string)})`);
+      ${tagging('%string', Tag.string)})`);
 
   module.prepend(
     'js_sub_string',
@@ -145,7 +147,7 @@ export function apply(module: WatModule): void {
     `(local $copy i32)
     (if %str (then (if (i32.and (i32.eqz ${isAtom('%str')}) (i32.ne (i32.load offset=${TEXT} %str) (i32.const 0))) (then
       (local.set $copy (call $copyOfPart %rt %str (i32.const 0) ${lengthOf('%str')}))
-      (call $JS_FreeValueRT %rt ${withTag('%str', Tag.string)})
+      (call $JS_FreeValueRT %rt ${tagging('%str', Tag.string)})
       (if (i32.eqz (local.tee $str %copy)) (then (return (i32.const 0))))))))`,
   );
   // Making the copies can itself start a collection, so those of a text that was cut since the last one are spared.

@@ -8,8 +8,8 @@
  * Places and lengths are in bytes.
  */
 import { Tag, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
-import { EXCEPTION, free, UNDEFINED, withArguments } from '../snippets.ts';
-import { failed, hasTag, increase, release, retained, withFrame } from '../values.ts';
+import { EXCEPTION, free, UNDEFINED, withArguments, withRoom } from '../snippets.ts';
+import { failed, hasTag, increase, release, retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 /** `array_sort_context`, with Timsort's threshold in its padding. */
@@ -168,7 +168,8 @@ function timsort(): string {
         (local.set $least (i32.or %least (i32.and %count (i32.const 1))))
         (local.set $count (i32.shr_u %count (i32.const 1))) (br $shrink))))
       (local.set $least (i32.mul (i32.add %least %count) ${ONE}))
-      ${withFrame(
+      ${withRoom(
+        'frame',
         4 * MAX_RUNS,
         `(i32.store (local.tee $top %frame) %at)
         (loop $next
@@ -235,7 +236,8 @@ function sortTypedArray(): string {
     (if (i32.eqz (local.tee $list (call $js_malloc %ctx (i32.shl %size (i32.const 1))))) (then (return ${EXCEPTION})))
     ${eachValue('(i64.store %at (call $JS_GetPropertyUint32 %ctx %this %index))')}
     (memory.copy (i32.add %list %size) %list %size)
-    ${withFrame(
+    ${withRoom(
+      'frame',
       32,
       `(i64.store offset=${Sort.context} %frame (i64.extend_i32_u %ctx))
       (i64.store offset=${Sort.comparator} %frame (i64.load %argv))

@@ -10,7 +10,7 @@ import type { WatModule } from '../wat.ts';
 export const test = ['test/engine/numbers.test.js', "the other functions of Math give the host's bits"];
 
 export function apply(module: WatModule): void {
-  const imports = HOST_MATH.map((name) => ` (import "Math" "${name}" (func $Math.${name} (param f64) (result f64)))\n`);
-  module.editHeader((header) => header.replace(/^(?= \(import )/m, () => imports.join('')));
+  const imports = HOST_MATH.map((name) => `(import "Math" "${name}" (func $Math.${name} (param f64) (result f64)))`);
+  module.addImports(imports);
   for (const name of HOST_MATH) module.replace(name, `(param $x f64) (result f64) (call $Math.${name} %x)`);
 }

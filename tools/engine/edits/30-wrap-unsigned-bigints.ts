@@ -4,9 +4,11 @@
  * In C: for the unsigned case, `js_bigint_asUintN` copies the low bits, extending the sign as far as it must, into a
  * number that has one bit more.
  */
+
 import { BigInteger, Tag } from '../../../runtime/engine/layout.ts';
-import { EXCEPTION, free } from '../snippets.ts';
-import { failed, hasTag, increase, retained, withFrame, withTag } from '../values.ts';
+import { tagging } from '../objects.ts';
+import { EXCEPTION, free, withRoom } from '../snippets.ts';
+import { failed, hasTag, increase, retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 export const test = ['test/engine/numbers.test.js', 'BigInt.asUintN and asIntN wrap as V8 does'];
@@ -24,7 +26,7 @@ export function apply(module: WatModule): void {
         (then
           (local.set $count (i32.load offset=${BigInteger.length} %top))
           (local.set $top (i32.load ${limb('%top', '(i32.sub %count (i32.const 1))')})))
-        (else (if (i64.lt_u %bits (i64.const 32)) (then (return ${withTag('(i32.and %top %mask)', Tag.shortBigInt)})))))
+        (else (if (i64.lt_u %bits (i64.const 32)) (then (return ${tagging('(i32.and %top %mask)', Tag.shortBigInt)})))))
       (local.set $bits (i64.shr_u %bits (i64.const 5)))
       (if (i32.and (i32.ge_s %top (i32.const 0)) (i64.ge_u %bits (i64.extend_i32_u %count)))
         (then (return ${retained('value')})))
@@ -45,7 +47,8 @@ export function apply(module: WatModule): void {
     (local $frame i32) (local $value i64) (local $result i64)
     (if %signed (then (return (call $js_bigint_asUintN.original %ctx %this %argc %argv %signed))))
     (local.set $result ${EXCEPTION})
-    ${withFrame(
+    ${withRoom(
+      'frame',
       16,
       `(block $done
         (br_if $done (call $JS_ToIndex %ctx %frame (i64.load %argv)))

@@ -5,7 +5,8 @@
  * In C: for such a number, `js_dtoa2` multiplies the fraction by the radix, in doubles, for each digit. It stops once
  * what is left is within half the distance to the next double, and rounds the last digit.
  */
-import { increase, withFrame } from '../values.ts';
+import { withRoom } from '../snippets.ts';
+import { increase } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
 /** Room for a sign and 34 digits of radix 3, then the point, then the fraction. The host prints smaller numbers. */
@@ -28,7 +29,8 @@ export function apply(module: WatModule): void {
         (f64.sub (f64.reinterpret_i64 (i64.add (i64.reinterpret_f64 %rest) (i64.const 1))) %rest)))
       (local.set $whole (i64.trunc_sat_f64_u %rest))
       (local.set $rest (f64.sub %rest (f64.trunc %rest)))
-      ${withFrame(
+      ${withRoom(
+        'frame',
         ROOM,
         `;; The digits of the fraction, as numbers. \`end\` is at the last.
         (local.set $end (local.tee $start (i32.add %frame (i32.const ${POINT}))))

@@ -5,8 +5,10 @@
  * In C: `JS_GetOwnPropertyNamesInternal` first tries one pass, which gives up at a symbol that is wanted, a key that
  * starts with a digit or a module's binding. `JS_GetOwnPropertyNames2` trusts the list where no code can have run.
  */
+
 import { JSObject, Property, Runtime, Shape, Text, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
-import { int, plus } from '../regexp-snippets.ts';
+import { add } from '../objects.ts';
+import { int } from '../regexp-snippets.ts';
 import { increase, RUNTIME, release } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
@@ -26,7 +28,7 @@ export function apply(module: WatModule): void {
     ;; Fills pairs of whether a key is enumerable and its atom, uncounted. It gives how many, or -1 if it gives up.
     (func $listPlainKeys (param $ctx i32) (param $shape i32) (param $flags i32) (param $list i32) (result i32)
       (local $property i32) (local $end i32) (local $atom i32) (local $bits i32) (local $name i32) (local $count i32)
-      (local.set $property ${plus('%shape', Shape.properties - VALUE_SIZE)})
+      (local.set $property ${add('%shape', Shape.properties - VALUE_SIZE)})
       (local.set $end (i32.add %property (i32.shl (i32.load offset=${Shape.count} %shape) (i32.const 3))))
       (loop $next
         (if (i32.ge_u %property %end) (then (return %count)))
@@ -39,7 +41,7 @@ export function apply(module: WatModule): void {
           (local.set $name (i32.load (i32.add (i32.load offset=${Runtime.atoms} ${RUNTIME}) (i32.shl %atom (i32.const 2)))))
           (if (i32.ne (i32.shr_u (i32.load offset=8 %name) (i32.const 30)) ${int(STRING_ATOM)})
             (then (br_if $giveUp ${wants(Wanted.symbols | Wanted.privates)}) (br $next)))
-          (br_if $giveUp (i32.lt_u ${plus(`(i32.load8_u offset=${Text.characters} %name)`, -48)} (i32.const 10)))
+          (br_if $giveUp (i32.lt_u ${add(`(i32.load8_u offset=${Text.characters} %name)`, -48)} (i32.const 10)))
           (i32.store %list (i32.ne (i32.and %bits ${int(Property.enumerable)}) (i32.const 0)))
           (i32.store offset=4 %list %atom)
           ${increase('list', VALUE_SIZE)} ${increase('count', 1)}
@@ -53,7 +55,7 @@ export function apply(module: WatModule): void {
       (i32.store %ptab (i32.const 0))
       (i32.store %plen (i32.const 0))
       (local.set $shape (i32.load offset=${JSObject.shape} %p))
-      (local.set $list (call $js_malloc %ctx (i32.shl ${plus(`(i32.load offset=${Shape.count} %shape)`, 1)} (i32.const 3))))
+      (local.set $list (call $js_malloc %ctx (i32.shl ${add(`(i32.load offset=${Shape.count} %shape)`, 1)} (i32.const 3))))
       (if (i32.eqz %list) (then (return (i32.const -1))))
       (if (i32.ge_s (local.tee $count (call $listPlainKeys %ctx %shape %flags %list)) (i32.const 0)) (then
         (i32.store %ptab %list)

@@ -5,13 +5,22 @@
  * In C: `JS_TryGetPropertyInt64` reads a dense array, `JS_DefinePropertyValueValue` appends to one, and
  * `JS_ArraySpeciesCreate` makes an array without a call when the species is `Array`.
  */
-import { ClassId, FAST_ARRAY_FLAG, JSObject, Property, Shape, Tag } from '../../../runtime/engine/layout.ts';
-import { all, int, plus } from '../regexp-snippets.ts';
+
+import {
+  ClassId,
+  EXTENSIBLE_FLAG,
+  FAST_ARRAY_FLAG,
+  JSObject,
+  Property,
+  Shape,
+  Tag,
+} from '../../../runtime/engine/layout.ts';
+import { add, tagging } from '../objects.ts';
+import { all, int } from '../regexp-snippets.ts';
 import { free, isObject, UNDEFINED } from '../snippets.ts';
-import { classOf, retained, withTag } from '../values.ts';
+import { classOf, retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
-const EXTENSIBLE_FLAG = 1;
 const WRITABLE = 2;
 const ARRAY_CONSTRUCTOR = 80;
 /** An array whose length is ahead of its elements, as `map`'s is, gets room for at most this many more at once. */
@@ -39,7 +48,7 @@ export function apply(module: WatModule): void {
         (if (call $expand_fast_array %ctx %array (i32.add %count (select %room (i32.const 2) %room)))
           (then ${free('%value')} (return (i32.const -1))))))
       (i64.store ${element('%array', '%count')} %value)
-      (i32.store offset=${JSObject.elementCount} %array (local.tee $count ${plus('%count', 1)}))
+      (i32.store offset=${JSObject.elementCount} %array (local.tee $count ${add('%count', 1)}))
       (if (i32.gt_u %count (i32.load ${length('%array')})) (then (i32.store ${length('%array')} %count)))
       (i32.const 1))`);
 
@@ -69,7 +78,7 @@ export function apply(module: WatModule): void {
   module.patch(
     'JS_ArraySpeciesCreate',
     '(call ? %?ctx %?species (i32.const 1) *length)',
-    `(if (result i64) (i64.eq %?species ${withTag(`(i32.load offset=${ARRAY_CONSTRUCTOR} %?ctx)`, Tag.object)})
+    `(if (result i64) (i64.eq %?species ${tagging(`(i32.load offset=${ARRAY_CONSTRUCTOR} %?ctx)`, Tag.object)})
       (then (call $js_array_constructor %?ctx ${UNDEFINED} (i32.const 1) *length))
       (else &))`,
   );

@@ -5,7 +5,8 @@
  * In C: `string_indexof` looks for the first and last characters in eight bytes at once, the two methods use it, and
  * `string_cmp` passes over equal words.
  */
-import { charactersOf, int, isWide, lengthOf, plus } from '../regexp-snippets.ts';
+import { add } from '../objects.ts';
+import { charactersOf, int, isWide, lengthOf } from '../regexp-snippets.ts';
 import { increase } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 import { bytesBefore, everyByte, firstBelow, WORD_BYTES, wordAt } from '../words.ts';
@@ -39,7 +40,7 @@ export function apply(module: WatModule): void {
     (if (i32.eqz (local.tee $length ${lengthOf('%sought')})) (then (return %from)))
     (local.set $wide ${isWide('%text')})
     (local.set $first ${unitIn('%sought', int(0))})
-    (local.set $last ${unitIn('%sought', plus('%length', -1))})
+    (local.set $last ${unitIn('%sought', add('%length', -1))})
     (if (i32.or (i32.gt_s %length (i32.sub ${lengthOf('%text')} %from))
         (i32.shr_u (i32.or %first %last) (i32.shl (i32.const 8) %wide)))
       (then (return (i32.const -1))))
@@ -47,7 +48,7 @@ export function apply(module: WatModule): void {
     (local.set $tops (select (i64.const 0x8000800080008000) ${everyByte(0x80)} %wide))
     (local.set $firsts ${inEveryLane('%first')})
     (local.set $lasts ${inEveryLane('%last')})
-    (local.set $reach (i32.shl ${plus('%length', -1)} %wide))
+    (local.set $reach (i32.shl ${add('%length', -1)} %wide))
     (local.set $at ${addressIn('%text', '%from')})
     (local.set $end (i32.sub ${addressIn('%text', lengthOf('%text'))} %reach))
     (loop $words (if (i32.lt_u %at %end) (then
@@ -58,7 +59,7 @@ export function apply(module: WatModule): void {
       (if (i32.lt_u %at %end) (then
         (if (i32.le_u %length (i32.const 2)) (then (return %from)))
         (if (i32.eqz (call $string_cmp %text %sought %from (i32.const 0) %length)) (then (return %from)))))
-      ${increase('at', plus('%wide', 1))}
+      ${increase('at', add('%wide', 1))}
       (br $words))))
     (i32.const -1)`,
   );

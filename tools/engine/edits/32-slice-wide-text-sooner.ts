@@ -4,7 +4,7 @@
  *
  * In C: both loops of `js_sub_string` first take four characters at a time, and the first stops at a wide one.
  */
-import { plus } from '../regexp-snippets.ts';
+import { add } from '../objects.ts';
 import type { WatModule } from '../wat.ts';
 import { wordAt } from '../words.ts';
 
@@ -14,10 +14,10 @@ export function apply(module: WatModule): void {
   module.prepend('js_sub_string', '(local $word i64)');
   const unit = '(i32.add %?text (i32.shl %?i (i32.const 1)))';
   const whileFourAreLeft = (name: string, body: string) => `
-    (loop $${name} (if (i32.le_u ${plus('%?i', 4)} %?end) (then
+    (loop $${name} (if (i32.le_u ${add('%?i', 4)} %?end) (then
       (local.set $word ${wordAt(unit)})
       ${body}
-      (local.set ?i ${plus('%?i', 4)})
+      (local.set ?i ${add('%?i', 4)})
       (br $${name})))) &`;
   const loop = '(loop ? (if (i32.eqz (i32.eq %?i %?end)) (then';
   module.patch(

@@ -1,6 +1,6 @@
 /**
  * The interpreter polls for interrupts, but sorts, BigInt arithmetic, searches and bulk copies do not. Each of their
- * loops burns fuel, so that a time limit holds whatever the guest is doing./
+ * loops burns fuel, so that a time limit holds whatever the guest is doing.
  *
  * In C: each loop counts down a global as it repeats, and each `memcpy` and `memset` by its size. At zero the host
  * looks at the clock.

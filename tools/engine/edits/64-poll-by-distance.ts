@@ -1,6 +1,6 @@
 /**
  * The interpreter polls once in 10,000 jumps and calls, however much code lies between them. So a call also counts by
- * the size of the function and its frame, and a long jump back by its length. /
+ * the size of the function and its frame, and a long jump back by its length.
  *
  * In C: `interrupt_counter` also goes down by one for each 128 bytes of a function's code and frame as it starts, and
  * of a jump backwards.

@@ -110,9 +110,7 @@ const FUNCTIONS = `
       (i32.store ${placeOfProfile} (i32.const 0)))))`;
 
 export function apply(module: WatModule): void {
-  module.editHeader((header) =>
-    header.replace(/^(?= \(import )/m, () => ' (import "host" "compile" (func $host.compile (param i32)))\n'),
-  );
+  module.addImports(['(import "host" "compile" (func $host.compile (param i32)))']);
   module.add(FUNCTIONS);
   module.outOfLine.push('attend', 'forgetProfile');
   module.prepend(

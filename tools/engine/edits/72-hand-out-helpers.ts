@@ -21,9 +21,7 @@ const countCall = `
     (if (i32.lt_u ${add(word(Root.warmAfter), -1)} %code) (then (call $host.warmUp %b)))))`;
 
 function callCompiledCodeFirst(module: WatModule): void {
-  module.editHeader((header) =>
-    header.replace(/^(?= \(import )/m, () => ' (import "host" "warmUp" (func $host.warmUp (param i32)))\n'),
-  );
+  module.addImports(['(import "host" "warmUp" (func $host.warmUp (param i32)))']);
   module.copy('JS_CallInternal', 'interpret');
   module.edit('interpret', (body) => body.replaceAll('(return_call $JS_CallInternal ', '(return_call $interpret '));
   module.outOfLine.push('interpret');
