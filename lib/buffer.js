@@ -2,7 +2,7 @@ const { Bytes, MAX_LENGTH, MAX_STRING_LENGTH } = require('internal/buffer/bytes'
 const { methods } = require('internal/buffer/methods');
 const { numberMethods } = require('internal/buffer/numbers');
 const { allocate, statics } = require('internal/buffer/statics');
-const { defineLazy } = require('internal/lazy');
+const { defineLazyExports } = require('internal/lazy');
 
 /** @typedef {any} Buffer */
 
@@ -77,6 +77,4 @@ const LAZY_EXPORTS = {
   'internal/buffer/extras': ['transcode', 'isUtf8', 'isAscii', 'btoa', 'atob'],
   'internal/blob': ['Blob', 'resolveObjectURL', 'File'],
 };
-for (const id of Object.keys(LAZY_EXPORTS)) {
-  for (const name of LAZY_EXPORTS[id]) defineLazy(module.exports, name, () => require(id)[name]);
-}
+defineLazyExports(module.exports, LAZY_EXPORTS, () => true);

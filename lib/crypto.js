@@ -3,7 +3,7 @@
 const { createHash, createHmac, getHashes, hash, Hash, Hmac } = require('internal/crypto/hash');
 const random = require('internal/crypto/random');
 const { unsupported } = require('internal/errors');
-const { defineLazy } = require('internal/lazy');
+const { defineLazy, defineLazyExports } = require('internal/lazy');
 const { deprecate } = require('internal/util/deprecate');
 
 /** @type {Record<string, string[]>} */
@@ -48,9 +48,7 @@ const crypto = {
   timingSafeEqual: (/** @type {unknown} */ a, /** @type {unknown} */ b) => bridge().call('timingSafeEqual', a, b),
 };
 
-for (const [id, names] of Object.entries(LAZY_EXPORTS)) {
-  for (const name of names) defineLazy(crypto, name, () => require(id)[name]);
-}
+defineLazyExports(crypto, LAZY_EXPORTS, () => true);
 Object.defineProperty(crypto, 'constants', {
   enumerable: true,
   get() {

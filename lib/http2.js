@@ -1,17 +1,15 @@
 // HTTP/2 runs in the guest, over `net` and `tls`. Clients of HTTP/1 such as superagent load this only for its constants.
 
-const { defineLazy } = require('internal/lazy');
+const { defineLazy, defineLazyExports } = require('internal/lazy');
 
 /** @type {Record<string, string[]>} */
 const LAZY_EXPORTS = {
-  client: ['connect'],
-  headers: ['sensitiveHeaders'],
-  request: ['Http2ServerRequest'],
-  response: ['Http2ServerResponse'],
-  server: ['createSecureServer', 'createServer', 'performServerHandshake'],
-  settings: ['getDefaultSettings', 'getPackedSettings', 'getUnpackedSettings'],
+  'internal/http2/client': ['connect'],
+  'internal/http2/headers': ['sensitiveHeaders'],
+  'internal/http2/request': ['Http2ServerRequest'],
+  'internal/http2/response': ['Http2ServerResponse'],
+  'internal/http2/server': ['createSecureServer', 'createServer', 'performServerHandshake'],
+  'internal/http2/settings': ['getDefaultSettings', 'getPackedSettings', 'getUnpackedSettings'],
 };
-for (const [file, names] of Object.entries(LAZY_EXPORTS)) {
-  for (const name of names) defineLazy(module.exports, name, () => require(`internal/http2/${file}`)[name]);
-}
+defineLazyExports(module.exports, LAZY_EXPORTS, () => true);
 defineLazy(module.exports, 'constants', internalBinding('http').http2Constants);

@@ -1,6 +1,6 @@
 // There is no V8 under a guest. This has its serialization format, and what is true of any engine.
 
-const { defineLazy } = require('internal/lazy');
+const { defineLazy, defineLazyExports } = require('internal/lazy');
 const { addRefusals } = require('internal/refusals');
 
 const v8 = {
@@ -20,9 +20,7 @@ const LAZY_EXPORTS = {
   'internal/v8/heap': ['getHeapSpaceStatistics', 'getHeapStatistics'],
   'internal/v8/serializer': ['DefaultSerializer', 'Serializer', 'serialize'],
 };
-for (const [id, names] of Object.entries(LAZY_EXPORTS)) {
-  for (const name of names) defineLazy(v8, name, () => require(id)[name]);
-}
+defineLazyExports(v8, LAZY_EXPORTS, () => true);
 defineLazy(v8, 'promiseHooks', () => require('internal/async_hooks/promise_hooks'));
 
 module.exports = addRefusals(

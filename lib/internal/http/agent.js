@@ -139,9 +139,10 @@ class Agent extends EventEmitter {
     for (const shelves of socket.writable ? [this.sockets] : [this.sockets, this.freeSockets]) {
       unshelve(shelves, vacated, socket);
     }
-    const unserved = Object.keys(this.requests).filter((name) => countOn(this.sockets, name) === 0);
-    const name = vacated in this.requests ? vacated : unserved[0];
-    const request = name === undefined ? undefined : this.requests[name][0];
+    const isUnserved = (/** @type {string} */ name) => countOn(this.sockets, name) === 0;
+    const name = vacated in this.requests ? vacated : Object.keys(this.requests).find(isUnserved);
+    if (name === undefined) return;
+    const request = this.requests[name][0];
     if (request === undefined) return;
     this.createSocket(request, destinations.get(request) ?? target, (error, opened) => {
       // It goes to whichever request is first in line by then.

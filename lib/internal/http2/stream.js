@@ -89,7 +89,7 @@ class Http2Stream extends Duplex {
     if (wire === undefined || this.destroyed) return {};
     const [localClose, remoteClose] = [Number(wire.hasSentAll), Number(wire.hasReceivedAll)];
     const state = wire.isClosed ? 7 : localClose ? 5 : remoteClose ? 6 : 2;
-    return { state, weight: 16, sumDependencyWeight: 0, localClose, remoteClose, localWindowSize: wire.windows.local };
+    return { state, weight: 16, sumDependencyWeight: 0, localClose, remoteClose, localWindowSize: wire.localWindow };
   }
 
   /** @param {string} name @param {object} [details] */

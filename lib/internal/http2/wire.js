@@ -43,9 +43,8 @@ class Wire {
     else this.#connection.out.send(this.lane, item);
   }
 
-  get windows() {
-    const { settings, out } = this.#connection;
-    return { local: settings.initialWindowSize - this.unacknowledgedBytes, remote: out.windowOf(this.lane) };
+  get localWindow() {
+    return this.#connection.settings.initialWindowSize - this.unacknowledgedBytes;
   }
 
   /** @param {Uint8Array} bytes @param {number} size with padding @param {boolean} isLast */
@@ -54,7 +53,7 @@ class Wire {
     this.#receivedBytes += bytes.length;
     if (this.hasReceivedAll) return this.reset(ErrorCode.streamClosed);
     // Until the peer has seen our settings, it goes by the default.
-    if (this.windows.local < 0 && this.unacknowledgedBytes > 65_535) return this.reset(ErrorCode.flowControl);
+    if (this.localWindow < 0 && this.unacknowledgedBytes > 65_535) return this.reset(ErrorCode.flowControl);
     if (this.#receivedBytes > (this.expectedBytes ?? Infinity)) return this.reset(ErrorCode.protocol);
     const wantsMore = bytes.length === 0 || this.listener?.data(bytes);
     if (isLast) this.receiveEnd();
@@ -62,7 +61,7 @@ class Wire {
   }
 
   askForMore() {
-    if (this.isClosed || this.hasReceivedAll || this.unacknowledgedBytes <= Math.max(this.windows.local - 1, 0)) return;
+    if (this.isClosed || this.hasReceivedAll || this.unacknowledgedBytes <= Math.max(this.localWindow - 1, 0)) return;
     this.#connection.out.frame(Type.windowUpdate, 0, this.id, words(this.unacknowledgedBytes));
     this.unacknowledgedBytes = 0;
   }

@@ -1,6 +1,6 @@
 // From a file's name and text to compiled code of the right kind.
 
-const { placeAfter, syntaxLocations } = require('internal/engine_errors');
+const { LINE_END, placeAfter, syntaxLocations } = require('internal/engine_errors');
 const { packageScope, readText, stripBom } = require('internal/modules/files');
 
 const compiler = internalBinding('compiler');
@@ -56,8 +56,8 @@ function compileCommonJs(source, filename) {
     );
   } catch (/** @type {any} */ error) {
     // With a bracket left open, the parser stops in the wrapper's last line.
-    const end = placeAfter(filename, source);
-    if ((syntaxLocations.get(error)?.line ?? 0) > end.line) syntaxLocations.set(error, end);
+    const line = syntaxLocations.get(error)?.line ?? 0;
+    if (source.split(LINE_END, line).length < line) syntaxLocations.set(error, placeAfter(filename, source));
     throw error;
   }
 }

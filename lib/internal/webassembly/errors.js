@@ -1,5 +1,6 @@
 // The errors of `WebAssembly`, and the checks of arguments that its interfaces share.
 
+const { OnAnyObject } = require('internal/on_any_object');
 const { captureStackTrace } = require('internal/stack_trace');
 const { defineHidden, defineInterface, forbidCloning } = require('internal/webidl');
 
@@ -60,20 +61,12 @@ function toLimits(descriptor, api, mostAtFirst, mostInTheEnd) {
   return { minimum, maximum: read('maximum', minimum, mostInTheEnd) };
 }
 
-class Adopter {
-  /** @param {object} object */
-  constructor(object) {
-    // biome-ignore lint/correctness/noConstructorReturn: this is how a subclass gives a private field to any object.
-    return object;
-  }
-}
-
 /**
  * As a WeakMap, but quicker to read, and no work for the collector.
  * @template Value
  */
 function privateField() {
-  return class Field extends Adopter {
+  return class Field extends OnAnyObject {
     /** @type {Value} */
     #value;
 
