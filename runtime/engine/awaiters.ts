@@ -1,13 +1,12 @@
 /** Finds the async function that waits for another, which V8's stacks show as `at async`. */
 import type { Heap } from './heap.ts';
 import type { Pointer, Slot } from './interface.ts';
-import { ClassId, JSObject, Tag } from './layout.ts';
+import { ClassId, JSObject, SUSPENDED_FRAME, Tag } from './layout.ts';
 
-const PROMISE_RESOLVER = ClassId.promise + 1;
 const PROMISE_REJECTER = ClassId.promise + 2;
 const ASYNC_REJECTER = ClassId.asyncFunction + 2;
 /** The record of a running async function, which ends with its frame. */
-const AsyncState = { resolve: 40, frame: 56 } as const;
+const AsyncState = { resolve: 40, frame: SUSPENDED_FRAME } as const;
 /** These lead through `Promise.all` too, which rejects its own promise directly. */
 const REJECT_REACTIONS = 12;
 const Reaction = { next: 4, resolve: 8, handler: 24 } as const;
@@ -15,7 +14,7 @@ const MAX_LINKS = 32;
 
 /** The only reaction to the promise that a resolving function settles, or 0. */
 function soleReaction(heap: Heap, resolve: Slot): Pointer {
-  if (![PROMISE_RESOLVER, PROMISE_REJECTER].includes(heap.classOf(resolve))) return 0;
+  if (![ClassId.promiseResolver, PROMISE_REJECTER].includes(heap.classOf(resolve))) return 0;
   const promise = heap.payloadOf(resolve);
   if (heap.tag(promise) !== Tag.object) return 0;
   const head = heap.word(heap.word(promise) + JSObject.payload) + REJECT_REACTIONS;

@@ -4,16 +4,15 @@
  */
 import type { Heap } from './heap.ts';
 import type { Pointer, Slot } from './interface.ts';
-import { Bytecode, Tag, VALUE_SIZE } from './layout.ts';
+import { Bytecode, Module, Tag, VALUE_SIZE } from './layout.ts';
 import { decodePositions } from './positions.ts';
 
 const Constants = { list: 56, count: 60 } as const;
-const MODULE_BODY = 88;
 const NEWLINE = 10;
 
 /** Of a script, or of a module that is not yet linked. */
 const topLevelOf = (heap: Heap, code: Slot): Pointer =>
-  heap.tag(code) === Tag.module ? heap.word(heap.word(code) + MODULE_BODY) : heap.word(code);
+  heap.tag(code) === Tag.module ? heap.word(heap.word(code) + Module.function) : heap.word(code);
 
 /** The top level, then every function in it. */
 function functionsOf(heap: Heap, code: Slot): Pointer[] {

@@ -2,6 +2,7 @@
  * The compiled modules of a thread. Their key is their bytes, so two guests share one only when a compiler wrote the
  * very same for both, and the second then gets the machine code that the host has optimised for the first.
  */
+import { compare } from '#platform/encoding';
 import { MB } from '../core/limits.ts';
 
 export interface CompiledModule {
@@ -26,12 +27,6 @@ function hashOf(bytes: Uint8Array): number {
   return hash;
 }
 
-function isSame(left: Uint8Array, right: Uint8Array): boolean {
-  let index = 0;
-  while (index < left.length && left[index] === right[index]) index++;
-  return index === left.length && index === right.length;
-}
-
 function forget(hash: number): void {
   keptBytes -= kept.get(hash)?.bytes.length ?? 0;
   kept.delete(hash);
@@ -52,7 +47,7 @@ function compile(source: Uint8Array): CompiledModule {
 export function compiledModule(bytes: Uint8Array): CompiledModule {
   const hash = hashOf(bytes);
   const known = kept.get(hash);
-  const unit = known !== undefined && isSame(known.bytes, bytes) ? known : compile(bytes);
+  const unit = known !== undefined && compare(known.bytes, bytes) === 0 ? known : compile(bytes);
   forget(hash);
   kept.set(hash, unit);
   keptBytes += bytes.length;

@@ -39,7 +39,6 @@ export interface Request {
 }
 
 /** Its place in its realm's list of modules. */
-const MODULE_LINK = 20;
 
 const COMPILE_ONLY = 1 << 5;
 const KIND_FLAGS = { script: 0, function: 0, module: 1, async: 1 << 7 };
@@ -225,7 +224,7 @@ export class Compiler {
   forgetModule(module: GuestValue): void {
     const heap = this.#heap;
     const record = this.#module(module);
-    const link = record + MODULE_LINK;
+    const link = record + Module.link;
     const [previous, next] = [heap.word(link), heap.word(link + 4)];
     if (next === 0) return;
     heap.setWord(previous + 4, next);

@@ -8,7 +8,6 @@ import { readAtom } from './primitives.ts';
 /** Padding in a function object, where the engine notes how far its code had got when it was last suspended. */
 export const SUSPENDED_PC = 28;
 const LOADED_MODULES = 236;
-const ModuleRecord = { link: 20, function: 88, pendingDependencies: 128 } as const;
 const EVALUATING_ASYNC = 4;
 const MAX_MODULES = 1 << 20;
 const MAX_FOUND = 8;
@@ -25,13 +24,13 @@ export function takeStalledAwaits(heap: Heap): StalledAwait[] {
   const head = heap.context + LOADED_MODULES;
   let link = heap.word(head + 4);
   for (let count = 0; link !== head && count < MAX_MODULES && found.length < MAX_FOUND; count++) {
-    const record = link - ModuleRecord.link;
+    const record = link - Module.link;
     link = heap.word(link + 4);
     const isWaiting =
       heap.bytes[record + Module.status] === EVALUATING_ASYNC && heap.bytes[record + Module.hasTopLevelAwait] !== 0;
-    if (!isWaiting || heap.word(record + ModuleRecord.pendingDependencies) !== 0) continue;
-    if (heap.tag(record + ModuleRecord.function) !== Tag.object) continue;
-    const callee = heap.word(record + ModuleRecord.function);
+    if (!isWaiting || heap.word(record + Module.pendingDependencies) !== 0) continue;
+    if (heap.tag(record + Module.function) !== Tag.object) continue;
+    const callee = heap.word(record + Module.function);
     const bytecode = heap.word(callee + JSObject.payload);
     const offset = heap.word(callee + SUSPENDED_PC) - heap.word(bytecode + Bytecode.code) - 1;
     if (!(offset >= 0 && offset < heap.word(bytecode + Bytecode.codeLength))) continue;

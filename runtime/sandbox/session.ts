@@ -12,7 +12,7 @@ import { Warming } from '../guest/warming.ts';
 import { takingTurns } from '../guest/workers.ts';
 import { isPrimitive } from '../values/objects.ts';
 import type { References } from '../values/references.ts';
-import type { SavedFiles, Written } from '../vfs/config.ts';
+import type { SavedFiles } from '../vfs/config.ts';
 import { DEFAULT_CONFIG } from './defaults.ts';
 import { reportingOnce } from './denials.ts';
 import { HostCalls } from './host-calls.ts';
@@ -42,7 +42,7 @@ interface State {
   /** What has arrived between the exit of one process and the attachments of the next. */
   early: Request[] | undefined;
   /** What outlives a process that `runFile` saw exit, for the next one. */
-  leftovers: { files: SavedFiles; written: Written | undefined; cpuMs: number } | undefined;
+  leftovers: { files: SavedFiles; cpuMs: number } | undefined;
   isSingleUse: boolean;
 }
 
@@ -390,7 +390,7 @@ export class Session implements GuestEnd, Embedder {
         files,
         mounts,
         saved: (moved ?? leftovers ?? saved)?.files,
-        written: leftovers?.written,
+        written: leftovers?.files.written,
         isResumed: moved !== undefined,
       },
       stackBytes: engines.stackBytes,
@@ -484,8 +484,7 @@ export class Session implements GuestEnd, Embedder {
     const state = this.#state;
     const isRestartable =
       reason instanceof Exit && this.#calls.untilExit.length > 0 && !state.isSingleUse && this.#ending === undefined;
-    if (isRestartable)
-      state.leftovers = { files: guest.fs.save(), written: guest.fs.written, cpuMs: guest.budget.cpuMs };
+    if (isRestartable) state.leftovers = { files: guest.fs.save(), cpuMs: guest.budget.cpuMs };
     else this.#ending ??= reason;
     if (reason instanceof Exit) this.#reportExit(reason.exitCode);
     this.#clearAlarm();

@@ -24,7 +24,7 @@ import { childOf, lastName, parentOf } from '../files/paths.ts';
 import { AllowListPolicy, type FilePolicy, OpenPolicy, type Use } from '../policy/files.ts';
 import { accessDenied, type Grants } from '../policy/grants.ts';
 import type { Stdio } from '../process/stdio.ts';
-import type { FileSystemConfig, SavedFiles, Written } from './config.ts';
+import type { FileSystemConfig, SavedFiles } from './config.ts';
 import { changeCall, Descriptor } from './descriptor.ts';
 import { openDevice, standardStream } from './devices.ts';
 import { createSandboxTree, type SandboxTree } from './sandbox-tree.ts';
@@ -306,11 +306,6 @@ export class FileSystem {
       'ERR_MINIRT_UNSUPPORTED',
       `Descriptor ${fd} is in memory, and only a real file will do here`,
     );
-  }
-
-  /** What a sandbox has added to its mounts, for `SandboxFiles.written`. */
-  get written(): Written | undefined {
-    return this.#sandbox?.quota.written;
   }
 
   /** The in-memory files as they are now, for `SandboxFiles.saved`. */

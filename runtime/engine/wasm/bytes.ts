@@ -136,19 +136,11 @@ export class ByteReader {
     return value | (last << 28);
   }
 
-  /** Most readers only copy a 64-bit constant, and need no BigInt for that. */
+  /** Readers only copy a 64-bit constant, and need no BigInt for that. */
   skipS64(): void {
     for (let count = 0; count < 9; count++) if (this.byte() < 0x80) return;
     const last = this.byte();
     if (last !== 0 && last !== 0x7f) this.fail('integer too large');
-  }
-
-  s64(): bigint {
-    const start = this.position;
-    this.skipS64();
-    const digits = this.source.subarray(start, this.position);
-    const value = digits.reduceRight((high, byte) => (high << 7n) | BigInt(byte & 0x7f), 0n);
-    return BigInt.asIntN(Math.min(64, digits.length * 7), value);
   }
 
   skip(count: number): void {

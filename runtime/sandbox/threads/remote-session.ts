@@ -84,10 +84,6 @@ export class RemoteSession implements GuestEnd {
     return this.#isLoopAlive || this.#held?.isWaiting === true;
   }
 
-  get isStopped(): boolean {
-    return this.#isStopped;
-  }
-
   /** A guest's arguments can make a host function's result as large as it likes. Its own copy is often the smaller. */
   get #maxResultPrice(): number {
     return this.#limits.memoryMb * MB * 2;
