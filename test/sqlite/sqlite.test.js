@@ -25,6 +25,23 @@ const mounting = (from, write = true) => ({ mounts: { '/data': { from, write } }
 inBothModes('node:sqlite', ({ resultOf, failureOf, open }) => {
   const folder = () => folderWith({});
 
+  test('an iterator keeps its values while many other statements are prepared', async () => {
+    const code = `${PRELUDE} const db = new DatabaseSync(':memory:');
+      const rows = db.prepare('SELECT ? AS x').iterate(5);
+      for (let n = 0; n < 2100; n++) db.prepare('SELECT ' + n);
+      [...rows].map((row) => row.x)`;
+    expect(await resultOf(code)).toEqual([5]);
+  });
+
+  test('an iterator ends with an error when its database is replaced', async () => {
+    const code = `${PRELUDE} const db = new DatabaseSync(':memory:');
+      db.exec('CREATE TABLE t (n)');
+      const rows = db.prepare('SELECT ? AS x').iterate(5);
+      db.deserialize(db.serialize());
+      attempt(() => rows.next())`;
+    expect(await resultOf(code)).toBe('statement has been finalized');
+  });
+
   const fromNode = folderWith({ 'a.db': fixture('from-node.db'), 'a.db-wal': fixture('from-node.db-wal') });
   test.each([false, true])("opens Node's database and its log (write: %s)", async (write) => {
     const code = `${OPEN} db.prepare('SELECT * FROM notes', { readBigInts: true, returnArrays: true }).all()`;

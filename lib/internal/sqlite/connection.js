@@ -9,7 +9,7 @@ const OPEN_URI = 0x40;
 /** The collector cannot free statements while a script runs, so the oldest go, and are prepared again if used. */
 const MAX_PREPARED = 1000;
 
-/** @typedef {{ sql: string, pointer: number }} Prepared */
+/** It is in use from the binding of its values to its reset. @typedef {{ sql: string, pointer: number, isInUse: boolean }} Prepared */
 
 /** By address, for callbacks. @type {Map<number, Connection>} */
 const connections = new Map();
@@ -97,7 +97,7 @@ class Connection {
   #finalizeOldest() {
     const [oldest] = this.#prepared;
     this.#prepared.delete(oldest);
-    if (c.stmt_busy(oldest.pointer)) this.#prepared.add(oldest);
+    if (oldest.isInUse) this.#prepared.add(oldest);
     else this.finalize(oldest);
   }
 
@@ -106,6 +106,7 @@ class Connection {
     this.#prepared.delete(statement);
     c.finalize(statement.pointer);
     statement.pointer = 0;
+    statement.isInUse = false;
   }
 
   finalizeAll() {

@@ -48,7 +48,7 @@ class Query {
   /** @param {Connection} connection @param {string} sql @param {Settings} settings @param {object} [owner] is kept alive */
   constructor(connection, sql, settings = DEFAULTS, owner = undefined) {
     this.#connection = connection;
-    this.#prepared = { sql, pointer: 0 };
+    this.#prepared = { sql, pointer: 0, isInUse: false };
     this.settings = settings;
     this.owner = owner;
     connection.prepare(this.#prepared);
@@ -80,6 +80,7 @@ class Query {
   reset() {
     if (this.#isStepping) throw invalidState('statement is already being executed');
     const { pointer } = this;
+    this.#prepared.isInUse = false;
     if (!this.#hasStepped) return Status.ok;
     this.#hasStepped = false;
     return c.reset(pointer);
@@ -107,6 +108,7 @@ class Query {
       while (parameters[place - 1] && parameters[place - 1]?.[0] !== '?') place++;
       this.#connection.check(bindValue(pointer, place, args[index]));
     }
+    this.#prepared.isInUse = true;
   }
 
   #findBareNames() {
@@ -126,7 +128,9 @@ class Query {
   /** Returns whether there is a row. */
   step() {
     if (this.#isStepping) throw invalidState('statement is already being executed');
-    const { pointer } = this;
+    // To prepare it again would lose its values and its place.
+    if (!this.#prepared.isInUse) throw invalidState('statement has been finalized');
+    const { pointer } = this.#prepared;
     this.#isStepping = this.#hasStepped = true;
     const status = c.stepInto(pointer, cells);
     this.#isStepping = false;
