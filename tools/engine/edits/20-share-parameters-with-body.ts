@@ -7,24 +7,32 @@
  * stays open. The copy of a name in a pattern, which would be found first, loses its name. `define_var` marks the names
  * that the body declares. Code in `eval` sees only the copies, so a function that has one keeps them.
  */
-import { CAPTURED_FLAG, current, emit, FunctionDef, ParserOp, state, VariableDef } from '../parser.ts';
+import {
+  CAPTURED_FLAG,
+  current,
+  defined,
+  emit,
+  PARAMETER_SCOPE,
+  ParserOp,
+  state,
+  VariableDef,
+  variableAt,
+} from '../parser.ts';
 import type { WatModule } from '../wat.ts';
 
 export const test = ['test/scripts.test.js', 'language/scopes-and-order.js'];
 
-const PARAMETER_SCOPE = 1;
 /** A scope is its parent and its first variable. */
 const FIRST_IN_PARAMETER_SCOPE = PARAMETER_SCOPE * 8 + 4;
 const DEFINES_VAR = 6;
 
 export function apply(module: WatModule): void {
-  const field = (name: keyof typeof FunctionDef) => `(i32.load offset=${FunctionDef[name]} %fd)`;
-  const variable = `(i32.add ${field('variables')} (i32.mul %index (i32.const ${VariableDef.size})))`;
+  const variable = variableAt('%index');
   const eachParameter = (code: string) => `
     (local $index i32) (local $variable i32)
     (block $last
-      (br_if $last (i32.eqz ${field('hasParameterExpressions')}))
-      (local.set $index (i32.load offset=${FIRST_IN_PARAMETER_SCOPE} ${field('scopes')}))
+      (br_if $last (i32.eqz ${defined('hasParameterExpressions')}))
+      (local.set $index (i32.load offset=${FIRST_IN_PARAMETER_SCOPE} ${defined('scopes')}))
       (loop $parameters
         (br_if $last (i32.lt_s %index (i32.const 0)))
         (local.set $variable ${variable})
@@ -35,7 +43,7 @@ export function apply(module: WatModule): void {
   const name = `(i32.load offset=${VariableDef.name} %variable)`;
   const isNamed = `(i32.eq ${name} %name)`;
   const isShared = `(i32.eqz (i32.or
-    (i32.or ${field('hasEval')} (i32.load8_u offset=${VariableDef.padding} %variable))
+    (i32.or ${defined('hasEval')} (i32.load8_u offset=${VariableDef.padding} %variable))
     (i32.or (i32.eq ${name} (i32.const atom:arguments))
       (i32.eqz (i32.and (i32.load8_u offset=${VariableDef.flags} %variable) (i32.const ${CAPTURED_FLAG}))))))`;
   module.add(`
@@ -43,12 +51,12 @@ export function apply(module: WatModule): void {
       ${eachParameter(`(if (i32.and ${isNamed} ${isShared}) (then (return %index)))`)}
       (call $find_var %fd %name))
     (func $hideCopy (param $fd i32) (param $name i32) (local $index i32)
-      (if (i32.ge_u (local.tee $index (call $find_var %fd %name)) ${field('variableCount')}) (then (return)))
-      (call $JS_FreeAtom ${field('context')} %name)
+      (if (i32.ge_u (local.tee $index (call $find_var %fd %name)) ${defined('variableCount')}) (then (return)))
+      (call $JS_FreeAtom ${defined('context')} %name)
       (i32.store offset=${VariableDef.name} ${variable} (i32.const 0)))
     (func $hideCopies (param $fd i32) ${eachParameter(`(if ${isShared} (then (call $hideCopy %fd ${name})))`)})
     (func $createChild (param $ctx i32) (param $fd i32) (result i64) (local $parent i32) (local $child i64)
-      (local.set $parent ${field('parent')})
+      (local.set $parent ${defined('parent')})
       (local.set $child (call $js_create_function %ctx %fd))
       (call $hideCopies %parent)
       %child)
