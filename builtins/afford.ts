@@ -13,13 +13,15 @@ const UNNOTICED_MS = 50;
 /** Estimates are several times too high, so work below this takes a neighbour less time than moving away would. */
 const BLOCKING_MS = 300;
 
-export const isTimed = ({ limits }: Budget): boolean => limits.timeMs < Infinity || limits.cpuMs < Infinity;
+export const isTimed = ({ limits, calls }: Budget): boolean =>
+  limits.timeMs < Infinity || limits.cpuMs < Infinity || calls !== undefined;
 
 export const isLimited = (budget: Budget): boolean => isTimed(budget) || budget.limits.memoryMb < Infinity;
 
 /** Ends the guest now if the work could take it past a limit. */
 export function afford(budget: Budget, { ms = 0, bytes = 0 }: Cost): void {
   budget.require(bytes);
+  budget.checkCallsAhead(ms);
   if (isTimed(budget) && ms > budget.remainingMs)
     budget.exceed(ms > budget.limits.cpuMs - budget.cpuMs && budget.limits.cpuMs < Infinity ? 'cpuMs' : 'timeMs');
   if (ms > BLOCKING_MS) budget.supervisor?.beforeBlocking(ms);

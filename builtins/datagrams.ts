@@ -33,6 +33,7 @@ export class DatagramResource implements Resource {
         return;
       if (this.#undelivered === 0) env.loop.post(this.#onDelivered);
       this.#undelivered += bytes.length + MESSAGE_OVERHEAD;
+      env.budget.tally.networkBytes += bytes.length;
       env.emit(id, 'message', bytes, { ...sender });
     });
   }
@@ -105,6 +106,7 @@ export const datagrams = {
     const { socket } = resource;
     if (to === undefined) socket.remoteAddress();
     const address = to && resource.admit(env, to.address, to.port, to.name);
+    env.budget.tally.networkBytes += bytes.length;
     return new Promise((resolve, reject) => {
       const done = (error: Error | null, count: number) => (error ? reject(error) : resolve(count));
       if (to === undefined) socket.send(bytes.slice(), done);

@@ -67,6 +67,7 @@ export class Exchange implements Resource {
     env.budget.require(requestBytes);
     env.resources.takeHandle();
     env.budget.charge(requestBytes);
+    env.budget.tally.networkBytes += requestBytes - OVERHEAD_BYTES;
     this.#env = env;
     this.#unsentBytes = request.length;
     this.#isSending = request.body === 'streamed';
@@ -81,7 +82,8 @@ export class Exchange implements Resource {
   }
 
   async #pump(): Promise<void> {
-    await this.#head;
+    const { headers } = await this.#head;
+    this.#env.budget.tally.networkBytes += headers.reduce((sum, part) => sum + part.length, 0);
     const hop = await this.#hop;
     while (this.#outcome === undefined) {
       if (this.#heldBytes >= READ_AHEAD_BYTES) {
@@ -99,6 +101,7 @@ export class Exchange implements Resource {
   #hold(chunk: Uint8Array): void {
     this.#env.budget.charge(chunk.length + CHUNK_OVERHEAD_BYTES);
     this.#heldBytes += chunk.length + CHUNK_OVERHEAD_BYTES;
+    this.#env.budget.tally.networkBytes += chunk.length;
     this.#chunks.push(chunk);
     this.#wakeReader();
   }
@@ -165,6 +168,7 @@ export class Exchange implements Resource {
         return false;
       }
       this.#isSending = chunk !== undefined;
+      this.#env.budget.tally.networkBytes += chunk?.length ?? 0;
       const written = this.#hop.then((hop) => hop.write(chunk));
       await new Promise<void>((resolve) => {
         this.#wakeWriter = resolve;

@@ -56,6 +56,10 @@ export class StreamResource implements Resource {
     return this.#stream;
   }
 
+  get #isSocket(): boolean {
+    return 'remoteAddress' in this.#stream;
+  }
+
   /** Whether the stream is open both ways, and the guest, having consumed so many bytes, has no more coming to it. */
   isAtRest(bytesRead: number): boolean {
     const isBusy = this.#isOpening || this.#isFinishing || this.#awaitsWrite || this.#hasEnded;
@@ -116,6 +120,8 @@ export class StreamResource implements Resource {
     if (hasMore && stream.writableCorked === 0) stream.cork();
     stream.write(typeof chunk === 'string' ? chunk : chunk.slice(), encoding, this.#onWritten);
     if (!hasMore) stream.uncork();
+    if (this.#isSocket)
+      budget.tally.networkBytes += typeof chunk === 'string' ? byteLength(chunk, encoding) : chunk.length;
     if (stream.errored) throw stream.errored;
     if (stream.destroyed || stream.writableEnded) {
       throw Object.assign(new Error('write EPIPE'), { errno: -32, code: 'EPIPE', syscall: 'write' });
@@ -181,6 +187,7 @@ export class StreamResource implements Resource {
       if (chunk === null) break;
       this.emit('data', chunk);
       this.#emittedBytes += chunk.length;
+      if (this.#isSocket) this.env.budget.tally.networkBytes += chunk.length;
       if (this.#undelivered === 0) this.env.loop.post(this.#onDelivered);
       this.#undelivered += chunk.length;
     }

@@ -1,12 +1,15 @@
 import { steadyTime } from '#platform/clock';
 import type { Halt } from './errors.ts';
 import { type FatalLimit, type Limits, limitReached, MB } from './limits.ts';
+import { noUsage, type Usage } from './usage.ts';
 
 export interface HeapMeter {
   /** By the guest's own word. */
   readonly usedBytes: number;
   /** How far its memory has grown, which the host knows for itself. */
   readonly grownBytes: number;
+  /** The end of its heap, which never moves back. */
+  readonly reservedBytes: number;
   setLimit(bytes: number): void;
 }
 
@@ -21,11 +24,20 @@ export interface Supervisor {
   beforeBlocking(ms: number): void;
 }
 
+/** The limits of single calls into a guest, which depend on whose code is running. */
+export interface CallClocks {
+  readonly remainingMs: number;
+  /** Ends the guest if the running call has passed a limit, or would in `aheadMs` more. */
+  check(now: number, aheadMs: number): void;
+}
+
 /**
  * The most that a guest may cost in all, as a multiple of `memoryMb`: memory that its heap has taken and may no longer
  * use, what the host holds for it, and a copy under way.
  */
 const HARD_CAP = 2.25;
+/** Less than this makes no difference to a peak. */
+const NOTABLE_BYTES = 4096;
 
 /** How long this thread has spent in the turns of its guests. */
 let threadBusyMs = 0;
@@ -46,7 +58,12 @@ export class Budget {
   readonly limits: Limits;
   /** When the oldest call from the host runs out of time, by `clock`. */
   callDeadline = Infinity;
+  /** Above `limits.timeMs` while a call may take longer. */
+  turnLimitMs: number;
+  calls: CallClocks | undefined;
   supervisor: Supervisor | undefined;
+  /** Whoever uses something adds it here. The time and the memory are as of the last `measure`. */
+  readonly tally: Usage;
   #heap: HeapMeter | undefined;
   readonly #halt: (reason: Halt) => never;
   #heldBytes = 0;
@@ -58,21 +75,41 @@ export class Budget {
   #bankedMs = 0;
   #turnStart: number | undefined;
 
-  constructor(limits: Limits, heap: HeapMeter, halt: (reason: Halt) => never) {
+  constructor(limits: Limits, heap: HeapMeter, halt: (reason: Halt) => never, tally = noUsage()) {
     this.limits = limits;
+    this.turnLimitMs = limits.timeMs;
+    this.tally = tally;
     this.#heap = heap;
     this.#halt = halt;
     heap.setLimit(limits.memoryMb * MB);
   }
 
   get cpuMs(): number {
-    return this.#cpuMs + (this.#turnStart === undefined ? 0 : steadyTime() - this.#turnStart);
+    return this.#turnStart === undefined ? this.#cpuMs : this.cpuMsAt(steadyTime());
+  }
+
+  cpuMsAt(now: number): number {
+    return this.#cpuMs + now - (this.#turnStart ?? now);
+  }
+
+  measure(): Usage {
+    this.tally.cpuMs = this.cpuMs;
+    this.#notePeak();
+    return this.tally;
+  }
+
+  #notePeak(): void {
+    const heap = this.#heap;
+    if (heap === undefined) return;
+    const mb = (Math.max(heap.reservedBytes, heap.grownBytes) + this.#heldBytes) / MB;
+    if (mb > this.tally.peakMemoryMb) this.tally.peakMemoryMb = mb;
   }
 
   /** How long the host may work for the guest before a limit ends it. Refuse or split work that would take longer. */
   get remainingMs(): number {
     const turnMs = this.cpuMs - this.#cpuMs;
-    return Math.min(this.callDeadline - this.clock(), this.limits.timeMs - turnMs, this.limits.cpuMs - this.cpuMs);
+    const callMs = Math.min(this.callDeadline - this.clock(), this.calls?.remainingMs ?? Infinity);
+    return Math.min(callMs, this.turnLimitMs - turnMs, this.limits.cpuMs - this.cpuMs);
   }
 
   get heldBytes(): number {
@@ -106,6 +143,7 @@ export class Budget {
   }
 
   refund(bytes: number): void {
+    if (bytes > NOTABLE_BYTES) this.#notePeak();
     this.#heldBytes -= bytes;
     this.#heap?.setLimit(this.limits.memoryMb * MB - this.#heldBytes);
   }
@@ -122,6 +160,7 @@ export class Budget {
 
   /** Lets go of the heap, which the next guest may have by the time a late refund arrives. */
   close(): void {
+    this.measure();
     this.#heap = undefined;
   }
 
@@ -131,12 +170,18 @@ export class Budget {
     const stop = this.supervisor?.poll(now);
     if (stop !== undefined) this.#halt(stop);
     const turnMs = now - (this.#turnStart ?? now);
-    if (this.clock(now) > this.callDeadline || turnMs > this.limits.timeMs) this.exceed('timeMs');
+    if (this.clock(now) > this.callDeadline || turnMs > this.turnLimitMs) this.exceed('timeMs');
     if (this.#cpuMs + turnMs > this.limits.cpuMs) this.exceed('cpuMs');
+    this.calls?.check(now, 0);
   }
 
-  exceed(limit: FatalLimit): never {
-    return this.#halt(limitReached(this.limits, limit));
+  /** Before `ms` of work that cannot be interrupted. */
+  checkCallsAhead(ms: number): void {
+    this.calls?.check(steadyTime(), ms);
+  }
+
+  exceed(limit: FatalLimit, limits = this.limits): never {
+    return this.#halt(limitReached(limits, limit));
   }
 
   /** The guest has had something to do for up to `waitedMs`. It gets back what other guests took of that. */

@@ -26,6 +26,7 @@ export interface FarSide {
 export type SavedFunction = [id: number, count: number, callable: AnyFunction];
 
 const stubs = new WeakMap<AnyFunction, { table: FunctionTable; id: number }>();
+export const isStub = (callable: AnyFunction): boolean => stubs.has(callable);
 const isAsyncFunction = (callable: AnyFunction): boolean =>
   Reflect.get(callable, Symbol.toStringTag) === 'AsyncFunction';
 const bound = ({ callable, holder }: Export): AnyFunction => (holder === undefined ? callable : callable.bind(holder));
@@ -83,6 +84,12 @@ export class FunctionTable implements References {
     this.#collected ??= new FinalizationRegistry((gone) => this.#giveBack(gone));
     this.#collected.register(stub, entry);
     return stub;
+  }
+
+  /** The far side's number for one of its functions. */
+  idOfStub(callable: AnyFunction): number | undefined {
+    const stub = stubs.get(callable);
+    return stub?.table === this ? stub.id : undefined;
   }
 
   find(callable: AnyFunction, holder: unknown): number | undefined {

@@ -1,4 +1,5 @@
 import { evaluate } from '#platform/threads';
+import { noUsage } from '../core/usage.ts';
 import type * as sandbox from '../sandbox/inline.ts';
 import type { GuestEnd, ToGuest } from '../sandbox/protocol.ts';
 import { programText } from './assets.ts';
@@ -18,6 +19,6 @@ export const openInline: typeof sandbox.openInline = (config, embedder) => {
       session = loaded.openInline(config, embedder);
       for (const message of waiting.splice(0)) session.receive(message);
     })
-    .catch((error) => embedder.receive(['end', error, Infinity]));
+    .catch((error) => embedder.receive(['end', error, Infinity, { total: noUsage(), calls: [] }]));
   return { receive: (message) => (session === undefined ? void waiting.push(message) : session.receive(message)) };
 };

@@ -14,6 +14,7 @@ import { MAX_BYTES, REUSABLE_BYTES } from './pages.ts';
 import { viewBytes, writeString } from './primitives.ts';
 import { Reflection } from './reflection.ts';
 import { Patterns } from './regexp/patterns.ts';
+import { runningCall } from './running-call.ts';
 import { Compiler } from './scripts.ts';
 import { Tiering } from './tiering.ts';
 
@@ -154,6 +155,10 @@ export class Engine {
   /** The engine's own count. A damaged heap may give too little. */
   get usedBytes(): number {
     return this.#heap.word(this.#heap.runtime + Runtime.mallocSize) >>> 0;
+  }
+
+  get runningCall(): number {
+    return runningCall(this.#heap);
   }
 
   get reservedBytes(): number {

@@ -12,6 +12,7 @@ import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
 import type { Op } from '../core/op.ts';
 import { ResourceTable } from '../core/resources.ts';
 import { type Tracer, traced } from '../core/trace.ts';
+import type { Usage } from '../core/usage.ts';
 import { type Completion, REAL_WORLD, type World } from '../core/world.ts';
 import { timeZoneOffset } from '../dates/time-zone.ts';
 import type { Engine, EngineHost } from '../engine/engine.ts';
@@ -61,6 +62,8 @@ export interface GuestOptions {
   saved?: SavedGuest | undefined;
   /** In place of `saved`, for a guest that is not to be started again. */
   moved?: MovingGuest | undefined;
+  /** Where its usage is added to that of earlier processes. */
+  tally?: Usage | undefined;
   world?: World | undefined;
   embedder?: Embedder | undefined;
   supervisor?: Supervisor | undefined;
@@ -138,7 +141,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     this.#options = options;
     this.#kept = moved?.kept ?? new Map();
     this.#isTimed = limits.timeMs < Infinity || limits.cpuMs < Infinity || supervisor !== undefined;
-    this.budget = new Budget(limits, engine, (reason) => this.halt(reason));
+    this.budget = new Budget(limits, engine, (reason) => this.halt(reason), options.tally);
     this.budget.supervisor = supervisor;
     const loopState = moved ? { ...moved.loop, now: moved.loop.now + world.steadyTime() - moved.leftAt } : saved?.loop;
     this.loop = new Loop(this, loopState, moved?.queued);
@@ -426,7 +429,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
 
   checkTime(): void {
     if (this.#ending !== undefined) throw this.#ending;
-    if (this.#isTimed) this.budget.checkTime();
+    if (this.#isTimed || this.budget.calls !== undefined) this.budget.checkTime();
     this.#thread?.check();
   }
 

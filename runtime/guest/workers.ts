@@ -131,6 +131,7 @@ class TurnTaker extends Thread {
       fetch: main.fetch,
       world: main.world,
       stdio: main.stdio,
+      tally: main.budget.tally,
       limits: { ...NO_LIMITS, handles: limits.handles, memoryMb: Math.min(limits.memoryMb, start.memoryMb) },
       stackBytes: engines.stackBytes,
       supervisor: clocksOf(main, () => worker),

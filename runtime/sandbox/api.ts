@@ -3,10 +3,10 @@ import { codedError } from '../core/errors.ts';
 import { toBuffer } from '../values/objects.ts';
 import { withDetails } from './call.ts';
 import { aborted, Connection } from './connection.ts';
-import { checkCodeOptions, checkString, toConfig } from './options.ts';
+import { checkCall, checkCodeOptions, checkString, toConfig } from './options.ts';
 import type { GuestAction } from './protocol.ts';
 import { RemoteSession } from './threads/remote-session.ts';
-import type { RunResult, Sandbox, SandboxFileSystem, SandboxOptions, Snapshot } from './types.ts';
+import type { RunResult, Sandbox, SandboxError, SandboxFileSystem, SandboxOptions, Snapshot } from './types.ts';
 
 /** Node 20.0 to 20.4 have no `Symbol.asyncDispose`. Compilers use this key in its place. */
 const ASYNC_DISPOSE: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose');
@@ -68,6 +68,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
   const { typescript, filename } = options;
   const call = <T>(action: GuestAction, ...args: unknown[]) => connection.call(action, args) as Promise<T>;
   const dispose = () => connection.stop();
+  let closed: Promise<SandboxError> | undefined;
   await connection.service('ready', []);
   return {
     async eval(code, overrides = {}) {
@@ -82,6 +83,15 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
     async runFile(path) {
       checkString(path, 'path');
       return call('runFile', path);
+    },
+    async call(guestFunction: any, args: unknown[] = [], overrides = {}): Promise<any> {
+      checkCall(args, overrides);
+      return connection.callWithTerms('function', [connection.idOf(guestFunction), ...args], overrides, true);
+    },
+    usage: () => connection.usage(),
+    get closed() {
+      closed ??= connection.ended.then(() => connection.reason as SandboxError);
+      return closed;
     },
     fs: fileSystemOf(connection),
     snapshot: () => connection.service('snapshot', []) as Promise<Snapshot>,

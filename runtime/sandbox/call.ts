@@ -1,13 +1,22 @@
 import { type AsyncContext, currentContext } from '#platform/async-context';
+import { noUsage, type Usage } from '../core/usage.ts';
 import { setOwn } from '../values/objects.ts';
 import type { GuestAction, Service } from './protocol.ts';
-import type { SandboxError } from './types.ts';
+import type { CallOptions, SandboxError } from './types.ts';
 
 /** One call into a sandbox, on the embedder's thread. It outlives its result for as long as the guest has work of its. */
 export class Call {
   readonly action: GuestAction | Service;
   /** Where the embedder's callbacks run, when this call has caused them. */
   readonly context: AsyncContext = currentContext();
+  /** Only for a call with terms of its own, whose result is a `RunResult`. */
+  options: CallOptions | undefined;
+  /** Someone who takes the output as it comes and sets no limit wants a stream, not a copy that grows for ever. */
+  keepsOutput = true;
+  /** Set once its signal has been aborted. It fails with this, whatever else the guest has to say. */
+  abortion: Error | undefined;
+  onClose: (() => void) | undefined;
+  usage: Usage | undefined;
   isOpen = true;
   isForgotten = false;
   stdout = '';
@@ -24,16 +33,25 @@ export class Call {
   }
 
   succeed(value: unknown): void {
-    this.#resolve?.(value);
+    if (this.abortion === undefined) this.#resolve?.(value);
+    else this.fail(this.abortion, 'host');
     this.#close();
   }
 
+  /** What it gives the embedder, once its usage is known. */
+  resultOf(value: unknown, exitCode: number): object {
+    const { stdout, stderr, usage } = this;
+    return this.action === 'runFile' ? { stdout, stderr, exitCode } : { value, stdout, stderr, exitCode, usage };
+  }
+
   fail(error: Error, origin: SandboxError['origin']): void {
-    this.#reject?.(withDetails(error, origin, this));
+    this.#reject?.(this.abortion ? withDetails(this.abortion, 'host', this) : withDetails(error, origin, this));
     this.#close();
   }
 
   #close(): void {
+    this.onClose?.();
+    this.onClose = undefined;
     this.isOpen = false;
     this.stdout = '';
     this.stderr = '';
@@ -47,9 +65,9 @@ export class Call {
 export function withDetails(
   error: Error,
   origin: SandboxError['origin'],
-  { stdout, stderr } = { stdout: '', stderr: '' },
+  { stdout = '', stderr = '', usage = noUsage() }: Partial<Pick<Call, 'stdout' | 'stderr' | 'usage'>> = {},
 ): Error {
-  for (const [key, value] of Object.entries({ origin, stdout, stderr }))
+  for (const [key, value] of Object.entries({ origin, stdout, stderr, usage }))
     Reflect.defineProperty(error, key, { value, enumerable: false, writable: true, configurable: true });
   return error;
 }

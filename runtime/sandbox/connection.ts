@@ -1,16 +1,21 @@
 import { type AsyncContext, currentContext } from '#platform/async-context';
-import { disposed, isThenable, thrownByHost } from '../core/errors.ts';
+import { later } from '#platform/scheduler';
+import { codedError, disposed, isThenable, thrownByHost } from '../core/errors.ts';
 import { FunctionTable } from '../core/function-table.ts';
+import type { Usage } from '../core/usage.ts';
 import { Offered } from '../values/instances.ts';
+import type { AnyFunction } from '../values/objects.ts';
 import { Call, copyOf, originOf, withDetails } from './call.ts';
 import { collectGarbage } from './garbage.ts';
 import { NetworkHooks } from './network-hooks.ts';
 import {
+  type CallTerms,
   type Config,
   type EmbedderEnd,
   type FromGuest,
   type GuestAction,
   type GuestEnd,
+  type LastUsage,
   lastsUntilExit,
   type NetworkRequest,
   PENDING,
@@ -25,13 +30,16 @@ import {
   registerSnapshot,
   type SnapshotData,
 } from './snapshots.ts';
-import type { SandboxError, SandboxOptions } from './types.ts';
+import type { CallOptions, SandboxError, SandboxOptions } from './types.ts';
 
 /** An error is dear to make, so an ordinary end has none until a call needs it. */
 interface Ending {
   reason: Error | undefined;
   origin: SandboxError['origin'];
 }
+
+/** How long an aborted call waits to hear its usage from a guest that is busy. */
+const ABANDON_MS = 50;
 
 const ignore = (): void => {};
 const asError = (thrown: unknown): Error =>
@@ -51,8 +59,7 @@ export class Connection implements EmbedderEnd {
   readonly #attachments: Attachments | undefined;
   readonly #snapshot: SnapshotData | undefined;
   readonly #network: NetworkHooks | undefined;
-  /** Someone who takes the output as it comes and sets no limit wants a stream, not a copy that grows for ever. */
-  readonly #keepsOutput: boolean;
+  readonly #config: Pick<Config, 'limits' | 'has'>;
   /** For callbacks that no call caused. */
   readonly #context: AsyncContext = currentContext();
   readonly #calls = new Map<number, Call>();
@@ -66,7 +73,8 @@ export class Connection implements EmbedderEnd {
   #collecting: Promise<void> | undefined;
   #ending: Ending | undefined;
   #hasEnded = false;
-  #stopped: Promise<void> | undefined;
+  #lastUsage: Usage | undefined;
+  #ended: Promise<void> | undefined;
   #onEnded: () => void = ignore;
 
   constructor(options: SandboxOptions, config: Config, open: (connection: Connection) => GuestEnd) {
@@ -75,7 +83,7 @@ export class Connection implements EmbedderEnd {
     this.#attachments = globals === undefined && modules === undefined ? undefined : new Offered(globals, modules);
     this.#snapshot = options.snapshot as SnapshotData | undefined;
     this.#network = config.has.fetch || config.has.lookup ? new NetworkHooks(options) : undefined;
-    this.#keepsOutput = !config.has.listener || config.limits.outputMb < Infinity;
+    this.#config = { limits: config.limits, has: config.has };
     this.#lastCall = this.#snapshot?.lastCall ?? 0;
     this.references = this.#newFunctionTable();
     this.#guest = open(this);
@@ -88,8 +96,45 @@ export class Connection implements EmbedderEnd {
     return this.#openCalls > 0 || this.#ending !== undefined;
   }
 
+  /** Resolves once the sandbox has ended, and all that the guest had open is closed. */
+  get ended(): Promise<void> {
+    this.#ended ??= new Promise((resolve) => {
+      this.#onEnded = resolve;
+      if (this.#hasEnded) resolve();
+    });
+    return this.#ended;
+  }
+
+  /** Why the sandbox has ended. */
+  get reason(): Error {
+    const { reason, origin } = this.#ending as Ending;
+    return withDetails(reason ? copyOf(reason) : disposed(), origin, { usage: this.#lastUsage });
+  }
+
   call(action: GuestAction, args: unknown[]): Promise<unknown> {
     return this.#begin('call', action, args);
+  }
+
+  /** A call with limits, a signal and listeners of its own. It gives a `RunResult`. */
+  callWithTerms(action: GuestAction, args: unknown[], options: CallOptions, failsAlone: boolean): Promise<unknown> {
+    const { limits } = this.#config;
+    const { timeMs = limits.timeMs, cpuMs = Infinity, outputMb = limits.outputMb } = options.limits ?? {};
+    const { signal, onStdout, onStderr } = options;
+    const terms = { timeMs, cpuMs, outputMb, hasListener: (onStdout ?? onStderr) !== undefined, failsAlone };
+    return this.#begin('call', action, args, terms, { signal, onStdout, onStderr } as CallOptions);
+  }
+
+  /** The guest's number for a function that it handed out. */
+  idOf(guestFunction: AnyFunction): number {
+    const id = this.references.idOfStub(guestFunction);
+    if (id !== undefined) return id;
+    const message = 'The "guestFunction" argument must be a function that this sandbox\'s running process handed out';
+    throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', message);
+  }
+
+  async usage(): Promise<Usage> {
+    const usage = await this.service('usage', []).catch(() => this.ended);
+    return (usage as Usage | undefined) ?? { ...(this.#lastUsage as Usage) };
   }
 
   service(service: Service, args: unknown[]): Promise<unknown> {
@@ -100,12 +145,9 @@ export class Connection implements EmbedderEnd {
   stop(reason?: Error, origin: SandboxError['origin'] = 'host'): Promise<void> {
     if (this.#ending === undefined) {
       this.#ending = { reason, origin };
-      this.#stopped = new Promise((resolve) => {
-        this.#onEnded = resolve;
-      });
       this.#guest.receive(['stop']);
     }
-    return this.#stopped ?? Promise.resolve();
+    return this.ended;
   }
 
   /** The signal was aborted. */
@@ -117,16 +159,16 @@ export class Connection implements EmbedderEnd {
     if (this.#hasEnded) return;
     switch (message[0]) {
       case 'finish':
-        this.#finish(message[1], message[2], message[3]);
+        this.#finish(message[1], message[2], message[3], message[4]);
         break;
       case 'served':
         this.#served(message[1], message[2]);
         break;
       case 'refuse':
-        this.#close(message[1])?.fail(asError(message[2]), 'host');
+        this.#refused(message[1], asError(message[2]), message[3]);
         break;
       case 'exit':
-        this.#exited(message[1], message[2]);
+        this.#exited(message[1], message[2], message[3]);
         break;
       case 'forget':
         this.#forget(message[1]);
@@ -150,10 +192,10 @@ export class Connection implements EmbedderEnd {
         this.#releaseDropped();
         break;
       case 'restart':
-        this.#restart(message[1], message[2]);
+        this.#restart(message[1], message[2], message[3]);
         break;
       case 'end':
-        this.#end(message[1], message[2]);
+        this.#end(message[1], message[2], message[3]);
         break;
     }
   }
@@ -205,7 +247,8 @@ export class Connection implements EmbedderEnd {
     return table;
   }
 
-  #restart(reason: Error, lastCall: number): void {
+  #restart(reason: Error, lastCall: number, usage: LastUsage): void {
+    this.#noteUsage(usage);
     for (const id of this.#calls.keys()) {
       if (id > lastCall) continue;
       this.#close(id)?.fail(copyOf(reason), 'guest');
@@ -219,18 +262,31 @@ export class Connection implements EmbedderEnd {
     }
   }
 
-  #begin(type: 'call' | 'service', action: GuestAction | Service, args: unknown[]): Promise<unknown> {
+  #begin(
+    type: 'call' | 'service',
+    action: GuestAction | Service,
+    args: unknown[],
+    terms?: CallTerms,
+    options?: CallOptions,
+  ): Promise<unknown> {
     return new Promise((resolve, reject) => {
       if (this.#ending !== undefined) throw withDetails(this.#tooLate(), 'host');
+      if (options?.signal?.aborted) throw withDetails(aborted(options.signal), 'host');
       const call = new Call(action, resolve, reject);
       const id = ++this.#lastCall;
       const outer = this.#calling;
       call.isForgotten = type === 'service';
+      call.options = options;
+      call.keepsOutput =
+        (terms ?? this.#config.limits).outputMb < Infinity || !(this.#config.has.listener || terms?.hasListener);
+      if (options?.signal !== undefined) this.#follow(id, call, options.signal);
       this.#calls.set(id, call);
       this.#openCalls++;
       this.#calling = id;
       try {
-        this.#guest.receive([type, id, action, args] as Parameters<GuestEnd['receive']>[0]);
+        this.#guest.receive(
+          (terms ? [type, id, action, args, terms] : [type, id, action, args]) as Parameters<GuestEnd['receive']>[0],
+        );
       } catch (error) {
         call.isForgotten = true;
         this.#close(id)?.fail(asError(error), 'host');
@@ -239,10 +295,39 @@ export class Connection implements EmbedderEnd {
     });
   }
 
+  #follow(id: number, call: Call, signal: AbortSignal): void {
+    const onAbort = () => this.#abandon(id, aborted(signal));
+    signal.addEventListener('abort', onAbort);
+    call.onClose = () => signal.removeEventListener('abort', onAbort);
+  }
+
+  /** Fails a call with `error`, and leaves the sandbox running. */
+  #abandon(id: number, error: Error): void {
+    const call = this.#calls.get(id);
+    if (!call?.isOpen || call.abortion !== undefined) return;
+    call.abortion = error;
+    call.onClose?.();
+    call.onClose = later(() => this.#refused(id, error), ABANDON_MS, true);
+    this.#guest.receive(['abandon', id]);
+  }
+
+  #refused(id: number, error: Error, usage?: Usage): void {
+    this.#close(id, usage)?.fail(error, usage === undefined ? 'host' : originOf(error));
+  }
+
+  #noteUsage({ total, calls }: LastUsage): void {
+    this.#lastUsage = total;
+    for (const [id, usage] of calls) {
+      const call = this.#calls.get(id);
+      if (call !== undefined) call.usage = usage;
+    }
+  }
+
   /** Gives the call to settle, unless it has been already. */
-  #close(id: number): Call | undefined {
+  #close(id: number, usage?: Usage): Call | undefined {
     const call = this.#calls.get(id);
     if (!call?.isOpen) return undefined;
+    call.usage = usage ?? call.usage;
     this.#openCalls--;
     if (call.isForgotten) this.#calls.delete(id);
     return call;
@@ -254,22 +339,24 @@ export class Connection implements EmbedderEnd {
     else this.#calls.delete(id);
   }
 
-  #finish(id: number, succeeded: boolean, value: unknown): void {
+  #finish(id: number, succeeded: boolean, value: unknown, usage: Usage | undefined): void {
     const call = this.#calls.get(id);
     if (!call?.isOpen) return;
+    call.usage = usage;
     if (!succeeded) this.#close(id)?.fail(value instanceof Error ? value : new Error('The guest failed'), 'guest');
     // Resolving with a guest's `then` would let the guest leave the host waiting, with no limit running.
     else if (isThenable(value))
       this.#close(id)?.fail(new TypeError('A guest value with a `then` method cannot be a result'), 'guest');
     else if (lastsUntilExit(call.action)) call.value = value;
-    else this.#close(id)?.succeed(this.#collecting?.then(() => value) ?? value);
+    else {
+      const result = call.options === undefined ? value : call.resultOf(value, 0);
+      this.#close(id)?.succeed(this.#collecting?.then(() => result) ?? result);
+    }
   }
 
-  #exited(id: number, exitCode: number): void {
-    const call = this.#close(id);
-    if (call === undefined) return;
-    const { value, stdout, stderr } = call;
-    call.succeed(call.action === 'run' ? { value, stdout, stderr, exitCode } : { stdout, stderr, exitCode });
+  #exited(id: number, exitCode: number, usage: Usage): void {
+    const call = this.#close(id, usage);
+    call?.succeed(call.resultOf(call.value, exitCode));
   }
 
   #served(id: number, value: unknown): void {
@@ -295,8 +382,17 @@ export class Connection implements EmbedderEnd {
 
   #output(owner: number, keeper: number, fd: 1 | 2, text: string): void {
     const call = this.#calls.get(keeper);
-    if (call?.isOpen && this.#keepsOutput) call[fd === 1 ? 'stdout' : 'stderr'] += text;
-    this.#notify(this.#contextOf(owner), fd === 1 ? this.#options.onStdout : this.#options.onStderr, text);
+    if (call?.isOpen && call.keepsOutput) call[fd === 1 ? 'stdout' : 'stderr'] += text;
+    const name = fd === 1 ? 'onStdout' : 'onStderr';
+    const context = this.#contextOf(owner);
+    const listenerId = call?.options === undefined ? owner : keeper;
+    const listener = this.#calls.get(listenerId)?.options?.[name];
+    try {
+      if (listener !== undefined) context.runInAsyncScope(listener, undefined, text);
+    } catch (error) {
+      this.#abandon(listenerId, asError(error));
+    }
+    this.#notify(context, this.#options[name], text);
   }
 
   #notify<T>(context: AsyncContext, listener: ((content: T) => void) | undefined, content: T): void {
@@ -350,10 +446,11 @@ export class Connection implements EmbedderEnd {
 
   #tooLate(): Error {
     const { reason, origin } = this.#ending as Ending;
-    return disposed(reason && withDetails(copyOf(reason), origin));
+    return disposed(reason && withDetails(copyOf(reason), origin, { usage: this.#lastUsage }));
   }
 
-  #end(reported: Error | undefined, lastCall: number): void {
+  #end(reported: Error | undefined, lastCall: number, usage: LastUsage): void {
+    this.#noteUsage(usage);
     const wasStopped = this.#ending !== undefined;
     this.#ending ??= { reason: reported, origin: reported === undefined ? 'host' : originOf(reported) };
     this.#hasEnded = true;
@@ -362,6 +459,7 @@ export class Connection implements EmbedderEnd {
     let isFirst = wasStopped;
     for (const [id, call] of this.#calls) {
       if (!call.isOpen) continue;
+      if (call.action === 'run') call.usage ??= usage.total;
       if (reason === undefined || (id > lastCall && !wasStopped)) call.fail(this.#tooLate(), 'host');
       else call.fail(isFirst ? reason : copyOf(reason), origin);
       isFirst = false;

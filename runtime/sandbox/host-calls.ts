@@ -14,6 +14,7 @@ export class HostCalls {
     const promise = ++this.lastPromise;
     // Taken first, because a function cannot be called off once it turns out to be asynchronous.
     guest.resources.takeHandle();
+    guest.budget.tally.hostCalls++;
     let result: unknown;
     try {
       result = embedder.callFunction(owner, id, args, promise);

@@ -7,7 +7,7 @@ import { validateNetEntry } from '../policy/network.ts';
 import { DEFAULT_CONFIG } from './defaults.ts';
 import type { Config } from './protocol.ts';
 import type { SnapshotData } from './snapshots.ts';
-import type { CodeOptions, Mount, SandboxOptions } from './types.ts';
+import type { CallOptions, CodeOptions, Mount, SandboxOptions } from './types.ts';
 
 type Check = (value: any, name: string) => void;
 
@@ -71,6 +71,17 @@ const hostPath = must('a path or a file: URL', (value) => (isText(value) && valu
 const mountShape = shape<Mount>({ from: hostPath, write: flag });
 const CODE_FIELDS = { typescript: flag, filename: text };
 
+const signal = must(
+  'an AbortSignal',
+  (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function',
+);
+const CALL_FIELDS = {
+  signal,
+  limits: shape<NonNullable<CallOptions['limits']>>({ timeMs: amount, cpuMs: amount, outputMb: quota }),
+  onStdout: callback,
+  onStderr: callback,
+};
+
 const checkOptions = shape<SandboxOptions>({
   ...CODE_FIELDS,
   files: recordOf(contents),
@@ -109,10 +120,7 @@ const checkOptions = shape<SandboxOptions>({
   onStderr: callback,
   onTrace: callback,
   onDenied: callback,
-  signal: must(
-    'an AbortSignal',
-    (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function',
-  ),
+  signal,
   snapshot: must('the result of sandbox.snapshot()', (value) => value?.saved?.image instanceof Uint8Array),
   jit: must("true, false, 'eager' or 'failing'", (value) => [true, false, 'eager', 'failing'].includes(value)),
   thread: must("'worker' or 'inline'", (value) => value === 'worker' || value === 'inline'),
@@ -122,6 +130,13 @@ const checkCodeShape = shape<CodeOptions>(CODE_FIELDS);
 
 export function checkCodeOptions(options: CodeOptions): void {
   checkCodeShape(options, '');
+}
+
+const checkCallShape = shape<CallOptions>(CALL_FIELDS);
+
+export function checkCall(args: unknown, options: CallOptions): void {
+  if (!Array.isArray(args)) throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "args" argument must be an array');
+  checkCallShape(options, '');
 }
 
 export function checkString(value: unknown, name: string): void {

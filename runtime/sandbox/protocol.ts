@@ -5,6 +5,7 @@
 import type { Launch } from '../../builtins/env.ts';
 import type { Limits } from '../core/limits.ts';
 import type { TraceEvent } from '../core/trace.ts';
+import type { Usage } from '../core/usage.ts';
 import type { SavedGuest } from '../guest/guest.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { References } from '../values/references.ts';
@@ -36,10 +37,23 @@ export type Crossing = unknown;
 /** What `lib` does for a call. `function` calls one that the guest handed out. */
 export type GuestAction = 'run' | 'runFile' | 'eval' | 'import' | 'function';
 /** What a session does without running the guest's code. */
-export type Service = 'ready' | 'fs' | 'snapshot';
+export type Service = 'ready' | 'fs' | 'snapshot' | 'usage';
 export type NetworkRequest = 'lookup' | 'open' | 'head' | 'read' | 'write' | 'abort';
 
 export const lastsUntilExit = (action: GuestAction | Service): boolean => action === 'run' || action === 'runFile';
+
+/** What a call with options of its own is held to, as plain data. Its result has its output and usage. */
+export interface CallTerms extends Pick<Limits, 'timeMs' | 'cpuMs' | 'outputMb'> {
+  hasListener: boolean;
+  /** See `call-watch.ts`. Otherwise passing a limit always halts the guest. */
+  failsAlone: boolean;
+}
+
+/** The usage of the sandbox, and of each call that was under way, when a process ended. */
+export interface LastUsage {
+  total: Usage;
+  calls: [call: number, usage: Usage][];
+}
 
 /** Calls are numbered from 1. This stands for work that none of them caused. */
 export const NO_CALL = 0;
@@ -47,7 +61,9 @@ export const NO_CALL = 0;
 export type ToGuest =
   /** The `globals` and `modules` for the next process. */
   | [type: 'attach', attachments: Crossing]
-  | [type: 'call', call: number, action: GuestAction, args: Crossing]
+  | [type: 'call', call: number, action: GuestAction, args: Crossing, terms?: CallTerms | undefined]
+  /** The embedder has given up on the call, and wants a `refuse` with its usage. */
+  | [type: 'abandon', call: number]
   | [type: 'service', call: number, service: Service, args: unknown[]]
   /** A host function's promise has settled. A failure is `ErrorData`. */
   | [type: 'settle', promise: number, succeeded: boolean, value: Crossing]
@@ -57,11 +73,12 @@ export type ToGuest =
 
 /** An `owner` is the call that caused something, which may have finished long ago. */
 export type FromGuest =
-  | [type: 'finish', call: number, succeeded: boolean, value: Crossing]
+  /** A plain call that succeeds has no use for its usage. */
+  | [type: 'finish', call: number, succeeded: boolean, value: Crossing, usage?: Usage | undefined]
   | [type: 'served', call: number, value: unknown]
-  /** It failed outside the guest. */
-  | [type: 'refuse', call: number, error: Error]
-  | [type: 'exit', call: number, exitCode: number]
+  /** It failed outside the guest, or passed a limit of its own. */
+  | [type: 'refuse', call: number, error: Error, usage?: Usage | undefined]
+  | [type: 'exit', call: number, exitCode: number, usage: Usage]
   /** Nothing is left in the guest that this call caused. */
   | [type: 'forget', call: number]
   /** `keeper` is the call whose output it is. */
@@ -76,8 +93,8 @@ export type FromGuest =
    * After `restart` the process and its functions are gone, and the next one waits for `attach`. Calls after `lastCall`
    * had not begun. There is no reason for an end that was asked for, or that of a `run`.
    */
-  | [type: 'end', reason: Error | undefined, lastCall: number]
-  | [type: 'restart', reason: Error, lastCall: number];
+  | [type: 'end', reason: Error | undefined, lastCall: number, usage: LastUsage]
+  | [type: 'restart', reason: Error, lastCall: number, usage: LastUsage];
 
 /** What a host function gives in place of a promise. A `settle` follows. */
 export const PENDING = Symbol.for('minirt.pending');

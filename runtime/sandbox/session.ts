@@ -1,34 +1,37 @@
 import { steadyTime } from '#platform/clock';
-import { later } from '#platform/scheduler';
 import type { Embedder } from '../../builtins/env.ts';
 import { Gauge } from '../../builtins/reclaimer.ts';
 import { isGuestRunning, type Supervisor } from '../core/budget.ts';
-import { asHalt, codedError, DISPOSED, disposed, Halt, thrownByHost } from '../core/errors.ts';
+import { asHalt, DISPOSED, disposed, Halt, thrownByHost } from '../core/errors.ts';
 import { MB } from '../core/limits.ts';
-import { Tracer, traced } from '../core/trace.ts';
+import { Tracer } from '../core/trace.ts';
+import { noUsage, type Usage, unbooked } from '../core/usage.ts';
 import type { Engines } from '../guest/engines.ts';
 import { Exit, Guest, type MovingGuest } from '../guest/guest.ts';
-import { Warming } from '../guest/warming.ts';
 import { takingTurns } from '../guest/workers.ts';
 import { isPrimitive } from '../values/objects.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles } from '../vfs/config.ts';
+import { CallWatch } from './call-watch.ts';
 import { DEFAULT_CONFIG } from './defaults.ts';
 import { reportingOnce } from './denials.ts';
 import { HostCalls } from './host-calls.ts';
 import { NetworkClient } from './network-hooks.ts';
 import { type OpenCall, OpenCalls } from './open-calls.ts';
+import { OutputRouter } from './output.ts';
 import {
   type Config,
   type Crossing,
   type EmbedderEnd,
   type GuestEnd,
+  type LastUsage,
   lastsUntilExit,
   NO_CALL,
   type ToGuest,
 } from './protocol.ts';
 import { takeSnapshot, useFileSystem } from './services.ts';
-import { type Outlet, SandboxStdio } from './stdio.ts';
+import { fileSystemOf, returnEngine, startProcess, takeEngine } from './starting.ts';
+import { SandboxStdio } from './stdio.ts';
 
 type Request = Extract<ToGuest, [type: 'call' | 'service', ...unknown[]]>;
 
@@ -42,14 +45,16 @@ interface State {
   /** What has arrived between the exit of one process and the attachments of the next. */
   early: Request[] | undefined;
   /** What outlives a process that `runFile` saw exit, for the next one. */
-  leftovers: { files: SavedFiles; cpuMs: number } | undefined;
+  leftovers: SavedFiles | undefined;
+  /** Of all its processes. */
+  tally: Usage;
   isSingleUse: boolean;
 }
 
 /** A session on its way to another thread. */
 export interface MovingSession {
   state: State;
-  calls: Pick<OpenCalls, 'open' | 'remembered' | 'only' | 'untilExit'>;
+  calls: Partial<OpenCalls>;
   hostCalls: Pick<HostCalls, 'lastPromise' | 'promises'>;
   guest: MovingGuest | undefined;
 }
@@ -72,6 +77,7 @@ export class Session implements GuestEnd, Embedder {
   readonly #supervisor: Supervisor | undefined;
   readonly #state: State;
   readonly #stdio: SandboxStdio;
+  readonly #output: OutputRouter;
   readonly #tracer: Tracer | undefined;
   readonly #network: NetworkClient | undefined;
   readonly #growth = new Gauge();
@@ -80,10 +86,9 @@ export class Session implements GuestEnd, Embedder {
   /** A guest that has come from another thread is not restored until it is needed. */
   #arrived: MovingGuest | undefined;
   #guest: Guest | undefined;
+  /** There is one for each guest. */
+  #watch!: CallWatch;
   #hasFinishedCall = false;
-  /** Output that no call owns is limited for each turn. */
-  #unownedBytes = 0;
-  #cancelAlarm: (() => void) | undefined;
   #ending: Error | undefined;
 
   constructor(
@@ -98,13 +103,17 @@ export class Session implements GuestEnd, Embedder {
     this.#config = config;
     this.#embedder = embedder;
     this.#supervisor = supervisor;
-    this.#stdio = new SandboxStdio(config.stdin, () => this.#findOutlet());
+    this.#stdio = new SandboxStdio(config.stdin, () => this.#output.outletFor(this.#owner(), this.#calls));
+    this.#output = new OutputRouter(config, embedder, (keeper) =>
+      keeper === undefined ? this.#guest?.budget.exceed('outputMb') : this.#watch.overflow(keeper),
+    );
     this.#state = moved?.state ?? {
       lastCall: 0,
       expectedCall: 0,
       attachments: undefined,
       early: undefined,
       leftovers: undefined,
+      tally: noUsage(),
       isSingleUse: false,
     };
     if (moved !== undefined) {
@@ -132,6 +141,10 @@ export class Session implements GuestEnd, Embedder {
     return this.#guest;
   }
 
+  get usage(): Usage {
+    return this.#guest?.budget.measure() ?? this.#state.tally;
+  }
+
   /** Whether all that it holds is plain data. */
   get canMove(): boolean {
     if (this.#guest === undefined) return this.#tracer === undefined || this.#state.lastCall === 0;
@@ -140,7 +153,7 @@ export class Session implements GuestEnd, Embedder {
 
   /** Whether it has something to do that no message brings. */
   get isDue(): boolean {
-    return this.#arrived !== undefined || this.#guest?.isDue === true;
+    return this.#arrived !== undefined || (this.#guest !== undefined && (this.#guest.isDue || this.#watch.isDue));
   }
 
   /** Does that now. */
@@ -170,6 +183,10 @@ export class Session implements GuestEnd, Embedder {
       this.#end(ENDED);
       return;
     }
+    if (message[0] === 'service' && message[2] === 'usage') {
+      this.#embedder.receive(['served', message[1], { ...this.usage }]);
+      return;
+    }
     if (this.#arrived !== undefined) this.takeTurn();
     switch (message[0]) {
       case 'attach':
@@ -178,6 +195,9 @@ export class Session implements GuestEnd, Embedder {
       case 'call':
       case 'service':
         this.#request(message);
+        break;
+      case 'abandon':
+        this.#abandon(message[1]);
         break;
       case 'settle':
         if (this.#guest !== undefined) this.#hostCalls.queueResult(this.#guest, message);
@@ -198,9 +218,17 @@ export class Session implements GuestEnd, Embedder {
 
   finish(id: number, succeeded: boolean, value: Crossing): void {
     const call = this.#calls.open.get(id);
-    if (call === undefined) return;
-    this.#embedder.receive(['finish', id, succeeded, value]);
-    if (!succeeded || !lastsUntilExit(call.action)) this.#close(call);
+    if (call === undefined) {
+      if (this.#calls.abandoned.has(id)) this.#embedder.receive(['finish', id, succeeded, value]);
+      return;
+    }
+    const isOver = !succeeded || !lastsUntilExit(call.action);
+    const usage = isOver && (call.terms || !succeeded) ? this.#watch.usageOf(call) : undefined;
+    const overrun = call.terms?.failsAlone && this.#watch.overrunOf(call);
+    // The value goes all the same, so that the embedder can let go of the functions in it.
+    if (overrun) this.#embedder.receive(['refuse', id, overrun, usage]);
+    this.#embedder.receive(['finish', id, succeeded, value, usage]);
+    if (isOver) this.#close(call);
   }
 
   reportUncaught(error: Crossing): boolean {
@@ -228,22 +256,6 @@ export class Session implements GuestEnd, Embedder {
     return isSingleUse ? (untilExit[0]?.id ?? NO_CALL) : NO_CALL;
   }
 
-  #findOutlet(): Outlet | undefined {
-    const owner = this.#owner();
-    const keeper = this.#calls.keeperFor(owner);
-    const { has, limits } = this.#config;
-    if (keeper === undefined && !has.listener) return undefined;
-    return {
-      roomBytes: keeper?.outputBytes ?? limits.outputMb * MB - this.#unownedBytes,
-      write: (fd, text, bytes) => {
-        if (keeper === undefined) this.#unownedBytes += bytes;
-        else keeper.outputBytes -= bytes;
-        if (text !== '') this.#embedder.receive(['output', owner, keeper?.id ?? NO_CALL, fd, text]);
-      },
-      overflow: () => (this.#guest as Guest).budget.exceed('outputMb'),
-    };
-  }
-
   #attach(attachments: Crossing): void {
     const { early = [] } = this.#state;
     this.#state.attachments = attachments;
@@ -269,28 +281,38 @@ export class Session implements GuestEnd, Embedder {
     const guest = this.#guest ?? this.#open();
     this.#noteAwaited();
     if (mustWait) {
-      this.#add(request);
+      this.#add(request, false);
       guest?.loop.post(['message', request, 0]);
       return;
     }
     guest?.runTurn(() => {
       if (isNew) this.#start(guest);
-      this.#add(request);
+      this.#add(request, true);
       this.#deliver(request);
     });
   }
 
-  #add(request: Request): void {
-    const { budget } = this.#guest as Guest;
-    if (request[0] === 'call') this.#calls.add(request[1], request[2], budget.clock(), budget.limits);
-    budget.callDeadline = this.#calls.deadline;
+  #add(request: Request, runsNow: boolean): void {
+    if (request[0] === 'call') this.#watch.open(request[1], request[2], request[4], runsNow);
   }
 
   #close(call: OpenCall): void {
-    this.#calls.close(call);
+    this.#watch.close(call);
     this.#hasFinishedCall = true;
-    (this.#guest as Guest).budget.callDeadline = this.#calls.deadline;
     if (call.action === 'run') this.#end(ENDED);
+  }
+
+  #abandon(id: number): void {
+    const call = this.#calls.open.get(id);
+    if (call === undefined) return;
+    this.#watch.abandon(call, disposed());
+    // Its alarm may be all that keeps the host's process alive.
+    this.#guest?.loop.wake();
+  }
+
+  #failAlone(call: OpenCall, error: Error): void {
+    this.#embedder.receive(['refuse', call.id, error, this.#watch.usageOf(call)]);
+    this.#close(call);
   }
 
   #refuse(id: number, error: unknown): void {
@@ -329,7 +351,7 @@ export class Session implements GuestEnd, Embedder {
   }
 
   #serve(guest: Guest, [, , service, args]: Extract<ToGuest, [type: 'service', ...unknown[]]>): unknown {
-    if (service === 'fs') return useFileSystem(guest, args);
+    if (service === 'fs') return unbooked(guest.budget.tally, () => useFileSystem(guest, args));
     if (service === 'snapshot') return takeSnapshot(guest, this.#calls.open.size > 0, this.#engines.buildId);
     return undefined;
   }
@@ -347,7 +369,7 @@ export class Session implements GuestEnd, Embedder {
       this.#guest = guest;
       this.#arrived = undefined;
       this.#growth.settle(guest.engine.usedBytes);
-      guest.budget.callDeadline = this.#calls.deadline;
+      this.#watch = new CallWatch(guest, this.#calls, (call, error) => this.#failAlone(call, error));
       this.#hostCalls.chargeAgain(guest);
       this.#noteAwaited();
       return guest;
@@ -357,23 +379,12 @@ export class Session implements GuestEnd, Embedder {
     }
   }
 
-  /** The snapshot, if this guest shares compiled code with the others that start from it. */
-  get #warmable(): Config['saved'] {
-    const { saved, launch, limits } = this.#config;
-    const compilesAsUsual = !launch.flags.jitless && launch.flags['jit-stress'] === undefined;
-    return saved && compilesAsUsual && Warming.suits(saved, limits.memoryMb) ? saved : undefined;
-  }
-
   #newGuest(): Guest {
-    const { launch, grants, limits, saved, files, mounts, has } = this.#config;
+    const { launch, grants, limits, saved, has } = this.#config;
     const engines = this.#engines;
     const moved = this.#arrived;
-    const { leftovers } = this.#state;
-    if (saved !== undefined && saved.buildId !== engines.buildId)
-      throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'The "snapshot" option comes from another build of minirt');
-    const engine = traced(this.#tracer, 'boot', 'restore the heap image', () =>
-      moved === undefined && this.#warmable ? engines.warming.restore(this.#warmable) : engines.restore(moved ?? saved),
-    );
+    const { leftovers, tally } = this.#state;
+    const engine = takeEngine(engines, this.#config, moved, this.#tracer);
     const guest: Guest = new Guest(engine, {
       library: engines.library,
       launch: moved?.launch ?? { ...launch },
@@ -385,14 +396,8 @@ export class Session implements GuestEnd, Embedder {
       limits,
       tracer: this.#tracer,
       stdio: this.#stdio,
-      fileSystem: {
-        kind: 'sandbox',
-        files,
-        mounts,
-        saved: (moved ?? leftovers ?? saved)?.files,
-        written: leftovers?.files.written,
-        isResumed: moved !== undefined,
-      },
+      fileSystem: fileSystemOf(this.#config, moved, leftovers),
+      tally,
       stackBytes: engines.stackBytes,
       saved: moved ? undefined : saved,
       moved,
@@ -404,24 +409,16 @@ export class Session implements GuestEnd, Embedder {
       afterTurn: () => this.#afterTurn(guest),
       onEnd: (reason) => this.#onEnd(guest, reason),
     });
-    if (moved === undefined) guest.budget.inherit(leftovers?.cpuMs ?? 0);
+    if (moved === undefined) guest.budget.inherit(tally.cpuMs);
     this.#state.leftovers = undefined;
     return guest;
   }
 
   #start(guest: Guest): void {
-    const { files, mounts, saved } = this.#config;
     const { attachments } = this.#state;
-    this.#config.files = DEFAULT_CONFIG.files;
     this.#state.attachments = undefined;
-    if (guest.budget.availableBytes < 0) guest.budget.exceed('memoryMb');
     try {
-      // The file system is made on first use, but a wrong mount or too many files should fail now.
-      if (Object.keys(files).length + Object.keys(mounts).length > 0) guest.fs.cwd();
-      // The fresh image is a sandbox that has started already.
-      if (saved === undefined && this.#tracer === undefined) guest.seedRandom();
-      else traced(this.#tracer, 'boot', 'apply this start', () => guest.start('embedded'));
-      if (attachments !== undefined) guest.send(['attach', attachments]);
+      startProcess(guest, this.#config, attachments);
     } catch (error) {
       if (asHalt(error)) throw error;
       this.#end(error as Error);
@@ -432,30 +429,13 @@ export class Session implements GuestEnd, Embedder {
   #afterTurn(guest: Guest): void {
     if (this.#hasFinishedCall) guest.engine.callHook('message', ['sweep']);
     this.#hasFinishedCall = false;
-    this.#unownedBytes = 0;
+    this.#output.afterTurn();
     const { usedBytes } = guest.engine;
     if (this.#growth.isHigh(usedBytes, guest.budget.availableBytes, FEWEST_CROWDING_BYTES)) {
       this.#growth.settle(usedBytes);
       this.#embedder.receive(['crowded']);
     }
-    this.#setAlarm(guest);
-  }
-
-  /** A guest that is only waiting runs no code that could notice its deadline. */
-  #setAlarm({ budget, loop }: Guest): void {
-    if (budget.callDeadline === Infinity) this.#clearAlarm();
-    else if (this.#cancelAlarm === undefined) {
-      const ring = () => {
-        this.#cancelAlarm = undefined;
-        loop.wake();
-      };
-      this.#cancelAlarm = later(ring, budget.callDeadline - budget.clock() + 1, true);
-    }
-  }
-
-  #clearAlarm(): void {
-    this.#cancelAlarm?.();
-    this.#cancelAlarm = undefined;
+    this.#watch.afterTurn();
   }
 
   #onIdle(guest: Guest): void {
@@ -468,7 +448,7 @@ export class Session implements GuestEnd, Embedder {
 
   #reportExit(exitCode: number): void {
     for (const call of this.#calls.untilExit) {
-      this.#embedder.receive(['exit', call.id, exitCode]);
+      this.#embedder.receive(['exit', call.id, exitCode, this.#watch.usageOf(call)]);
       this.#close(call);
     }
   }
@@ -476,7 +456,7 @@ export class Session implements GuestEnd, Embedder {
   #end(reason: Error): void {
     if (this.#ending !== undefined) return;
     this.#ending = reason;
-    if (this.#guest === undefined) this.#reportEnd();
+    if (this.#guest === undefined) this.#reportEnd({ total: this.usage, calls: [] });
     else this.#guest.end(reason instanceof Halt ? reason : new Halt(DISPOSED, reason.message));
   }
 
@@ -484,22 +464,24 @@ export class Session implements GuestEnd, Embedder {
     const state = this.#state;
     const isRestartable =
       reason instanceof Exit && this.#calls.untilExit.length > 0 && !state.isSingleUse && this.#ending === undefined;
-    if (isRestartable) state.leftovers = { files: guest.fs.save(), cpuMs: guest.budget.cpuMs };
+    if (isRestartable) state.leftovers = guest.fs.save();
     else this.#ending ??= reason;
     if (reason instanceof Exit) this.#reportExit(reason.exitCode);
-    this.#clearAlarm();
+    this.#watch.clearAlarm();
+    const calls: LastUsage['calls'] = [];
+    for (const call of this.#calls.open.values()) calls.push([call.id, this.#watch.usageOf(call)]);
+    const usage = { total: { ...state.tally }, calls };
     this.#guest = undefined;
-    if (this.#warmable) this.#engines.warming.release(guest.engine, this.#warmable);
-    else this.#engines.release(guest.engine, this.#config.saved);
+    returnEngine(this.#engines, this.#config, guest.engine);
     if (reason === MOVED) return;
     this.#calls = new OpenCalls();
     this.#hostCalls.promises.clear();
     state.early = [];
-    if (isRestartable) this.#embedder.receive(['restart', reason, state.lastCall]);
-    else this.#reportEnd();
+    if (isRestartable) this.#embedder.receive(['restart', reason, state.lastCall, usage]);
+    else this.#reportEnd(usage);
   }
 
-  #reportEnd(): void {
-    this.#embedder.receive(['end', this.#ending === ENDED ? undefined : this.#ending, this.#state.lastCall]);
+  #reportEnd(usage: LastUsage): void {
+    this.#embedder.receive(['end', this.#ending === ENDED ? undefined : this.#ending, this.#state.lastCall, usage]);
   }
 }

@@ -6,7 +6,7 @@ const NON_ASCII = /[^\0-\x7f]/;
 export interface Outlet {
   readonly roomBytes: number;
   write(fd: 1 | 2, text: string, bytes: number): void;
-  overflow(): never;
+  overflow(): void;
 }
 
 /** A sandbox's standard streams: input given in advance, and output as text. */

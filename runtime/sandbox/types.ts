@@ -1,7 +1,8 @@
 import type { Limits } from '../core/limits.ts';
 import type { TraceEvent } from '../core/trace.ts';
+import type { Usage } from '../core/usage.ts';
 
-export type { Limits, TraceEvent };
+export type { Limits, TraceEvent, Usage };
 
 /** A real folder, shown to the guest at some path. */
 export interface Mount {
@@ -16,6 +17,18 @@ export interface CodeOptions {
   typescript?: boolean;
   /** The name that stacks show for the code. Default `[eval]`. */
   filename?: string;
+}
+
+/** What one call has to itself. */
+export interface CallOptions {
+  /** Fails the call with an `AbortError` when aborted. The sandbox goes on. */
+  signal?: AbortSignal;
+  /** `timeMs` and `outputMb` take the place of the sandbox's. `cpuMs` counts only this call's own code. */
+  limits?: Partial<Pick<Limits, 'timeMs' | 'cpuMs' | 'outputMb'>>;
+  /** Gets the standard output that the call causes, as it is written, even after the call has finished. */
+  onStdout?: (text: string) => void;
+  /** The same for standard error. */
+  onStderr?: (text: string) => void;
 }
 
 export interface SandboxOptions extends CodeOptions {
@@ -87,6 +100,7 @@ export interface ProcessResult {
 export interface RunResult<T = unknown> extends ProcessResult {
   /** A copy of the code's value. */
   value: T;
+  usage: Usage;
 }
 
 /** How a call rejects: with the guest's own error, or with a limit's. */
@@ -96,6 +110,8 @@ export interface SandboxError extends Error {
   code?: string;
   stdout: string;
   stderr: string;
+  /** Of the call, up to its failure. */
+  usage: Usage;
 }
 
 declare const snapshotBrand: unique symbol;
@@ -155,6 +171,21 @@ export interface Sandbox extends AsyncDisposable {
   import<T = any>(specifier: string): Promise<unknown extends T ? any : Remote<T>>;
   /** Runs a file as the main module until the loop is idle, and reports its end as a process would. */
   runFile(path: string): Promise<ProcessResult>;
+  /**
+   * Calls a function that the guest handed out, with limits, a signal, output and usage of its own. If it passes a limit
+   * while it is only waiting, it fails alone.
+   */
+  call<Args extends unknown[], T>(
+    guestFunction: (...args: Args) => T,
+    args?: Args,
+    options?: CallOptions,
+  ): Promise<RunResult<Awaited<T>>>;
+  // biome-ignore lint/complexity/noBannedTypes: it takes a function of which nothing more is known.
+  call<T = unknown>(guestFunction: Function, args?: unknown[], options?: CallOptions): Promise<RunResult<T>>;
+  /** What the sandbox has used so far, also after it has ended. */
+  usage(): Promise<Usage>;
+  /** Gives the reason once the sandbox has ended. It never rejects. */
+  readonly closed: Promise<SandboxError>;
   readonly fs: SandboxFileSystem;
   /** Freezes the heap and the in-memory files. No call, file or socket may be open. */
   snapshot(): Promise<Snapshot>;

@@ -97,7 +97,10 @@ export class Descriptor implements Resource {
   }
 
   write(bytes: Uint8Array, position: number): number {
-    return call('write', undefined, () => this.file.write(bytes, position));
+    const count = call('write', undefined, () => this.file.write(bytes, position));
+    // A sandbox's devices and standard streams, which are no files, refuse changes.
+    if (this.#refuseChange === undefined) this.#budget.tally.writtenBytes += count;
+    return count;
   }
 
   writeWaiting(bytes: Uint8Array, position: number): Promise<number> | undefined {

@@ -128,6 +128,7 @@ export function copyFile(fs: FileSystem, from: string, to: string, mode: number)
         const chunk = new Uint8Array(Math.min(Number(size) + 1, COPY_CHUNK_BYTES));
         for (let count = input.read(chunk, CURRENT); count > 0; count = input.read(chunk, CURRENT)) {
           for (let done = 0; done < count; ) done += output.write(chunk.subarray(done, count), CURRENT);
+          fs.owner.budget.tally.writtenBytes += count;
           fs.owner.budget.checkTime();
         }
       } finally {

@@ -27,11 +27,11 @@ inBothModes('code', ({ run, resultOf, failureOf, open }) => {
   test('run ends when the loop is idle', async () => {
     const code = `setTimeout(() => { console.error('late'); process.exitCode = 4; }, 5);
       process.on('exit', (code) => console.log('exit', code)); 1`;
-    expect(await run(code)).toEqual({ value: 1, stdout: 'exit 4\n', stderr: 'late\n', exitCode: 4 });
+    expect(await run(code)).toMatchObject({ value: 1, stdout: 'exit 4\n', stderr: 'late\n', exitCode: 4 });
   });
 
   test('run reports process.exit and an await that can never finish', async () => {
-    expect(await run('console.log(1); process.exit(3); 2')).toEqual({
+    expect(await run('console.log(1); process.exit(3); 2')).toMatchObject({
       value: undefined,
       stdout: '1\n',
       stderr: '',

@@ -20,6 +20,7 @@ const forgetting = (call) => () => host.forget(call);
 function frameFor(call) {
   if (!followsPromises) followPromises();
   followsPromises = true;
+  // The host also finds it by its place: see `runtime/engine/running-call.ts`.
   const owner = { call };
   watch(looseRef(owner), forgetting(call));
   return { [OWNER]: owner };

@@ -82,7 +82,9 @@ export class Neighbours {
   deliver(id: number, message: ToGuest): void {
     const session = this.#byId.get(id);
     if (session === undefined) return;
-    if (message[0] === 'stop') {
+    // These run none of the guest's code, so they need not wait for its turn to end.
+    const isQuery = message[0] === 'abandon' || (message[0] === 'service' && message[2] === 'usage');
+    if (message[0] === 'stop' || (isQuery && session.isInTurn && session.backlog.length === 0)) {
       session.deliver(message);
       return;
     }

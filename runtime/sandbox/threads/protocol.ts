@@ -1,4 +1,5 @@
 /** The messages between the embedder's thread and a worker. Most only carry those of `../protocol.ts`. */
+import type { Usage } from '../../core/usage.ts';
 import type { Packed } from '../../values/packed.ts';
 import type { Config, FromGuest, ToGuest } from '../protocol.ts';
 import type { MovingSession } from '../session.ts';
@@ -47,6 +48,8 @@ export type FromWorker = [
   /** The price of the results of host functions that the guest has taken on its own account since it last said. */
   takenBytes: number,
   heldBytes: number,
+  /** The sandbox's, now and then, in case the worker never gets to report its end. */
+  usage?: Usage | undefined,
 ];
 
 const LARGE_BYTES = 64 * 1024;

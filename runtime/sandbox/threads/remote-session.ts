@@ -1,5 +1,6 @@
 import { disposed, thrownByHost } from '../../core/errors.ts';
 import { limitReached, MB } from '../../core/limits.ts';
+import { noUsage } from '../../core/usage.ts';
 import {
   encode,
   isQuick,
@@ -14,7 +15,7 @@ import { NO_REFERENCES } from '../../values/references.ts';
 import type { Connection } from '../connection.ts';
 import { withoutDefaults } from '../defaults.ts';
 import { countUnseen } from '../garbage.ts';
-import { type Config, type GuestEnd, PENDING, type ToGuest } from '../protocol.ts';
+import { type Config, type GuestEnd, type LastUsage, PENDING, type ToGuest } from '../protocol.ts';
 import { unflatten } from './errors.ts';
 import { AnswerKind, type Mailbox } from './mailbox.ts';
 import { place } from './pool.ts';
@@ -51,6 +52,8 @@ export class RemoteSession implements GuestEnd {
   start: Start | undefined;
   /** How far it has got, while it moves from one worker to another. */
   move: 'leaving' | 'arriving' | undefined;
+  /** The most that the sandbox or any of its calls has allowed a turn. */
+  longestTurnMs: number;
   readonly #limits: Config['limits'];
   /** Held weakly while the sandbox is idle, so that one which is never disposed of can be collected. */
   #held: Connection | undefined;
@@ -63,6 +66,7 @@ export class RemoteSession implements GuestEnd {
   #lastCall = 0;
   #untakenBytes = 0;
   #heldBytes = 0;
+  #usage = noUsage();
   #isLoopAlive = false;
   #isStopped = false;
   #isClosed = false;
@@ -74,6 +78,7 @@ export class RemoteSession implements GuestEnd {
     this.needsOwnWorker = config.grants.childProcess || config.grants.addons;
     this.start = { config: withoutDefaults(config), moved: undefined, messages: [] };
     this.#limits = config.limits;
+    this.longestTurnMs = config.limits.timeMs;
     this.#held = connection;
     if (isSingleUse) return;
     this.#weak = new WeakRef(connection);
@@ -116,7 +121,8 @@ export class RemoteSession implements GuestEnd {
     this.#worker = worker;
   }
 
-  onMessage([, reports, isLoopAlive, takenBytes, heldBytes]: FromWorker): void {
+  onMessage([, reports, isLoopAlive, takenBytes, heldBytes, usage]: FromWorker): void {
+    this.#usage = usage ?? this.#usage;
     this.start = undefined;
     if (this.move === 'arriving') this.move = undefined;
     this.#isLoopAlive = isLoopAlive;
@@ -126,7 +132,7 @@ export class RemoteSession implements GuestEnd {
   }
 
   /** Ends it from this side. */
-  close(reason?: Error, lastCall = Infinity): void {
+  close(reason?: Error, lastCall = Infinity, usage: LastUsage = { total: this.#usage, calls: [] }): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.move = undefined;
@@ -134,7 +140,7 @@ export class RemoteSession implements GuestEnd {
     this.#worker = undefined;
     if (!this.isSingleUse) abandoned.unregister(this);
     this.#noteHeld(0);
-    this.#connection?.receive(['end', reason, lastCall]);
+    this.#connection?.receive(['end', reason, lastCall, usage]);
   }
 
   #post(packed: ToGuest): void {
@@ -163,7 +169,9 @@ export class RemoteSession implements GuestEnd {
     if (message[0] === 'call') {
       const args = packList(message[3] as unknown[], references);
       this.#lastCall = Math.max(this.#lastCall, message[1]);
-      return ['call', message[1], message[2], args];
+      if (message[4] === undefined) return ['call', message[1], message[2], args];
+      this.longestTurnMs = Math.max(this.longestTurnMs, message[4].timeMs);
+      return ['call', message[1], message[2], args, message[4]];
     }
     if (message[0] !== 'settle' || !message[2]) return message;
     const value = pack(message[3], references, this.#maxResultPrice);
@@ -187,7 +195,7 @@ export class RemoteSession implements GuestEnd {
     const mailbox = this.#worker?.mailbox;
     switch (report[0]) {
       case 'end':
-        this.close(report[1] && unflatten(report[1]), report[2]);
+        this.close(report[1] && unflatten(report[1]), report[2], report[3]);
         return;
       case 'leave':
         this.#worker?.findRoom?.(this, report[1], (hasRoom) => this.#answerLeave(hasRoom));
@@ -211,8 +219,8 @@ export class RemoteSession implements GuestEnd {
         this.#unpack(
           report[3] as Packed,
           connection,
-          (value) => connection.receive(['finish', report[1], report[2], value]),
-          (error) => connection.receive(['finish', report[1], false, error]),
+          (value) => connection.receive(['finish', report[1], report[2], value, report[4]]),
+          (error) => connection.receive(['finish', report[1], false, error, report[4]]),
         );
         return;
       case 'invoke':
@@ -224,11 +232,11 @@ export class RemoteSession implements GuestEnd {
         );
         return;
       case 'refuse':
-        connection.receive(['refuse', report[1], unflatten(report[2])]);
+        connection.receive(['refuse', report[1], unflatten(report[2]), report[3]]);
         return;
       case 'restart':
         // The results that were on their way to the old process are dropped there.
-        connection.receive(['restart', unflatten(report[1]), report[2]]);
+        connection.receive(['restart', unflatten(report[1]), report[2], report[3]]);
         return;
       default:
         connection.receive(report);

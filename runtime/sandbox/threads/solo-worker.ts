@@ -2,7 +2,6 @@ import { sandboxWorker } from '#platform/assets';
 import { later } from '#platform/scheduler';
 import { startThread, type Thread } from '#platform/threads';
 import { disposed } from '../../core/errors.ts';
-import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { engineModule } from '../engine-module.ts';
 import { GRACE_MS, stuck, workerDied } from './errors.ts';
 import type { FromWorker, Start, ToWorker } from './protocol.ts';
@@ -35,11 +34,10 @@ export class SoloWorker implements SessionWorker {
 
   add(session: RemoteSession): void {
     const start = session.start as Start;
-    const { timeMs } = start.config.limits ?? DEFAULT_LIMITS;
     this.session = session;
     session.placeOn(this);
     this.post(['start', session.id, 0, start]);
-    if (timeMs < Infinity) this.#watch(timeMs + GRACE_MS);
+    this.#watch(session);
   }
 
   post(message: ToWorker, transfer?: ArrayBuffer[]): void {
@@ -80,13 +78,16 @@ export class SoloWorker implements SessionWorker {
     this.post(['ping']);
   }
 
-  /** No turn may last as long as `patienceMs`, and the worker answers between turns. */
-  #watch(patienceMs: number): void {
+  /** The worker answers between turns, none of which may last longer than its session allows. */
+  #watch(session: RemoteSession): void {
+    const { longestTurnMs } = session;
+    if (longestTurnMs === Infinity) return;
     const check = () => {
-      if (this.hasStarted && this.#unansweredPings > 0) return this.terminate(stuck());
+      const isSilent = this.hasStarted && this.#unansweredPings > 0;
+      if (isSilent && session.longestTurnMs === longestTurnMs) return this.terminate(stuck());
       this.#ping();
-      this.#watch(patienceMs);
+      this.#watch(session);
     };
-    this.#cancelWatch = later(check, patienceMs, false);
+    this.#cancelWatch = later(check, longestTurnMs + GRACE_MS, false);
   }
 }

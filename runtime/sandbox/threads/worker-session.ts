@@ -34,6 +34,7 @@ export interface WorkerContext {
 const REPORT_INTERVAL_MS = 5;
 /** A guest that prints faster than the embedder reads waits for it after this many characters. */
 const MOST_UNREAD = 4 * MB;
+const USAGE_INTERVAL_MS = 10;
 const REPORT_COST = 100;
 
 /** A session on a worker, and its stand-in there for the `Connection`. */
@@ -45,13 +46,14 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
   readonly backlog: ToGuest[] = [];
   readonly #context: WorkerContext;
   readonly #ticket: number;
-  readonly #mergesOutput: boolean;
+  #mergesOutput: boolean;
   #reports: Report[] = [];
   #transfer: ArrayBuffer[] = [];
   /** Reports wait until then, or until the turn ends. */
   #reportsDueAt = 0;
   /** Undefined after a move, so that its first turn here is reported. */
   #reportedAlive: boolean | undefined;
+  #usageDueAt: number;
   #takenBytes = 0;
   #unreadSize = 0;
   #isInTurn = false;
@@ -61,6 +63,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     this.id = id;
     this.#context = context;
     this.#ticket = ticket;
+    this.#usageDueAt = steadyTime() + USAGE_INTERVAL_MS;
     this.#reportedAlive = moved === undefined ? false : undefined;
     this.#mergesOutput = !config.has?.listener;
     this.session = new Session(context.engines, config, this, this, moved);
@@ -72,6 +75,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
 
   deliver(message: ToGuest): void {
     if (message[0] === 'settle' && message[2]) this.#takenBytes += priceOfPacked(message[3] as Packed);
+    else if (message[0] === 'call' && message[4]?.hasListener) this.#mergesOutput = false;
     this.session.receive(message);
   }
 
@@ -97,9 +101,9 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
       return;
     }
     if (message[0] === 'finish') this.#transfer.push(...transferOf(message[3]));
-    if (message[0] === 'refuse') this.#report(['refuse', message[1], flatten(message[2])]);
-    else if (message[0] === 'restart') this.#report(['restart', flatten(message[1]), message[2]]);
-    else if (message[0] === 'end') this.#report(['end', message[1] && flatten(message[1]), message[2]]);
+    if (message[0] === 'refuse') this.#report(['refuse', message[1], flatten(message[2]), message[3]]);
+    else if (message[0] === 'restart') this.#report(['restart', flatten(message[1]), message[2], message[3]]);
+    else if (message[0] === 'end') this.#report(['end', message[1] && flatten(message[1]), message[2], message[3]]);
     else this.#report(message);
     if (message[0] === 'release') this.#countUnread(REPORT_COST);
     if (message[0] === 'end') this.#goAway();
@@ -194,11 +198,17 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     // A session that has yet to restore its guest has that to do.
     this.#reportedAlive = willWait || (guest?.loop.isAlive ?? this.session.isDue);
     const heldBytes = guest === undefined ? 0 : guest.engine.reservedBytes + guest.budget.heldBytes;
-    this.#context.post([this.id, this.#reports, this.#reportedAlive, this.#takenBytes, heldBytes], this.#transfer);
+    const now = steadyTime();
+    const usage = now > this.#usageDueAt ? this.session.usage : undefined;
+    if (usage !== undefined) this.#usageDueAt = now + USAGE_INTERVAL_MS;
+    this.#context.post(
+      [this.id, this.#reports, this.#reportedAlive, this.#takenBytes, heldBytes, usage],
+      this.#transfer,
+    );
     this.#reports = [];
     this.#transfer = [];
     this.#takenBytes = 0;
-    this.#reportsDueAt = steadyTime() + REPORT_INTERVAL_MS;
+    this.#reportsDueAt = now + REPORT_INTERVAL_MS;
   }
 
   #goAway(): void {
