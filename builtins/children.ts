@@ -216,9 +216,15 @@ export const children = {
     (env, id, message, handleId, keepOpen) => {
       const { channel } = env.resources.get(id, ChannelResource);
       const handle = handleId === undefined ? undefined : handleToPass(env, handleId);
-      return new Promise((resolve, reject) =>
-        channel.send(message, (error) => (error ? reject(error) : resolve()), handle && [handle, keepOpen]),
-      );
+      const moved = handleId === undefined || keepOpen ? undefined : env.resources.find(handleId, StreamResource);
+      return new Promise((resolve, reject) => {
+        const onSent = (error: unknown) => {
+          if (error) return reject(error);
+          if (moved) moved.wasSentAway = moved.stream.pending === true;
+          resolve();
+        };
+        channel.send(message, onSent, handle && [handle, keepOpen]);
+      });
     },
   ),
   disconnect: op.acts([t.uint32], t.void, (env, id) => env.resources.get(id, ChannelResource).channel.disconnect()),

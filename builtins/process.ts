@@ -34,6 +34,7 @@ function privateProcess(env: Env): SystemProcess {
       return { rss: env.engine.reservedBytes, available, constrained: limit < Infinity ? limit : 0 };
     },
     resourceUsage: () => ({}),
+    libraries: () => ({ sharedObjects: [] }),
     abort: () => env.exit(ABORTED),
   };
 }
@@ -77,6 +78,7 @@ export const process = {
   cpuUsage: op.reads([], t.data<CpuUsage>(), (env) => processOf(env).cpuUsage()),
   memory: op.reads([], t.data<ReturnType<SystemProcess['memory']>>(), (env) => processOf(env).memory()),
   resourceUsage: op.reads([], t.dictionary(t.number), (env) => processOf(env).resourceUsage()),
+  libraries: op.reads([], t.data<ReturnType<SystemProcess['libraries']>>(), (env) => processOf(env).libraries()),
 
   /** With no name, goes back to the zone that the guest started in. An unknown name means UTC, as it does in Node. */
   setTimeZone: op.guest([t.optional(t.path)], t.void, (env, name) => {

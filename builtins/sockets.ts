@@ -1,10 +1,18 @@
 /** TCP and Unix sockets. Once open, each is a stream of `streams.ts`. */
 
 import { t } from '../runtime/core/codecs.ts';
-import { errorData } from '../runtime/core/errors.ts';
+import { errorData, unsupported } from '../runtime/core/errors.ts';
 import type { Resource } from '../runtime/core/resources.ts';
-import { connectPath, connectTcp, type HostServer, type HostSocket, listen } from '../runtime/platform/machine.ts';
+import {
+  connectPath,
+  connectTcp,
+  type HostServer,
+  type HostSocket,
+  listen,
+  socketOn,
+} from '../runtime/platform/machine.ts';
 import { checkListen, checkSocketPath } from '../runtime/policy/network.ts';
+import { Descriptor } from '../runtime/vfs/descriptor.ts';
 import { checkedPeer, type Endpoint, port } from './endpoints.ts';
 import { type Env, op } from './env.ts';
 import { addStream, streamOf } from './streams.ts';
@@ -63,6 +71,12 @@ function addConnection(env: Env, open: () => HostSocket): number {
   return resource.id;
 }
 
+/** The guest's own files have numbers of its own. Any other number is one that the process inherited. */
+function inherited(env: Env, fd: number): number {
+  if (env.resources.find(fd, Descriptor)) throw unsupported('A socket on a descriptor from fs.open()');
+  return fd;
+}
+
 const endpoint = t.data<Endpoint | undefined>();
 const flag = t.optional(t.boolean);
 
@@ -96,6 +110,26 @@ export const sockets = {
       return addListener(env, () => listen({ ...options, path }));
     },
   ),
+  adoptDescriptor: op
+    .acts([t.int32], t.uint32, (env, fd) => addStream(env, () => socketOn(inherited(env, fd))).id)
+    .needs('System', (fd) => `descriptor ${fd}`),
+  listenDescriptor: op
+    .acts([t.int32, t.int32], t.uint32, (env, fd, backlog) =>
+      addListener(env, () => listen({ fd: inherited(env, fd), backlog })),
+    )
+    .needs('System', (fd) => `descriptor ${fd}`),
+  /** Those that have been sent to other processes count too. */
+  countConnections: op.reads([t.uint32], t.uint32, undefined, (env, id) => {
+    const { server } = env.resources.get(id, Listener);
+    return new Promise((resolve, reject) =>
+      server.getConnections((error, count) => (error ? reject(error) : resolve(count))),
+    );
+  }),
+  /** The listener emits `drained` once its connections have closed, in other processes too. */
+  stopListening: op.acts([t.uint32], t.void, (env, id) => {
+    env.resources.keepAlive(id, false);
+    env.resources.get(id, Listener).server.close(() => env.emit(id, 'drained'));
+  }),
   /** False until the server is bound, true for a path. */
   boundTo: op.reads([t.uint32], t.data<Endpoint | boolean>(), (env, id) => {
     const { server } = env.resources.get(id, Listener);

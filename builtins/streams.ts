@@ -30,6 +30,8 @@ function sizeOf(chunk: string | Uint8Array, encoding: Encoding): number {
 export class StreamResource implements Resource {
   readonly env: Env;
   readonly id: number;
+  /** The host closes such a socket itself. Destroying it too would take it off its server's count twice. */
+  wasSentAway = false;
   #stream!: HostSocket;
   #hasRef = true;
   #isReading = false;
@@ -159,7 +161,7 @@ export class StreamResource implements Resource {
     this.#isClosed = true;
     this.#releaseWrites();
     this.env.budget.refund(this.#unreadBytes);
-    this.#stream.destroy();
+    if (!this.wasSentAway) this.#stream.destroy();
     for (const release of this.#releases) release();
   }
 

@@ -1,7 +1,6 @@
-const { HINTS, findAddresses, parseEndpoint, parseQuery } = require('internal/dns/lookup');
+const { HINTS, findAddresses, findService, parseEndpoint, parseQuery } = require('internal/dns/lookup');
 const { missingArgs } = require('internal/errors');
 const { defineLazy } = require('internal/lazy');
-const { request } = require('internal/loop/requests');
 const { validateFunction } = require('internal/validators');
 
 /** @param {any} hostname @param {any} options @param {any} [callback] */
@@ -22,14 +21,13 @@ function lookupService(address, port, callback) {
   if (arguments.length !== 3) throw missingArgs('address', 'port', 'callback');
   const endpoint = parseEndpoint(address, port);
   validateFunction(callback, 'callback');
-  request(internalBinding('dns').lookupService, endpoint, (error, found) =>
-    error ? callback(error) : callback(null, found.hostname, found.service),
-  );
+  findService(endpoint, (error, found) => (error ? callback(error) : callback(null, found.hostname, found.service)));
 }
 
 const promisified = Symbol.for('nodejs.util.promisify.custom');
 defineLazy(lookup, promisified, () => require('dns/promises').lookup, false);
 defineLazy(lookupService, promisified, () => require('dns/promises').lookupService, false);
 
-module.exports = { lookup, lookupService, ...HINTS, ...require('internal/dns/shared') };
+module.exports = { lookup, lookupService, ...HINTS };
+require('internal/dns/shared').addShared(module.exports, 'withCallbacks');
 defineLazy(module.exports, 'promises', () => require('dns/promises'));

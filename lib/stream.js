@@ -81,6 +81,15 @@ function defineDisposal(Class, doneFlag) {
 defineDisposal(Readable, 'readableEnded');
 defineDisposal(Writable, 'writableFinished');
 
+/** Node's streams have a place for each of their own events from the start, so those are listed first. */
+const OWN_EVENTS = ['close', 'error', 'prefinish', 'finish', 'drain', 'data', 'end', 'readable'];
+/** @this {InstanceType<typeof import('events')>} */
+Stream.prototype.eventNames = function eventNames() {
+  const names = require('events').prototype.eventNames.call(this);
+  if (!('_readableState' in this || '_writableState' in this)) return names;
+  return [...new Set([...OWN_EVENTS.filter((name) => names.includes(name)), ...names])];
+};
+
 // A duplex that is destroyed must fail the writes it still holds.
 Stream.Duplex.prototype.destroy = Writable.prototype.destroy;
 

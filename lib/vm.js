@@ -1,4 +1,3 @@
-const { unsupported } = require('internal/errors');
 const { DONT_CONTEXTIFY, contextOf, createContext, isContext } = require('internal/vm/context');
 const { USE_MAIN_CONTEXT_DEFAULT_LOADER } = require('internal/vm/dynamic_import');
 const { compileFunction } = require('internal/vm/function');
@@ -19,6 +18,6 @@ module.exports = {
   runInThisContext: (code, options) => runOnce(code, undefined, options),
   isContext,
   compileFunction,
-  measureMemory: () => Promise.reject(unsupported('vm.measureMemory()')),
+  measureMemory: (options = {}) => require('internal/vm/measure').measureMemory(options),
   constants: Object.freeze({ __proto__: null, USE_MAIN_CONTEXT_DEFAULT_LOADER, DONT_CONTEXTIFY }),
 };

@@ -138,7 +138,7 @@ export type FunctionName = keyof typeof FUNCTIONS;
 
 /** The functions whose callback form works on the thread pool of every host that has them. */
 export const pooledFormOf = (name: FunctionName): string | undefined =>
-  /^(\w+)Sync$/.exec(name)?.[1] ?? (name === 'sign' || name === 'verify' ? name : undefined);
+  /^(\w+)Sync$/.exec(name)?.[1] ?? /^(sign|verify|(en|de)capsulate)$/.exec(name)?.[0];
 
 export interface ObjectKind {
   create: Estimate;

@@ -66,6 +66,7 @@ export const UNSUITABLE_KEY = 'ERR_OSSL_EVP_OPERATION_NOT_SUPPORTED_FOR_THIS_KEY
 /** A secret key is left for the host to refuse, which it does by its type alone. */
 export function requireUse(key: Key, use: KeyUse): void {
   if (key.type === 'secret' || familyOf(key.asymmetricKeyType)?.uses.includes(use)) return;
+  if (use === 'encapsulate') throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Failed to perform encapsulation');
   const [library, reason] = ['digital envelope routines', 'operation not supported for this keytype'];
   const error = codedError(Error, UNSUITABLE_KEY, `error:03000096:${library}::${reason}`);
   throw Object.assign(error, { library, reason, isPlain: true });

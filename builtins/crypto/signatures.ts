@@ -38,17 +38,25 @@ const data: Rule = (value, name) => {
 };
 
 /** Several versions of Node let larger integers through to code that asserts an int32. */
+function refuseAboveInt32(value: unknown, name: string, least: number): void {
+  if (!Number.isInteger(value) || (value as number) <= MAX_INT32) return;
+  const message = `The value of "${name}" is out of range. It must be >= ${least} && <= ${MAX_INT32}. Received ${value}`;
+  throw codedError(RangeError, 'ERR_OUT_OF_RANGE', message);
+}
+
 const parameter: Rule = (value, name) => {
-  if (Number.isInteger(value) && (value as number) > MAX_INT32) {
-    const message = `The value of "${name}" is out of range. It must be >= 0 && <= ${MAX_INT32}. Received ${value}`;
-    throw codedError(RangeError, 'ERR_OUT_OF_RANGE', message);
-  }
+  refuseAboveInt32(value, name, 0);
   const isLong =
     typeof value === 'bigint'
       ? BigInt.asIntN(MAX_PARAMETER_BYTES * 8, value) !== value
       : (isBytes(value) ? value.byteLength : typeof value === 'string' ? value.length : 0) > MAX_PARAMETER_BYTES;
   if (isLong) throw codedError(RangeError, 'ERR_OSSL_BN_BIGNUM_TOO_LONG', `${name}: bignum too long`);
   return data(value, name);
+};
+
+const positive: Rule = (value, name) => {
+  refuseAboveInt32(value, name, 1);
+  return parameter(value, name);
 };
 
 /** For the few numbers that the host takes in full. */
@@ -147,7 +155,12 @@ const party: Rule = (value, name) => {
   return value;
 };
 
-const signing = { ...parameters('padding saltLength dsaEncoding'), context };
+const dsaEncoding: Rule = (value, name) => {
+  if (value === undefined || value === 'der' || value === 'ieee-p1363') return value;
+  throw invalidValue(name, data(value, name));
+};
+
+const signing = { ...parameters('padding saltLength'), dsaEncoding, context };
 const signingKey = keyFor('sign', 'createPrivateKey', signing);
 const verifyingKey = keyFor('sign', 'createPublicKey', signing);
 
@@ -221,7 +234,7 @@ const FUNCTIONS: Record<FunctionName | ObjectMaker, Signature> = {
   encapsulate: { options: keyFor('encapsulate', 'createPublicKey') },
   generateKeyPairSync: { type: parameter, options: keyPairOptions },
   generateKeySync: { type: parameter, options: options(parameters('length')) },
-  generatePrimeSync: { size: parameter, options: options(parameters('add rem safe bigint')) },
+  generatePrimeSync: { size: positive, options: options(parameters('add rem safe bigint')) },
   getCipherInfo: { nameOrNid: parameter, options: options(parameters('keyLength ivLength')) },
   getCiphers: {},
   getCurves: {},

@@ -22,6 +22,8 @@ const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const NOT_FIELD_TEXT = /[^\t\x20-\x7e\x80-\xff]/;
 const VERSIONS = ['1.1', '1.0', '0.9', '2.0'];
 const REQUEST_OPENINGS = METHODS.map((method) => `${method} `);
+/** Node's parser knows RTSP's methods too, so it finds a fault only where they end as well. */
+const OTHER_METHODS = 'ANNOUNCE DESCRIBE FLUSH PAUSE PLAY RECORD REDIRECT SETUP TEARDOWN'.split(' ');
 const RESPONSE_OPENINGS = ['HTTP/', 'RTSP/', 'ICE/'];
 
 export const isToken = (text: string): boolean => TOKEN.test(text);
@@ -30,14 +32,21 @@ export const isFieldText = (text: string): boolean => !NOT_FIELD_TEXT.test(text)
 /** Refuses text that no more bytes could make into a start line, so that another protocol's client is not left waiting. */
 export function checkOpening(text: string, isRequest: boolean): void {
   if (text.startsWith(isRequest ? 'GET ' : 'HTTP/')) return;
-  let longest = 0;
-  for (const opening of isRequest ? REQUEST_OPENINGS : RESPONSE_OPENINGS) {
+  const sharedLength = (opening: string): number => {
     let length = 0;
     while (length < opening.length && opening[length] === text[length]) length++;
+    return length;
+  };
+  let longest = 0;
+  for (const opening of isRequest ? REQUEST_OPENINGS : RESPONSE_OPENINGS) {
+    const length = sharedLength(opening);
     if (length === opening.length || length === text.length) return;
     longest = Math.max(longest, length);
   }
-  if (isRequest) throw new ParseError('INVALID_METHOD', 'Invalid method encountered', longest);
+  if (isRequest) {
+    const column = Math.max(longest, ...OTHER_METHODS.map(sharedLength));
+    throw new ParseError('INVALID_METHOD', 'Invalid method encountered', column);
+  }
   throw new ParseError('INVALID_CONSTANT', 'Expected HTTP/, RTSP/ or ICE/', longest);
 }
 

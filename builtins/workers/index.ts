@@ -69,6 +69,7 @@ export const workers = {
         };
         const threadId = thread.nextThreadId();
         const start = {
+          clockOrigin: env.loop.origin,
           threadId,
           launch: own,
           memoryMb: memoryMb > 0 ? memoryMb : Infinity,
@@ -86,9 +87,10 @@ export const workers = {
   /** The worker's resource stays open, for its event. */
   terminate: op.acts([t.uint32], t.void, (env, id) => env.resources.get(id, RunningWorker).close()),
   /** In a worker, once: its `threadId` and the port to its parent. */
-  join: op.acts([], t.array(t.uint32), ({ thread }) => {
+  join: op.acts([], t.array(t.uint32), ({ loop, thread }) => {
     if (thread.start === undefined || thread.start.port.onChange !== undefined)
       throw codedError(Error, 'ERR_INVALID_STATE', 'This is not the start of a worker');
+    loop.origin = thread.start.clockOrigin;
     return [thread.start.threadId, thread.hold(thread.start.port)];
   }),
 

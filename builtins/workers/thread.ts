@@ -17,6 +17,7 @@ export interface Cell {
 export interface WorkerStart {
   threadId: number;
   launch: Launch;
+  clockOrigin: number;
   /** Its own cap. Reaching it ends only this worker. */
   memoryMb: number;
   /** Its end of the channel to its parent. */

@@ -1,6 +1,5 @@
-const { findAddresses, parseEndpoint, parseQuery } = require('internal/dns/lookup');
+const { findAddresses, findService, parseEndpoint, parseQuery } = require('internal/dns/lookup');
 const { missingArgs } = require('internal/errors');
-const { requestPromise } = require('internal/loop/requests');
 
 /** @param {any} hostname @param {any} [options] */
 function lookup(hostname, options) {
@@ -13,7 +12,11 @@ function lookup(hostname, options) {
 /** @param {any} address @param {any} port */
 function lookupService(address, port) {
   if (arguments.length !== 2) throw missingArgs('address', 'port');
-  return requestPromise(internalBinding('dns').lookupService, parseEndpoint(address, port));
+  const endpoint = parseEndpoint(address, port);
+  return new Promise((resolve, reject) =>
+    findService(endpoint, (error, found) => (error ? reject(error) : resolve(found))),
+  );
 }
 
-module.exports = { lookup, lookupService, ...require('internal/dns/shared') };
+module.exports = { lookup, lookupService };
+require('internal/dns/shared').addShared(module.exports, 'withPromises');

@@ -27,6 +27,14 @@ const forgetter = (lists, reference) => () => {
   for (const followers of lists) followers.delete(reference);
 };
 
+/** @param {unknown} receiver */
+function signalOf(receiver) {
+  if (isAbortSignal(receiver)) return /** @type {AbortSignal} */ (receiver);
+  const signal = require('internal/behind_proxy').behindProxy(receiver);
+  if (!isAbortSignal(signal)) throw invalidThis('AbortSignal');
+  return /** @type {AbortSignal} */ (signal);
+}
+
 class AbortSignal extends EventTarget {
   #isAborted = false;
   /** @type {unknown} */
@@ -62,18 +70,16 @@ class AbortSignal extends EventTarget {
   }
 
   get aborted() {
-    if (!isAbortSignal(this)) throw invalidThis('AbortSignal');
-    return this.#isAborted;
+    return signalOf(this).#isAborted;
   }
 
   get reason() {
-    if (!isAbortSignal(this)) throw invalidThis('AbortSignal');
-    return this.#reason;
+    return signalOf(this).#reason;
   }
 
   throwIfAborted() {
-    if (!isAbortSignal(this)) throw invalidThis('AbortSignal');
-    if (this.#isAborted) throw this.#reason;
+    const signal = signalOf(this);
+    if (signal.#isAborted) throw signal.#reason;
   }
 
   /** @param {unknown} [reason] */
@@ -94,8 +100,8 @@ class AbortSignal extends EventTarget {
 
   /** @param {Iterable<AbortSignal>} signals */
   static any(signals) {
-    /** @type {AbortSignal[]} */
-    const sources = toSequence(signals, 'signals');
+    const { behindProxy } = require('internal/behind_proxy');
+    const sources = /** @type {AbortSignal[]} */ (toSequence(signals, 'signals').map(behindProxy));
     sources.forEach((source, index) => {
       if (!isAbortSignal(source)) throw invalidArgType(`signals[${index}]`, 'AbortSignal', source);
     });

@@ -1,6 +1,6 @@
 // Errors that QuickJS throws itself, given the classes and the words that V8 uses and programs look for.
 
-const { failedArgument, reword: wordingOfV8 } = internalBinding('engine');
+const { captureFrames, failedArgument, reword: wordingOfV8 } = internalBinding('engine');
 
 /** Where the parser stopped, for each error it has thrown. @type {WeakMap<object, { file: string, line: number, column: number }>} */
 const syntaxLocations = new WeakMap();
@@ -24,6 +24,18 @@ const INTERNAL_ERRORS = {
   'out of memory': 'Array buffer allocation failed',
 };
 
+/** @type {{ place: string, message: string } | undefined} */
+let refusal;
+
+/**
+ * A proxy's trap can only answer no. This gives the words for the error, if its caller is one that throws.
+ * @param {Function} trap @param {string} message
+ */
+function refuseWith(trap, message) {
+  refusal = { place: captureFrames(2, trap, undefined), message };
+  return false;
+}
+
 /**
  * Runs in the engine's hook, perhaps with almost no stack left, so a stack overflow must need no further module.
  * @param {Function} hook
@@ -38,6 +50,10 @@ function reword(hook, error, file, line, column) {
   if (Object.hasOwn(INTERNAL_ERRORS, message)) {
     Object.setPrototypeOf(error, RangeError.prototype);
     error.message = INTERNAL_ERRORS[message];
+    return;
+  }
+  if (message.startsWith('proxy') && refusal?.place === captureFrames(2, hook, undefined)) {
+    error.message = refusal.message;
     return;
   }
   const wording = wordingOfV8(hook, name, message, file === undefined ? 0 : line, column, compiling.source);
@@ -55,4 +71,4 @@ function reword(hook, error, file, line, column) {
   }
 }
 
-module.exports = { compiling, LINE_END, placeAfter, reword, syntaxLocations };
+module.exports = { compiling, LINE_END, placeAfter, refuseWith, reword, syntaxLocations };

@@ -43,7 +43,8 @@ const NOTHING_SCHEDULED: LoopState = {
 export class Loop {
   readonly #owner: LoopOwner;
   readonly #state: LoopState;
-  readonly #origin: number;
+  /** When `now` was 0, on the world's steady clock. A worker takes its parent's, so that their times compare. */
+  origin: number;
   #completions: Queued[];
   #requests = 0;
   /** Keeps the loop alive for something that the embedder is sure to send. */
@@ -63,7 +64,7 @@ export class Loop {
     this.#owner = owner;
     this.#state = { ...state };
     this.#completions = queued;
-    this.#origin = owner.world.steadyTime() - state.now;
+    this.origin = owner.world.steadyTime() - state.now;
   }
 
   get state(): LoopState {
@@ -102,7 +103,7 @@ export class Loop {
   }
 
   now(): number {
-    return this.#owner.world.steadyTime() - this.#origin;
+    return this.#owner.world.steadyTime() - this.origin;
   }
 
   setTimer(due: number, keepsAlive: boolean): void {

@@ -3,7 +3,7 @@ export { followNativeWork, isExternal, type NativeWork, openAddon } from '#platf
 export { type Channel, type OnChannelEvent, openChannel, type PassedHandle } from '#platform/channel';
 export { HAS_PROCESS_GROUPS, type HostChild, killFamily, neutralFolder, spawn, spawnSync } from '#platform/children';
 export { type HostDatagrams, openDatagrams } from '#platform/datagrams';
-export { systemLookupService } from '#platform/dns';
+export { askNameServers, systemLookupService, systemNameServers } from '#platform/dns';
 export { HttpClient } from '#platform/fetch';
 export {
   connectPath,
@@ -13,6 +13,7 @@ export {
   type HostStream,
   http2Constants,
   listen,
+  socketOn,
 } from '#platform/net';
 export { hostSystem } from '#platform/os';
 export { hostProcess, parentChannel, replaceProcess, sendSignal, setId, watchSignal } from '#platform/process';

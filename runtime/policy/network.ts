@@ -161,6 +161,15 @@ export function checkSocketPath(access: NetworkAccess, path: string): void {
   throw denied(access, `unix:${path}`);
 }
 
+/** Checks asking the system's name servers for any record of `host`, and gives the spelling that was checked. */
+export function checkQuery(access: NetworkAccess, host: string): string {
+  const { net } = access.grants;
+  if (net === true) return host;
+  const name = parseHost(host);
+  if (name && select(net, 'dns').some((rule) => coversName(rule, name))) return name.text;
+  throw denied(access, `dns:${host}`);
+}
+
 /** A reverse look-up can name any machine, so it takes the widest grant. */
 export function checkReverseLookup(access: NetworkAccess, address: string): void {
   const { net } = access.grants;

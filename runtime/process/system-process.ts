@@ -29,5 +29,7 @@ export interface SystemProcess {
   memory(): { rss: number; available: number; constrained: number };
   /** The counters of `process.resourceUsage` that the system keeps. */
   resourceUsage(): Record<string, number>;
+  /** What native packages choose their binary by. The versions are there only if the C library is glibc. */
+  libraries(): { glibcVersionRuntime?: string; glibcVersionCompiler?: string; sharedObjects: string[] };
   abort(): void;
 }

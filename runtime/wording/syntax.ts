@@ -114,6 +114,11 @@ function messageInSource(message: string, source: string, index: number): string
     const isNamed = name !== undefined && !/^(let|const|var|class|function)$/.test(name);
     return `Identifier '${isNamed ? name : token}' has already been declared`;
   }
+  // The parser has passed a prefix operator's operand, but stops in front of a postfix operator.
+  if (message === 'invalid increment/decrement operand') {
+    const isPostfix = /^(\+\+|--)/.test(after) && !/(\+\+|--)[^;\n]*$/.test(before);
+    return `Invalid left-hand side expression in ${isPostfix ? 'postfix' : 'prefix'} operation`;
+  }
   if (message === 'unexpected end of string' && token === '`') return END_OF_INPUT;
   const literal = /^\/((?:[^/\\\n]|\\.)+)\/(\w*)/.exec(after);
   const ofPattern = literal === null ? undefined : patternMessage(literal[1], literal[2]);

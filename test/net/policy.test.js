@@ -20,6 +20,21 @@ function socketPath() {
 }
 
 inBothModes('the network policy', ({ open, resultOf, failureOf }) => {
+  test("a sandbox neither sees the host's name servers nor chooses its own", async () => {
+    const code = `const dns = require('dns/promises');
+      const before = dns.getServers();
+      dns.setServers(['127.0.0.1:9']);
+      dns.resolve4('api.test').catch((error) => [before, error.code])`;
+    expect(await resultOf(code, { net: ['dns:*', '127.0.0.1'] })).toEqual([[], DENIED]);
+  });
+
+  test('a query needs a dns entry for its name, and never goes round the lookup option', async () => {
+    const code = `Promise.all(['a.api.test', 'other.test'].map((name) =>
+      require('dns/promises').resolveSrv(name).catch((error) => error.code)))`;
+    const options = { net: ['dns:*.api.test', 'other.test'], lookup: resolver({}).lookup };
+    expect(await resultOf(code, options)).toEqual(['ERR_MINIRT_UNSUPPORTED', DENIED]);
+  });
+
   test('nothing is allowed by default, and nothing is tried', async () => {
     const { port, sockets } = await peer();
     const { asked, lookup } = resolver({ localhost: LOOPBACK, 'api.test': LOOPBACK });
@@ -34,6 +49,10 @@ inBothModes('the network policy', ({ open, resultOf, failureOf }) => {
       `reach('${socketPath()}')`,
       `bind('${socketPath()}')`,
       `find('api.test')`,
+      `require('dns/promises').resolveTxt('api.test').catch((error) => error.code)`,
+      `require('dns/promises').reverse('127.0.0.1').catch((error) => error.code)`,
+      `attempt(() => net.createServer().listen({ fd: 3 }))`,
+      `Promise.try(() => new net.Socket({ fd: 3 })).catch((error) => error.code)`,
       `require('dns/promises').lookupService('127.0.0.1', 80).catch((error) => error.code)`,
     ];
     expect(await resultOf(all(attempts), { lookup })).toEqual(attempts.map(() => DENIED));

@@ -28,8 +28,8 @@ inBothModes('an API that minirt lacks', ({ resultOf }) => {
     ['new (require("net").Socket)().setTypeOfService(1)', 'socket.setTypeOfService()'],
     ['new PerformanceObserver(() => {}).observe({ type: "gc" })', "Observing performance entries of type 'gc'"],
     [
-      'new PerformanceObserver(() => {}).observe({ entryTypes: ["mark", "http"] })',
-      "Observing performance entries of type 'http'",
+      'new PerformanceObserver(() => {}).observe({ entryTypes: ["mark", "http2"] })',
+      "Observing performance entries of type 'http2'",
     ],
   ])('%s names itself', async (code, api) => {
     const failure = await resultOf(`try { ${code} } catch (error) { [error.code, error.api] }`);

@@ -46,7 +46,7 @@ class Channel {
 
   /** @param {unknown} message @param {unknown} handle @param {boolean} keepOpen @param {(error: unknown) => void} done */
   send(message, handle, keepOpen, done) {
-    const passed = handle ? require('internal/child_process/handles').outgoing(handle) : undefined;
+    const passed = handle ? require('internal/child_process/handles').outgoing(handle, this.#owner) : undefined;
     const data = this.#isAdvanced ? require('internal/v8/serializer').serialize(message) : JSON.stringify(message);
     request(binding.send, [this.#id, data, passed?.id || undefined, keepOpen], (error) => {
       this.#unsentBytes -= data.length;

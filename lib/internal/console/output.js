@@ -23,14 +23,20 @@ const hasColors = (fd) =>
     ? require('internal/util/should_colorize').shouldColorize(standardStream(fd))
     : stdio.hasColors(fd);
 
+/** A stream takes one tick for a run of writes that have the same callback. @type {WeakMap<object, (error: unknown) => void>} */
+const afterWrites = new WeakMap();
+
 /** A stream reports a failed write with an event, which ends the program if nothing listens. @param {any} stream @param {string} text */
 function writeQuietly(stream, text) {
-  try {
-    stream.once('error', ignore);
-    stream.write(text, (/** @type {unknown} */ error) => {
+  if (!afterWrites.has(stream)) {
+    afterWrites.set(stream, (error) => {
       if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0)
         stream.once('error', ignore);
     });
+  }
+  try {
+    stream.once('error', ignore);
+    stream.write(text, afterWrites.get(stream));
   } finally {
     stream.removeListener('error', ignore);
   }

@@ -5,6 +5,7 @@ const { nextTick } = require('internal/loop/callbacks');
 const { request } = require('internal/loop/requests');
 const { validatePort } = require('internal/net/errors');
 const { isIP } = require('internal/net/ip');
+const { startTiming } = require('internal/perf/timed');
 const { getFlag } = require('internal/process/start');
 const { validateBoolean, validateNumber, validateOneOf, validateString } = require('internal/validators');
 
@@ -54,12 +55,16 @@ function findAddresses({ hostname, family, hints, all, order }, done) {
   if (!hostname) return nextTick(done, null, all ? [] : [{ address: null, family: family === 6 ? 6 : 4 }]);
   const literal = isIP(hostname);
   if (literal !== 0) return nextTick(done, null, [{ address: hostname, family: literal }]);
+  const finishTiming = startTiming('dns', 'lookup');
   request(binding.lookup, [hostname, family, hints], (error, found) => {
     const direction = order === 'ipv4first' ? 1 : order === 'ipv6first' ? -1 : 0;
     done(
       error,
       found?.sort((a, b) => direction * (a.family - b.family)),
     );
+    if (error || !finishTiming) return;
+    const addresses = found.map(({ address }) => address);
+    finishTiming({ hostname, family, hints, verbatim: order === 'verbatim', order, addresses });
   });
 }
 
@@ -69,4 +74,21 @@ function parseEndpoint(address, port) {
   return [`${address}`, validatePort(port)];
 }
 
-module.exports = { HINTS, findAddresses, getDefaultResultOrder, parseEndpoint, parseQuery, setDefaultResultOrder };
+/** @param {[string, number]} endpoint @param {(error: unknown, found: { hostname: string, service: string }) => void} done */
+function findService(endpoint, done) {
+  const finishTiming = startTiming('dns', 'lookupService');
+  request(binding.lookupService, endpoint, (error, found) => {
+    done(error, found);
+    if (!error) finishTiming?.({ host: endpoint[0], port: endpoint[1], ...found });
+  });
+}
+
+module.exports = {
+  HINTS,
+  findAddresses,
+  findService,
+  getDefaultResultOrder,
+  parseEndpoint,
+  parseQuery,
+  setDefaultResultOrder,
+};

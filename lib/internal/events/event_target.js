@@ -160,8 +160,10 @@ class EventTarget {
   static {
     isEventTarget = (value) => typeof value === 'object' && value !== null && #state in value;
     stateOf = (target) => {
-      if (!isEventTarget(target)) throw invalidThis('EventTarget');
-      return target.#state;
+      if (isEventTarget(target)) return target.#state;
+      const inner = require('internal/behind_proxy').behindProxy(target);
+      if (!isEventTarget(inner)) throw invalidThis('EventTarget');
+      return stateOf(inner);
     };
   }
 

@@ -138,6 +138,7 @@ function iterate(emitter, name, options = {}, pick = (args) => args) {
       fail(error);
     },
   };
+  require('internal/events/watermarks').showWatermarks(iterator, values, low, high, () => isPaused);
   return Object.setPrototypeOf(iterator, AsyncIteratorPrototype);
 }
 

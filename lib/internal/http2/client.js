@@ -170,6 +170,7 @@ const connectPromised = (target, options) =>
     const session = connect(target, options, () => resolve(session.off('error', reject)));
     session.once('error', reject);
   });
+Object.defineProperty(connectPromised, 'name', { value: connect.name });
 Object.defineProperty(connect, Symbol.for('nodejs.util.promisify.custom'), { value: connectPromised });
 
 module.exports = { connect };

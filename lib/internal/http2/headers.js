@@ -29,7 +29,8 @@ function copyHeaders(given = {}) {
   if (typeof given !== 'object' || given === null) throw invalidArgType('headers', ['Object', 'Array'], given);
   if (!Array.isArray(given)) return Object.assign(Object.create(null), given);
   if (given.length % 2 === 1) throw invalidArgValue('headers', given);
-  const headers = Object.assign(Object.create(null), { [sensitiveHeaders]: Reflect.get(given, sensitiveHeaders) });
+  const headers = Object.create(null);
+  if (sensitiveHeaders in given) headers[sensitiveHeaders] = given[sensitiveHeaders];
   for (let index = 0; index < given.length; index += 2) {
     const name = given[index];
     headers[name] = name in headers ? [headers[name], given[index + 1]].flat() : given[index + 1];

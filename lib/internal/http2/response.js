@@ -25,6 +25,14 @@ function put(target, name, value) {
   if (key !== 'connection') target[key] = value;
 }
 
+let hasWarnedOfStatusMessage = false;
+
+function warnOfStatusMessage() {
+  if (hasWarnedOfStatusMessage) return;
+  hasWarnedOfStatusMessage = true;
+  process.emitWarning('Status message is not supported by HTTP/2 (RFC7540 8.1.2.4)', 'UnsupportedWarning');
+}
+
 class Http2ServerResponse extends Emitter {
   /** @type {object | undefined} */
   req;
@@ -103,11 +111,12 @@ class Http2ServerResponse extends Emitter {
 
   /** HTTP/2 has none. */
   get statusMessage() {
+    warnOfStatusMessage();
     return '';
   }
 
   set statusMessage(_) {
-    process.emitWarning('Status message is not supported by HTTP/2 (RFC7540 8.1.2.4)', 'UnsupportedWarning');
+    warnOfStatusMessage();
   }
 
   #checkUnsent() {
@@ -166,6 +175,7 @@ class Http2ServerResponse extends Emitter {
   writeHead(status, ...rest) {
     if (this.#stream.closed) return this;
     this.#checkUnsent();
+    if (typeof rest[0] === 'string') warnOfStatusMessage();
     const given = rest.find((each) => typeof each === 'object' && each !== null);
     const headers = copyHeaders(Array.isArray(given) && Array.isArray(given[0]) ? given.flat() : given);
     for (const name of Object.keys(headers)) this.setHeader(name, headers[name]);

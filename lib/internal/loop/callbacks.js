@@ -37,7 +37,7 @@ function forgetRejections(isUnwanted) {
 }
 
 /**
- * Calls `callback` and reports what it throws as uncaught.
+ * Calls `callback`, reports what it throws as uncaught, and says whether it returned.
  * @param {Function} callback
  * @param {unknown} receiver
  * @param {ArrayLike<unknown>} args
@@ -45,16 +45,19 @@ function forgetRejections(isUnwanted) {
  */
 function invoke(callback, receiver, args, frame) {
   const outer = context.current;
+  let hasReturned = true;
   context.current = frame;
   try {
     if (context.tracker !== undefined) context.tracker.run(frame, callback, receiver, args);
     else if (receiver === undefined && args.length === 0) callback();
     else Reflect.apply(callback, receiver, args);
   } catch (error) {
+    hasReturned = false;
     require('internal/process/uncaught').reportUncaught(error, 'uncaughtException');
   }
   context.latest = context.current;
   context.current = outer;
+  return hasReturned;
 }
 
 function runTicks() {
@@ -77,7 +80,7 @@ function drain() {
   }
 }
 
-/** @type {typeof invoke} */
+/** @type {(...args: Parameters<typeof invoke>) => void} */
 function runCallback(callback, receiver, args, frame) {
   invoke(callback, receiver, args, frame);
   drain();

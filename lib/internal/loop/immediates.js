@@ -1,4 +1,4 @@
-const { runCallback } = require('internal/loop/callbacks');
+const { drain, invoke } = require('internal/loop/callbacks');
 const context = require('internal/loop/context');
 const { validateFunction } = require('internal/validators');
 
@@ -52,6 +52,7 @@ class Immediate {
     internalBinding('engine').setHook('immediates', () => {
       const batch = queue;
       queue = [];
+      let hasReturned = true;
       for (const immediate of batch) {
         const callback = immediate._onImmediate;
         if (callback === null) {
@@ -62,8 +63,11 @@ class Immediate {
         immediate._onImmediate = null;
         if (immediate.#hasRef) refCount--;
         immediate.#hasRef = false;
-        runCallback(callback, immediate, immediate._argv, immediate.#frame);
+        // After one that throws, Node goes on to the next before it runs any tick.
+        hasReturned = invoke(callback, immediate, immediate._argv, immediate.#frame);
+        if (hasReturned) drain();
       }
+      if (!hasReturned) drain();
       setImmediates(queue.length > 0, refCount > 0);
     });
   }

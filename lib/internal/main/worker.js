@@ -13,7 +13,7 @@ const { environmentData, thread } = require('internal/worker/state');
 /**
  * @typedef {import('internal/worker/state').Port} Port
  * @typedef {{ entry: import('internal/worker/worker').Entry, name: string, limits: Record<string, number>,
- *   hasStdin: boolean, parentPort: Port, envPort?: Port, environmentData: Map<unknown, unknown>, workerData: unknown }} Start
+ *   timeOrigin: number, hasStdin: boolean, parentPort: Port, envPort?: Port, environmentData: Map<unknown, unknown>, workerData: unknown }} Start
  * @typedef {['input', Uint8Array | null] | import('internal/worker/relay').Relayed} FromParent
  */
 
@@ -96,6 +96,7 @@ function run() {
   thread.isInternalThread = start.entry.kind === 'hooks';
   for (const [key, value] of start.environmentData) environmentData.set(key, value);
   if (start.envPort) require('internal/worker/shared_env').shareEnvThrough(start.envPort);
+  require('internal/perf/origin').setTimeOrigin(start.timeOrigin);
   expectOtherThreads();
   limitProcess();
   serveParent(control, start.hasStdin);

@@ -186,9 +186,9 @@ function connect(socket, args) {
     socket._handle = null;
     socket._undestroy();
   }
+  socket.connecting = true;
   if (!socket._handle) socket._attachHandle(new StreamHandle());
   socket._unrefTimer();
-  socket.connecting = true;
   if (options.path) connectPath(socket, options.path);
   else new Connector(socket, options).start();
 }

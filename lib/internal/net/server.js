@@ -2,6 +2,7 @@ const EventEmitter = require('events');
 const { callable } = require('internal/callable_class');
 const { codedError, invalidArgType, invalidArgValue, unsupported } = require('internal/errors');
 const { nextTick } = require('internal/loop/callbacks');
+const { request } = require('internal/loop/requests');
 const resources = require('internal/loop/resources');
 const { absoluteSocketPath, isPath, normalizeArgs } = require('internal/net/arguments');
 const channels = require('internal/net/channels');
@@ -30,6 +31,10 @@ class Server extends EventEmitter {
   _connections = 0;
   /** @type {Listener | null} */
   _handle = null;
+  /** The processes that have been sent its connections. @type {object[]} */
+  _workers = [];
+  /** A listener that has closed, and waits for those connections to end. @type {number | undefined} */
+  #drainingId;
   #hasRef = true;
   /** Counts calls of `listen` and `close`, so that a late look-up can tell that it is no longer wanted. */
   #generation = 0;
@@ -80,9 +85,12 @@ class Server extends EventEmitter {
     if (callback !== null) this.once('listening', callback);
     this.#generation++;
     const backlog = asBacklog(options.backlog || asBacklog(args[1]) || args[2]) || 511;
-    if (options.fd >= 0 || options._handle || options.handle)
-      throw unsupported('server.listen() on a descriptor or handle');
+    if (options._handle || options.handle) throw unsupported('server.listen() on a handle');
     this.#closeOnAbort(options.signal);
+    if (typeof options.fd === 'number' && options.fd >= 0) {
+      this.#bind(() => sockets.listenDescriptor(options.fd, backlog), '', 0);
+      return this;
+    }
 
     const wantsAnyPort =
       args.length === 0 || typeof args[0] === 'function' || ('port' in options && (options.port ?? null) === null);
@@ -176,9 +184,16 @@ class Server extends EventEmitter {
     /** @type {Listener} */
     const handle = {
       id,
-      address: () => (port === undefined ? address : sockets.boundTo(id)),
+      address: () => {
+        const bound = port === undefined || sockets.boundTo(id);
+        return bound === true ? address : bound;
+      },
       setRef: (hasRef) => sockets.setListenerRef(id, hasRef),
-      close: () => resources.close(id),
+      close: () => {
+        if (this._workers.length === 0) return resources.close(id);
+        this.#drainingId = id;
+        sockets.stopListening(id);
+      },
       onconnection: (_, client) => this.#onConnection(client),
     };
     const announce = () => this._handle === handle && this.emit('listening');
@@ -196,7 +211,12 @@ class Server extends EventEmitter {
       id,
       (event, detail) => {
         if (event === 'connection') handle.onconnection?.(0, new StreamHandle(detail));
-        else if (this._handle === handle) {
+        else if (event === 'drained') {
+          resources.close(id);
+          this.#drainingId = undefined;
+          this._workers = [];
+          this._emitCloseIfDrained();
+        } else if (this._handle === handle) {
           if (event === 'error') this.emit('error', systemError('accept', detail.code, detail.errno));
         } else if (event === 'listening' && generation === this.#generation) {
           adopt();
@@ -245,9 +265,11 @@ class Server extends EventEmitter {
     return this._handle?.address() ?? null;
   }
 
-  /** @param {(error: null, count: number) => void} callback */
+  /** @param {(error: unknown, count: number) => void} callback */
   getConnections(callback) {
-    nextTick(callback, null, this._connections);
+    const id = this._handle?.id ?? this.#drainingId;
+    if (this._workers.length === 0 || id === undefined) nextTick(callback, null, this._connections);
+    else request(sockets.countConnections, [id], callback);
     return this;
   }
 
@@ -266,7 +288,7 @@ class Server extends EventEmitter {
   }
 
   _emitCloseIfDrained() {
-    if (!this._handle && this._connections === 0) nextTick(() => this.emit('close'));
+    if (!this._handle && this._connections === 0 && this.#drainingId === undefined) nextTick(() => this.emit('close'));
   }
 
   ref() {

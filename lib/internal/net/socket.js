@@ -1,6 +1,6 @@
 const { Buffer } = require('buffer');
 const { callable } = require('internal/callable_class');
-const { codedError, invalidArgValue, unsupported } = require('internal/errors');
+const { codedError, invalidArgValue } = require('internal/errors');
 const { addRefusals } = require('internal/refusals');
 const { nextTick } = require('internal/loop/callbacks');
 const { systemError } = require('internal/net/errors');
@@ -23,10 +23,7 @@ function streamOptions(options) {
   if (options.keepAliveInitialDelay !== undefined) {
     validateNumber(options.keepAliveInitialDelay, 'options.keepAliveInitialDelay');
   }
-  if (options.fd !== undefined && !options.handle) {
-    validateInt32(options.fd, 'fd', 0);
-    throw unsupported('new net.Socket({ fd })');
-  }
+  if (options.fd !== undefined && !options.handle) validateInt32(options.fd, 'fd', 0);
   const allowHalfOpen = Boolean(options.allowHalfOpen);
   return { ...options, signal: undefined, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false };
 }
@@ -35,6 +32,7 @@ function streamOptions(options) {
 function send(handle, chunk, encoding, done) {
   if (typeof chunk !== 'string' || encoding === 'utf8') return handle.write(chunk, 'utf8', done);
   if (encoding === 'latin1') return handle.write(chunk, encoding, done);
+  if (encoding === 'buffer') throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Second argument must be a buffer');
   return handle.write(Buffer.from(chunk, encoding), 'utf8', done);
 }
 
@@ -84,6 +82,10 @@ class Socket extends Duplex {
     if (blockList !== undefined) this.blockList = require('internal/net/block_list').validateBlockList(blockList);
     this.on('end', forbidWritesAfterEnd);
     if (options.handle) this._attachHandle(options.handle);
+    else if (options.fd !== undefined) {
+      const { StreamHandle } = require('internal/net/stream_handle');
+      this._attachHandle(new StreamHandle(internalBinding('sockets').adoptDescriptor(options.fd)));
+    }
     // Only now, because a signal that has already aborted destroys the socket at once.
     if (options.signal) addAbortSignal(options.signal, this);
     if (!this._handle || options.readable === false || options.manualStart) return;
@@ -108,8 +110,12 @@ class Socket extends Duplex {
     };
     handle.onError = (error) => this.destroy(error);
     if (!this.#hasRef) handle.unref();
-    if (this.#noDelay) handle.setNoDelay(true);
-    if (this.#keepAlive) handle.setKeepAlive(true, this.#keepAliveSeconds);
+    if (!this.connecting) this.#applyOptions();
+  }
+
+  #applyOptions() {
+    if (this.#noDelay) this._handle?.setNoDelay(true);
+    if (this.#keepAlive) this._handle?.setKeepAlive(true, this.#keepAliveSeconds);
   }
 
   /** Whether `push` would pass a chunk straight on, and then ask for more from a handle that is still reading. */
@@ -153,6 +159,7 @@ class Socket extends Duplex {
 
   _announceConnection() {
     this.connecting = false;
+    this.#applyOptions();
     this.#idleTimer?.touch();
     this.emit('connect');
     this.emit('ready');

@@ -9,9 +9,9 @@ const { defineInterface } = require('internal/webidl');
 
 /** @typedef {InstanceType<typeof import('internal/perf/entries').PerformanceEntry>} Entry */
 
-const ENTRY_TYPES = Object.freeze(['function', 'mark', 'measure', 'resource']);
+const ENTRY_TYPES = Object.freeze(['dns', 'function', 'http', 'mark', 'measure', 'net', 'resource']);
 /** Node reports these too. A type that neither knows is ignored, as the standard asks. */
-const MISSING_TYPES = ['dns', 'gc', 'http', 'http2', 'net'];
+const MISSING_TYPES = ['gc', 'http2'];
 
 /** The entries that `performance.getEntries` gives, by type. @type {Record<string, Entry[]>} */
 const timeline = { mark: [], measure: [], resource: [] };
@@ -69,6 +69,8 @@ class PerformanceObserverEntryList {
 const observers = new Set();
 /** Passes an entry to those who observe its type. @type {(entry: Entry) => void} */
 let notify;
+/** @type {(type: string) => boolean} */
+let isObserved;
 
 class PerformanceObserver {
   #callback;
@@ -80,6 +82,7 @@ class PerformanceObserver {
   #takesList;
 
   static {
+    isObserved = (type) => [...observers].some((observer) => observer.#types.has(type));
     notify = (entry) => {
       for (const observer of observers) if (observer.#types.has(entry.entryType)) observer.#record(entry);
     };
@@ -124,6 +127,7 @@ class PerformanceObserver {
     this.#takesList = takesList;
     this.#types = new Set(takesList ? entryTypes : [...this.#types, type]);
     observers.add(this);
+    if (this.#types.has('http') || this.#types.has('net')) require('internal/perf/network');
     if (buffered && Object.hasOwn(timeline, type)) for (const entry of timeline[type]) this.#record(entry);
   }
 
@@ -153,4 +157,12 @@ defineInterface(PerformanceObserverEntryList);
  */
 const report = (fields, own) => notify(Object.assign(new PerformanceNodeEntry(INTERNAL, fields), own));
 
-module.exports = { PerformanceObserver, PerformanceObserverEntryList, notify, report, timeline, timelineQueries };
+module.exports = {
+  PerformanceObserver,
+  PerformanceObserverEntryList,
+  isObserved,
+  notify,
+  report,
+  timeline,
+  timelineQueries,
+};

@@ -4,7 +4,6 @@ const { illegalConstructor, missingArgs } = require('internal/errors');
 const { Event } = require('internal/events/event');
 const { EventTarget, defineEventHandler } = require('internal/events/event_target');
 const { defineLazy } = require('internal/lazy');
-const { onStart } = require('internal/process/start');
 const { defineInterface } = require('internal/webidl');
 
 const { now } = internalBinding('loop');
@@ -12,12 +11,6 @@ const { now } = internalBinding('loop');
 const INTERNAL = Symbol('internal');
 const timeline = () => require('internal/perf/timeline');
 const loopTiming = () => require('internal/perf/loop_timing');
-
-/** @type {number | undefined} */
-let origin;
-onStart(() => {
-  origin = undefined;
-});
 
 class Performance extends EventTarget {
   /** @param {unknown} [token] */
@@ -31,8 +24,7 @@ class Performance extends EventTarget {
   }
 
   get timeOrigin() {
-    origin ??= Date.now() - now();
-    return origin;
+    return require('internal/perf/origin').timeOrigin();
   }
 
   /** @param {unknown} name @param {unknown} [options] */

@@ -31,7 +31,11 @@ const features = {
 };
 
 function config() {
-  const variables = { v8_enable_i18n_support: 1, ...internalBinding('loader').manifest().config };
+  const variables = {
+    node_module_version: Number(process.versions.modules),
+    v8_enable_i18n_support: 1,
+    ...internalBinding('loader').manifest().config,
+  };
   return Object.freeze({
     target_defaults: Object.freeze({ default_configuration: 'Release' }),
     variables: Object.freeze(variables),
@@ -53,12 +57,9 @@ function allowedFlags() {
   return Object.freeze(Object.setPrototypeOf(set, methods));
 }
 
-const REPORT_MEMBERS = `getReport writeReport | compact directory excludeEnv excludeNetwork filename reportOnFatalError
-  reportOnSignal reportOnUncaughtException signal`;
-
 module.exports = {
   get report() {
-    return require('internal/refusals').addRefusals({}, 'process.report', REPORT_MEMBERS);
+    return require('internal/process/report').report;
   },
   debugPort: 9229,
   versions,

@@ -1,3 +1,4 @@
+const { showWatermarks } = require('internal/events/watermarks');
 const { Queue } = require('internal/queue');
 
 const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
@@ -47,7 +48,7 @@ function iterateLines(rl, highWaterMark) {
   }
 
   rl.on('line', onLine).on('close', finish).on('error', fail);
-  return {
+  const iterator = {
     __proto__: AsyncIteratorPrototype,
     next() {
       if (lines.length === 0) return new Promise((resolve) => (isDone ? resolve(ending()) : readers.put(resolve)));
@@ -64,6 +65,7 @@ function iterateLines(rl, highWaterMark) {
     },
     throw: fail,
   };
+  return showWatermarks(iterator, lines, 1, highWaterMark, () => isPaused);
 }
 
 module.exports = { iterateLines };

@@ -27,6 +27,8 @@ const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
 /** By the contextified object. @type {WeakMap<object, Context>} */
 const contexts = new WeakMap();
 
+let hasMadeContext = false;
+
 /** @param {unknown} value */
 const findContext = (value) => contexts.get(/** @type {object} */ (value));
 
@@ -52,7 +54,8 @@ function forbidCodeFromStrings(global) {
   global.eval = new Proxy(global.eval, { apply: refuse });
 }
 
-function createRealm() {
+/** @param {boolean} mayCompileWasm */
+function createRealm(mayCompileWasm) {
   const global = compiler.newRealm();
   protectRealm(global);
   delete global[Symbol.toStringTag];
@@ -63,6 +66,7 @@ function createRealm() {
   // As in Node, where a context's own console speaks only to a debugger.
   const silentConsole = () => Object.fromEntries(Object.keys(require('console')).map((name) => [name, () => {}]));
   defineLazy(global, 'console', silentConsole, false);
+  defineLazy(global, 'WebAssembly', () => require('internal/vm/webassembly').namespaceFor(mayCompileWasm), false);
   if (require('internal/v8/flags').exposed.gc || getFlag('expose-gc'))
     defineHidden(global, 'gc', () => collectGarbage());
   return global;
@@ -88,7 +92,8 @@ function createContext(object = {}, options = {}) {
   validateOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
   importTag(options.importModuleDynamically);
 
-  const global = createRealm();
+  const global = createRealm(wasm);
+  hasMadeContext = true;
   const realm = global.Object;
   if (!strings) forbidCodeFromStrings(global);
   const interceptor = object === DONT_CONTEXTIFY ? undefined : new Interceptor(object, global);
@@ -109,4 +114,11 @@ function contextOf(object) {
   return /** @type {Context} */ (findContext(object));
 }
 
-module.exports = { DONT_CONTEXTIFY, contextOf, createContext, findContext, isContext };
+module.exports = {
+  DONT_CONTEXTIFY,
+  contextOf,
+  createContext,
+  findContext,
+  hasContexts: () => hasMadeContext,
+  isContext,
+};

@@ -3,11 +3,12 @@
 // The engine's own global object cannot be intercepted, but a name that it lacks is looked up in its prototype. So it
 // is kept empty, with a proxy for a prototype. A second proxy with the same traps is what scripts know as `globalThis`.
 
+const { refuseWith } = require('internal/engine_errors');
 const { defineLazy } = require('internal/lazy');
 
 const { isReadingVariable } = internalBinding('compiler');
 
-/** @param {PropertyDescriptor} fields */
+/** @template {object} T @param {T} fields @returns {T} */
 const bare = (fields) => Object.setPrototypeOf(fields, null);
 
 class Interceptor {
@@ -21,6 +22,8 @@ class Interceptor {
   #watched = new Set();
   /** Names from `var` and `function`, which `delete name` leaves alone. @type {Set<string>} */
   #declared = new Set();
+  /** Properties that scripts defined, which V8 would have on the global object as well. @type {Set<PropertyKey>} */
+  #defined = new Set();
 
   /** @param {any} object @param {any} engineGlobal */
   constructor(object, engineGlobal) {
@@ -30,18 +33,24 @@ class Interceptor {
     const traps = this.#traps(engineGlobal.ReferenceError);
     for (const name of Object.getOwnPropertyNames(engineGlobal)) {
       const descriptor = bare(Object.getOwnPropertyDescriptor(engineGlobal, name) ?? {});
+      const { get } = descriptor;
       // One that loads on first use puts its value on the engine's global object.
       const load = () => {
-        const value = Reflect.apply(descriptor.get, engineGlobal, []);
+        const value = get && Reflect.apply(get, engineGlobal, []);
         Reflect.deleteProperty(engineGlobal, name);
         return value;
       };
-      if (descriptor.get) defineLazy(this.#base, name, load, false);
+      if (get) defineLazy(this.#base, name, load, false);
       else Object.defineProperty(this.#base, name, descriptor);
       Reflect.deleteProperty(engineGlobal, name);
     }
+    // What the contextified object inherits can be read, but `in` does not find it.
+    const has = (/** @type {unknown} */ _, /** @type {PropertyKey} */ key) => {
+      if (this.#isUnsettled) this.settle();
+      return Object.hasOwn(object, key) || key in this.#base;
+    };
     /** @type {any} */
-    this.global = new Proxy(this.#base, traps);
+    this.global = new Proxy(this.#base, bare({ ...traps, has }));
     this.#base.globalThis = this.global;
     Object.setPrototypeOf(engineGlobal, new Proxy(this.#base, traps));
   }
@@ -58,7 +67,7 @@ class Interceptor {
       if (!Object.hasOwn(this.#base, name)) Reflect.defineProperty(this.#base, name, blank);
     }
     for (const [, name] of source.includes('delete') ? source.matchAll(/\bdelete\s+([\w$]+)\b(?!\s*[.[?])/g) : []) {
-      if (this.#declared.has(name) || !(name in this.global)) continue;
+      if (this.#declared.has(name) || !(name in this.#engineGlobal)) continue;
       const configurable = Reflect.getOwnPropertyDescriptor(this.global, name)?.configurable ?? true;
       const get = () => this.global[name];
       const set = (/** @type {unknown} */ value) => Reflect.set(this.global, name, value);
@@ -116,23 +125,40 @@ class Interceptor {
       throw error;
     };
 
+    /** @param {Function} trap @param {PropertyKey} key */
+    const refuseChange = (trap, key) => refuseWith(trap, `Cannot redefine property: ${String(key)}`);
+
+    /** @param {unknown} _ @param {PropertyKey} key @param {unknown} value @param {unknown} receiver */
+    const set = (_, key, value, receiver) => {
+      const owner = ownerOf(key);
+      if (receiver !== this.global && receiver !== this.#engineGlobal) return Reflect.set(owner, key, value, receiver);
+      if (owner === base && key === '__proto__') return Reflect.set(base, key, value);
+      if (owner === object || Reflect.getOwnPropertyDescriptor(base, key)?.writable !== false) {
+        // A frozen object takes no new property, but the script still gets its variable.
+        if (Reflect.set(object, key, value) || (owner === base && Reflect.set(base, key, value))) return true;
+      }
+      const { get, configurable } = Reflect.getOwnPropertyDescriptor(owner, key) ?? {};
+      // Even strict code may assign to a getter here, as far as a proxy can let it.
+      if (get && configurable) return true;
+      if (owner === object && !this.#defined.has(key)) return refuseChange(set, key);
+      return refuseWith(set, `Cannot assign to read only property '${String(key)}' of object '[object Object]'`);
+    };
+
+    /** @param {unknown} _ @param {PropertyKey} key @param {PropertyDescriptor} descriptor */
+    const defineProperty = (_, key, descriptor) => {
+      const existing = ownerOf(key) === base ? Reflect.getOwnPropertyDescriptor(base, key) : undefined;
+      const kept = 'get' in descriptor || 'set' in descriptor ? undefined : existing;
+      const holder = existing?.configurable === false ? base : object;
+      if (!Reflect.defineProperty(holder, key, { ...kept, ...descriptor })) return refuseChange(defineProperty, key);
+      this.#defined.add(key);
+      Reflect.getOwnPropertyDescriptor(this.global, key);
+      return true;
+    };
+
     return bare(
       /** @type {any} */ ({
         get,
-        /** @param {unknown} _ @param {PropertyKey} key @param {unknown} value @param {unknown} receiver */
-        set: (_, key, value, receiver) => {
-          const owner = ownerOf(key);
-          if (receiver !== this.global && receiver !== this.#engineGlobal)
-            return Reflect.set(owner, key, value, receiver);
-          if (
-            owner === base &&
-            (key === '__proto__' || Reflect.getOwnPropertyDescriptor(base, key)?.writable === false)
-          ) {
-            return Reflect.set(base, key, value);
-          }
-          // A frozen object takes no new property, but the script still gets its variable.
-          return Reflect.set(object, key, value) || (owner === base && Reflect.set(base, key, value));
-        },
+        set,
         has: (/** @type {unknown} */ _, /** @type {PropertyKey} */ key) => ownerOf(key) === object || key in base,
         /** @param {unknown} _ @param {PropertyKey} key */
         getOwnPropertyDescriptor: (_, key) => {
@@ -142,20 +168,7 @@ class Interceptor {
           const descriptor = own ?? Reflect.getOwnPropertyDescriptor(base, key);
           return descriptor && bare(descriptor);
         },
-        /** @param {unknown} _ @param {PropertyKey} key @param {PropertyDescriptor} descriptor */
-        defineProperty: (_, key, descriptor) => {
-          const existing = ownerOf(key) === base ? Reflect.getOwnPropertyDescriptor(base, key) : undefined;
-          if (existing?.configurable === false) return Reflect.defineProperty(base, key, descriptor);
-          if (
-            !Reflect.defineProperty(object, key, {
-              ...(existing && !('get' in descriptor || 'set' in descriptor) ? existing : {}),
-              ...descriptor,
-            })
-          )
-            return false;
-          Reflect.getOwnPropertyDescriptor(this.global, key);
-          return true;
-        },
+        defineProperty,
         /** @param {unknown} _ @param {PropertyKey} key */
         deleteProperty: (_, key) => {
           ownerOf(key);
@@ -168,7 +181,9 @@ class Interceptor {
           for (const key of [...Reflect.ownKeys(base), ...Reflect.ownKeys(object)]) keys[key] = true;
           return Reflect.ownKeys(keys);
         },
-        preventExtensions: () => false,
+        preventExtensions: function preventExtensions() {
+          return refuseWith(preventExtensions, 'Cannot freeze');
+        },
       }),
     );
   }

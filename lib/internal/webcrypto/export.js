@@ -1,6 +1,6 @@
 const { Buffer } = require('buffer');
 const { jwkAlgorithmOf, KINDS, takesPlainRaw } = require('internal/webcrypto/kinds');
-const { failure, KDFS } = require('internal/webcrypto/parameters');
+const { failure, KDFS, ML_KEM } = require('internal/webcrypto/parameters');
 
 /** @param {any} keyObject */
 function rawPublicOf(keyObject) {
@@ -16,7 +16,9 @@ function exportKey(format, { keyObject, algorithm, extractable, usages }) {
   const { kty } = KINDS[name];
   if (KDFS.includes(name)) throw failure('NotSupportedError', `${name} key export is not supported`);
   if (!extractable) throw failure('InvalidAccessError', 'key is not extractable');
-  if (format === 'jwk') {
+  if (kty === 'AKP' && (type === 'public' ? ['raw-public'] : ['raw-seed', 'pkcs8']).includes(format))
+    return require('internal/webcrypto/lattice_keys').exportBare(format, name, keyObject);
+  if (format === 'jwk' && !ML_KEM.includes(name)) {
     const alg = jwkAlgorithmOf(/** @type {any} */ (algorithm));
     return { key_ops: [...usages], ext: true, ...(alg && { alg }), ...keyObject.export({ format }) };
   }

@@ -15,13 +15,14 @@ const BLOCK_BITS = { 'SHA-1': 512, 'SHA-256': 512, 'SHA-384': 1024, 'SHA-512': 1
 function keyLengthOf({ name, length, hash }) {
   if (KDFS.includes(name)) return null;
   if (name === CHACHA) return 256;
-  if (name !== 'HMAC') {
+  if (!name.includes('MAC')) {
     if (length === 128 || length === 192 || length === 256) return length;
     throw failure('OperationError', 'AES key length must be 128, 192, or 256 bits');
   }
-  if (length === 0) throw failure('OperationError', 'HmacKeyGenParams.length cannot be 0');
-  if (length % 8 > 0) throw failure('NotSupportedError', 'Unsupported HmacKeyGenParams.length');
-  const bits = length ?? BLOCK_BITS[hash.name];
+  const member = `${name[0]}macKeyGenParams.length`;
+  if (length === 0) throw failure('OperationError', `${member} cannot be 0`);
+  if (length % 8 > 0) throw failure('NotSupportedError', `Unsupported ${member}`);
+  const bits = length ?? (hash ? BLOCK_BITS[hash.name] : Number(name.slice(4)));
   if (bits === undefined) throw failure('NotSupportedError', 'Explicit algorithm length member is required');
   return bits;
 }

@@ -1,10 +1,13 @@
 const { Buffer } = require('buffer');
 const { createPrivateKey, createPublicKey, createSecretKey } = require('internal/crypto/keys');
+const { derElement } = require('internal/webcrypto/der');
 const { createCryptoKey } = require('internal/webcrypto/key');
 const { checkUsages, curveOf, jwkAlgorithmOf, KINDS, takesPlainRaw } = require('internal/webcrypto/kinds');
 const parameters = require('internal/webcrypto/parameters');
 
-const { CHACHA, failure, KDFS } = parameters;
+const { CHACHA, failure, KDFS, ML_KEM } = parameters;
+
+const lattice = () => require('internal/webcrypto/lattice_keys');
 
 /** @typedef {import('./parameters.js').Algorithm} Algorithm */
 
@@ -25,15 +28,16 @@ function parsed(read) {
 /** @param {Algorithm} algorithm @param {number} length in bits @returns {Algorithm} */
 function describeSecret({ name, hash, length: wanted }, length) {
   if (KDFS.includes(name)) return { name };
-  if (name !== 'HMAC') {
+  if (!name.includes('MAC')) {
     if (!(name === CHACHA ? [256] : [128, 192, 256]).includes(length)) throw dataError('Invalid key length');
     return name === CHACHA ? { name } : { name, length };
   }
-  if (wanted === 0) throw dataError('HmacImportParams.length cannot be 0');
-  if (wanted % 8 > 0) throw failure('NotSupportedError', 'Unsupported HmacImportParams.length');
+  const member = `${name[0]}macImportParams.length`;
+  if (wanted === 0) throw dataError(`${member} cannot be 0`);
+  if (wanted % 8 > 0) throw failure('NotSupportedError', `Unsupported ${member}`);
   if (length === 0) throw dataError('Zero-length key is not supported');
   if (wanted !== undefined && wanted !== length) throw dataError('Invalid key length');
-  return { name, hash, length };
+  return hash ? { name, hash, length } : { name, length };
 }
 
 /** The `algorithm` of a CryptoKey, if the key suits it. @param {Algorithm} algorithm @param {any} keyObject @returns {Algorithm} */
@@ -75,6 +79,7 @@ function readJwk(jwk, algorithm, extractable, usages) {
   if (kty === 'EC' && jwk.crv !== algorithm.namedCurve)
     throw dataError('JWK "crv" does not match the requested algorithm');
   if (kty === 'OKP' && jwk.crv !== name) throw dataError('JWK "crv" Parameter and algorithm name mismatch');
+  if (kty === 'AKP' && jwk.alg !== name) throw dataError('JWK "alg" Parameter and algorithm name mismatch');
   if (usages.length > 0 && jwk.use !== undefined && jwk.use !== use) throw dataError('Invalid JWK "use" Parameter');
   if (jwk.key_ops !== undefined) {
     if (new Set(jwk.key_ops).size < jwk.key_ops.length) throw dataError('Duplicate key operation');
@@ -84,19 +89,13 @@ function readJwk(jwk, algorithm, extractable, usages) {
 
   const keyObject = parsed(() => {
     if (kty === 'oct') return createSecretKey(jwk.k, 'base64url');
-    return (jwk.d === undefined ? createPublicKey : createPrivateKey)({ key: jwk, format: 'jwk' });
+    return ((jwk.d ?? jwk.priv) === undefined ? createPublicKey : createPrivateKey)({ key: jwk, format: 'jwk' });
   });
   const expected = name === 'ECDSA' ? curveOf(algorithm).signs : jwkAlgorithmOf(describe(algorithm, keyObject));
   const isAlias = jwk.alg === 'EdDSA' && name.startsWith('Ed');
   if (jwk.alg !== undefined && expected !== undefined && jwk.alg !== expected && !isAlias)
     throw dataError('JWK "alg" does not match the requested algorithm');
   return keyObject;
-}
-
-/** @param {number} tag @param {string} body in hex, of fewer than 256 bytes */
-function derElement(tag, body) {
-  const length = body.length / 2;
-  return Buffer.from(length < 128 ? [tag, length] : [tag, 0x81, length]).toString('hex') + body;
 }
 
 /** @param {any} point @param {Algorithm} algorithm */
@@ -126,14 +125,21 @@ function checkEllipticKey(keyObject, algorithm) {
 function readKey(format, data, algorithm, extractable, usages) {
   const { name } = algorithm;
   const { kty } = KINDS[name];
-  if (format === 'jwk' && !KDFS.includes(name)) return readJwk(data, algorithm, extractable, usages);
+  if (format === 'jwk' && !KDFS.includes(name) && !ML_KEM.includes(name))
+    return readJwk(data, algorithm, extractable, usages);
   const isRaw = format === 'raw' && takesPlainRaw(name);
   if (kty === 'oct') {
     if (isRaw || format === 'raw-secret') return createSecretKey(data);
   } else if (format === 'spki' || format === 'pkcs8') {
-    return parsed(() =>
+    const key = parsed(() =>
       (format === 'spki' ? createPublicKey : createPrivateKey)({ key: data, format: 'der', type: format }),
     );
+    if (format === 'spki' || key.asymmetricKeyType !== KINDS[name].keyType || kty !== 'AKP' || lattice().seedOf(key))
+      return key;
+    throw failure('NotSupportedError', `Importing an ${name.slice(0, 6)} PKCS#8 key without a seed is not supported`);
+  } else if (kty === 'AKP') {
+    if (format === 'raw-public') return parsed(() => lattice().fromRawPublic(name, data.toString('hex')));
+    if (format === 'raw-seed') return parsed(() => lattice().fromSeed(name, data.toString('hex')));
   } else if (kty !== 'RSA' && (isRaw || format === 'raw-public')) {
     return parsed(() => readRawPublic(data, algorithm));
   }

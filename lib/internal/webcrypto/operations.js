@@ -41,28 +41,39 @@ function digest(algorithm, data) {
 /** The first and the third argument of `crypto.sign` and `crypto.verify`. @param {Algorithm} algorithm @param {Key} key */
 function signatureArguments({ name, hash, saltLength, context }, { keyObject: key, algorithm }) {
   if (name === 'ECDSA') return [digestName(hash), { key, dsaEncoding: 'ieee-p1363' }];
-  // A host that does not know the option would ignore it, and give a signature that means something else.
-  if (context?.length > 0) throw failure('NotSupportedError', 'Non zero-length context is not supported.');
-  if (name.startsWith('Ed')) return [null, key];
+  if (!name.startsWith('RSA')) return [null, context?.length > 0 ? { key, context } : key];
   const padding = require('internal/constants').crypto.RSA_PKCS1_PSS_PADDING;
   return [digestName(algorithm.hash), name === 'RSA-PSS' ? { key, padding, saltLength } : key];
 }
 
-/** @param {Key} key @param {unknown} data */
-const hmac = (key, data) =>
-  hashes().createHmac(digestName(key.algorithm.hash), key.keyObject, {}).update(data).digest();
+/** @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} data @returns {Uint8Array} */
+function authenticate({ name, length, outputLength = length, customization }, key, data) {
+  if (name === 'HMAC')
+    return hashes().createHmac(digestName(key.algorithm.hash), key.keyObject, {}).update(data).digest();
+  if (outputLength === undefined)
+    throw require('internal/errors').codedError(
+      TypeError,
+      'ERR_MISSING_OPTION',
+      `'outputLength' is required in ${name}`,
+    );
+  if (outputLength % 8 > 0) throw failure('NotSupportedError', 'Unsupported KmacParams outputLength');
+  // Only some hosts have KMAC, and only in a form that cannot be held to a time limit.
+  const { kmac128, kmac256 } = require('vendor/keccak');
+  const options = { dkLen: outputLength / 8, personalization: customization };
+  return (name === 'KMAC128' ? kmac128 : kmac256)(key.keyObject.export(), data, options);
+}
 
-/** @param {Algorithm} algorithm @param {Key} key @param {unknown} data */
+/** @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} data */
 function sign(algorithm, key, data) {
-  if (algorithm.name === 'HMAC') return hmac(key, data);
+  if (key.keyObject.type === 'secret') return authenticate(algorithm, key, data);
   const [hash, options] = signatureArguments(algorithm, key);
   return onHost('sign', hash, data, options);
 }
 
-/** @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} signature @param {unknown} data */
+/** @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} signature @param {Uint8Array} data */
 function verify(algorithm, key, signature, data) {
-  if (algorithm.name === 'HMAC') {
-    const expected = hmac(key, data);
+  if (key.keyObject.type === 'secret') {
+    const expected = authenticate(algorithm, key, data);
     return expected.length === signature.length && bridge().call('timingSafeEqual', expected, signature);
   }
   if (algorithm.name === 'ECDSA' && signature.length !== 2 * Math.ceil(key.algorithm.namedCurve.slice(2) / 8))

@@ -75,7 +75,25 @@ function jwk(value, subject) {
     throw wrongType(subject, 'can not be converted to a dictionary');
   /** @type {Record<string, unknown>} */
   const result = {};
-  for (const name of ['kty', 'use', 'alg', 'crv', 'x', 'y', 'd', 'n', 'e', 'p', 'q', 'dp', 'dq', 'qi', 'k'])
+  for (const name of [
+    'kty',
+    'use',
+    'alg',
+    'crv',
+    'x',
+    'y',
+    'd',
+    'n',
+    'e',
+    'p',
+    'q',
+    'dp',
+    'dq',
+    'qi',
+    'k',
+    'pub',
+    'priv',
+  ])
     if (value?.[name] !== undefined) result[name] = `${value[name]}`;
   if (value?.ext !== undefined) result.ext = Boolean(value.ext);
   if (value?.key_ops !== undefined) result.key_ops = toSequence(value.key_ops, subject).map((item) => `${item}`);
@@ -104,8 +122,16 @@ const AES = ['AES-CTR', 'AES-CBC', 'AES-GCM', 'AES-OCB', 'AES-KW'];
 const CHACHA = 'ChaCha20-Poly1305';
 const ARGON2 = ['Argon2d', 'Argon2i', 'Argon2id'];
 const KDFS = ['HKDF', 'PBKDF2', ...ARGON2];
+const KMAC = ['KMAC128', 'KMAC256'];
+const ML_DSA = ['ML-DSA-44', 'ML-DSA-65', 'ML-DSA-87'];
+const ML_KEM = ['ML-KEM-512', 'ML-KEM-768', 'ML-KEM-1024'];
 
-const sizedSecrets = { ...each(AES, { length: unsigned(16) }), [CHACHA]: {}, HMAC: { hash, 'length?': count } };
+const sizedSecrets = {
+  ...each(AES, { length: unsigned(16) }),
+  ...each(KMAC, { 'length?': count }),
+  [CHACHA]: {},
+  HMAC: { hash, 'length?': count },
+};
 const ciphers = {
   'RSA-OAEP': { 'label?': bytes },
   'AES-CTR': { counter: bytes, length: unsigned(8) },
@@ -127,13 +153,14 @@ const OPERATIONS = {
   generateKey: {
     ...each(RSA, { modulusLength: count, publicExponent: bytes, hash }),
     ...each(EC, { namedCurve: text }),
-    ...each(MODERN_CURVES),
+    ...each([...MODERN_CURVES, ...ML_DSA, ...ML_KEM]),
     ...sizedSecrets,
   },
   importKey: {
     ...each(RSA, { hash }),
     ...each(EC, { namedCurve: text }),
-    ...each([...MODERN_CURVES, ...AES, CHACHA, ...KDFS]),
+    ...each([...MODERN_CURVES, ...ML_DSA, ...ML_KEM, ...AES, CHACHA, ...KDFS]),
+    ...each(KMAC, { 'length?': count }),
     HMAC: sizedSecrets.HMAC,
   },
   keyLength: { ...sizedSecrets, ...each(KDFS) },
@@ -141,8 +168,10 @@ const OPERATIONS = {
     ...each(['RSASSA-PKCS1-v1_5', 'Ed25519', 'HMAC']),
     'RSA-PSS': { saltLength: count },
     ECDSA: { hash },
-    Ed448: { 'context?': bytes },
+    ...each(['Ed448', ...ML_DSA], { 'context?': bytes }),
+    ...each(KMAC, { 'length?': count, 'outputLength?': count, 'customization?': bytes }),
   },
+  encapsulate: each(ML_KEM),
   encrypt: ciphers,
   wrapKey: { ...ciphers, 'AES-KW': {} },
   deriveBits: {
@@ -180,4 +209,20 @@ function normalize(given, operation) {
 /** OpenSSL's name for a hash. @param {{ name: string }} hash */
 const digestName = ({ name }) => name.replace('SHA-', 'sha').replace('cSHAKE', 'shake').toLowerCase();
 
-module.exports = { AES, CHACHA, KDFS, bytes, count, digestName, failure, format, jwk, key, normalize, usages };
+module.exports = {
+  AES,
+  CHACHA,
+  KDFS,
+  KMAC,
+  ML_DSA,
+  ML_KEM,
+  bytes,
+  count,
+  digestName,
+  failure,
+  format,
+  jwk,
+  key,
+  normalize,
+  usages,
+};

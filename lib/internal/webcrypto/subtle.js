@@ -64,8 +64,17 @@ function parseJwk(bytes) {
   }
 }
 
-/** @param {string} name */
-const noEncapsulation = (name) => failure('NotSupportedError', `SubtleCrypto.${name}() is not supported by minirt`);
+/** @param {Key} key @param {{ name: string }} algorithm @param {string} usage @param {...unknown} ciphertext */
+function useKem(key, algorithm, usage, ...ciphertext) {
+  if (key.algorithm.name !== algorithm.name) throw failure('InvalidAccessError', 'key algorithm mismatch');
+  const verb = usage.startsWith('en') ? 'encapsulate' : 'decapsulate';
+  if (!key.usages.includes(usage))
+    throw failure('InvalidAccessError', `${verb.slice(0, -1)}ionKey does not have ${usage} usage`);
+  return operations.onHost(verb, key.keyObject, ...ciphertext);
+}
+
+const KEM = [algorithmFor('encapsulate'), to.key];
+const SHARED_KEY = [algorithmFor('importKey'), Boolean, to.usages];
 
 // biome-ignore-start lint/complexity/noArguments: each method checks how many arguments it was given
 class SubtleCrypto {
@@ -188,19 +197,38 @@ class SubtleCrypto {
   }
 
   async encapsulateBits() {
-    throw noEncapsulation('encapsulateBits');
+    const [algorithm, key] = convert(this, 'encapsulateBits', arguments, KEM);
+    const { sharedKey, ciphertext } = await useKem(key, algorithm, 'encapsulateBits');
+    return { sharedKey: toArrayBuffer(sharedKey), ciphertext: toArrayBuffer(ciphertext) };
   }
 
   async encapsulateKey() {
-    throw noEncapsulation('encapsulateKey');
+    const [algorithm, key, shared, extractable, usages] = convert(this, 'encapsulateKey', arguments, [
+      ...KEM,
+      ...SHARED_KEY,
+    ]);
+    const { sharedKey, ciphertext } = await useKem(key, algorithm, 'encapsulateKey');
+    return {
+      ciphertext: toArrayBuffer(ciphertext),
+      sharedKey: importing().importKey('raw-secret', sharedKey, shared, extractable, usages),
+    };
   }
 
   async decapsulateBits() {
-    throw noEncapsulation('decapsulateBits');
+    const [algorithm, key, ciphertext] = convert(this, 'decapsulateBits', arguments, [...KEM, to.bytes]);
+    return toArrayBuffer(await useKem(key, algorithm, 'decapsulateBits', ciphertext));
   }
 
   async decapsulateKey() {
-    throw noEncapsulation('decapsulateKey');
+    const converters = [...KEM, to.bytes, ...SHARED_KEY];
+    const [algorithm, key, ciphertext, shared, extractable, usages] = convert(
+      this,
+      'decapsulateKey',
+      arguments,
+      converters,
+    );
+    const bits = await useKem(key, algorithm, 'decapsulateKey', ciphertext);
+    return importing().importKey('raw-secret', bits, shared, extractable, usages);
   }
 
   /** @this {unknown} @param {unknown} operation @param {unknown} algorithm @param {unknown} [lengthOrAlgorithm] */

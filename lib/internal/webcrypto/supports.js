@@ -7,6 +7,8 @@ const OPERATION_OF = {
   ...{ encrypt: 'encrypt', decrypt: 'encrypt', sign: 'sign', verify: 'sign', digest: 'digest' },
   ...{ generateKey: 'generateKey', importKey: 'importKey', wrapKey: 'wrapKey', unwrapKey: 'wrapKey' },
   ...{ deriveBits: 'deriveBits', deriveKey: 'deriveBits' },
+  ...{ encapsulateBits: 'encapsulate', encapsulateKey: 'encapsulate' },
+  ...{ decapsulateBits: 'encapsulate', decapsulateKey: 'encapsulate' },
 };
 
 /** @param {any} algorithm */
@@ -25,6 +27,8 @@ function check(method, given, extra) {
   const algorithm = normalize(given, OPERATION_OF[method]);
   if (algorithm.namedCurve !== undefined) curveOf(algorithm);
   if (algorithm.name.startsWith('Argon2') && !internalBinding('crypto').has('argon2Sync')) return false;
+  if (algorithm.name.startsWith('ML-') && !internalBinding('crypto').has('encapsulate')) return false;
+  if (method.endsWith('capsulateKey')) return check('importKey', extra, null);
   if (method === 'generateKey' && KINDS[algorithm.name].secret) keyLengthOf(algorithm);
   if (method === 'wrapKey') return check('exportKey', extra, null);
   if (method === 'unwrapKey') return check('importKey', extra, null);

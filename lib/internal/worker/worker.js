@@ -132,6 +132,7 @@ class Worker extends EventEmitter {
         hasStdin: !!stdin,
         parentPort,
         envPort,
+        timeOrigin: require('internal/perf/origin').timeOrigin(),
         environmentData,
         workerData,
       };

@@ -1,3 +1,4 @@
+import { unsupported } from '../../core/errors.ts';
 import { builtin } from './builtin.ts';
 
 type Address = { address: string; family: 4 | 6 };
@@ -14,3 +15,27 @@ export function systemLookup(name: string, { family = 0, hints: wanted = 0 }): P
 
 export const systemLookupService = (address: string, port: number) =>
   builtin('dns').promises.lookupService(address, port);
+
+export const systemNameServers = (): string[] => builtin('dns').getServers();
+
+export interface Question {
+  /** A method of Node's resolver. */
+  method: string;
+  name: string;
+  ttl: boolean;
+  timeout: number;
+  tries: number;
+  maxTimeout?: number;
+  /** The system's, if left out. */
+  servers?: string[];
+  localAddresses?: string[];
+}
+
+export function askNameServers({ method, name, ttl, servers, localAddresses, ...limits }: Question) {
+  const resolver = new (builtin('dns').promises.Resolver)(limits);
+  const ask = Reflect.get(resolver, method);
+  if (ask === undefined) throw unsupported(`On this Node, dns.${method}()`);
+  if (servers) resolver.setServers(servers);
+  if (localAddresses) resolver.setLocalAddress(...localAddresses);
+  return { answer: ask.call(resolver, name, { ttl }) as Promise<unknown>, cancel: () => resolver.cancel() };
+}

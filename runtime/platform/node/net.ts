@@ -1,4 +1,4 @@
-import type { Server, Socket } from 'node:net';
+import type { Server, Socket, SocketConstructorOpts } from 'node:net';
 import { relative } from 'node:path';
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { builtin } from './builtin.ts';
@@ -40,7 +40,11 @@ export function connectTcp(host: string, port: number, localAddress?: string, lo
 
 export const connectPath = (path: string): Socket => newSocket().connect({ path: shortest(path) });
 
+export const socketOn = (fd: number): Socket =>
+  new (builtin('net').Socket)({ ...UNMANAGED, fd, pauseOnCreate: true } as SocketConstructorOpts).pause();
+
 export interface ListenOptions {
+  fd?: number;
   host?: string | undefined;
   port?: number;
   path?: string;

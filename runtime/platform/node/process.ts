@@ -32,6 +32,12 @@ export const hostProcess = (): SystemProcess => ({
     constrained: process.constrainedMemory() ?? 0,
   }),
   resourceUsage: () => ({ ...process.resourceUsage() }),
+  libraries() {
+    // A report would otherwise look up the name of every socket's peer.
+    const { header, sharedObjects } = Object(Object.assign(process.report, { excludeNetwork: true }).getReport());
+    const { glibcVersionRuntime, glibcVersionCompiler } = header;
+    return { ...(glibcVersionRuntime && { glibcVersionRuntime, glibcVersionCompiler }), sharedObjects };
+  },
   abort: () => askMainThread('abort'),
 });
 
