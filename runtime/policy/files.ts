@@ -31,6 +31,10 @@ type Naming = Pick<Grants, 'grantedBy'>;
 const approve = (backend: Backend, inner: string, guest: string, follows: boolean, isWritable: boolean) =>
   ({ backend, inner, follows, isWritable, guest }) as CheckedPath;
 
+/** For reading what lies beneath an overlay, at a host path with no link on the way to it. */
+export const beneathOverlay = (backend: Backend, inner: string): CheckedPath =>
+  approve(backend, inner, inner, false, false);
+
 export class OpenPolicy implements FilePolicy {
   protected readonly backend: Backend;
 

@@ -6,8 +6,10 @@ import { childOf, isWithin, lastName, namesIn, parentOf, resolve } from '../file
 
 export interface Mount {
   from: string;
-  write?: boolean | undefined;
+  write?: boolean | 'overlay' | undefined;
 }
+
+export type OpenMount = (index: number, point: string, root: string, write: Mount['write']) => Backend;
 
 export interface Place {
   backend: Backend;
@@ -48,18 +50,17 @@ export class MountTable {
     memory: Backend,
     mounts: Record<string, Mount>,
     cwd: string,
-    mount: (index: number) => Backend,
+    open: OpenMount,
     roots?: Record<string, string>,
   ) {
     this.#memory = memory;
     this.all = Object.entries(mounts)
-      .map(([path, { from, write }], index) => ({
-        point: resolve(cwd, path),
-        root: roots?.[resolve(cwd, path)] ?? realRoot(from, path),
-        alias: hostPaths.resolve(from),
-        backend: mount(index),
-        isWritable: write === true,
-      }))
+      .map(([path, { from, write }], index) => {
+        const point = resolve(cwd, path);
+        const root = roots?.[point] ?? realRoot(from, path);
+        const backend = open(index, point, root, write);
+        return { point, root, alias: hostPaths.resolve(from), backend, isWritable: Boolean(write) };
+      })
       .sort((a, b) => b.point.length - a.point.length);
   }
 

@@ -33,11 +33,16 @@ export interface Written {
   entries: number;
 }
 
-export interface SavedFiles {
-  cwd: string;
+export interface SavedTree {
   /** The root comes first. */
   nodes: SavedNode[];
   lastIno: number;
+}
+
+export interface SavedFiles extends SavedTree {
+  cwd: string;
+  /** The edits to each overlay, by mount point. */
+  overlays?: Record<string, SavedTree> | undefined;
   written: Written;
   /** The real folder of each mount point. */
   roots: Record<string, string>;
@@ -49,4 +54,8 @@ export interface SavedNode {
   times: [atime: number, mtime: number, ctime: number, birthtime: number];
   /** A file's bytes, a link's target, or a directory's names, each with an index into `nodes`. */
   content: Uint8Array | string | [string, number][];
+  /** In an overlay: where on the disk a file's bytes are, or a directory's other entries, from the mount's root. */
+  origin?: string;
+  /** The entries there that the directory does not show. */
+  hidden?: string[];
 }

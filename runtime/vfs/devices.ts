@@ -3,7 +3,7 @@ import { RealFile } from '#platform/files';
 import { CURRENT, Kind, type OpenFile, type Stat } from '../files/backend.ts';
 import { fail } from '../files/errors.ts';
 import type { Stdio } from '../process/stdio.ts';
-import { statOf } from './virtual.ts';
+import { MEMORY_DEVICE, statOf } from './virtual.ts';
 
 class NullDevice implements OpenFile {
   protected readonly kind: Kind = Kind.characterDevice;
@@ -18,7 +18,7 @@ class NullDevice implements OpenFile {
 
   stat(bigint: boolean): Stat {
     const times = { atime: 0, mtime: 0, ctime: 0, birthtime: 0 };
-    return statOf({ ino: 0, mode: this.kind | 0o666, nlink: 1, size: 0, ...times }, bigint);
+    return statOf({ device: MEMORY_DEVICE, ino: 0, mode: this.kind | 0o666, nlink: 1, size: 0, ...times }, bigint);
   }
 
   truncate(): void {

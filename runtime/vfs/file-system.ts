@@ -27,6 +27,7 @@ import type { Stdio } from '../process/stdio.ts';
 import type { FileSystemConfig, SavedFiles } from './config.ts';
 import { changeCall, Descriptor } from './descriptor.ts';
 import { openDevice, standardStream } from './devices.ts';
+import { changesOf, type FileChange } from './overlay-changes.ts';
 import { createSandboxTree, type SandboxTree } from './sandbox-tree.ts';
 
 /** What a file system needs of its guest. */
@@ -293,7 +294,7 @@ export class FileSystem {
     return this.#on('access', path, 'read', true, (checked) => {
       if (checked.backend instanceof RealBackend) return hostPaths.native(checked.inner);
       existingKind(checked);
-      throw codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `'${path}' is in memory, and only a mounted path will do here`);
+      throw codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `'${path}' is in memory or in an overlay, and only a real path will do here`);
     });
   }
 
@@ -308,11 +309,19 @@ export class FileSystem {
     );
   }
 
-  /** The in-memory files as they are now, for `SandboxFiles.saved`. */
+  /** How the overlays differ from the disk, in the order of their paths. */
+  changes(): FileChange[] {
+    return [...(this.#sandbox?.overlays ?? [])]
+      .flatMap(([point, overlay]) => changesOf(overlay, point, this.owner.budget))
+      .sort((one, other) => (one.path < other.path ? -1 : 1));
+  }
+
+  /** The in-memory files and the edits to overlays as they are now, for `SandboxFiles.saved`. */
   save(): SavedFiles {
     if (this.#sandbox === undefined) throw codedError(Error, 'ERR_INVALID_STATE', 'Only a sandbox has files to save');
-    const { memory, mounts, quota } = this.#sandbox;
+    const { memory, mounts, overlays, quota } = this.#sandbox;
     const roots = Object.fromEntries(mounts.all.map(({ point, root }) => [point, root]));
-    return { ...memory.save(), cwd: this.#cwd, written: { ...quota.written }, roots };
+    const edits = Object.fromEntries(Array.from(overlays, ([point, overlay]) => [point, overlay.save()]));
+    return { ...memory.save(), overlays: edits, cwd: this.#cwd, written: { ...quota.written }, roots };
   }
 }

@@ -18,62 +18,73 @@ import {
 } from '../files/backend.ts';
 import { fail } from '../files/errors.ts';
 import { isWithin, namesIn } from '../files/paths.ts';
-import type { SavedFiles, SavedNode } from './config.ts';
+import type { SavedNode, SavedTree } from './config.ts';
 import { DirectoryNode, FileNode, LinkNode, type MemoryNode, type NodeOwner } from './memory-nodes.ts';
 import { statOf, volumeOf } from './virtual.ts';
 
-type SavedTree = Pick<SavedFiles, 'nodes' | 'lastIno'>;
-
 const UMASK = 0o022;
 
-class MemoryFile implements OpenFile {
-  readonly #node: MemoryNode;
+export const byName = (one: Entry, other: Entry): number => (one.name < other.name ? -1 : 1);
+
+export class MemoryFile implements OpenFile {
+  protected readonly node: MemoryNode;
   readonly #flags: number;
   #position = 0;
 
   constructor(node: MemoryNode, flags: number) {
-    this.#node = node;
+    this.node = node;
     this.#flags = flags;
     node.retain();
   }
 
   get #file(): FileNode {
-    return this.#node instanceof FileNode ? this.#node : fail('EISDIR');
+    return this.node instanceof FileNode ? this.node : fail('EISDIR');
+  }
+
+  protected readAt(into: Uint8Array, position: number): number {
+    return this.#file.read(into, position);
+  }
+
+  /** The file, with at least its first `keptBytes` in memory. */
+  protected toEdit(_keptBytes: number): FileNode {
+    return this.#file;
   }
 
   read(into: Uint8Array, position: number): number {
     if (!canRead(this.#flags)) fail('EBADF');
-    const count = this.#file.read(into, position === CURRENT ? this.#position : position);
+    const count = this.readAt(into, position === CURRENT ? this.#position : position);
     if (position === CURRENT) this.#position += count;
     return count;
   }
 
   write(bytes: Uint8Array, position: number): number {
     if (!canWrite(this.#flags)) fail('EBADF');
+    if (bytes.length === 0) return 0;
+    const file = this.toEdit(Infinity);
     const asked = position === CURRENT ? this.#position : position;
-    const start = this.#flags & OpenFlag.O_APPEND ? this.#node.size : asked;
-    this.#file.write(bytes, start);
+    const start = this.#flags & OpenFlag.O_APPEND ? file.size : asked;
+    file.write(bytes, start);
     if (position === CURRENT) this.#position = start + bytes.length;
     return bytes.length;
   }
 
   stat(bigint: boolean): Stat {
-    return statOf(this.#node, bigint);
+    return statOf(this.node, bigint);
   }
 
   truncate(length: number): void {
     if (!canWrite(this.#flags)) fail('EINVAL');
-    this.#file.truncate(length);
+    this.toEdit(length).truncate(length);
   }
 
   change(change: Change): void {
-    this.#node.change(change);
+    this.node.change(change);
   }
 
   flush(): void {}
 
   close(): void {
-    this.#node.release();
+    this.node.release();
   }
 }
 
@@ -86,39 +97,42 @@ interface Slot {
 
 /** A tree of files in memory. Its paths hold no links and no `..`, because the policy has followed them. */
 export class MemoryBackend implements Backend {
-  readonly #owner: NodeOwner;
-  readonly #root: DirectoryNode;
+  protected readonly owner: NodeOwner;
+  readonly root: DirectoryNode;
   #lastIno = 0;
 
   constructor(owner: NodeOwner, saved?: SavedTree) {
-    this.#owner = owner;
-    this.#root = saved === undefined ? this.#newDirectory(0o777) : this.#restore(saved.nodes);
+    this.owner = owner;
+    this.root = saved === undefined ? this.#newDirectory(0o777) : this.#restore(saved.nodes);
     this.#lastIno = saved?.lastIno ?? this.#lastIno;
-    this.#root.retain();
-    this.#root.nlink++;
+    this.root.retain();
+    this.root.nlink++;
   }
 
   #newDirectory(mode: number): DirectoryNode {
-    return new DirectoryNode(this.#owner, ++this.#lastIno, Kind.directory | (mode & 0o7777 & ~UMASK));
+    return new DirectoryNode(this.owner, ++this.#lastIno, Kind.directory | (mode & 0o7777 & ~UMASK));
   }
 
   #newFile(mode: number): FileNode {
-    return new FileNode(this.#owner, ++this.#lastIno, Kind.file | (mode & 0o7777 & ~UMASK));
+    return new FileNode(this.owner, ++this.#lastIno, Kind.file | (mode & 0o7777 & ~UMASK));
   }
 
   #restore(saved: SavedNode[]): DirectoryNode {
     const nodes = saved.map(({ ino, content }) => {
       this.#lastIno = ino - 1;
-      if (typeof content === 'string') return new LinkNode(this.#owner, ++this.#lastIno, content);
+      if (typeof content === 'string') return new LinkNode(this.owner, ++this.#lastIno, content);
       if (Array.isArray(content)) return this.#newDirectory(0);
       const file = this.#newFile(0);
       file.adopt(content);
       return file;
     });
-    saved.forEach(({ mode, times, content }, index) => {
+    saved.forEach(({ mode, times, content, origin, hidden = [] }, index) => {
       const node = nodes[index] as MemoryNode;
       if (Array.isArray(content))
         for (const [name, child] of content) (node as DirectoryNode).add(name, nodes[child] as MemoryNode);
+      for (const name of hidden) (node as DirectoryNode).hide(name);
+      if (origin !== undefined) node.standFor({ ...node, origin });
+      node.isEdited = true;
       node.mode = mode;
       [node.atime, node.mtime, node.ctime, node.birthtime] = times;
     });
@@ -126,7 +140,7 @@ export class MemoryBackend implements Backend {
   }
 
   save(): SavedTree {
-    const indexes = new Map<MemoryNode, number>([[this.#root, 0]]);
+    const indexes = new Map<MemoryNode, number>([[this.root, 0]]);
     const indexOf = (node: MemoryNode) => indexes.get(node) ?? indexes.set(node, indexes.size).size - 1;
     const contentOf = (node: MemoryNode): SavedNode['content'] => {
       if (node instanceof DirectoryNode) return Array.from(node.entries, ([name, child]) => [name, indexOf(child)]);
@@ -140,6 +154,8 @@ export class MemoryBackend implements Backend {
         mode: node.mode,
         times: [node.atime, node.mtime, node.ctime, node.birthtime],
         content: contentOf(node),
+        ...(node.origin !== undefined && { origin: node.origin }),
+        ...(node.origin !== undefined && node instanceof DirectoryNode && { hidden: [...node.hiddenNames] }),
       }),
     );
     return { nodes, lastIno: this.#lastIno };
@@ -148,7 +164,7 @@ export class MemoryBackend implements Backend {
   /** Sets up a folder, or a file if there is `content`, and the folders above it. For the embedder's paths only. */
   provide(path: string, content?: Uint8Array): void {
     const names = namesIn(path);
-    let node: MemoryNode = this.#root;
+    let node: MemoryNode = this.root;
     for (const [index, name] of names.entries()) {
       const directory: DirectoryNode = node instanceof DirectoryNode ? node : fail('ENOTDIR');
       const isFile = content !== undefined && index === names.length - 1;
@@ -158,9 +174,21 @@ export class MemoryBackend implements Backend {
     if (content !== undefined) (node instanceof FileNode ? node : fail('EISDIR')).adopt(content);
   }
 
-  #slot({ inner }: CheckedPath): Slot {
-    const slot: Slot = { directory: this.#root, name: '', node: this.#root };
-    for (const name of inner.split('/')) {
+  protected pathInTree({ inner }: CheckedPath): string {
+    return inner;
+  }
+
+  protected isEmpty(directory: DirectoryNode): boolean {
+    return directory.entries.size === 0;
+  }
+
+  protected openNode(node: MemoryNode, flags: number): OpenFile {
+    return new MemoryFile(node, flags);
+  }
+
+  #slot(path: CheckedPath): Slot {
+    const slot: Slot = { directory: this.root, name: '', node: this.root };
+    for (const name of this.pathInTree(path).split('/')) {
       if (name === '') continue;
       slot.directory = slot.node instanceof DirectoryNode ? slot.node : fail(slot.node ? 'ENOTDIR' : 'ENOENT');
       slot.directory.require(Access.execute);
@@ -186,7 +214,7 @@ export class MemoryBackend implements Backend {
 
   #removable(path: CheckedPath): Slot & { node: MemoryNode } {
     const { directory, name, node = fail('ENOENT') } = this.#slot(path);
-    if (node === this.#root) fail('EBUSY');
+    if (node === this.root) fail('EBUSY');
     directory.require(Access.write);
     return { directory, name, node };
   }
@@ -202,7 +230,7 @@ export class MemoryBackend implements Backend {
 
   volume(path: CheckedPath): Volume {
     this.#node(path);
-    return volumeOf(this.#owner.budget.limits.memoryMb * MB, this.#owner.budget.availableBytes);
+    return volumeOf(this.owner.budget.limits.memoryMb * MB, this.owner.budget.availableBytes);
   }
 
   access(path: CheckedPath, mode: number): void {
@@ -217,22 +245,26 @@ export class MemoryBackend implements Backend {
       if (!creates) fail('ENOENT');
       if (path.inner.endsWith('/')) fail('EISDIR');
       const file = this.#create(path, () => this.#newFile(mode));
-      return new MemoryFile(file, flags);
+      return this.openNode(file, flags);
     }
     if (creates && flags & OpenFlag.O_EXCL) fail('EEXIST');
     if (node instanceof LinkNode) fail('ELOOP');
     if (node instanceof DirectoryNode && (changes || creates)) fail('EISDIR');
     if (node instanceof FileNode && flags & OpenFlag.O_DIRECTORY) fail('ENOTDIR');
     node.require((canRead(flags) ? Access.read : 0) | (changes ? Access.write : 0));
-    if (node instanceof FileNode && flags & OpenFlag.O_TRUNC) node.truncate(0);
-    return new MemoryFile(node, flags);
+    if (node instanceof FileNode && node.kind !== Kind.file) fail('EACCES');
+    if (node instanceof FileNode && flags & OpenFlag.O_TRUNC) {
+      if (node.origin !== undefined) node.adopt(new Uint8Array());
+      node.truncate(0);
+    }
+    return this.openNode(node, flags);
   }
 
   list(path: CheckedPath): Entry[] {
     const node = this.#node(path);
     if (!(node instanceof DirectoryNode)) fail('ENOTDIR');
     node.require(Access.read);
-    return Array.from(node.entries, ([name, { kind }]) => ({ name, kind })).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return Array.from(node.entries, ([name, { kind }]) => ({ name, kind })).sort(byName);
   }
 
   mkdir(path: CheckedPath, mode: number): void {
@@ -242,7 +274,7 @@ export class MemoryBackend implements Backend {
   rmdir(path: CheckedPath): void {
     const { directory, name, node } = this.#removable(path);
     if (!(node instanceof DirectoryNode)) fail('ENOTDIR');
-    if (node.entries.size > 0) fail('ENOTEMPTY');
+    if (!this.isEmpty(node)) fail('ENOTEMPTY');
     directory.remove(name);
   }
 
@@ -257,6 +289,7 @@ export class MemoryBackend implements Backend {
     const target = this.#slot(to);
     if (target.node === node) return;
     if (isWithin(to.guest, from.guest)) fail('ENOTEMPTY');
+    target.directory.requireRoomFor(target.name);
     if (node instanceof DirectoryNode) {
       if (isWithin(from.guest, to.guest)) fail('EINVAL');
       if (target.node !== undefined) this.rmdir(to);
@@ -275,7 +308,7 @@ export class MemoryBackend implements Backend {
   }
 
   symlink(target: string, path: CheckedPath): void {
-    this.#create(path, () => new LinkNode(this.#owner, ++this.#lastIno, target));
+    this.#create(path, () => new LinkNode(this.owner, ++this.#lastIno, target));
   }
 
   readlink(path: CheckedPath): string {

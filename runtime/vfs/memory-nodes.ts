@@ -15,9 +15,20 @@ const NO_BYTES = new Uint8Array(0);
 export interface NodeOwner {
   readonly budget: Budget;
   readonly world: World;
+  readonly device: number;
+}
+
+/** A name cut from a long path would keep all of that path in memory. */
+const ownCopy = (name: string): string => [...name].join('');
+const priceOfName = (name: string): number => ENTRY_BYTES + name.length * 2;
+
+/** `access` is a sum of 4, 2 and 1. The guest owns every file, so only the owner's bits count. */
+export function requireAccess(mode: number, access: number): void {
+  if (((mode >> 6) & access) !== access) fail('EACCES');
 }
 
 export abstract class MemoryNode implements Inode {
+  readonly device: number;
   readonly ino: number;
   mode: number;
   atime: number;
@@ -30,6 +41,10 @@ export abstract class MemoryNode implements Inode {
   /** Where it was last named, for watchers. */
   parent: DirectoryNode | undefined;
   name = '';
+  /** In an overlay, the place on the disk that has this file's bytes, or more of this directory's entries. */
+  origin: string | undefined;
+  /** Whether it differs from its origin, if only in its name or its times. */
+  isEdited = true;
   protected readonly budget: Budget;
   readonly #world: World;
   #users = 0;
@@ -37,7 +52,8 @@ export abstract class MemoryNode implements Inode {
 
   abstract readonly size: number;
 
-  constructor({ budget, world }: NodeOwner, ino: number, mode: number) {
+  constructor({ budget, world, device }: NodeOwner, ino: number, mode: number) {
+    this.device = device;
     this.#world = world;
     this.atime = this.mtime = this.ctime = this.birthtime = world.now();
     this.budget = budget;
@@ -48,6 +64,16 @@ export abstract class MemoryNode implements Inode {
 
   get kind(): Kind {
     return kindOfMode(this.mode);
+  }
+
+  /** Whether nothing would be lost without it, since the disk has the same. */
+  get isAsLifted(): boolean {
+    return !this.isEdited && this.#users === 1;
+  }
+
+  standFor({ origin, mode, atime, mtime, ctime, birthtime }: Omit<Inode, 'device' | 'size'> & { origin: string }): void {
+    this.charge(origin.length * 2);
+    Object.assign(this, { origin: ownCopy(origin), mode, atime, mtime, ctime, birthtime, isEdited: false });
   }
 
   protected charge(bytes: number): void {
@@ -65,9 +91,8 @@ export abstract class MemoryNode implements Inode {
     if (--this.#users === 0) this.charge(-this.#chargedBytes);
   }
 
-  /** `access` is a sum of 4, 2 and 1. The guest owns every file, so only the owner's bits count. */
   require(access: number): void {
-    if (((this.mode >> 6) & access) !== access) fail('EACCES');
+    requireAccess(this.mode, access);
   }
 
   change(change: Change): void {
@@ -78,12 +103,14 @@ export abstract class MemoryNode implements Inode {
       this.mtime = Math.round(change.mtime * 1e6) / 1000;
     } else fail('EINVAL');
     this.ctime = this.#world.now();
+    this.isEdited = true;
     this.announce('change');
   }
 
   protected touch(): void {
     this.mtime = this.#world.now();
     this.ctime = this.mtime;
+    this.isEdited = true;
   }
 
   announce(event: 'rename' | 'change'): void {
@@ -108,28 +135,76 @@ export class LinkNode extends MemoryNode {
 export class DirectoryNode extends MemoryNode {
   readonly entries = new Map<string, MemoryNode>();
   readonly size = 4096;
+  #hidden: Set<string> | undefined;
+
+  override get isAsLifted(): boolean {
+    return super.isAsLifted && this.entries.size === 0;
+  }
+
+  /** The entries of its origin that have been lifted, and so no longer show through. */
+  get hiddenNames(): Iterable<string> {
+    return this.#hidden ?? [];
+  }
+
+  hides(name: string): boolean {
+    return this.#hidden?.has(name) === true;
+  }
+
+  hide(name: string): void {
+    this.charge(priceOfName(name));
+    this.#hidden = (this.#hidden ?? new Set()).add(ownCopy(name));
+  }
+
+  /** Puts a node in the place of its origin, which the guest cannot tell. */
+  lift(name: string, node: MemoryNode): void {
+    this.budget.require(2 * priceOfName(name));
+    this.hide(name);
+    this.#attach(name, node);
+  }
+
+  /** Undoes `lift`. */
+  lower(name: string): void {
+    this.#detach(name);
+    this.#hidden?.delete(name);
+    this.charge(-priceOfName(name));
+  }
 
   add(name: string, node: MemoryNode): void {
-    this.charge(ENTRY_BYTES + name.length * 2);
-    // A name cut from a long path would keep all of that path in memory.
-    const ownName = [...name].join('');
+    this.#attach(name, node);
+    node.isEdited = true;
+    this.#report(node.name);
+  }
+
+  remove(name: string): void {
+    const node = this.#detach(name);
+    node.isEdited = true;
+    for (const listener of node.watchers ?? []) listener('rename', name);
+    this.#report(name);
+  }
+
+  /** So that a limit cannot strike between the two halves of a rename. */
+  requireRoomFor(name: string): void {
+    this.budget.require(priceOfName(name));
+  }
+
+  #attach(name: string, node: MemoryNode): void {
+    this.charge(priceOfName(name));
+    const ownName = ownCopy(name);
     this.entries.set(ownName, node);
     node.retain();
     node.nlink++;
     node.parent = this;
     node.name = ownName;
-    this.#report(ownName);
   }
 
-  remove(name: string): void {
+  #detach(name: string): MemoryNode {
     const node = this.entries.get(name) as MemoryNode;
     this.entries.delete(name);
-    this.charge(-ENTRY_BYTES - name.length * 2);
+    this.charge(-priceOfName(name));
     if (node.parent === this && node.name === name) node.parent = undefined;
     node.nlink--;
     node.release();
-    for (const listener of node.watchers ?? []) listener('rename', name);
-    this.#report(name);
+    return node;
   }
 
   #report(name: string): void {
@@ -146,11 +221,12 @@ export class FileNode extends MemoryNode {
   #isShared = false;
 
   /** Takes `bytes` as the content without copying them. */
-  adopt(bytes: Uint8Array): void {
+  adopt(bytes: Uint8Array, isShared = true): void {
     this.charge(bytes.length - this.#bytes.length);
     this.#bytes = bytes;
     this.size = bytes.length;
-    this.#isShared = true;
+    this.#isShared = isShared;
+    this.origin = undefined;
   }
 
   /** The content, which no later write will change. */
@@ -196,7 +272,7 @@ export class FileNode extends MemoryNode {
   }
 
   #reallocate(capacity: number): void {
-    this.budget.require(capacity - this.#bytes.length);
+    if (capacity > this.#bytes.length) this.budget.require(capacity - this.#bytes.length);
     if (capacity > MAX_FILE_BYTES) fail('EFBIG');
     const bytes = new Uint8Array(capacity);
     bytes.set(this.#bytes.subarray(0, Math.min(this.size, capacity)));

@@ -14,7 +14,7 @@ import {
 } from '../files/backend.ts';
 import { fail } from '../files/errors.ts';
 import type { Written } from './config.ts';
-import { BLOCK_BYTES, checkOwner, GUEST_ID, MEMORY_DEVICE, volumeOf } from './virtual.ts';
+import { BLOCK_BYTES, checkOwner, GUEST_ID, volumeOf } from './virtual.ts';
 
 /** What a guest may still add to real disks. Empty files use a disk up too, so there is one entry for each block. */
 export class WriteQuota {
@@ -117,10 +117,10 @@ export class MountedBackend extends RealBackend {
   readonly #quota: WriteQuota;
   readonly #device: number;
 
-  constructor(quota: WriteQuota, index: number) {
+  constructor(quota: WriteQuota, device: number) {
     super();
     this.#quota = quota;
-    this.#device = MEMORY_DEVICE + 1 + index;
+    this.#device = device;
   }
 
   override stat(path: CheckedPath, bigint: boolean): Stat | undefined {

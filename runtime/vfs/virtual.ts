@@ -21,6 +21,7 @@ export function volumeOf(totalBytes: number, freeBytes: number): Volume {
 }
 
 export interface Inode {
+  device: number;
   ino: number;
   mode: number;
   nlink: number;
@@ -38,7 +39,7 @@ export function statOf(node: Inode, bigint: boolean): Stat {
   const count = bigint ? BigInt : Number;
   const time = bigint ? toNanoseconds : Number;
   return {
-    dev: count(MEMORY_DEVICE),
+    dev: count(node.device),
     mode: count(node.mode),
     nlink: count(node.nlink),
     uid: count(GUEST_ID),

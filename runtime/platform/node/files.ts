@@ -1,6 +1,6 @@
 /** The host's own file system. Paths here use forward slashes on every platform. */
 import type { BigIntStats, Dirent, Stats } from 'node:fs';
-import { isAbsolute, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, resolve, sep } from 'node:path';
 import type { CheckedPath } from '../../files/backend.ts';
 import {
   type Backend,
@@ -18,7 +18,7 @@ import {
   type WatchListener,
 } from '../../files/backend.ts';
 import { isText, nameFromBytes, nameToBytes } from '../../files/names.ts';
-import { fromDirectory } from '../../files/paths.ts';
+import { fromDirectory, lastName } from '../../files/paths.ts';
 import { builtin } from './builtin.ts';
 import { waitingCall } from './waiting-calls.ts';
 
@@ -37,6 +37,12 @@ export const hostPaths = {
   /** Whether `name` can only mean one entry of a directory. Windows also has drives, streams and devices. */
   isPlainName: (name: string): boolean =>
     sep === '/' || !/[\\:]|[. ]$|^(con|nul|aux|prn|com\d|lpt\d)(\.|$)/i.test(name),
+  /** Windows and macOS also find an entry that exists by other spellings of its last name. */
+  isSpelledAsStored(path: string): boolean {
+    if (process.platform !== 'win32' && process.platform !== 'darwin') return true;
+    if (!fs().lstatSync(toHost(path)).isSymbolicLink()) return lastName(hostPaths.real(path)) === lastName(path);
+    return fs().readdirSync(dirname(path)).includes(lastName(path));
+  },
   isAbsolute,
   /** The longest path that the system takes. */
   maxBytes: process.platform === 'darwin' ? 1023 : 4095,

@@ -6,6 +6,7 @@ const path = needsMachine('A real path');
 
 export const hostPaths: typeof node.hostPaths = {
   isPlainName: path,
+  isSpelledAsStored: path,
   isAbsolute: path,
   maxBytes: 0,
   absolute: path,
