@@ -7,13 +7,19 @@ import { programText } from './assets.ts';
 let loading: Promise<typeof sandbox> | undefined;
 let program: typeof sandbox | undefined;
 
-/** The embedder's thread evaluates the program only once it asks for a guest of its own. */
+/** The embedder's thread evaluates the program only once it asks for a guest of its own, or for files that one left. */
+function load(): Promise<typeof sandbox> {
+  loading ??= evaluate(programText()) as Promise<typeof sandbox>;
+  return loading;
+}
+
+export const openRemains: typeof sandbox.openRemains = async (remains) => (await load()).openRemains(remains);
+
 export const openInline: typeof sandbox.openInline = (config, embedder) => {
   if (program !== undefined) return program.openInline(config, embedder);
-  loading ??= evaluate(programText()) as Promise<typeof sandbox>;
   const waiting: ToGuest[] = [];
   let session: GuestEnd | undefined;
-  loading
+  load()
     .then((loaded) => {
       program = loaded;
       session = loaded.openInline(config, embedder);

@@ -152,8 +152,17 @@ export class MountPolicy implements FilePolicy {
     const path = stamp(this.#mounts.placeOf(today));
     if (isInCompileCache(path.inner)) fail('EACCES');
     // The way to a mount inside another is made of folders, whatever the outer one has there.
-    const isMissing = this.#mounts.isAboveMount(guest) && path.backend.kindOf(path) !== Kind.directory;
+    const isMissing =
+      this.#isInStandIn(guest) || (this.#mounts.isAboveMount(guest) && path.backend.kindOf(path) !== Kind.directory);
     return isMissing ? stamp(this.#mounts.standInFor(guest)) : path;
+  }
+
+  /** What the outer mount has in place of such a folder may be a link, which the back end must not pass through. */
+  #isInStandIn(guest: string): boolean {
+    const parent = parentOf(guest);
+    if (!this.#mounts.isAboveMount(parent) || parent === guest) return false;
+    const mount = this.#mounts.mountOf(guest);
+    return mount !== undefined && mount.point !== guest && this.#at(parent).backend !== mount.backend;
   }
 
   #walk(absolute: string, asked: string, use: Use, follow: boolean): CheckedPath {

@@ -4,6 +4,8 @@ import { engineModule } from './engine-module.ts';
 import type { Config, EmbedderEnd, GuestEnd } from './protocol.ts';
 import { Session } from './session.ts';
 
+export { openRemains } from './remains.ts';
+
 let engines: Engines | undefined;
 
 /** A session on the embedder's own thread. */

@@ -28,6 +28,7 @@ describe.runIf(process.platform === 'linux')('the file contract', async () => {
   describe.each([
     ['in memory', () => inSandbox({})],
     ['in a mount', (from) => inSandbox({ mounts: { '/data': { from, write: true } } })],
+    ['in an overlay', (from) => inSandbox({ mounts: { '/data': { from, write: 'overlay' } } })],
     ['on the command line', (cwd) => minirt([CONTRACT], { cwd })],
   ])('%s', (_, start) => {
     let seen;
