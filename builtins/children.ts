@@ -17,7 +17,9 @@ import {
 } from '../runtime/platform/machine.ts';
 import { type Env, op } from './env.ts';
 import { handleToPass, receiveHandle } from './passed-handles.ts';
+import { runsOnWindows } from './process.ts';
 import { addStream, StreamResource } from './streams.ts';
+import { ERRNO } from './system-numbers.ts';
 
 const MAX_DESCRIPTORS = 256;
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
@@ -83,10 +85,16 @@ function hostCommand(env: Env, { file, args: [argv0, ...args], cwd, stdio, ...op
 }
 
 /** The host's own error would name its paths, so only the number of a failed system call is kept. */
-function errnoOf(error: unknown): number {
+function errnoOf(env: Env, error: unknown): number {
   const { errno, syscall } = error as { errno?: number; syscall?: string };
   if (errno === undefined || !syscall?.startsWith('spawn')) throw error;
-  return errno;
+  return numberOf(env, error as Error);
+}
+
+/** Linux's, unless the guest has the numbers of Windows. */
+function numberOf(env: Env, { code, errno = EINVAL }: Error & { code?: string; errno?: number }): number {
+  const onLinux: number | undefined = ERRNO[code as keyof typeof ERRNO];
+  return onLinux === undefined || runsOnWindows(env) ? errno : -onLinux;
 }
 
 /** Emits `exit` with a code and a signal, or `failed` with an error number. */
@@ -98,8 +106,8 @@ class ChildResource implements Resource {
     this.child = child;
     this.#env = env;
     child.on('exit', (code, signal) => env.emit(id, 'exit', code, signal));
-    child.on('error', (error: Error & { errno?: number }) => {
-      if (child.pid === undefined) env.emit(id, 'failed', error.errno ?? EINVAL);
+    child.on('error', (error) => {
+      if (child.pid === undefined) env.emit(id, 'failed', numberOf(env, error));
     });
   }
 
@@ -183,7 +191,7 @@ function runToEnd(env: Env, request: Command, { input, timeout, maxBuffer, killS
     env.stdio.write(target, bytes);
     return null;
   });
-  return { errno: error && errnoOf(error), output: kept ?? null, pid, signal, status };
+  return { errno: error && errnoOf(env, error), output: kept ?? null, pid, signal, status };
 }
 
 const childOf = (env: Env, id: number): HostChild => env.resources.get(id, ChildResource).child;
@@ -195,7 +203,7 @@ export const children = {
       try {
         return start(env, request);
       } catch (error) {
-        return { errno: errnoOf(error) };
+        return { errno: errnoOf(env, error) };
       }
     })
     .needs('ChildProcess', ({ file }) => file),

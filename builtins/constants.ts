@@ -1,5 +1,7 @@
 import { t } from '../runtime/core/codecs.ts';
+import { hostSystem } from '../runtime/platform/machine.ts';
 import { op } from './env.ts';
+import { runsOnWindows } from './process.ts';
 import { DLOPEN, ERRNO, FS, PRIORITY, SIGNALS } from './system-numbers.ts';
 
 const OS = { UV_UDP_REUSEADDR: 4, dlopen: DLOPEN, errno: ERRNO, signals: SIGNALS, priority: PRIORITY };
@@ -66,6 +68,8 @@ const CRYPTO = {
 
 export const constants = {
   fs: op.pure([], t.data<typeof FS>(), () => FS),
-  os: op.pure([], t.data<typeof OS>(), () => OS),
+  os: op.reads([], t.data<typeof OS>(), (env) => (runsOnWindows(env) ? { ...OS, ...hostSystem.constants() } : OS)),
+  /** Each error's number, name and description. Any other guest has Linux's. */
+  hostErrors: op.reads([], t.data<[number, string[]][]>(), (env) => (runsOnWindows(env) ? hostSystem.errors() : [])),
   crypto: op.pure([], t.data<typeof CRYPTO>(), () => CRYPTO),
 };

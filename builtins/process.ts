@@ -2,7 +2,7 @@ import { t } from '../runtime/core/codecs.ts';
 import { asHalt } from '../runtime/core/errors.ts';
 import { MB } from '../runtime/core/limits.ts';
 import { checkTimeZone } from '../runtime/dates/time-zone.ts';
-import { hostProcess, replaceProcess, sendSignal, setId, watchSignal } from '../runtime/platform/machine.ts';
+import { hostProcess, hostSystem, replaceProcess, sendSignal, setId, watchSignal } from '../runtime/platform/machine.ts';
 import { ENVIRONMENT_FLAGS } from '../runtime/process/flags.ts';
 import type { CpuUsage, Identity, SystemProcess } from '../runtime/process/system-process.ts';
 import { type Env, type Launch, op } from './env.ts';
@@ -11,13 +11,16 @@ const ABORTED = 134;
 /** The most that a 32-bit WebAssembly memory holds. */
 const LARGEST_HEAP = 4096 * MB;
 
-/** The same for every guest on every host, apart from what the guest has done itself. */
+/** A sandbox is POSIX on every host. The command line's guest has the host's paths, with or without `--permission`. */
+export const runsOnWindows = (env: Env): boolean => env.grants.grantedBy === 'flags' && hostSystem.isWindows;
+
+/** The same for every guest on every host, apart from its kind of paths and what it has done itself. */
 function privateProcess(env: Env): SystemProcess {
   const current = env.keep('umask', () => ({ mask: 0o022 }));
   return {
     pid: 2,
     ppid: 1,
-    platform: 'linux',
+    platform: runsOnWindows(env) ? 'win32' : 'linux',
     arch: 'x64',
     versions: { uv: '1.0.0', zlib: '1.0.0', openssl: '3.0.0', modules: '137', napi: '9' },
     identity: () => ({ uid: 1000, euid: 1000, gid: 1000, egid: 1000, groups: [1000] }),

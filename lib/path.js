@@ -16,7 +16,7 @@ function resolve(...paths) {
     if (path !== '') joined = joined === '' ? path : `${path}/${joined}`;
   }
   if (joined[0] !== '/') {
-    const cwd = process.cwd();
+    const cwd = module.exports.sep === '/' ? process.cwd() : process.cwd().replaceAll('\\', '/').replace(/^[^/]*/, '');
     joined = joined === '' || cwd === '' ? cwd + joined : `${cwd}/${joined}`;
   }
   if (joined[0] !== '/') return collapse(joined.split('/'), true).join('/') || '.';
@@ -106,4 +106,4 @@ module.exports = {
   _makeLong: (path) => path,
 };
 Object.assign(module.exports, { posix: module.exports });
-defineLazy(module.exports, 'win32', () => require('path/win32'));
+defineLazy(module.exports, 'win32', () => require('internal/path/win32'));

@@ -55,12 +55,17 @@ function errorNamed(name, message) {
   return error;
 }
 
+/** @type {((data: Record<string, unknown>) => void) | undefined} */
+let rewordForPlatform;
+
 /**
  * The error for what an op threw.
  * @param {{ name: string, message: string, code?: unknown }} data
  * @returns {CodedError}
  */
-function fromHost({ name, message, ...fields }) {
+function fromHost(data) {
+  rewordForPlatform?.(data);
+  const { name, message, ...fields } = data;
   const isNodeCode = typeof fields.code === 'string' && fields.code.startsWith('ERR_') && Object.hasOwn(CLASSES, name);
   const error = errorNamed(name, message);
   if (fields.code === 'ERR_MINIRT_UNSUPPORTED') internalBinding('trace').refused('Unsupported', message);
@@ -187,6 +192,10 @@ class AbortError extends Error {
 }
 
 module.exports = {
+  /** @param {(data: Record<string, unknown>) => void} reword */
+  wordHostErrors(reword) {
+    rewordForPlatform = reword;
+  },
   AbortError,
   codedError,
   describeReceived,

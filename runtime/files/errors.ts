@@ -36,6 +36,17 @@ export const codeOf = (error: unknown): unknown => (error as { code?: unknown } 
 export const isSystemError = (error: unknown): error is Error & { errno: number; code: string } =>
   error instanceof Error && typeof (error as { errno?: unknown }).errno === 'number';
 
+/** For a sandbox on a host whose errors have other numbers. */
+export function asOnLinux<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (isSystemError(error) && Object.hasOwn(ERRORS, error.code))
+      error.errno = -ERRORS[error.code as keyof typeof ERRORS][0];
+    throw error;
+  }
+}
+
 /** Makes a system error anew for a call, which drops any host path. One that already names its call is final. */
 export function inCall(error: unknown, syscall: string, path?: string, dest?: string): unknown {
   if (!isSystemError(error) || error instanceof FileError) return error;

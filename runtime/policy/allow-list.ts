@@ -1,5 +1,6 @@
 import { hostPaths } from '#platform/files';
 import { childOf, isWithin, lastName, parentOf } from '../files/paths.ts';
+import { rootOf, windowsLocation } from './windows-locations.ts';
 
 export interface AllowedPaths {
   /** Files or folders, relative to the first working folder. A `*` matches the rest of any path. */
@@ -18,8 +19,12 @@ function attempt(read: () => string): string | undefined {
   }
 }
 
-/** Where an absolute host path leads, whether or not anything is there yet. Undefined if that cannot be told. */
-export function realLocation(path: string, follow: boolean): string | undefined {
+/**
+ * Where an absolute host path leads, whether or not anything is there yet. Undefined if that cannot be told, or on
+ * Windows only by touching a share or a device that is not `isKnown`.
+ */
+export function realLocation(path: string, follow: boolean, isKnown: (root: string) => boolean): string | undefined {
+  if (hostPaths.isWindows) return windowsLocation(path, follow, isKnown);
   const missing: string[] = [];
   let known = path;
   let follows = follow || /\/\.{0,2}$/.test(path);
@@ -42,23 +47,42 @@ export class AllowList {
   /** Each with all that is below it. */
   readonly #trees: string[] = [];
   readonly #prefixes: string[] = [];
+  readonly #roots = new Set<string>();
 
   constructor(patterns: readonly string[], cwd: string) {
     this.hasAll = patterns.includes('*');
     for (const pattern of patterns) {
       const star = pattern.indexOf('*');
       if (pattern === '') continue;
-      // Node ignores whatever follows a star.
-      const path = hostPaths.resolve(cwd, star < 0 ? pattern : pattern.slice(0, star + 1));
-      const location = realLocation(path, star < 0);
-      if (location === undefined) continue;
-      if (star < 0) this.#trees.push(location, realLocation(path, false) ?? location);
-      else if (location.endsWith('/*')) this.#trees.push(parentOf(location));
-      else this.#prefixes.push(location.slice(0, -1));
+      // Node ignores whatever follows a star. A letter stands in for it, since Windows has no names with stars.
+      const path = hostPaths.resolve(cwd, star < 0 ? pattern : `${pattern.slice(0, star)}x`);
+      if (star < 0) {
+        for (const location of [this.#locate(path, true), this.#locate(path, false)]) this.#trees.push(...location);
+        continue;
+      }
+      const start = hostPaths.comparable(lastName(path).slice(0, -1));
+      for (const folder of this.#locate(hostPaths.parent(path), true)) {
+        if (start === '') this.#trees.push(folder);
+        else this.#prefixes.push(childOf(folder, start));
+      }
     }
   }
 
-  has(location: string): boolean {
+  /** The user wrote it, so it may lead anywhere. */
+  #locate(path: string, follow: boolean): string[] {
+    const location = realLocation(path, follow, (root) => Boolean(this.#roots.add(root)));
+    if (location === undefined) return [];
+    if (hostPaths.isWindows) this.#roots.add(rootOf(location));
+    return [hostPaths.comparable(location)];
+  }
+
+  /** Whether a grant names this share or device of Windows. A bare `*` names none. */
+  hasRoot(root: string): boolean {
+    return this.#roots.has(root);
+  }
+
+  has(path: string): boolean {
+    const location = hostPaths.comparable(path);
     return (
       this.hasAll ||
       this.#trees.some((tree) => isWithin(tree, location)) ||
@@ -68,7 +92,7 @@ export class AllowList {
 
   /** Whether `location` is granted by its own name, or along with everything else. */
   names(location: string): boolean {
-    return this.hasAll || this.#trees.includes(location);
+    return this.hasAll || this.#trees.includes(hostPaths.comparable(location));
   }
 
   /** Whether `folder` is granted, or holds something that is. */

@@ -3,7 +3,7 @@ import { hostPaths } from '#platform/files';
 import { type Backend, type CheckedPath, Kind } from '../files/backend.ts';
 import { fail } from '../files/errors.ts';
 import { toBytes } from '../files/names.ts';
-import { childOf, isWithin, namesIn, parentOf } from '../files/paths.ts';
+import { childOf, isWithin, lastName, namesIn, parentOf } from '../files/paths.ts';
 import { type AllowedPaths, AllowList, realLocation } from './allow-list.ts';
 import { accessDenied, type Grants } from './grants.ts';
 import type { MountTable, Place } from './mount-table.ts';
@@ -16,7 +16,7 @@ export interface FilePolicy {
   /** Throws unless the guest may use `path` so. A relative path starts at `cwd`. */
   check(cwd: string, path: string, use: Use, follow: boolean): CheckedPath;
   /** `path` exists, and was checked with its links followed. */
-  realpath(path: CheckedPath): string;
+  realpath(path: CheckedPath, isNative: boolean): string;
   readlink(link: CheckedPath): string;
   /** What to store in a new link that the guest wants to lead to `target`. */
   linkTarget(target: string, link: CheckedPath): string;
@@ -47,12 +47,12 @@ export class OpenPolicy implements FilePolicy {
     return approve(this.backend, absolute, absolute, follow, true);
   }
 
-  realpath(path: CheckedPath): string {
-    return hostPaths.native(hostPaths.real(path.inner));
+  realpath(path: CheckedPath, isNative: boolean): string {
+    return hostPaths.native((isNative ? hostPaths.real : hostPaths.withoutLinks)(path.inner));
   }
 
   readlink(link: CheckedPath): string {
-    return this.backend.readlink(link);
+    return hostPaths.native(this.backend.readlink(link));
   }
 
   linkTarget(target: string, _link: CheckedPath): string {
@@ -67,6 +67,7 @@ export class AllowListPolicy extends OpenPolicy {
   readonly #readable: AllowList;
   readonly #writable: AllowList;
   readonly #naming: Naming;
+  readonly #isKnown = (root: string) => this.#readable.hasRoot(root) || this.#writable.hasRoot(root);
 
   constructor(backend: Backend, { read, write }: AllowedPaths, cwd: string, naming: Naming) {
     super(backend);
@@ -77,20 +78,20 @@ export class AllowListPolicy extends OpenPolicy {
 
   override check(cwd: string, path: string, use: Use, follow: boolean): CheckedPath {
     const absolute = hostPaths.absolute(cwd, path);
-    const location = realLocation(absolute, follow);
+    const location = realLocation(absolute, follow, this.#isKnown);
     const isReachable = location !== undefined && this.#climbsOnlyKnownFolders(cwd, absolute);
     if (isReachable && isInCompileCache(location)) fail('EACCES');
     const isWritable = isReachable && this.#writable.has(location);
-    if (use !== 'read' && !isWritable) throw accessDenied(this.#naming, 'FileSystemWrite', absolute);
+    if (use !== 'read' && !isWritable) throw accessDenied(this.#naming, 'FileSystemWrite', hostPaths.native(absolute));
     if ((use === 'read' || use === 'update') && !(isReachable && this.#readable.has(location)))
-      throw accessDenied(this.#naming, 'FileSystemRead', absolute);
+      throw accessDenied(this.#naming, 'FileSystemRead', hostPaths.native(absolute));
     return approve(this.backend, absolute, location as string, follow, isWritable);
   }
 
   /** Whether `secret/../granted` works would tell whether `secret` exists. */
   #climbsOnlyKnownFolders(cwd: string, path: string): boolean {
     return [...path.matchAll(/\/\.\.(?=\/|$)/g)].every(({ index }) => {
-      const folder = realLocation(path.slice(0, index + 1), true);
+      const folder = realLocation(path.slice(0, index + 1), true, this.#isKnown);
       if (folder === undefined) return false;
       return isWithin(folder, cwd) || this.#readable.leadsTo(folder) || this.#writable.leadsTo(folder);
     });
@@ -100,6 +101,7 @@ export class AllowListPolicy extends OpenPolicy {
   override linkTarget(target: string, link: CheckedPath): string {
     if (!this.#readable.hasAll) throw accessDenied(this.#naming, 'FileSystemRead', `* (to link ${link.guest})`);
     if (!this.#writable.hasAll) throw accessDenied(this.#naming, 'FileSystemWrite', `* (to link ${link.guest})`);
+    if (hostPaths.isWindows) this.check(hostPaths.parent(link.inner), target, 'read', true);
     return target;
   }
 
@@ -112,7 +114,7 @@ export class AllowListPolicy extends OpenPolicy {
 
   /** A file that may only be written must not become readable under another name. */
   override checkMove(from: CheckedPath): void {
-    if (!this.#readable.has(from.guest)) throw accessDenied(this.#naming, 'FileSystemRead', from.inner);
+    if (!this.#readable.has(from.guest)) throw accessDenied(this.#naming, 'FileSystemRead', hostPaths.native(from.inner));
   }
 }
 
@@ -150,11 +152,23 @@ export class MountPolicy implements FilePolicy {
     const move = this.#move;
     const today = move !== undefined && isWithin(move.to, guest) ? move.from + guest.slice(move.to.length) : guest;
     const path = stamp(this.#mounts.placeOf(today));
-    if (isInCompileCache(path.inner)) fail('EACCES');
+    if (isInCompileCache(path.inner) || this.#mayBypassMount(path)) fail('EACCES');
     // The way to a mount inside another is made of folders, whatever the outer one has there.
     const isMissing =
       this.#isInStandIn(guest) || (this.#mounts.isAboveMount(guest) && path.backend.kindOf(path) !== Kind.directory);
     return isMissing ? stamp(this.#mounts.standInFor(guest)) : path;
+  }
+
+  /** By another spelling, a disk that ignores case would show what an inner mount covers, with the outer one's rights. */
+  #mayBypassMount(path: CheckedPath): boolean {
+    if (!hostPaths.ignoresCase || this.#mounts.isOnWayToMount(path.guest)) return false;
+    const covered = this.#mounts.namesToMounts(parentOf(path.guest));
+    if (covered.length === 0 || this.#mounts.mountOf(path.guest) === undefined || this.#isInStandIn(path.guest)) return false;
+    const fold = (name: string) => name.normalize().toUpperCase().toLowerCase();
+    const isCovered = (name: string) => covered.some((other) => fold(other) === fold(name));
+    if (isCovered(lastName(path.guest))) return true;
+    const isShort = hostPaths.isWindows && path.guest.includes('~') && path.backend.kindOf(path) !== undefined;
+    return isShort && hostPaths.isLink(path.inner) !== undefined && !hostPaths.isSpelledAsStored(path.inner);
   }
 
   /** What the outer mount has in place of such a folder may be a link, which the back end must not pass through. */
@@ -212,7 +226,7 @@ export class MountPolicy implements FilePolicy {
     const target = link.backend.readlink(link);
     const mount = this.#mounts.mountOf(link.guest);
     if (mount === undefined || this.#staysInside(target, link.guest)) return target;
-    const guestPath = this.#mounts.guestPathOf(hostPaths.resolve(parentOf(link.inner), target), mount);
+    const guestPath = this.#mounts.guestPathOf(hostPaths.resolve(hostPaths.parent(link.inner), target), mount);
     if (guestPath === undefined) throw accessDenied(this.#naming, 'FileSystemRead', asked);
     return guestPath;
   }
@@ -237,7 +251,7 @@ export class MountPolicy implements FilePolicy {
     const absolute = `/${names.join('/')}`;
     const isAbsolute = target.startsWith('/');
     const isInside = isAbsolute
-      ? !names.includes('..') && this.#mounts.mountOf(absolute) === mount
+      ? !names.includes('..') && names.every(hostPaths.isPlainName) && this.#mounts.mountOf(absolute) === mount
       : this.#staysInside(target, link.guest);
     if (!isInside) throw accessDenied(this.#naming, 'FileSystemWrite', target);
     this.#refuseIfLeadsOut(parentOf(link.guest), target);
@@ -281,7 +295,7 @@ export class MountPolicy implements FilePolicy {
   #checkMovedLink(link: CheckedPath, root: string): void {
     const target = link.backend.readlink(link);
     const isInside = hostPaths.isAbsolute(target)
-      ? isWithin(root, hostPaths.resolve(target))
+      ? isWithin(hostPaths.comparable(root), hostPaths.comparable(hostPaths.resolve(target)))
       : this.#staysInside(target, link.guest);
     if (!isInside) throw accessDenied(this.#naming, 'FileSystemWrite', link.guest);
     this.#refuseIfLeadsOut(parentOf(link.guest), link.guest);

@@ -101,8 +101,9 @@ export class MountTable {
   }
 
   guestPathOf(hostPath: string, preferred: Mounted): string | undefined {
+    const { comparable } = hostPaths;
     for (const { point, root, alias } of [preferred, ...this.all]) {
-      const spelling = [root, alias].find((folder) => isWithin(folder, hostPath));
+      const spelling = [root, alias].find((folder) => isWithin(comparable(folder), comparable(hostPath)));
       if (spelling !== undefined) return rebase(hostPath, spelling, point);
     }
     return undefined;

@@ -67,6 +67,15 @@ export class FileSystem {
     } else this.#policy = new OpenPolicy(new RealBackend());
   }
 
+  /** Whether the guest's paths are those of Windows, which a sandbox's never are. */
+  get onWindows(): boolean {
+    return hostPaths.isWindows && this.#sandbox === undefined;
+  }
+
+  get separator(): string {
+    return this.onWindows ? '\\' : '/';
+  }
+
   check(path: string, use: Use, follow: boolean): CheckedPath {
     if (path === '') fail('ENOENT');
     return this.#policy.check(this.#cwd, path, use, follow);
@@ -90,7 +99,7 @@ export class FileSystem {
       const directory = this.check(path, 'read', true);
       if (existingKind(directory) !== Kind.directory) fail('ENOTDIR');
       directory.backend.access(directory, Access.execute);
-      return this.#policy.realpath(directory);
+      return this.onWindows ? hostPaths.native(directory.inner) : this.#policy.realpath(directory, false);
     };
     this.#cwd = call('chdir', this.#cwd, enter, path);
   }
@@ -129,10 +138,11 @@ export class FileSystem {
     this.#on('access', path, use, true, (checked) => checked.backend.access(checked, mode));
   }
 
-  realpath(path: string, syscall = 'realpath'): string {
-    return this.#on(syscall, path, 'read', true, (checked) => {
+  /** Only `realpath`, when it is asked for by name, is the system's own. */
+  realpath(path: string, syscall?: string): string {
+    return this.#on(syscall ?? 'realpath', path, 'read', true, (checked) => {
       existingKind(checked);
-      return this.#policy.realpath(checked);
+      return this.#policy.realpath(checked, syscall === 'realpath');
     });
   }
 

@@ -1,4 +1,4 @@
-import { RealBackend } from '#platform/files';
+import { hostPaths, RealBackend } from '#platform/files';
 import { MB } from '../core/limits.ts';
 import type { CheckedPath } from '../files/backend.ts';
 import {
@@ -12,7 +12,7 @@ import {
   type Stat,
   type Volume,
 } from '../files/backend.ts';
-import { fail } from '../files/errors.ts';
+import { asOnLinux, fail } from '../files/errors.ts';
 import type { Written } from './config.ts';
 import { BLOCK_BYTES, checkOwner, GUEST_ID, volumeOf } from './virtual.ts';
 
@@ -51,9 +51,16 @@ function safeChange(change: Change, apply: (change: Change) => void): void {
   else apply('mode' in change ? { mode: safeMode(change.mode) } : change);
 }
 
+/** Windows says only whether a file is read-only, which for a folder means nothing. */
+function posixMode(mode: number): number {
+  const kind = kindOfMode(mode);
+  return kind === Kind.directory ? kind | 0o755 : kind === Kind.link ? kind | 0o777 : mode & ~0o022;
+}
+
 /** Hides the host's user and disks. */
 function disguise(stat: Stat, device: number): Stat {
   const as = typeof stat.mode === 'bigint' ? BigInt : Number;
+  if (hostPaths.isWindows) stat.mode = as(posixMode(Number(stat.mode)));
   return Object.assign(stat, { dev: as(device), uid: as(GUEST_ID), gid: as(GUEST_ID), rdev: as(0) });
 }
 
@@ -73,17 +80,17 @@ class MountedFile implements OpenFile {
   }
 
   read(into: Uint8Array, position: number): number {
-    return this.#file.read(into, position);
+    return asOnLinux(() => this.#file.read(into, position));
   }
 
   write(bytes: Uint8Array, position: number): number {
     this.#quota.spend(bytes.length + (position === CURRENT ? 0 : this.#gapTo(position)));
-    return this.#file.write(bytes, position);
+    return asOnLinux(() => this.#file.write(bytes, position));
   }
 
   truncate(length: number): void {
     this.#quota.spend(this.#gapTo(length));
-    this.#file.truncate(length);
+    asOnLinux(() => this.#file.truncate(length));
   }
 
   /** A hole costs nothing here, but does wherever the file is read or copied. */

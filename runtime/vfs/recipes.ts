@@ -1,4 +1,5 @@
 /** Operations made of several system calls, each of which the policy checks. */
+import { hostPaths } from '#platform/files';
 import { COPY_EXCLUSIVE, CURRENT, type Entry, existingKind, Kind, kindOfMode, OpenFlag } from '../files/backend.ts';
 import { call, codeOf, fail } from '../files/errors.ts';
 import { childOf, parentOf } from '../files/paths.ts';
@@ -11,7 +12,8 @@ const NAME_CHARACTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012
 
 /** Returns the first directory that it had to make. */
 export function makeDirectories(fs: FileSystem, path: string, mode: number): string | undefined {
-  const pending = [path];
+  const pending = [fs.onWindows ? hostPaths.absolute(fs.cwd(), path) : path];
+  const parent = fs.onWindows ? hostPaths.parent : parentOf;
   let first: string | undefined;
   let hasParent = false;
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
@@ -24,11 +26,11 @@ export function makeDirectories(fs: FileSystem, path: string, mode: number): str
       hasParent = true;
     } catch (error) {
       const code = codeOf(error);
-      if (code === 'ENOENT' && !hasParent && parentOf(next) !== next) pending.push(next, parentOf(next));
+      if (code === 'ENOENT' && !hasParent && parent(next) !== next) pending.push(next, parent(next));
       else if (code !== 'EEXIST' || !isDirectoryEntry(fs, next)) throw error;
     }
   }
-  return first;
+  return first && fs.onWindows ? hostPaths.native(first.replace(/^(?=[a-z]:)/i, '//?/')) : first;
 }
 
 /** Also for a directory that may be written but not read. */
@@ -95,7 +97,7 @@ export function listTree(fs: FileSystem, path: string, followLinks: boolean): Li
   let bytes = 0;
   for (const { directory, entries } of listings) {
     for (const { name, kind } of entries) {
-      const child = directory === '' ? name : `${directory}/${name}`;
+      const child = directory === '' ? name : directory + fs.separator + name;
       bytes += LISTED_ENTRY_BYTES + child.length;
       const isLinked = followLinks && kind === Kind.link && fs.kindOf(childOf(path, child)) === Kind.directory;
       if (kind !== Kind.directory && !isLinked) continue;

@@ -1,3 +1,4 @@
+import { hostPaths } from '#platform/files';
 import { codedError } from '../core/errors.ts';
 import { call } from '../files/errors.ts';
 import { toBytes } from '../files/names.ts';
@@ -11,6 +12,7 @@ import { MountedBackend, WriteQuota } from './mounted-backend.ts';
 import { OverlayBackend } from './overlay-backend.ts';
 import { Underlay } from './underlay.ts';
 import { MEMORY_DEVICE } from './virtual.ts';
+import { WindowsMount } from './windows-mount.ts';
 
 export interface SandboxTree {
   memory: MemoryBackend;
@@ -32,7 +34,7 @@ export function createSandboxTree(config: SandboxFiles, start: string, owner: Fi
   const overlays = new Map<string, OverlayBackend>();
   const open: OpenMount = (index, point, root, write) => {
     const device = MEMORY_DEVICE + 1 + index;
-    const real = new MountedBackend(quota, device);
+    const real = new (hostPaths.isWindows ? WindowsMount : MountedBackend)(quota, device);
     if (write !== 'overlay') return real;
     const disk = new Underlay(real, root, device);
     const overlay = new OverlayBackend({ budget, world, device }, disk, config.saved?.overlays?.[point]);

@@ -26,15 +26,17 @@ export class TreeWatcher implements Resource {
   constructor(fs: FileSystem, path: string, isRecursive: boolean, events: WatchEvents) {
     this.#fs = fs;
     this.#root = fs.realpath(path, 'watch');
-    this.#events = events;
+    const change: WatchListener = (event, name) => events.change(event, name.replaceAll('/', fs.separator));
+    this.#events = { ...events, change };
     const isDirectory = fs.kindOf(path) === Kind.directory;
     this.#isRecursive = isRecursive && isDirectory;
     // The name of a mounted file or folder on the host is not the guest's to know.
     const ownName = lastName(fs.check(path, 'read', true).inner);
+    const givenName = lastName(path.replaceAll(fs.separator, '/'));
     const isItself = (name: string) =>
       !isDirectory || (name === ownName && !fs.kindOf(childOf(this.#root, name), false));
     const onChange: WatchListener = (event, name) =>
-      events.guard(() => (isItself(name) ? events.change(event, lastName(path)) : this.#onChange(event, name)));
+      events.guard(() => (isItself(name) ? events.change(event, givenName) : this.#onChange(event, name)));
     this.#watchers.set('', fs.watch(path, onChange));
     try {
       if (this.#isRecursive) call('watch', path, () => this.#addBelow('', false));

@@ -4,7 +4,7 @@
 // anything else that differs between starts, and whatever most programs do without loads on first use.
 
 const { setHook } = internalBinding('engine');
-const { hasFlags } = internalBinding('process');
+const { fact, hasFlags } = internalBinding('process');
 
 // Errors come first, so that a fault in anything later has a stack.
 require('internal/stack_trace');
@@ -57,6 +57,8 @@ applyStart();
 setHook('start', (/** @type {string} */ main, /** @type {boolean} */ tracesLoop) => {
   applyStart();
   if (main !== 'embedded') standDown();
+  if (main !== 'embedded' && fact('platform') === 'win32')
+    require('internal/process/windows').becomeWindows(main === 'worker');
   if (tracesLoop) require('internal/trace/callbacks').startTracing();
   const run = () => {
     if (hasFlags()) require('internal/process/command_line').applyFlags();

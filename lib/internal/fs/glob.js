@@ -6,7 +6,7 @@ const { call } = require('internal/fs/plan');
 const { Kind, kindOf, toDirent, toStats } = require('internal/fs/stats');
 const { compileGlob } = require('internal/path/glob');
 const { validateBoolean, validateObject, validateString, validateStringArray } = require('internal/validators');
-const { basename, dirname, isAbsolute, join, resolve } = require('path');
+const { basename, dirname, isAbsolute, join, resolve, sep } = require('path');
 const { GLOBSTAR } = require('vendor/minimatch');
 
 const binding = internalBinding('fs');
@@ -21,6 +21,15 @@ function* orNothing(plan) {
   } catch (/** @type {any} */ error) {
     if (error.syscall === undefined) throw error;
   }
+}
+
+/** Where a pattern starts, and how many of its parts say so. @param {unknown[]} parts */
+function rootOf(parts) {
+  const [first, second, server, share] = parts;
+  if (parts.length > 1 && sep !== '/' && /^[a-z]:$/i.test(`${first}`)) return { root: `${first}${sep}`, length: 1 };
+  if (parts.length === 1 || first !== '') return { root: '.', length: 0 };
+  const isShare = sep !== '/' && second === '' && typeof server === 'string' && typeof share === 'string';
+  return isShare ? { root: join(`//${server}`, share), length: 4 } : { root: sep, length: 1 };
 }
 
 class Search {
@@ -92,9 +101,9 @@ class Search {
 
   /** @param {any[]} parts a string, a RegExp or GLOBSTAR for each name @returns {Steps} */
   *#walk(parts) {
-    const isRooted = parts[0] === '' && parts.length > 1;
+    const { root, length } = rootOf(parts);
     /** @type {{ path: string, kind: number, index: number }[]} */
-    const places = [{ path: isRooted ? '/' : '.', kind: Kind.directory, index: isRooted ? 1 : 0 }];
+    const places = [{ path: root, kind: Kind.directory, index: length }];
     const seen = new Set();
     /** @param {string} path @param {number} kind @param {number} index */
     const reach = (path, kind, index) => {

@@ -204,7 +204,10 @@ const descriptorOperations = {
 };
 
 /** @param {any} path @param {any} [options] */
-const nativeRealpath = (path, options = undefined) => naming(binding.realpath, path, options);
+const nativeRealpath = (path, options = undefined) => {
+  const { encoding } = toOptions(options);
+  return call(binding.realpath, [toPath(path), needsBytes(encoding), 'realpath'], (name) => encodeName(name, encoding));
+};
 
 /** Unlike the native one, it applies `..` before it follows links. @param {any} path @param {any} [options] */
 function realpath(path, options = undefined) {

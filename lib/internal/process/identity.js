@@ -41,4 +41,4 @@ const members = {
   },
 };
 
-module.exports = process.platform === 'win32' ? {} : members;
+module.exports = members;

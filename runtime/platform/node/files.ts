@@ -1,6 +1,5 @@
 /** The host's own file system. Paths here use forward slashes on every platform. */
 import type { BigIntStats, Dirent, Stats } from 'node:fs';
-import { dirname, isAbsolute, resolve, sep } from 'node:path';
 import type { CheckedPath } from '../../files/backend.ts';
 import {
   type Backend,
@@ -17,44 +16,14 @@ import {
   type Watcher,
   type WatchListener,
 } from '../../files/backend.ts';
-import { isText, nameFromBytes, nameToBytes } from '../../files/names.ts';
-import { fromDirectory, lastName } from '../../files/paths.ts';
+import { nameFromBytes } from '../../files/names.ts';
 import { builtin } from './builtin.ts';
+import { hostPaths, toHost } from './host-paths.ts';
 import { waitingCall } from './waiting-calls.ts';
 
 const fs = () => builtin('fs');
 
-const toHost = (path: string): string | Buffer => (isText(path) ? path : Buffer.from(nameToBytes(path)));
-const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
-
-/** Reads a name as text, and again as bytes if that may have lost some. */
-function exactName(read: (encoding: any) => string | Buffer): string {
-  const text = read('utf8') as string;
-  return text.includes('\ufffd') ? nameFromBytes(read('buffer') as Buffer) : text;
-}
-
-export const hostPaths = {
-  /** Whether `name` can only mean one entry of a directory. Windows also has drives, streams and devices. */
-  isPlainName: (name: string): boolean =>
-    sep === '/' || !/[\\:]|[. ]$|^(con|nul|aux|prn|com\d|lpt\d)(\.|$)/i.test(name),
-  /** Windows and macOS also find an entry that exists by other spellings of its last name. */
-  isSpelledAsStored(path: string): boolean {
-    if (process.platform !== 'win32' && process.platform !== 'darwin') return true;
-    if (!fs().lstatSync(toHost(path)).isSymbolicLink()) return lastName(hostPaths.real(path)) === lastName(path);
-    return fs().readdirSync(dirname(path)).includes(lastName(path));
-  },
-  isAbsolute,
-  /** The longest path that the system takes. */
-  maxBytes: process.platform === 'darwin' ? 1023 : 4095,
-  absolute: (directory: string, path: string): string =>
-    sep === '/' ? fromDirectory(directory, path) : withSlashes(resolve(directory, path)),
-  resolve: (...paths: string[]): string => withSlashes(resolve(...paths)),
-  real: (path: string): string =>
-    withSlashes(exactName((encoding) => fs().realpathSync.native(toHost(path), encoding))),
-  readlink: (path: string): string => withSlashes(exactName((encoding) => fs().readlinkSync(toHost(path), encoding))),
-  /** As programs on this platform expect to see it. */
-  native: (path: string): string => (sep === '/' ? path : resolve(path)),
-};
+export { hostPaths };
 
 const FLAGS = Object.entries(OpenFlag) as [keyof typeof OpenFlag, number][];
 

@@ -14,6 +14,9 @@ function flattening<T>(call: () => T): T {
 
 export const hostSystem = {
   fact: <Name extends keyof SystemFacts>(name: Name) => flattening(() => builtin('os')[name]() as SystemFacts[Name]),
+  isWindows: process.platform === 'win32',
+  constants: (): object => JSON.parse(JSON.stringify(builtin('os').constants)),
+  errors: (): [number, string[]][] => [...builtin('util').getSystemErrorMap()],
   getPriority: (pid: number): number => flattening(() => builtin('os').getPriority(pid)),
   setPriority: (pid: number, priority: number): void => flattening(() => builtin('os').setPriority(pid, priority)),
 };

@@ -1,34 +1,48 @@
 import { fstatSync, readSync, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import type { Readable } from 'node:stream';
-import type { ReadStream } from 'node:tty';
+import type { ReadStream, WriteStream } from 'node:tty';
 import { INPUT_CHUNK, type Stdio } from '../../process/stdio.ts';
 import { builtin } from './builtin.ts';
 import { block } from './scheduler.ts';
 
 /** Someone else may have made the descriptor non-blocking, and the guest's call must still finish. */
-function untilReady(transfer: () => number): number {
+function untilReady(transfer: () => number, atEnd?: number): number {
   for (;;) {
     try {
       return transfer();
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+      const { code } = error as NodeJS.ErrnoException;
+      // This is how Windows ends a pipe.
+      if (code === 'EOF' && atEnd !== undefined) return atEnd;
+      if (code !== 'EAGAIN') throw error;
       block(1);
     }
   }
+}
+
+const consoles = new Map<1 | 2, WriteStream | undefined>();
+
+/** A console of Windows reads plain writes in its own code page, and only Node's terminal stream converts for it. */
+function consoleAt(fd: 1 | 2): WriteStream | undefined {
+  if (!consoles.has(fd))
+    consoles.set(fd, kindOfDescriptor(fd) === 'terminal' ? new (builtin('tty').WriteStream)(fd) : undefined);
+  return consoles.get(fd);
 }
 
 /** The host process's own standard streams. */
 export const realStdio: Stdio = {
   isReal: true,
   write(fd, data) {
+    const terminal = process.platform === 'win32' ? consoleAt(fd) : undefined;
+    if (terminal !== undefined) return void terminal.write(typeof data === 'string' ? data : Buffer.from(data));
     // Text nearly always goes out whole, and then needs no buffer.
     let written = typeof data === 'string' ? untilReady(() => writeSync(fd, data)) : 0;
     if (written === Buffer.byteLength(data)) return;
     const bytes = typeof data === 'string' ? Buffer.from(data) : data;
     while (written < bytes.length) written += untilReady(() => writeSync(fd, bytes, written));
   },
-  read: (into) => untilReady(() => readSync(0, into)),
+  read: (into) => untilReady(() => readSync(0, into), 0),
 };
 
 export function kindOfDescriptor(fd: 0 | 1 | 2): 'terminal' | 'pipe' | 'file' {

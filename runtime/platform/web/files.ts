@@ -5,6 +5,12 @@ import { needsMachine, notInBrowser } from './machine.ts';
 const path = needsMachine('A real path');
 
 export const hostPaths: typeof node.hostPaths = {
+  isWindows: false,
+  ignoresCase: false,
+  comparable: path,
+  parent: path,
+  withoutLinks: path,
+  isLink: path,
   isPlainName: path,
   isSpelledAsStored: path,
   isAbsolute: path,
