@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { buildSync, transformSync } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
@@ -18,7 +18,13 @@ const json = {
 const { HOST_FLAGS } = await tsImport('./runtime/platform/node/host-flags.ts', import.meta.url);
 const SHEBANG = `#!/usr/bin/env -S node ${HOST_FLAGS.join(' ')}`;
 
-const executable = { name: 'executable', writeBundle: ({ file }) => chmodSync(file, 0o755) };
+const executable = {
+  name: 'executable',
+  writeBundle({ file }) {
+    chmodSync(file, 0o755);
+    writeFileSync('dist/cli.cmd', `@node ${HOST_FLAGS.join(' ')} "%~dp0cli.cjs" %*\r\n`);
+  },
+};
 
 const CREATE_REQUIRE = `export const createRequire = (from) => (id) =>
   id.startsWith('node:') ? require(id) : require('node:module').createRequire(from)(id);`;

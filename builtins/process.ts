@@ -2,7 +2,14 @@ import { t } from '../runtime/core/codecs.ts';
 import { asHalt } from '../runtime/core/errors.ts';
 import { MB } from '../runtime/core/limits.ts';
 import { checkTimeZone } from '../runtime/dates/time-zone.ts';
-import { hostProcess, hostSystem, replaceProcess, sendSignal, setId, watchSignal } from '../runtime/platform/machine.ts';
+import {
+  hostProcess,
+  hostSystem,
+  replaceProcess,
+  sendSignal,
+  setId,
+  watchSignal,
+} from '../runtime/platform/machine.ts';
 import { ENVIRONMENT_FLAGS } from '../runtime/process/flags.ts';
 import type { CpuUsage, Identity, SystemProcess } from '../runtime/process/system-process.ts';
 import { type Env, type Launch, op } from './env.ts';

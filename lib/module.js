@@ -15,13 +15,13 @@ const sourceMaps = () => require('internal/source_map/cache');
 function pathOf(location) {
   const text = typeof location === 'string' ? location : location?.href;
   if (typeof text !== 'string') return undefined;
-  return text.startsWith('file:') ? urls().toPath(text) : text[0] === '/' ? text : undefined;
+  return text.startsWith('file:') ? urls().toPath(text) : files.isAbsolute(text) ? text : undefined;
 }
 
 /** @param {unknown} filename */
 function createRequire(filename) {
   const file = pathOf(filename);
-  if (file !== undefined) return makeRequire(moduleAt(file.endsWith('/') ? path.join(file, 'noop.js') : file));
+  if (file !== undefined) return makeRequire(moduleAt(files.lastName(file) === '' ? path.join(file, 'noop.js') : file));
   throw errors().invalidArgValue(
     'filename',
     filename,
@@ -49,7 +49,7 @@ function findPackageJSON(specifier, base) {
   const { name } = files.splitPackageName(request);
   for (const container of files.nodeModulesFolders(folder)) {
     if (files.kindOf(`${container}/${name}`) === files.DIRECTORY)
-      return files.readPackage(`${container}/${name}`)?.path;
+      return files.readPackage(files.childOf(container, name))?.path;
   }
   throw errors().codedError(Error, 'ERR_MODULE_NOT_FOUND', `Cannot find package '${name}' imported from ${from}`);
 }

@@ -16,7 +16,13 @@ function resolve(...paths) {
     if (path !== '') joined = joined === '' ? path : `${path}/${joined}`;
   }
   if (joined[0] !== '/') {
-    const cwd = module.exports.sep === '/' ? process.cwd() : process.cwd().replaceAll('\\', '/').replace(/^[^/]*/, '');
+    const cwd =
+      module.exports.sep === '/'
+        ? process.cwd()
+        : process
+            .cwd()
+            .replaceAll('\\', '/')
+            .replace(/^[^/]*/, '');
     joined = joined === '' || cwd === '' ? cwd + joined : `${cwd}/${joined}`;
   }
   if (joined[0] !== '/') return collapse(joined.split('/'), true).join('/') || '.';

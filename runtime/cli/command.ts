@@ -18,6 +18,8 @@ import { addGrantFiles } from './grants-file.ts';
 import { compileEngine } from './tiering.ts';
 
 const INTERNAL_ERROR = 70;
+/** What a shell can run. Windows has no shebang. */
+const EXECUTABLE = process.platform === 'win32' ? 'cli.cmd' : 'cli.cjs';
 
 export interface Job extends CommandLine {
   execPath: string;
@@ -56,5 +58,5 @@ export function obey(args: string[], run: (job: Job) => void): void {
   if (args[0] === 'compare') require('./compare.cjs');
   else if (flags.help) writeSync(1, helpText());
   else if (flags.version) writeSync(1, `v${manifest.version}\n`);
-  else run({ ...commandLine, flags: { ...flags, ...flagsFromParent() }, execPath: join(__dirname, 'cli.cjs') });
+  else run({ ...commandLine, flags: { ...flags, ...flagsFromParent() }, execPath: join(__dirname, EXECUTABLE) });
 }

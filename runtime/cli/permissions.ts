@@ -1,6 +1,6 @@
 /** What the command line's flags grant and limit. */
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Launch } from '../../builtins/env.ts';
 import { type Limits, NO_LIMITS } from '../core/limits.ts';
 import { ALL_GRANTS, type Grants } from '../policy/grants.ts';
@@ -30,7 +30,9 @@ export function filesFor(flags: Flags, script: string | undefined): FileSystemCo
   const implied = [
     ...(script === undefined ? [] : modulePlaces(script)),
     ...(script === undefined || preloads.length > 0 ? packagePlaces(process.cwd()) : []),
-    ...preloads.filter((name) => /^\.{0,2}\//.test(name)).flatMap((name) => modulePlaces(resolve(name))),
+    ...preloads
+      .filter((name) => isAbsolute(name) || /^\.\.?[\\/]/.test(name))
+      .flatMap((name) => modulePlaces(resolve(name))),
     ...valuesOf(flags, 'env-file'),
     ...valuesOf(flags, 'env-file-if-exists'),
   ];
@@ -64,13 +66,15 @@ export function grantsFor(flags: Flags): Grants {
   };
 }
 
+const comparable = (variable: string): string => (process.platform === 'win32' ? variable.toUpperCase() : variable);
+
 export function variablesFor(flags: Flags): Record<string, string> {
   const all = { ...process.env } as Record<string, string>;
   if (!flags.permission) return all;
-  const patterns = listOf(flags, 'allow-env');
+  const patterns = listOf(flags, 'allow-env').map(comparable);
   const isAllowed = (name: string) =>
     patterns.some((pattern) => (pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
-  return Object.fromEntries(Object.entries(all).filter(([name]) => isAllowed(name)));
+  return Object.fromEntries(Object.entries(all).filter(([name]) => isAllowed(comparable(name))));
 }
 
 export const limitsFor = ({ timeout, memory }: Flags): Limits => ({

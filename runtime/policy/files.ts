@@ -114,7 +114,8 @@ export class AllowListPolicy extends OpenPolicy {
 
   /** A file that may only be written must not become readable under another name. */
   override checkMove(from: CheckedPath): void {
-    if (!this.#readable.has(from.guest)) throw accessDenied(this.#naming, 'FileSystemRead', hostPaths.native(from.inner));
+    if (!this.#readable.has(from.guest))
+      throw accessDenied(this.#naming, 'FileSystemRead', hostPaths.native(from.inner));
   }
 }
 
@@ -163,7 +164,8 @@ export class MountPolicy implements FilePolicy {
   #mayBypassMount(path: CheckedPath): boolean {
     if (!hostPaths.ignoresCase || this.#mounts.isOnWayToMount(path.guest)) return false;
     const covered = this.#mounts.namesToMounts(parentOf(path.guest));
-    if (covered.length === 0 || this.#mounts.mountOf(path.guest) === undefined || this.#isInStandIn(path.guest)) return false;
+    if (covered.length === 0 || this.#mounts.mountOf(path.guest) === undefined || this.#isInStandIn(path.guest))
+      return false;
     const fold = (name: string) => name.normalize().toUpperCase().toLowerCase();
     const isCovered = (name: string) => covered.some((other) => fold(other) === fold(name));
     if (isCovered(lastName(path.guest))) return true;

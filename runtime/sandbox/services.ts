@@ -29,7 +29,7 @@ const OPERATIONS: Record<keyof SandboxFileSystem, (fs: FileSystem, path: string,
 };
 
 /** One operation of `sandbox.fs`. It goes straight to the file system, so a guest that patches `fs` changes nothing. */
-export function useFileSystem({ fs }: Env, args: unknown[]): unknown {
+export function useFileSystem({ fs }: Pick<Env, 'fs'>, args: unknown[]): unknown {
   const [operation, path, data] = args as [keyof SandboxFileSystem, string, Uint8Array];
   if (path.includes('\0')) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'A path cannot hold a null byte');
   return OPERATIONS[operation](fs, path.toWellFormed(), data);

@@ -304,7 +304,11 @@ export class FileSystem {
     return this.#on('access', path, 'read', true, (checked) => {
       if (checked.backend instanceof RealBackend) return hostPaths.native(checked.inner);
       existingKind(checked);
-      throw codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `'${path}' is in memory or in an overlay, and only a real path will do here`);
+      throw codedError(
+        Error,
+        'ERR_MINIRT_UNSUPPORTED',
+        `'${path}' is in memory or in an overlay, and only a real path will do here`,
+      );
     });
   }
 

@@ -71,7 +71,14 @@ export abstract class MemoryNode implements Inode {
     return !this.isEdited && this.#users === 1;
   }
 
-  standFor({ origin, mode, atime, mtime, ctime, birthtime }: Omit<Inode, 'device' | 'size'> & { origin: string }): void {
+  standFor({
+    origin,
+    mode,
+    atime,
+    mtime,
+    ctime,
+    birthtime,
+  }: Omit<Inode, 'device' | 'size'> & { origin: string }): void {
     this.charge(origin.length * 2);
     Object.assign(this, { origin: ownCopy(origin), mode, atime, mtime, ctime, birthtime, isEdited: false });
   }

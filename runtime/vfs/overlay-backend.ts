@@ -164,7 +164,8 @@ export class OverlayBackend extends MemoryBackend {
           const directory = deepest[index];
           const found = directory instanceof DirectoryNode ? this.childIn(directory, name) : undefined;
           if (found === undefined) break;
-          deepest[index] = found instanceof MemoryNode ? found : this.#liftEntry(directory as DirectoryNode, name, found);
+          deepest[index] =
+            found instanceof MemoryNode ? found : this.#liftEntry(directory as DirectoryNode, name, found);
         }
       }
       return work();

@@ -57,7 +57,8 @@ export class WindowsMount extends MountedBackend {
     if (!isDirectory && to.inner.endsWith('/')) fail('ENOTDIR');
     if (!isDirectory && replaced === Kind.directory) fail('EISDIR');
     // Windows does not replace an empty folder by itself. One that is found under another spelling is not replaced.
-    if (isDirectory && replaced !== undefined && this.stat(from, true)?.ino !== this.stat(to, true)?.ino) this.rmdir(to);
+    if (isDirectory && replaced !== undefined && this.stat(from, true)?.ino !== this.stat(to, true)?.ino)
+      this.rmdir(to);
     asOnLinux(() => super.rename(from, to));
   }
 

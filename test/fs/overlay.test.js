@@ -30,28 +30,36 @@ function differences(path, before, now) {
   const below = names.flatMap((name) => differences(`${path}/${name}`, before?.entries?.[name], now?.entries?.[name]));
   if (now === undefined) return [{ path, kind: 'removed' }, ...below];
   if (before === undefined) return below.length > 0 ? below : [{ path, kind: 'added' }];
-  return (before.entries && now.entries) || isDeepStrictEqual(before, now) ? below : [{ path, kind: 'changed' }, ...below];
+  return (before.entries && now.entries) || isDeepStrictEqual(before, now)
+    ? below
+    : [{ path, kind: 'changed' }, ...below];
 }
 
 inBothModes('an overlay', ({ open, thread, resultOf, failureOf }) => {
-  const seeds = Array.from({ length: Number(process.env.OVERLAY_SEEDS ?? 12) }, (_, n) => 2 * n + (thread === 'inline'));
+  const seeds = Array.from(
+    { length: Number(process.env.OVERLAY_SEEDS ?? 12) },
+    (_, n) => 2 * n + (thread === 'inline'),
+  );
 
-  test.runIf(process.platform === 'linux').each(seeds)('acts as a copy does, across snapshots (seed %i)', async (seed) => {
-    const [disk, copy] = [folderOf(TREE), folderOf(TREE)];
-    const [untouched, before] = [stateOf(disk), editor.describe(disk)];
-    let snapshot;
-    for (const round of [1, 2, 3]) {
-      const box = await open({ ...overlayOf(disk), files, snapshot });
-      const guest = await box.import('/editor.cjs');
-      const args = [seed * 7919 + round, 40];
-      expect(await guest.edit('/repo', ...args)).toEqual(editor.edit(copy, ...args));
-      expect(await guest.describe('/repo')).toEqual(editor.describe(copy));
-      const expected = differences('/repo', before, editor.describe(copy));
-      expect(await box.fs.changes()).toEqual(expected.sort((a, b) => (a.path < b.path ? -1 : 1)));
-      snapshot = await box.snapshot();
-    }
-    expect(stateOf(disk)).toEqual(untouched);
-  });
+  test.runIf(process.platform === 'linux').each(seeds)(
+    'acts as a copy does, across snapshots (seed %i)',
+    async (seed) => {
+      const [disk, copy] = [folderOf(TREE), folderOf(TREE)];
+      const [untouched, before] = [stateOf(disk), editor.describe(disk)];
+      let snapshot;
+      for (const round of [1, 2, 3]) {
+        const box = await open({ ...overlayOf(disk), files, snapshot });
+        const guest = await box.import('/editor.cjs');
+        const args = [seed * 7919 + round, 40];
+        expect(await guest.edit('/repo', ...args)).toEqual(editor.edit(copy, ...args));
+        expect(await guest.describe('/repo')).toEqual(editor.describe(copy));
+        const expected = differences('/repo', before, editor.describe(copy));
+        expect(await box.fs.changes()).toEqual(expected.sort((a, b) => (a.path < b.path ? -1 : 1)));
+        snapshot = await box.snapshot();
+      }
+      expect(stateOf(disk)).toEqual(untouched);
+    },
+  );
 
   test('lists nothing for what was only read, touched or put back', async () => {
     const box = await open(overlayOf(folderOf(TREE)));
@@ -112,7 +120,12 @@ inBothModes('an overlay', ({ open, thread, resultOf, failureOf }) => {
     const first = await open(overlayOf(folderOf({ 'docs/secret': 'mine', 'docs/note': 'mine', kept: 'old' })));
     await first.eval(`const fs = require('fs');
       fs.renameSync('docs/note', 'note'); fs.renameSync('docs', 'moved'); fs.symlinkSync('/repo/kept', 'link')`);
-    const root = folderOf({ 'out/secret': 'theirs', 'out/note': 'theirs', 'in/docs': { link: '../out' }, 'in/kept': 'new' });
+    const root = folderOf({
+      'out/secret': 'theirs',
+      'out/note': 'theirs',
+      'in/docs': { link: '../out' },
+      'in/kept': 'new',
+    });
     const second = await open({ ...overlayOf(join(root, 'in')), snapshot: await first.snapshot() });
     const read = (path) => second.fs.readFile(path, 'utf8').catch((error) => error.code);
     expect(await Promise.all(['moved/secret', 'note', 'link'].map(read))).toEqual(['ENOENT', 'ENOENT', 'new']);
@@ -130,7 +143,10 @@ inBothModes('an overlay', ({ open, thread, resultOf, failureOf }) => {
   });
 
   test('keeps its edits when the process exits', async () => {
-    const box = await open({ ...overlayOf(folderOf(TREE)), files: { '/main.js': `require('fs').rmSync('c'); process.exit()` } });
+    const box = await open({
+      ...overlayOf(folderOf(TREE)),
+      files: { '/main.js': `require('fs').rmSync('c'); process.exit()` },
+    });
     await box.runFile('/main.js');
     expect(await listed(box)).toEqual(['removed /repo/c']);
   });

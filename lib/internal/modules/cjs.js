@@ -148,7 +148,7 @@ class Module {
 
   /** @param {string} request @param {string[] | null} paths @param {boolean} [isMain] @param {string[]} [conditions] */
   static _findPath = (request, paths, isMain, conditions) => {
-    const folders = request[0] === '/' ? [''] : (paths ?? []);
+    const folders = files.isAbsolute(request) ? [''] : (paths ?? []);
     const key = `${request}\0${folders.join('\0')}`;
     const known = conditions === undefined && Module._pathCache[key];
     if (known) return known;
@@ -168,11 +168,11 @@ class Module {
     if (linked.has(request) || builtinId(request) !== undefined) return request;
     const paths =
       options?.paths === undefined
-        ? request[0] === '/'
+        ? files.isAbsolute(request)
           ? []
           : Module._resolveLookupPaths(request, parent)
         : pathsFrom(request, options.paths);
-    const isBare = request[0] !== '/' && request[0] !== '.';
+    const isBare = !files.isAbsolute(request) && request[0] !== '.';
     const found =
       (isBare && parent?.filename && search.findInOwnPackage(request, parent.filename, options?.conditions)) ||
       Module._findPath(request, paths, isMain, options?.conditions);
@@ -204,7 +204,7 @@ class Module {
         ? require('internal/modules/cycles').unfinishedExports(cached, parent)
         : cached.exports;
     }
-    const id = filename[0] === '/' ? undefined : builtinId(filename);
+    const id = files.isAbsolute(filename) ? undefined : builtinId(filename);
     if (id !== undefined) return loadBuiltin(id);
     const mod = new Module(filename, parent);
     if (isMain) {
@@ -272,7 +272,7 @@ function runModule(mod, filename, load) {
 
 /** The longest extension of `filename` that has a handler. @param {string} filename */
 function handledExtension(filename) {
-  for (let dot = filename.lastIndexOf('/') + 1; dot !== -1; ) {
+  for (let dot = filename.length - files.lastName(filename).length; dot !== -1; ) {
     dot = filename.indexOf('.', dot + 1);
     if (dot !== -1 && Module._extensions[filename.slice(dot)]) return filename.slice(dot);
   }

@@ -69,8 +69,8 @@ function findInFolder(folder, extensions, request) {
  * @param {string[]} [conditions]
  */
 function findFile(request, folders, extensions, isMain, conditions) {
-  const isBare = request[0] !== '/' && !files.isRelative(request);
-  const lastName = request.slice(request.lastIndexOf('/') + 1);
+  const isBare = !files.isAbsolute(request) && !files.isRelative(request);
+  const lastName = files.lastName(request);
   const namesFolder = lastName === '' || lastName === '.' || lastName === '..';
   for (let index = 0; index < folders.length; index++) {
     const folder = folders[index];
@@ -94,9 +94,10 @@ function findFile(request, folders, extensions, isMain, conditions) {
 
 /** The folders that are searched after every `node_modules`. */
 function globalFolders() {
-  const { HOME, NODE_PATH = '' } = process.env;
-  const folders = NODE_PATH.split(':').filter(Boolean);
-  if (HOME) folders.push(path.resolve(HOME, '.node_modules'), path.resolve(HOME, '.node_libraries'));
+  const { NODE_PATH = '' } = process.env;
+  const home = process.env[path.sep === '/' ? 'HOME' : 'USERPROFILE'];
+  const folders = NODE_PATH.split(path.delimiter).filter(Boolean);
+  if (home) folders.push(path.resolve(home, '.node_modules'), path.resolve(home, '.node_libraries'));
   return folders;
 }
 

@@ -1,5 +1,6 @@
 // What both loaders ask of the file system, and remember about it.
 
+const { childOf, isAbsolute, lastName, parentOf, withSlashes } = require('internal/path/native');
 const { getFlag, onStart } = require('internal/process/start');
 
 const fs = internalBinding('fs');
@@ -60,12 +61,6 @@ function canonicalPath(path, isMain) {
   return real;
 }
 
-/** @param {string} path absolute and normal */
-const parentOf = (path) => path.slice(0, path.lastIndexOf('/')) || '/';
-
-/** @param {string} folder @param {string} name */
-const childOf = (folder, name) => (folder === '/' ? `/${name}` : `${folder}/${name}`);
-
 /** @param {string} path */
 function parsePackage(path) {
   const text = stripBom(fs.readText(path));
@@ -106,7 +101,7 @@ function readPackage(folder) {
  */
 function packageScope(path) {
   const folder = parentOf(path);
-  if (folder === path || folder.endsWith('/node_modules')) return undefined;
+  if (folder === path || lastName(folder) === 'node_modules') return undefined;
   if (!scopes.has(folder)) scopes.set(folder, readPackage(folder) ?? packageScope(folder));
   return scopes.get(folder);
 }
@@ -117,10 +112,9 @@ function packageScope(path) {
  */
 function nodeModulesFolders(folder) {
   const folders = [];
-  for (let current = folder; current !== '/'; current = parentOf(current)) {
-    if (!current.endsWith('/node_modules')) folders.push(`${current}/node_modules`);
+  for (let current = folder, last = ''; current !== last; last = current, current = parentOf(current)) {
+    if (lastName(current) !== 'node_modules') folders.push(childOf(current, 'node_modules'));
   }
-  folders.push('/node_modules');
   return folders;
 }
 
@@ -158,8 +152,7 @@ function splitPackageName(specifier) {
 
 /** @param {string} specifier */
 const isRelative = (specifier) =>
-  specifier[0] === '.' &&
-  (specifier.length === 1 || specifier[1] === '/' || specifier === '..' || specifier.startsWith('../'));
+  specifier[0] === '.' && (specifier[1] === '/' || /^\.\.?(\/|$)/.test(withSlashes(specifier)));
 
 /** @param {string} text @param {string} filename */
 function parseJsonModule(text, filename) {
@@ -179,8 +172,10 @@ module.exports = {
   childOf,
   firstFile,
   indexFile,
+  isAbsolute,
   isRelative,
   kindOf,
+  lastName,
   mainFile,
   nodeModulesFolders,
   packageScope,
@@ -190,4 +185,5 @@ module.exports = {
   readText: fs.readText,
   splitPackageName,
   stripBom,
+  withSlashes,
 };

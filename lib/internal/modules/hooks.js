@@ -66,7 +66,11 @@ function sourceText(url, { source, format }) {
 /** @param {string} filename */
 function urlOfRequired(filename) {
   const id = builtinId(filename);
-  return id !== undefined ? `node:${id}` : filename[0] === '/' ? toUrl(filename) : filename;
+  return id !== undefined
+    ? `node:${id}`
+    : require('internal/path/native').isAbsolute(filename)
+      ? toUrl(filename)
+      : filename;
 }
 
 /** @param {string} url @param {{ format?: string }} context */

@@ -25,7 +25,8 @@ const importedFrom = ({ from }) => (from ? ` imported from ${from}` : '');
 const conditionsFor = (kind) => ['node', kind, 'module-sync', 'node-addons', ...(getFlag('conditions') ?? [])];
 
 /** @param {string} path */
-const escapePath = (path) => (/[%?#\\\t\n\r]/.test(path) ? path.replace(/[%?#\\\t\n\r]/g, encodeURIComponent) : path);
+const escapePath = (path) =>
+  /[%?#\\\t\n\r]/.test(path) ? files.withSlashes(path).replace(/[%?#\\\t\n\r]/g, encodeURIComponent) : path;
 
 /** @param {string} specifier @param {string} reason @param {Importer} importer */
 const invalidSpecifier = (specifier, reason, importer) =>
@@ -199,7 +200,7 @@ function resolvePackage(specifier, file, importer) {
   if (own?.name === name && own.exports !== undefined) return resolveExports(own, subpath, importer);
   let missing = name;
   for (const container of files.nodeModulesFolders(files.parentOf(file))) {
-    const folder = `${container}/${name}`;
+    const folder = files.childOf(container, name);
     if (files.kindOf(folder) !== files.DIRECTORY) continue;
     const pkg = files.readPackage(folder);
     if (pkg?.exports !== undefined) return resolveExports(pkg, subpath, importer);

@@ -1,13 +1,17 @@
 // Between paths and file URLs, without loading `url` for the plain names that nearly all modules have.
 
+const { isWindows } = require('internal/path/native');
+
 const PLAIN = /^[\w./@+-]*$/;
 
 /** @param {string} path absolute and normal @returns {string} */
-const toUrl = (path) => (PLAIN.test(path) ? `file://${path}` : require('url').pathToFileURL(path).href);
+const toUrl = (path) => (PLAIN.test(path) && !isWindows() ? `file://${path}` : require('url').pathToFileURL(path).href);
 
 /** @param {string} url @returns {string} */
 const toPath = (url) =>
-  url.startsWith('file:///') && PLAIN.test(url.slice(7)) ? url.slice(7) : require('url').fileURLToPath(url);
+  url.startsWith('file:///') && PLAIN.test(url.slice(7)) && !isWindows()
+    ? url.slice(7)
+    : require('url').fileURLToPath(url);
 
 /** @param {string} text @param {string} [base] @returns {any} */
 function parseUrl(text, base) {

@@ -15,7 +15,9 @@ const lastName = (name) => name.slice(withSlashes(name).lastIndexOf('/') + 1);
 
 /** A root is its own parent. @param {string} name absolute and normal */
 const parentOf = (name) =>
-  isWindows ? path.dirname(`${name}${lastName(name) === '' ? '.' : ''}`) : name.slice(0, name.lastIndexOf('/')) || '/';
+  isWindows
+    ? path.resolve(lastName(name) === '' ? name : path.dirname(name))
+    : name.slice(0, name.lastIndexOf('/')) || '/';
 
 /** @param {string} folder @param {string} name */
 const childOf = (folder, name) =>

@@ -59,4 +59,4 @@ function becomeWindows(isWorker) {
   wordHostErrors(resolvePathsIn);
 }
 
-module.exports = { becomeWindows, ignoreCaseOfVariables };
+module.exports = { becomeWindows };

@@ -14,7 +14,7 @@ let support = Object.freeze({ enabled: false, nodeModules: false, generatedCode:
 const modules = new Map();
 
 /** @param {string} name */
-const urlOf = (name) => (name[0] === '/' ? toUrl(name) : name);
+const urlOf = (name) => (require('internal/path/native').isAbsolute(name) ? toUrl(name) : name);
 
 /** What the last `sourceMappingURL` comment of a script names. @param {string} source */
 function sourceMapUrlOf(source) {

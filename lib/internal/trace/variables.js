@@ -11,10 +11,12 @@ function note(name) {
 }
 
 function watchVariables() {
+  const has = traps.has ?? Reflect.has;
   for (const trap of /** @type {const} */ (['get', 'has'])) {
+    const original = traps[trap] ?? Reflect[trap];
     traps[trap] = (/** @type {any} */ target, /** @type {string | symbol} */ name) => {
-      if (!(name in target)) note(name);
-      return Reflect[trap](target, name);
+      if (!has(target, name)) note(name);
+      return original(target, name, target);
     };
   }
   traps.ownKeys = (target) => {

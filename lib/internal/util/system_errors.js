@@ -91,11 +91,12 @@ const TABLE = `7 E2BIG argument list too long
 /** @returns {Map<number, string[]>} */
 const getSystemErrorMap = () =>
   new Map(
-    process.platform === 'win32' ? internalBinding('constants').hostErrors() :
-    TABLE.split('\n').map((line) => {
-      const [number, name, ...words] = line.split(' ');
-      return [-number, [name, words.join(' ')]];
-    }),
+    process.platform === 'win32'
+      ? internalBinding('constants').hostErrors()
+      : TABLE.split('\n').map((line) => {
+          const [number, name, ...words] = line.split(' ');
+          return [-number, [name, words.join(' ')]];
+        }),
   );
 
 const known = getSystemErrorMap();

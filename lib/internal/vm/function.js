@@ -32,7 +32,7 @@ function compileFunction(code, params = [], options = {}) {
   try {
     made = compile(
       `(${text})`,
-      { ...placed, kind: 'function', isFile: !context && origin.filename[0] === '/' },
+      { ...placed, kind: 'function', isFile: !context && require('internal/path/native').isAbsolute(origin.filename) },
       context?.realm,
     );
     if (scopes !== '') made = compile(`(function () { ${scopes}return (${text}); })`, placed, context?.realm);

@@ -1,4 +1,4 @@
-import { fstatSync, readSync, writeSync } from 'node:fs';
+import { fstatSync, readSync, type Stats, writeSync } from 'node:fs';
 import type { SocketConstructorOpts } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { ReadStream, WriteStream } from 'node:tty';
@@ -26,7 +26,7 @@ const consoles = new Map<1 | 2, WriteStream | undefined>();
 /** A console of Windows reads plain writes in its own code page, and only Node's terminal stream converts for it. */
 function consoleAt(fd: 1 | 2): WriteStream | undefined {
   if (!consoles.has(fd))
-    consoles.set(fd, kindOfDescriptor(fd) === 'terminal' ? new (builtin('tty').WriteStream)(fd) : undefined);
+    consoles.set(fd, builtin('tty').isatty(fd) ? new (builtin('tty').WriteStream)(fd) : undefined);
   return consoles.get(fd);
 }
 
@@ -45,8 +45,18 @@ export const realStdio: Stdio = {
   read: (into) => untilReady(() => readSync(0, into), 0),
 };
 
+/** Windows cannot describe every handle that it can read or write. */
+function statsOf(fd: number): Stats | undefined {
+  try {
+    return fstatSync(fd);
+  } catch {
+    return undefined;
+  }
+}
+
 export function kindOfDescriptor(fd: 0 | 1 | 2): 'terminal' | 'pipe' | 'file' {
-  const stats = fstatSync(fd);
+  const stats = statsOf(fd);
+  if (stats === undefined) return builtin('tty').isatty(fd) ? 'terminal' : 'file';
   if (stats.isFIFO() || stats.isSocket()) return 'pipe';
   return stats.isCharacterDevice() && builtin('tty').isatty(fd) ? 'terminal' : 'file';
 }

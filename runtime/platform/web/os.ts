@@ -3,4 +3,11 @@ import { needsMachine } from './machine.ts';
 
 const system = needsMachine("The host's system");
 
-export const hostSystem: typeof node.hostSystem = { fact: system, getPriority: system, setPriority: system };
+export const hostSystem: typeof node.hostSystem = {
+  isWindows: false,
+  constants: system,
+  errors: system,
+  fact: system,
+  getPriority: system,
+  setPriority: system,
+};

@@ -163,7 +163,11 @@ const evaluateSource = (source, url) => run(() => Object.assign(sourceRecord(url
 async function importDynamically(resolve, reject, referrer, specifier, attributes) {
   try {
     const [name, , , tag] = (referrer ?? '').split('\x01');
-    const parentUrl = name[0] === '/' ? toUrl(name) : /^[a-z][\w+.-]+:/i.test(name) ? name : cwdUrl();
+    const parentUrl = require('internal/path/native').isAbsolute(name)
+      ? toUrl(name)
+      : /^[a-z][\w+.-]+:/i.test(name)
+        ? name
+        : cwdUrl();
     if (tag?.startsWith('vm')) require('internal/vm/dynamic_import').checkImportAllowed(tag);
     if (attributes?.import === 'source')
       return resolve(require('internal/modules/esm/source_phase').importSource(specifier, parentUrl));

@@ -120,7 +120,8 @@ function collectExports(names, filename, source, visited) {
       // The module itself reports this when it runs, if it ever makes the request.
       continue;
     }
-    if (target[0] !== '/' || /\.(json|node)$/.test(target) || visited.has(target)) continue;
+    if (!require('internal/path/native').isAbsolute(target) || /\.(json|node)$/.test(target) || visited.has(target))
+      continue;
     const text = files.readText(target);
     collectExports(names, target, /\.c?ts$/.test(target) ? stripTypes(text, target) : text, visited);
   }

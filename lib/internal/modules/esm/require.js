@@ -44,7 +44,7 @@ function checkRunsAtOnce(graph, filename, from) {
  * @param {unknown} [scriptError] why source of no declared format is not CommonJS
  */
 function requireEsm(mod, filename, source, scriptError) {
-  const url = filename[0] === '/' ? toUrl(filename) : filename;
+  const url = require('internal/path/native').isAbsolute(filename) ? toUrl(filename) : filename;
   const known = registry.get(url);
   const isMain = mod === process.mainModule;
   const record =

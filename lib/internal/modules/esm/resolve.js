@@ -18,8 +18,8 @@ function suggestion(specifier, from) {
   const { Module, moduleAt } = require('internal/modules/cjs');
   try {
     const found = Module._resolveFilename(specifier, moduleAt(from));
-    const inPackage = found.slice(found.lastIndexOf('/node_modules/') + '/node_modules/'.length);
-    const nearby = path.relative(files.parentOf(from), found).replace(/^(?!\.\.\/)/, './');
+    const inPackage = files.withSlashes(found).split('/node_modules/').at(-1);
+    const nearby = files.withSlashes(path.relative(files.parentOf(from), found)).replace(/^(?!\.\.\/)/, './');
     return `\nDid you mean to import "${files.isRelative(specifier) ? nearby : specifier[0] === '/' ? found : inPackage}"?`;
   } catch {
     return '';
@@ -41,7 +41,7 @@ function existingFile(file, suffix, specifier, from) {
       ? ['ERR_UNSUPPORTED_DIR_IMPORT', `Directory import '${file}' is not supported resolving ES modules`]
       : ['ERR_MODULE_NOT_FOUND', `Cannot find module '${file}'`];
   const error = failure(Error, code, `${problem} imported from ${from}`, { url: toUrl(file) + suffix });
-  const hint = from[0] === '/' ? suggestion(specifier, from) : '';
+  const hint = files.isAbsolute(from) ? suggestion(specifier, from) : '';
   if (hint !== '') error.stack = `${error.stack}`.replace(error.message, () => error.message + hint);
   throw error;
 }
@@ -67,7 +67,8 @@ function resolveSpecifier(specifier, parentUrl, conditions) {
   const from = isFromFile ? toPath(parentUrl) : parentUrl;
   const isPath = specifier[0] === '/' || files.isRelative(specifier);
   if (isPath && isFromFile && PLAIN.test(specifier) && !specifier.includes('//')) {
-    const file = specifier[0] === '/' ? path.normalize(specifier) : path.join(files.parentOf(from), specifier);
+    const file =
+      specifier[0] === '/' ? path.join(path.parse(from).root, specifier) : path.join(files.parentOf(from), specifier);
     return existingFile(file, '', specifier, from);
   }
   const url = isPath ? parseUrl(specifier, parentUrl) : specifier.includes(':') ? parseUrl(specifier) : undefined;
@@ -80,7 +81,7 @@ function resolveSpecifier(specifier, parentUrl, conditions) {
   const mapped = (specifier[0] === '#' ? maps().resolveImports : maps().resolvePackage)(specifier, from, importer);
   if (mapped.startsWith('node:')) return mapped;
   return /[%?#]/.test(mapped)
-    ? checkUrl(parseUrl(`file://${mapped}`), specifier, from)
+    ? checkUrl(parseUrl(`file://${files.withSlashes(mapped).replace(/^\/\//, '')}`), specifier, from)
     : existingFile(path.normalize(mapped), '', specifier, from);
 }
 
