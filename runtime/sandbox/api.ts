@@ -1,12 +1,11 @@
 import { openInline } from '#sandbox/inline';
-import { codedError } from '../core/errors.ts';
-import { toBuffer } from '../values/objects.ts';
 import { withDetails } from './call.ts';
 import { aborted, Connection } from './connection.ts';
+import { fileSystemOf } from './files.ts';
 import { checkCall, checkCodeOptions, checkString, toConfig } from './options.ts';
 import type { GuestAction } from './protocol.ts';
 import { RemoteSession } from './threads/remote-session.ts';
-import type { RunResult, Sandbox, SandboxError, SandboxFileSystem, SandboxOptions, Snapshot } from './types.ts';
+import type { RunResult, Sandbox, SandboxError, SandboxOptions, Snapshot } from './types.ts';
 
 /** Node 20.0 to 20.4 have no `Symbol.asyncDispose`. Compilers use this key in its place. */
 const ASYNC_DISPOSE: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose');
@@ -21,34 +20,6 @@ function connect(options: SandboxOptions, isSingleUse: boolean): Connection {
   } catch (error) {
     throw error instanceof Error ? withDetails(error, 'host') : error;
   }
-}
-
-/** A message to a worker would carry the whole of a view's buffer. */
-const ownBytes = (bytes: Uint8Array): Uint8Array =>
-  bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
-
-function fileSystemOf(connection: Connection): SandboxFileSystem {
-  const call = async <T>(operation: string, path: string, data?: unknown) => {
-    checkString(path, 'path');
-    return connection.service('fs', [operation, path, data]) as Promise<T>;
-  };
-  return {
-    async readFile(path: string, encoding?: string): Promise<any> {
-      if (encoding !== undefined && !/^utf-?8$/i.test(encoding)) {
-        throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', `The "encoding" argument must be 'utf8' or left out`);
-      }
-      const bytes: ArrayBuffer = await call('readFile', path);
-      return encoding === undefined ? toBuffer(bytes) : new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
-    },
-    async writeFile(path, data) {
-      if (!(data instanceof Uint8Array)) checkString(data, 'data');
-      await call('writeFile', path, typeof data === 'string' ? new TextEncoder().encode(data) : ownBytes(data));
-    },
-    readdir: (path) => call('readdir', path),
-    stat: (path) => call('stat', path),
-    mkdir: (path) => call('mkdir', path),
-    rm: (path) => call('rm', path),
-  };
 }
 
 /**
@@ -67,7 +38,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
   const connection = connect(options, false);
   const { typescript, filename } = options;
   const call = <T>(action: GuestAction, ...args: unknown[]) => connection.call(action, args) as Promise<T>;
-  const dispose = () => connection.stop();
+  const dispose = () => connection.dispose();
   let closed: Promise<SandboxError> | undefined;
   await connection.service('ready', []);
   return {

@@ -22,6 +22,7 @@ import {
   type SavedSandbox,
   type Service,
 } from './protocol.ts';
+import type { Remains } from './remains.ts';
 import {
   type Attachments,
   inheritFunctions,
@@ -59,7 +60,7 @@ export class Connection implements EmbedderEnd {
   readonly #attachments: Attachments | undefined;
   readonly #snapshot: SnapshotData | undefined;
   readonly #network: NetworkHooks | undefined;
-  readonly #config: Pick<Config, 'limits' | 'has'>;
+  readonly #config: Pick<Config, 'limits' | 'has' | 'mounts'> & { cwd: string };
   /** For callbacks that no call caused. */
   readonly #context: AsyncContext = currentContext();
   readonly #calls = new Map<number, Call>();
@@ -74,6 +75,8 @@ export class Connection implements EmbedderEnd {
   #ending: Ending | undefined;
   #hasEnded = false;
   #lastUsage: Usage | undefined;
+  #remains: Remains | undefined;
+  #isDisposed = false;
   #ended: Promise<void> | undefined;
   #onEnded: () => void = ignore;
 
@@ -83,7 +86,7 @@ export class Connection implements EmbedderEnd {
     this.#attachments = globals === undefined && modules === undefined ? undefined : new Offered(globals, modules);
     this.#snapshot = options.snapshot as SnapshotData | undefined;
     this.#network = config.has.fetch || config.has.lookup ? new NetworkHooks(options) : undefined;
-    this.#config = { limits: config.limits, has: config.has };
+    this.#config = { limits: config.limits, has: config.has, mounts: config.mounts, cwd: config.launch.cwd };
     this.#lastCall = this.#snapshot?.lastCall ?? 0;
     this.references = this.#newFunctionTable();
     this.#guest = open(this);
@@ -145,9 +148,21 @@ export class Connection implements EmbedderEnd {
   stop(reason?: Error, origin: SandboxError['origin'] = 'host'): Promise<void> {
     if (this.#ending === undefined) {
       this.#ending = { reason, origin };
-      this.#guest.receive(['stop']);
+      this.#guest.receive(['stop', !this.#isDisposed]);
     }
     return this.ended;
+  }
+
+  dispose(): Promise<void> {
+    this.#isDisposed = true;
+    this.#remains = undefined;
+    return this.stop();
+  }
+
+  /** The files of a sandbox that has ended or is about to, until it is disposed of. */
+  async remains(): Promise<Remains | undefined> {
+    if (this.#ending !== undefined) await this.ended;
+    return this.#remains;
   }
 
   /** The signal was aborted. */
@@ -195,6 +210,7 @@ export class Connection implements EmbedderEnd {
         this.#restart(message[1], message[2], message[3]);
         break;
       case 'end':
+        if (message[4] !== undefined && !this.#isDisposed) this.#remains = { ...this.#config, files: message[4] };
         this.#end(message[1], message[2], message[3]);
         break;
     }

@@ -68,7 +68,10 @@ const shape =
   };
 
 const hostPath = must('a path or a file: URL', (value) => (isText(value) && value !== '') || value instanceof URL);
-const mountShape = shape<Mount>({ from: hostPath, write: flag });
+const mountShape = shape<Mount>({
+  from: hostPath,
+  write: must("true, false or 'overlay'", (value) => typeof value === 'boolean' || value === 'overlay'),
+});
 const CODE_FIELDS = { typescript: flag, filename: text };
 
 const signal = must(

@@ -9,6 +9,7 @@ import type { Usage } from '../core/usage.ts';
 import type { SavedGuest } from '../guest/guest.ts';
 import type { Grants } from '../policy/grants.ts';
 import type { References } from '../values/references.ts';
+import type { SavedFiles } from '../vfs/config.ts';
 
 /** What a session puts in a snapshot. All of it can be posted to another thread, and the image is not copied. */
 export interface SavedSandbox extends SavedGuest {
@@ -24,7 +25,7 @@ export interface Config {
   grants: Grants;
   limits: Limits;
   files: Record<string, string | Uint8Array>;
-  mounts: Record<string, { from: string; write: boolean }>;
+  mounts: Record<string, { from: string; write: boolean | 'overlay' }>;
   stdin: string | Uint8Array;
   saved: SavedSandbox | undefined;
   /** Which of the embedder's callbacks there are. */
@@ -69,7 +70,7 @@ export type ToGuest =
   | [type: 'settle', promise: number, succeeded: boolean, value: Crossing]
   | [type: 'network', request: number, succeeded: boolean, value: unknown]
   | [type: 'release', id: number, count: number]
-  | [type: 'stop'];
+  | [type: 'stop', keepsFiles?: boolean];
 
 /** An `owner` is the call that caused something, which may have finished long ago. */
 export type FromGuest =
@@ -93,7 +94,7 @@ export type FromGuest =
    * After `restart` the process and its functions are gone, and the next one waits for `attach`. Calls after `lastCall`
    * had not begun. There is no reason for an end that was asked for, or that of a `run`.
    */
-  | [type: 'end', reason: Error | undefined, lastCall: number, usage: LastUsage]
+  | [type: 'end', reason: Error | undefined, lastCall: number, usage: LastUsage, files?: SavedFiles | undefined]
   | [type: 'restart', reason: Error, lastCall: number, usage: LastUsage];
 
 /** What a host function gives in place of a promise. A `settle` follows. */

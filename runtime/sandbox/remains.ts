@@ -15,7 +15,7 @@ export interface Remains extends Pick<Config, 'mounts' | 'limits'> {
   cwd: string;
 }
 
-const NO_HEAP = { usedBytes: 0, grownBytes: 0, setLimit() {} };
+const NO_HEAP = { usedBytes: 0, grownBytes: 0, reservedBytes: 0, setLimit() {} };
 
 /** Gives a function that does what the `fs` service did. A limit now fails only the one operation. */
 export async function openRemains({ files, mounts, limits, cwd }: Remains): Promise<(args: unknown[]) => unknown> {

@@ -4,6 +4,7 @@ import { codedError } from '../core/errors.ts';
 import { Kind, kindOfMode } from '../files/backend.ts';
 import { parentOf } from '../files/paths.ts';
 import type { Guest } from '../guest/guest.ts';
+import type { SavedFiles } from '../vfs/config.ts';
 import type { FileSystem } from '../vfs/file-system.ts';
 import { makeDirectories, removeTree } from '../vfs/recipes.ts';
 import type { SavedSandbox } from './protocol.ts';
@@ -26,6 +27,7 @@ const OPERATIONS: Record<keyof SandboxFileSystem, (fs: FileSystem, path: string,
   },
   mkdir: (fs, path) => void makeDirectories(fs, path, ANYONE),
   rm: removeTree,
+  changes: (fs) => fs.changes(),
 };
 
 /** One operation of `sandbox.fs`. It goes straight to the file system, so a guest that patches `fs` changes nothing. */
@@ -33,6 +35,15 @@ export function useFileSystem({ fs }: Pick<Env, 'fs'>, args: unknown[]): unknown
   const [operation, path, data] = args as [keyof SandboxFileSystem, string, Uint8Array];
   if (path.includes('\0')) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'A path cannot hold a null byte');
   return OPERATIONS[operation](fs, path.toWellFormed(), data);
+}
+
+/** Of a guest that has ended. It has none if it ended because they could not be laid out. */
+export function lastFiles(guest: Guest | undefined): SavedFiles | undefined {
+  try {
+    return guest?.fs.save();
+  } catch {
+    return undefined;
+  }
 }
 
 const busy = (what: string): Error =>

@@ -29,7 +29,7 @@ import {
   NO_CALL,
   type ToGuest,
 } from './protocol.ts';
-import { takeSnapshot, useFileSystem } from './services.ts';
+import { lastFiles, takeSnapshot, useFileSystem } from './services.ts';
 import { fileSystemOf, returnEngine, startProcess, takeEngine } from './starting.ts';
 import { SandboxStdio } from './stdio.ts';
 
@@ -90,6 +90,7 @@ export class Session implements GuestEnd, Embedder {
   #watch!: CallWatch;
   #hasFinishedCall = false;
   #ending: Error | undefined;
+  #keepsFiles = true;
 
   constructor(
     engines: Engines,
@@ -180,6 +181,7 @@ export class Session implements GuestEnd, Embedder {
   receive(message: ToGuest): void {
     if (this.#ending !== undefined) return;
     if (message[0] === 'stop') {
+      this.#keepsFiles = message[1] === true;
       this.#end(ENDED);
       return;
     }
@@ -478,10 +480,13 @@ export class Session implements GuestEnd, Embedder {
     this.#hostCalls.promises.clear();
     state.early = [];
     if (isRestartable) this.#embedder.receive(['restart', reason, state.lastCall, usage]);
-    else this.#reportEnd(usage);
+    else this.#reportEnd(usage, guest);
   }
 
-  #reportEnd(usage: LastUsage): void {
-    this.#embedder.receive(['end', this.#ending === ENDED ? undefined : this.#ending, this.#state.lastCall, usage]);
+  #reportEnd(usage: LastUsage, guest?: Guest): void {
+    const { isSingleUse, lastCall, leftovers } = this.#state;
+    const files =
+      isSingleUse || !this.#keepsFiles ? undefined : (lastFiles(guest) ?? this.#arrived?.files ?? leftovers);
+    this.#embedder.receive(['end', this.#ending === ENDED ? undefined : this.#ending, lastCall, usage, files]);
   }
 }

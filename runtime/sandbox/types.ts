@@ -8,8 +8,8 @@ export type { Limits, TraceEvent, Usage };
 export interface Mount {
   /** The folder on the host. A relative path starts at the host's working folder. */
   from: string | URL;
-  /** Lets the guest change it. Mounts are read-only by default. */
-  write?: boolean;
+  /** Lets the guest change it. With `overlay` its edits stay in memory, and the disk never changes. Default `false`. */
+  write?: boolean | 'overlay';
 }
 
 export interface CodeOptions {
@@ -150,7 +150,16 @@ export interface FileStats {
   mtimeMs: number;
 }
 
-/** The guest's file system, with the guest's paths and rights. No guest code runs. */
+export interface FileChange {
+  /** The guest's absolute path. */
+  path: string;
+  kind: 'added' | 'changed' | 'removed';
+}
+
+/**
+ * The guest's file system, with the guest's paths and rights. No guest code runs. It can still be read after the
+ * sandbox has ended, until `dispose`.
+ */
 export interface SandboxFileSystem {
   readFile(path: string): Promise<Uint8Array>;
   readFile(path: string, encoding: 'utf8' | 'utf-8'): Promise<string>;
@@ -162,6 +171,8 @@ export interface SandboxFileSystem {
   mkdir(path: string): Promise<void>;
   /** Removes a file, or a folder with all that is in it. */
   rm(path: string): Promise<void>;
+  /** How the overlays differ from the disk, in the order of the paths. A new folder is listed only if it is empty. */
+  changes(): Promise<FileChange[]>;
 }
 
 export interface Sandbox extends AsyncDisposable {

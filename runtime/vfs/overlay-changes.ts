@@ -12,7 +12,6 @@ import type { Found, OnDisk, OverlayBackend } from './overlay-backend.ts';
 import { originIn } from './underlay.ts';
 
 export interface FileChange {
-  /** The guest's absolute path. */
   path: string;
   kind: 'added' | 'changed' | 'removed';
 }

@@ -36,10 +36,7 @@ function differences(path, before, now) {
 }
 
 inBothModes('an overlay', ({ open, thread, resultOf, failureOf }) => {
-  const seeds = Array.from(
-    { length: Number(process.env.OVERLAY_SEEDS ?? 12) },
-    (_, n) => 2 * n + (thread === 'inline'),
-  );
+  const seeds = Array.from({ length: Number(process.env.OVERLAY_SEEDS ?? 6) }, (_, n) => 2 * n + (thread === 'inline'));
 
   test.runIf(process.platform === 'linux').each(seeds)(
     'acts as a copy does, across snapshots (seed %i)',

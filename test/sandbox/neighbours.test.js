@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { availableParallelism } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
 import { createSandbox } from '../../dist/index.js';
+import { folderOf } from '../fs/folders.js';
 import { inNewHost } from '../support/host.js';
 import { inBothModes, rejectionOf } from '../support/sandbox.js';
 
@@ -38,6 +39,17 @@ test('a sandbox goes on beside a spinner, with all that it had', async () => {
   expect(await Promise.all(counters.map((count) => count()))).toEqual(times(1));
   answer('after');
   expect((await Promise.all(waiting)).map(({ message, stdout }) => stdout + message)).toEqual(times('before\nafter'));
+});
+
+test('so do its edits to an overlay', async () => {
+  const mounts = { '/app': { from: folderOf({ 'old/a': 'one', gone: '' }), write: 'overlay' } };
+  const edit = `const fs = require('fs'); fs.renameSync('old', 'new'); fs.appendFileSync('new/a', '!'); fs.rmSync('gone')`;
+  const boxes = await openBatch({ mounts }, edit);
+  const changes = await boxes[0].fs.changes();
+  spin(await openBatch());
+  const check = `await new Promise((resolve) => setTimeout(resolve, 30)); [fs.readdirSync('.'), fs.readFileSync('new/a', 'utf8')]`;
+  expect(await evalInEach(boxes, check)).toEqual(times([['new'], 'one!']));
+  expect(await Promise.all(boxes.map((box) => box.fs.changes()))).toEqual(times(changes));
 });
 
 test('so do its timers, its time limit and its disposal, beside a spinner in the background', async () => {

@@ -37,7 +37,10 @@ for (const thread of ['worker', 'inline']) {
           () => fs.renameSync('d', 'd/e/g'), () => fs.renameSync('empty', 'd'), () => fs.renameSync('d', 'empty'),
           () => fs.openSync('f', 'wx'), () => fs.mkdirSync('B'), () => fs.mkdirSync('a'), () => fs.readdirSync('.'),
           () => ['f', 'empty'].map((path) => fs.statSync(path).mode)].map(failure)`;
-      assert.deepEqual(await resultOf(code, { mounts: { '/app': { from: folderWith(), write } } }), await resultOf(code));
+      assert.deepEqual(
+        await resultOf(code, { mounts: { '/app': { from: folderWith(), write } } }),
+        await resultOf(code),
+      );
     });
 
     test(`nothing leads out of a mount with write: ${write} (${thread})`, async () => {
@@ -47,7 +50,10 @@ for (const thread of ['worker', 'inline']) {
       const code = `[names.map((name) => attempt(() => fs.writeFileSync(name, 'written'))),
         targets.map((target) => attempt(() => fs.symlinkSync(target, 'link')))]`;
       const options = { mounts: { '/app': { from: join(root, 'in'), write } }, globals: { names, targets } };
-      assert.deepEqual(await resultOf(code, options), [names.map(() => 'EINVAL'), targets.map(() => 'ERR_ACCESS_DENIED')]);
+      assert.deepEqual(await resultOf(code, options), [
+        names.map(() => 'EINVAL'),
+        targets.map(() => 'ERR_ACCESS_DENIED'),
+      ]);
       assert.deepEqual([readdirSync(join(root, 'in')), readFileSync(join(root, 'secret'), 'utf8')], [['a'], '']);
     });
   }

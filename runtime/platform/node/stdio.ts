@@ -25,8 +25,7 @@ const consoles = new Map<1 | 2, WriteStream | undefined>();
 
 /** A console of Windows reads plain writes in its own code page, and only Node's terminal stream converts for it. */
 function consoleAt(fd: 1 | 2): WriteStream | undefined {
-  if (!consoles.has(fd))
-    consoles.set(fd, builtin('tty').isatty(fd) ? new (builtin('tty').WriteStream)(fd) : undefined);
+  if (!consoles.has(fd)) consoles.set(fd, builtin('tty').isatty(fd) ? new (builtin('tty').WriteStream)(fd) : undefined);
   return consoles.get(fd);
 }
 

@@ -112,7 +112,7 @@ export class PoolWorker implements SessionWorker {
     }
     this.#state.stop(ticket);
     this.#stopping.set(session, 0);
-    this.post(['message', session.id, ['stop']]);
+    this.post(['message', session.id, ['stop', session.keepsFiles]]);
     this.update(session);
     if (this.#state.turn !== undefined) this.#pool.keepWatch(true);
   }

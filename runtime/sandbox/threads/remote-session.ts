@@ -12,6 +12,7 @@ import {
   unpackInSlices,
 } from '../../values/packed.ts';
 import { NO_REFERENCES } from '../../values/references.ts';
+import type { SavedFiles } from '../../vfs/config.ts';
 import type { Connection } from '../connection.ts';
 import { withoutDefaults } from '../defaults.ts';
 import { countUnseen } from '../garbage.ts';
@@ -54,6 +55,8 @@ export class RemoteSession implements GuestEnd {
   move: 'leaving' | 'arriving' | undefined;
   /** The most that the sandbox or any of its calls has allowed a turn. */
   longestTurnMs: number;
+  /** Whether, once it is stopped, the embedder may still want its files. */
+  keepsFiles = false;
   readonly #limits: Config['limits'];
   /** Held weakly while the sandbox is idle, so that one which is never disposed of can be collected. */
   #held: Connection | undefined;
@@ -103,6 +106,7 @@ export class RemoteSession implements GuestEnd {
     if (this.#isClosed || this.#isStopped) return;
     const connection = this.#connection;
     if (message[0] === 'stop' || connection === undefined) {
+      this.keepsFiles = message[0] === 'stop' && message[1] === true;
       this.#stop();
       return;
     }
@@ -132,7 +136,12 @@ export class RemoteSession implements GuestEnd {
   }
 
   /** Ends it from this side. */
-  close(reason?: Error, lastCall = Infinity, usage: LastUsage = { total: this.#usage, calls: [] }): void {
+  close(
+    reason?: Error,
+    lastCall = Infinity,
+    usage: LastUsage = { total: this.#usage, calls: [] },
+    files?: SavedFiles,
+  ): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.move = undefined;
@@ -140,7 +149,7 @@ export class RemoteSession implements GuestEnd {
     this.#worker = undefined;
     if (!this.isSingleUse) abandoned.unregister(this);
     this.#noteHeld(0);
-    this.#connection?.receive(['end', reason, lastCall, usage]);
+    this.#connection?.receive(['end', reason, lastCall, usage, files]);
   }
 
   #post(packed: ToGuest): void {
@@ -195,7 +204,7 @@ export class RemoteSession implements GuestEnd {
     const mailbox = this.#worker?.mailbox;
     switch (report[0]) {
       case 'end':
-        this.close(report[1] && unflatten(report[1]), report[2], report[3]);
+        this.close(report[1] && unflatten(report[1]), report[2], report[3], report[4]);
         return;
       case 'leave':
         this.#worker?.findRoom?.(this, report[1], (hasRoom) => this.#answerLeave(hasRoom));
@@ -309,7 +318,7 @@ export class RemoteSession implements GuestEnd {
   #placeAgain(start: Start): void {
     // A session that could move has nothing open.
     if (this.#isStopped) {
-      this.close();
+      this.close(undefined, Infinity, undefined, start.moved?.guest?.files);
       return;
     }
     const left = this.#worker;

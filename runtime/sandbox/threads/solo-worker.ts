@@ -47,7 +47,7 @@ export class SoloWorker implements SessionWorker {
   update(): void {}
 
   stop(session: RemoteSession): void {
-    this.post(['message', session.id, ['stop']]);
+    this.post(['message', session.id, ['stop', session.keepsFiles]]);
     this.#cancelWatch?.();
     this.#cancelWatch = later(() => this.terminate(disposed()), STOP_MS, true);
   }

@@ -103,7 +103,8 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     if (message[0] === 'finish') this.#transfer.push(...transferOf(message[3]));
     if (message[0] === 'refuse') this.#report(['refuse', message[1], flatten(message[2]), message[3]]);
     else if (message[0] === 'restart') this.#report(['restart', flatten(message[1]), message[2], message[3]]);
-    else if (message[0] === 'end') this.#report(['end', message[1] && flatten(message[1]), message[2], message[3]]);
+    else if (message[0] === 'end')
+      this.#report(['end', message[1] && flatten(message[1]), message[2], message[3], message[4]]);
     else this.#report(message);
     if (message[0] === 'release') this.#countUnread(REPORT_COST);
     if (message[0] === 'end') this.#goAway();

@@ -45,7 +45,11 @@ function loadUrl(url, format) {
   if (url.startsWith('data:')) return loadDataUrl(url);
   if (url.startsWith(LINKED_SCHEME)) return { format: 'linked' };
   if (!url.startsWith('node:')) {
-    const message = `Only URLs with a scheme in: file and data are supported by the default ESM loader. Received protocol '${url.split(':')[0]}:'`;
+    const [scheme] = url.split(':');
+    const isDrive = scheme.length === 1 && process.platform === 'win32';
+    const hint = isDrive ? ' On Windows, absolute paths must be valid file:// URLs.' : '';
+    const known = /^https?$/.test(scheme) ? 'file and data' : 'file, data, and node';
+    const message = `Only URLs with a scheme in: ${known} are supported by the default ESM loader.${hint} Received protocol '${scheme}:'`;
     throw failure(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
   }
   if (builtinId(url) === undefined) throw unknownBuiltin(url);
