@@ -43,6 +43,7 @@ function swapIn(value: unknown, swap: (object: object) => unknown, seen = new Ma
 
 /** One guest's link to the addons it has loaded. As a resource it also rules out a snapshot. */
 class Addons implements Resource {
+  readonly endsWithHostLoop = true;
   readonly #env: Env;
   readonly #work: NativeWork;
   /** Host object to token, and callback to the guest's function. */
@@ -114,7 +115,8 @@ class Addons implements Resource {
         ArrayBuffer.isView(value) || value instanceof ArrayBuffer ? value : undefined,
       );
       const outcome = (value: unknown) => [isNew ? this.tokenFor(value as object) : this.#toGuest(value), bytes];
-      return isThenable(result) ? this.#promise(result.then(outcome)) : outcome(result);
+      const isPromise = !this.#forGuest.has(result as object) && isThenable(result);
+      return isPromise ? this.#promise(result.then(outcome)) : outcome(result);
     } catch (error) {
       throw asHalt(error) ?? thrownByHost(error);
     } finally {
@@ -147,6 +149,26 @@ class Addons implements Resource {
     const entry = this.#promised.get(promise);
     this.#promised.delete(promise);
     return entry?.take?.();
+  }
+
+  /** An object whose properties are those of a guest's proxy, which `ask` reads. */
+  lendProxy(ask: unknown): AnyFunction {
+    const answer = this.#fromGuest(ask) as (trap: string, key?: string) => never;
+    const has = (_: object, key: string | symbol) => typeof key === 'string' && answer('has', key);
+    const get = (_: object, key: string | symbol) => (typeof key === 'string' ? answer('get', key) : undefined);
+    const getOwnPropertyDescriptor = (target: object, key: string | symbol) =>
+      has(target, key) ? { get: () => get(target, key), enumerable: true, configurable: true } : undefined;
+    return this.tokenFor(new Proxy({}, { has, get, getOwnPropertyDescriptor, ownKeys: () => answer('ownKeys') }));
+  }
+
+  /** A promise that follows a guest's from its first `then`, so that a rejection that the addon ignores stays unhandled. */
+  lendPromise(subscribe: unknown): AnyFunction {
+    let followed: Promise<unknown> | undefined;
+    const then = (...handlers: []) => {
+      followed ??= new Promise(this.#fromGuest(subscribe));
+      return followed.then(...handlers);
+    };
+    return this.tokenFor(Object.assign(new Promise(() => {}), { then }));
   }
 
   /** What the guest needs to make its own likeness of a host object. */
@@ -200,5 +222,7 @@ export const addons = {
   wait: op.acts([t.uint32], t.void, undefined, (env, promise) => linkOf(env).wait(promise)).needs('Addon', anyAddon),
   take: op.acts([t.uint32], t.value, (env, promise) => linkOf(env).take(promise)).needs('Addon', anyAddon),
   describe: op.acts([t.value], t.value, (env, token) => linkOf(env).describe(token as object)).needs('Addon', anyAddon),
+  lendProxy: op.acts([t.value], t.value, (env, ask) => linkOf(env).lendProxy(ask)).needs('Addon', anyAddon),
+  lendPromise: op.acts([t.value], t.value, (env, then) => linkOf(env).lendPromise(then)).needs('Addon', anyAddon),
   release: op.guest([t.int32, t.uint32], t.void, (env, id, count) => addonFunctions(env).release(id, count)),
 };

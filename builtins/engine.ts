@@ -1,12 +1,10 @@
 import { t } from '../runtime/core/codecs.ts';
 import { MB } from '../runtime/core/limits.ts';
-import { HOOKS } from '../runtime/engine/engine.ts';
+import { HOOKS, MAX_BYTES } from '../runtime/engine/engine.ts';
 import { callAt } from '../runtime/wording/expressions.ts';
 import { runtimeMessage } from '../runtime/wording/runtime.ts';
 import { syntaxMessage } from '../runtime/wording/syntax.ts';
 import { op } from './env.ts';
-
-const MAX_HEAP_MB = 2048;
 
 const LONGEST_ENGINE_MESSAGE = 256;
 const MAX_FRAMES = 1000;
@@ -20,7 +18,7 @@ export const engine = {
     used: engine.usedBytes,
     reserved: engine.reservedBytes,
   })),
-  heapLimit: op.reads([], t.number, ({ budget }) => Math.min(budget.limits.memoryMb, MAX_HEAP_MB) * MB),
+  heapLimit: op.reads([], t.number, ({ budget }) => Math.min(budget.limits.memoryMb * MB, MAX_BYTES)),
   /** Calls `callback`, and throws a coded error if the time runs out or, with `breaksOnCtrlC`, that is pressed. */
   runInterruptibly: op.reads(
     [t.guest, t.number, t.boolean],
@@ -33,6 +31,7 @@ export const engine = {
   classNames: op.guest([], t.data<readonly string[]>(), (env) => env.engine.reflection.classNames),
   classOf: op.guest([t.guest], t.uint32, (env, value) => env.engine.reflection.classOf(value)),
   isClass: op.guest([t.guest], t.boolean, (env, value) => env.engine.reflection.isClass(value)),
+  tracksLength: op.guest([t.guest], t.boolean, (env, view) => env.engine.reflection.tracksLength(view)),
   namedPropertyCount: op.guest([t.guest], t.uint32, (env, value) => env.engine.reflection.namedPropertyCount(value)),
   promiseDetails: op.guest(
     [t.guest],
@@ -84,6 +83,7 @@ export const engine = {
           frame.line,
           frame.column,
           frame.isConstructor ? 'new' : frame.isAwaiting && 'async',
+          frame.promiseIndex,
         ].join('\x02'),
       )
       .join('\x03'),

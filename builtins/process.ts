@@ -2,6 +2,7 @@ import { t } from '../runtime/core/codecs.ts';
 import { asHalt } from '../runtime/core/errors.ts';
 import { MB } from '../runtime/core/limits.ts';
 import { checkTimeZone } from '../runtime/dates/time-zone.ts';
+import { MAX_BYTES } from '../runtime/engine/engine.ts';
 import {
   hostProcess,
   hostSystem,
@@ -15,8 +16,6 @@ import type { CpuUsage, Identity, SystemProcess } from '../runtime/process/syste
 import { type Env, type Launch, op } from './env.ts';
 
 const ABORTED = 134;
-/** The most that a 32-bit WebAssembly memory holds. */
-const LARGEST_HEAP = 4096 * MB;
 
 /** A sandbox is POSIX on every host. The command line's guest has the host's paths, with or without `--permission`. */
 export const runsOnWindows = (env: Env): boolean => env.grants.grantedBy === 'flags' && hostSystem.isWindows;
@@ -40,7 +39,7 @@ function privateProcess(env: Env): SystemProcess {
     cpuUsage: () => ({ user: Math.round(env.budget.cpuMs * 1000), system: 0 }),
     memory() {
       const limit = env.budget.limits.memoryMb * MB;
-      const available = Math.min(env.budget.availableBytes, LARGEST_HEAP - env.engine.usedBytes);
+      const available = Math.min(env.budget.availableBytes, MAX_BYTES - env.engine.usedBytes);
       return { rss: env.engine.reservedBytes, available, constrained: limit < Infinity ? limit : 0 };
     },
     resourceUsage: () => ({}),

@@ -25,8 +25,9 @@ function throughCache<T>(
   producer: Producer,
   source: GuestValue,
   produce: (text: string) => T,
+  settings?: string,
 ): T {
-  const entry = compileCache?.entryFor(producer, engine.compiler.viewText(source));
+  const entry = compileCache?.entryFor(producer, engine.compiler.viewText(source), settings);
   const kept = entry?.read();
   if (kept !== undefined) return JSON.parse(new TextDecoder().decode(kept));
   const result = produce(t.string.parse(engine.read(source)));
@@ -46,11 +47,16 @@ export const syntax = {
         return loadChunk('commonjs').commonJsExports(text);
       }),
   ),
-  stripTypes: op.pure([t.guest], t.data<Stripped>(), (env, source) =>
-    throughCache(env, 'typescript', source, (text) => {
-      env.budget.require(text.length * TREE_BYTES_PER_CHARACTER);
-      return loadChunk('typescript').stripTypes(text, limitsOf(env));
-    }),
+  stripTypes: op.pure(
+    [t.guest, t.oneOf('strip', 'transform', 'map', 'map-if-moved')],
+    t.data<Stripped>(),
+    (env, source, mode) => {
+      const strip = (text: string) => {
+        env.budget.require(text.length * TREE_BYTES_PER_CHARACTER);
+        return loadChunk('typescript').stripTypes(text, limitsOf(env), mode);
+      };
+      return throughCache(env, 'typescript', source, strip, mode);
+    },
   ),
   lowerUsing: op.pure(
     [t.string, t.record({ kind: t.string, serial: t.uint32 })],

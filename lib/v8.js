@@ -3,7 +3,14 @@
 const { defineLazy, defineLazyExports } = require('internal/lazy');
 const { addRefusals } = require('internal/refusals');
 
+/** As in Node, it has nothing to do unless coverage was asked for. @param {string} name */
+function coverageControl(name) {
+  if (process.env.NODE_V8_COVERAGE) throw require('internal/errors').unsupported(`v8.${name}() with NODE_V8_COVERAGE`);
+}
+
 const v8 = {
+  stopCoverage: () => coverageControl('stopCoverage'),
+  takeCoverage: () => coverageControl('takeCoverage'),
   /** Bytecode belongs to one build. */
   cachedDataVersionTag: () => Number.parseInt(internalBinding('loader').manifest().buildId.slice(0, 8), 16),
   startupSnapshot: addRefusals(
@@ -27,5 +34,5 @@ module.exports = addRefusals(
   v8,
   'v8',
   `GCProfiler getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot isStringOneByteRepresentation queryObjects
-  setHeapSnapshotNearHeapLimit startCpuProfile stopCoverage takeCoverage writeHeapSnapshot`,
+  setHeapSnapshotNearHeapLimit startCpuProfile writeHeapSnapshot`,
 );

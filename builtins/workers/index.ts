@@ -63,7 +63,7 @@ export const workers = {
         const own: Launch = {
           ...launch,
           argv: [launch.argv[0] as string, ...args],
-          execArgv: execArgv ?? launch.execArgv,
+          execArgv: execArgv?.filter((word) => word !== '--') ?? launch.execArgv,
           env: variables,
           flags: flagsFor(launch.flags, execArgv, variables.NODE_OPTIONS),
         };

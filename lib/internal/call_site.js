@@ -6,7 +6,7 @@ class CallSite {
 
   /** @param {string} frame as the `captureFrames` op writes it */
   constructor(frame) {
-    const [typeName, functionName, file, line, column, kind] = frame.split('\x02');
+    const [typeName, functionName, file, line, column, kind, promiseIndex] = frame.split('\x02');
     this.#fields = {
       typeName,
       functionName,
@@ -15,6 +15,7 @@ class CallSite {
       column: +column,
       isConstructor: kind === 'new',
       isAsync: kind === 'async',
+      promiseIndex: promiseIndex ? +promiseIndex : null,
     };
   }
 
@@ -66,10 +67,10 @@ class CallSite {
     return false;
   }
   isPromiseAll() {
-    return false;
+    return this.#fields.promiseIndex !== null;
   }
   getPromiseIndex() {
-    return null;
+    return this.#fields.promiseIndex;
   }
 
   toString() {
@@ -77,6 +78,7 @@ class CallSite {
   }
 
   #describe() {
+    if (this.isPromiseAll()) return `Promise.all (index ${this.getPromiseIndex()})`;
     const { typeName, functionName, file, line, column, isConstructor } = this.#fields;
     const place = file === '' ? '<anonymous>' : `${this.isEval() ? '<anonymous>' : file}:${line}:${column}`;
     if (isConstructor) return `new ${functionName || '<anonymous>'} (${place})`;

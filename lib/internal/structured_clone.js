@@ -70,8 +70,9 @@ function copyBuffer(buffer) {
 function copyBuiltin(value, kind, copies) {
   const Class = /** @type {any} */ (globalThis)[kind];
   if (ArrayBuffer.isView(value)) {
+    const tracksLength = internalBinding('engine').tracksLength(value);
     const length = value.byteLength / (Class.BYTES_PER_ELEMENT ?? 1);
-    return new Class(copy(value.buffer, copies), value.byteOffset, length);
+    return new Class(copy(value.buffer, copies), value.byteOffset, tracksLength ? undefined : length);
   }
   switch (kind) {
     case 'ArrayBuffer':

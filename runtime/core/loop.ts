@@ -1,4 +1,5 @@
 import { later, soon } from '#platform/scheduler';
+import type { ResourceTable } from './resources.ts';
 import type { Tracer } from './trace.ts';
 import type { Completion, World } from './world.ts';
 
@@ -15,7 +16,7 @@ export interface LoopOwner {
   runPhase(phase: 'timers' | 'immediates' | 'closers'): void;
   deliver(completion: Completion): void;
   /** Whether something outside the loop, such as a listening socket, should keep it going. */
-  readonly hasActiveResources: boolean;
+  readonly resources: Pick<ResourceTable, 'keepsAlive' | 'holdsHost'>;
   /** Nothing is left that keeps the loop alive. */
   onIdle(): void;
 }
@@ -90,11 +91,13 @@ export class Loop {
     return this.#state.immediatesKeepAlive || this.#state.hasClosers || this.#completions.length > 0;
   }
 
-  get isAlive(): boolean {
+  get #hasOwnWork(): boolean {
     const { timerKeepsAlive, immediatesKeepAlive, hasClosers } = this.#state;
-    return (
-      timerKeepsAlive || immediatesKeepAlive || hasClosers || this.hasPendingWork || this.#owner.hasActiveResources
-    );
+    return timerKeepsAlive || immediatesKeepAlive || hasClosers || this.hasPendingWork;
+  }
+
+  get isAlive(): boolean {
+    return this.#hasOwnWork || this.#owner.resources.keepsAlive;
   }
 
   /** Whether the last turn left it with something to wait for, and nothing to do. */
@@ -154,7 +157,7 @@ export class Loop {
     if (!this.isAlive && !this.#isStopped) this.#owner.onIdle();
     const isReady = this.#isReady;
     this.#sleepingSince = isReady ? undefined : this.now();
-    this.#wait(isReady ? 0 : this.#state.timerDue, this.isAlive);
+    this.#wait(isReady ? 0 : this.#state.timerDue, this.#hasOwnWork || this.#owner.resources.holdsHost);
   }
 
   stop(): void {

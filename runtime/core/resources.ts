@@ -4,6 +4,8 @@ import { codedError } from './errors.ts';
 export interface Resource {
   /** Lets go of it. Called once: when the guest closes it, or when the guest ends. */
   close(): void;
+  /** It learns that it is done when the host's loop runs dry, so the guest must not hold that loop for its sake. */
+  readonly endsWithHostLoop?: boolean;
 }
 
 /** 0, 1 and 2 are the standard streams. */
@@ -34,6 +36,11 @@ export class ResourceTable {
 
   get keepsAlive(): boolean {
     return this.#keepingAlive.size > 0;
+  }
+
+  get holdsHost(): boolean {
+    for (const id of this.#keepingAlive) if (!this.#entries.get(id)?.endsWithHostLoop) return true;
+    return false;
   }
 
   get keepingAlive(): number[] {

@@ -7,29 +7,49 @@ const PROMISE_REJECTER = ClassId.promise + 2;
 const ASYNC_REJECTER = ClassId.asyncFunction + 2;
 /** The record of a running async function, which ends with its frame. */
 const AsyncState = { resolve: 40, frame: SUSPENDED_FRAME } as const;
+const FULFIL_REACTIONS = 4;
 /** These lead through `Promise.all` too, which rejects its own promise directly. */
 const REJECT_REACTIONS = 12;
 const Reaction = { next: 4, resolve: 8, handler: 24 } as const;
+/** The closure that takes one result for `Promise.all`. No other has five values and no variant. */
+const ElementResolver = { valueCount: 5, variant: 6, index: 16 } as const;
 const MAX_LINKS = 32;
 
 /** The only reaction to the promise that a resolving function settles, or 0. */
-function soleReaction(heap: Heap, resolve: Slot): Pointer {
+function soleReaction(heap: Heap, resolve: Slot, list = REJECT_REACTIONS): Pointer {
   if (![ClassId.promiseResolver, PROMISE_REJECTER].includes(heap.classOf(resolve))) return 0;
   const promise = heap.payloadOf(resolve);
   if (heap.tag(promise) !== Tag.object) return 0;
-  const head = heap.word(heap.word(promise) + JSObject.payload) + REJECT_REACTIONS;
+  const head = heap.word(heap.word(promise) + JSObject.payload) + list;
   const first = heap.word(head + Reaction.next);
   return first !== head && heap.word(first + Reaction.next) === head ? first : 0;
 }
 
-/** The suspended frame that awaits the result of an async function's frame, directly or through `then`, or 0. */
-export function awaiterOf(heap: Heap, frame: Pointer): Pointer {
-  let reaction = soleReaction(heap, frame - AsyncState.frame + AsyncState.resolve);
-  for (let link = 0; reaction !== 0 && link < MAX_LINKS; link++) {
+/** The place of a resolving function's promise in the list of the `Promise.all` that waits for it, if one does. */
+function indexInAll(heap: Heap, resolve: Slot): number | undefined {
+  const reaction = soleReaction(heap, resolve, FULFIL_REACTIONS);
+  if (reaction === 0 || heap.classOf(reaction + Reaction.handler) !== ClassId.nativeClosure) return undefined;
+  const closure = heap.payloadOf(reaction + Reaction.handler);
+  const isAll =
+    heap.bytes[closure + ElementResolver.valueCount] === 5 && heap.bytes[closure + ElementResolver.variant] === 0;
+  return isAll ? heap.word(closure + ElementResolver.index) : undefined;
+}
+
+/**
+ * The suspended frame that awaits the result of an async function's frame, directly or through `then`, or 0.
+ * `onAll` hears of each `Promise.all` on the way.
+ */
+export function awaiterOf(heap: Heap, frame: Pointer, onAll: (index: number) => void): Pointer {
+  let resolve = frame - AsyncState.frame + AsyncState.resolve;
+  for (let link = 0; link < MAX_LINKS; link++) {
+    const reaction = soleReaction(heap, resolve);
+    if (reaction === 0) break;
     const handler = reaction + Reaction.handler;
     const kind = heap.classOf(handler);
     if (kind === ASYNC_REJECTER) return heap.payloadOf(handler) + AsyncState.frame;
-    reaction = soleReaction(heap, kind === PROMISE_REJECTER ? handler : reaction + Reaction.resolve);
+    const index = indexInAll(heap, resolve);
+    if (index !== undefined) onAll(index);
+    resolve = kind === PROMISE_REJECTER ? handler : reaction + Reaction.resolve;
   }
   return 0;
 }

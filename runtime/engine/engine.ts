@@ -21,6 +21,7 @@ import { Tiering } from './tiering.ts';
 export { enterInterpreter } from './blank.ts';
 export type { Lessons } from './compiler/index.ts';
 export { HOOKS, type Hook } from './layout.ts';
+export { MAX_BYTES } from './pages.ts';
 
 export interface Signature {
   readonly args: readonly Codec[];

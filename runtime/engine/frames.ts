@@ -27,6 +27,8 @@ export interface StackFrame extends Partial<Position> {
   isConstructor: boolean;
   /** Whether it is suspended, waiting for the frame before it. */
   isAwaiting?: boolean;
+  /** For a `Promise.all`: which of its promises the frame before it settles. */
+  promiseIndex?: number;
   /** Absent for a native function. */
   file?: string;
 }
@@ -173,6 +175,10 @@ export function readFrames(
   const previous = (frame: Pointer) => heap.follow(frame + Frame.previous);
   let frame = frameOf(heap, above);
   const frames: StackFrame[] = [];
+  const onAll = (promiseIndex: number) => {
+    if (frames.length < limit)
+      frames.push({ typeName: 'Promise', functionName: 'all', isConstructor: false, isAwaiting: true, promiseIndex });
+  };
   let callee = frame;
   for (; callee !== 0 && previous(callee) !== 0 && frames.length < limit; callee = previous(callee)) {
     frame = previous(callee);
@@ -183,10 +189,11 @@ export function readFrames(
     checkTime();
     const described = describe(heap, frame, heap.word(callee + Frame.newTarget) === 0 ? 'call' : 'new');
     if (described.file !== undefined || !INVISIBLE_NATIVES.has(described.functionName)) frames.push(described);
-    let awaiter = heap.classOf(frame + Frame.function) === ClassId.asyncFunction ? awaiterOf(heap, frame) : 0;
-    if (awaiter === 0) continue;
+    const running = frames.length;
+    let awaiter = heap.classOf(frame + Frame.function) === ClassId.asyncFunction ? awaiterOf(heap, frame, onAll) : 0;
+    if (awaiter === 0 && frames.length === running) continue;
     // It was resumed, so all that is left below it is the loop.
-    for (; awaiter !== 0 && frames.length < limit; awaiter = awaiterOf(heap, awaiter)) {
+    for (; awaiter !== 0 && frames.length < limit; awaiter = awaiterOf(heap, awaiter, onAll)) {
       checkTime();
       frames.push({ ...describe(heap, awaiter, 'await'), isAwaiting: true });
     }

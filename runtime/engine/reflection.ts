@@ -21,6 +21,7 @@ import {
   Runtime,
   Shape,
   Tag,
+  ViewData,
 } from './layout.ts';
 import { Pinned } from './pinned.ts';
 import { allocateString, atomString } from './primitives.ts';
@@ -62,6 +63,14 @@ export class Reflection {
   /** An index into `classNames`. */
   classOf(value: GuestValue): number {
     return this.#heap.classOf(slotOf(value));
+  }
+
+  /** Whether it is a view that was made with no length, and so grows with its buffer. */
+  tracksLength(view: GuestValue): boolean {
+    const heap = this.#heap;
+    const classId = heap.classOf(slotOf(view));
+    const isView = classId >= ClassId.firstTypedArray && classId <= ClassId.dataView;
+    return isView && heap.word(heap.payloadOf(slotOf(view)) + ViewData.tracksBuffer) !== 0;
   }
 
   /** Whether a function was written with `class`. It works for `lib`, whose functions keep no source text. */

@@ -392,10 +392,6 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     return this.#options.supervisor?.mayTurn() ?? true;
   }
 
-  get hasActiveResources(): boolean {
-    return this.resources.keepsAlive;
-  }
-
   runPhase(phase: 'timers' | 'immediates' | 'closers'): void {
     this.tracer?.begin('phase', PHASE_NAMES[phase]);
     this.engine.callHook(phase, []);

@@ -68,6 +68,7 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     flags[key] = flag.repeats ? [...((flags[key] as string[] | undefined) ?? []), value] : value;
   }
   if (flags.check && flags.eval !== undefined) throw new UsageError('either --check or --eval can be used, not both');
+  if (flags['experimental-transform-types']) flags['enable-source-maps'] = true;
   if (Object.keys(flags).some((name) => name === 'grants' || name.startsWith('allow-'))) flags.permission = true;
   return {
     flags,

@@ -44,6 +44,8 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     },
     'enable-source-maps': { help: 'show original positions in stack traces' },
     'experimental-strip-types': { help: 'run TypeScript with its types removed, which is the default' },
+    'experimental-transform-types': { help: 'run enums, namespaces and parameter properties too' },
+    'experimental-import-meta-resolve': { help: "let import.meta.resolve take the importer's URL" },
     'expose-gc': { help: 'define the global gc()' },
     title: { value: 'title', help: 'set process.title' },
     'no-snapshot': { help: 'boot from scratch instead of restoring the heap image' },
@@ -122,7 +124,9 @@ export const ENVIRONMENT_FLAGS: readonly string[] = [
   ...[
     'conditions',
     'enable-source-maps',
+    'experimental-import-meta-resolve',
     'experimental-strip-types',
+    'experimental-transform-types',
     'expose-gc',
     'import',
     'preserve-symlinks',

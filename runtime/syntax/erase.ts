@@ -1,33 +1,8 @@
 /** Replaces the types in TypeScript with spaces, which leaves JavaScript with every position unchanged. */
 
-/** An ESTree node, with TypeScript's additions. */
-export interface Node {
-  type: string;
-  start: number;
-  end: number;
-  [field: string]: any;
-}
+import { isTypeOnly, type Node, needsGrouping, TYPE_FIELDS, Unsupported } from './tree.ts';
 
-/** Syntax that means something at run time. */
-export class NotErasable extends Error {
-  readonly pos: number;
-
-  constructor(message: string, node: Node) {
-    super(message);
-    this.pos = node.start;
-  }
-}
-
-const TYPE_FIELDS = new Set([
-  'typeAnnotation',
-  'returnType',
-  'typeParameters',
-  'typeArguments',
-  'superTypeParameters',
-  'superTypeArguments',
-]);
-const TYPE_DECLARATIONS =
-  /^TS(InterfaceDeclaration|TypeAliasDeclaration|DeclareFunction|DeclareMethod|IndexSignature|NamespaceExportDeclaration)$/;
+const ERASED = /^TS(?!Enum|Module|ImportEquals|ExportAssignment|ExternalModule|QualifiedName|TypeAssertion)/;
 const MODIFIER = /^(public|private|protected|readonly|override|abstract|declare)$/;
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//y;
 const WORD = /[\w$]+/y;
@@ -46,24 +21,17 @@ const NOT_ERASABLE: Record<string, string> = {
     "The angle-bracket syntax for type assertions, `<T>expr`, is not supported in type strip mode. Instead, use the 'as' syntax: `expr as T`.",
 };
 
-/** Whether a statement or a class member leaves nothing behind. */
-function isTypeOnly(node: Node): boolean {
-  if (node.declare || node.importKind === 'type' || node.exportKind === 'type') return true;
-  if (node.type.startsWith('Export')) return Boolean(node.declaration) && isTypeOnly(node.declaration);
-  if (node.type === 'TSModuleDeclaration')
-    return node.body.type === node.type ? isTypeOnly(node.body) : node.body.body.every(isTypeOnly);
-  if (node.type === 'MethodDefinition' && !node.value.body) return true;
-  return node.abstract ? !node.type.startsWith('Class') : TYPE_DECLARATIONS.test(node.type);
-}
-
 class Eraser {
+  hasRest = false;
   readonly #source: string;
+  readonly #leavesRest: boolean;
   readonly #onStep: () => void;
   readonly #blanks: [start: number, end: number][] = [];
   /** Punctuation that goes into a blanked range, so that what is left still parses the same way. */
   readonly #marks: [at: number, character: string][] = [];
 
-  constructor(source: string, onStep: () => void) {
+  constructor(source: string, leavesRest: boolean, onStep: () => void) {
+    this.#leavesRest = leavesRest;
     this.#onStep = onStep;
     this.#source = source;
   }
@@ -97,7 +65,9 @@ class Eraser {
       this.#blank(node.start, node.end, ';');
       return;
     }
-    if (Object.hasOwn(NOT_ERASABLE, node.type)) throw new NotErasable(NOT_ERASABLE[node.type] as string, node);
+    const isErasable = !Object.hasOwn(NOT_ERASABLE, node.type);
+    if (!isErasable && !this.#leavesRest) throw new Unsupported(NOT_ERASABLE[node.type] as string, node);
+    this.hasRest ||= this.#leavesRest && (!isErasable || needsGrouping(node));
     this.#eraseOwnSyntax(node);
     for (const field in node) {
       const child = node[field];
@@ -182,6 +152,9 @@ class Eraser {
       case 'MethodDefinition':
         this.#eraseMemberHead(node);
         break;
+      case 'TSParameterProperty':
+        this.#blankModifiers(node.start, (node.parameter.left ?? node.parameter).start);
+        break;
       case 'ArrowFunctionExpression':
         this.#keepArrowOnOneLine(node);
         break;
@@ -205,7 +178,7 @@ class Eraser {
   #keepStatementEnd(node: Node): void {
     if (this.#source[node.end - 1] === ';' || !CONTINUATION.test(this.#source[this.#skip(node.end)] ?? '')) return;
     let last: Node | undefined = node;
-    while (last !== undefined && !last.type.startsWith('TS')) {
+    while (last !== undefined && !ERASED.test(last.type)) {
       const children: Node[] = Object.values(last).flat();
       last = children.find((child) => child?.end === node.end && typeof child.type === 'string');
     }
@@ -267,8 +240,9 @@ class Eraser {
   }
 }
 
-export function eraseTypes(source: string, program: Node, onStep: () => void): string {
-  const eraser = new Eraser(source, onStep);
+/** With `leavesRest`, syntax that means something at run time is left for `transform.ts`, and `hasRest` says so. */
+export function eraseTypes(source: string, program: Node, leavesRest: boolean, onStep: () => void) {
+  const eraser = new Eraser(source, leavesRest, onStep);
   eraser.visit(program);
-  return eraser.result();
+  return { code: eraser.result(), hasRest: eraser.hasRest };
 }

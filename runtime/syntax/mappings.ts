@@ -1,4 +1,4 @@
-/** Decodes the `mappings` of a source map. */
+/** The `mappings` of a source map. */
 
 /** Generated line and column, source, original line and column, and name. A field that is absent is -1. */
 export const MAPPING_FIELDS = 6;
@@ -6,6 +6,13 @@ export const MAPPING_FIELDS = 6;
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const CONTINUES = 32;
 const STEPS_PER_CHECK = 1 << 14;
+
+export function encodeNumber(number: number): string {
+  let text = '';
+  let rest = number < 0 ? 1 - 2 * number : 2 * number;
+  for (; rest >= CONTINUES; rest >>>= 5) text += DIGITS[CONTINUES + (rest % CONTINUES)];
+  return text + DIGITS[rest];
+}
 
 function inOrder(rows: Int32Array, step: () => void): Int32Array {
   const field = (at: number) => rows[at] as number;

@@ -1,13 +1,20 @@
 /** The entry of a chunk that loads with the first TypeScript, or the first `using`, which needs the same parser. */
 import { tsPlugin } from '@sveltejs/acorn-typescript';
 import { getLineInfo, Parser, tokTypes } from 'acorn';
-import { eraseTypes, type Node, NotErasable } from './erase.ts';
+import { mappingsOf, piecesOf } from './edits.ts';
+import { eraseTypes } from './erase.ts';
 import { type CheckLimits, type CountWork, metered, workCounter } from './metering.ts';
+import { runtimeEdits } from './transform.ts';
+import { type Node, Unsupported } from './tree.ts';
 
 export { lowerUsing } from './using.ts';
 
+/** `transform` takes all of TypeScript. The other two also give a source map: always, or only if a column moves. */
+export type Mode = 'strip' | 'transform' | 'map' | 'map-if-moved';
+
 export interface Stripped {
   code?: string;
+  mappings?: string;
   /** Its line and column count from 1. */
   problem?: { message: string; isUnsupported: boolean; line: number; column: number };
 }
@@ -55,16 +62,27 @@ class ShapeParser extends TypeScriptParser {
     return !(this.forbidsReturnTypes && this.match(tokTypes.colon)) && super.shouldParseArrow(list);
   }
 
+  /** The plugin lacks the attributes in `import('name', { with: {} }).Type`. */
+  tsParseImportType(): Node {
+    const node = this.startNode();
+    this.expect(tokTypes._import);
+    this.expect(tokTypes.parenL);
+    this.parseExprList(tokTypes.parenR, true, false);
+    if (this.eat(tokTypes.dot)) this.tsParseEntityName();
+    if (this.tsMatchLeftRelational()) this.tsParseTypeArguments();
+    return this.finishNode(node, 'TSImportType');
+  }
+
   declareName(): void {}
   checkLocalExport(): void {}
   checkExport(): void {}
   raiseRecoverable(): void {}
 }
 
-function parse(source: string, countWork: CountWork): Node {
+function parse(source: string, countWork: CountWork, sourceType = 'module'): Node {
   const options = {
     ecmaVersion: 'latest',
-    sourceType: 'module',
+    sourceType,
     locations: true,
     preserveParens: true,
     allowReturnOutsideFunction: true,
@@ -74,15 +92,37 @@ function parse(source: string, countWork: CountWork): Node {
   return Object.assign(parser, { countWork, strict: false }).parse();
 }
 
-export function stripTypes(source: string, check: CheckLimits): Stripped {
+/** Only in a script can `await` be a name. */
+function parseEither(source: string, countWork: CountWork): Node {
+  try {
+    return parse(source, countWork);
+  } catch (error) {
+    if (!(error instanceof SyntaxError && source.includes('await'))) throw error;
+    try {
+      return parse(source, countWork, 'script');
+    } catch (second) {
+      throw second instanceof SyntaxError ? error : second;
+    }
+  }
+}
+
+/** What a token of the result takes in a source map, while that is being built. */
+const SEGMENT_BYTES = 48;
+
+export function stripTypes(source: string, check: CheckLimits, mode: Mode = 'strip'): Stripped {
   const countWork = workCounter(check);
   try {
-    return { code: eraseTypes(source, parse(source, countWork), countWork) };
+    const program = parseEither(source, countWork);
+    const { code, hasRest } = eraseTypes(source, program, mode !== 'strip', countWork);
+    if (!hasRest && mode !== 'map') return { code };
+    const pieces = piecesOf(code, runtimeEdits(source, program, countWork));
+    const mappings = mode === 'transform' ? undefined : mappingsOf(pieces, () => countWork(0, SEGMENT_BYTES));
+    return { code: pieces.map(({ text }) => text).join(''), mappings };
   } catch (error) {
-    if (!(error instanceof NotErasable || error instanceof SyntaxError || error instanceof RangeError)) throw error;
+    if (!(error instanceof Unsupported || error instanceof SyntaxError || error instanceof RangeError)) throw error;
     const { name, message: text, pos = 0 } = error as Error & { pos?: number };
     const { line, column } = getLineInfo(source, pos);
-    const isUnsupported = error instanceof NotErasable;
+    const isUnsupported = error instanceof Unsupported;
     const message = name === 'RangeError' ? 'The source nests too deeply' : text.replace(/ \(\d+:\d+\)$/, '');
     return { problem: { message, isUnsupported, line, column: column + 1 } };
   }

@@ -3,8 +3,8 @@
  * `$openUsingScope`, which `lib/internal/language/using.js` declares.
  */
 import { getLineInfo, Parser } from 'acorn';
-import type { Node } from './erase.ts';
 import { type CheckLimits, type CountWork, metered, workCounter } from './metering.ts';
+import type { Node } from './tree.ts';
 
 export interface LoweringOptions {
   kind: string;

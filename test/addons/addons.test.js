@@ -30,6 +30,12 @@ describe.concurrent('addons on the command line', () => {
     expect(await minirt([tour, addon])).toMatchObject({ status: 0, stdout: underNode, stderr: '' });
   });
 
+  test('let the program end when all that is left is unreferenced', async () => {
+    const code = `require(process.argv[1]).standBy(() => {}, 'idle'); setInterval(() => {}, 5).unref();
+      process.on('exit', () => console.log('exit'))`;
+    expect(await minirt(['-e', code, addon])).toMatchObject({ status: 0, stdout: 'exit\n' });
+  });
+
   test('need --allow-addons and the right to read under --permission', async () => {
     const [noAddons, noFile, granted] = await Promise.all([
       minirt([`--allow-fs-read=${folder}`, tour, addon]),

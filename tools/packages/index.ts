@@ -5,6 +5,7 @@ import { join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { COMMAND, DIST, ROOT } from '../paths.ts';
+import { runTool, TOOLS } from './tools.ts';
 
 const USAGE = `Usage: npm run packages -- [--node PATH] [PACKAGE...]
   --node PATH  the Node 24 to compare with, if that is not the one running this`;
@@ -55,8 +56,12 @@ async function runInSandbox(job: string): Promise<Outcome> {
 
 function difference(expected: Outcome, actual: Outcome): string | undefined {
   if (actual.exitCode !== 0) return `exit code ${actual.exitCode}\n${actual.stderr.slice(0, 2000)}`;
-  if (actual.stdout === expected.stdout) return undefined;
-  const [wanted, got] = [expected.stdout.split('\n'), actual.stdout.split('\n')];
+  return firstDifferentLine(expected.stdout, actual.stdout);
+}
+
+function firstDifferentLine(expected: string, actual: string): string | undefined {
+  if (actual === expected) return undefined;
+  const [wanted, got] = [expected.split('\n'), actual.split('\n')];
   const line = [...wanted, undefined].findIndex((text, index) => text !== got[index]);
   return `line ${line + 1}\n  Node:   ${wanted[line]?.slice(0, 300)}\n  minirt: ${got[line]?.slice(0, 300)}`;
 }
@@ -66,24 +71,47 @@ const { values, positionals } = parseArgs({
   options: { node: { type: 'string', default: process.execPath } },
 });
 const allJobs = readdirSync(join(HERE, 'jobs'));
-const jobs = allJobs.filter((file) => positionals.length === 0 || positionals.includes(parse(file).name));
-if (jobs.length < positionals.length || !runProgram(values.node, ['--version']).stdout?.startsWith('v24.')) {
-  console.error(`${USAGE}\n  PACKAGE      one of ${allJobs.map((file) => parse(file).name).join(', ')}`);
+const names = [...allJobs.map((file) => parse(file).name), ...Object.keys(TOOLS)];
+const isWanted = (name: string) => positionals.length === 0 || positionals.includes(name);
+const isNode24 = runProgram(values.node, ['--version']).stdout?.startsWith('v24.');
+if (!isNode24 || positionals.some((name) => !names.includes(name))) {
+  console.error(`${USAGE}\n  PACKAGE      one of ${names.join(', ')}`);
   process.exit(2);
 }
 
-let passes = 0;
-for (const file of jobs) {
+/** Returns whether there was no problem. */
+function report(name: string, places: Record<string, string | undefined>): boolean {
+  const problems = Object.entries(places).filter(([, problem]) => problem !== undefined);
+  console.log(`${problems.length === 0 ? 'same' : 'FAIL'}  ${name}`);
+  for (const [where, problem] of problems) console.log(`${where}: ${problem}`.replace(/^/gm, '      '));
+  return problems.length === 0;
+}
+
+const packages: boolean[] = [];
+for (const file of allJobs.filter((each) => isWanted(parse(each).name))) {
   const job = `jobs/${file}`;
   const expected = runProgram(values.node, [job]);
-  const problems = Object.entries({
+  const places = {
     Node: expected.stdout === '' ? `no output\n${expected.stderr}` : difference(expected, expected),
     'command line': difference(expected, runProgram(process.execPath, [...COMMAND, job])),
     sandbox: COMMAND_LINE_ONLY.includes(file) ? undefined : difference(expected, await runInSandbox(job)),
-  }).filter(([, problem]) => problem !== undefined);
-  if (problems.length === 0) passes++;
-  console.log(`${problems.length === 0 ? 'same' : 'FAIL'}  ${parse(file).name}`);
-  for (const [where, problem] of problems) console.log(`${where}: ${problem}`.replace(/^/gm, '      '));
+  };
+  packages.push(report(parse(file).name, places));
 }
-console.log(`${passes} of ${jobs.length} packages print what Node prints`);
-process.exitCode = passes === jobs.length ? 0 : 1;
+
+const commands = Object.entries(TOOLS)
+  .filter(([name]) => isWanted(name))
+  .map(([name, tool]) => {
+    const expected = runTool([values.node], tool);
+    return report(name, {
+      Node: expected.includes(tool.prints) ? undefined : `it did not do its job\n${expected}`,
+      'command line': firstDifferentLine(
+        expected,
+        runTool([tool.needsSameHost ? values.node : process.execPath, ...COMMAND], tool),
+      ),
+    });
+  });
+
+const score = (results: boolean[]) => `${results.filter(Boolean).length} of ${results.length}`;
+console.log(`${score(packages)} packages and ${score(commands)} commands print what Node prints`);
+process.exitCode = [...packages, ...commands].every(Boolean) ? 0 : 1;

@@ -51,7 +51,7 @@ const valueOfAsyncScript = async (completion) => (await completion).value;
  * @returns {any} the code's value, or a promise of it
  */
 function evaluateCode(code, isTypeScript, filename = '[eval]') {
-  const source = isTypeScript ? require('internal/modules/typescript').stripTypes(code, filename) : code;
+  const source = isTypeScript ? require('internal/modules/typescript').transformTypes(code, filename) : code;
   if (!hasModuleGlobals && mentionsModules(source)) defineModuleGlobals(filename);
   // `await (x)` is a call of a function in a plain script, so the other reading has to come first.
   const isAsync = mentionsAwait(source);

@@ -27,7 +27,9 @@ const features = {
   openssl_is_boringssl: false,
   cached_builtins: true,
   require_module: true,
-  typescript: 'strip',
+  get typescript() {
+    return require('internal/process/start').getFlag('experimental-transform-types') ? 'transform' : 'strip';
+  },
 };
 
 function config() {

@@ -6,6 +6,7 @@ const { notices } = require('internal/embed/messages');
 const { codedError, missingArgs } = require('internal/errors');
 const { runCallback } = require('internal/loop/callbacks');
 const { requestPromise } = require('internal/loop/requests');
+const { isProxy } = require('util/types');
 
 const binding = internalBinding('addons');
 
@@ -35,9 +36,25 @@ function swapIn(value, swap, seen = new Map()) {
   return copy;
 }
 
+/** A copy of a proxy or a promise would be empty, so the host gets one of its own that asks this one. @param {object} object */
+function lend(object) {
+  /** @param {'get' | 'has' | 'ownKeys'} trap @param {string} key */
+  const ask = (trap, key) => (trap === 'ownKeys' ? Object.keys(object) : Reflect[trap](object, key));
+  /** @param {() => void} resolve @param {() => void} reject */
+  const subscribe = (resolve, reject) => void Promise.prototype.then.call(object, resolve, reject);
+  const token = /** @type {Function} */ (isProxy(object) ? binding.lendProxy(ask) : binding.lendPromise(subscribe));
+  tokens.set(object, token);
+  likenesses.set(token, object);
+}
+
+/** @param {object} object */
+const isLive = (object) =>
+  isProxy(object) ? typeof object !== 'function' && !Array.isArray(object) : classOf(object) === 'Promise';
+
 /** @param {unknown} value */
 const toHost = (value) =>
   swapIn(value, (object) => {
+    if (!tokens.has(object) && isLive(object)) lend(object);
     if (typeof object === 'function' && !tokens.has(object)) likenesses.set(object, object);
     return tokens.get(object);
   });
@@ -83,9 +100,7 @@ function callBack(callback, sent, isDuringCall) {
   let result;
   const run = () => {
     const [receiver, args] = fromHost(sent);
-    const value = Reflect.apply(callback, receiver, args);
-    // An async function is a common callback, and its promise cannot be copied.
-    result = classOf(value) === 'Promise' ? undefined : toHost(value);
+    result = toHost(Reflect.apply(callback, receiver, args));
   };
   try {
     if (isDuringCall) run();

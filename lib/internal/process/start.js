@@ -31,4 +31,9 @@ function getFlag(name) {
   return flags[name];
 }
 
-module.exports = { applyStart, getFlag, onStart };
+/** @param {string} name @param {unknown} value */
+function setFlag(name, value) {
+  flags = { ...(flags ?? internalBinding('process').flags()), [name]: value };
+}
+
+module.exports = { applyStart, getFlag, onStart, setFlag };

@@ -14,6 +14,7 @@ function setFlagsFromString(flags) {
   for (const flag of flags.match(/\S+/g) ?? []) {
     const [, negation, name] = /^-*(no-?)?([^=]*)/.exec(flag.replaceAll('_', '-')) ?? [];
     if (name === 'expose-gc') exposed.gc = negation === undefined;
+    else if (name === 'abort-on-uncaught-exception') require('internal/process/start').setFlag(name, !negation);
     else if (!TUNING.test(name)) throw unsupported(`The V8 flag ${flag}`);
   }
 }

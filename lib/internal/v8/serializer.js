@@ -280,8 +280,10 @@ class Serializer {
   #view(view, kind) {
     this.#tagged(Tag.view, VIEW_TAGS[kind]);
     this.#varint(view.byteOffset);
-    this.#varint(view.byteLength);
-    this.#varint(/** @type {ArrayBuffer} */ (view.buffer).resizable ? 2 : 0);
+    const tracksLength = internalBinding('engine').tracksLength(view);
+    this.#varint(tracksLength ? 0 : view.byteLength);
+    const { resizable } = /** @type {ArrayBuffer} */ (view.buffer);
+    this.#varint((resizable ? 2 : 0) | Number(tracksLength));
   }
 
   /** @param {Error} error */

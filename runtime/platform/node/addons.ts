@@ -46,10 +46,11 @@ export class NativeWork {
     }
   }
 
-  close(): void {
+  /** Also called when the host's loop runs dry: what is left then is what an addon has unreferenced. */
+  readonly close = (): void => {
     this.#pending.clear();
     this.#update();
-  }
+  };
 
   #update(): void {
     const isPending = this.#pending.size > 0;
@@ -57,6 +58,7 @@ export class NativeWork {
     else if (!isPending) this.#hook.disable();
     if (isPending === (this.#waker !== undefined)) return;
     clearInterval(this.#waker);
+    process[isPending ? 'on' : 'off']('beforeExit', this.close);
     this.#waker = isPending ? setInterval(() => {}, WAKE_MS).unref() : undefined;
     this.#onChange(isPending);
   }

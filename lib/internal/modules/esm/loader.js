@@ -7,7 +7,7 @@ const { checkAttributes, loadUrl } = require('internal/modules/esm/load');
 const { createRecord, fileFacts, sourceRecord } = require('internal/modules/esm/records');
 const { LINKED_SCHEME, resolveSpecifier } = require('internal/modules/esm/resolve');
 const { cwdUrl, toUrl } = require('internal/modules/urls');
-const { onStart } = require('internal/process/start');
+const { getFlag, onStart } = require('internal/process/start');
 
 const compiler = internalBinding('compiler');
 
@@ -64,7 +64,9 @@ function loadRequests(record) {
     dependency.provide?.(usesAll ? undefined : names);
     return { specifier, record: dependency, names, usesAll };
   });
-  const resolve = (/** @type {unknown} */ specifier) => resolveForMeta(`${specifier}`, url);
+  /** @param {unknown} specifier @param {unknown} [parent] */
+  const resolve = (specifier, parent = url) =>
+    resolveForMeta(`${specifier}`, getFlag('experimental-import-meta-resolve') ? `${parent}` : url);
   compiler.setImportMeta(code, { __proto__: null, ...fileFacts(url), main: record.isMain, resolve, url });
   return edges;
 }
@@ -162,10 +164,12 @@ const evaluateSource = (source, url) => run(() => Object.assign(sourceRecord(url
  */
 async function importDynamically(resolve, reject, referrer, specifier, attributes) {
   try {
-    const [name, , , tag] = (referrer ?? '').split('\x01');
+    const origin = (referrer ?? '').split('\x01');
+    // The code of `eval` and `new Function` has its maker's name for a tag.
+    const [name, , , tag] = origin[0] === '<input>' && origin.length > 3 ? origin.slice(3) : origin;
     const parentUrl = require('internal/path/native').isAbsolute(name)
       ? toUrl(name)
-      : /^[a-z][\w+.-]+:/i.test(name)
+      : /^(?!node:)[a-z][\w+.-]+:/i.test(name)
         ? name
         : cwdUrl();
     if (tag?.startsWith('vm')) require('internal/vm/dynamic_import').checkImportAllowed(tag);

@@ -1,0 +1,1 @@
+export default [{ rules: { 'no-console': 'warn', 'no-unused-vars': 'error' } }];
