@@ -55,7 +55,7 @@ async function abuse(ops) {
 test('the syntax binding reaches its parsers here', () => {
   const parse = (internalBinding) => {
     const { commonJsExports, stripTypes } = internalBinding('syntax');
-    return [commonJsExports('exports.a = 1').names, stripTypes('let a: b').code];
+    return [commonJsExports('exports.a = 1').names, stripTypes('let a: b', 'strip').code];
   };
   expect(openGuest().call(parse)).toEqual([['a'], 'let a   ']);
 });
