@@ -1,6 +1,7 @@
 /** Runs the checks of `test/windows` on Windows' Node: this one, or else `node.exe` under Wine. */
 import { execFileSync, spawnSync } from 'node:child_process';
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdtempSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from './paths.ts';
 
@@ -13,7 +14,8 @@ const checks = named.length > 0 ? named : readdirSync(FOLDER).filter((name) => n
 const args = ['--test', '--test-concurrency=1', '--test-reporter=spec', ...checks];
 
 function underWine(): number | null {
-  const home = join(ROOT, 'build', 'wine');
+  // Not in the project: a prefix has a link to `/`, which the linter would follow.
+  const home = mkdtempSync(join(tmpdir(), 'minirt-wine-'));
   const env = {
     ...process.env,
     WINEPREFIX: join(home, 'prefix'),
@@ -24,7 +26,6 @@ function underWine(): number | null {
   // The package is marked as for Windows alone, which is what --force is for.
   const install = ['ci', '--force', '--ignore-scripts', '--no-bin-links', '--no-audit', '--no-fund', '--silent'];
   if (!existsSync(NODE)) execFileSync('npm', install, { cwd: FOLDER, stdio: 'inherit' });
-  mkdirSync(home, { recursive: true });
   // A program under Wine cannot use the pipes of Linux.
   const log = join(home, 'output.txt');
   const output = openSync(log, 'w');
@@ -36,8 +37,10 @@ function underWine(): number | null {
     return wine(NODE, ...args).status;
   } finally {
     spawnSync('wineserver', ['--kill'], { env, stdio: 'ignore' });
+    spawnSync('wineserver', ['--wait'], { env, stdio: 'ignore' });
     closeSync(output);
     process.stdout.write(readFileSync(log));
+    rmSync(home, { recursive: true });
   }
 }
 

@@ -48,7 +48,9 @@ const fakeFs = {
   constants: {},
   lstatSync(path) {
     const entry = DISK[storedName(path)];
-    return entry && { mode: typeof entry === 'string' ? Kind.link : entry, isSymbolicLink: () => typeof entry === 'string' };
+    return (
+      entry && { mode: typeof entry === 'string' ? Kind.link : entry, isSymbolicLink: () => typeof entry === 'string' }
+    );
   },
   readlinkSync: (path) => DISK[storedName(path)],
   realpathSync: { native: (path) => storedName(path) ?? expect.fail(`${path} is missing`) },
@@ -94,13 +96,20 @@ describe('--allow-fs-*', () => {
 
   test('makes no link to a share', () => {
     const policy = policyOf(['*']);
-    const link = (target) => outcomeOf(() => policy.linkTarget(target, policy.check('C:\\proj', 'new', 'entry', false)));
+    const link = (target) =>
+      outcomeOf(() => policy.linkTarget(target, policy.check('C:\\proj', 'new', 'entry', false)));
     expect([link(BEYOND[0]), link('..\\secret'), beyondDrives()]).toEqual([DENIED, '..\\secret', []]);
   });
 
   test('reaches a share or a device that a grant names, and no other', () => {
     const grants = ['\\\\SERVER.invalid\\share\\folder', '\\\\.\\nul'];
-    const paths = ['remote\\a', '\\\\?\\UNC\\server.invalid\\share\\folder\\a', '\\\\.\\NUL', BEYOND[0], '\\\\other.invalid\\share'];
+    const paths = [
+      'remote\\a',
+      '\\\\?\\UNC\\server.invalid\\share\\folder\\a',
+      '\\\\.\\NUL',
+      BEYOND[0],
+      '\\\\other.invalid\\share',
+    ];
     const inShare = '//server.invalid/share/folder/a';
     expect(paths.map((path) => judge(grants, path))).toEqual([inShare, inShare, '//./nul', DENIED, DENIED]);
     expect(touched.join()).not.toContain('other');
@@ -157,6 +166,11 @@ describe('a mount', () => {
   test('inside another cannot be passed by, through its case or its short name', () => {
     const mounts = { ...project, '/app/Protected Folder': { from: 'C:\\proj\\sub' } };
     const paths = ['protected folder', 'PROTEC~1', 'Protected Folder', 'A.TXT'];
-    expect(paths.map((path) => judge(mounts, path))).toEqual(['EACCES', 'EACCES', '/app/Protected Folder', '/app/A.TXT']);
+    expect(paths.map((path) => judge(mounts, path))).toEqual([
+      'EACCES',
+      'EACCES',
+      '/app/Protected Folder',
+      '/app/A.TXT',
+    ]);
   });
 });
