@@ -57,6 +57,20 @@ export const { ${exports.join(', ')} } = createRequire(import.meta.url)('./index
   },
 };
 
+const SANDBOX_ENTRIES = { index: 'runtime/index.ts', 'sandbox-worker': 'runtime/sandbox/threads/worker.ts' };
+
+/** Only a durable sandbox loads this. It extends the classes of the others, so it must share their code. */
+const durable = {
+  name: 'durable',
+  buildStart() {
+    const implicitlyLoadedAfterOneOf = Object.values(SANDBOX_ENTRIES);
+    const id = 'runtime/sandbox/durable/session.ts';
+    this.emitFile({ type: 'chunk', id, fileName: 'durable.cjs', implicitlyLoadedAfterOneOf });
+  },
+  renderChunk: (code, { fileName }) =>
+    fileName === 'durable.cjs' ? transformSync(code, { minify: true, format: 'cjs', target: 'es2022' }).code : null,
+};
+
 /** Names are kept and lines stay short, so that a stack trace can still be read. */
 const compact = {
   name: 'compact',
@@ -94,9 +108,10 @@ const chunk = (name, input) => ({
 export default [
   // An inline guest and a worker's run on the same code.
   bundle(
-    { index: 'runtime/index.ts', 'sandbox-worker': 'runtime/sandbox/threads/worker.ts' },
+    SANDBOX_ENTRIES,
     { dir: 'dist', entryFileNames: '[name].cjs', chunkFileNames: 'sandbox.cjs', format: 'cjs' },
     moduleEntry,
+    durable,
   ),
   chunk('commonjs', 'runtime/syntax/commonjs.ts'),
   chunk('compiler', 'runtime/engine/compiler/index.ts'),

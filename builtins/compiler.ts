@@ -45,7 +45,9 @@ export const compiler = {
   evaluate: op.guest([t.guest, t.optional(t.guest), t.optional(t.guest)], t.guest, (env, code, realm, receiver) =>
     env.engine.compiler.evaluate(code, realm, receiver),
   ),
-  newRealm: op.guest([], t.guest, (env) => env.engine.compiler.newRealm()),
+  newRealm: op.guest([], t.guest, ({ engine, world }) =>
+    engine.compiler.newRealm(world.randomWord(), world.randomWord()),
+  ),
   undeclareGlobals: op.guest(
     [t.guest],
     t.record({ variables: t.array(t.string), functions: t.array(t.string) }),

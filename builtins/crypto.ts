@@ -89,7 +89,7 @@ function attempt(work: () => unknown): [error: unknown, result?: unknown] {
  * the work on its own clock, and only hears of it later.
  */
 function start(env: Env, name: FunctionName, packed: unknown[]): number {
-  const pooledForm = isTimed(env.budget) ? undefined : pooledFormOf(name);
+  const pooledForm = isTimed(env.budget) || env.world.isRecorded ? undefined : pooledFormOf(name);
   const id = env.resources.add(new Held(env.budget));
   const report = ([error, result]: ReturnType<typeof attempt>) => env.emit(id, error && errorData(error), result);
   try {

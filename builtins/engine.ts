@@ -18,6 +18,8 @@ export const engine = {
     used: engine.usedBytes,
     reserved: engine.reservedBytes,
   })),
+  /** For `lib`'s own use. A durable sandbox records `heapUsage`. */
+  usedBytes: op.guest([], t.number, ({ engine }) => engine.usedBytes),
   heapLimit: op.reads([], t.number, ({ budget }) => Math.min(budget.limits.memoryMb * MB, MAX_BYTES)),
   /** Calls `callback`, and throws a coded error if the time runs out or, with `breaksOnCtrlC`, that is pressed. */
   runInterruptibly: op.reads(

@@ -36,7 +36,9 @@ function headersToSend(given: string[][]): HopRequest['headers'] {
   });
 }
 
-function open(env: Env, given: ReturnType<typeof requestCodec.parse>): number {
+export type GivenRequest = ReturnType<typeof requestCodec.parse>;
+
+export function openExchange(env: Env, given: GivenRequest): Exchange {
   const headBytes = given.headers.flat().reduce((total, text) => total + text.length + 2, given.url.length);
   if (headBytes + given.method.length > MAX_HEAD_BYTES)
     throw invalid('The URL and headers of a request are limited to 1 MiB');
@@ -54,14 +56,14 @@ function open(env: Env, given: ReturnType<typeof requestCodec.parse>): number {
     length: given.isStreamed && Number(given.length) >= 0 ? given.length : undefined,
     isInsecure: given.isInsecure,
   };
-  return env.resources.add(new Exchange(env, request, headBytes));
+  return new Exchange(env, request, headBytes);
 }
 
 const exchangeOf = (env: Env, id: number) => env.resources.get(id, Exchange);
 const bodyPart = t.data<{ chunk: any; isLast: boolean }>();
 
 export const fetch = {
-  open: op.acts([requestCodec], t.uint32, open),
+  open: op.acts([requestCodec], t.uint32, (env, given) => env.resources.add(openExchange(env, given))),
   write: op.acts([t.uint32, t.optional(t.bytes)], t.boolean, undefined, (env, id, chunk) =>
     exchangeOf(env, id).write(chunk),
   ),

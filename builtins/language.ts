@@ -5,7 +5,7 @@ import { block } from '../runtime/platform/machine.ts';
 import { op } from './env.ts';
 
 /** Short enough that a limit or Ctrl-C is noticed soon. */
-const LONGEST_NAP_MS = 20;
+export const LONGEST_NAP_MS = 20;
 
 /** What `lib/internal/language` needs to fill the engine's gaps. */
 export const language = {

@@ -7,6 +7,12 @@ import { collectIfCrowded, settleGauges } from './reclaimer.ts';
 export const loop = {
   /** Milliseconds since the guest started, on a clock that never goes back. */
   now: op.reads([], t.number, (env) => env.loop.now()),
+  /**
+   * The same, where the program itself asks for the time, and where it starts a timer. A durable sandbox records these,
+   * and its clock stands still for `now`.
+   */
+  readClock: op.reads([], t.number, (env) => env.loop.now()),
+  startTimer: op.reads([], t.number, (env) => env.loop.now()),
   metrics: op.reads([], t.data<Loop['metrics']>(), (env) => env.loop.metrics),
   setTimer: op.guest([t.number, t.boolean], t.void, (env, due, keepsAlive) => env.loop.setTimer(due, keepsAlive)),
   setImmediates: op.guest([t.boolean, t.boolean], t.void, (env, pending, keepAlive) =>

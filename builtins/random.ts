@@ -2,7 +2,7 @@ import { t } from '../runtime/core/codecs.ts';
 import { op } from './env.ts';
 
 /** The most that a browser fills at once, and little enough for the time limit to end a long fill. */
-const SLICE_BYTES = 65_536;
+export const SLICE_BYTES = 65_536;
 
 /** The guest keeps no pool of its own, which a snapshot would copy. */
 export const random = {
@@ -14,5 +14,7 @@ export const random = {
       }
     })
     .fills(0),
+  /** For a few bytes of `lib`'s own. In a durable sandbox, drawing them leaves the program's as they were. */
+  fillOwn: op.reads([t.bytes], t.void, (env, bytes) => env.world.fillRandom(bytes.subarray(0, SLICE_BYTES))).fills(0),
   uuid: op.reads([], t.string, (env) => env.world.randomUUID()),
 };

@@ -1,2 +1,3 @@
-export { createSandbox, run } from './sandbox/api.ts';
+export { createSandbox, resume, run } from './sandbox/api.ts';
+export { pause } from './sandbox/pause.ts';
 export type * from './sandbox/types.ts';

@@ -7,6 +7,13 @@ export function codedError<E extends Error>(Base: new (message: string) => E, co
 export const unsupported = (api: string): Coded =>
   codedError(Error, 'ERR_MINIRT_UNSUPPORTED', `${api} is not supported by minirt`);
 
+export const notReplayable = (what: string): Error =>
+  codedError(
+    Error,
+    'ERR_MINIRT_UNSUPPORTED',
+    `${what} is not supported in a durable sandbox, because it could not be replayed`,
+  );
+
 /** Ends a guest. It unwinds straight through the engine, so no guest `catch` or `finally` sees it. */
 export class Halt extends Error {
   readonly code: string;

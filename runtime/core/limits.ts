@@ -18,6 +18,9 @@ export interface Limits {
 
 export const MB = 1024 * 1024;
 
+/** Of a durable sandbox's journal, whatever its other limits. */
+export const MAX_STATE_MB = 64;
+
 export const DEFAULT_LIMITS: Limits = {
   timeMs: 10_000,
   cpuMs: Infinity,

@@ -17,6 +17,8 @@ export interface LoopOwner {
   deliver(completion: Completion): void;
   /** Whether something outside the loop, such as a listening socket, should keep it going. */
   readonly resources: Pick<ResourceTable, 'keepsAlive' | 'holdsHost'>;
+  /** Whether the owner itself has something in store for the guest. */
+  readonly holdsLoop?: boolean;
   /** Nothing is left that keeps the loop alive. */
   onIdle(): void;
 }
@@ -84,10 +86,11 @@ export class Loop {
 
   /** How long it may have had something to do. Negative if it has nothing. */
   get waitedMs(): number {
-    return this.#isReady ? Infinity : this.now() - this.#state.timerDue;
+    return this.isReady ? Infinity : this.now() - this.#state.timerDue;
   }
 
-  get #isReady(): boolean {
+  /** Whether it has something to do that waits for nothing. */
+  get isReady(): boolean {
     return this.#state.immediatesKeepAlive || this.#state.hasClosers || this.#completions.length > 0;
   }
 
@@ -97,7 +100,7 @@ export class Loop {
   }
 
   get isAlive(): boolean {
-    return this.#hasOwnWork || this.#owner.resources.keepsAlive;
+    return this.#hasOwnWork || this.#owner.resources.keepsAlive || this.#owner.holdsLoop === true;
   }
 
   /** Whether the last turn left it with something to wait for, and nothing to do. */
@@ -155,7 +158,7 @@ export class Loop {
   /** Plans the next turn. Call it whenever the guest has run. */
   settle(): void {
     if (!this.isAlive && !this.#isStopped) this.#owner.onIdle();
-    const isReady = this.#isReady;
+    const isReady = this.isReady;
     this.#sleepingSince = isReady ? undefined : this.now();
     this.#wait(isReady ? 0 : this.#state.timerDue, this.#hasOwnWork || this.#owner.resources.holdsHost);
   }

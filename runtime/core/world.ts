@@ -12,6 +12,8 @@ export type Completion =
   | [kind: 'message', message: unknown[], heldBytes: number];
 
 export interface World {
+  /** Nothing may then reach the guest by itself, as the result of a job on the host's thread pool would. */
+  readonly isRecorded?: boolean;
   /** For `Date`. */
   now(): number;
   /** For timers and `performance`. Limits keep to the host's own clock. */
@@ -20,8 +22,6 @@ export interface World {
   randomUUID(): string;
   /** Two of these seed `Math.random`. */
   randomWord(): number;
-  /** Sees each completion as it is delivered. */
-  onCompletion?(completion: Completion): void;
 }
 
 const words = new Int32Array(512);

@@ -76,6 +76,22 @@ export function readExcerpt(heap: Heap, above: Slot): Excerpt {
   return { before: '', after: '' };
 }
 
+const LIBRARY_PREFIX = 'node:';
+
+const isOfLibrary = (heap: Heap, bytecode: Pointer): boolean =>
+  readAtom(heap, heap.word(bytecode + Bytecode.filename), LIBRARY_PREFIX.length) === LIBRARY_PREFIX;
+
+/** The innermost frame of the program's own code, or 0. It looks past frames of `lib`'s only `throughLibrary`. */
+export function programFrame(heap: Heap, throughLibrary: boolean): Pointer {
+  for (let frame = heap.word(heap.runtime + Runtime.frame); frame !== 0; frame = heap.follow(frame + Frame.previous)) {
+    const callee = heap.word(frame + Frame.function);
+    if (!hasBytecode(heap, callee)) continue;
+    if (!isOfLibrary(heap, heap.word(callee + JSObject.payload))) return frame;
+    if (!throughLibrary) break;
+  }
+  return 0;
+}
+
 /** The first own data property of a type that `accepts` takes, given its key and the address of its value. */
 function findProperty(
   heap: Heap,
@@ -142,7 +158,7 @@ export function placeIn(heap: Heap, bytecode: Pointer, offset: number, step: Ste
   return { file, ...adjust(locate(heap, bytecode, offset, step)) };
 }
 
-function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
+export function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
   const callee = heap.word(frame + Frame.function);
   const isSuspendable = (heap.word(frame + Frame.mode) & ASYNC_MODE) !== 0;
   const suspendedThis = frame + SUSPENDED_RECEIVER;

@@ -2,7 +2,7 @@
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
 import { FailureInHeap } from './failure.ts';
-import { hasBytecode, readExcerpt, readFrames, type StackFrame } from './frames.ts';
+import { describe, hasBytecode, programFrame, readExcerpt, readFrames, type StackFrame } from './frames.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
 import type { Pointer } from './interface.ts';
 import {
@@ -114,6 +114,18 @@ export class Reflection {
 
   frames(limit: number, above: GuestValue, building: GuestValue, checkTime: () => void): StackFrame[] {
     return readFrames(this.#heap, limit, slotOf(above), slotOf(building), checkTime);
+  }
+
+  /** Whether the running built-in was called by the program, and not by `lib`. */
+  isProgramCalling(): boolean {
+    return programFrame(this.#heap, false) !== 0;
+  }
+
+  /** Where the program's own code has got to, as `file:line:column`. */
+  programPlace(): string | undefined {
+    const frame = programFrame(this.#heap, true);
+    const place = frame === 0 ? undefined : describe(this.#heap, frame, 'call');
+    return place && `${place.file}:${place.line}:${place.column}`;
   }
 
   excerpt(above: GuestValue): ReturnType<typeof readExcerpt> {

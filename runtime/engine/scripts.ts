@@ -55,13 +55,12 @@ export class Compiler {
     this.#heap = heap;
   }
 
-  /** A new set of built-in objects. Returns its global object. */
-  newRealm(): GuestValue {
+  /** A new set of built-in objects. Returns its global object. The words seed its `Math.random`. */
+  newRealm(low: number, high: number): GuestValue {
     const heap = this.#heap;
     const realm = heap.allocated(heap.wasm.newContext());
     // Left alone, the engine would seed Math.random from the clock.
-    const seed = heap.context + Context.randomState;
-    heap.set(realm + Context.randomState, heap.word(seed + 4) ^ realm, heap.word(seed) | 1);
+    heap.set(realm + Context.randomState, low | 1, high);
     const global = heap.pushCopy(realm + Context.global);
     heap.wasm.releaseContext(realm);
     return new GuestSlot(global);

@@ -381,7 +381,6 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
 
   deliver(completion: Completion): void {
     const [kind, args, heldBytes] = completion;
-    this.world.onCompletion?.(completion);
     this.budget.refund(heldBytes);
     if (kind !== 'message') this.engine.callHook(kind, args);
     else if (this.#options.onMessage === undefined) this.send(args);

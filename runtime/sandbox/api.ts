@@ -1,11 +1,12 @@
 import { openInline } from '#sandbox/inline';
+import { codedError } from '../core/errors.ts';
 import { withDetails } from './call.ts';
 import { aborted, Connection } from './connection.ts';
 import { fileSystemOf } from './files.ts';
-import { checkCall, checkCodeOptions, checkString, toConfig } from './options.ts';
+import { checkCall, checkCodeOptions, checkResume, checkString, refuseState, toConfig } from './options.ts';
 import type { GuestAction } from './protocol.ts';
 import { RemoteSession } from './threads/remote-session.ts';
-import type { RunResult, Sandbox, SandboxError, SandboxOptions, Snapshot } from './types.ts';
+import type { ResumeOptions, RunResult, Sandbox, SandboxError, SandboxOptions, Snapshot } from './types.ts';
 
 /** Node 20.0 to 20.4 have no `Symbol.asyncDispose`. Compilers use this key in its place. */
 const ASYNC_DISPOSE: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose');
@@ -30,13 +31,25 @@ function connect(options: SandboxOptions, isSingleUse: boolean): Connection {
  */
 export async function run<T = unknown>(code: string, options: SandboxOptions = {}): Promise<RunResult<T>> {
   checkString(code, 'code');
+  refuseState(options);
   return connect(options, true).call('run', [code, options.typescript, options.filename]) as Promise<RunResult<T>>;
+}
+
+/**
+ * Goes on with a durable run that has paused, in any process. It replays the state, gives the guest the `answers`, and
+ * runs until it ends or pauses again. The options must give the grants, limits and host functions once more.
+ */
+export async function resume<T = unknown>(state: Uint8Array, options: ResumeOptions = {}): Promise<RunResult<T>> {
+  checkResume(state, options);
+  const { answers = {}, ...rest } = options;
+  return connect({ ...rest, state }, true).resume(answers) as Promise<RunResult<T>>;
 }
 
 /** Starts a sandbox that keeps its state from one call to the next. */
 export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const connection = connect(options, false);
   const { typescript, filename } = options;
+  const isDurable = options.durable || options.state !== undefined;
   const call = <T>(action: GuestAction, ...args: unknown[]) => connection.call(action, args) as Promise<T>;
   const dispose = () => connection.dispose();
   let closed: Promise<SandboxError> | undefined;
@@ -66,6 +79,10 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
     },
     fs: fileSystemOf(connection),
     snapshot: () => connection.service('snapshot', []) as Promise<Snapshot>,
+    async save() {
+      if (!isDurable) throw codedError(Error, 'ERR_INVALID_STATE', 'save() needs the "durable" option');
+      return connection.service('save', []) as Promise<Uint8Array>;
+    },
     dispose,
     [ASYNC_DISPOSE]: dispose,
   };

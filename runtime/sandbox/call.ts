@@ -2,7 +2,7 @@ import { type AsyncContext, currentContext } from '#platform/async-context';
 import { noUsage, type Usage } from '../core/usage.ts';
 import { setOwn } from '../values/objects.ts';
 import type { GuestAction, Service } from './protocol.ts';
-import type { CallOptions, SandboxError } from './types.ts';
+import type { CallOptions, RunResult, SandboxError } from './types.ts';
 
 /** One call into a sandbox, on the embedder's thread. It outlives its result for as long as the guest has work of its. */
 export class Call {
@@ -17,6 +17,8 @@ export class Call {
   abortion: Error | undefined;
   onClose: (() => void) | undefined;
   usage: Usage | undefined;
+  /** What a durable sandbox adds to its result. */
+  stored: (Partial<RunResult> & { state: Uint8Array }) | undefined;
   isOpen = true;
   isForgotten = false;
   stdout = '';
@@ -41,10 +43,13 @@ export class Call {
   /** What it gives the embedder, once its usage is known. */
   resultOf(value: unknown, exitCode: number): object {
     const { stdout, stderr, usage } = this;
-    return this.action === 'runFile' ? { stdout, stderr, exitCode } : { value, stdout, stderr, exitCode, usage };
+    if (this.action === 'runFile') return { stdout, stderr, exitCode };
+    const result = { value, stdout, stderr, exitCode, usage };
+    return this.stored === undefined ? result : { ...result, ...this.stored };
   }
 
   fail(error: Error, origin: SandboxError['origin']): void {
+    if (this.stored !== undefined) setOwn(error, 'state', this.stored.state, false);
     this.#reject?.(this.abortion ? withDetails(this.abortion, 'host', this) : withDetails(error, origin, this));
     this.#close();
   }
@@ -56,6 +61,7 @@ export class Call {
     this.stdout = '';
     this.stderr = '';
     this.value = undefined;
+    this.stored = undefined;
     this.#resolve = undefined;
     this.#reject = undefined;
   }

@@ -4,10 +4,12 @@ import { codedError, disposed, isThenable, thrownByHost } from '../core/errors.t
 import { FunctionTable } from '../core/function-table.ts';
 import type { Usage } from '../core/usage.ts';
 import { Offered } from '../values/instances.ts';
-import type { AnyFunction } from '../values/objects.ts';
+import { type AnyFunction, tagOf } from '../values/objects.ts';
+import { unpack } from '../values/packed.ts';
 import { Call, copyOf, originOf, withDetails } from './call.ts';
 import { collectGarbage } from './garbage.ts';
 import { NetworkHooks } from './network-hooks.ts';
+import { detailOf, isPause } from './pause.ts';
 import {
   type CallTerms,
   type Config,
@@ -43,6 +45,7 @@ interface Ending {
 const ABANDON_MS = 50;
 
 const ignore = (): void => {};
+const isError = (value: unknown): boolean => value instanceof Error || tagOf(value as object) === 'Error';
 const asError = (thrown: unknown): Error =>
   thrown instanceof Error ? thrown : new Error(thrownByHost(thrown).message);
 
@@ -61,6 +64,7 @@ export class Connection implements EmbedderEnd {
   readonly #snapshot: SnapshotData | undefined;
   readonly #network: NetworkHooks | undefined;
   readonly #config: Pick<Config, 'limits' | 'has' | 'mounts'> & { cwd: string };
+  readonly #isDurable: boolean;
   /** For callbacks that no call caused. */
   readonly #context: AsyncContext = currentContext();
   readonly #calls = new Map<number, Call>();
@@ -87,6 +91,7 @@ export class Connection implements EmbedderEnd {
     this.#snapshot = options.snapshot as SnapshotData | undefined;
     this.#network = config.has.fetch || config.has.lookup ? new NetworkHooks(options) : undefined;
     this.#config = { limits: config.limits, has: config.has, mounts: config.mounts, cwd: config.launch.cwd };
+    this.#isDurable = config.durable !== undefined;
     this.#lastCall = this.#snapshot?.lastCall ?? 0;
     this.references = this.#newFunctionTable();
     this.#guest = open(this);
@@ -125,6 +130,20 @@ export class Connection implements EmbedderEnd {
     const { signal, onStdout, onStderr } = options;
     const terms = { timeMs, cpuMs, outputMb, hasListener: (onStdout ?? onStderr) !== undefined, failsAlone };
     return this.#begin('call', action, args, terms, { signal, onStdout, onStderr } as CallOptions);
+  }
+
+  /** Goes on with the call that has paused in the state. An `Error` among the answers is a failure. */
+  async resume(answers: Record<string, unknown>): Promise<unknown> {
+    try {
+      for (const [id, answer] of Object.entries(answers)) {
+        const hasFailed = isError(answer);
+        this.#guest.receive(['answer', id, !hasFailed, hasFailed ? thrownByHost(answer) : answer]);
+      }
+    } catch (error) {
+      this.dispose();
+      throw withDetails(asError(error), 'host');
+    }
+    return this.call('run', []);
   }
 
   /** The guest's number for a function that it handed out. */
@@ -185,6 +204,9 @@ export class Connection implements EmbedderEnd {
       case 'exit':
         this.#exited(message[1], message[2], message[3]);
         break;
+      case 'state':
+        this.#noteState(message);
+        break;
       case 'forget':
         this.#forget(message[1]);
         break;
@@ -230,10 +252,23 @@ export class Connection implements EmbedderEnd {
   settle(promise: number, succeeded: boolean, value: unknown): void {
     if (this.#ending !== undefined) return;
     try {
-      this.#guest.receive(['settle', promise, succeeded, succeeded ? value : thrownByHost(value)]);
+      if (succeeded && isPause(value)) this.#pause(promise, detailOf(value));
+      else this.#guest.receive(['settle', promise, succeeded, succeeded ? value : thrownByHost(value)]);
     } catch (error) {
       this.settle(promise, false, error);
     }
+  }
+
+  #pause(promise: number, detail: unknown): void {
+    if (!this.#isDurable) throw codedError(Error, 'ERR_INVALID_STATE', 'pause() needs the "durable" option');
+    this.#guest.receive(['pause', promise, detail]);
+  }
+
+  #noteState([, id, state, waiting]: Extract<FromGuest, [type: 'state', ...unknown[]]>): void {
+    const call = this.#calls.get(id);
+    if (call === undefined) return;
+    const paused = waiting?.map(([id, detail]) => ({ id, detail: unpack(detail, this.references) }));
+    call.stored = paused === undefined ? { state } : { value: undefined, paused, state };
   }
 
   #contextOf(owner: number): AsyncContext {
@@ -426,7 +461,7 @@ export class Connection implements EmbedderEnd {
     try {
       if (this.#ending !== undefined) throw disposed();
       result = references.invoke(id, args);
-      if (!isThenable(result)) return result;
+      if (!isThenable(result) && !isPause(result)) return result;
     } catch (error) {
       throw thrownByHost(error);
     }

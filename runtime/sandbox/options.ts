@@ -1,13 +1,13 @@
 /** Checks what the embedder passed, and turns it into a sandbox's configuration. */
 import { resolveHostPath } from '#platform/host-path';
-import { codedError } from '../core/errors.ts';
-import type { Limits } from '../core/limits.ts';
+import { codedError, notReplayable } from '../core/errors.ts';
+import { type Limits, MAX_STATE_MB, MB } from '../core/limits.ts';
 import { checkTimeZone } from '../dates/time-zone.ts';
 import { validateNetEntry } from '../policy/network.ts';
 import { DEFAULT_CONFIG } from './defaults.ts';
 import type { Config } from './protocol.ts';
 import type { SnapshotData } from './snapshots.ts';
-import type { CallOptions, CodeOptions, Mount, SandboxOptions } from './types.ts';
+import type { CallOptions, CodeOptions, Mount, ResumeOptions, SandboxOptions } from './types.ts';
 
 type Check = (value: any, name: string) => void;
 
@@ -125,6 +125,8 @@ const checkOptions = shape<SandboxOptions>({
   onDenied: callback,
   signal,
   snapshot: must('the result of sandbox.snapshot()', (value) => value?.saved?.image instanceof Uint8Array),
+  durable: flag,
+  state: must('a Uint8Array', (value) => value instanceof Uint8Array),
   jit: must("true, false, 'eager' or 'failing'", (value) => [true, false, 'eager', 'failing'].includes(value)),
   thread: must("'worker' or 'inline'", (value) => value === 'worker' || value === 'inline'),
 });
@@ -184,6 +186,30 @@ function callbacksOf({ onStdout, onStderr, onTrace, onDenied, fetch, lookup }: S
   };
 }
 
+export function refuseState(options: SandboxOptions): void {
+  if (options?.state !== undefined) wrong('state', 'left out here: it is for createSandbox()');
+}
+
+export function checkResume(state: unknown, options: ResumeOptions): void {
+  if (!(state instanceof Uint8Array))
+    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "state" argument must be a Uint8Array');
+  record(options, 'options');
+  refuseState(options);
+  if (options.answers !== undefined) record(options.answers, 'answers');
+}
+
+function toDurable({ durable, state, mounts = {}, ...others }: SandboxOptions): Config['durable'] {
+  if (durable === false) wrong('durable', 'true or left out, where there is a state');
+  const writable = Object.keys(mounts).find((path) => mounts[path]?.write === true);
+  if (writable !== undefined) throw notReplayable(`The writable mount ${writable}`);
+  for (const name of ['childProcess', 'addons', 'snapshot'] as const)
+    if (others[name]) throw notReplayable(`The "${name}" option`);
+  if (state !== undefined && state.length > MAX_STATE_MB * MB)
+    throw codedError(RangeError, 'ERR_MINIRT_STATE_LIMIT', `A state is limited to ${MAX_STATE_MB} MB`);
+  // A view would take the whole of its buffer to a worker.
+  return { state: state && new Uint8Array(state) };
+}
+
 export function toConfig(options: SandboxOptions): Config {
   checkOptions(options, '');
   const { limits, files, mounts } = options;
@@ -196,6 +222,7 @@ export function toConfig(options: SandboxOptions): Config {
     mounts: mounts ? toMounts(mounts) : DEFAULT_CONFIG.mounts,
     stdin: options.stdin ?? DEFAULT_CONFIG.stdin,
     saved,
+    durable: options.durable || options.state ? toDurable(options) : undefined,
     has: callbacksOf(options),
   };
 }

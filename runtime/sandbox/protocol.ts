@@ -6,8 +6,10 @@ import type { Launch } from '../../builtins/env.ts';
 import type { Limits } from '../core/limits.ts';
 import type { TraceEvent } from '../core/trace.ts';
 import type { Usage } from '../core/usage.ts';
-import type { SavedGuest } from '../guest/guest.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { Guest, GuestOptions, SavedGuest } from '../guest/guest.ts';
 import type { Grants } from '../policy/grants.ts';
+import type { Packed } from '../values/packed.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles } from '../vfs/config.ts';
 
@@ -28,6 +30,8 @@ export interface Config {
   mounts: Record<string, { from: string; write: boolean | 'overlay' }>;
   stdin: string | Uint8Array;
   saved: SavedSandbox | undefined;
+  /** Only for a durable sandbox. With a `state`, it goes on from there. */
+  durable: { state: Uint8Array | undefined } | undefined;
   /** Which of the embedder's callbacks there are. */
   has: { listener: boolean; trace: boolean; denials: boolean; fetch: boolean; lookup: boolean };
 }
@@ -38,7 +42,7 @@ export type Crossing = unknown;
 /** What `lib` does for a call. `function` calls one that the guest handed out. */
 export type GuestAction = 'run' | 'runFile' | 'eval' | 'import' | 'function';
 /** What a session does without running the guest's code. */
-export type Service = 'ready' | 'fs' | 'snapshot' | 'usage';
+export type Service = 'ready' | 'fs' | 'snapshot' | 'save' | 'usage';
 export type NetworkRequest = 'lookup' | 'open' | 'head' | 'read' | 'write' | 'abort';
 
 export const lastsUntilExit = (action: GuestAction | Service): boolean => action === 'run' || action === 'runFile';
@@ -68,6 +72,10 @@ export type ToGuest =
   | [type: 'service', call: number, service: Service, args: unknown[]]
   /** A host function's promise has settled. A failure is `ErrorData`. */
   | [type: 'settle', promise: number, succeeded: boolean, value: Crossing]
+  /** In place of a `settle`, for a durable sandbox: the host function has put its answer off. */
+  | [type: 'pause', promise: number, detail: Crossing]
+  /** To a pause in the state. These come before the `run` that resumes it. */
+  | [type: 'answer', id: string, succeeded: boolean, value: Crossing]
   | [type: 'network', request: number, succeeded: boolean, value: unknown]
   | [type: 'release', id: number, count: number]
   | [type: 'stop', keepsFiles?: boolean];
@@ -80,6 +88,8 @@ export type FromGuest =
   /** It failed outside the guest, or passed a limit of its own. */
   | [type: 'refuse', call: number, error: Error, usage?: Usage | undefined]
   | [type: 'exit', call: number, exitCode: number, usage: Usage]
+  /** For the result of a durable call, which follows. */
+  | [type: 'state', call: number, state: Uint8Array, paused: [id: string, detail: Packed][] | undefined]
   /** Nothing is left in the guest that this call caused. */
   | [type: 'forget', call: number]
   /** `keeper` is the call whose output it is. */
@@ -113,4 +123,6 @@ export interface EmbedderEnd {
   receive(message: FromGuest): void;
   /** Gives the function's result or `PENDING`, or throws `ErrorData`. */
   callFunction(owner: number, id: number, args: Crossing, promise: number): Crossing;
+  /** For a guest of a kind of its own. */
+  createGuest?(engine: Engine, options: GuestOptions): Guest;
 }

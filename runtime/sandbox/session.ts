@@ -7,7 +7,7 @@ import { MB } from '../core/limits.ts';
 import { Tracer } from '../core/trace.ts';
 import { noUsage, type Usage, unbooked } from '../core/usage.ts';
 import type { Engines } from '../guest/engines.ts';
-import { Exit, Guest, type MovingGuest } from '../guest/guest.ts';
+import { Exit, Guest, type GuestOptions, type MovingGuest } from '../guest/guest.ts';
 import { takingTurns } from '../guest/workers.ts';
 import { isPrimitive } from '../values/objects.ts';
 import type { References } from '../values/references.ts';
@@ -144,6 +144,11 @@ export class Session implements GuestEnd, Embedder {
 
   get usage(): Usage {
     return this.#guest?.budget.measure() ?? this.#state.tally;
+  }
+
+  /** Of a call that is open. */
+  usageOf(id: number): Usage {
+    return this.#watch.usageOf(this.#calls.open.get(id) as OpenCall);
   }
 
   /** Whether all that it holds is plain data. */
@@ -387,7 +392,7 @@ export class Session implements GuestEnd, Embedder {
     const moved = this.#arrived;
     const { leftovers, tally } = this.#state;
     const engine = takeEngine(engines, this.#config, moved, this.#tracer);
-    const guest: Guest = new Guest(engine, {
+    const options: GuestOptions = {
       library: engines.library,
       launch: moved?.launch ?? { ...launch },
       grants: has.denials
@@ -410,7 +415,8 @@ export class Session implements GuestEnd, Embedder {
       onIdle: () => this.#onIdle(guest),
       afterTurn: () => this.#afterTurn(guest),
       onEnd: (reason) => this.#onEnd(guest, reason),
-    });
+    };
+    const guest: Guest = this.#embedder.createGuest?.(engine, options) ?? new Guest(engine, options);
     if (moved === undefined) guest.budget.inherit(tally.cpuMs);
     this.#state.leftovers = undefined;
     return guest;

@@ -2,8 +2,7 @@
 import { codedError } from '../core/errors.ts';
 import type { FunctionTable, SavedFunction } from '../core/function-table.ts';
 import { MB } from '../core/limits.ts';
-import { offeredKeysOf } from '../values/instances.ts';
-import { type AnyFunction, isPlainObject } from '../values/objects.ts';
+import { functionsIn } from '../values/instances.ts';
 import { countUnseen } from './garbage.ts';
 import type { SavedSandbox } from './protocol.ts';
 import { askWorkersToCollect } from './threads/pool.ts';
@@ -42,38 +41,6 @@ export function registerSnapshot(snapshot: SnapshotData, functions: SavedFunctio
   functionsOf.set(snapshot, functions);
   dropped.register(snapshot, snapshot.saved.image.length);
   return countUnseen(snapshot.saved.image.length);
-}
-
-function childrenOf(value: object): [string, unknown][] {
-  if (ArrayBuffer.isView(value)) return [];
-  if (value instanceof Map) return Array.from(value, ([key, child]) => [String(key), child]);
-  if (isPlainObject(value)) return offeredKeysOf(value).map((key) => [key, value[key]]);
-  try {
-    return Object.entries(value instanceof Set ? [...value] : value);
-  } catch {
-    // A getter that throws fails the copy, which reports it.
-    return [];
-  }
-}
-
-interface Found {
-  path: string[];
-  callable: AnyFunction;
-  holder: unknown;
-}
-
-function functionsIn(attachments: Attachments): Found[] {
-  const found: Found[] = [];
-  const paths = new Map<object, string[]>([[attachments, []]]);
-  // The iterator goes on to what each round adds.
-  for (const [value, path] of paths) {
-    const holder = Array.isArray(value) || value instanceof Map || value instanceof Set ? undefined : value;
-    for (const [key, child] of childrenOf(value)) {
-      if (typeof child === 'function') found.push({ path: [...path, key], callable: child as AnyFunction, holder });
-      else if (typeof child === 'object' && child !== null && !paths.has(child)) paths.set(child, [...path, key]);
-    }
-  }
-  return found;
 }
 
 const isGiven = (attachments: Attachments, [kind, name]: string[]): boolean =>

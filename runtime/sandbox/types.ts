@@ -85,10 +85,19 @@ export interface SandboxOptions extends CodeOptions {
   signal?: AbortSignal;
   /** Starts from the heap, modules and in-memory files of an earlier sandbox. Grants and limits are not inherited. */
   snapshot?: Snapshot;
+  /** Keeps a journal, so that a host function can `pause()` and the sandbox can be saved. */
+  durable?: boolean;
+  /** For `createSandbox`: brings back the durable sandbox that `save()` gave this for. */
+  state?: Uint8Array;
   /** `worker`, the default, keeps the host responsive. `inline` runs on this thread, for the cheapest calls. */
   thread?: 'worker' | 'inline';
   /** `false` compiles no hot code or pattern to WebAssembly. The strings are for testing the compiler. */
   jit?: boolean | 'eager' | 'failing';
+}
+
+export interface ResumeOptions extends SandboxOptions {
+  /** By the ids in `paused`. An `Error` makes the guest's call fail. Those that are left out go on waiting. */
+  answers?: Record<string, unknown>;
 }
 
 export interface ProcessResult {
@@ -100,6 +109,10 @@ export interface ProcessResult {
 export interface RunResult<T = unknown> extends ProcessResult {
   /** A copy of the code's value. */
   value: T;
+  /** Only while a durable run waits for answers. It then has no value yet. */
+  paused?: { id: string; detail: unknown }[];
+  /** With `paused`, for `resume`. When a resumed call of a lasting sandbox has ended, for `createSandbox`. */
+  state?: Uint8Array;
   usage: Usage;
 }
 
@@ -108,6 +121,8 @@ export interface SandboxError extends Error {
   /** Whose doing it was. The host sets it, so a guest that throws the code of a limit cannot pass for one. */
   origin: 'guest' | 'limit' | 'host';
   code?: string;
+  /** For `createSandbox`, if this is how a resumed call of a lasting sandbox has ended. */
+  state?: Uint8Array;
   stdout: string;
   stderr: string;
   /** Of the call, up to its failure. */
@@ -200,6 +215,8 @@ export interface Sandbox extends AsyncDisposable {
   readonly fs: SandboxFileSystem;
   /** Freezes the heap and the in-memory files. No call, file or socket may be open. */
   snapshot(): Promise<Snapshot>;
+  /** The journal of a durable sandbox, for the `state` option. No call may be under way. */
+  save(): Promise<Uint8Array>;
   /** Ends the sandbox and closes all that it has open. Calls under way reject. */
   dispose(): Promise<void>;
 }

@@ -1,4 +1,5 @@
 /** Instances of the host's own classes. They cross as their fields, but for those that are given to a guest by name. */
+import { type AnyFunction, isPlainObject } from './objects.ts';
 
 /** In a bundled build, the API and an inline guest each have their own copy of the class. */
 const OFFERED = Symbol.for('minirt.offered');
@@ -45,3 +46,36 @@ export function methodNamesOf(instance: object): string[] {
 export const offeredKeysOf = (instance: object): string[] => [
   ...new Set([...Object.keys(instance), ...methodNamesOf(instance)]),
 ];
+
+function childrenOf(value: object): [string, unknown][] {
+  if (ArrayBuffer.isView(value)) return [];
+  if (value instanceof Map) return Array.from(value, ([key, child]) => [String(key), child]);
+  if (isPlainObject(value)) return offeredKeysOf(value).map((key) => [key, value[key]]);
+  try {
+    return Object.entries(value instanceof Set ? [...value] : value);
+  } catch {
+    // A getter that throws fails the copy, which reports it.
+    return [];
+  }
+}
+
+interface Found {
+  path: string[];
+  callable: AnyFunction;
+  holder: unknown;
+}
+
+/** Each function among `globals` and `modules`, with the keys that lead to it. */
+export function functionsIn(attachments: object): Found[] {
+  const found: Found[] = [];
+  const paths = new Map<object, string[]>([[attachments, []]]);
+  // The iterator goes on to what each round adds.
+  for (const [value, path] of paths) {
+    const holder = Array.isArray(value) || value instanceof Map || value instanceof Set ? undefined : value;
+    for (const [key, child] of childrenOf(value)) {
+      if (typeof child === 'function') found.push({ path: [...path, key], callable: child as AnyFunction, holder });
+      else if (typeof child === 'object' && child !== null && !paths.has(child)) paths.set(child, [...path, key]);
+    }
+  }
+  return found;
+}

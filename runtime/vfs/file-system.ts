@@ -5,6 +5,7 @@ import type { ResourceTable } from '../core/resources.ts';
 import type { World } from '../core/world.ts';
 import {
   Access,
+  type Backend,
   type Change,
   type CheckedPath,
   canRead,
@@ -37,6 +38,8 @@ export interface FileOwner {
   readonly stdio: Stdio;
   readonly grants: Grants;
   readonly world: World;
+  /** May change the back end of each real folder that is mounted, to see what it finds. */
+  witnessMount?(backend: Backend, point: string, root: string): void;
 }
 
 const { O_CREAT, O_EXCL, O_NOFOLLOW, O_TRUNC } = OpenFlag;

@@ -35,6 +35,7 @@ export function createSandboxTree(config: SandboxFiles, start: string, owner: Fi
   const open: OpenMount = (index, point, root, write) => {
     const device = MEMORY_DEVICE + 1 + index;
     const real = new (hostPaths.isWindows ? WindowsMount : MountedBackend)(quota, device);
+    owner.witnessMount?.(real, point, root);
     if (write !== 'overlay') return real;
     const disk = new Underlay(real, root, device);
     const overlay = new OverlayBackend({ budget, world, device }, disk, config.saved?.overlays?.[point]);

@@ -43,7 +43,7 @@ function sweep() {
   fresh = [];
   check(list);
   const excess = survivors.length - 2 * settled;
-  if (excess < MOST_UNCHECKED || excess < engine.heapUsage().used / HEAP_BYTES_PER_SURVIVOR) return;
+  if (excess < MOST_UNCHECKED || excess < engine.usedBytes() / HEAP_BYTES_PER_SURVIVOR) return;
   engine.collectGarbage();
   checkSurvivors();
   settled = survivors.length;

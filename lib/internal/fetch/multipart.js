@@ -16,7 +16,9 @@ const unescapeName = (name) => name.replace(/%(22|0D|0A)/gi, (sequence) => decod
 /** @param {any} form @returns {{ content: any, type: string }} a blob that shares the files' bytes */
 function encodeForm(form) {
   // Whoever could guess the boundary could write a value that adds fields.
-  const boundary = `----formdata-minirt-${require('crypto').randomBytes(12).toString('hex')}`;
+  const secret = require('buffer').Buffer.alloc(12);
+  internalBinding('random').fillOwn(secret);
+  const boundary = `----formdata-minirt-${secret.toString('hex')}`;
   const parts = [];
   for (const [name, value] of form) {
     parts.push(`--${boundary}${CRLF}Content-Disposition: form-data; name="${escapeName(withCrlf(name))}"`);

@@ -22,7 +22,7 @@ function toRemoval(options = {}) {
 /** @param {number} delay @returns {import('internal/fs/plan').Fork} */
 const pause = (delay) => ({
   now() {
-    for (const end = Date.now() + delay; Date.now() < end; );
+    for (const end = Date.now() + delay; Date.now() < end; ) internalBinding('language').nap(end - Date.now());
   },
   later: (done) => void require('timers').setTimeout(done, delay),
 });

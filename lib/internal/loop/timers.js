@@ -3,7 +3,7 @@ const context = require('internal/loop/context');
 const { TimerQueue } = require('internal/loop/timer_queue');
 const { validateFunction } = require('internal/validators');
 
-const { now, setTimer } = internalBinding('loop');
+const { now, setTimer, startTimer } = internalBinding('loop');
 
 const LONGEST_DELAY = 2 ** 31 - 1;
 
@@ -68,14 +68,14 @@ class Timeout {
     this._destroyed = false;
     this.#frame = context.tracker?.open('Timeout', this, false) ?? context.current;
     refCount++;
-    this.#schedule(now());
+    this.#schedule(startTimer());
   }
 
   refresh() {
     if (this._idleTimeout < 0) return this;
     if (this._destroyed && this.#hasRef) refCount++;
     this._destroyed = false;
-    this.#schedule(now());
+    this.#schedule(startTimer());
     return this;
   }
 

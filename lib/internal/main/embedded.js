@@ -63,6 +63,8 @@ notices.set('attach', (/** @type {Record<string, Record<string, unknown>>} */ { 
     require('internal/modules/linked').registerLinked(name, exported);
 });
 
+notices.set('durable', () => require('internal/embed/weak_targets').holdWeakTargets(globalThis));
+
 notices.set('tidy', () => {
   drain();
   sweepAll();

@@ -2,7 +2,7 @@ const { codedError, illegalConstructor, missingArgs } = require('internal/errors
 const { validateNumber, validateObject } = require('internal/validators');
 const { defineInspect, defineInterface } = require('internal/webidl');
 
-const { now } = internalBinding('loop');
+const { readClock } = internalBinding('loop');
 
 /** Lets `lib` construct what programs may not. */
 const INTERNAL = Symbol('internal');
@@ -77,7 +77,7 @@ class PerformanceMark extends PerformanceEntry {
     if (arguments.length === 0) throw missingArgs('name');
     if (MILESTONES.includes(`${name}`)) throw require('internal/errors').invalidArgValue('name', name);
     if (options !== undefined) validateObject(options, 'options', { nullable: true });
-    const startTime = checkedTime(options?.startTime ?? now(), 'startTime');
+    const startTime = checkedTime(options?.startTime ?? readClock(), 'startTime');
     super(INTERNAL, {
       name: `${name}`,
       entryType: 'mark',

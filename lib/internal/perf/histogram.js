@@ -3,7 +3,7 @@ const { clearInterval, setInterval } = require('internal/loop/timers');
 const { validateInteger, validateNumber, validateObject } = require('internal/validators');
 const { defineHidden, inspectAs, kClone, kInspect } = require('internal/webidl');
 
-const { now } = internalBinding('loop');
+const { readClock } = internalBinding('loop');
 
 /** What `min` is while nothing is recorded: the largest 64-bit integer. */
 const NO_MINIMUM = 2n ** 63n - 1n;
@@ -41,7 +41,7 @@ class Samples {
   }
 
   recordDelta() {
-    const time = now();
+    const time = readClock();
     if (this.lastTime !== undefined) this.record(Math.max(Math.round((time - this.lastTime) * 1e6), 1));
     this.lastTime = time;
   }

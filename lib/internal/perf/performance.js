@@ -6,7 +6,7 @@ const { EventTarget, defineEventHandler } = require('internal/events/event_targe
 const { defineLazy } = require('internal/lazy');
 const { defineInterface } = require('internal/webidl');
 
-const { now } = internalBinding('loop');
+const { readClock } = internalBinding('loop');
 
 const INTERNAL = Symbol('internal');
 const timeline = () => require('internal/perf/timeline');
@@ -20,7 +20,7 @@ class Performance extends EventTarget {
   }
 
   now() {
-    return now();
+    return readClock();
   }
 
   get timeOrigin() {

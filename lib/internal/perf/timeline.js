@@ -8,7 +8,7 @@ const { notify, timeline } = require('internal/perf/observers');
 const { validateString } = require('internal/validators');
 
 const { INTERNAL, MILESTONES, checkedTime } = entries;
-const { now } = internalBinding('loop');
+const { readClock } = internalBinding('loop');
 
 /** The latest mark of each name. @type {Map<string, number>} */
 const markTimes = new Map();
@@ -50,7 +50,7 @@ function measure(name, startOrOptions, endMark) {
   if (start !== undefined && givenEnd !== undefined && duration !== undefined) {
     throw misuse('Must not have options.start, options.end, and options.duration specified');
   }
-  const end = givenEnd ?? (start !== undefined && duration !== undefined ? start + duration : now());
+  const end = givenEnd ?? (start !== undefined && duration !== undefined ? start + duration : readClock());
   const startTime = start ?? (givenEnd !== undefined && duration !== undefined ? end - duration : 0);
   const detail = entries.copyOfDetail(options.detail);
   const length = (start ?? givenEnd) !== undefined && duration !== undefined ? duration : end - startTime;

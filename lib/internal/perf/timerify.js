@@ -2,7 +2,7 @@ const { invalidArgType } = require('internal/errors');
 const { report } = require('internal/perf/observers');
 const { validateFunction, validateObject } = require('internal/validators');
 
-const { now } = internalBinding('loop');
+const { readClock } = internalBinding('loop');
 
 /** @param {Function} fn @param {any} [options] */
 function timerify(fn, options = {}) {
@@ -15,9 +15,9 @@ function timerify(fn, options = {}) {
 
   /** @this {unknown} @param {...unknown} args */
   function timerified(...args) {
-    const startTime = now();
+    const startTime = readClock();
     const finish = () => {
-      const duration = now() - startTime;
+      const duration = readClock() - startTime;
       histogram?.record(Math.max(Math.ceil(duration * 1e6), 1));
       report({ name: fn.name, entryType: 'function', startTime, duration, detail: args }, args);
     };

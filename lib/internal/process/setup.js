@@ -6,7 +6,7 @@ const { drain, nextTick } = require('internal/loop/callbacks');
 const { getFlag, onStart } = require('internal/process/start');
 
 const binding = internalBinding('process');
-const { now } = internalBinding('loop');
+const { readClock } = internalBinding('loop');
 
 const { process: Process } = { process: function () {} };
 Object.setPrototypeOf(Process.prototype, EventEmitter.prototype);
@@ -29,11 +29,11 @@ Object.defineProperty(process, 'exitCode', {
 
 /** @param {unknown} [previous] */
 function hrtime(previous) {
-  const time = Math.round(now() * 1e6);
+  const time = Math.round(readClock() * 1e6);
   if (previous === undefined) return [Math.floor(time / 1e9), time % 1e9];
   return require('internal/process/usage').hrtimeSince(time, previous);
 }
-hrtime.bigint = () => BigInt(Math.round(now() * 1e6));
+hrtime.bigint = () => BigInt(Math.round(readClock() * 1e6));
 
 Object.assign(process, {
   version: `v${BUILD.nodeVersion}`,
@@ -41,7 +41,7 @@ Object.assign(process, {
   nextTick,
   _tickCallback: drain,
   hrtime,
-  uptime: () => now() / 1000,
+  uptime: () => readClock() / 1000,
   cwd: () => internalBinding('fs').cwd(),
   /** @param {number} [code] */
   reallyExit: (code) => binding.exit((code ?? 0) | 0),

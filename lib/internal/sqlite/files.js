@@ -111,7 +111,7 @@ const SYSTEM = {
     0,
     /** @param {number} _vfs @param {number} count @param {number} result */
     (_vfs, count, result) => {
-      random.fill(new Uint8Array(heap.bytes.buffer, result, count));
+      random.fillOwn(new Uint8Array(heap.bytes.buffer, result, count));
       return count;
     },
   ],

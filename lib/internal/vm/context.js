@@ -63,6 +63,7 @@ function createRealm(mayCompileWasm) {
   defineHidden(global.Error, 'captureStackTrace', captureStackTrace);
   global.Error.stackTraceLimit = 10;
   completeRealm(global);
+  if (getFlag('durable')) require('internal/embed/weak_targets').holdWeakTargets(global);
   // As in Node, where a context's own console speaks only to a debugger.
   const silentConsole = () => Object.fromEntries(Object.keys(require('console')).map((name) => [name, () => {}]));
   defineLazy(global, 'console', silentConsole, false);

@@ -175,6 +175,8 @@ export class RemoteSession implements GuestEnd {
   #pack(message: ToGuest, connection: Connection): ToGuest {
     const { references } = connection;
     if (message[0] === 'attach') return ['attach', pack(message[1], references)];
+    if (message[0] === 'pause') return ['pause', message[1], pack(message[2], references, this.#maxResultPrice)];
+    if (message[0] === 'answer') return ['answer', message[1], message[2], pack(message[3], references)];
     if (message[0] === 'call') {
       const args = packList(message[3] as unknown[], references);
       this.#lastCall = Math.max(this.#lastCall, message[1]);

@@ -7,7 +7,7 @@ import type { Guest } from '../../guest/guest.ts';
 import { type Packed, priceOfPacked, unpack } from '../../values/packed.ts';
 import { NO_REFERENCES } from '../../values/references.ts';
 import { type EmbedderEnd, type FromGuest, PENDING, type ToGuest } from '../protocol.ts';
-import { Session } from '../session.ts';
+import { type AnySession, openSession } from '../sessions.ts';
 import { flatten } from './errors.ts';
 import { type Answer, AnswerKind, type Mailbox } from './mailbox.ts';
 import type { Neighbours } from './neighbours.ts';
@@ -41,7 +41,7 @@ const REPORT_COST = 100;
 export class WorkerSession implements EmbedderEnd, Supervisor {
   readonly references = undefined;
   readonly id: number;
-  readonly session: Session;
+  readonly session: AnySession;
   /** Messages that wait for its turn to end, or for `Neighbours` to let it run. */
   readonly backlog: ToGuest[] = [];
   readonly #context: WorkerContext;
@@ -66,7 +66,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     this.#usageDueAt = steadyTime() + USAGE_INTERVAL_MS;
     this.#reportedAlive = moved === undefined ? false : undefined;
     this.#mergesOutput = !config.has?.listener;
-    this.session = new Session(context.engines, config, this, this, moved);
+    this.session = openSession(context.engines, config, this, this, moved);
   }
 
   get isInTurn(): boolean {
@@ -101,6 +101,7 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
       return;
     }
     if (message[0] === 'finish') this.#transfer.push(...transferOf(message[3]));
+    if (message[0] === 'state') this.#transfer.push(...transferOf(message[2]));
     if (message[0] === 'refuse') this.#report(['refuse', message[1], flatten(message[2]), message[3]]);
     else if (message[0] === 'restart') this.#report(['restart', flatten(message[1]), message[2], message[3]]);
     else if (message[0] === 'end')
