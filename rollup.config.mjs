@@ -115,6 +115,7 @@ export default [
   ),
   chunk('commonjs', 'runtime/syntax/commonjs.ts'),
   chunk('compiler', 'runtime/engine/compiler/index.ts'),
+  chunk('profiler', 'runtime/engine/profiler/index.ts'),
   chunk('regexp', 'runtime/engine/regexp/compile.ts'),
   chunk('typescript', 'runtime/syntax/typescript.ts'),
   chunk('webassembly', 'runtime/webassembly/index.ts'),

@@ -2,6 +2,7 @@ import type { CompileCache } from '../runtime/code/compile-cache.ts';
 import type { Library } from '../runtime/code/library.ts';
 import type { Budget } from '../runtime/core/budget.ts';
 import type { Wire } from '../runtime/core/codecs.ts';
+import type { ProfileRecording } from '../runtime/core/cpu-profile.ts';
 import type { Halt } from '../runtime/core/errors.ts';
 import type { Loop } from '../runtime/core/loop.ts';
 import { opsFor } from '../runtime/core/op.ts';
@@ -77,6 +78,8 @@ export interface Env {
   runTurn<T>(turn: () => T): T | undefined;
   /** Hands `lib/internal/embed/messages.js` a message, in a turn. `name` is for the trace. */
   send(message: readonly unknown[], name?: unknown, wire?: Wire): unknown;
+  /** Samples the guest's stack from now on. Any number of profiles can be taken at once. */
+  startProfile(intervalMs?: number): ProfileRecording;
   /** The host functions of a binding, by name. */
   openBinding(name: string): unknown;
   /** Calls the guest's listener for resource `id` in the next poll phase. Bytes and text count as its memory until then. */

@@ -7,7 +7,7 @@ import { CELLS, type CellType, type Memory, SharedCopy } from './shared-memory.t
 import { type Cell, HeldPort, RunningWorker } from './thread.ts';
 
 /** Flags that decide what the whole process may do or how it runs. A worker has its parent's, whatever it is given. */
-const INHERITED = /^(permission|allow-.*|timeout|memory|jit.*|watch-variables)$/;
+const INHERITED = /^(permission|allow-.*|timeout|memory|jit.*|cpu-prof.*|watch-variables)$/;
 /** Flags that say what the main thread is to do. */
 const MAIN_ONLY = /^(eval|print|check|interactive|channel|title|abort-on-uncaught-exception|env-file.*)$/;
 const WAIT_BYTES = 1024;

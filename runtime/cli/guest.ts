@@ -24,6 +24,7 @@ import { type Job, loadEngine, obey, reportOwnFault } from './command.ts';
 import { openCompileCache } from './compile-cache.ts';
 import { Denials } from './denials.ts';
 import { commaWarnings, filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
+import { profileToFile } from './profile.ts';
 import { refusalLog } from './refusals.ts';
 import { prepareCompiler, withFullBudget } from './tiering.ts';
 import { tracerFor } from './traces.ts';
@@ -110,8 +111,12 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
     openThread: (guest) => mainThread(guest, module, fileSystem),
     stackBytes,
     world: WORLD,
-    onEnd: (reason) => exit(reason, cache, denials?.report),
+    onEnd(reason) {
+      writeProfile?.();
+      exit(reason, cache, denials?.report);
+    },
   });
+  const writeProfile = profileToFile(env);
   prepareCompiler(engine);
   if (limits.timeMs + TIMEOUT_GRACE_MS < 2 ** 31) {
     // Here the limit covers the whole run, waiting included.
@@ -144,8 +149,12 @@ export function runWorker(job: WorkerJob): void {
     const library = new Library(readAsset);
     const engine = new Engine(job.family.module);
     engine.restore(readAsset('image.bin'));
-    return new Guest(engine, {
+    const guest = new Guest(engine, {
       ...options,
+      onEnd(reason) {
+        writeProfile?.();
+        options.onEnd(reason);
+      },
       library,
       compileCache: flags.permission ? undefined : openCompileCache(library),
       grants: { ...grantsFor(flags), onRefusal: refusalLog() },
@@ -154,6 +163,8 @@ export function runWorker(job: WorkerJob): void {
       stackBytes: guestStackBytes(),
       world: WORLD,
     });
+    const writeProfile = profileToFile(guest, job.start.threadId);
+    return guest;
   });
 }
 

@@ -4,7 +4,10 @@ import type { Pointer, Slot } from './interface.ts';
 import { ClassId, JSObject, SUSPENDED_FRAME, Tag } from './layout.ts';
 
 const PROMISE_REJECTER = ClassId.promise + 2;
-const ASYNC_REJECTER = ClassId.asyncFunction + 2;
+const [ASYNC_RESOLVER, ASYNC_REJECTER] = [ClassId.asyncFunction + 1, ClassId.asyncFunction + 2];
+const ASYNC_GENERATOR = ClassId.asyncGeneratorFunction + 1;
+/** In a native closure's record, and in an async generator's. */
+const [CAPTURED_COUNT, FIRST_CAPTURED, GENERATOR_STATE] = [5, 8, 8];
 /** The record of a running async function, which ends with its frame. */
 const AsyncState = { resolve: 40, frame: SUSPENDED_FRAME } as const;
 const FULFIL_REACTIONS = 4;
@@ -52,4 +55,16 @@ export function awaiterOf(heap: Heap, frame: Pointer, onAll: (index: number) => 
     resolve = kind === PROMISE_REJECTER ? handler : reaction + Reaction.resolve;
   }
   return 0;
+}
+
+/** The suspended frame of an async function or generator that a promise's handler resumes, or 0. */
+export function frameResumedBy(heap: Heap, handler: Slot): Pointer {
+  const kind = heap.classOf(handler);
+  if (kind === ASYNC_RESOLVER || kind === ASYNC_REJECTER) return heap.payloadOf(handler) + AsyncState.frame;
+  if (kind !== ClassId.nativeClosure) return 0;
+  const record = heap.payloadOf(handler);
+  const generator = record + FIRST_CAPTURED;
+  if (heap.bytes[record + CAPTURED_COUNT] !== 1 || heap.classOf(generator) !== ASYNC_GENERATOR) return 0;
+  const state = heap.word(heap.payloadOf(generator) + GENERATOR_STATE);
+  return state === 0 ? 0 : state + AsyncState.frame;
 }

@@ -1,3 +1,5 @@
+import { loadChunk } from '#platform/chunks';
+import type { Budget } from '../core/budget.ts';
 import type { Codec, GuestValue, Wire } from '../core/codecs.ts';
 import { asHalt, errorData, Halt } from '../core/errors.ts';
 import { Meter } from '../values/prices.ts';
@@ -12,6 +14,8 @@ import { readTrailer, trailerSize, writeTrailer } from './modules.ts';
 import { Neighbours } from './neighbours.ts';
 import { MAX_BYTES, REUSABLE_BYTES } from './pages.ts';
 import { viewBytes, writeString } from './primitives.ts';
+import type { Sampler } from './profiler/index.ts';
+import { Stack } from './profiler/stack.ts';
 import { Reflection } from './reflection.ts';
 import { Patterns } from './regexp/patterns.ts';
 import { runningCall } from './running-call.ts';
@@ -24,6 +28,7 @@ export { HOOKS, type Hook } from './layout.ts';
 export { MAX_BYTES } from './pages.ts';
 
 export interface Signature {
+  readonly name: string;
   readonly args: readonly Codec[];
   readonly result: Codec;
 }
@@ -59,6 +64,8 @@ export class Engine {
   readonly interrupts = new Interrupts(this.#heap);
   readonly neighbours = new Neighbours(this.#heap);
   host!: EngineHost<any>;
+  /** There is one only while a profile is being taken. */
+  sampler: Sampler | undefined;
   /** What the copy of the latest op's arguments costs the host. */
   argumentPrice = 0;
   #ceiling = MAX_BYTES;
@@ -68,16 +75,20 @@ export class Engine {
     const host = {
       memory: heap.memory,
       call: (id, count, args, request) => this.#serve(id, count, args, request),
-      checkTime: () => this.host.checkTime(),
-      compilePattern: (code, wide) => this.#patterns.matcherFor(code, wide !== 0),
+      checkTime: () => {
+        this.sampler?.onRefuel();
+        this.host.checkTime();
+      },
+      compilePattern: (code, wide) => this.#compiling(() => this.#patterns.matcherFor(code, wide !== 0)),
       outOfMemory: (size) => this.host.outOfMemory(size >>> 0),
       timeZoneOffset: (time, isLocal) => this.host.timeZoneOffset(time, isLocal !== 0),
       interrupted: () => {
-        this.tiering.onPoll();
+        if (this.sampler === undefined) this.tiering.onPoll();
+        else if (this.sampler.onPoll()) this.#compiling(() => this.tiering.onPoll());
         return this.host.interrupted() ? 1 : 0;
       },
-      warmUp: (bytecode) => this.tiering.warmUp(bytecode),
-      compile: (profile) => this.tiering.compile(profile),
+      warmUp: (bytecode) => this.#compiling(() => this.tiering.warmUp(bytecode)),
+      compile: (profile) => this.#compiling(() => this.tiering.compile(profile)),
       grow: (size) => (heap.grow(size >>> 0, this.#ceiling) ? 1 : 0),
       now: () => this.host.now(),
     } satisfies WasmImports;
@@ -126,6 +137,8 @@ export class Engine {
     const heap = this.#heap;
     const { runtime } = heap;
     this.interrupts.reset();
+    // The image may have been saved during a profile.
+    heap.setWord(Address.isSampling, 0);
     this.tiering.start();
     heap.meter.rewind(0);
     heap.setWord(runtime + Runtime.stackSize, stackBytes);
@@ -173,6 +186,13 @@ export class Engine {
     heap.setWord(heap.runtime + Runtime.mallocLimit, limit);
     const threshold = heap.runtime + Runtime.gcThreshold;
     heap.setWord(threshold, Math.min(heap.word(threshold), (this.usedBytes + limit) / 2));
+  }
+
+  openSampler(budget: Budget, isRunning: boolean): Sampler {
+    this.sampler ??= new (loadChunk('profiler').Sampler)(this.#heap, new Stack(this.#heap), budget, isRunning, () => {
+      this.sampler = undefined;
+    });
+    return this.sampler;
   }
 
   collectGarbage(): void {
@@ -268,13 +288,19 @@ export class Engine {
     return new Error(String(this.read(this.call(describe, [new GuestSlot(exception)]))));
   }
 
+  #compiling<T>(work: () => T): T {
+    return this.sampler === undefined ? work() : this.sampler.whileCompiling(work);
+  }
+
   #serve(id: number, count: number, first: Slot, request: number): void {
     const heap = this.#heap;
     const copier = this.#copier;
     const { spent } = heap.meter;
     const out = heap.push();
+    const { sampler } = this;
     try {
       const callee = this.host.lookUp(id);
+      sampler?.enter(callee.name);
       const args = copier.readArguments(callee.args, count, first, request === 0);
       this.argumentPrice = heap.meter.spent - spent;
       heap.pop(out, copier.push(this.host.invoke(callee, args, request), callee.result.wire));
@@ -283,6 +309,7 @@ export class Engine {
       if (error !== GUEST_THREW) this.#raise(error);
       heap.set(out, 0, Tag.exception);
     }
+    sampler?.leave();
     heap.meter.rewind(spent);
     heap.move(Address.result, out);
     heap.unwind(out);

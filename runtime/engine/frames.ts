@@ -1,9 +1,11 @@
 /** Reads the engine's call stack, naming each frame as V8 would. No guest code runs. */
 import type { Excerpt } from '../wording/failure.ts';
-import { awaiterOf } from './awaiters.ts';
+import { awaiterOf, frameResumedBy } from './awaiters.ts';
 import type { Heap } from './heap.ts';
 import type { Atom, Pointer, Slot } from './interface.ts';
 import {
+  Address,
+  AT_JUMP,
   Bytecode,
   ClassId,
   Frame,
@@ -39,7 +41,7 @@ const MAX_PROPERTIES_SEARCHED = 256;
 const MAX_NAME_LENGTH = 4096;
 const MAX_FILE_LENGTH = 1 << 16;
 /** V8 implements these without a frame. */
-const INVISIBLE_NATIVES = new Set(['call', 'apply', 'construct']);
+export const INVISIBLE_NATIVES = new Set(['call', 'apply', 'construct']);
 
 const BYTECODE_CLASSES = new Set<number>([
   ClassId.function,
@@ -140,7 +142,7 @@ export function typeOf(heap: Heap, receiver: Pointer): string {
 }
 
 /** `JSON`, `Math` and `Reflect` are plain objects but for their tags. */
-function tagOf(heap: Heap, receiver: Pointer): string | undefined {
+export function tagOf(heap: Heap, receiver: Pointer): string | undefined {
   const isTag = (atom: Atom) =>
     atom > 0 && atom < PREDEFINED_ATOMS && readString(heap, atomString(heap, atom)) === 'Symbol.toStringTag';
   const found = findProperty(heap, receiver, Tag.string, isTag);
@@ -148,7 +150,7 @@ function tagOf(heap: Heap, receiver: Pointer): string | undefined {
 }
 
 /** A function that was assigned to a property has no name, and goes by the property's. */
-function methodName(heap: Heap, receiver: Pointer, callee: Pointer): string {
+export function methodName(heap: Heap, receiver: Pointer, callee: Pointer): string {
   const found = findInherited(heap, receiver, Tag.object, (_, value) => value === callee);
   return (found && readAtom(heap, found.atom, MAX_NAME_LENGTH)) || '';
 }
@@ -158,19 +160,24 @@ export function placeIn(heap: Heap, bytecode: Pointer, offset: number, step: Ste
   return { file, ...adjust(locate(heap, bytecode, offset, step)) };
 }
 
-export function describe(heap: Heap, frame: Pointer, step: Step): StackFrame {
-  const callee = heap.word(frame + Frame.function);
-  const isSuspendable = (heap.word(frame + Frame.mode) & ASYNC_MODE) !== 0;
+/** A frame's `this` if that is an object, and otherwise 0. */
+export function receiverOf(heap: Heap, frame: Pointer): Pointer {
+  if ((heap.word(frame + Frame.mode) & ASYNC_MODE) === 0) return heap.word(frame + Frame.receiver);
   const suspendedThis = frame + SUSPENDED_RECEIVER;
-  let receiver = heap.word(frame + Frame.receiver);
-  if (isSuspendable) receiver = heap.tag(suspendedThis) === Tag.object ? heap.word(suspendedThis) : 0;
+  return heap.tag(suspendedThis) === Tag.object ? heap.word(suspendedThis) : 0;
+}
+
+/** `isAtJump` says that the frame has yet to run the instruction at its `pc`. */
+export function describe(heap: Heap, frame: Pointer, step: Step, isAtJump = false): StackFrame {
+  const callee = heap.word(frame + Frame.function);
+  const receiver = receiverOf(heap, frame);
   const isConstructor = heap.word(frame + Frame.newTarget) !== 0;
   const functionName = nameOf(heap, callee) || methodName(heap, receiver, callee);
   const typeName = receiver === 0 || isConstructor ? '' : typeOf(heap, receiver);
   if (!hasBytecode(heap, callee))
     return { functionName, typeName: (typeName === 'Object' && tagOf(heap, receiver)) || typeName, isConstructor };
   const bytecode = heap.word(callee + JSObject.payload);
-  const { file, line, column } = placeIn(heap, bytecode, offsetIn(heap, frame, bytecode), step);
+  const { file, line, column } = placeIn(heap, bytecode, offsetIn(heap, frame, bytecode) + Number(isAtJump), step);
   // The top level of a script is nobody's method, whatever its `this` is.
   const isScript = readAtom(heap, heap.word(bytecode + Bytecode.name), MAX_NAME_LENGTH) === '<eval>';
   return { functionName, typeName: isScript ? '' : typeName, isConstructor, file, line, column };
@@ -211,9 +218,29 @@ export function readFrames(
     // It was resumed, so all that is left below it is the loop.
     for (; awaiter !== 0 && frames.length < limit; awaiter = awaiterOf(heap, awaiter, onAll)) {
       checkTime();
-      frames.push({ ...describe(heap, awaiter, 'await'), isAwaiting: true });
+      frames.push({ ...describe(heap, awaiter, 'call'), isAwaiting: true });
     }
     break;
   }
   return frames;
+}
+
+/** Up to `limit` frames of a guest that a halt has stopped, innermost first. The halt left them as they were. */
+export function readHaltedFrames(heap: Heap, limit: number): StackFrame[] {
+  const frames: StackFrame[] = [];
+  heap.peek(() => {
+    let frame = heap.word(heap.runtime + Runtime.frame);
+    for (; frame > 0 && frames.length < limit; frame = heap.word(frame + Frame.previous))
+      frames.push(describe(heap, frame, 'call', frames.length === 0 && heap.word(Address.polled) === AT_JUMP));
+  });
+  return frames;
+}
+
+/** Where a function awaits, if `handler` is what the engine gave a promise to resume it with. */
+export function placeOfAwait(heap: Heap, handler: Slot): (Position & { file: string }) | undefined {
+  const frame = frameResumedBy(heap, handler);
+  const callee = heap.word(frame + Frame.function);
+  if (frame === 0 || !hasBytecode(heap, callee)) return undefined;
+  const bytecode = heap.word(callee + JSObject.payload);
+  return placeIn(heap, bytecode, offsetIn(heap, frame, bytecode), 'call');
 }

@@ -112,6 +112,22 @@ export class Heap {
     return this.word(address);
   }
 
+  /**
+   * For a short, bounded look that must not end the guest, or is taken after its end: nothing is paid, and the clock is
+   * not checked. Gives undefined if the memory made no sense.
+   */
+  peek<T>(look: () => T): T | undefined {
+    const { spent } = this.meter;
+    this.meter.spent = -Infinity;
+    try {
+      return look();
+    } catch {
+      return undefined;
+    } finally {
+      this.meter.spent = spent;
+    }
+  }
+
   setWord(address: Pointer, word: number): void {
     this.words[address >> 2] = word;
   }

@@ -27,6 +27,9 @@ export interface WasmExports {
   table: WebAssembly.Table;
   /** How much fuel a pattern burns before it is compiled. At 0 every pattern is interpreted. */
   patternHeat: WebAssembly.Global;
+  /** What is left of the count of calls and jumps, and of that of the loops of built-ins, before the host is polled. */
+  pollCountdown: WebAssembly.Global;
+  fuel: WebAssembly.Global;
 
   /** Where in the table the helpers of compiled code start. */
   firstHelper(): number;

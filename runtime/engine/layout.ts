@@ -67,6 +67,7 @@ export const Runtime = {
   atoms: 56,
   classes: 68,
   objects: 80,
+  unreachable: 96,
   collectorPhase: 104,
   gcThreshold: 108,
   stackSize: 120,
@@ -265,6 +266,11 @@ export type Hook = (typeof HOOKS)[number];
 /** The ring in which the engine notes where values other than errors were thrown. */
 export const Throws = { count: 16, size: 16, value: 0, bytecode: 8, pc: 12 } as const;
 
+/** Each call and jump counts one or more. */
+export const COUNTS_PER_POLL = 10_000;
+/** The top frame's `pc` is then that of the instruction to come, where otherwise it is past the one that is running. */
+export const AT_JUMP = 1;
+
 const STATIC_END = 90208;
 
 /** Linear memory, from the bottom: static data, our anchor, data that edits add, scratch slots, the C stack, the heap. */
@@ -279,7 +285,11 @@ export const Address = {
   lastThrow: STATIC_END + 248,
   throws: STATIC_END + 256,
   compiler: STATIC_END + 512,
-  addedData: STATIC_END + 640,
+  /** During a poll: the function that is being called and has no frame yet, `AT_JUMP`, or 0. */
+  polled: STATIC_END + 640,
+  /** Whether a profile is being taken. */
+  isSampling: STATIC_END + 644,
+  addedData: STATIC_END + 648,
   scratch: STATIC_END + 16384,
   scratchEnd: 1 << 20,
   heap: 5333088,

@@ -42,11 +42,11 @@ export function splitOrigin(name: string): { file: string; adjust(position: Posi
 /** Decodes a function's table of position changes up to `offset`, and also returns where the function starts. */
 export function decodePositions(heap: Heap, bytecode: Pointer, offset: number): [start: Position, found: Position] {
   const { bytes } = heap;
-  let cursor = heap.word(bytecode + Bytecode.positions);
+  let cursor = heap.word(bytecode + Bytecode.positions) >>> 0;
   const end = Math.min(bytes.length, cursor + heap.word(bytecode + Bytecode.positionsLength));
   const unsigned = (): number => {
     let value = 0;
-    for (let shift = 0, byte = 0x80; byte & 0x80 && cursor < end; shift += 7) {
+    for (let shift = 0, byte = 0x80; byte & 0x80 && cursor < end && shift < 32; shift += 7) {
       byte = bytes[cursor++] as number;
       value |= (byte & 0x7f) << shift;
     }
@@ -94,19 +94,16 @@ export function excerptAt(heap: Heap, bytecode: Pointer, offset: number): Excerp
 }
 
 /** What a frame is in the middle of. */
-export type Step = 'call' | 'new' | 'await';
+export type Step = 'call' | 'new';
 
 /** A function, since a pattern with a Unicode property takes a third of a millisecond to make. */
-const keywordAtEnd = (step: 'new' | 'await'): RegExp =>
-  step === 'new'
-    ? /\bnew[ \t]+[\p{ID_Continue}$.]*[ \t]*$/u
-    : /\bawait[ \t]+(?:new[ \t]+)?(?:[\p{ID_Continue}$.#]|\([^()\r\n]*\))*$/u;
+const newAtEnd = (): RegExp => /\bnew[ \t]+[\p{ID_Continue}$.]*[ \t]*$/u;
 
-/** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, `new` or `await`. */
+/** QuickJS points at a call's parenthesis and at the dot of a property. V8 points at the name, or at `new`. */
 export function locate(heap: Heap, bytecode: Pointer, offset: number, step: Step): Position {
   const source = sourceOf(heap, bytecode);
   const { at, line, column } = markAt(heap, bytecode, offset, source);
-  const keyword = step === 'call' || at === -1 ? null : keywordAtEnd(step).exec(textBefore(source, at));
+  const keyword = step === 'call' || at === -1 ? null : newAtEnd().exec(textBefore(source, at));
   if (keyword !== null) return { line, column: column - keyword[0].length };
   const marked = characterAt(source, at);
   return { line, column: marked === '(' ? column - nameWidthBefore(source, at) : column + Number(marked === '.') };

@@ -2,7 +2,16 @@
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
 import { FailureInHeap } from './failure.ts';
-import { describe, hasBytecode, programFrame, readExcerpt, readFrames, type StackFrame } from './frames.ts';
+import {
+  describe,
+  hasBytecode,
+  placeOfAwait,
+  programFrame,
+  readExcerpt,
+  readFrames,
+  readHaltedFrames,
+  type StackFrame,
+} from './frames.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
 import type { Pointer } from './interface.ts';
 import {
@@ -126,6 +135,14 @@ export class Reflection {
     const frame = programFrame(this.#heap, true);
     const place = frame === 0 ? undefined : describe(this.#heap, frame, 'call');
     return place && `${place.file}:${place.line}:${place.column}`;
+  }
+
+  haltedFrames(limit: number): StackFrame[] {
+    return readHaltedFrames(this.#heap, limit);
+  }
+
+  placeOfAwait(handler: GuestValue): ReturnType<typeof placeOfAwait> {
+    return placeOfAwait(this.#heap, slotOf(handler));
   }
 
   excerpt(above: GuestValue): ReturnType<typeof readExcerpt> {

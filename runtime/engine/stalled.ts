@@ -36,7 +36,7 @@ export function takeStalledAwaits(heap: Heap): StalledAwait[] {
     if (!(offset >= 0 && offset < heap.word(bytecode + Bytecode.codeLength))) continue;
     heap.setWord(callee + SUSPENDED_PC, 0);
     const { file, adjust } = splitOrigin(readAtom(heap, heap.word(bytecode + Bytecode.filename)) ?? '');
-    found.push({ file, ...adjust(locate(heap, bytecode, offset, 'await')), ...excerptAt(heap, bytecode, offset) });
+    found.push({ file, ...adjust(locate(heap, bytecode, offset, 'call')), ...excerptAt(heap, bytecode, offset) });
   }
   return found;
 }

@@ -6,6 +6,7 @@ import type { CompileCache } from '../code/compile-cache.ts';
 import type { Library } from '../code/library.ts';
 import { Budget, occupyThread, type Supervisor } from '../core/budget.ts';
 import type { Wire } from '../core/codecs.ts';
+import { DEFAULT_INTERVAL_MS, type ProfileRecording } from '../core/cpu-profile.ts';
 import { asHalt, codedError, Halt, unsupported } from '../core/errors.ts';
 import { type Limits, MB } from '../core/limits.ts';
 import { Loop, type LoopOwner, type LoopState } from '../core/loop.ts';
@@ -187,7 +188,8 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
 
   /** Whether, between turns, all that the host holds for it is plain data. */
   get canMove(): boolean {
-    return this.resources.size === 0 && this.loop.queued !== undefined && this.tracer === undefined;
+    const isWatched = this.tracer !== undefined || this.engine.sampler !== undefined;
+    return this.resources.size === 0 && this.loop.queued !== undefined && !isWatched;
   }
 
   /** Whether its loop has something to do, or a deadline to notice. */
@@ -242,11 +244,13 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
       this.#isInTurn = true;
       if (carrier === undefined) budget.startTurn();
       try {
+        this.engine.sampler?.onTurnStart();
         this.checkTime();
         this.tracer?.endAll();
         this.#thread?.onTurnStart();
         const value = turn();
         this.settle();
+        this.engine.sampler?.onTurnEnd();
         result = value;
       } finally {
         if (carrier === undefined) budget.endTurn();
@@ -265,6 +269,11 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     if (!this.tracer?.followsCallbacks || !this.loop.isWaiting || this.#ending !== undefined) return;
     this.tracer.begin('wait', 'wait');
     this.engine.callHook('pending', [this.resources.keepingAlive]);
+  }
+
+  startProfile(intervalMs = DEFAULT_INTERVAL_MS): ProfileRecording {
+    const { budget, engine, loop } = this;
+    return engine.openSampler(budget, this.#isInTurn).start(intervalMs, budget.clock() - loop.now());
   }
 
   /** Gives the heap a random stream of its own. */
@@ -339,6 +348,7 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
     if (this.#depth > 0 || this.#hasEnded) return;
     this.#hasEnded = true;
     this.tracer?.endAll();
+    this.engine.sampler?.close();
     this.loop.stop();
     this.resources.closeAll();
     this.#thread?.close();

@@ -14,7 +14,7 @@ export interface CommandLine {
   operands: string[];
 }
 
-const NUMBERS = ['timeout', 'memory', 'max-old-space-size'];
+const NUMBERS = ['cpu-prof-interval', 'timeout', 'memory', 'max-old-space-size'];
 
 export function findFlag(spelling: string): [name: string, flag: Flag] | undefined {
   const long = spelling.replaceAll('_', '-');
@@ -67,6 +67,9 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     const key = flag.means ?? name;
     flags[key] = flag.repeats ? [...((flags[key] as string[] | undefined) ?? []), value] : value;
   }
+  const profileFlag = Object.keys(flags).find((name) => name.startsWith('cpu-prof-'));
+  if (profileFlag !== undefined && !flags['cpu-prof'])
+    throw new UsageError(`--${profileFlag} must be used with --cpu-prof`);
   if (flags.check && flags.eval !== undefined) throw new UsageError('either --check or --eval can be used, not both');
   if (flags['experimental-transform-types']) flags['enable-source-maps'] = true;
   if (Object.keys(flags).some((name) => name === 'grants' || name.startsWith('allow-'))) flags.permission = true;

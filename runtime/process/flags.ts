@@ -88,6 +88,10 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
   'Seeing inside': {
     'trace-boot': { help: 'print each step of the start, and each binding and built-in module as it loads' },
     'trace-loop': { help: 'print each phase and callback of the event loop, and what keeps it alive' },
+    'cpu-prof': { help: 'write a CPU profile when the program ends' },
+    'cpu-prof-dir': { value: 'folder', help: 'where to write it' },
+    'cpu-prof-name': { value: 'file', help: 'what to call it' },
+    'cpu-prof-interval': { value: 'microseconds', help: 'the time between its samples, by default 1000' },
     'jit-stress': {
       value: 'mode',
       choices: ['eager', 'failing'],

@@ -154,6 +154,7 @@ export class Links {
   }
 
   #poll(): void {
+    this.#owner.engine.sampler?.onHostPoll();
     if (this.#owner.engine.host.interrupted()) this.#neighbours.interrupt();
   }
 

@@ -76,6 +76,27 @@ inBothModes('onTrace', ({ run, open, failureOf }) => {
     expect(events.map(({ name }) => name)).toEqual(expect.arrayContaining(['promise reaction', 'setTimeout 1 ms']));
   });
 
+  test('each await has a row at its own line', async () => {
+    const main = `async function three() {
+  await null;
+  const pair = [1,
+    await 2];
+  return await Promise.resolve(
+    3);
+}
+async function* values() {
+  await 4;
+}
+await three();
+for await (const value of values());
+await import('node:stream/consumers').then(({ text }) => text([]), () => {});`;
+    const events = [];
+    const box = await open({ ...collect(events), files: { 'main.mjs': main } });
+    await box.runFile('main.mjs');
+    const places = events.flatMap(({ place }) => /main\.mjs:(.*)/.exec(place)?.[1] ?? []);
+    expect(places).toEqual(['2:3', '4:5', '5:10', '11:1', '9:3', '12:18', '13:39', '13:1']);
+  });
+
   test('reports the callback that a limit cut short', async () => {
     const events = [];
     const code = 'void setImmediate(() => { for (;;) console.log("x".repeat(1e5)) })';

@@ -3,7 +3,7 @@
 const { Role, observeReactions } = require('internal/async_hooks/frames');
 const context = require('internal/loop/context');
 const { onStart } = require('internal/process/start');
-const { findCaller } = require('internal/trace/places');
+const { findCaller, findWaiter } = require('internal/trace/places');
 
 const { begin, end } = internalBinding('trace');
 
@@ -92,7 +92,7 @@ const tracker = {
 /** @param {Function} handler @param {number} role */
 function traceReaction(handler, role) {
   if (!isTracing || role === Role.adopt) return handler;
-  const caller = findCaller();
+  const caller = findWaiter(handler);
   // The library's own promises, such as the one behind `queueMicrotask`, would only bury the program's.
   if (!caller.isDirect) return handler;
   const scheduled = new Scheduled('Promise', caller);

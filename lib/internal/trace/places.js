@@ -4,6 +4,7 @@ const { isLoaded } = require('internal/bootstrap/loaders');
 const { parseFrames } = require('internal/call_site');
 
 const { captureFrames } = internalBinding('engine');
+const { placeOfAwait } = internalBinding('trace');
 
 const DEEPEST_SEARCH = 40;
 const AREA = /^node:(?:internal\/|vendor\/)?(\w+)/;
@@ -11,9 +12,8 @@ const WATCHERS = ['trace', 'async_hooks'];
 /** These only carry a request, and say nothing of what it is for. */
 const CARRIERS = ['loop', 'bootstrap'];
 
-/** @param {any} site */
-function placeOf(site) {
-  const here = { file: site.getFileName(), line: site.getLineNumber(), column: site.getColumnNumber() };
+/** @param {{ file: string, line: number, column: number }} here */
+function placeOf(here) {
   const { file, line, column } =
     (isLoaded('internal/source_map/cache') &&
       require('internal/source_map/cache').originalPosition(here.file, here.line, here.column)) ||
@@ -32,11 +32,27 @@ function findCaller() {
     const file = site.getFileName();
     const [, name] = AREA.exec(file ?? '') ?? [];
     if (!file || WATCHERS.includes(name)) continue;
-    if (name === undefined) return { place: placeOf(site), area, isDirect };
+    if (name === undefined)
+      return {
+        place: placeOf({ file, line: Number(site.getLineNumber()), column: Number(site.getColumnNumber()) }),
+        area,
+        isDirect,
+      };
     isDirect = false;
     if (!CARRIERS.includes(name)) area ??= name;
   }
   return { area, isDirect: false };
 }
 
-module.exports = { findCaller };
+/**
+ * Who gives a promise this handler. A function that awaits has left the stack by then.
+ * @param {Function} handler
+ * @returns {ReturnType<typeof findCaller>}
+ */
+function findWaiter(handler) {
+  const awaiting = placeOfAwait(handler);
+  if (!awaiting) return findCaller();
+  return AREA.test(awaiting.file) ? { isDirect: false } : { place: placeOf(awaiting), isDirect: true };
+}
+
+module.exports = { findCaller, findWaiter };

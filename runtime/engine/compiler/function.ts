@@ -139,7 +139,7 @@ class FunctionWriter {
       .i32_le_s()
       .i32_or();
     code.if(() => {
-      code.i32(source.realm).get(this.#base);
+      code.i32(source.realm).get(this.#base).get(Param.callee);
       m.call('checkEntry').if(() => m.high(Tag.exception).return());
     });
     code.get(this.#base).global_set(imports.stackPointer);

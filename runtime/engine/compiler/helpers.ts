@@ -12,7 +12,7 @@ export const HELPERS = {
   /** realm, callee, new.target, argc, argv, cache */
   construct: 'iiiiii:v',
   /** realm, frame. Nonzero if the call must throw. */
-  checkEntry: 'ii:i',
+  checkEntry: 'iii:i',
   /** to, argv, argc, how many there should be */
   padArguments: 'iiii:i',
   /** frame, its first owned slot, an `Exit`, this, argc, argv */

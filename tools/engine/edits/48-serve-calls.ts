@@ -108,7 +108,7 @@ const CALLS = `
       (then (call_indirect (type $compiled) %callee %this %argc %argv %newTarget %code))
       (else (call $callSlowly %callee %this %argc %argv %newTarget))))
 
-  (func $checkEntry (param $ctx i32) (param $frame i32) (result i32)
+  (func $checkEntry (param $ctx i32) (param $frame i32) (param $callee i32) (result i32)
     (if (i32.lt_s %frame (i32.load offset=${Runtime.stackLimit} ${RT}))
       (then (call $JS_ThrowStackOverflow (call $callingRealm)) (return (i32.const 1))))
     (call $js_poll_interrupts %ctx))

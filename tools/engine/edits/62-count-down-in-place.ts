@@ -4,9 +4,8 @@
  *
  * In C: `js_poll_interrupts` is an inline function that counts down, and calls the rest only at zero.
  */
+import { COUNTS_PER_POLL } from '../../../runtime/engine/layout.ts';
 import type { WatModule } from '../wat.ts';
-
-const COUNT = 10_000;
 
 export const test = ['test/engine/shape.test.js', 'a poll counts down in place'];
 
@@ -18,10 +17,10 @@ export function apply(module: WatModule): void {
     (if (result i32) (i32.gt_s %left (i32.const 0)) (then (i32.const 0)) (else (call $askHostToGoOn %ctx)))`,
   );
   module.add(`
-    (global $pollCountdown (mut i32) (i32.const ${COUNT}))
+    (global $pollCountdown (mut i32) (i32.const ${COUNTS_PER_POLL}))
     (export "pollCountdown" (global $pollCountdown))
     (func $askHostToGoOn (param $ctx i32) (result i32)
-      (global.set $pollCountdown (i32.const ${COUNT}))
+      (global.set $pollCountdown (i32.const ${COUNTS_PER_POLL}))
       (if (i32.eqz (call $qts_host_interrupt_handler (i32.const 0))) (then (return (i32.const 0))))
       (call $JS_ThrowInterrupted %ctx)
       (i32.const -1))`);

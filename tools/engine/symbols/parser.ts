@@ -54,7 +54,7 @@ export const symbols: Symbols = {
   },
   js_parse_template: { says: "expected '}' after template expression", parameters: 's is_tagged argc' },
   js_parse_template_part: { type: 'iii', says: 'unexpected end of string' },
-  js_parse_unary: { says: 'cannot delete a direct reference in strict mode' },
+  js_parse_unary: { says: 'cannot delete a direct reference in strict mode', parameters: 's parse_flags' },
   js_parse_var: { says: "'let' is not a valid lexical identifier", parameters: 's parse_flags tok export_flag' },
   js_string_find_invalid_codepoint: { in: ['js_parse_source_element', '(i32.ge_s (call ?it (i32.wrap_i64'] },
   new_label: { type: 'ii', has: '(call ? (i32.load offset=52 %?))' },

@@ -1,0 +1,1 @@
+export { Sampler } from './sampler.ts';
