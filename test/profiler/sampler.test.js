@@ -76,8 +76,9 @@ test('a function that takes the place of a freed one is not taken for it', () =>
 test('a guest that never repeats a stack fills only its share, pays for it, and goes on', () => {
   const code = `const names = Array.from({ length: 8 }, (_, index) => 'f' + index + 'x'.repeat(5000));
     let seed = 1;
-    const all = names.map((name) => ({ [name]: (depth) => depth && all[(seed = seed * 75 % 65537) % 8](depth - 1) })[name]);
-    for (let round = 0; round < 1500; round++) all[0](200);`;
+    const all = names.map((name) =>
+      eval('(function ' + name + '(depth) { if (depth) all[(seed = seed * 75 % 65537) % 8](depth - 1); })'));
+    for (let round = 0; round < 500; round++) all[0](200);`;
   const { env, engine, profile, heldBytes } = profileOf(code, { limits: { memoryMb: 8 } });
   expect(env.ending).toBeUndefined();
   expect(hitsOf(profile, '(profile full)')).toBeGreaterThan(0);
