@@ -13,6 +13,9 @@ let isAbortSignal;
 /** @type {(signal: AbortSignal, reason: unknown) => void} */
 let abort;
 
+/** Calls `callback` when a signal gets a listener or a follower. @type {(signal: AbortSignal, callback: () => void) => void} */
+let onWatched;
+
 /** @param {unknown} reason */
 const orDefault = (reason) =>
   reason === undefined ? new DOMException('This operation was aborted', 'AbortError') : reason;
@@ -46,6 +49,9 @@ class AbortSignal extends EventTarget {
 
   static {
     isAbortSignal = (value) => typeof value === 'object' && value !== null && #isAborted in value;
+    onWatched = (signal, callback) => {
+      stateOf(signal).onChange = (type, count) => type === 'abort' && count > 0 && callback();
+    };
     abort = (signal, reason) => {
       const followers = Array.from(signal.#followers?.keys() ?? [], (reference) => reference.deref());
       signal.#followers?.clear();
@@ -123,6 +129,7 @@ class AbortSignal extends EventTarget {
 
   #listsToJoin() {
     if (this.#follows !== undefined) return this.#follows;
+    if (this.#followers === undefined) stateOf(this).onChange?.('abort', 1);
     this.#followers ??= new Map();
     return [this.#followers];
   }
@@ -159,4 +166,11 @@ function transferableAbortController() {
   return controller;
 }
 
-module.exports = { AbortController, AbortSignal, isAbortSignal, transferableAbortController, transferableAbortSignal };
+module.exports = {
+  AbortController,
+  AbortSignal,
+  isAbortSignal,
+  onWatched,
+  transferableAbortController,
+  transferableAbortSignal,
+};

@@ -196,6 +196,7 @@ module.exports = {
   Blob,
   File,
   blobOfParts,
+  contentsOf,
   decodeText,
   isBlob,
   joinBytes,

@@ -23,6 +23,8 @@ const VIEWS = {
 /** @type {Record<string, any>} */
 const BOXES = { Number, String, Boolean, BigInt };
 
+const live = () => require('internal/embed/live/index');
+
 /** @param {object} target @param {PropertyKey} key @param {unknown} value @param {boolean} enumerable */
 function setOwn(target, key, value, enumerable) {
   Object.defineProperty(
@@ -63,11 +65,14 @@ function describeError(error) {
   return ['Error', [`${error.name}`, `${error.message}`, `${error.stack}`], fields];
 }
 
-/** A `Response` or a `URL` has a tag and keeps its content out of sight, as does a class with only private fields. @param {object} value */
+/** A `FormData` has a tag and keeps its content out of sight, as does a class with only private fields. @param {object} value */
 function describeInstance(value) {
   const prototype = Object.getPrototypeOf(value);
-  if (prototype === null || Object.getPrototypeOf(prototype) === null) return ['Object', [], fieldsOf(value)];
-  const tag = prototype[Symbol.toStringTag];
+  const isPlain = prototype === null || Object.getPrototypeOf(prototype) === null;
+  const tag = isPlain ? undefined : prototype[Symbol.toStringTag];
+  const description = (tag !== undefined || Symbol.asyncIterator in value) && live().describeLive(value);
+  if (description) return description;
+  if (isPlain) return ['Object', [], fieldsOf(value)];
   const fields = typeof tag === 'string' ? undefined : fieldsOf(value);
   const hasMembers = () => Object.getOwnPropertyNames(prototype).some((name) => name !== 'constructor');
   if (fields !== undefined && (fields.length > 0 || !hasMembers())) return ['Object', [], fields];
@@ -117,7 +122,11 @@ function describe(value, holder) {
       return [kind, [], partsOf(value, kind === 'Map')];
     case 'Object':
       return describeInstance(value);
+    case 'Promise':
+    case 'AsyncGenerator':
+      return live().describeLive(value) ?? ['Unsupported', [kind]];
     case 'Proxy':
+      return typeof value[Symbol.toStringTag] === 'string' ? describeInstance(value) : ['Object', [], fieldsOf(value)];
     case 'Module':
     case 'Arguments':
       return ['Object', [], fieldsOf(value)];
@@ -148,8 +157,10 @@ function revive(kind, head) {
       return new Map();
     case 'Set':
       return new Set();
-    default:
+    case 'Boxed':
       return Object(head[0]);
+    default:
+      return live().reviveLive(kind, head);
   }
 }
 
@@ -159,6 +170,8 @@ function revive(kind, head) {
  */
 function fill(target, body) {
   const kind = classOf(target);
+  // Only the reason of a signal comes alone.
+  if (kind === 'Object' && body.length === 1) return live().abortMirror(target, body[0]);
   for (let index = 0; index < body.length; index += kind === 'Set' ? 1 : 2) {
     const key = body[index];
     if (kind === 'Map') target.set(key, body[index + 1]);

@@ -1,5 +1,5 @@
 import { type AnyFunction, setOwn } from '../values/objects.ts';
-import type { References } from '../values/references.ts';
+import type { LiveValues, References } from '../values/references.ts';
 import { codedError } from './errors.ts';
 
 interface Export {
@@ -21,12 +21,15 @@ export interface FarSide {
   makeStub(id: number): AnyFunction;
   /** The stub is garbage, having been received `count` times. */
   release(id: number, count: number): void;
+  /** Only a sandbox's embedder has them. They are made on first use. */
+  openLive?(): LiveValues;
+  /** The far side has let go of one of our functions. */
+  onReleased?(id: number): void;
 }
 
 export type SavedFunction = [id: number, count: number, callable: AnyFunction];
 
 const stubs = new WeakMap<AnyFunction, { table: FunctionTable; id: number }>();
-export const isStub = (callable: AnyFunction): boolean => stubs.has(callable);
 const isAsyncFunction = (callable: AnyFunction): boolean =>
   Reflect.get(callable, Symbol.toStringTag) === 'AsyncFunction';
 const bound = ({ callable, holder }: Export): AnyFunction => (holder === undefined ? callable : callable.bind(holder));
@@ -48,6 +51,16 @@ export class FunctionTable implements References {
   constructor(farSide: FarSide, lastId = 0) {
     this.lastId = lastId;
     this.#farSide = farSide;
+  }
+
+  get live(): LiveValues | undefined {
+    return this.#farSide.openLive?.();
+  }
+
+  /** A number that no function has. */
+  takeId(): number {
+    this.lastId += 2;
+    return -this.lastId;
   }
 
   toReference(callable: AnyFunction, foundOn: unknown): number {
@@ -107,6 +120,13 @@ export class FunctionTable implements References {
     entry.count -= count;
     if (entry.count > 0) return;
     this.#remove(entry);
+    this.#farSide.onReleased?.(id);
+  }
+
+  /** Gives back a stub that will not be called again. */
+  drop(stub: AnyFunction): void {
+    const entry = this.#imports.get(this.idOfStub(stub) ?? 0);
+    if (entry !== undefined) this.#giveBack(entry);
   }
 
   /** Does not wait for the registry, whose callbacks may come much later. */

@@ -160,6 +160,7 @@ export const KnownAtom = {
   boolean: 75,
   string: 76,
   object: 77,
+  asyncIterator: 237,
 } as const;
 
 export const ArrayBufferData = { length: 0, data: 12, isPinned: 24 } as const;

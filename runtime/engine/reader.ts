@@ -2,7 +2,7 @@ import type { Builder } from '../values/builder.ts';
 import { type Head, type Kind, Kinds, kindNamed, priceOfSpecial } from '../values/kinds.ts';
 import { type Layout, Layouts } from '../values/layouts.ts';
 import { MAX_DEPTH, type Primitive } from '../values/objects.ts';
-import { MAX_PATTERN_PRICE, type Meter, Price, surchargeOfText } from '../values/prices.ts';
+import { MAX_PARSING_PRICE, type Meter, Price, surchargeOfText } from '../values/prices.ts';
 import { notCloneable, tooDeep, tooLarge } from '../values/refusals.ts';
 import type { Heap } from './heap.ts';
 import type { Pointer, Slot } from './interface.ts';
@@ -11,6 +11,7 @@ import {
   FAST_ARRAY_FLAG,
   INDEX_ATOM_FLAG,
   JSObject,
+  KnownAtom,
   Property,
   Shape,
   Tag,
@@ -189,6 +190,7 @@ export class Reader<T> {
       heap.step();
       const entry = shape + Shape.properties + index * SHAPE_ENTRY_SIZE;
       const flags = heap.word(entry) >>> Property.flagShift;
+      if (this.#keepsIdentity && heap.word(entry + 4) === KnownAtom.asyncIterator) return undefined;
       const key = flags & Property.enumerable ? readAtom(heap, heap.word(entry + 4)) : undefined;
       if (key === undefined) continue;
       if (flags & Property.kindMask) return undefined;
@@ -331,12 +333,13 @@ export class Reader<T> {
       this.#plainPrototypes.add(heap.word(heap.word(heap.word(slot) + JSObject.shape) + Shape.prototype));
     }
     const head = this.#readHead(headList, kind.headLength);
-    if (kind === Kinds.RegExp && kind.price(head) > MAX_PATTERN_PRICE) throw tooLarge('This regular expression');
+    if (kind.isParsed && kind.price(head) > MAX_PARSING_PRICE)
+      throw tooLarge(kind === Kinds.RegExp ? 'This regular expression' : `This ${kind.name}`);
     const list = this.#pushPart(description, Described.parts);
     const count = (kind.putEntry ?? kind.putMember) && this.#isList(list) ? this.#lengthOf(heap.word(list)) : 0;
     if (kind.putEntry !== undefined && count % 2 !== 0) throw notCloneable('A key with no value');
     this.#meter.spend(priceOfSpecial(kind, head, count));
-    const base = kind === Kinds.View ? () => this.#readBuffer(this.#pushPart(headList, head.length)) : undefined;
+    const base = kind.hasBase(head) ? () => this.#readBuffer(this.#pushPart(headList, head.length), kind) : undefined;
     // One function is a different reference for each holder.
     const copy = this.#remember(
       slot,
@@ -347,9 +350,11 @@ export class Reader<T> {
     return copy;
   }
 
-  #readBuffer(slot: Slot): T {
+  #readBuffer(slot: Slot, kind: Kind): T {
     const classId = this.#heap.classOf(slot);
     if (classId !== ClassId.arrayBuffer && classId !== ClassId.sharedArrayBuffer) throw notCloneable('A view');
+    // A view shares its buffer. The others copy theirs, however many have the same one.
+    if (kind !== Kinds.View) this.#meter.spend(viewBytes(this.#heap, slot).length);
     const mark = this.#marks.get(this.#heap.word(slot));
     return mark === undefined ? this.#readBytes(slot, this.#keepsIdentity, false) : this.#builder.again(mark);
   }

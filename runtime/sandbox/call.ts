@@ -15,6 +15,10 @@ export class Call {
   keepsOutput = true;
   /** Set once its signal has been aborted. It fails with this, whatever else the guest has to say. */
   abortion: Error | undefined;
+  /** Why nobody waits for it any more, though the guest may go on with it. */
+  abandonedFor: Error | undefined;
+  /** What must live as long as the guest has work of it. */
+  kept: object[] | undefined;
   onClose: (() => void) | undefined;
   usage: Usage | undefined;
   /** What a durable sandbox adds to its result. */

@@ -2,12 +2,15 @@ import { type AsyncContext, currentContext } from '#platform/async-context';
 import { later } from '#platform/scheduler';
 import { codedError, disposed, isThenable, thrownByHost } from '../core/errors.ts';
 import { FunctionTable } from '../core/function-table.ts';
+import { limitReached, MB } from '../core/limits.ts';
 import type { Usage } from '../core/usage.ts';
 import { Offered } from '../values/instances.ts';
 import { type AnyFunction, tagOf } from '../values/objects.ts';
 import { unpack } from '../values/packed.ts';
 import { Call, copyOf, originOf, withDetails } from './call.ts';
 import { collectGarbage } from './garbage.ts';
+import { HostSignals } from './host-signal.ts';
+import { Live, SETTLE } from './live/index.ts';
 import { NetworkHooks } from './network-hooks.ts';
 import { detailOf, isPause } from './pause.ts';
 import {
@@ -44,6 +47,8 @@ interface Ending {
 /** How long an aborted call waits to hear its usage from a guest that is busy. */
 const ABANDON_MS = 50;
 
+const MOST_KEPT = 16;
+
 const ignore = (): void => {};
 const isError = (value: unknown): boolean => value instanceof Error || tagOf(value as object) === 'Error';
 const asError = (thrown: unknown): Error =>
@@ -68,6 +73,9 @@ export class Connection implements EmbedderEnd {
   /** For callbacks that no call caused. */
   readonly #context: AsyncContext = currentContext();
   readonly #calls = new Map<number, Call>();
+  readonly #signals = new HostSignals();
+  /** Of the present table of functions, from its first use. */
+  #live: Live | undefined;
   #places: Place[] = [];
   #openCalls = 0;
   #lastCall: number;
@@ -223,7 +231,8 @@ export class Connection implements EmbedderEnd {
         this.#useNetwork(message[1], message[2], message[3], message[4]);
         break;
       case 'release':
-        this.references.release(message[1], message[2]);
+        if (message[1] > 0) this.#live?.outcomes.forget(message[1]);
+        else this.references.release(message[1], message[2]);
         break;
       case 'crowded':
         this.#releaseDropped();
@@ -239,8 +248,8 @@ export class Connection implements EmbedderEnd {
   }
 
   callFunction(owner: number, id: number, args: unknown, promise: number): unknown {
-    if (owner === this.#calling) return this.callHere(id, args as unknown[], promise);
-    return this.#contextOf(owner).runInAsyncScope(this.callHere, this, id, args as unknown[], promise);
+    if (owner === this.#calling) return this.callHere(owner, id, args as unknown[], promise);
+    return this.#contextOf(owner).runInAsyncScope(this.callHere, this, owner, id, args as unknown[], promise);
   }
 
   /** Runs `work` in the asynchronous context of a call. */
@@ -292,10 +301,37 @@ export class Connection implements EmbedderEnd {
       release: (id, count) => {
         if (table === this.references && this.#ending === undefined) this.#guest.receive(['release', id, count]);
       },
+      openLive: () => this.#live ?? this.#openLive(table),
+      onReleased: (id) => this.#live?.ports.release(id),
     });
     this.#places = this.#snapshot?.places ?? [];
     if (this.#snapshot !== undefined) inheritFunctions(table, this.#snapshot, this.#attachments ?? {});
     return table;
+  }
+
+  #openLive(table: FunctionTable): Live {
+    const { limits } = this.#config;
+    this.#live = new Live(table, {
+      callPort: (id, args) =>
+        table === this.references ? this.call('port', [id, ...args]) : Promise.reject(withDetails(disposed(), 'host')),
+      keepWithCall: (object) => {
+        const call = this.#calls.get(this.#calling ?? this.#lastCall);
+        if (call !== undefined) call.kept = [...(call.kept?.slice(1 - MOST_KEPT) ?? []), object];
+      },
+      checkHeld: (bytes) => {
+        if (bytes > limits.memoryMb * MB) this.stop(limitReached(limits, 'memoryMb'), 'limit');
+      },
+    });
+    return this.#live;
+  }
+
+  /** Lets go of all that the embedder had under way for a process that has ended. */
+  #endProcess(reason: () => Error, hasFinished: boolean): void {
+    if (this.#live === undefined && this.#signals.isIdle) return;
+    const error = reason();
+    this.#signals.abort(error);
+    this.#live?.close(error, hasFinished);
+    this.#live = undefined;
   }
 
   #restart(reason: Error, lastCall: number, usage: LastUsage): void {
@@ -305,6 +341,7 @@ export class Connection implements EmbedderEnd {
       this.#close(id)?.fail(copyOf(reason), 'guest');
       this.#calls.delete(id);
     }
+    this.#endProcess(() => withDetails(disposed(reason), 'host'), false);
     this.references = this.#newFunctionTable();
     try {
       this.#guest.receive(['attach', this.#attachments]);
@@ -326,7 +363,7 @@ export class Connection implements EmbedderEnd {
       const call = new Call(action, resolve, reject);
       const id = ++this.#lastCall;
       const outer = this.#calling;
-      call.isForgotten = type === 'service';
+      call.isForgotten = type === 'service' || action === 'port';
       call.options = options;
       call.keepsOutput =
         (terms ?? this.#config.limits).outputMb < Infinity || !(this.#config.has.listener || terms?.hasListener);
@@ -357,13 +394,23 @@ export class Connection implements EmbedderEnd {
     const call = this.#calls.get(id);
     if (!call?.isOpen || call.abortion !== undefined) return;
     call.abortion = error;
+    this.#giveUp(id, error);
     call.onClose?.();
     call.onClose = later(() => this.#refused(id, error), ABANDON_MS, true);
     this.#guest.receive(['abandon', id]);
   }
 
   #refused(id: number, error: Error, usage?: Usage): void {
+    if (usage !== undefined) this.#giveUp(id, error);
     this.#close(id, usage)?.fail(error, usage === undefined ? 'host' : originOf(error));
+  }
+
+  /** Tells the host functions that a call has caused, now and later. */
+  #giveUp(id: number, reason: Error): void {
+    const call = this.#calls.get(id);
+    if (call === undefined || call.abandonedFor !== undefined) return;
+    call.abandonedFor = reason;
+    this.#signals.abort(reason, id);
   }
 
   #noteUsage({ total, calls }: LastUsage): void {
@@ -427,7 +474,11 @@ export class Connection implements EmbedderEnd {
     const { references } = this;
     const places = this.#notePlaces();
     const snapshot = Object.freeze({ saved, places, lastCall: this.#lastCall, lastFunctionId: references.lastId });
-    await registerSnapshot(snapshot, references.save());
+    // A stream has one reader, and must not be shared by the sandboxes that start from here.
+    await registerSnapshot(
+      snapshot,
+      references.save().filter(([id]) => !this.#live?.ports.has(id)),
+    );
     return snapshot;
   }
 
@@ -455,12 +506,15 @@ export class Connection implements EmbedderEnd {
   }
 
   /** Calls a host function in the present asynchronous context. */
-  callHere(id: number, args: unknown[], promise: number): unknown {
+  callHere(owner: number, id: number, args: unknown[], promise: number): unknown {
     const { references } = this;
     let result: unknown;
     try {
       if (this.#ending !== undefined) throw disposed();
-      result = references.invoke(id, args);
+      result =
+        id === SETTLE
+          ? (this.#live?.outcomes.settle(args) ?? Promise.resolve())
+          : this.#signals.invoke(references, id, args, this.#calls, owner);
       if (!isThenable(result) && !isPause(result)) return result;
     } catch (error) {
       throw thrownByHost(error);
@@ -518,6 +572,7 @@ export class Connection implements EmbedderEnd {
     this.#calls.clear();
     this.#options.signal?.removeEventListener('abort', this);
     this.#network?.close();
+    this.#endProcess(() => withDetails(this.#tooLate(), 'host'), reason === undefined && !wasStopped);
     this.#onEnded();
   }
 }

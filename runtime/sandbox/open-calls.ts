@@ -44,6 +44,7 @@ export class OpenCalls {
     const deadline = clock + timeMs;
     const call = { id, action, terms, deadline, outputBytes: outputMb * MB, usage: noUsage(), passed: undefined };
     this.open.set(id, call);
+    if (action === 'port') return call;
     (terms === undefined ? this.plain : this.withTerms).add(call);
     this.remembered.add(id);
     this.only = this.remembered.size === 1 ? id : NO_CALL;

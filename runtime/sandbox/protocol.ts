@@ -39,11 +39,15 @@ export interface Config {
 /** A value of the embedder's or the guest's: as it is on the embedder's thread, and packed on a worker. */
 export type Crossing = unknown;
 
-/** What `lib` does for a call. `function` calls one that the guest handed out. */
-export type GuestAction = 'run' | 'runFile' | 'eval' | 'import' | 'function';
+/** What `lib` does for a call. `function` calls one that the guest handed out. So does `port`, but for an earlier call,
+ * and with no limit on how long it waits: see `live/ports.ts`. */
+export type GuestAction = 'run' | 'runFile' | 'eval' | 'import' | 'function' | 'port';
 /** What a session does without running the guest's code. */
 export type Service = 'ready' | 'fs' | 'snapshot' | 'save' | 'usage';
 export type NetworkRequest = 'lookup' | 'open' | 'head' | 'read' | 'write' | 'abort';
+
+/** Whether it belongs to the process that is running now. */
+export const callsFunction = (action: GuestAction | Service): boolean => action === 'function' || action === 'port';
 
 export const lastsUntilExit = (action: GuestAction | Service): boolean => action === 'run' || action === 'runFile';
 

@@ -22,6 +22,7 @@ import { OutputRouter } from './output.ts';
 import {
   type Config,
   type Crossing,
+  callsFunction,
   type EmbedderEnd,
   type GuestEnd,
   type LastUsage,
@@ -268,7 +269,7 @@ export class Session implements GuestEnd, Embedder {
     this.#state.attachments = attachments;
     this.#state.early = undefined;
     for (const request of early) {
-      if (request[2] !== 'function') this.receive(request);
+      if (!callsFunction(request[2])) this.receive(request);
       else this.#refuse(request[1], disposed());
     }
   }
@@ -278,7 +279,7 @@ export class Session implements GuestEnd, Embedder {
     if (state.early !== undefined) return void state.early.push(request);
     // A guest's host function may be what called, and that engine's stack and clock are still in use.
     const mustWait = isGuestRunning();
-    if (mustWait && request[2] !== 'function') {
+    if (mustWait && !callsFunction(request[2])) {
       queueMicrotask(() => this.receive(request));
       return;
     }

@@ -136,28 +136,46 @@ export interface Snapshot {
   readonly [snapshotBrand]: true;
 }
 
-/** Symbols, and objects whose content is out of sight, such as a promise or a `Response`. */
+/** These arrive as the same class. */
+type Whole =
+  Date | RegExp | Error | ArrayBuffer | ArrayBufferView | URL | Headers | Blob | Request | Response | AbortSignal;
+
+/** Symbols, and objects whose content is out of sight, such as a `WeakMap` or a `FormData`. */
 type Uncopyable =
   | symbol
   | { readonly [Symbol.toStringTag]: string }
-  | Request
-  | Response
-  | Headers
-  | URL
-  | Blob
-  | ReadableStream
-  | AbortSignal;
+  | FormData
+  | URLSearchParams
+  | AbortController
+  | IterableIterator<unknown>;
 
-/** A guest value as the host sees it: every function returns a promise, and what cannot be copied is `never`. */
+type RemoteObject<T> =
+  T extends Map<infer Key, infer Value>
+    ? Map<Remote<Key>, Remote<Value>>
+    : T extends Set<infer Member>
+      ? Set<Remote<Member>>
+      : T extends Promise<infer Value>
+        ? Promise<Remote<Value>>
+        : T extends ReadableStream<infer Chunk>
+          ? ReadableStream<Remote<Chunk>>
+          : T extends WritableStream
+            ? T
+            : T extends AsyncIterableIterator<infer Item>
+              ? AsyncIterableIterator<Remote<Item>>
+              : T extends AsyncIterable<infer Item>
+                ? AsyncIterable<Remote<Item>>
+                : T extends Uncopyable
+                  ? never
+                  : { [Key in keyof T]: Remote<T[Key]> };
+
+/** A guest value as the host sees it: every function returns a promise, and what cannot cross is `never`. */
 export type Remote<T> = T extends (...args: infer Args) => infer Result
   ? (...args: Args) => Promise<Remote<Awaited<Result>>>
-  : T extends Date | RegExp | Error | Map<unknown, unknown> | Set<unknown> | ArrayBuffer | ArrayBufferView
+  : T extends Whole
     ? T
-    : T extends Uncopyable
-      ? never
-      : T extends object
-        ? { [Key in keyof T]: Remote<T[Key]> }
-        : T;
+    : T extends object | symbol
+      ? RemoteObject<T>
+      : T;
 
 export interface FileStats {
   type: 'file' | 'directory' | 'other';

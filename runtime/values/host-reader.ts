@@ -1,6 +1,6 @@
 import { textOf } from '../core/errors.ts';
 import type { Builder } from './builder.ts';
-import { classMembersOf, isOffered, methodNamesOf, offeredKeysOf } from './instances.ts';
+import { classMembersOf, isNodeStream, isOffered, isStreamPair, methodNamesOf, offeredKeysOf } from './instances.ts';
 import { describe, type Head, type Kind, Kinds, priceOfSpecial } from './kinds.ts';
 import { Layouts } from './layouts.ts';
 import { isBuffer, isDenseArray, isPlainObject, isPrimitive, MAX_DEPTH, tagOf } from './objects.ts';
@@ -42,7 +42,7 @@ export class HostReader<T> {
     if (mark !== undefined) return this.#builder.again(mark);
     if (depth > DEPTH_ALLOWED) throw tooDeep();
     if (isDenseArray(object)) return this.#readList(object, depth + 1);
-    if (Object.getPrototypeOf(object) === Object.prototype)
+    if (Object.getPrototypeOf(object) === Object.prototype && !(Symbol.asyncIterator in object))
       return this.#readFields(object as Record<string, unknown>, Object.keys(object), depth + 1);
     return this.#readOther(object, holder, depth + 1);
   }
@@ -83,11 +83,16 @@ export class HostReader<T> {
     // Only a Buffer's own bytes cross, because the memory around them belongs to other Buffers.
     if (isBuffer(object)) return this.#readBytes(object, object, true);
     if (typeof object !== 'function' && !Array.isArray(object)) {
-      if (isPlainObject(object)) return this.#readInstance(object, depth);
+      if (isPlainObject(object) && !this.#isIterable(object) && !isStreamPair(object))
+        return this.#readInstance(object, depth);
       if (tagOf(object) === 'ArrayBuffer') return this.#readBytes(object, new Uint8Array(object as ArrayBuffer), false);
     }
     const [kind, head, parts = []] = describe(object, holder, this.#references);
     return this.#readSpecial(object, kind, head, parts, depth);
+  }
+
+  #isIterable(object: object): boolean {
+    return Symbol.asyncIterator in object && this.#references.live !== undefined;
   }
 
   #readInstance(instance: Record<string, unknown>, depth: number): T {
@@ -106,6 +111,7 @@ export class HostReader<T> {
   /** Whether it is an instance that has yet to cross with its methods. It may have crossed already without them. */
   #takeOffer(object: object): boolean {
     if (Array.isArray(object) || !isPlainObject(object) || this.#offered?.has(object)) return false;
+    if (this.#isIterable(object) && isNodeStream(object)) return false;
     if (classMembersOf(object).size === 0) this.#offering?.add(object);
     if (methodNamesOf(object).length === 0) return false;
     this.#offered?.add(object);
@@ -115,7 +121,17 @@ export class HostReader<T> {
   #readOffered(instance: object, depth: number): T {
     const wasInOffered = this.#isInOffered;
     this.#isInOffered = true;
-    const copy = this.#readFields(instance as Record<string, unknown>, offeredKeysOf(instance), depth);
+    const keys = offeredKeysOf(instance);
+    const entries = () => keys.flatMap((key) => [key, Reflect.get(instance, key)]);
+    const copy = this.#isIterable(instance)
+      ? this.#readSpecial(
+          instance,
+          Kinds.AsyncIterable,
+          describe(instance, undefined, this.#references)[1],
+          entries(),
+          depth,
+        )
+      : this.#readFields(instance as Record<string, unknown>, keys, depth);
     this.#isInOffered = wasInOffered;
     return copy;
   }
@@ -136,7 +152,7 @@ export class HostReader<T> {
     // One function is a different reference for each holder.
     if (kind !== Kinds.Function) this.#remember(object, target);
     if (count === 0) return target;
-    const holder = kind === Kinds.Object ? object : undefined;
+    const holder = kind === Kinds.Object || kind === Kinds.AsyncIterable ? object : undefined;
     const parts = builder.openParts(target, kind, count);
     for (let index = 0; index < count; index++)
       builder.putPart(parts, kind, index, this.read(items[index], holder, depth));

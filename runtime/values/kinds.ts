@@ -5,7 +5,7 @@
  */
 import { textOf } from '../core/errors.ts';
 import { type AnyFunction, mayBeIndex, type Primitive, setOwn, tagOf } from './objects.ts';
-import { Price, priceOfPattern } from './prices.ts';
+import { Price, priceOfHeaders, priceOfPattern, priceOfUrl } from './prices.ts';
 import type { References } from './references.ts';
 import { notCloneable } from './refusals.ts';
 
@@ -26,6 +26,10 @@ export interface Kind {
   /** Of an empty one on the host, without the strings of its head. */
   price(head: Head): number;
   make(head: Head, count: number, references: References, base: unknown): object;
+  /** Whether an ArrayBuffer follows its head. */
+  hasBase(head: Head): boolean;
+  /** Whether `make` parses its head, which cannot be interrupted. */
+  readonly isParsed: boolean;
   /** Its parts are keys and values in turn, or members. With neither it has none. */
   putEntry?(filling: Filling, value: unknown): void;
   putMember?(target: object, member: unknown): void;
@@ -94,11 +98,43 @@ const kind = (name: string, headLength: number, price: number | Kind['price'], m
   headLength,
   price: typeof price === 'number' ? () => price : price,
   make,
+  hasBase: () => false,
+  isParsed: false,
   putEntry: undefined as never,
   putMember: undefined as never,
   ...put,
 });
 const entries = (putEntry: NonNullable<Kind['putEntry']>) => ({ putEntry });
+
+/** A mirror of a signal that had aborted has this method until it is given its reason. */
+export const ABORT = Symbol.for('minirt.abort');
+
+function putReason(target: object, reason: unknown): void {
+  Reflect.get(target, ABORT)?.(reason);
+  Reflect.deleteProperty(target, ABORT);
+}
+
+/** `runtime/sandbox/live` makes these. */
+const live = (name: string, headLength: number, price: number | Kind['price'], traits = {}): Kind =>
+  kind(
+    name,
+    headLength,
+    price,
+    (head, _count, references, base) => {
+      if (references.live === undefined) throw notCloneable(`#<${name}>`);
+      return references.live.make(name, head, base);
+    },
+    traits,
+  );
+
+/** A head starts with a body: nothing, `text` and the text, `stream` and its port, or `bytes`, which are the base. */
+const WITH_BODY = { hasBase: ([form]: Head) => form === 'bytes', isParsed: true };
+const priceOfMessage = ([form, content, headers, url, , options]: Head): number =>
+  Price.message +
+  (form === 'text' ? String(content).length * 4 : 0) +
+  priceOfHeaders(String(headers)) +
+  priceOfUrl(String(url)) +
+  String(options).length * 64;
 
 export const Kinds = {
   Object: kind('Object', 0, 256, () => ({}), entries(putField)),
@@ -125,19 +161,41 @@ export const Kinds = {
     2,
     ([source, flags]) => 512 + priceOfPattern(String(source), String(flags)),
     ([source, flags]) => new RegExp(String(source), String(flags)),
+    { isParsed: true },
   ),
   Boxed: kind('Boxed', 1, 64, ([value]) => Object(value)),
   /** A typed array or DataView. Its buffer follows its head. */
-  View: kind('View', 3, 128, makeView),
+  View: kind('View', 3, 128, makeView, { hasBase: () => true }),
   Function: kind('Function', 2, 1024, ([id, name], _count, references) =>
     references.fromReference(Number(id), String(name)),
   ),
+  URL: live('URL', 1, ([href]) => priceOfUrl(String(href)), { isParsed: true }),
+  Headers: live('Headers', 1, ([text]) => priceOfHeaders(String(text)), { isParsed: true }),
+  /** After the body, headers and URL: the method, options as JSON, and its signal. A part is that signal's reason. */
+  Request: live('Request', 7, priceOfMessage, { ...WITH_BODY, putMember: putReason }),
+  /** After the body, headers and URL: the status, its text, the type, and whether it was redirected. */
+  Response: live('Response', 8, priceOfMessage, WITH_BODY),
+  /** `bytes` or nothing; as JSON, runs of the base or of the host's blobs; the type; a File's name and time. */
+  Blob: live(
+    'Blob',
+    5,
+    ([, runs, type]) => Price.stream + (String(runs).length + String(type).length) * 256,
+    WITH_BODY,
+  ),
+  AbortSignal: live('AbortSignal', 1, Price.stream, { putMember: putReason }),
+  Promise: live('Promise', 1, 2048),
+  ReadableStream: live('ReadableStream', 1, Price.stream),
+  WritableStream: live('WritableStream', 1, Price.stream),
+  /** Its port, and whether it is its own iterator. */
+  AsyncIterable: live('AsyncIterable', 2, Price.stream, entries(putField)),
 } as const;
 
 /** Packed values know a kind by its place here. */
 export const KIND_LIST: readonly Kind[] = Object.values(Kinds);
 
-export const kindNamed = (name: string): Kind | undefined => KIND_LIST.find((kind) => kind.name === name);
+const KINDS_BY_NAME = new Map(KIND_LIST.map((kind) => [kind.name, kind]));
+
+export const kindNamed = (name: string): Kind | undefined => KINDS_BY_NAME.get(name);
 
 export const priceOfSpecial = (kind: Kind, head: Head, count: number): number =>
   kind.price(head) + (kind.putMember ? count : count / 2) * Price.entry;
@@ -177,7 +235,9 @@ export function describe(value: object, holder: unknown, references: References)
     case 'Boolean':
     case 'BigInt':
       return [Kinds.Boxed, [value.valueOf() as unknown as Primitive]];
-    default:
-      throw notCloneable(`#<${tag}>`);
   }
+  const [name = '', head = [], parts = []] = references.live?.describe(value) ?? [];
+  const kind = kindNamed(name);
+  if (kind === undefined) throw notCloneable(`#<${tag}>`);
+  return [kind, head, parts];
 }

@@ -1,6 +1,6 @@
 import type { Builder } from './builder.ts';
 import { readText } from './code-units.ts';
-import { KIND_LIST, type Kind, Kinds } from './kinds.ts';
+import { KIND_LIST, type Kind } from './kinds.ts';
 import { Layout } from './layouts.ts';
 import type { Primitive } from './objects.ts';
 import { Header, REPEATED, TOKEN_SIZE, Token } from './packed-format.ts';
@@ -121,8 +121,8 @@ export class PackedReader<T> {
   #special(place: number, count: number): T {
     const kind = KIND_LIST[this.#bytes[this.#skip(1)] as number] as Kind;
     const head = this.#primitives(kind.headLength);
-    const base = kind === Kinds.View ? () => this.#next() : undefined;
-    if (kind === Kinds.RegExp) this.#pauseAt = 0;
+    const base = kind.hasBase(head) ? () => this.#next() : undefined;
+    if (kind.isParsed) this.#pauseAt = 0;
     return this.#open(place, this.#builder.special(kind, head, count, base), count, undefined, kind);
   }
 

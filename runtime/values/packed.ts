@@ -91,7 +91,12 @@ const NO_BUILDER: Builder<null> = {
   mark: nothing,
   again: nothing,
 };
-const UNCOUNTED: References = { ...NO_REFERENCES, toReference: () => 0 };
+const UNCOUNTED: References = {
+  ...NO_REFERENCES,
+  toReference: () => 0,
+  // Their content stays with the host until the guest asks for it.
+  live: { describe: () => ['ReadableStream', [0]], make: () => ({}) },
+};
 
 /** The price of a host value, or of as much of it as passes `maxPrice` or comes before something that cannot cross. */
 export function priceOf(value: unknown, maxPrice = Infinity): number {

@@ -22,14 +22,18 @@ export const Price = {
   rareField: 120,
   /** A key and its value in a hash table that has just doubled, and in the table that this replaced. */
   entry: 128,
+  /** A web stream, a signal or a blob, with its port. */
+  stream: 8192,
+  /** A request or a response with its stream and signal, before its URL and headers. */
+  message: 16384,
   /** Finding an object again. */
   repeat: 64,
 } as const;
 
 /** Work that leaves little behind is priced at the rate at which ordinary data is built. */
 const BYTES_PER_MICROSECOND = 256;
-/** Parsing cannot be interrupted, so this is the dearest RegExp that a guest may send. */
-export const MAX_PATTERN_PRICE = 25_000 * BYTES_PER_MICROSECOND;
+/** Parsing cannot be interrupted, so this is the dearest RegExp, URL or set of headers that a guest may send. */
+export const MAX_PARSING_PRICE = 25_000 * BYTES_PER_MICROSECOND;
 
 export function priceOfPrimitive(value: Primitive): number {
   if (typeof value === 'string') return Price.text + value.length;
@@ -43,7 +47,7 @@ export const surchargeOfText = (size: number): number => (size > LARGE_BYTES ? s
 /** V8 parses a pattern as soon as the RegExp is made. The figures are microseconds, from the slower of Node 20 and 24. */
 export function priceOfPattern(source: string, flags: string): number {
   let time = source.length / 10;
-  if (time * BYTES_PER_MICROSECOND > MAX_PATTERN_PRICE) return time * BYTES_PER_MICROSECOND;
+  if (time * BYTES_PER_MICROSECOND > MAX_PARSING_PRICE) return time * BYTES_PER_MICROSECOND;
   const count = (part: RegExp): number => source.match(part)?.length ?? 0;
   // Groups of one name are compared with each other, and the ranges of a class are sorted by insertion.
   time += count(/\(\?</g) ** 2 / 1000;
@@ -56,6 +60,16 @@ export function priceOfPattern(source: string, flags: string): number {
     time += stringSets * (ignoresCase ? 10_000 : 700) * (1 + classes);
   }
   return Math.ceil(time * BYTES_PER_MICROSECOND);
+}
+
+export const priceOfUrl = (href: string): number => 1024 + href.length * 4;
+
+/** `text` has two lines for each. */
+export function priceOfHeaders(text: string): number {
+  let price = 1024 + text.length * 8;
+  for (let at = text.indexOf('\n'); at >= 0 && price <= MAX_PARSING_PRICE; at = text.indexOf('\n', at + 1))
+    price += 512;
+  return price;
 }
 
 const BYTES_BETWEEN_CHECKS = 1 << 14;

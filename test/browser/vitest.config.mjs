@@ -45,7 +45,10 @@ const project = (name, isIsolated, skipped) => ({
   },
   test: {
     name,
-    include: ['test/sandbox/{calls,code,isolation,limits,values}.test.js', 'test/browser/*.browser.js'],
+    include: [
+      'test/sandbox/{call-options,calls,code,isolation,limits,live-streams,values,web-values}.test.js',
+      'test/browser/*.browser.js',
+    ],
     testNamePattern: new RegExp(`^(?!.*(${skipped.join('|')}))`),
     provide: { isIsolated },
     testTimeout: 60_000,

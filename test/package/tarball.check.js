@@ -45,7 +45,13 @@ const TYPED = `import { createSandbox, run, type SandboxOptions } from 'minirt';
     const sum: Promise<number> = (await box.import<{ add(a: number): number }>('a')).add(count);
     // @ts-expect-error
     await run('1', { limit: {} });
-    return sum;
+    type App = { fetch(request: Request): Response; rows(): AsyncGenerator<{ at: Date }>; form(): FormData };
+    const app = await box.import<App>('b');
+    const { value, usage } = await box.call(app.fetch, [new Request('a:b')], { limits: { cpuMs: 1 } });
+    const figures: number[] = [value.status, usage.cpuMs, (await box.closed).usage.hostCalls];
+    for await (const { at } of await app.rows()) figures.push(at.getTime());
+    const refused: never = await app.form();
+    return [sum, refused];
   }`;
 
 const FILES = {

@@ -74,7 +74,7 @@ inBothModes('values', ({ resultOf, failureOf, open }) => {
     const box = await open({ globals: { weak: () => new WeakMap(), later: async () => Symbol() } });
     const identity = await box.eval('(value) => value');
     const attempts = ['Symbol()', '({ a: new WeakSet() })', 'weak()', 'later()'].map((code) => box.eval(code));
-    const errors = await Promise.all([...attempts, identity(new URL('a:b'))].map(rejectionOf));
+    const errors = await Promise.all([...attempts, identity(new FormData())].map(rejectionOf));
     expect(errors.map(({ name }) => name)).toEqual(Array(5).fill('DataCloneError'));
     expect(await identity(1)).toBe(1);
   });
@@ -158,11 +158,10 @@ inBothModes('values', ({ resultOf, failureOf, open }) => {
   });
 
   test.each([
-    ['Response', 'new Response("hi")'],
-    ['URL', '({ url: new URL("http://a.test/") })'],
-    ['Headers', '[new Headers({ a: "1" })]'],
-    ['Blob', 'new Blob(["x"])'],
-    ['ReadableStream', 'new ReadableStream()'],
+    ['FormData', 'new FormData()'],
+    ['URLSearchParams', '({ query: new URLSearchParams("a=1") })'],
+    ['AbortController', '[new AbortController()]'],
+    ['Generator', '(function* () {})()'],
     ['Hidden', 'new (class Hidden { #content = 1; get content() { return this.#content; } })()'],
   ])('a %s is refused both ways, since a copy would lose its content', async (name, code) => {
     const refusal = { code: 'ERR_MINIRT_NOT_CLONEABLE', message: `#<${name}> could not be cloned.` };

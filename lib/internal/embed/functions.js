@@ -2,6 +2,7 @@
 // `runtime/core/function-table.ts`, which explains the counting.
 
 const { watch } = require('internal/embed/dropped');
+const { runCallback } = require('internal/loop/callbacks');
 const { looseRef } = require('internal/loose_ref');
 
 const host = internalBinding('host');
@@ -9,7 +10,7 @@ const host = internalBinding('host');
 /** From here down, a number is an addon's and not the embedder's. */
 const FIRST_LOCAL_ID = -(2 ** 30);
 
-/** @typedef {{ id: number, callable: Function, holder: unknown, count: number }} Export */
+/** @typedef {{ id: number, callable: Function, holder: unknown, count: number, onRelease?: () => void }} Export */
 /** @typedef {{ id: number, stub: WeakRef<Function>, count: number }} Import */
 
 /** @type {Map<number, Export>} */
@@ -21,6 +22,7 @@ const imported = new Map();
 /** @type {WeakMap<Function, number>} */
 const stubIds = new WeakMap();
 let lastId = 0;
+let isFinal = false;
 
 /** @param {Import} entry */
 const releasing = (entry) => () => {
@@ -42,6 +44,34 @@ function toReference(callable, holder) {
   entry.count++;
   return entry.id;
 }
+
+/** A number that no function has. */
+const takeId = () => ++lastId;
+
+/** For a function that crosses once. @param {Function} callable @param {() => void} onRelease */
+function exportPort(callable, onRelease) {
+  const id = takeId();
+  exported.set(id, { id, callable, holder: undefined, count: 1, onRelease });
+  return id;
+}
+
+/**
+ * With `isLast`, what `send` sends is the value of a `run`, and the host will have no guest to ask for more.
+ * @template T
+ * @param {boolean} isLast
+ * @param {() => T} send
+ */
+function sending(isLast, send) {
+  const outer = isFinal;
+  isFinal = isLast;
+  try {
+    return send();
+  } finally {
+    isFinal = outer;
+  }
+}
+
+const isSendingFinal = () => isFinal;
 
 /** @param {number} id @param {string} name */
 function fromReference(id, name) {
@@ -66,6 +96,10 @@ function invoke(id, ...args) {
   return Reflect.apply(callable, holder, args);
 }
 
+/** Port 0 takes the host's notices. @param {number} id @param {string} operation @param {number[]} argument */
+const usePort = (id, operation, argument) =>
+  id === 0 ? require('internal/embed/live/outcomes').NOTICES[operation](argument) : invoke(id, operation, argument);
+
 /** @param {number} id @param {number} count */
 function release(id, count) {
   const entry = exported.get(id);
@@ -74,6 +108,7 @@ function release(id, count) {
   if (entry.count > 0) return;
   exported.delete(id);
   exportsByFunction.get(entry.callable)?.delete(entry.holder);
+  if (entry.onRelease !== undefined) runCallback(entry.onRelease, undefined, [], undefined);
 }
 
-module.exports = { fromReference, invoke, release, toReference };
+module.exports = { exportPort, fromReference, invoke, isSendingFinal, release, sending, takeId, toReference, usePort };

@@ -14,7 +14,12 @@ const host = internalBinding('host');
 const promises = new Map();
 
 /** Each of these gives the value of a call from the host, or a promise of it. @type {Map<string, Function>} */
-const requests = new Map([['function', functions.invoke]]);
+const requests = new Map();
+requests.set('function', functions.invoke);
+requests.set('port', functions.usePort);
+
+/** The call of a `run`. @type {number | undefined} */
+let finalCall;
 
 /** What each type of message does. @type {Map<string, Function>} */
 const notices = new Map();
@@ -44,7 +49,8 @@ function fail(call, error) {
 /** @param {number} call @param {unknown} value */
 function succeed(call, value) {
   try {
-    host.finish(call, true, value);
+    if (call === finalCall) functions.sending(true, () => host.finish(call, true, value));
+    else host.finish(call, true, value);
   } catch (error) {
     fail(call, error);
   }
@@ -61,8 +67,9 @@ async function answerLater(call, promise) {
 
 /** @param {number} call @param {string} action @param {unknown[]} args */
 function answer(call, action, args) {
-  // All that a `run` does is its own, so its promises need not be followed.
-  const frame = action === 'run' ? undefined : frameFor(call);
+  // All that a `run` does is its own, so its promises need not be followed. A port has the frame that it was made in.
+  const frame = action === 'run' || action === 'port' ? undefined : frameFor(call);
+  if (action === 'run') finalCall = call;
   let value;
   let isKnown = false;
   context.current = frame;

@@ -61,20 +61,37 @@ function streamOfSource(source) {
   });
 }
 
+/** The bodies in memory whose streams have been asked for. @type {WeakMap<object, Body>} */
+const bodiesByStream = new WeakMap();
+
 class Body {
-  /** What can be sent again after a redirect: bytes that nothing changes, or a Blob. @type {any} */
-  content;
+  /** What the content is made from, on demand. @type {string | undefined} */
+  text;
+  /** @type {any} */
+  #content;
   /** @type {Source | undefined} */
   #source;
   /** @type {any} */
   #stream;
   #isTaken = false;
 
-  /** @param {{ content?: unknown, source?: Source, stream?: unknown }} form one of them */
-  constructor({ content, source, stream }) {
-    this.content = content;
+  /** @param {{ text?: string, content?: unknown, source?: Source, stream?: unknown }} form one of them */
+  constructor({ text, content, source, stream }) {
+    this.text = text;
+    this.#content = content;
     this.#source = source;
     this.#stream = stream;
+  }
+
+  /** What can be sent again after a redirect: bytes that nothing changes, or a Blob. */
+  get content() {
+    if (this.#content === undefined && this.text !== undefined) this.#content = Buffer.from(this.text);
+    return this.#content;
+  }
+
+  /** The body in memory whose stream this one was made from, as `new Response(other.body, other)` does, or itself. */
+  get whole() {
+    return (this.#stream && bodiesByStream.get(this.#stream)) ?? this;
   }
 
   get stream() {
@@ -82,6 +99,7 @@ class Body {
       this.#stream = isBlob(this.content)
         ? this.content.stream()
         : streamOfSource(this.#source ?? sourceOfBytes(this.content));
+      if (this.content !== undefined) bodiesByStream.set(this.#stream, new Body({ content: this.content }));
       if (this.#isTaken) this.#stream.getReader();
     }
     return this.#stream;
@@ -148,7 +166,7 @@ function extractBody(value) {
   if (typeof value[Symbol.asyncIterator] === 'function') return { body: new Body({ source: sourceOfIterable(value) }) };
   const type =
     tag === 'URLSearchParams' ? 'application/x-www-form-urlencoded;charset=UTF-8' : 'text/plain;charset=UTF-8';
-  return { body: new Body({ content: Buffer.from(`${value}`) }), type };
+  return { body: new Body({ text: `${value}` }), type };
 }
 
 /** As the standard writes a media type out, or nothing for one that is not valid. @param {string} type */

@@ -91,6 +91,8 @@ function definePairIteration(Class, pairsOf) {
   defineHidden(Class.prototype, Symbol.iterator, Class.prototype.entries);
 }
 
+/** @type {(value: object) => value is Headers} */
+let isHeaders;
 /** @type {(headers: Headers) => Fields} */
 let fieldsOf;
 /** @type {(headers: Headers) => Headers} */
@@ -106,6 +108,7 @@ class Headers {
   #isImmutable = false;
 
   static {
+    isHeaders = (value) => #fields in value;
     fieldsOf = (headers) => headers.#fields;
     makeImmutable = (headers) => {
       headers.#isImmutable = true;
@@ -207,14 +210,36 @@ function receivedHeaders(raw) {
   return makeImmutable(headers);
 }
 
+/** Each name and each value ends with a newline, which neither can hold. @param {Iterable<string[]> | Headers} headers */
+function textOfHeaders(headers) {
+  let text = '';
+  if (!isHeaders(headers)) for (const [name, value] of headers) text += `${name}\n${value}\n`;
+  else
+    fieldsOf(headers).forEach(({ values }, key) => {
+      for (let index = 0; index < values.length; index++) text += `${key}\n${values[index]}\n`;
+    });
+  return text;
+}
+
+/** @param {string} text from the host, whose own class has checked it */
+function headersOfText(text) {
+  const headers = new Headers();
+  const fields = fieldsOf(headers);
+  const lines = text.split('\n');
+  for (let index = 1; index < lines.length; index += 2) addField(fields, lines[index - 1], lines[index]);
+  return headers;
+}
+
 module.exports = {
   Headers,
   TOKEN,
   copyWithGuard,
   definePairIteration,
+  headersOfText,
   linesOf,
   makeImmutable,
   receivedHeaders,
   requireArguments,
+  textOfHeaders,
   toByteString,
 };

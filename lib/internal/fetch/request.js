@@ -24,6 +24,7 @@ const CHOICES = {
   duplex: ['half'],
 };
 
+/** @type {Record<string, unknown>} */
 const DEFAULTS = {
   ...Object.fromEntries(Object.keys(CHOICES).map((name) => [name, CHOICES[name][0]])),
   method: 'GET',
@@ -106,6 +107,14 @@ function signalFollowing(followed) {
   return controller.signal;
 }
 
+/** The signal that aborts a request, if it has one. @param {ReturnType<typeof stateOf>} state */
+const followedBy = (state) => state.follower?.signal ?? state.followed;
+
+/** In place of the options, for a state that is ready. */
+const READY = Symbol('ready');
+
+/** @type {(value: object) => value is Request} */
+let isRequest;
 /** @type {(request: Request) => any} */
 let stateOf;
 
@@ -116,16 +125,24 @@ class Request {
   #signal;
 
   static {
+    isRequest = (value) => #state in value;
     stateOf = (request) => request.#state;
   }
 
   /** @param {any} input @param {any} [options] */
   constructor(input, options = undefined) {
+    if (options === READY) {
+      this.#state = input;
+      return;
+    }
     requireArguments(arguments.length, 1, 'Request constructor');
     const init = toDictionary(options, 'init');
-    const isRequest = Object(input) === input && #state in input;
     /** @type {any} */
-    const state = isRequest ? { ...input.#state } : { ...DEFAULTS, location: parseUrl(input), body: null };
+    const state =
+      Object(input) === input && isRequest(input)
+        ? { ...input.#state, followed: followedBy(input.#state), follower: undefined }
+        : { ...DEFAULTS, location: parseUrl(input), body: null };
+    state.location ??= parseUrl(state.href);
     if (state.location.username || state.location.password) {
       throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${input}`);
     }
@@ -136,20 +153,18 @@ class Request {
   }
 
   get url() {
-    return this.#state.location.href;
+    return this.#state.location?.href ?? this.#state.href;
   }
 
   get signal() {
-    this.#signal ??= signalFollowing(this.#state.followed);
+    this.#signal ??= this.#state.follower?.signal ?? signalFollowing(this.#state.followed);
     return this.#signal;
   }
 
   clone() {
-    const { body, headers, location } = this.#state;
+    const { body, headers } = this.#state;
     if (body?.isUnusable) throw new TypeError('unusable');
-    const copy = new Request(location);
-    copy.#state = { ...this.#state, headers: new Headers(headers), body: body?.split() ?? null };
-    return copy;
+    return new Request({ ...this.#state, headers: new Headers(headers), body: body?.split() ?? null }, READY);
   }
 }
 
@@ -168,4 +183,29 @@ defineInterface(Request, [
   ...['redirect', 'integrity', 'keepalive', 'isReloadNavigation', 'isHistoryNavigation', 'signal'],
 ]);
 
-module.exports = { REFERRER_POLICIES: CHOICES.referrerPolicy, Request, parseUrl, stateOf };
+/**
+ * One that the host has checked. Its URL is parsed, and its signal made, only if they are needed.
+ * @param {string} href @param {string} method @param {unknown} headers @param {unknown} body
+ * @param {{ signal: unknown }} follower @param {object} [options]
+ */
+const receivedRequest = (href, method, headers, body, follower, options) =>
+  new Request({ ...DEFAULTS, ...options, href, method, headers, body, follower }, READY);
+
+/** @param {object} request */
+const unusualOptionsOf = (request) =>
+  Object.fromEntries(
+    Object.keys(DEFAULTS).flatMap((name) =>
+      Reflect.get(request, name) === DEFAULTS[name] ? [] : [[name, Reflect.get(request, name)]],
+    ),
+  );
+
+module.exports = {
+  REFERRER_POLICIES: CHOICES.referrerPolicy,
+  Request,
+  followedBy,
+  isRequest,
+  parseUrl,
+  receivedRequest,
+  stateOf,
+  unusualOptionsOf,
+};

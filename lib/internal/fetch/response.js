@@ -34,6 +34,8 @@ function stateFor(content, options, ownType) {
   return { ...state, body };
 }
 
+/** @type {(value: object) => value is Response} */
+let isResponse;
 /** @type {(response: Response) => ResponseState} */
 let stateOf;
 /** @type {(fields: Partial<ResponseState>) => Response} */
@@ -43,6 +45,7 @@ class Response {
   #state;
 
   static {
+    isResponse = (value) => #state in value;
     stateOf = (response) => response.#state;
     responseWith = (fields) => {
       const response = new Response();
@@ -115,4 +118,4 @@ defineBodyMembers(Response, stateOf);
 forbidCloning(Response);
 defineInterface(Response, ['status', 'statusText', 'headers', 'body', 'bodyUsed', 'ok', 'redirected', 'type', 'url']);
 
-module.exports = { NULL_BODY_STATUSES, REDIRECT_STATUSES, Response, responseWith };
+module.exports = { NULL_BODY_STATUSES, REDIRECT_STATUSES, Response, isResponse, responseWith, stateOf };

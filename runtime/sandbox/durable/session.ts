@@ -508,6 +508,7 @@ export class DurableSession implements AnySession, Pacer {
         request,
       );
     }
+    const action = (ACTIONS as readonly string[]).indexOf(request[2]);
     let stored: Uint8Array;
     try {
       stored = functions.store(request[3] as Packed, true);
@@ -517,12 +518,12 @@ export class DurableSession implements AnySession, Pacer {
         if (number === undefined) throw disposed();
         stored = unshiftStored(number, args);
       }
-      if (!ACTIONS.includes(request[2])) throw notReplayable(`The call '${request[2]}'`);
+      if (action < 0) throw notReplayable(`The call '${request[2]}'`);
     } catch (error) {
       this.#refuse(request[1], error);
       return true;
     }
-    return this.#step(Event.call, ACTIONS.indexOf(request[2]), stored, request);
+    return this.#step(Event.call, action, stored, request);
   }
 
   /** A service that changes nothing. Returns whether it is over. */

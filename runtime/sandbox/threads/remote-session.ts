@@ -285,7 +285,7 @@ export class RemoteSession implements GuestEnd {
   #invoke(report: Invoke, args: unknown, connection: Connection): void {
     const [, , id, , promise, round] = report;
     try {
-      const result = connection.callHere(id, args as unknown[], promise);
+      const result = connection.callHere(report[1], id, args as unknown[], promise);
       if (round === undefined) {
         if (result !== PENDING) connection.settle(promise, true, result);
       } else if (result === PENDING) this.#worker?.mailbox?.send(round, AnswerKind.promise, this.#lastCall);

@@ -1,0 +1,146 @@
+// The guest's promises, and the signals of both sides, whose source pushes the outcome to the mirror.
+// `runtime/sandbox/live/outcomes.ts` is the host's end.
+
+const { watch } = require('internal/embed/dropped');
+const functions = require('internal/embed/functions');
+const { looseRef } = require('internal/loose_ref');
+
+/** @typedef {import('./shapes.d.ts').Signal} Signal */
+
+const host = internalBinding('host');
+
+/** The host function that takes outcomes. */
+const settle = /** @type {(...args: unknown[]) => unknown} */ (host.call.bind(undefined, -1));
+
+/** The sources that the host has a mirror of. @type {WeakMap<object, number>} */
+const offered = new WeakMap();
+/** The mirrors of the host's signals. @type {Map<number, WeakRef<Follower>>} */
+const followers = new Map();
+/** Those that a listener depends on, for as long as the host's signal may abort. @type {Map<number, Follower>} */
+const listenedTo = new Map();
+
+const controllers = () => require('internal/abort_controller');
+
+/** @param {number} id @param {boolean} succeeded @param {unknown} value @param {boolean} isFinal */
+function send(id, succeeded, value, isFinal) {
+  /** @param {boolean} isValue @param {unknown} copied */
+  const post = (isValue, copied) => functions.sending(isFinal, () => settle(id, isValue, copied));
+  /** @param {unknown} error */
+  const fail = (error) => require('internal/embed/failure').sendError(error, (copy) => post(false, copy));
+  try {
+    return succeeded ? post(true, value) : fail(value);
+  } catch (error) {
+    return fail(error);
+  }
+}
+
+/** @param {number} id */
+const releasing = (id) => () => host.release(id, 1);
+
+/** @param {object} source */
+function register(source) {
+  const id = functions.takeId();
+  watch(looseRef(source), releasing(id));
+  return id;
+}
+
+/** Made apart from the source, so as not to keep that alive. @param {number} id @param {boolean} succeeded */
+function sender(id, succeeded, isFinal = functions.isSendingFinal()) {
+  return (/** @type {unknown} */ value) => void send(id, succeeded, value, isFinal);
+}
+
+/** @param {Promise<unknown>} promise @returns {number} */
+function offerPromise(promise) {
+  const id = register(promise);
+  Promise.prototype.then.call(promise, sender(id, true), sender(id, false));
+  return id;
+}
+
+/** @param {(reason: unknown) => void} onAbort */
+const listenerFor = (onAbort) => (/** @type {{ target: Signal }} */ event) => onAbort(event.target.reason);
+
+/** @param {Signal} signal @returns {number} 0 if it has aborted already */
+function offerSignal(signal) {
+  if (signal.aborted) return 0;
+  let id = offered.get(signal);
+  if (id === undefined) {
+    id = register(signal);
+    offered.set(signal, id);
+    signal.addEventListener('abort', listenerFor(sender(id, true)), { once: true });
+  }
+  return id;
+}
+
+/** Follows one of the host's signals. Most requests are answered with no look at theirs, so it is made on demand. */
+class Follower {
+  #id;
+  /** @type {{ signal: object, abort(reason: unknown): void } | undefined} */
+  #controller;
+
+  /** @param {number} id */
+  constructor(id) {
+    this.#id = id;
+  }
+
+  get signal() {
+    if (this.#controller === undefined) {
+      const controller = new (controllers().AbortController)();
+      const { signal } = controller;
+      this.#controller = controller;
+      followersBySignal.set(signal, this);
+      controllers().onWatched(signal, () => {
+        if (followers.has(this.#id)) listenedTo.set(this.#id, this);
+      });
+    }
+    return this.#controller.signal;
+  }
+
+  /** @param {unknown} reason */
+  abort(reason) {
+    void this.signal;
+    this.#controller?.abort(reason);
+  }
+}
+
+/** A mirror keeps its follower. @type {WeakMap<object, Follower>} */
+const followersBySignal = new WeakMap();
+
+/** @param {number} id @param {WeakRef<Follower>} reference */
+const forgetting = (id, reference) => () => {
+  if (followers.get(id) === reference) followers.delete(id);
+};
+
+/** @param {number} id 0 for one that has aborted already */
+function follow(id) {
+  const known = followers.get(id)?.deref();
+  if (known !== undefined) return known;
+  const follower = new Follower(id);
+  if (id === 0) return follower;
+  const reference = looseRef(follower);
+  followers.set(id, reference);
+  watch(reference, forgetting(id, reference));
+  return follower;
+}
+
+/** @param {number} id */
+function forget(id) {
+  followers.delete(id);
+  listenedTo.delete(id);
+}
+
+/** What the host says of its signals. @type {Record<string, (argument: number[]) => void>} */
+const NOTICES = {
+  abort([id, reason]) {
+    const follower = followers.get(id)?.deref();
+    forget(id);
+    follower?.abort(reason);
+  },
+  gone(ids) {
+    for (const id of ids) forget(id);
+  },
+};
+
+/** @param {object} signal a mirror that is being made @param {unknown} reason */
+const abortMirror = (signal, reason) => followersBySignal.get(signal)?.abort(reason);
+
+module.exports = { NOTICES, abortMirror, follow, offerPromise, offerSignal };
