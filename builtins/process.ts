@@ -11,6 +11,7 @@ import {
   setId,
   watchSignal,
 } from '../runtime/platform/machine.ts';
+import { withoutFlags } from '../runtime/process/arguments.ts';
 import { ENVIRONMENT_FLAGS } from '../runtime/process/flags.ts';
 import type { CpuUsage, Identity, SystemProcess } from '../runtime/process/system-process.ts';
 import { type Env, type Launch, op } from './env.ts';
@@ -72,6 +73,9 @@ export const process = {
   ),
   /** Whether this is the command line's guest. */
   hasCommandLine: op.reads([], t.boolean, (env) => env.grants.grantedBy === 'flags'),
+  execArgvWithout: op.reads([t.array(t.string)], t.array(t.string), (env, families) =>
+    withoutFlags(env.launch.execArgv, families),
+  ),
   environmentFlags: op.pure([], t.array(t.string), () => ENVIRONMENT_FLAGS.map((name) => `--${name}`)),
   exit: op.guest([t.int32], t.void, (env, code) => env.exit(code)),
   abort: op.acts([], t.void, (env) => processOf(env).abort()),

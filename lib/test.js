@@ -34,7 +34,7 @@ module.exports = Object.assign(test, {
   beforeEach: hook('beforeEach'),
   describe: suite,
   it: test,
-  run: refuse('run'),
+  run: (/** @type {object} */ options) => require('internal/test/run').run(options),
   suite,
   test,
   snapshot: {

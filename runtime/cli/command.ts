@@ -36,6 +36,16 @@ function flagsFromParent(): CommandLine['flags'] {
   return flags;
 }
 
+/** The watcher runs none of the user's code. All the other flags are for the processes that it starts. */
+function watcherFlags({ flags, operands }: CommandLine): CommandLine['flags'] {
+  if (operands.length === 0) throw new UsageError('--watch requires specifying a file');
+  return {
+    ...Object.fromEntries(Object.entries(flags).filter(([name]) => name.startsWith('watch'))),
+    'watched-files': [flags['env-file'] ?? [], flags['env-file-if-exists'] ?? []].flat() as string[],
+    'watches-guarded': flags.permission === true,
+  };
+}
+
 export function reportOwnFault(error: unknown): void {
   writeSync(2, `minirt: ${(error as Error).stack}\n`);
   process.exit(INTERNAL_ERROR);
@@ -48,6 +58,7 @@ export function obey(args: string[], run: (job: Job) => void): void {
     commandLine = parseCommandLine(args, environmentWords(process.env.NODE_OPTIONS));
     refuseHostOptions(commandLine, args, hasHostFlags());
     addGrantFiles(commandLine);
+    if (commandLine.flags.watch && !commandLine.flags.test) commandLine.flags = watcherFlags(commandLine);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     writeSync(2, `minirt: ${error.message}\n`);

@@ -22,10 +22,10 @@ import type { CtrlC } from '../process/ctrl-c.ts';
 import type { CodeCache } from './code-cache.ts';
 import { type Job, loadEngine, obey, reportOwnFault } from './command.ts';
 import { openCompileCache } from './compile-cache.ts';
-import { Denials } from './denials.ts';
+import { denialReport } from './denials.ts';
 import { commaWarnings, filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
 import { profileToFile } from './profile.ts';
-import { refusalLog } from './refusals.ts';
+import { refusalsTo, witnessFor } from './refusals.ts';
 import { prepareCompiler, withFullBudget } from './tiering.ts';
 import { tracerFor } from './traces.ts';
 import { mainThread, serveWorker, type WorkerJob } from './workers.ts';
@@ -48,6 +48,9 @@ const WORLD = { ...REAL_WORLD, randomWord: () => Math.random() * 2 ** 32 };
 
 /** The module of `lib/internal/main` that does what the command line asks. */
 function mainFor({ flags, operands }: Job, script: string | undefined): string {
+  if (flags.test) return 'test';
+  if (flags.watch) return 'watch';
+  if (flags.run !== undefined) return 'package_script';
   if (flags.interactive && script === undefined) return 'repl';
   if (flags.eval !== undefined) return 'eval';
   if (flags.check) return 'check';
@@ -56,7 +59,8 @@ function mainFor({ flags, operands }: Job, script: string | undefined): string {
 }
 
 function scriptOf({ flags, operands: [first] }: Job): string | undefined {
-  return flags.eval !== undefined || first === undefined || first === '-' ? undefined : resolve(first);
+  const takesScript = (flags.eval ?? flags.test ?? flags.watch ?? flags.run) === undefined;
+  return !takesScript || first === undefined || first === '-' ? undefined : resolve(first);
 }
 
 function exit(reason: Halt, cache: CodeCache, report: string | undefined): void {
@@ -82,9 +86,8 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
   const script = scriptOf(job);
   const limits = limitsFor(flags);
   const library = new Library(readAsset);
-  const logRefusal = refusalLog();
-  const denials = flags.permission && logRefusal === undefined ? new Denials() : undefined;
-  if (logRefusal !== undefined && flags.permission) flags['watch-variables'] = true;
+  const witness = witnessFor(flags.permission === true);
+  if (witness.log !== undefined && flags.permission) flags['watch-variables'] = true;
   for (const warning of commaWarnings(flags)) realStdio.write(2, warning);
   const tracer = tracerFor(flags);
   const engine = traced(tracer, 'boot', 'create an engine', () => withFullBudget(() => new Engine(module)));
@@ -102,18 +105,18 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
       timeZone: undefined,
       flags,
     },
-    grants: { ...grantsFor(flags), onRefusal: logRefusal ?? denials?.note },
+    grants: { ...grantsFor(flags), onRefusal: refusalsTo(witness) },
     tracer,
     ctrlC,
     limits,
     stdio: realStdio,
     fileSystem,
-    openThread: (guest) => mainThread(guest, module, fileSystem),
+    openThread: (guest) => mainThread(guest, { module, fileSystem, witness }),
     stackBytes,
     world: WORLD,
     onEnd(reason) {
       writeProfile?.();
-      exit(reason, cache, denials?.report);
+      exit(reason, cache, witness.denials && denialReport(witness.denials));
     },
   });
   const writeProfile = profileToFile(env);
@@ -157,7 +160,7 @@ export function runWorker(job: WorkerJob): void {
       },
       library,
       compileCache: flags.permission ? undefined : openCompileCache(library),
-      grants: { ...grantsFor(flags), onRefusal: refusalLog() },
+      grants: { ...grantsFor(flags), onRefusal: refusalsTo(job.family.witness) },
       limits: { ...NO_LIMITS, memoryMb },
       stdio: realStdio,
       stackBytes: guestStackBytes(),

@@ -19,6 +19,7 @@ import { MB } from '../core/limits.ts';
 import { Exit, type Guest, type GuestOptions } from '../guest/guest.ts';
 import { GUEST_THREAD_STACK_MB } from '../platform/stack.ts';
 import type { FileSystemConfig } from '../vfs/config.ts';
+import type { Witness } from './refusals.ts';
 
 /** A port on its way to another thread, with the messages that this one has already read from it. */
 interface MovingPort {
@@ -31,6 +32,7 @@ type MovingMessage = Omit<Message, 'ports'> & { ports: MovingPort[] };
 export interface Family {
   module: WebAssembly.Module;
   fileSystem: FileSystemConfig;
+  witness: Witness;
   memoryMb: number;
   usage: Usage;
   words: Int32Array;
@@ -269,11 +271,11 @@ class RealThread extends Thread {
   }
 }
 
-export function mainThread(env: Env, module: WebAssembly.Module, fileSystem: FileSystemConfig): Thread {
+export function mainThread(env: Env, given: Pick<Family, 'module' | 'fileSystem' | 'witness'>): Thread {
   const usage = new BigInt64Array(new SharedArrayBuffer(8));
   const folder = new Uint16Array(new SharedArrayBuffer(2 * LONGEST_PATH));
   const { memoryMb } = env.budget.limits;
-  return new RealThread(env, { module, fileSystem, memoryMb, usage, words: sharedWords(4), folder });
+  return new RealThread(env, { ...given, memoryMb, usage, words: sharedWords(4), folder });
 }
 
 /** Runs a worker's guest on this thread. `open` adds what any guest of the command line has. */

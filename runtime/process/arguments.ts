@@ -10,11 +10,20 @@ export interface CommandLine {
   flags: Record<string, string | string[] | boolean>;
   /** The words that `flags` came from. */
   execArgv: string[];
+  /** The same, as each flag's name and its one or two words. */
+  spellings: [name: string, words: string[]][];
   /** The script, if there is one, and its arguments. */
   operands: string[];
 }
 
-const NUMBERS = ['cpu-prof-interval', 'timeout', 'memory', 'max-old-space-size'];
+const NUMBERS = ['cpu-prof-interval', 'timeout', 'memory', 'max-old-space-size', 'test-concurrency'];
+
+/** Flags that cannot be given together. */
+const CONFLICTS: Record<string, string[]> = {
+  check: ['eval'],
+  test: ['check', 'eval', 'interactive', 'watch-path', 'run'],
+  watch: ['check', 'eval', 'interactive', 'test-force-exit', 'run'],
+};
 
 export function findFlag(spelling: string): [name: string, flag: Flag] | undefined {
   const long = spelling.replaceAll('_', '-');
@@ -28,6 +37,8 @@ function checkValue(name: string, { choices }: Flag, value: string): void {
   if (NUMBERS.includes(name) && !(Number(value) > 0)) {
     throw new UsageError(`invalid value for --${name}: it must be a positive number`);
   }
+  if (name === 'test-timeout' && !(Number(value) >= 0))
+    throw new UsageError(`invalid value for --${name}: it must be a number`);
 }
 
 /** As in Node, options end at the first word that is not one, and all that follows belongs to the script. */
@@ -35,15 +46,21 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
   const args = [...defaults, ...given];
   const flags: CommandLine['flags'] = {};
   const isOption = (word: string | undefined) => word !== undefined && word.length > 1 && word.startsWith('-');
+  const spellings: CommandLine['spellings'] = [];
   let next = 0;
   while (isOption(args[next]) && args[next] !== '--') {
+    const first = next;
     const word = args[next++] as string;
+    const spelt = (name: string) => first >= defaults.length && spellings.push([name, args.slice(first, next)]);
     const equals = word.startsWith('--') ? word.indexOf('=') : -1;
     let spelling = equals < 0 ? word : word.slice(0, equals);
     let value = equals < 0 ? undefined : word.slice(equals + 1);
     if (['-p', '--print', '-pe'].includes(spelling)) {
       flags.print = true;
-      if (spelling !== '-pe' && value === undefined && (next === args.length || isOption(args[next]))) continue;
+      if (spelling !== '-pe' && value === undefined && (next === args.length || isOption(args[next]))) {
+        spelt('print');
+        continue;
+      }
       spelling = '--eval';
     }
     const [name, flag] = findFlag(spelling) ?? [];
@@ -57,6 +74,7 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     if (flag.value === undefined) {
       if (value !== undefined) throw new UsageError(`${spelling} does not take an argument`);
       flags[name] = true;
+      spelt(name);
       continue;
     }
     if (flag.isValueOptional) value ??= '*';
@@ -65,20 +83,32 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     if (value === undefined || (value === '' && equals >= 0)) throw new UsageError(`${word} requires an argument`);
     checkValue(name, flag, value);
     const key = flag.means ?? name;
+    spelt(key);
     flags[key] = flag.repeats ? [...((flags[key] as string[] | undefined) ?? []), value] : value;
   }
   const profileFlag = Object.keys(flags).find((name) => name.startsWith('cpu-prof-'));
   if (profileFlag !== undefined && !flags['cpu-prof'])
     throw new UsageError(`--${profileFlag} must be used with --cpu-prof`);
-  if (flags.check && flags.eval !== undefined) throw new UsageError('either --check or --eval can be used, not both');
+  if (flags['watch-path']) flags.watch = true;
+  for (const name in CONFLICTS) {
+    const other = name in flags && CONFLICTS[name]?.find((each) => each in flags);
+    if (other) throw new UsageError(`either --${name} or --${other} can be used, not both`);
+  }
   if (flags['experimental-transform-types']) flags['enable-source-maps'] = true;
   if (Object.keys(flags).some((name) => name === 'grants' || name.startsWith('allow-'))) flags.permission = true;
   return {
     flags,
     execArgv: args.slice(defaults.length, next),
+    spellings,
     operands: args.slice(args[next] === '--' ? next + 1 : next),
   };
 }
+
+/** Leaves out each family of flags: `test` is `--test` and all that start with `--test-`. */
+export const withoutFlags = (execArgv: readonly string[], families: readonly string[]): string[] =>
+  parseCommandLine(execArgv).spellings.flatMap(([name, words]) =>
+    families.some((family) => `${name}-`.startsWith(`${family}-`)) ? [] : words,
+  );
 
 /** Node looks for these among all of its arguments up to a `--`, and runs the code that the file names. */
 const HOST_OPTION = /^--(env-file(-if-exists)?|experimental-(default-)?config-file)(?==|$)/;

@@ -12,6 +12,7 @@ function connectToParent() {
   process.on('removeListener', (/** @type {unknown} */ name) => {
     if (isOfChannel(name)) channel.ref(process.listenerCount('message') + process.listenerCount('disconnect') > 0);
   });
+  require('internal/watch/loaded').reportModulesIfWatched();
   if (process.env[require('internal/cluster/worker').WORKER_VARIABLE] !== undefined) require('cluster');
 }
 

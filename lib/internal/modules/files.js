@@ -43,6 +43,20 @@ function checkAccess(path) {
   }
 }
 
+/** @type {((path: string) => void) | undefined} */
+let onRead;
+
+/** @param {(path: string) => void} observer */
+function observeReads(observer) {
+  onRead = observer;
+}
+
+/** @param {string} path */
+function readText(path) {
+  onRead?.(path);
+  return fs.readText(path);
+}
+
 /** @param {string} text */
 const stripBom = (text) => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
 
@@ -182,7 +196,8 @@ module.exports = {
   parentOf,
   parseJsonModule,
   readPackage,
-  readText: fs.readText,
+  observeReads,
+  readText,
   splitPackageName,
   stripBom,
   withSlashes,

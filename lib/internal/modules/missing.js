@@ -9,7 +9,6 @@ const MEMBERS = {
   inspector: 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
   'inspector/promises': 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
   sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
-  'test/reporters': 'dot junit lcov spec tap',
   trace_events: 'createTracing getEnabledCategories',
   wasi: 'WASI',
 };

@@ -1,6 +1,6 @@
 // What the body of a test or suite is given, and how one is declared.
 
-const { parseFrames } = require('internal/call_site');
+const { parseFrames, placeOf } = require('internal/call_site');
 const { unsupported } = require('internal/errors');
 const { clearTimeout, setTimeout } = require('internal/loop/timers');
 const { Task, current, failure } = require('internal/test/task');
@@ -36,9 +36,7 @@ class SuiteContext {
   }
 
   get fullName() {
-    const names = [];
-    for (let task = this.#task; task.parent !== undefined; task = task.parent) names.unshift(task.name);
-    return names.join(' > ') || this.name;
+    return this.#task.lineage.join(' > ') || this.name;
   }
 
   get filePath() {
@@ -201,10 +199,10 @@ function pollUntilMet(condition, interval, timeout) {
 /** @param {Function} callee */
 function placeOfCall(callee) {
   const [site] = parseFrames(captureFrames(1, callee, undefined));
-  const file = site?.getFileName();
-  if (!file) return undefined;
+  if (!site?.getFileName()) return undefined;
+  const { file, line, column } = placeOf(site);
   const path = file.startsWith('file:') ? require('url').fileURLToPath(file) : file;
-  return { file: path, line: site.getLineNumber() ?? 0, column: site.getColumnNumber() ?? 0 };
+  return { line, column, file: path };
 }
 
 /**
@@ -219,27 +217,30 @@ function declare(kind, parent, args, overrides, callee) {
   const body = args.find((arg) => typeof arg === 'function') ?? (() => {});
   const options = { ...args.find((arg) => typeof arg === 'object'), ...overrides };
   const name = (typeof args[0] === 'string' && args[0]) || body.name || '<anonymous>';
+  return addTask(kind, parent, name, options, body, placeOfCall(callee));
+}
+
+/**
+ * @param {'suite' | 'test'} kind
+ * @param {AnyTask} parent
+ * @param {string} name
+ * @param {object} options
+ * @param {Function} body
+ * @param {import('internal/test/task').Place} [place]
+ */
+function addTask(kind, parent, name, options, body, place) {
   let home = parent;
   if (parent.state === 'ended') while (home.parent !== undefined) home = home.parent;
-  const task = new Task(kind, home, name, options, body, placeOfCall(callee));
+  const task = new Task(kind, home, name, options, body, place);
   if (home !== parent) task.interrupt('test could not be started because its parent finished', 'parentAlreadyFinished');
   task.context = kind === 'suite' ? new SuiteContext(task) : new TestContext(task);
   if (kind === 'suite' && !task.skip) {
     task.declared = current.run(task, async () => body.call(task.context, task.context));
     /** @type {Promise<unknown>} */ (task.declared).catch(() => {});
   }
-  if (home.runsOnlyMarked && !task.hasOnly) return Promise.resolve();
-  if (home.runsOnlyMarked && kind === 'suite') keepOnlyMarked(task);
   home.adopt(task);
   // A suite's tests start after its body, which would never end if it waited for one.
   return home.kind === 'suite' ? Promise.resolve() : task.ended;
 }
 
-/** @param {AnyTask} suite */
-function keepOnlyMarked(suite) {
-  const marked = suite.children.filter((child) => child.hasOnly);
-  if (marked.length > 0) suite.children = marked;
-  for (const child of marked) keepOnlyMarked(child);
-}
-
-module.exports = { TestContext, assertions, declare };
+module.exports = { TestContext, addTask, assertions, declare };

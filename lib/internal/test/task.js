@@ -13,7 +13,7 @@ const { validateAbortSignal, validateNumber, validateUint32 } = require('interna
 /** @typedef {{ file: string, line: number, column: number }} Place */
 
 const MAX_TIMEOUT = 2 ** 31 - 1;
-const CANCELLATIONS = ['cancelledByParent', 'testAborted', 'testTimeoutFailure'];
+const NEEDS_FLAG = "'only' and 'runOnly' require the --test-only command-line option.";
 
 /** The task whose code is running. @type {{ run: Function, getStore(): Task | undefined }} */
 const current = /** @type {any} */ (new AsyncLocalStorage());
@@ -25,6 +25,8 @@ function failure(cause, failureType) {
   const text = cause?.message ?? cause;
   const message = typeof text === 'string' ? text : require('internal/util/inspect').inspect(cause);
   const error = codedError(Error, 'ERR_TEST_FAILURE', message, { failureType, cause });
+  // Its frames would all be the runner's.
+  error.stack = `${error}`;
   ownFailures.add(error);
   return /** @type {any} */ (error);
 }
@@ -76,8 +78,13 @@ class Task {
   duties = {};
   /** Settles when the suite's body has declared its tests. @type {unknown} */
   declared;
-  /** @type {(task: Task) => void} */
-  onEnd;
+  /** @type {InstanceType<typeof import('internal/test/root').Harness>} */
+  harness;
+  /** A pattern or `only` has left it out. */
+  isOmitted = false;
+  /** Its place among its parent's children, from 1. */
+  number = 0;
+  nesting = -1;
   controller = new AbortController();
   #ended = Promise.withResolvers();
   /** Each ends a wait for the program's code. @type {Set<(error: Failure) => void>} */
@@ -114,20 +121,24 @@ class Task {
     /** @type {string | boolean | undefined} */
     this.todo = options.todo === '' || options.todo || (parent?.todo ? true : undefined);
     this.runsOnlyMarked = false;
-    this.onEnd = parent?.onEnd ?? (() => {});
+    this.harness = /** @type {Task} */ (parent)?.harness;
+    if (parent !== undefined) this.nesting = parent.nesting + 1;
+    /** @type {number} */
+    this.id = parent === undefined ? 0 : ++parent.harness.lastId;
   }
 
   get ended() {
     return this.#ended.promise;
   }
 
-  get isCancelled() {
-    return this.error !== undefined && CANCELLATIONS.includes(this.error.failureType);
+  /** Its name, after those of its ancestors. @returns {string[]} */
+  get lineage() {
+    return this.parent === undefined ? [] : [...this.parent.lineage, this.name];
   }
 
   /** Whether it makes its parent, and the program, fail. */
   get countsAsFailed() {
-    return this.error !== undefined && !this.todo;
+    return this.error !== undefined && !this.todo && !this.skip;
   }
 
   /** @returns {boolean} */
@@ -137,10 +148,20 @@ class Task {
 
   /** @param {Task} child */
   adopt(child) {
-    this.children.push(child);
+    child.number = this.children.push(child);
+    if (child.options.only) this.#markOnly();
+    if (!this.harness.heedsOnly && (child.options.only || (this.kind === 'test' && this.runsOnlyMarked)))
+      child.diagnostics.push(NEEDS_FLAG);
+    if (child.kind === 'suite' || this.harness.selects(child)) this.harness.note('enqueue', child);
     // A suite is complete before it starts, and top-level tests wait until the script has declared them all.
     if (this.kind === 'test') this.#startChildren();
     else if (this.kind === 'root' || this.state === 'running') Promise.resolve().then(() => this.#startChildren());
+  }
+
+  #markOnly() {
+    if (!this.harness.heedsOnly) return;
+    this.runsOnlyMarked = true;
+    if (this.state === 'waiting' && this.parent !== undefined) this.parent.#markOnly();
   }
 
   /** @param {HookKind} kind @param {Function} body @param {Omit<Step, 'body'>} [options] */
@@ -168,6 +189,7 @@ class Task {
   }
 
   #startChildren() {
+    if (this.harness.isHeld) return;
     while (this.#running < this.concurrency && this.#started < this.children.length) {
       this.#running++;
       const child = this.children[this.#started++];
@@ -235,11 +257,16 @@ class Task {
     await this.#runHooks(this.hooks.after.splice(0));
   }
 
+  /** @returns {Promise<void>} */
+  async #awaitDeclarations() {
+    await this.#attempt({ body: () => this.declared }, 'testCodeFailure');
+    for (const child of this.children) if (child.kind === 'suite' && !this.error) await child.#awaitDeclarations();
+  }
+
   async #runBody() {
     const limits = { timeout: this.timeout, signal: this.options.signal };
     if (this.kind === 'suite') {
-      await this.#attempt({ body: () => this.declared }, 'testCodeFailure');
-      if (this.error === undefined) this.#prepare();
+      this.#prepare();
       await this.#preparation;
     } else {
       await this.#attempt({ ...limits, body: this.body }, 'testCodeFailure');
@@ -253,6 +280,10 @@ class Task {
 
   async #run() {
     const parent = /** @type {Task} */ (this.parent);
+    if (this.kind === 'suite' && this.error === undefined) await this.#awaitDeclarations();
+    this.isOmitted = this.error?.failureType !== 'testCodeFailure' && !this.harness.selects(this);
+    if (this.isOmitted) return this.#end();
+    this.harness.note('dequeue', this);
     if (parent.#preparation !== undefined) await parent.#preparation;
     this.error ??= parent.#preparationFailure;
     const start = process.hrtime.bigint();
@@ -276,8 +307,12 @@ class Task {
     this.duties.resetMocks?.();
     this.controller.abort();
     this.duration = Number(process.hrtime.bigint() - start) / 1e6;
+    this.#end();
+  }
+
+  #end() {
     this.state = 'ended';
-    this.onEnd(this);
+    this.harness.onEnd(this);
     this.#ended.resolve(undefined);
   }
 

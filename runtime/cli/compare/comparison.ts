@@ -1,6 +1,6 @@
 /** Compares one script: gets Node's side, live or recorded, runs minirt's, and gives the verdict. */
 import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Refusal } from '../../core/trace.ts';
 import { flagsGranting } from '../granting-flags.ts';
 import { addGrants, grantLines } from '../grants-file.ts';
@@ -96,9 +96,33 @@ class Comparison {
       outcome = run.outcome;
       refusals.push(...run.refusals);
     }
+    grants = await this.#withoutIdleGrants(grants, refusals, outcome);
     const file = this.#session.options.grants;
     if (file) addGrants(file, grantLines(file, grants, this.#cwd));
     return { grants, sameWithGrants: this.#judge(expected, outcome).differences.length === 0 };
+  }
+
+  /**
+   * A tool looks for its settings in many places, and mostly takes a refusal as it takes a missing file. So the grants
+   * for files that are not there are dropped if the script does the same without them: all, or else those elsewhere.
+   */
+  async #withoutIdleGrants(grants: string[], refusals: Refusal[], outcome: Outcome): Promise<string[]> {
+    const written = new Set(refusals.flatMap(({ reason, resource }) => (reason === 'FileSystemWrite' ? resource : [])));
+    const isIdle = ({ reason, resource }: Refusal) =>
+      reason === 'FileSystemRead' && isAbsolute(resource) && !written.has(resource) && !existsSync(resource);
+    const isIdleElsewhere = (refusal: Refusal) => isIdle(refusal) && !refusal.resource.startsWith(this.#cwd + sep);
+    let tried = grants;
+    for (const isDropped of [isIdle, isIdleElsewhere]) {
+      const fewer = flagsGranting(
+        refusals.filter((refusal) => !isDropped(refusal)),
+        this.#cwd,
+      );
+      if (fewer.length >= grants.length || fewer.join('\0') === tried.join('\0')) continue;
+      tried = fewer;
+      const run = await runMinirt(this.#session, this.#script, this.#cwd, fewer);
+      if (this.#judge([outcome], run.outcome).differences.length === 0) return fewer;
+    }
+    return grants;
   }
 
   #judge(expected: [Outcome, ...Outcome[]], actual: Outcome) {
