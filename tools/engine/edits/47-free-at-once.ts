@@ -1,8 +1,10 @@
 /**
  * The engine frees an object by moving it to a list and working through that, so that a long chain needs no stack. Most
- * objects hold little, and the list costs more than the freeing.
+ * objects hold little, and the list costs more than the freeing. It also goes breadth first, which scatters the blocks
+ * that the next objects will get.
  *
- * In C: `__JS_FreeValueRT` frees strings and the commonest kinds of object itself, down to a small depth.
+ * In C: `__JS_FreeValueRT` frees strings and the commonest kinds of object itself, down to a small depth, also while
+ * the list is being worked through.
  */
 import { ClassId, JSObject, Property, Runtime, Shape, Tag, Text, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
 import {
@@ -25,6 +27,7 @@ import { isObject } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
 const MAX_DEPTH = 16;
+const REMOVING_CYCLES = 2;
 const CLASS_SIZE = 24;
 const FINALIZER = 8;
 /** Their finalizers only let go of what they hold. */
@@ -59,7 +62,7 @@ export function apply(module: WatModule): void {
     (func $freeObject (param $rt i32) (param $object i32)
       (local $shape i32) (local $at i32) (local $end i32) (local $entry i32) (local $value i64) (local $held i32) (local $count i32)
       (if (i32.or
-          (i32.or (i32.load8_u offset=${Runtime.collectorPhase} %rt) (i32.load offset=${JSObject.weakCount} %object))
+          (i32.or (i32.eq (i32.load8_u offset=${Runtime.collectorPhase} %rt) (i32.const ${REMOVING_CYCLES})) (i32.load offset=${JSObject.weakCount} %object))
           (i32.or (i32.ge_u ${word(depth)} (i32.const ${MAX_DEPTH}))
             (i32.eqz ${isOneOf(classOf('%object'), SIMPLE_CLASSES)})))
         (then (return_call $freeThroughList %rt ${tagging('%object')})))
