@@ -33,6 +33,10 @@ export const prototypeOf = (shape: string): string => `(i32.load offset=${Shape.
 export const bitsOf = (object: string): string => `(i32.load16_u offset=${JSObject.bits} ${object})`;
 export const setBits = (object: string, bits: string): string =>
   `(i32.store16 offset=${JSObject.bits} ${object} ${bits})`;
+/** The largest that is recycled, with the word in front that has its size. */
+export const LARGEST_BLOCK = 256;
+/** A bit of that word that the C library leaves clear. It marks a part of a larger block, which goes when that does. */
+export const INNER_BLOCK = 4;
 /** What the allocator really gave. */
 export const capacityOf = (block: string): string => add(masked(`(i32.load ${add(block, -4)})`, -8), -4);
 

@@ -2,14 +2,13 @@
  * Most blocks are small and short-lived, and the C library's allocator merges and splits each one. Freed small blocks
  * now wait in a list for each size. They count as free, and go back to the library before they could cost any room.
  *
- * In C: `js_def_malloc`, `js_def_realloc` and `js_def_free` try the lists first.
+ * In C: `js_def_malloc`, `js_def_realloc` and `js_def_free` try the lists first. A block that lies inside another is
+ * not freed, and moves out when it grows.
  */
 import { Runtime } from '../../../runtime/engine/layout.ts';
-import { add, capacityOf, masked, setWord, word } from '../objects.ts';
+import { add, capacityOf, INNER_BLOCK, LARGEST_BLOCK, masked, setWord, word } from '../objects.ts';
 import type { WatModule } from '../wat.ts';
 
-/** With the word in front that has its size. */
-const LARGEST_BLOCK = 256;
 const SMALLEST_BLOCK = 16;
 /** The lists are emptied before the library has given an eighth more than the peak, and this much. */
 const SPARE_BYTES = 1 << 20;
@@ -71,6 +70,7 @@ export function apply(module: WatModule): void {
     'js_def_free',
     `(param $state i32) (param $pointer i32) (local $bytes i32)
     (if (i32.eqz %pointer) (then (return)))
+    (if ${masked(`(i32.load ${add('%pointer', -4)})`, INNER_BLOCK)} (then (return)))
     (if (i32.gt_u (local.tee $bytes ${blockOf('%pointer')}) (i32.const ${LARGEST_BLOCK})) (then (call $freeSlowly %state %pointer) (return)))
     (i32.store %pointer (i32.load ${list}))
     (i32.store ${list} %pointer)
@@ -97,9 +97,7 @@ export function apply(module: WatModule): void {
     %new`,
   );
   // The optimiser inlines a function that has one caller.
-  for (const use of ['object', 'properties']) {
-    module.copy('js_def_malloc', `allocate.${use}`);
-    module.copy('js_def_free', `free.${use}`);
-  }
+  module.copy('js_def_malloc', 'allocate.object');
+  for (const use of ['object', 'properties', 'elements']) module.copy('js_def_free', `free.${use}`);
   module.outOfLine.push('allocateSlowly', 'freeSlowly');
 }

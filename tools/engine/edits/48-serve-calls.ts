@@ -25,8 +25,10 @@ import {
   classOf,
   count,
   equals,
+  INNER_BLOCK,
   isNative,
   isOneOf,
+  LARGEST_BLOCK,
   masked,
   PROBE_LOCALS,
   payloadOf,
@@ -126,6 +128,12 @@ const CALLS = `
   (func $destroy (param $value i64) (i32.store ${payloadOf('%value')} (i32.const 0)) (call $__JS_FreeValueRT ${RT} %value))
   (func $destroyObject (param $object i32) (i32.store %object (i32.const 0)) (return_call $freeObject ${RT} %object))`;
 
+const MAX_INNER_VALUES = (LARGEST_BLOCK - JSObject.size) / VALUE_SIZE - 1;
+
+/** Makes a block of some bytes of another. The word before them, which is padding, gets the size. */
+const innerBlock = (outer: string, offset: number, bytes: string): string =>
+  `(i32.store offset=${offset - 4} ${outer} ${add(bytes, VALUE_SIZE + INNER_BLOCK)}) ${add(outer, offset)}`;
+
 /** A small allocation never fails: the host ends the guest instead. */
 const OBJECTS = `
   ;; It empties the caches, so it comes before one is read.
@@ -136,9 +144,16 @@ const OBJECTS = `
 
   ;; The header has the class and the bits. The properties are left for the caller to fill.
   (func $allocateObject (param $shape i32) (param $header i32) (param $capacity i32) (result i32)
-    (local $rt i32) (local $object i32) (local $last i32)
-    (local.set $object (call $allocate.object ${add(`(local.tee $rt ${RT})`, 16)} (i32.const ${JSObject.size})))
-    (i32.store offset=${JSObject.properties} %object (call $allocate.properties ${add('%rt', 16)} ${times8('%capacity')}))
+    (call $allocateWithRoom %shape %header %capacity (i32.const 0)))
+
+  ;; A few properties lie in the object's own block, and after them so many bytes more.
+  (func $allocateWithRoom (param $shape i32) (param $header i32) (param $capacity i32) (param $room i32) (result i32)
+    (local $rt i32) (local $object i32) (local $last i32) (local $inside i32)
+    (local.set $inside (select ${times8('%capacity')} (i32.const 0) (i32.le_u %capacity (i32.const ${MAX_INNER_VALUES}))))
+    (local.set $object (call $allocate.object ${add(`(local.tee $rt ${RT})`, 16)} ${add(add('%inside', '%room'), JSObject.size)}))
+    (i32.store offset=${JSObject.properties} %object (if (result i32) %inside
+      (then ${innerBlock('%object', JSObject.size, '%inside')})
+      (else (call $js_def_malloc ${add('%rt', 16)} ${times8('%capacity')}))))
     (i32.store %object (i32.const 1))
     (i32.store offset=${JSObject.bits} %object %header)
     (i32.store offset=${JSObject.weakCount} %object (i32.const 0))
@@ -175,15 +190,19 @@ const OBJECTS = `
     (call $rememberShape %cache %object)
     %object)
 
-  (func $newArray (param $ctx i32) (param $count i32) (result i32) (local $array i32) (local $shape i32)
+  (func $newArray (param $ctx i32) (param $count i32) (result i32) (local $array i32) (local $room i32)
     (call $collectIfDue)
-    (local.set $array (call $allocateObject (local.tee $shape (i32.load offset=${Context.arrayShape} %ctx))
-      (i32.const ${(ClassId.array << 16) | ObjectBit.extensible | ObjectBit.exotic | ObjectBit.fastArray}) (i32.load offset=${Shape.capacity} %shape)))
+    (local.set $room (select ${times8(add('%count', 1))} (i32.const 0) (i32.lt_u ${add('%count', -1)} (i32.const ${MAX_INNER_VALUES - 2}))))
+    ;; The shape of a new array has room for its length alone.
+    (local.set $array (call $allocateWithRoom (i32.load offset=${Context.arrayShape} %ctx)
+      (i32.const ${(ClassId.array << 16) | ObjectBit.extensible | ObjectBit.exotic | ObjectBit.fastArray}) (i32.const 1) %room))
     (i64.store ${propertiesOf('%array')} (i64.extend_i32_u %count))
     (i32.store offset=${JSObject.elementCount} %array %count)
     (if %count (then
       (i32.store offset=${JSObject.elementCapacity} %array %count)
-      (i32.store offset=${JSObject.elements} %array (call $js_def_malloc ${add(RT, 16)} ${times8('%count')}))))
+      (i32.store offset=${JSObject.elements} %array (if (result i32) %room
+        (then ${innerBlock('%array', JSObject.size + 2 * VALUE_SIZE, times8('%count'))})
+        (else (call $js_def_malloc ${add(RT, 16)} ${times8('%count')}))))))
     %array)
 
   ;; 0 unless it is an own data property that holds an object.
