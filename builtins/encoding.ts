@@ -1,6 +1,7 @@
-import { encodeInto, textDecoder, textEncodingNamed } from '../runtime/bytes/encodings.ts';
+import { textDecoder, textEncodingNamed } from '../runtime/bytes/encodings.ts';
 import { t } from '../runtime/core/codecs.ts';
 import type { Resource } from '../runtime/core/resources.ts';
+import { hostText } from '../runtime/platform/native.ts';
 import { type Env, op } from './env.ts';
 
 /** A generous guess at what the host's converter holds. */
@@ -47,8 +48,11 @@ export const encoding = {
     decodeInSlices(env, env.resources.get(id, DecoderStream).decode, bytes, isLast),
   ),
   encodeInto: op
-    .pure([t.string, t.bytes], t.record({ read: t.uint32, written: t.uint32 }), (_, text, target) =>
-      encodeInto(text, target),
-    )
+    .pure([t.string, t.bytes], t.record({ read: t.uint32, written: t.uint32 }), (_, text, target) => {
+      // Node 26's own `encodeInto` can stop short of a character that fits.
+      const written = hostText.write(target, text, 'utf8', 0, target.length);
+      const isWhole = written === hostText.byteLength(text, 'utf8');
+      return { read: isWhole ? text.length : hostText.decode(target, 'utf8', 0, written).length, written };
+    })
     .fills(1),
 };

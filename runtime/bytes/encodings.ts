@@ -18,6 +18,3 @@ export function textDecoder(encoding: string, fatal: boolean): (bytes: Uint8Arra
   // Outside a stream, some versions of Node read windows-1252 as Latin-1.
   return (bytes, isLast) => decoder.decode(bytes, { stream: true }) + (isLast ? decoder.decode() : '');
 }
-
-export const encodeInto = (text: string, target: Uint8Array): { read: number; written: number } =>
-  new TextEncoder().encodeInto(text, target);

@@ -37,6 +37,9 @@ const textOf = (units, size = length()) => Array.from({ length: size }, () => un
 const randomText = () => textOf(pick(ALPHABETS)) + pick(['', '', '=', '==']);
 const randomBytes = (limit = pick([2, 128, 256])) => Uint8Array.from({ length: length() }, () => below(limit));
 
+/** A browser's twin writes with `encodeInto`, which is faulty in some versions of Node 26. */
+const HOST_STOPS_SHORT = new TextEncoder().encodeInto('é'.padEnd(40), new Uint8Array(2)).written < 2;
+
 test('text and bytes convert alike', async () => {
   const platforms = await twins('encoding');
   for (let round = 0; round < 2000; round++) {
@@ -47,6 +50,7 @@ test('text and bytes convert alike', async () => {
     expectSame(platforms, label, ({ byteLength }) => byteLength(text, encoding));
     expectSame(platforms, label, ({ decode }) => decode(bytes, encoding, start, room));
     expectSame(platforms, label, ({ isUtf8, isAscii }) => [isUtf8(bytes), isAscii(bytes)]);
+    if (encoding === 'utf8' && HOST_STOPS_SHORT) continue;
     expectSame(platforms, label, ({ write }) => {
       const target = new Uint8Array(start + room);
       return target.subarray(0, start + write(target, text, encoding, start, room));

@@ -1,6 +1,6 @@
 /** Runs tests of Node's own suite under minirt. `docs/compatibility.md` describes the method. */
 import { spawn, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CLI, ROOT } from '../paths.ts';
@@ -48,8 +48,19 @@ function runTest(path: string, lane: number): Promise<{ passed: boolean; output:
 }
 
 const known = new KnownFailures('known-failures.txt');
-const waiting = linesOf(join(ROOT, 'tools/yardstick/tests.tsv'))
-  .map((line) => line.split('\t') as [group: string, path: string])
+type Test = [group: string, path: string];
+const listed = linesOf(join(ROOT, 'tools/yardstick/tests.tsv')).map((line) => line.split('\t') as Test);
+
+/** Grouped by the first word of their names. Node itself may fail some. */
+function unlistedTests(): Test[] {
+  const paths = new Set(listed.map(([, path]) => path));
+  return readdirSync(join(suite as string, 'test/parallel'))
+    .map((name): Test => [name.split(/[-.]/)[1] ?? '', `test/parallel/${name}`])
+    .filter(([, path]) => /\/test-.*js$/.test(path) && !paths.has(path))
+    .filter(([, path]) => !/^\/\/ Flags:|['"]internal\//m.test(readFileSync(join(suite as string, path), 'utf8')));
+}
+
+const waiting = (options.unlisted ? unlistedTests() : listed)
   .filter(
     ([group, path]) =>
       (options.group?.split(',').includes(group) ?? true) &&
@@ -82,10 +93,9 @@ await Promise.all(Array.from({ length: Number(options.jobs) }, (_, lane) => runL
 rmSync(scratch, { recursive: true, force: true });
 console.log(summarise(outcomes));
 
-if (options.update) {
+if (options.update && !options.unlisted) {
   known.update(outcomes);
-  const all = linesOf(join(ROOT, 'tools/yardstick/tests.tsv')).map((line) => line.split('\t') as [string, string]);
-  writeTable(summarise(all.map(([group, path]) => ({ group, path, passed: !known.has(path) }))));
+  writeTable(summarise(listed.map(([group, path]) => ({ group, path, passed: !known.has(path) }))));
 } else if (!known.agreeWith(outcomes)) {
   process.exitCode = 1;
 }

@@ -6,6 +6,7 @@ export const USAGE = `Usage: npm run yardstick -- SUITE... [options]
   --group a,b     only these groups, or these folders of test262, such as built-ins/Array/from
   --only REGEXP   only tests whose names match
   --known         only the known failures
+  --unlisted      Node's tests that are not in tests.tsv and need no flag or internal module, in place of those that are
   --lines N       show the last N lines of each failure's output
   --jobs N        Node's tests at a time
   --sandbox JSON  options for the sandboxes that run test262
@@ -17,6 +18,7 @@ export const { values: options, positionals: suites } = parseArgs({
     group: { type: 'string' },
     only: { type: 'string', default: '' },
     known: { type: 'boolean', default: false },
+    unlisted: { type: 'boolean', default: false },
     lines: { type: 'string', default: '0' },
     jobs: { type: 'string', default: String(availableParallelism()) },
     sandbox: { type: 'string', default: '{}' },

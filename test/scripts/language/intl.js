@@ -26,5 +26,5 @@ console.log(
   [1234, null].toLocaleString('de'),
 );
 console.log(new Intl.NumberFormat('en').formatToParts(-1.5), new Intl.DisplayNames('en', { type: 'region' }).of('NZ'));
-attempt(() => new Intl.NumberFormat('not a tag'));
+attempt(() => new Intl.Locale('not a tag'));
 attempt(() => date.toLocaleString('en', { timeZone: 'Mars/Olympus' }));
