@@ -7,7 +7,7 @@ module.exports = Object.assign(new EventEmitter(undefined), {
   isWorker,
   isMaster: !isWorker,
   isPrimary: !isWorker,
-  Worker,
+  Worker: require('internal/callable_class').callable(Worker),
 });
 if (isWorker) require('internal/cluster/member').join(module.exports);
 else require('internal/cluster/primary').lead(module.exports);

@@ -12,4 +12,4 @@ const LAZY_EXPORTS = {
   'internal/http2/settings': ['getDefaultSettings', 'getPackedSettings', 'getUnpackedSettings'],
 };
 defineLazyExports(module.exports, LAZY_EXPORTS, () => true);
-defineLazy(module.exports, 'constants', internalBinding('http').http2Constants);
+defineLazy(module.exports, 'constants', () => Object.freeze(internalBinding('http').http2Constants()));

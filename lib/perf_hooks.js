@@ -23,7 +23,7 @@ const constants = {
   NODE_PERFORMANCE_GC_FLAGS_SCHEDULE_IDLE: 64,
 };
 
-module.exports = { Performance, performance, constants };
+module.exports = { Performance, performance, constants: Object.freeze(constants) };
 for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
   for (const name of names) defineLazy(module.exports, name, () => require(`internal/perf/${file}`)[name]);
 }

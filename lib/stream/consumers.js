@@ -1,39 +1,32 @@
 const { Buffer } = require('buffer');
 
-/** @param {AsyncIterable<any>} stream */
-async function blob(stream) {
-  const chunks = [];
-  for await (const chunk of stream) chunks.push(chunk);
-  return new (require('internal/blob').Blob)(chunks);
+/** @typedef {AsyncIterable<unknown>} Source */
+
+/** @param {unknown[]} parts */
+const blobOf = (parts) => new (require('internal/blob').Blob)(parts);
+
+/** Bytes, which are the usual chunks, are copied once. Anything else is read as a Blob would read it. @param {Source} source */
+async function bytes(source) {
+  const parts = await Array.fromAsync(source);
+  if (!parts.every((part) => part instanceof Uint8Array)) return blobOf(parts).bytes();
+  const { buffer, byteOffset, length } = Buffer.concat(parts);
+  return new Uint8Array(length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length));
 }
 
-/** @param {AsyncIterable<any>} stream */
-async function arrayBuffer(stream) {
-  return (await blob(stream)).arrayBuffer();
-}
-
-/** @param {AsyncIterable<any>} stream */
-async function buffer(stream) {
-  return Buffer.from(await arrayBuffer(stream));
-}
-
-/** @param {AsyncIterable<any>} stream */
-async function bytes(stream) {
-  return (await blob(stream)).bytes();
-}
-
-/** @param {AsyncIterable<any>} stream */
-async function text(stream) {
+/** @param {Source} source */
+async function text(source) {
   const decoder = new (require('internal/encoding').TextDecoder)();
-  let result = '';
-  for await (const chunk of stream)
-    result += typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true });
-  return result + decoder.decode();
+  const decode = (/** @type {unknown} */ chunk) =>
+    typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true });
+  const pieces = await Array.fromAsync(source, decode);
+  return pieces.join('') + decoder.decode();
 }
 
-/** @param {AsyncIterable<any>} stream */
-async function json(stream) {
-  return JSON.parse(await text(stream));
-}
-
-module.exports = { arrayBuffer, blob, buffer, bytes, json, text };
+module.exports = {
+  arrayBuffer: async (/** @type {Source} */ source) => (await bytes(source)).buffer,
+  blob: async (/** @type {Source} */ source) => blobOf(await Array.fromAsync(source)),
+  buffer: async (/** @type {Source} */ source) => Buffer.from((await bytes(source)).buffer),
+  bytes,
+  json: async (/** @type {Source} */ source) => JSON.parse(await text(source)),
+  text,
+};

@@ -60,13 +60,12 @@ function unlistedTests(): Test[] {
     .filter(([, path]) => !/^\/\/ Flags:|['"]internal\//m.test(readFileSync(join(suite as string, path), 'utf8')));
 }
 
-const waiting = (options.unlisted ? unlistedTests() : listed)
-  .filter(
-    ([group, path]) =>
-      (options.group?.split(',').includes(group) ?? true) &&
-      new RegExp(options.only).test(path) &&
-      (!options.known || known.has(path)),
-  );
+const waiting = (options.unlisted ? unlistedTests() : listed).filter(
+  ([group, path]) =>
+    (options.group?.split(',').includes(group) ?? true) &&
+    new RegExp(options.only).test(path) &&
+    (!options.known || known.has(path)),
+);
 const total = waiting.length;
 const outcomes: Outcome[] = [];
 

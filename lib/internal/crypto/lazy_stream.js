@@ -4,6 +4,15 @@
 /** @type {WeakMap<object, object>} */
 const givenOptions = new WeakMap();
 const started = new WeakSet();
+/** @type {PropertyKey[]} */
+const PROBES = [
+  'toJSON',
+  'then',
+  Symbol.toStringTag,
+  Symbol.toPrimitive,
+  Symbol.iterator,
+  Symbol.for('nodejs.util.inspect.custom'),
+];
 
 /** @param {'Transform' | 'Writable'} name @returns {new (options?: any) => any} */
 function lazyBase(name) {
@@ -28,7 +37,9 @@ function lazyBase(name) {
     {
       getPrototypeOf: () => load().prototype,
       has: (_, key) => key in load().prototype,
-      get: (_, key, receiver) => (start(receiver) ? receiver[key] : Reflect.get(load().prototype, key, receiver)),
+      // Printing or serialising an instance asks for hooks, which is no use of it as a stream.
+      get: (_, key, receiver) =>
+        !PROBES.includes(key) && start(receiver) ? receiver[key] : Reflect.get(load().prototype, key, receiver),
       set: (_, key, value, receiver) => Reflect.set(load().prototype, key, value, receiver),
     },
   );

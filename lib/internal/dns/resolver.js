@@ -52,7 +52,7 @@ class ResolverBase {
     ask = (resolver, method, name, ttl, done) => resolver.#ask(method, name, ttl, done);
     replaceServers = (resolver, servers) => {
       validateArray(servers, 'servers');
-      resolver.#settings.servers = servers.map(parseServer);
+      resolver.#settings.servers = servers.flatMap(parseServer);
     };
   }
 
@@ -67,7 +67,6 @@ class ResolverBase {
 
   /** @param {string} method @param {string} name @param {boolean} ttl @param {Done} done */
   #ask(method, name, ttl, done) {
-    validateString(name, 'name');
     const syscall = syscallOf(method);
     /** @param {string} code @param {number} [errno] */
     const failure = (code, errno) =>
@@ -139,6 +138,7 @@ function resolverApi(adapt) {
 
   /** @param {ResolverBase} resolver @param {string} method @param {string} name @param {unknown[]} rest @returns {unknown} */
   function query(resolver, method, name, rest) {
+    validateString(name, 'name');
     if (method !== 'resolve')
       return adapt((options, done) => ask(resolver, method, name, Boolean(Object(options).ttl), done), rest);
     const hasType = rest[0] !== undefined && typeof rest[0] !== 'function';

@@ -303,13 +303,11 @@ class OutgoingMessage extends Stream {
 
   /** @param {Error} [error] */
   destroy(error) {
-    if (this.destroyed) return this;
-    this.destroyed = true;
-    this[kErrored] = error;
-    if (this[kSocket]) this[kSocket].destroy(error);
-    else {
-      this.once('socket', (/** @type {any} */ socket) => socket.destroy(error));
-      nextTick(announceClose, this);
+    if (!this.destroyed) {
+      Object.assign(this, { destroyed: true, [kErrored]: error });
+      // With a socket, it is the socket's own close that ends the message.
+      if (!this.socket) nextTick(announceClose, this);
+      withSocket(this, (socket) => socket.destroy(error));
     }
     return this;
   }

@@ -130,4 +130,4 @@ function overrideHeaders(response, headers) {
   }
 }
 
-module.exports = { ServerResponse: callable(ServerResponse) };
+module.exports = { linkHeader, ServerResponse: callable(ServerResponse) };

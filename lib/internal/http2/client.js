@@ -3,6 +3,7 @@ const { AbortError } = require('internal/errors');
 const { failure } = require('internal/http2/errors');
 const { ErrorCode, Flag, MAX_WINDOW, Type } = require('internal/http2/frames');
 const { REQUEST_PSEUDO, copyHeaders, fieldsOf, headersOf, isWellFormed } = require('internal/http2/headers');
+const { limitsOf } = require('internal/http2/limits');
 const { Http2Session, innerOf } = require('internal/http2/session');
 const { Http2Stream, expectBody } = require('internal/http2/stream');
 const { nextTick } = require('internal/loop/callbacks');
@@ -13,8 +14,7 @@ const { validateAbortSignal, validateBoolean, validateObject } = require('intern
 /**
  * @typedef {import('internal/http2/stream').Wire} Wire
  * @typedef {import('internal/http2/hpack').Field} Field
- * @typedef {import('internal/http2/session').Options & { protocol?: string, createConnection?: Function,
- *   maxReservedRemoteStreams?: number }} Options
+ * @typedef {import('internal/http2/session').Options & { protocol?: string, createConnection?: Function }} Options
  */
 
 const NO_BODY_METHODS = ['GET', 'HEAD', 'DELETE'];
@@ -25,9 +25,9 @@ class ClientHttp2Stream extends Http2Stream {
   /** @param {Field[]} fields @param {number} flags @param {Wire} wire */
   _onHeaders(fields, flags, wire) {
     if (this.#hasResponse) return super._onHeaders(fields, flags, wire);
-    const { headers, raw } = headersOf(fields);
+    const { headers, raw } = headersOf(fields, Boolean(this.session && innerOf(this.session).keepsSpaces));
     const status = Number(headers[':status']);
-    if (!(status >= 100) || !isWellFormed(fields, [':status'])) return wire.reset(ErrorCode.protocol);
+    if (!(status >= 100) || !isWellFormed(fields, [':status'])) return wire.refuse(ErrorCode.protocol);
     if (status === 100) this.emit('continue');
     this.#hasResponse = status >= 200;
     if (!this.#hasResponse) return void this.emit('headers', headers, flags, raw);
@@ -51,7 +51,6 @@ class ClientHttp2Session extends Http2Session {
   #origin;
   /** @type {Set<string>} */
   #origins = new Set();
-  #maxPushes;
 
   /** @param {import('internal/http2/session').Socket} socket @param {Options} options @param {{ scheme: string, authority: string }} origin */
   constructor(socket, options, origin) {
@@ -60,7 +59,6 @@ class ClientHttp2Session extends Http2Session {
       extension: (frame) => this.#extension(frame),
     });
     this.#origin = origin;
-    this.#maxPushes = options.maxReservedRemoteStreams ?? 200;
     this.#origins.add(new URL(`${origin.scheme}://${origin.authority}`).origin);
   }
 
@@ -71,9 +69,9 @@ class ClientHttp2Session extends Http2Session {
   /** @param {Wire} wire @param {Field[]} fields @param {number} flags */
   #promised(wire, fields, flags) {
     const pushes = [...innerOf(this).streams].filter((stream) => Number(stream.id) % 2 === 0);
-    if (pushes.length >= this.#maxPushes) return wire.reset(ErrorCode.cancel);
+    if (pushes.length >= innerOf(this).limits.maxReservedRemoteStreams) return wire.reset(ErrorCode.cancel);
     const stream = new ClientHttp2Stream(this);
-    const { headers, raw } = headersOf(fields);
+    const { headers, raw } = headersOf(fields, innerOf(this).keepsSpaces);
     stream._attach(Object.assign(wire, { hasSentAll: true }));
     stream.end();
     for (const name of ['created', 'start']) stream._publish(name, { headers });
@@ -109,7 +107,7 @@ class ClientHttp2Session extends Http2Session {
     const { endStream = NO_BODY_METHODS.includes(`${headers[':method']}`), waitForTrailers, signal } = options;
     validateBoolean(endStream, 'options.endStream');
     validateAbortSignal(signal, 'options.signal');
-    const fields = fieldsOf(headers, REQUEST_PSEUDO);
+    const fields = fieldsOf(headers, REQUEST_PSEUDO, given);
 
     const stream = new ClientHttp2Stream(this);
     stream._publish('created', { headers });
@@ -140,6 +138,7 @@ function connect(target, given, listener) {
   const url = /** @type {Partial<InstanceType<typeof URL>>} */ (typeof target === 'string' ? new URL(target) : target);
   validateObject(url, 'authority');
   validateObject(options, 'options');
+  limitsOf(options);
   const protocol = url.protocol || options.protocol || 'https:';
   const port = `${url.port || (protocol === 'http:' ? 80 : 443)}`;
   const named = url.hostname || url.host || 'localhost';

@@ -3,6 +3,7 @@
 const { Buffer } = require('buffer');
 const frames = require('internal/http2/frames');
 const { Decoder, sizeOf } = require('internal/http2/hpack');
+const { Patience } = require('internal/http2/limits');
 const { Outbound } = require('internal/http2/outbound');
 const { getDefaultSettings, getUnpackedSettings } = require('internal/http2/settings');
 const { Wire } = require('internal/http2/wire');
@@ -25,6 +26,7 @@ const { ConnectionError, ErrorCode, Flag, MAX_WINDOW, Type, unpadded, wordAt, wo
 /** The lengths that frames of a fixed size have. */
 const LENGTHS = { [Type.priority]: 5, [Type.reset]: 4, [Type.ping]: 8, [Type.windowUpdate]: 4 };
 const MAX_BLOCK_FRAMES = 64;
+const SETTING_BYTES = 6;
 
 const protocolError = () => new ConnectionError(ErrorCode.protocol, 'Protocol error');
 
@@ -39,7 +41,6 @@ class Connection {
   lastWantedId = MAX_WINDOW;
   windowSize = this.settings.initialWindowSize;
   unacknowledgedBytes = 0;
-  maxFields = 128;
   isStopped = false;
   decoder = new Decoder(this.settings.headerTableSize);
   #reader;
@@ -48,11 +49,14 @@ class Connection {
   /** The frames so far of a block of headers. @type {Frame[]} */
   #block = [];
 
-  /** @param {import('internal/http2/outbound').Transport} transport @param {boolean} isServer @param {Listener} listener */
-  constructor(transport, isServer, listener) {
+  /** @param {import('internal/http2/outbound').Transport} transport @param {boolean} isServer @param {Listener} listener @param {import('internal/http2/limits').Limits} limits */
+  constructor(transport, isServer, listener, limits) {
+    this.limits = limits;
+    this.patience = new Patience(limits);
     this.isServer = isServer;
     this.nextId = isServer ? 2 : 1;
     this.out = new Outbound(transport);
+    this.out.settings.maxConcurrentStreams = limits.peerMaxConcurrentStreams;
     this.#reader = new frames.FrameReader(isServer);
     this.#listener = listener;
     if (!isServer) transport.write(frames.PREFACE);
@@ -77,6 +81,7 @@ class Connection {
       if (frame === undefined) return;
       this.#check(frame);
       this.#handle(frame);
+      this.patience.noteUnreadAnswers(this.out.unsentAnswerBytes);
     }
   }
 
@@ -103,6 +108,7 @@ class Connection {
     const wire = this.wires.get(id);
     switch (type) {
       case Type.data:
+        if (payload.length === 0 && !(flags & Flag.endStream)) this.patience.noteInvalidFrame();
         this.#acknowledge(payload.length);
         return wire?.receiveData(unpadded(frame), payload.length, (flags & Flag.endStream) !== 0);
       case Type.headers:
@@ -111,6 +117,7 @@ class Connection {
         if (this.#block.push(frame) > MAX_BLOCK_FRAMES) throw new ConnectionError(ErrorCode.calm, 'Protocol error');
         return flags & Flag.endHeaders ? this.#handleBlock(this.#block.splice(0)) : undefined;
       case Type.reset:
+        if (this.isServer) this.patience.noteReset();
         return wire?.close(wordAt(payload, 0));
       case Type.settings:
         return flags & Flag.ack ? this.#listener.settingsAcknowledged() : this.#handleSettings(payload);
@@ -137,12 +144,17 @@ class Connection {
 
   /** @param {Uint8Array} payload */
   #handleSettings(payload) {
+    if (payload.length > this.limits.maxSettings * SETTING_BYTES)
+      throw new ConnectionError(ErrorCode.calm, 'Protocol error');
     let changes;
     try {
       changes = getUnpackedSettings(payload, { validate: true });
     } catch {
       throw protocolError();
     }
+    if (this.out.settings.enableConnectProtocol && changes.enableConnectProtocol === false) throw protocolError();
+    // The limit on streams is a guess only until the peer has spoken.
+    if (!this.#hasPeerSettings) this.out.settings.maxConcurrentStreams = getDefaultSettings().maxConcurrentStreams;
     this.#hasPeerSettings = true;
     Object.assign(this.out.settings, changes);
     this.out.frame(Type.settings, Flag.ack, 0, new Uint8Array(0));
@@ -164,8 +176,12 @@ class Connection {
     const wire = isNew && id <= this.lastWantedId ? new Wire(this, id, false) : this.wires.get(id);
     if (wire === undefined) return;
     const size = fields.reduce((total, field) => total + sizeOf(field), 0);
-    if (fields.length > this.maxFields || size > this.settings.maxHeaderListSize) wire.reset(ErrorCode.calm);
-    else if (isNew && this.wires.size > this.settings.maxConcurrentStreams) wire.reset(ErrorCode.refused);
+    const isTooLarge =
+      fields.length > Math.max(this.limits.maxHeaderListPairs, 4) || size > this.settings.maxHeaderListSize;
+    const isOneTooMany = isNew && this.wires.size > this.settings.maxConcurrentStreams;
+    if (isNew) this.patience.noteStream(isOneTooMany);
+    if (isTooLarge) wire.refuse(ErrorCode.calm);
+    else if (isOneTooMany) wire.reset(ErrorCode.refused);
     else if (isNew) this.#listener.opened(wire, fields, first.flags);
     else wire.listener?.headers(fields, first.flags);
     if (!isPromise && first.flags & Flag.endStream) wire.receiveEnd();

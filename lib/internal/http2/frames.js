@@ -37,6 +37,9 @@ const MAX_WINDOW = 2 ** 31 - 1;
 
 /** A fault of the peer's that ends the connection. */
 class ConnectionError extends Error {
+  /** The program's error, if it has a code of its own. @type {string | undefined} */
+  failure;
+
   /** @param {number} errorCode @param {string} message */
   constructor(errorCode, message) {
     super(message);

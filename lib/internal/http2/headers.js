@@ -19,7 +19,10 @@ const SINGLE_VALUE = new Set(
   x-content-type-options`.split(/\s+/),
 );
 const NAME = /^:?[a-z\d_!#$%&'*+.^`|~-]+$/;
-const VALUE = /^(?![ \t])[^\0\r\n]*(?<![ \t])$/;
+const VALUE = /^[^\0\r\n]*$/;
+const OUTER_SPACE = /^[ \t]|[ \t]$/;
+/** A short cookie could be guessed from how well it compresses. */
+const SHORT_COOKIE = 20;
 
 /** @param {string} name @param {string} value */
 const isOfHttp1 = (name, value) => CONNECTION_HEADER.test(name) || (name === 'te' && value !== 'trailers');
@@ -38,14 +41,23 @@ function copyHeaders(given = {}) {
   return headers;
 }
 
-/** @param {Headers} headers @param {string[]} allowedPseudo @returns {Field[]} */
-function fieldsOf(headers, allowedPseudo) {
+/** The pairs of a list, then the defaults that were added to its copy. @param {unknown[]} list @param {Headers} headers */
+function inOrderOf(list, headers) {
+  /** @type {[string, unknown][]} */
+  const pairs = [];
+  for (let index = 0; index < list.length; index += 2) pairs.push([`${list[index]}`, list[index + 1]]);
+  const names = new Set(pairs.map(([name]) => name));
+  return [...pairs, ...Object.entries(headers).filter(([name]) => !names.has(name))];
+}
+
+/** @param {Headers} headers @param {string[]} allowedPseudo @param {unknown} [given] if it was a list, its order is kept @returns {Field[]} */
+function fieldsOf(headers, allowedPseudo, given) {
   const sensitive = /** @type {string[]} */ (headers[sensitiveHeaders] ?? []).map((name) => name.toLowerCase());
   /** @type {Field[][]} */
   const [pseudo, ordinary] = [[], []];
   const seen = new Set();
-  for (const key of Object.keys(headers)) {
-    const values = [headers[key]].flat().flatMap((value) => (value === undefined ? [] : `${value}`));
+  for (const [key, entry] of Array.isArray(given) ? inOrderOf(given, headers) : Object.entries(headers)) {
+    const values = [entry].flat().flatMap((value) => (value === undefined ? [] : `${value}`));
     if (key === '' || values.length === 0) continue;
     const name = key.toLowerCase();
     const isPseudo = name[0] === ':';
@@ -56,7 +68,10 @@ function fieldsOf(headers, allowedPseudo) {
       throw failure('HEADER_SINGLE_VALUE', name);
     }
     seen.add(name);
-    const isSensitive = sensitive.includes(name) || name === 'authorization';
+    const isSensitive =
+      sensitive.includes(name) ||
+      name === 'authorization' ||
+      (name === 'cookie' && values.some(({ length }) => length < SHORT_COOKIE));
     for (const value of values) (isPseudo ? pseudo : ordinary).push([name, value, isSensitive]);
   }
   return [...pseudo, ...ordinary];
@@ -68,13 +83,17 @@ function isWellFormed(fields, allowedPseudo) {
   return (
     new Set(pseudo).size === pseudo.length &&
     pseudo.every((name, place) => allowedPseudo.includes(name) && fields[place][0] === name) &&
-    !fields.some(([name, value]) => isOfHttp1(name, value) || /[A-Z]/.test(name))
+    !fields.some(
+      ([name, value]) => isOfHttp1(name, value) || /[A-Z]/.test(name) || (name === ':path' && /[\0- \x7f]/.test(value)),
+    )
   );
 }
 
-/** A field that could not be written in HTTP/1 is left out. @param {Field[]} received */
-function headersOf(received) {
-  const fields = received.filter(([name, value]) => NAME.test(name) && VALUE.test(value));
+/** A field that could not be written in HTTP/1 is left out. @param {Field[]} received @param {boolean} keepsSpaces */
+function headersOf(received, keepsSpaces) {
+  const fields = received.filter(
+    ([name, value]) => NAME.test(name) && VALUE.test(value) && (keepsSpaces || !OUTER_SPACE.test(value)),
+  );
   /** @type {Headers} */
   const headers = Object.create(null);
   for (const [name, value] of fields) {

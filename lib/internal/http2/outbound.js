@@ -33,6 +33,9 @@ class Outbound {
   /** The peer's. */
   settings = getDefaultSettings();
   window = this.settings.initialWindowSize;
+  /** Of frames other than headers and data, which no window holds back. */
+  unsentAnswerBytes = 0;
+  #batchedAnswerBytes = 0;
   #transport;
   /** @type {Set<Lane>} */
   #blocked = new Set();
@@ -53,12 +56,19 @@ class Outbound {
   /** All the frames of one tick go out in one write. @param {number} type @param {number} flags @param {number} id @param {Uint8Array} payload */
   frame(type, flags, id, payload) {
     if (this.#batch.length === 0) nextTick(() => this.flush());
-    this.#batch.push(frameHead(type, flags, id, payload.length), payload);
+    const head = frameHead(type, flags, id, payload.length);
+    this.#batch.push(head, payload);
+    if (type <= Type.headers || type === Type.continuation) return;
+    this.unsentAnswerBytes += head.length + payload.length;
+    this.#batchedAnswerBytes += head.length + payload.length;
   }
 
   flush() {
     const callbacks = this.#callbacks.splice(0);
+    const answerBytes = this.#batchedAnswerBytes;
+    this.#batchedAnswerBytes = 0;
     const done = () => {
+      this.unsentAnswerBytes -= answerBytes;
       for (const callback of callbacks) callback();
     };
     const batch = this.#batch.splice(0);

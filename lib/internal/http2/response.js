@@ -23,15 +23,21 @@ function put(target, name, value) {
   validateHeaderName(key);
   if (value === undefined || value === null) throw failure('INVALID_HEADER_VALUE', `"${value}" for header "${key}"`);
   if (key !== 'connection') target[key] = value;
+  else if (value !== 'trailers')
+    warnOnce(
+      'The provided connection header is not valid, the value will be dropped from the header and will never be in use.',
+    );
 }
 
-let hasWarnedOfStatusMessage = false;
+const warned = new Set();
 
-function warnOfStatusMessage() {
-  if (hasWarnedOfStatusMessage) return;
-  hasWarnedOfStatusMessage = true;
-  process.emitWarning('Status message is not supported by HTTP/2 (RFC7540 8.1.2.4)', 'UnsupportedWarning');
+/** @param {string} message */
+function warnOnce(message) {
+  if (!warned.has(message)) process.emitWarning(message, 'UnsupportedWarning');
+  warned.add(message);
 }
+
+const warnOfStatusMessage = () => warnOnce('Status message is not supported by HTTP/2 (RFC7540 8.1.2.4)');
 
 class Http2ServerResponse extends Emitter {
   /** @type {object | undefined} */
@@ -269,7 +275,7 @@ class Http2ServerResponse extends Emitter {
   /** @param {Headers} hints */
   writeEarlyHints(hints) {
     validateObject(hints, 'hints');
-    const link = [hints.link ?? []].flat().join(', ');
+    const link = require('internal/http/server_response').linkHeader(hints.link ?? []);
     return link !== '' && this.#inform({ ...hints, ':status': 103, link });
   }
 

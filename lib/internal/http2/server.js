@@ -1,8 +1,10 @@
 const { Buffer } = require('buffer');
+const { codedError, outOfRange } = require('internal/errors');
 const { serveRequest } = require('internal/http2/compatibility');
 const { failure } = require('internal/http2/errors');
 const { ErrorCode, Flag, Type, words } = require('internal/http2/frames');
 const { REQUEST_PSEUDO, headersOf, isWellFormed } = require('internal/http2/headers');
+const { limitsOf } = require('internal/http2/limits');
 const { ServerHttp2Stream } = require('internal/http2/server_stream');
 const { Http2Session, innerOf } = require('internal/http2/session');
 const { getPackedSettings } = require('internal/http2/settings');
@@ -18,8 +20,18 @@ const { validateFunction, validateObject, validateString } = require('internal/v
 
 /** @param {string} text */
 const counted = (text) => Buffer.concat([words(text.length).subarray(2), Buffer.from(text, 'latin1')]);
-/** @param {unknown} origin @returns {string} */
-const originOf = (origin) => (typeof origin === 'string' ? new URL(origin) : Object(origin)).origin;
+const kRejection = Symbol.for('nodejs.rejection');
+const NOT_HTTP2 =
+  'HTTP/1.0 403 Forbidden\r\nContent-Type: text/plain\r\n\r\nMissing ALPN Protocol, expected `h2` to be available.\n';
+const LONGEST_ANNOUNCEMENT = 16_382;
+
+/** @param {unknown} given @param {string} fault @returns {string} */
+function originOf(given, fault) {
+  const { origin } = typeof given === 'string' ? new URL(given) : Object(given);
+  validateString(origin, 'origin');
+  if (origin === '' || origin === 'null') throw failure(fault);
+  return origin;
+}
 
 class ServerHttp2Session extends Http2Session {
   /** @param {Socket} socket @param {Options} options @param {object} [server] */
@@ -30,11 +42,12 @@ class ServerHttp2Session extends Http2Session {
 
   /** @type {import('internal/http2/connection').Listener['opened']} */
   #opened(wire, fields, flags) {
-    const { headers, raw } = headersOf(fields);
+    const { headers, raw } = headersOf(fields, innerOf(this).keepsSpaces);
     const isTunnel = headers[':method'] === 'CONNECT' && headers[':protocol'] === undefined;
     const needed = isTunnel ? [':authority'] : [':method', ':scheme', ':path'];
-    if (!isWellFormed(fields, REQUEST_PSEUDO) || !needed.every((name) => headers[name]))
-      return wire.reset(ErrorCode.protocol);
+    const lacksBody = flags & Flag.endStream && Number(headers['content-length']) > 0;
+    if (lacksBody || !isWellFormed(fields, REQUEST_PSEUDO) || !needed.every((name) => headers[name]))
+      return wire.refuse(ErrorCode.protocol);
     expectBody(wire, headers);
     const stream = new ServerHttp2Stream(this, wire, headers);
     stream.endAfterHeaders = (flags & Flag.endStream) !== 0;
@@ -50,16 +63,22 @@ class ServerHttp2Session extends Http2Session {
   /** @param {string} alternative @param {unknown} subject an origin, or the number of a stream */
   altsvc(alternative, subject) {
     validateString(alternative, 'alt');
-    const isOfStream = typeof subject === 'number';
-    this.#announce(Type.altsvc, isOfStream ? subject : 0, [
-      counted(isOfStream ? '' : originOf(subject)),
-      Buffer.from(alternative, 'latin1'),
-    ]);
+    if (/[^\t\x20-\x7e\x80-\xff]/.test(alternative))
+      throw codedError(TypeError, 'ERR_INVALID_CHAR', 'Invalid character in alt');
+    const id = typeof subject === 'number' ? subject : undefined;
+    if (id !== undefined && (id >>> 0 !== id || id === 0))
+      throw outOfRange('originOrStream', '> 0 && < 4294967296', id);
+    const origin = id === undefined ? originOf(subject, 'ALTSVC_INVALID_ORIGIN') : '';
+    if (origin.length + alternative.length > LONGEST_ANNOUNCEMENT) throw failure('ALTSVC_LENGTH');
+    if (id !== undefined && !innerOf(this).connection?.wires.has(id)) return;
+    this.#announce(Type.altsvc, id ?? 0, [counted(origin), Buffer.from(alternative, 'latin1')]);
   }
 
-  /** @param {...unknown} origins */
-  origin(...origins) {
-    if (origins.length > 0) this.#announce(Type.origin, 0, origins.map(originOf).map(counted));
+  /** @param {...unknown} given */
+  origin(...given) {
+    const origins = given.map((each) => originOf(each, 'INVALID_ORIGIN'));
+    if (origins.join('').length > LONGEST_ANNOUNCEMENT) throw failure('ORIGIN_LENGTH');
+    if (origins.length > 0) this.#announce(Type.origin, 0, origins.map(counted));
   }
 }
 
@@ -75,11 +94,13 @@ function defineServer(Transport, isSecure) {
 
     /** @param {Options | Function} [given] @param {Function} [listener] */
     constructor(given, listener) {
-      const options = typeof given === 'function' ? {} : (given ?? {});
+      const options = typeof given === 'function' || given === undefined ? {} : given;
       validateObject(options, 'options');
+      if (options.settings !== undefined) validateObject(options.settings, 'options.settings');
       getPackedSettings(options.settings);
+      limitsOf(options);
       const ALPNProtocols = options.allowHTTP1 ? ['h2', 'http/1.1'] : ['h2'];
-      super({ ...options, ...(isSecure && { ALPNProtocols }), allowHalfOpen: !isSecure }, undefined);
+      super({ allowHalfOpen: !isSecure, ...options, ...(isSecure && { ALPNProtocols }) }, undefined);
       this.#options = { ...options };
       if (isSecure && options.allowHTTP1)
         this.#http1 = require('internal/http2/compatibility').fallbackFor(this, options);
@@ -92,8 +113,7 @@ function defineServer(Transport, isSecure) {
     #accept(socket) {
       if (isSecure && socket.alpnProtocol !== 'h2') {
         if (this.#http1) this.#http1.emit('connection', socket);
-        else if (!this.emit('unknownProtocol', socket))
-          socket.end('HTTP/1.0 403 Forbidden\r\n\r\n', () => socket.destroy());
+        else if (!this.emit('unknownProtocol', socket)) socket.end(NOT_HTTP2, () => socket.destroy());
         return;
       }
       const session = new ServerHttp2Session(socket, this.#options, this);
@@ -120,6 +140,16 @@ function defineServer(Transport, isSecure) {
     updateSettings(settings) {
       getPackedSettings(settings);
       this.#options.settings = { ...this.#options.settings, ...settings };
+    }
+
+    /** @param {Error} error @param {string} event @param {...unknown} args */
+    [kRejection](error, event, ...args) {
+      if (event !== 'stream' && event !== 'request') return super[kRejection](error, event, ...args);
+      const stream = event === 'stream' ? args[0] : Object(args[1]).stream;
+      if (!(stream instanceof ServerHttp2Stream))
+        Reflect.get(Object(this.#http1), kRejection).call(this, error, event, ...args);
+      else if (stream.headersSent || stream.closed) stream.destroy(error);
+      else stream.respond({ ':status': 500 }, { endStream: true });
     }
 
     /** @param {(error?: Error) => void} [callback] */

@@ -21,7 +21,8 @@ function responseHeaders(given, options) {
   const status = Number(headers[':status']) | 0 || 200;
   if (status < 200 || status > 599) throw failure('STATUS_INVALID', headers[':status']);
   headers[':status'] = status;
-  if (options.sendDate ?? true) headers.date ??= new Date().toUTCString();
+  const hasDate = Object.keys(headers).some((name) => name.toLowerCase() === 'date' && headers[name] !== undefined);
+  if ((options.sendDate ?? true) && !hasDate) headers.date = new Date().toUTCString();
   return { headers, hasBody: !NO_BODY_STATUSES.includes(status) };
 }
 
@@ -62,7 +63,7 @@ class ServerHttp2Stream extends Http2Stream {
     this.#checkUnanswered();
     const { headers, hasBody } = responseHeaders(given, options);
     const endStream = Boolean(options.endStream) || !hasBody || this.headRequest;
-    this._sendHead(headers, fieldsOf(headers, [':status']), { ...options, endStream });
+    this._sendHead(headers, fieldsOf(headers, [':status'], given), { ...options, endStream });
     this._publish('finish', { headers, flags: Number(endStream) | (options.waitForTrailers ? 2 : 0) });
   }
 
@@ -119,6 +120,7 @@ class ServerHttp2Stream extends Http2Stream {
     const send = async (fd) => {
       const stats = await require('util').promisify(fs.fstat)(fd);
       if (stats.isDirectory()) throw failure('SEND_FILE');
+      if (!stats.isFile() && (offset !== 0 || length >= 0)) throw failure('SEND_FILE_NOSEEK');
       if (this.closed || statCheck?.call(this, stats, headers, { offset, length }) === false || this.headersSent)
         return;
       const size = Math.max(0, Math.min(stats.size - offset, length < 0 ? Infinity : length));

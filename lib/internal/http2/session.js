@@ -6,6 +6,7 @@ const { invalidArgType, outOfRange } = require('internal/errors');
 const { Connection } = require('internal/http2/connection');
 const { failure } = require('internal/http2/errors');
 const { ConnectionError, ErrorCode, Type, words } = require('internal/http2/frames');
+const { limitsOf } = require('internal/http2/limits');
 const { getDefaultSettings, getPackedSettings, getUnpackedSettings } = require('internal/http2/settings');
 const { nextTick } = require('internal/loop/callbacks');
 const { IdleTimer, timerDuration } = require('internal/net/idle_timer');
@@ -18,10 +19,10 @@ const { now } = internalBinding('loop');
  *   secureConnecting?: boolean, servername?: string }} Socket
  * @typedef {InstanceType<typeof import('internal/http2/stream').Http2Stream>} Stream
  * @typedef {import('internal/http2/settings').Changes} Changes
- * @typedef {{ settings?: Changes, maxHeaderListPairs?: number, maxOutstandingPings?: number,
- *   peerMaxConcurrentStreams?: number }} Options
+ * @typedef {Parameters<typeof limitsOf>[0] & { settings?: Changes, strictFieldWhitespaceValidation?: boolean }} Options
  * @typedef {Pick<import('internal/http2/connection').Listener, 'opened' | 'extension'>} Role
  * @typedef {{ streams: Set<Stream>, connection: InstanceType<typeof Connection> | undefined, socket: Socket,
+ *   limits: import('internal/http2/limits').Limits, keepsSpaces: boolean, endCode: number | undefined,
  *   idle: InstanceType<typeof IdleTimer>, whenConnected(step: () => void): void, closeIfDone(): void }} Inner
  */
 
@@ -37,6 +38,8 @@ const SOCKET_MOVES = [
   'setKeepAlive',
   'setNoDelay',
 ];
+
+const boundSockets = new WeakSet();
 
 /** What a session's streams may reach. @type {(session: Http2Session) => Inner} */
 let innerOf;
@@ -57,7 +60,6 @@ class Http2Session extends EventEmitter {
   destroyed = false;
   /** @type {Inner} */
   #inner;
-  #options;
   /** @type {Socket | undefined} */
   #socketView;
   /** @type {(() => void)[]} */
@@ -76,8 +78,12 @@ class Http2Session extends EventEmitter {
   constructor(type, socket, options, role) {
     super(undefined);
     this.type = type;
-    this.#options = options;
+    if (boundSockets.has(socket)) throw failure('SOCKET_BOUND');
+    boundSockets.add(socket);
     this.#inner = {
+      limits: limitsOf(options),
+      keepsSpaces: options.strictFieldWhitespaceValidation === false,
+      endCode: undefined,
       streams: new Set(),
       connection: undefined,
       socket,
@@ -98,15 +104,18 @@ class Http2Session extends EventEmitter {
   #start(role) {
     const { socket } = this.#inner;
     if (this.destroyed) return;
-    const connection = new Connection(socket, this.type === 0, {
-      ...role,
-      settings: () => this.emit('remoteSettings', this.remoteSettings),
-      settingsAcknowledged: () => this.#settingsAcknowledged(),
-      ping: (payload, isAnswer) => (isAnswer ? this.#pingAnswered(payload) : this.emit('ping', Buffer.from(payload))),
-      goaway: (code, lastId, data) => this.#peerLeaves(code, lastId, data),
-    });
-    connection.maxFields = Math.max(this.#options.maxHeaderListPairs ?? connection.maxFields, 4);
-    connection.out.settings.maxConcurrentStreams = this.#options.peerMaxConcurrentStreams ?? 100;
+    const connection = new Connection(
+      socket,
+      this.type === 0,
+      {
+        ...role,
+        settings: () => this.emit('remoteSettings', this.remoteSettings),
+        settingsAcknowledged: () => this.#settingsAcknowledged(),
+        ping: (payload, isAnswer) => (isAnswer ? this.#pingAnswered(payload) : this.emit('ping', Buffer.from(payload))),
+        goaway: (code, lastId, data) => this.#peerLeaves(code, lastId, data),
+      },
+      this.#inner.limits,
+    );
     this.#inner.connection = connection;
     socket.setNoDelay?.(true);
     socket.on('data', (/** @type {Uint8Array} */ chunk) => {
@@ -115,7 +124,7 @@ class Http2Session extends EventEmitter {
         connection.receive(chunk);
       } catch (error) {
         if (!(error instanceof ConnectionError)) throw error;
-        this.#end(failure('ERROR', error.message), error.errorCode);
+        this.#end(failure(error.failure ?? 'ERROR', error.message), error.errorCode);
       }
     });
     for (const step of this.#waiting.splice(0)) step();
@@ -178,6 +187,8 @@ class Http2Session extends EventEmitter {
     const packed = getPackedSettings(given);
     if (callback) validateFunction(callback, 'callback');
     const changes = getUnpackedSettings(packed);
+    if (this.#unacknowledged.length >= this.#inner.limits.maxOutstandingSettings)
+      return nextTick(() => this.destroy(failure('MAX_PENDING_SETTINGS_ACK')));
     this.#withConnection((connection) => {
       Object.assign(connection.settings, changes);
       connection.decoder.allow(connection.settings.headerTableSize);
@@ -203,7 +214,7 @@ class Http2Session extends EventEmitter {
     const bytes = given ? require('internal/blob').viewOf(given)?.slice() : words(this.#pings.length, now());
     if (bytes?.length !== 8) throw failure('PING_LENGTH');
     validateFunction(done, 'callback');
-    if (this.connecting || this.closed || this.#pings.length >= (this.#options.maxOutstandingPings ?? 10)) {
+    if (this.connecting || this.closed || this.#pings.length >= this.#inner.limits.maxOutstandingPings) {
       nextTick(done, failure('PING_CANCEL'));
       return false;
     }
@@ -249,7 +260,10 @@ class Http2Session extends EventEmitter {
   /** @param {number} code @param {number} lastId @param {Uint8Array} data */
   #peerLeaves(code, lastId, data) {
     this.emit('goaway', code, lastId, data.length > 0 ? Buffer.from(data) : undefined);
-    if (code !== ErrorCode.none) return this.#end(failure('SESSION_ERROR', code), ErrorCode.none);
+    if (code !== ErrorCode.none) {
+      this.#inner.endCode = code;
+      return this.#end(failure('SESSION_ERROR', code), ErrorCode.none);
+    }
     const { connection } = this.#inner;
     for (const [id, wire] of connection?.wires ?? [])
       if (id > lastId && id % 2 === this.type) wire.close(ErrorCode.refused);
@@ -284,6 +298,9 @@ class Http2Session extends EventEmitter {
     const { connection, idle, socket, streams } = this.#inner;
     if (connection) this.goaway(code);
     this.destroyed = true;
+    // An error in the goodbye speaks for all the streams.
+    if (connection && error) connection.isStopped = true;
+    if (error) this.#inner.endCode ??= code;
     idle.stop();
     for (const { callback } of this.#pings.splice(0)) nextTick(callback, failure('PING_CANCEL'));
     const cancelled = () =>
@@ -307,6 +324,11 @@ class Http2Session extends EventEmitter {
     this.#inner.idle.set(timerDuration(ms, 'msecs'));
     if (callback !== undefined) this[ms === 0 ? 'off' : 'once']('timeout', callback);
     return this;
+  }
+
+  /** @param {Error} error @param {string} event @param {...unknown} args */
+  [EventEmitter.captureRejectionSymbol](error, event, ...args) {
+    (event === 'stream' ? /** @type {Stream} */ (args[0]) : this).destroy(error);
   }
 
   ref() {

@@ -3,11 +3,15 @@
 const { Buffer } = require('buffer');
 const { channel } = require('internal/diagnostics/channel');
 const { failure, streamError } = require('internal/http2/errors');
-const { ErrorCode } = require('internal/http2/frames');
+const { ErrorCode, Type } = require('internal/http2/frames');
 const { copyHeaders, fieldsOf, headersOf, isWellFormed } = require('internal/http2/headers');
+const { sizeOf } = require('internal/http2/hpack');
 const { innerOf } = require('internal/http2/session');
+const context = require('internal/loop/context');
 const { setImmediate } = require('internal/loop/immediates');
+const { nextTick } = require('internal/loop/callbacks');
 const { IdleTimer, timerDuration } = require('internal/net/idle_timer');
+const { deprecate } = require('internal/util/deprecate');
 const { validateFunction, validateUint32 } = require('internal/validators');
 const { Duplex } = require('stream');
 
@@ -31,6 +35,25 @@ const channelsOf = (side) =>
 /** By the session's type. */
 const CHANNELS = [channelsOf('server'), channelsOf('client')];
 
+const warnOfPriority = deprecate(
+  () => {},
+  'http2Stream.priority is longer supported after priority signalling was deprecated in RFC 9113',
+  'DEP0194',
+);
+
+/** @template {unknown[]} A, R @param {unknown} frame @param {(...args: A) => R} step @returns {(...args: A) => R} */
+const inContext =
+  (frame, step) =>
+  (...args) => {
+    const outer = context.current;
+    context.current = frame;
+    try {
+      return step(...args);
+    } finally {
+      context.current = outer;
+    }
+  };
+
 class Http2Stream extends Duplex {
   aborted = false;
   rstCode = ErrorCode.none;
@@ -40,6 +63,8 @@ class Http2Stream extends Duplex {
   /** @type {Headers | undefined} */
   sentTrailers;
   #session;
+  /** A stream's events belong to whoever asked for it, not to whoever opened the connection. */
+  #frame = context.current;
   /** @type {Wire | undefined} */
   #wire;
   /** What was sent before the session had connected. @type {Item[]} */
@@ -101,17 +126,18 @@ class Http2Stream extends Duplex {
   /** @param {Wire} wire */
   _attach(wire) {
     this.#wire = wire;
+    const frame = this.#frame;
     wire.listener = {
-      headers: (fields, flags) => this._onHeaders(fields, flags, wire),
-      data: (bytes) => {
+      headers: inContext(frame, (fields, flags) => this._onHeaders(fields, flags, wire)),
+      data: inContext(frame, (bytes) => {
         this.#idle.touch();
         return this.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-      },
-      end: () => {
+      }),
+      end: inContext(frame, () => {
         this.push(null);
         this.read(0);
-      },
-      closed: (code) => this.#wireClosed(code, wire),
+      }),
+      closed: inContext(frame, (code) => this.#wireClosed(code, wire)),
     };
     for (const item of this.#early.splice(0)) wire.send(item);
     this.uncork();
@@ -119,8 +145,8 @@ class Http2Stream extends Duplex {
 
   /** Here, trailers. @param {Field[]} fields @param {number} flags @param {Wire} wire */
   _onHeaders(fields, flags, wire) {
-    if (!(flags & 1) || !isWellFormed(fields, [])) return wire.reset(ErrorCode.protocol);
-    const { headers, raw } = headersOf(fields);
+    if (!(flags & 1) || !isWellFormed(fields, [])) return wire.refuse(ErrorCode.protocol);
+    const { headers, raw } = headersOf(fields, innerOf(this.#session).keepsSpaces);
     this.emit('trailers', headers, flags, raw);
   }
 
@@ -128,11 +154,22 @@ class Http2Stream extends Duplex {
 
   /** @param {Item} item */
   _send(item) {
+    const { maxSendHeaderBlockLength } = innerOf(this.#session).limits;
+    if (item.fields && item.fields.reduce((total, field) => total + sizeOf(field), 0) > maxSendHeaderBlockLength) {
+      this.#hasQueuedEnd = true;
+      return nextTick(() => this.#failToSend(item));
+    }
     this.#idle.touch();
     innerOf(this.#session).idle.touch();
     this.#hasQueuedEnd ||= item.isLast;
     if (this.#wire) this.#wire.send(item);
     else this.#early.push(item);
+  }
+
+  /** @param {Item} item */
+  #failToSend({ promised }) {
+    this.emit('frameError', promised === undefined ? Type.headers : Type.pushPromise, ErrorCode.frameSize);
+    this.close(this.#wire?.lane.hasStarted ? ErrorCode.frameSize : ErrorCode.refused);
   }
 
   /** @param {Headers} headers @param {Field[]} fields @param {{ endStream?: boolean, waitForTrailers?: boolean }} options */
@@ -197,7 +234,7 @@ class Http2Stream extends Duplex {
     if (this.sentTrailers) throw failure('TRAILERS_ALREADY_SENT');
     if (this.#trailers !== 'wanted') throw failure('TRAILERS_NOT_READY');
     const headers = copyHeaders(given);
-    const fields = fieldsOf(headers, []);
+    const fields = fieldsOf(headers, [], given);
     this.sentTrailers = headers;
     this._send(fields.length > 0 ? { fields, isLast: true } : { isLast: true });
   }
@@ -251,7 +288,7 @@ class Http2Stream extends Duplex {
       : isAbort
         ? ErrorCode.cancel
         : given
-          ? ErrorCode.internal
+          ? innerOf(this.#session).endCode || ErrorCode.internal
           : ErrorCode.none;
     const error = given ?? (code === ErrorCode.none || code === ErrorCode.cancel ? null : streamError(code));
     this.#markClosed(code);
@@ -275,6 +312,7 @@ class Http2Stream extends Duplex {
   /** RFC 9113 has dropped priorities, and Node no longer sends them. */
   priority() {
     if (this.destroyed) throw failure('INVALID_STREAM');
+    warnOfPriority();
   }
 }
 

@@ -51,10 +51,10 @@ class Wire {
   receiveData(bytes, size, isLast) {
     this.unacknowledgedBytes += size;
     this.#receivedBytes += bytes.length;
-    if (this.hasReceivedAll) return this.reset(ErrorCode.streamClosed);
+    if (this.hasReceivedAll) return this.refuse(ErrorCode.streamClosed);
     // Until the peer has seen our settings, it goes by the default.
-    if (this.localWindow < 0 && this.unacknowledgedBytes > 65_535) return this.reset(ErrorCode.flowControl);
-    if (this.#receivedBytes > (this.expectedBytes ?? Infinity)) return this.reset(ErrorCode.protocol);
+    if (this.localWindow < 0 && this.unacknowledgedBytes > 65_535) return this.refuse(ErrorCode.flowControl);
+    if (this.#receivedBytes > (this.expectedBytes ?? Infinity)) return this.refuse(ErrorCode.protocol);
     const wantsMore = bytes.length === 0 || this.listener?.data(bytes);
     if (isLast) this.receiveEnd();
     else if (wantsMore) this.askForMore();
@@ -68,15 +68,22 @@ class Wire {
 
   receiveEnd() {
     if (this.isClosed) return;
-    if (this.#receivedBytes !== (this.expectedBytes ?? this.#receivedBytes)) return this.reset(ErrorCode.protocol);
+    if (this.#receivedBytes !== (this.expectedBytes ?? this.#receivedBytes)) return this.refuse(ErrorCode.protocol);
     this.hasReceivedAll = true;
     this.listener?.end();
     if (this.hasSentAll) this.close(ErrorCode.none);
   }
 
+  /** For a fault of the peer's. @param {number} code */
+  refuse(code) {
+    this.reset(code);
+    this.#connection.patience.noteInvalidFrame();
+  }
+
   /** @param {number} code */
   reset(code) {
-    if (!this.isClosed && this.lane.hasStarted) this.#connection.out.frame(Type.reset, 0, this.id, words(code));
+    if (!this.isClosed && this.lane.hasStarted && !this.#connection.isStopped)
+      this.#connection.out.frame(Type.reset, 0, this.id, words(code));
     this.close(code);
   }
 

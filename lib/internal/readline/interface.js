@@ -153,20 +153,22 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
   }
 
   pause() {
-    this.#requireOpen();
-    if (this.paused) return;
-    this.input.pause();
-    this.paused = true;
-    this.emit('pause');
-    return this;
+    return this.#setFlow('pause');
   }
 
   resume() {
+    return this.#setFlow('resume');
+  }
+
+  /** @param {'pause' | 'resume'} change names the input's method, and the event */
+  #setFlow(change) {
     this.#requireOpen();
-    if (!this.paused) return;
-    this.input.resume();
-    this.paused = false;
-    this.emit('resume');
+    const pauses = change === 'pause';
+    if (Boolean(this.paused) === pauses) return undefined;
+    this.input[change]();
+    /** @type {boolean} */
+    this.paused = pauses;
+    this.emit(change);
     return this;
   }
 

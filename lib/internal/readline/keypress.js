@@ -28,11 +28,7 @@ function emitKeypressEvents(stream, owner = {}) {
 
   /** @param {string | Uint8Array} data */
   function onData(data) {
-    if (stream.listenerCount('keypress') === 0) {
-      stream.removeListener('data', onData);
-      stream.on('newListener', onNewListener);
-      return;
-    }
+    if (stream.listenerCount('keypress') === 0) return setDecoding(false);
     const text = unfinished + decoder.write(data);
     unfinished = '';
     clearTimeout(timer);
@@ -51,15 +47,16 @@ function emitKeypressEvents(stream, owner = {}) {
     if (unfinished.endsWith(ESC)) timer = setTimeout(giveUpWaiting, owner.escapeCodeTimeout ?? ESCAPE_CODE_TIMEOUT);
   }
 
-  /** @param {string} event */
-  function onNewListener(event) {
-    if (event !== 'keypress') return;
-    stream.on('data', onData);
-    stream.removeListener('newListener', onNewListener);
+  let isDecoding = false;
+  /** @param {boolean} isWanted */
+  function setDecoding(isWanted) {
+    if (isWanted === isDecoding) return;
+    isDecoding = isWanted;
+    stream[isWanted ? 'on' : 'removeListener']('data', onData);
   }
 
-  if (stream.listenerCount('keypress') > 0) stream.on('data', onData);
-  else stream.on('newListener', onNewListener);
+  stream.on('newListener', (/** @type {unknown} */ name) => setDecoding(isDecoding || name === 'keypress'));
+  setDecoding(stream.listenerCount('keypress') > 0);
 }
 
 module.exports = { ESCAPE_CODE_TIMEOUT, emitKeypressEvents };

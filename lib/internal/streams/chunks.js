@@ -7,17 +7,21 @@ const { Buffer } = require('buffer');
  * @typedef {{ buffer: (Chunk | null)[], bufferIndex: number, length: number, objectMode: boolean, decoder: unknown }} State
  */
 
-const MAX_SPENT_PLACES = 1024;
+/** Not worth a move, and a program that looks sees them empty, as in Node. */
+const FEW_PLACES = 256;
 
 /** @param {State} state */
 function takeFirst(state) {
-  const { buffer } = state;
-  const chunk = /** @type {Chunk} */ (buffer[state.bufferIndex]);
-  buffer[state.bufferIndex++] = null;
-  if (state.bufferIndex === buffer.length) {
-    buffer.length = state.bufferIndex = 0;
-  } else if (state.bufferIndex > MAX_SPENT_PLACES && state.bufferIndex * 2 > buffer.length) {
-    buffer.splice(0, state.bufferIndex);
+  const { buffer, bufferIndex } = state;
+  const chunk = /** @type {Chunk} */ (buffer[bufferIndex]);
+  const left = buffer.length - bufferIndex - 1;
+  if (left > 0 && (left > bufferIndex || bufferIndex < FEW_PLACES)) {
+    buffer[bufferIndex] = null;
+    state.bufferIndex++;
+  } else {
+    // The rest moves to the front only after as many places were spent, so a chunk costs at most one move.
+    for (let place = 0; place < left; place++) buffer[place] = buffer[bufferIndex + 1 + place];
+    buffer.length = left;
     state.bufferIndex = 0;
   }
   return chunk;

@@ -1,7 +1,7 @@
 // The classes of `web-streams-polyfill`, with what Node adds to them: inspection, transfer, and the members by which
 // `stream.finished` and its kin read a stream's state. Only this file knows the package's private fields.
 
-const { defineHidden, defineInspect, kTransfer } = require('internal/webidl');
+const { defineHidden, defineInspect, kInspect, kTransfer } = require('internal/webidl');
 
 /** @type {any} */
 const { fields, ...streams } = require('vendor/web_streams');
@@ -19,8 +19,16 @@ const SHOWN = {
     writable: self.writable,
     backpressure: self[fields._backpressure],
   }),
-  ReadableStreamDefaultReader: (self) => ({ stream: self[fields._ownerReadableStream], close: self.closed }),
-  ReadableStreamBYOBReader: (self) => ({ stream: self[fields._ownerReadableStream], close: self.closed }),
+  ReadableStreamDefaultReader: (self) => ({
+    stream: self[fields._ownerReadableStream],
+    readRequests: self[fields._readRequests].length,
+    close: self.closed,
+  }),
+  ReadableStreamBYOBReader: (self) => ({
+    stream: self[fields._ownerReadableStream],
+    readIntoRequests: self[fields._readIntoRequests].length,
+    close: self.closed,
+  }),
   ReadableStreamBYOBRequest: (self) => ({ view: self.view }),
   ReadableStreamDefaultController: () => ({}),
   ReadableByteStreamController: () => ({}),
@@ -28,6 +36,7 @@ const SHOWN = {
     stream: self[fields._ownerWritableStream],
     close: self.closed,
     ready: self.ready,
+    desiredSize: self[fields._ownerWritableStream] ? self.desiredSize : null,
   }),
   WritableStreamDefaultController: (self) => ({ stream: self[fields._controlledWritableStream] }),
   TransformStreamDefaultController: (self) => ({ stream: self[fields._controlledTransformStream] }),
@@ -35,6 +44,8 @@ const SHOWN = {
   CountQueuingStrategy: (self) => ({ highWaterMark: self.highWaterMark }),
 };
 for (const name of Object.keys(SHOWN)) defineInspect(streams[name], SHOWN[name]);
+const iteratorPrototype = Object.getPrototypeOf(new ReadableStream().values());
+defineHidden(iteratorPrototype, kInspect, () => ({ next: iteratorPrototype.next, return: iteratorPrototype.return }));
 
 /** @type {WeakMap<object, Promise<void>>} */
 const endings = new WeakMap();
