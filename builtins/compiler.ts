@@ -4,6 +4,7 @@ import { type Env, op } from './env.ts';
 const compileOptions = t.record({
   filename: t.string,
   kind: t.optional(t.oneOf('script', 'async', 'function', 'module')),
+  isSnippet: t.optional(t.boolean),
   lineOffset: t.optional(t.int32),
   columnOffset: t.optional(t.int32),
   tag: t.optional(t.string),
@@ -38,9 +39,16 @@ export const compiler = {
     return given.isFile ? compileFile(env, source, options) : env.engine.compiler.compile(source, options, realm);
   }),
   /** The same for what an embedder passes. Reading a record would take as long as compiling a short script does. */
-  compileSnippet: op.guest([t.guest, t.string, t.boolean], t.guest, ({ engine }, source, filename, isAsync) =>
-    engine.compiler.compile(source, { filename, kind: isAsync ? 'async' : 'script', keepsTopLevel: true }),
+  compileSnippet: op.guest(
+    [t.guest, t.string, t.boolean, t.boolean],
+    t.guest,
+    ({ engine }, source, filename, isAsync, isSnippet) =>
+      engine.compiler.compile(source, { filename, kind: isAsync ? 'async' : 'script', isSnippet, keepsTopLevel: true }),
   ),
+  redeclare: op.guest([t.guest, t.array(t.int32)], t.array(t.int32), ({ engine }, code, finished) =>
+    engine.compiler.redeclare(code, finished),
+  ),
+  keepPrivate: op.guest([t.guest], t.void, ({ engine }, script) => engine.compiler.keepPrivate(script)),
   cacheDirectory: op.reads([], t.optional(t.string), (env) => env.compileCache?.directory),
   evaluate: op.guest([t.guest, t.optional(t.guest), t.optional(t.guest)], t.guest, (env, code, realm, receiver) =>
     env.engine.compiler.evaluate(code, realm, receiver),
@@ -72,6 +80,12 @@ export const compiler = {
     t.array(t.record({ file: t.string, line: t.uint32, column: t.uint32, before: t.string, after: t.string })),
     (env) => env.engine.compiler.takeStalledAwaits(),
   ),
+  moduleImports: op.guest(
+    [t.guest],
+    t.array(t.record({ request: t.int32, name: t.string, local: t.string })),
+    (env, module) => env.engine.compiler.moduleImports(module),
+  ),
+  moduleResult: op.guest([t.guest], t.guest, (env, module) => env.engine.compiler.moduleResult(module)),
   moduleNamespace: op.guest([t.guest], t.guest, (env, module) => env.engine.compiler.moduleNamespace(module)),
   forgetModule: op.guest([t.guest], t.void, (env, module) => env.engine.compiler.forgetModule(module)),
   setImportMeta: op.guest([t.guest, t.guest], t.void, (env, module, meta) =>

@@ -4,10 +4,26 @@ import { HOOKS, MAX_BYTES } from '../runtime/engine/engine.ts';
 import { callAt } from '../runtime/wording/expressions.ts';
 import { runtimeMessage } from '../runtime/wording/runtime.ts';
 import { syntaxMessage } from '../runtime/wording/syntax.ts';
-import { op } from './env.ts';
+import { type Env, op } from './env.ts';
 
 const LONGEST_ENGINE_MESSAGE = 256;
 const MAX_FRAMES = 1000;
+const FRAMES_OF_CALL = 10;
+
+const textOf = (frames: ReturnType<Env['engine']['reflection']['frames']>): string =>
+  frames
+    .map((frame) =>
+      [
+        frame.typeName,
+        frame.functionName,
+        frame.file,
+        frame.line,
+        frame.column,
+        frame.isConstructor ? 'new' : frame.isAwaiting && 'async',
+        frame.promiseIndex,
+      ].join('\x02'),
+    )
+    .join('\x03');
 
 /** What `lib` needs from the engine that the language does not offer. */
 export const engine = {
@@ -64,6 +80,7 @@ export const engine = {
         : runtimeMessage(message, failure);
     },
   ),
+  holdsPromise: op.guest([t.guest], t.boolean, (env, value) => env.engine.reflection.holdsPromise(value)),
   /** Where the program last threw this value, as `file:line:column`. It knows nothing of errors, which have stacks. */
   placeOfThrow: op.guest([t.guest], t.optional(t.string), (env, value) => {
     const place = env.engine.reflection.placeOfThrow(value);
@@ -75,19 +92,10 @@ export const engine = {
   ),
   /** One string, because most stacks are never read. `lib/internal/call_site.js` takes it apart. */
   captureFrames: op.guest([t.uint32, t.guest, t.guest], t.string, (env, limit, above, building) =>
-    env.engine.reflection
-      .frames(Math.min(limit, MAX_FRAMES), above, building, () => env.budget.checkTime())
-      .map((frame) =>
-        [
-          frame.typeName,
-          frame.functionName,
-          frame.file,
-          frame.line,
-          frame.column,
-          frame.isConstructor ? 'new' : frame.isAwaiting && 'async',
-          frame.promiseIndex,
-        ].join('\x02'),
-      )
-      .join('\x03'),
+    textOf(env.engine.reflection.frames(Math.min(limit, MAX_FRAMES), above, building, () => env.budget.checkTime())),
+  ),
+  /** The same for a call of the host that has failed later. See `runtime/engine/waits.ts`. */
+  framesOfCall: op.guest([t.guest, t.int32, t.guest], t.string, ({ engine }, callee, offset, resolve) =>
+    textOf(engine.reflection.framesOfCall(callee, offset, resolve, FRAMES_OF_CALL)),
   ),
 };

@@ -42,6 +42,8 @@ export interface Embedder {
   release(id: number, count: number): void;
   /** Nothing is left in the guest that this call caused. */
   forget(call: number): void;
+  /** For a function or a promise of the guest's: above `last`, and above any that an undone cell gave out. */
+  nextNumber(last: number): number;
 }
 
 /** All that a binding can reach of its guest. */

@@ -16,5 +16,8 @@ export const host = {
   /** Returns whether a call has failed with the error. */
   reportUncaught: op.acts([t.crossing], t.boolean, (env, error) => embedderOf(env).reportUncaught(error)),
   release: op.guest([t.int32, t.uint32], t.void, (env, id, count) => embedderOf(env).release(id, count)),
+  nextNumber: op.guest([t.uint32], t.number, (env, last) => embedderOf(env).nextNumber(last)),
+  /** The resources that keep the loop alive. */
+  keepingAlive: op.guest([], t.array(t.uint32), (env) => env.resources.keepingAlive),
   forget: op.guest([t.number], t.void, (env, call) => embedderOf(env).forget(call)),
 };

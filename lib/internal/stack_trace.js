@@ -110,4 +110,4 @@ ErrorClass.stackTraceLimit = 10;
 for (const namespace of [JSON, Math, Reflect]) Reflect.get(namespace, Symbol.toStringTag);
 setHook('backtrace', onError);
 
-module.exports = { captureStackTrace };
+module.exports = { attachFrames: Stack.attach, captureStackTrace };

@@ -79,12 +79,27 @@ export function errorData(error: unknown): ErrorData {
   }
 }
 
-/** All that a guest learns of what its embedder's code threw. It never throws. */
-export function thrownByHost(error: unknown): ErrorData {
+/** A primitive, or what JSON keeps of a list or a plain object. Anything else could lead back to the host. */
+function plainField(value: unknown): unknown {
+  if (Object(value) !== value) return typeof value === 'symbol' ? undefined : value;
+  const isPlain = (item: unknown) =>
+    Object(item) !== item || Array.isArray(item) || [Object.prototype, null].includes(Object.getPrototypeOf(item));
+  try {
+    return JSON.parse(JSON.stringify(value, (_, item) => (isPlain(item) ? item : undefined)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** All that a guest learns of what its embedder's code threw, with the `fields` that it chose. It never throws. */
+export function thrownByHost(error: unknown, fields: readonly string[] = []): ErrorData {
   try {
     const { name = 'Error', message = error instanceof Error ? '' : error, code } = Object(error);
     const hasCode = typeof code === 'string' || typeof code === 'number';
-    return { name: textOf(name), message: textOf(message), ...(hasCode && { code }) };
+    const chosen = fields
+      .map((key) => [key, plainField(Object(error)[key])])
+      .filter(([, value]) => value !== undefined);
+    return { ...Object.fromEntries(chosen), name: textOf(name), message: textOf(message), ...(hasCode && { code }) };
   } catch {
     return UNREADABLE;
   }
@@ -99,4 +114,5 @@ export function disposed(cause?: Error): Coded {
   return Object.assign(new Error(`The sandbox has ended${reason}`, reason === '' ? {} : { cause }), { code: DISPOSED });
 }
 
+export const CELL_UNDONE = 'ERR_MINIRT_CELL_UNDONE';
 export const DISPOSED = 'ERR_MINIRT_DISPOSED';

@@ -129,6 +129,11 @@ export class FunctionTable implements References {
     if (entry !== undefined) this.#giveBack(entry);
   }
 
+  /** The far side has lost all that was first sent after `lastId` had this value. */
+  releaseAfter(lastId: number): void {
+    for (const id of this.#exports.keys()) if (-id > lastId + 1) this.release(id, Number.MAX_SAFE_INTEGER);
+  }
+
   /** Does not wait for the registry, whose callbacks may come much later. */
   releaseCollected(): void {
     for (const entry of this.#imports.values()) if (entry.stub.deref() === undefined) this.#giveBack(entry);

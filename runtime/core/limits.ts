@@ -12,7 +12,7 @@ export interface Limits {
   outputMb: number;
   /** Bytes written to real mounts. Default 256. */
   writeMb: number;
-  /** Open files, sockets and pending host calls. Default 1,024. */
+  /** Open files, sockets and pending host calls. More host calls wait their turn. Default 1,024. */
   handles: number;
 }
 
@@ -49,6 +49,10 @@ export type FatalLimit = keyof typeof FATAL_LIMITS;
 
 export function limitReached(limits: Limits, limit: FatalLimit): Halt {
   const [code, name, unit] = FATAL_LIMITS[limit];
-  if (limits[limit] === Infinity) return new Halt(code, `The guest ran out of ${name}`);
-  return new Halt(code, `The guest reached its ${name} limit of ${limits[limit]} ${unit} (limits.${limit})`);
+  const message =
+    limits[limit] === Infinity
+      ? `The guest ran out of ${name}`
+      : `The guest reached its ${name} limit of ${limits[limit]} ${unit} (limits.${limit})`;
+  // Where the host noticed it is of no use to anyone.
+  return Object.assign(new Halt(code, message), { stack: `Error: ${message}` });
 }

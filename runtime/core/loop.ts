@@ -78,6 +78,10 @@ export class Loop {
     return this.#requests > 0 || this.awaitsMessage || this.#completions.length > 0;
   }
 
+  get hasCompletions(): boolean {
+    return this.#completions.length > 0;
+  }
+
   /** What waits for the next poll phase, unless the host has work under way that no copy could take along. */
   get queued(): Completion[] | undefined {
     const isPlain = this.#requests === 0 && this.#completions.every((queued) => typeof queued !== 'function');

@@ -15,6 +15,7 @@ const FIRST_ID = 3;
 export class ResourceTable {
   /** Never reused, even by a start from a snapshot, so closing a number twice cannot close something else. */
   nextId = FIRST_ID;
+  keptAliveToEnd = false;
   readonly #entries = new Map<number, Resource>();
   readonly #handles = new Set<number>();
   readonly #keepingAlive = new Set<number>();
@@ -32,6 +33,10 @@ export class ResourceTable {
 
   get size(): number {
     return this.#entries.size;
+  }
+
+  get entries(): ReadonlyMap<number, Resource> {
+    return this.#entries;
   }
 
   get keepsAlive(): boolean {
@@ -54,9 +59,9 @@ export class ResourceTable {
   }
 
   /** Adds something that counts against the `handles` limit. `open` runs only if there is room, and gets the number. */
-  addHandle(open: (id: number) => Resource): number {
+  addHandle(open: (id: number) => Resource, formerId?: number): number {
     this.takeHandle();
-    const id = this.nextId++;
+    const id = formerId ?? this.nextId++;
     try {
       this.#entries.set(id, open(id));
     } catch (error) {
@@ -80,8 +85,9 @@ export class ResourceTable {
     return this.#taken.count + 1 <= this.#handleLimit;
   }
 
-  takeHandle(): void {
-    if (!this.hasFreeHandle) {
+  /** One that `isOwed` is taken even past the limit. */
+  takeHandle(isOwed = false): void {
+    if (!this.hasFreeHandle && !isOwed) {
       throw Object.assign(codedError(Error, 'EMFILE', 'EMFILE: too many open files (limits.handles)'), { errno: -24 });
     }
     this.#taken.count++;
@@ -120,6 +126,7 @@ export class ResourceTable {
   }
 
   closeAll(): void {
+    this.keptAliveToEnd = this.keepsAlive;
     for (const cache of this.#caches.splice(0)) cache.close();
     for (const id of this.#entries.keys()) {
       try {

@@ -42,8 +42,12 @@ function indexInAll(heap: Heap, resolve: Slot): number | undefined {
  * The suspended frame that awaits the result of an async function's frame, directly or through `then`, or 0.
  * `onAll` hears of each `Promise.all` on the way.
  */
-export function awaiterOf(heap: Heap, frame: Pointer, onAll: (index: number) => void): Pointer {
-  let resolve = frame - AsyncState.frame + AsyncState.resolve;
+export const awaiterOf = (heap: Heap, frame: Pointer, onAll: (index: number) => void): Pointer =>
+  awaiterOfPromise(heap, frame - AsyncState.frame + AsyncState.resolve, onAll);
+
+/** The same for the promise that a resolving function settles. */
+export function awaiterOfPromise(heap: Heap, first: Slot, onAll: (index: number) => void): Pointer {
+  let resolve = first;
   for (let link = 0; link < MAX_LINKS; link++) {
     const reaction = soleReaction(heap, resolve);
     if (reaction === 0) break;

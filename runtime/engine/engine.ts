@@ -24,6 +24,7 @@ import { Tiering } from './tiering.ts';
 
 export { enterInterpreter } from './blank.ts';
 export type { Lessons } from './compiler/index.ts';
+export type { StackFrame } from './frames.ts';
 export { HOOKS, type Hook } from './layout.ts';
 export { MAX_BYTES } from './pages.ts';
 
@@ -122,11 +123,11 @@ export class Engine {
       throw new Halt('ERR_MINIRT_MEMORY_LIMIT', 'No memory is left for a new guest');
   }
 
-  /** A heap image. A `shared` one can be read by other threads without a copy. */
-  save(shared = false): Uint8Array {
+  /** A heap image. `room` gives memory for it, of at least that size. */
+  save(room = (size: number): ArrayBufferLike => new ArrayBuffer(size)): Uint8Array {
     const { units } = this.linker;
     const size = imageSize(this.#heap) + trailerSize(units);
-    const image = new Uint8Array(shared ? new SharedArrayBuffer(size) : new ArrayBuffer(size));
+    const image = new Uint8Array(room(size), 0, size);
     saveImage(this.#heap, image);
     writeTrailer(image, units);
     return image;

@@ -52,7 +52,7 @@ const BYTECODE_CLASSES = new Set<number>([
 
 export const hasBytecode = (heap: Heap, object: Pointer): boolean => BYTECODE_CLASSES.has(heap.classOfObject(object));
 
-const offsetIn = (heap: Heap, frame: Pointer, bytecode: Pointer): number =>
+export const offsetIn = (heap: Heap, frame: Pointer, bytecode: Pointer): number =>
   heap.word(frame + Frame.pc) - heap.word(bytecode + Bytecode.code) - 1;
 
 /** The innermost frame of a function, or 0. */

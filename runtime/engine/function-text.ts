@@ -11,7 +11,7 @@ const Constants = { list: 56, count: 60 } as const;
 const NEWLINE = 10;
 
 /** Of a script, or of a module that is not yet linked. */
-const topLevelOf = (heap: Heap, code: Slot): Pointer =>
+export const topLevelOf = (heap: Heap, code: Slot): Pointer =>
   heap.tag(code) === Tag.module ? heap.word(heap.word(code) + Module.function) : heap.word(code);
 
 /** The top level, then every function in it. */

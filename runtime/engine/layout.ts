@@ -88,6 +88,8 @@ export const Context = {
   prototypes: 56,
   promise: 96,
   global: 208,
+  /** An object with the global `let`, `const` and `class` variables. */
+  lexicals: 216,
   randomState: 224,
 } as const;
 export const Text = { length: 4, hash: 8, symbolAtom: 12, characters: 16 } as const;
@@ -189,7 +191,7 @@ export const Frame = {
   newTarget: 44,
   size: 48,
 } as const;
-export const VariableReference = { isConstant: 7, place: 16 } as const;
+export const VariableReference = { isLexical: 6, isConstant: 7, place: 16 } as const;
 export const VariableDefinition = { flags: 8, reference: 10, size: 12, captured: 4 } as const;
 /** A generator or async function keeps its frame inside a larger record, after its `this`. */
 export const SUSPENDED_RECEIVER = -40;
@@ -230,7 +232,11 @@ export const Module = {
   status: 103,
   pendingDependencies: 128,
   meta: 192,
+  /** The value of a snippet. */
+  result: 200,
 } as const;
+/** Among the flags for compiling: see `tools/engine/edits/35-compile-snippets.ts`. */
+export const SNIPPET_FLAG = 1 << 8;
 export const ModuleRequest = { size: 16, specifier: 0, module: 4, attributes: 8 } as const;
 
 /** Where a module keeps its other arrays, and the fields of their items. */

@@ -6,7 +6,7 @@ import { Bytecode, ClassId, Frame, JSObject, Runtime, Tag } from './layout.ts';
 import { readAtom } from './primitives.ts';
 
 /** A function's table of the variables that it does not own. */
-const Outer = { list: 36, count: 64, size: 8, kind: 1, name: 4 } as const;
+export const Outer = { list: 36, count: 64, size: 8, kind: 1, name: 4 } as const;
 const OuterFlags = { typeAndLexical: 0xf, declaredGlobal: 4, usedGlobal: 5 } as const;
 const READ_VARIABLE = { opcode: 56, size: 3 } as const;
 const FUNCTION_CLASSES: number[] = [
@@ -17,7 +17,7 @@ const FUNCTION_CLASSES: number[] = [
 ];
 const Link = { previous: 0, next: 4 } as const;
 
-const outerAt = (heap: Heap, bytecode: Pointer, index: number): Pointer =>
+export const outerAt = (heap: Heap, bytecode: Pointer, index: number): Pointer =>
   heap.word(bytecode + Outer.list) + index * Outer.size;
 
 /** Makes a compiled script use its top-level `var`s and functions without declaring them, and says what they were. */

@@ -13,6 +13,7 @@ import {
   type StackFrame,
 } from './frames.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
+import { holdsPromise } from './held-promises.ts';
 import type { Pointer } from './interface.ts';
 import {
   Address,
@@ -35,6 +36,7 @@ import {
 import { Pinned } from './pinned.ts';
 import { allocateString, atomString } from './primitives.ts';
 import { placeOfThrow } from './thrown.ts';
+import { callerOf, framesOfCall, waitingFrames } from './waits.ts';
 
 const CLASS_NAMES = `Primitive Object Array Error Number String Boolean Symbol Arguments Arguments Date Module
   NativeFunction Function BoundFunction NativeFunction GeneratorFunction Object RegExp ArrayBuffer SharedArrayBuffer
@@ -67,6 +69,22 @@ export class Reflection {
     let frame = heap.word(heap.runtime + Runtime.frame);
     while (frame > top) frame = heap.follow(frame + Frame.previous);
     return frame > 0 ? top - frame : 0;
+  }
+
+  caller(): ReturnType<typeof callerOf> {
+    return callerOf(this.#heap);
+  }
+
+  framesOfCall(callee: GuestValue, offset: number, resolve: GuestValue, limit: number): StackFrame[] {
+    return framesOfCall(this.#heap, slotOf(callee), offset, slotOf(resolve), limit);
+  }
+
+  waitingFrames(limit: number): StackFrame[] {
+    return waitingFrames(this.#heap, limit);
+  }
+
+  holdsPromise(value: GuestValue): boolean {
+    return holdsPromise(this.#heap, slotOf(value));
   }
 
   /** An index into `classNames`. */

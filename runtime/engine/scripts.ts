@@ -3,13 +3,26 @@
 import type { CodeUnits } from '../code/compile-cache.ts';
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
-import { giveTopLevelText, readWithSource, writeWithoutSource } from './function-text.ts';
+import { keepPrivate, loosen, redeclare } from './declarations.ts';
+import { giveTopLevelText, readWithSource, topLevelOf, writeWithoutSource } from './function-text.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
-import type { Pointer, Slot } from './interface.ts';
-import { ClassId, Context, Export, Import, Module, ModuleRequest, Runtime, StarExport, Tag, Text } from './layout.ts';
+import type { Atom, Pointer, Slot } from './interface.ts';
+import {
+  ClassId,
+  Context,
+  Export,
+  Import,
+  Module,
+  ModuleRequest,
+  Runtime,
+  SNIPPET_FLAG,
+  StarExport,
+  Tag,
+  Text,
+} from './layout.ts';
 import { joinOrigin } from './positions.ts';
 import { readAtom, viewBytes, writeArrayBuffer, writeString } from './primitives.ts';
-import { isReadingVariable, undeclareGlobals, withOwnJobs } from './realms.ts';
+import { isReadingVariable, Outer, outerAt, undeclareGlobals, withOwnJobs } from './realms.ts';
 import { type StalledAwait, takeStalledAwaits } from './stalled.ts';
 
 export interface CompileOptions {
@@ -19,6 +32,8 @@ export interface CompileOptions {
    * function expression and nothing else, so that text put inside it cannot close it early.
    */
   kind?: 'script' | 'async' | 'function' | 'module';
+  /** For a script or a module. Its top level may `return`, and it yields that value or its last, with no wrapper. */
+  isSnippet?: boolean;
   lineOffset?: number;
   columnOffset?: number;
   /** Rides along in the engine's name for the code, which `import()` reports and stacks leave out. */
@@ -79,7 +94,7 @@ export class Compiler {
     const textUtf8 = heap.allocated(wasm.toUtf8(text, out));
     const stripFlags = heap.runtime + Runtime.stripFlags;
     heap.bytes[stripFlags] = options.dropSource ? 1 : 0;
-    const flags = COMPILE_ONLY | KIND_FLAGS[options.kind ?? 'script'];
+    const flags = COMPILE_ONLY | KIND_FLAGS[options.kind ?? 'script'] | (options.isSnippet ? SNIPPET_FLAG : 0);
     const length = heap.word(out);
     wasm.compile(out, this.#realmOf(realm), textUtf8, length, nameUtf8, flags);
     heap.bytes[stripFlags] = 0;
@@ -120,6 +135,35 @@ export class Compiler {
 
   undeclareGlobals(script: GuestValue): { variables: string[]; functions: string[] } {
     return undeclareGlobals(this.#heap, script);
+  }
+
+  /** See `declarations.ts`. `finished` is what this gave for earlier code that has ended since. */
+  redeclare(code: GuestValue, finished: Atom[]): Atom[] {
+    loosen(this.#heap, finished);
+    return redeclare(this.#heap, this.#unstarted(code));
+  }
+
+  keepPrivate(script: GuestValue): void {
+    keepPrivate(this.#heap, this.#unstarted(script));
+  }
+
+  /** What a module imports by name, and under which name of its own. */
+  moduleImports(module: GuestValue): { request: number; name: string; local: string }[] {
+    const heap = this.#heap;
+    const bytecode = this.#unstarted(module);
+    const nameAt = (field: Pointer) => readAtom(heap, heap.word(field)) ?? '';
+    return this.#entries(module, Import.list, Import.size)
+      .filter((entry) => heap.word(entry + Import.isNamespace) === 0)
+      .map((entry) => ({
+        request: heap.word(entry + Import.request),
+        name: nameAt(entry + Import.name),
+        local: nameAt(outerAt(heap, bytecode, heap.word(entry + Import.variable)) + Outer.name),
+      }));
+  }
+
+  /** Of a snippet that has run to its end. */
+  moduleResult(module: GuestValue): GuestValue {
+    return new GuestSlot(this.#heap.pushCopy(this.#module(module) + Module.result));
   }
 
   isReadingVariable(trap: GuestValue, name: string): boolean {
@@ -257,6 +301,15 @@ export class Compiler {
     const tag = this.#heap.tag(slotOf(code));
     if (tag !== Tag.bytecode && tag !== Tag.module) throw wrongKind('compiled code');
     return slotOf(code);
+  }
+
+  /** The top level of a script, or of a module that has not been linked. */
+  #unstarted(code: GuestValue): Pointer {
+    const heap = this.#heap;
+    const slot = this.#code(code);
+    if (heap.tag(slot) === Tag.module && heap.tag(heap.word(slot) + Module.function) !== Tag.bytecode)
+      throw wrongKind('a module that has not started');
+    return topLevelOf(heap, slot);
   }
 
   #module(module: GuestValue): Pointer {

@@ -298,10 +298,23 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   /** No guest code may be running, and the host may hold no resource for the guest. */
   save(isShared: boolean): SavedGuest {
     return {
-      image: this.engine.save(isShared),
+      image: this.engine.save(isShared ? (size) => new SharedArrayBuffer(size) : undefined),
       loop: this.loop.state,
       files: this.fs.save(),
       nextResourceId: this.resources.nextId,
+    };
+  }
+
+  /** The small parts of what another guest needs to go on from here. */
+  standing(): Omit<MovingGuest, 'image' | 'files' | 'launch' | 'queued'> {
+    const { budget, loop, resources, world } = this;
+    return {
+      loop: loop.state,
+      nextResourceId: resources.nextId,
+      kept: this.#kept.size === 0 ? new Map() : structuredClone(this.#kept),
+      cpuMs: budget.cpuMs,
+      clock: budget.clock(),
+      leftAt: world.steadyTime(),
     };
   }
 
@@ -309,15 +322,15 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   leave(waitedMs: number, hasMessagesWaiting: boolean): MovingGuest {
     const { budget, loop } = this;
     budget.excuse(hasMessagesWaiting ? Infinity : loop.waitedMs);
-    const times = { cpuMs: budget.cpuMs, clock: budget.clock() - waitedMs, leftAt: this.world.steadyTime() };
-    const { state, queued = [] } = loop;
+    const standing = this.standing();
+    const { image, files } = occupyThread(() => this.save(false));
     return {
-      ...occupyThread(() => this.save(false)),
-      ...times,
-      loop: state,
-      queued,
+      ...standing,
+      image,
+      files,
+      clock: standing.clock - waitedMs,
+      queued: loop.queued ?? [],
       launch: this.launch,
-      kept: this.#kept,
     };
   }
 

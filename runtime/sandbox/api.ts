@@ -1,12 +1,29 @@
 import { openInline } from '#sandbox/inline';
 import { codedError } from '../core/errors.ts';
 import { withDetails } from './call.ts';
+import { CellQueue } from './cell-queue.ts';
 import { aborted, Connection } from './connection.ts';
 import { fileSystemOf } from './files.ts';
-import { checkCall, checkCodeOptions, checkResume, checkString, refuseState, toConfig } from './options.ts';
+import {
+  checkCall,
+  checkCellOptions,
+  checkCodeOptions,
+  checkResume,
+  checkString,
+  refuseState,
+  toConfig,
+} from './options.ts';
 import type { GuestAction } from './protocol.ts';
 import { RemoteSession } from './threads/remote-session.ts';
-import type { ResumeOptions, RunResult, Sandbox, SandboxError, SandboxOptions, Snapshot } from './types.ts';
+import type {
+  CellOptions,
+  ResumeOptions,
+  RunResult,
+  Sandbox,
+  SandboxError,
+  SandboxOptions,
+  Snapshot,
+} from './types.ts';
 
 /** Node 20.0 to 20.4 have no `Symbol.asyncDispose`. Compilers use this key in its place. */
 const ASYNC_DISPOSE: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose');
@@ -26,8 +43,8 @@ function connect(options: SandboxOptions, isSingleUse: boolean): Connection {
 /**
  * Runs code in a fresh sandbox until its loop is idle, as a process would.
  *
- * The code is a script whose last expression is the value, and which may use `require`, top-level `await` and
- * `return`; or an ES module whose default export is the value. By default it can reach nothing of the host.
+ * The code may mix `import`, `require`, top-level `await` and `return`. Its value is what it returns, its default export
+ * or its last expression. By default it can reach nothing of the host.
  */
 export async function run<T = unknown>(code: string, options: SandboxOptions = {}): Promise<RunResult<T>> {
   checkString(code, 'code');
@@ -48,13 +65,19 @@ export async function resume<T = unknown>(state: Uint8Array, options: ResumeOpti
 /** Starts a sandbox that keeps its state from one call to the next. */
 export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const connection = connect(options, false);
-  const { typescript, filename } = options;
+  const { typescript, filename, collect } = options;
+  const cells = new CellQueue(connection, { typescript, filename, collect } as CellOptions);
   const isDurable = options.durable || options.state !== undefined;
   const call = <T>(action: GuestAction, ...args: unknown[]) => connection.call(action, args) as Promise<T>;
   const dispose = () => connection.dispose();
   let closed: Promise<SandboxError> | undefined;
   await connection.service('ready', []);
   return {
+    async run(code, overrides = {}): Promise<any> {
+      checkString(code, 'code');
+      checkCellOptions(overrides);
+      return cells.run(code, overrides);
+    },
     async eval(code, overrides = {}) {
       checkString(code, 'code');
       checkCodeOptions(overrides);

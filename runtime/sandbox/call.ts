@@ -23,6 +23,10 @@ export class Call {
   usage: Usage | undefined;
   /** What a durable sandbox adds to its result. */
   stored: (Partial<RunResult> & { state: Uint8Array }) | undefined;
+  /** With `collect`. */
+  files: Record<string, Uint8Array> | undefined;
+  /** Makes the stack of an error of the guest's or of a limit's ready to be read. */
+  explain: ((error: Error) => void) | undefined;
   isOpen = true;
   isForgotten = false;
   stdout = '';
@@ -48,13 +52,16 @@ export class Call {
   resultOf(value: unknown, exitCode: number): object {
     const { stdout, stderr, usage } = this;
     if (this.action === 'runFile') return { stdout, stderr, exitCode };
-    const result = { value, stdout, stderr, exitCode, usage };
+    const result = { value, stdout, stderr, exitCode, usage, ...(this.files && { files: this.files }) };
     return this.stored === undefined ? result : { ...result, ...this.stored };
   }
 
   fail(error: Error, origin: SandboxError['origin']): void {
+    if (origin !== 'host') this.explain?.(error);
     if (this.stored !== undefined) setOwn(error, 'state', this.stored.state, false);
-    this.#reject?.(this.abortion ? withDetails(this.abortion, 'host', this) : withDetails(error, origin, this));
+    this.#reject?.(
+      this.abortion ? withDetails(this.abortion, originOf(this.abortion), this) : withDetails(error, origin, this),
+    );
     this.#close();
   }
 
@@ -65,6 +72,8 @@ export class Call {
     this.stdout = '';
     this.stderr = '';
     this.value = undefined;
+    this.files = undefined;
+    this.explain = undefined;
     this.stored = undefined;
     this.#resolve = undefined;
     this.#reject = undefined;

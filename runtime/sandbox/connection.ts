@@ -1,16 +1,19 @@
 import { type AsyncContext, currentContext } from '#platform/async-context';
 import { later } from '#platform/scheduler';
-import { codedError, disposed, isThenable, thrownByHost } from '../core/errors.ts';
+import { codedError, disposed, type ErrorData, isThenable, thrownByHost } from '../core/errors.ts';
 import { FunctionTable } from '../core/function-table.ts';
 import { limitReached, MB } from '../core/limits.ts';
 import type { Usage } from '../core/usage.ts';
 import { Offered } from '../values/instances.ts';
-import { type AnyFunction, tagOf } from '../values/objects.ts';
+import { type AnyFunction, tagOf, toBuffer } from '../values/objects.ts';
 import { unpack } from '../values/packed.ts';
 import { Call, copyOf, originOf, withDetails } from './call.ts';
+import type { Collected } from './collect.ts';
+import { Excerpts } from './excerpts.ts';
 import { collectGarbage } from './garbage.ts';
 import { HostSignals } from './host-signal.ts';
 import { Live, SETTLE } from './live/index.ts';
+import type { Period } from './live/ports.ts';
 import { NetworkHooks } from './network-hooks.ts';
 import { detailOf, isPause } from './pause.ts';
 import {
@@ -23,9 +26,11 @@ import {
   type LastUsage,
   lastsUntilExit,
   type NetworkRequest,
+  NO_CALL,
   PENDING,
   type SavedSandbox,
   type Service,
+  type Undone,
 } from './protocol.ts';
 import type { Remains } from './remains.ts';
 import {
@@ -36,7 +41,7 @@ import {
   registerSnapshot,
   type SnapshotData,
 } from './snapshots.ts';
-import type { CallOptions, SandboxError, SandboxOptions } from './types.ts';
+import type { CallOptions, CellOptions, SandboxError, SandboxOptions } from './types.ts';
 
 /** An error is dear to make, so an ordinary end has none until a call needs it. */
 interface Ending {
@@ -48,6 +53,8 @@ interface Ending {
 const ABANDON_MS = 50;
 
 const MOST_KEPT = 16;
+
+const NO_CELL: Period = { cell: NO_CALL, isUndone: false };
 
 const ignore = (): void => {};
 const isError = (value: unknown): boolean => value instanceof Error || tagOf(value as object) === 'Error';
@@ -69,6 +76,11 @@ export class Connection implements EmbedderEnd {
   readonly #snapshot: SnapshotData | undefined;
   readonly #network: NetworkHooks | undefined;
   readonly #config: Pick<Config, 'limits' | 'has' | 'mounts'> & { cwd: string };
+  readonly #errorFields: readonly string[] | undefined;
+  #excerpts: Excerpts | undefined;
+  /** Of the latest cell, and of the one before, which may yet be undone if it was aborted. */
+  #period: Period = NO_CELL;
+  #formerPeriod = NO_CELL;
   readonly #isDurable: boolean;
   /** For callbacks that no call caused. */
   readonly #context: AsyncContext = currentContext();
@@ -99,6 +111,7 @@ export class Connection implements EmbedderEnd {
     this.#snapshot = options.snapshot as SnapshotData | undefined;
     this.#network = config.has.fetch || config.has.lookup ? new NetworkHooks(options) : undefined;
     this.#config = { limits: config.limits, has: config.has, mounts: config.mounts, cwd: config.launch.cwd };
+    this.#errorFields = options.errorFields && [...options.errorFields];
     this.#isDurable = config.durable !== undefined;
     this.#lastCall = this.#snapshot?.lastCall ?? 0;
     this.references = this.#newFunctionTable();
@@ -121,6 +134,11 @@ export class Connection implements EmbedderEnd {
     return this.#ended;
   }
 
+  /** How many calls the snapshot that it started from has had. */
+  get inheritedCalls(): number {
+    return this.#snapshot?.lastCall ?? 0;
+  }
+
   /** Why the sandbox has ended. */
   get reason(): Error {
     const { reason, origin } = this.#ending as Ending;
@@ -132,12 +150,31 @@ export class Connection implements EmbedderEnd {
   }
 
   /** A call with limits, a signal and listeners of its own. It gives a `RunResult`. */
-  callWithTerms(action: GuestAction, args: unknown[], options: CallOptions, failsAlone: boolean): Promise<unknown> {
+  callWithTerms(action: GuestAction, args: unknown[], options: CellOptions, failsAlone: boolean): Promise<unknown> {
     const { limits } = this.#config;
     const { timeMs = limits.timeMs, cpuMs = Infinity, outputMb = limits.outputMb } = options.limits ?? {};
     const { signal, onStdout, onStderr } = options;
-    const terms = { timeMs, cpuMs, outputMb, hasListener: (onStdout ?? onStderr) !== undefined, failsAlone };
-    return this.#begin('call', action, args, terms, { signal, onStdout, onStderr } as CallOptions);
+    const terms: CallTerms = { timeMs, cpuMs, outputMb, hasListener: (onStdout ?? onStderr) !== undefined, failsAlone };
+    const begin = () => this.#begin('call', action, args, terms, { signal, onStdout, onStderr } as CallOptions);
+    if (action !== 'cell') return begin();
+    terms.collect = options.collect;
+    terms.lastFunction = this.references.lastId;
+    const cell = this.#lastCall + 1;
+    this.#formerPeriod = this.#period;
+    this.#period = { cell, isUndone: false };
+    return begin().finally(() => this.#ending === undefined && this.#guest.receive(['accept', cell]));
+  }
+
+  /** For a limit that is noticed on this thread. It ends the sandbox, unless a cell can fail for it. */
+  exceed(reason: Error): void {
+    const { cell } = this.#period;
+    if (this.#calls.get(cell)?.isOpen) this.#abandon(cell, reason);
+    else this.stop(reason, 'limit');
+  }
+
+  /** What the guest gets for something that a host function threw. */
+  errorDataOf(thrown: unknown): ErrorData {
+    return thrownByHost(thrown, this.#errorFields);
   }
 
   /** Goes on with the call that has paused in the state. An `Error` among the answers is a failure. */
@@ -145,7 +182,7 @@ export class Connection implements EmbedderEnd {
     try {
       for (const [id, answer] of Object.entries(answers)) {
         const hasFailed = isError(answer);
-        this.#guest.receive(['answer', id, !hasFailed, hasFailed ? thrownByHost(answer) : answer]);
+        this.#guest.receive(['answer', id, !hasFailed, hasFailed ? this.errorDataOf(answer) : answer]);
       }
     } catch (error) {
       this.dispose();
@@ -210,7 +247,10 @@ export class Connection implements EmbedderEnd {
         this.#refused(message[1], asError(message[2]), message[3]);
         break;
       case 'exit':
-        this.#exited(message[1], message[2], message[3]);
+        this.#exited(message[1], message[2], message[3], message[4]);
+        break;
+      case 'undo':
+        this.#undo(message[1], message[2], message[3]);
         break;
       case 'state':
         this.#noteState(message);
@@ -262,7 +302,7 @@ export class Connection implements EmbedderEnd {
     if (this.#ending !== undefined) return;
     try {
       if (succeeded && isPause(value)) this.#pause(promise, detailOf(value));
-      else this.#guest.receive(['settle', promise, succeeded, succeeded ? value : thrownByHost(value)]);
+      else this.#guest.receive(['settle', promise, succeeded, succeeded ? value : this.errorDataOf(value)]);
     } catch (error) {
       this.settle(promise, false, error);
     }
@@ -319,8 +359,9 @@ export class Connection implements EmbedderEnd {
         if (call !== undefined) call.kept = [...(call.kept?.slice(1 - MOST_KEPT) ?? []), object];
       },
       checkHeld: (bytes) => {
-        if (bytes > limits.memoryMb * MB) this.stop(limitReached(limits, 'memoryMb'), 'limit');
+        if (bytes > limits.memoryMb * MB) this.exceed(limitReached(limits, 'memoryMb'));
       },
+      period: () => this.#period,
     });
     return this.#live;
   }
@@ -365,6 +406,7 @@ export class Connection implements EmbedderEnd {
       const outer = this.#calling;
       call.isForgotten = type === 'service' || action === 'port';
       call.options = options;
+      call.explain = this.#explainer(action, args);
       call.keepsOutput =
         (terms ?? this.#config.limits).outputMb < Infinity || !(this.#config.has.listener || terms?.hasListener);
       if (options?.signal !== undefined) this.#follow(id, call, options.signal);
@@ -441,6 +483,8 @@ export class Connection implements EmbedderEnd {
     const call = this.#calls.get(id);
     if (!call?.isOpen) return;
     call.usage = usage;
+    // What its host functions still have to say is dropped.
+    if (!succeeded && call.action === 'cell' && value instanceof Error) this.#giveUp(id, value);
     if (!succeeded) this.#close(id)?.fail(value instanceof Error ? value : new Error('The guest failed'), 'guest');
     // Resolving with a guest's `then` would let the guest leave the host waiting, with no limit running.
     else if (isThenable(value))
@@ -452,10 +496,39 @@ export class Connection implements EmbedderEnd {
     }
   }
 
-  #exited(id: number, exitCode: number, usage: Usage): void {
+  #exited(id: number, exitCode: number, usage: Usage, files: Collected | undefined): void {
     const call = this.#close(id, usage);
-    call?.succeed(call.resultOf(call.value, exitCode));
+    if (call === undefined) return;
+    call.files = files && Object.fromEntries(files.map(([path, content]) => [path, toBuffer(content)]));
+    call.succeed(call.resultOf(call.value, exitCode));
   }
+
+  #undo(reason: Error, usage: LastUsage, { cell, firstNumber, lastFunction }: Undone): void {
+    this.#noteUsage(usage);
+    if (this.#formerPeriod.cell === cell) this.#formerPeriod.isUndone = true;
+    if (this.#period.cell === cell) {
+      this.#period.isUndone = true;
+      this.#period = NO_CELL;
+    }
+    this.#signals.abort(reason, cell);
+    for (const [id] of usage.calls) {
+      this.#giveUp(id, reason);
+      this.#close(id)?.fail(copyOf(reason), originOf(reason));
+    }
+    this.#live?.outcomes.failFrom(firstNumber, withDetails(copyOf(reason), originOf(reason)));
+    if (lastFunction !== undefined && this.#openCalls === 0) this.references.releaseAfter(lastFunction);
+  }
+
+  #explainer(action: GuestAction | Service, [code, , filename = '[eval]']: unknown[]): (error: Error) => void {
+    const hasCode = typeof code === 'string' && (action === 'run' || action === 'cell' || action === 'eval');
+    if (!hasCode) return this.#explain;
+    const own: [string, string] = [filename as string, code];
+    this.#excerpts ??= new Excerpts();
+    if (action !== 'run') this.#excerpts.add(...own);
+    return (error) => this.#excerpts?.explain(error, own);
+  }
+
+  readonly #explain = (error: Error): void => (this.#excerpts ?? new Excerpts()).explain(error);
 
   #served(id: number, value: unknown): void {
     const call = this.#close(id);
@@ -517,7 +590,7 @@ export class Connection implements EmbedderEnd {
           : this.#signals.invoke(references, id, args, this.#calls, owner);
       if (!isThenable(result) && !isPause(result)) return result;
     } catch (error) {
-      throw thrownByHost(error);
+      throw this.errorDataOf(error);
     }
     const settle = (succeeded: boolean, value: unknown): void => {
       if (this.#collecting !== undefined) this.#collecting.then(() => settle(succeeded, value));

@@ -16,6 +16,7 @@ export const DEFAULT_CONFIG: Config = deeplyFrozen({
   mounts: {},
   stdin: '',
   saved: undefined,
+  collect: undefined,
   durable: undefined,
   has: { listener: false, trace: false, denials: false, fetch: false, lookup: false },
 });

@@ -1,5 +1,6 @@
 import { type FatalLimit, type Limits, MB } from '../core/limits.ts';
 import { noUsage, type Usage } from '../core/usage.ts';
+import type { Collecting } from './collect.ts';
 import { type CallTerms, type GuestAction, lastsUntilExit, NO_CALL } from './protocol.ts';
 
 export interface OpenCall {
@@ -11,6 +12,10 @@ export interface OpenCall {
   deadline: number;
   /** How much more it may print. */
   outputBytes: number;
+  /** For a cell: the sum of the streams, 1 and 2, that have lost output. */
+  cutStreams: number;
+  /** With `collect`. */
+  collecting?: Collecting;
   /** Up to the last time that `CallWatch` booked it. */
   usage: Usage;
   /** A limit that it has passed, and has yet to fail for. */
@@ -42,7 +47,16 @@ export class OpenCalls {
   add(id: number, action: GuestAction, terms: CallTerms | undefined, clock: number, limits: Limits): OpenCall {
     const { timeMs, outputMb } = terms ?? limits;
     const deadline = clock + timeMs;
-    const call = { id, action, terms, deadline, outputBytes: outputMb * MB, usage: noUsage(), passed: undefined };
+    const call = {
+      id,
+      action,
+      terms,
+      deadline,
+      outputBytes: outputMb * MB,
+      cutStreams: 0,
+      usage: noUsage(),
+      passed: undefined,
+    };
     this.open.set(id, call);
     if (action === 'port') return call;
     (terms === undefined ? this.plain : this.withTerms).add(call);
@@ -67,6 +81,15 @@ export class OpenCalls {
     if (this.abandoned.size > 0) this.abandoned.delete(id);
     this.only = remembered.size === 1 ? (remembered.values().next().value as number) : NO_CALL;
     return wasRemembered;
+  }
+
+  /** For a guest that has gone back to when it remembered these. Gives the calls that it knows nothing of. */
+  rewind(remembered: number[]): number[] {
+    const known = new Set(remembered);
+    const lost = [...this.remembered].filter((id) => !known.has(id));
+    for (const id of remembered) this.remembered.add(id);
+    for (const id of [NO_CALL, ...lost]) this.forget(id);
+    return lost;
   }
 
   /** The call that gets the output of `owner`. A process takes that of the callbacks made during it, and what has no owner. */

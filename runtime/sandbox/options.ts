@@ -7,7 +7,7 @@ import { validateNetEntry } from '../policy/network.ts';
 import { DEFAULT_CONFIG } from './defaults.ts';
 import type { Config } from './protocol.ts';
 import type { SnapshotData } from './snapshots.ts';
-import type { CallOptions, CodeOptions, Mount, ResumeOptions, SandboxOptions } from './types.ts';
+import type { CallOptions, CellOptions, CodeOptions, Mount, ResumeOptions, SandboxOptions } from './types.ts';
 
 type Check = (value: any, name: string) => void;
 
@@ -72,6 +72,7 @@ const mountShape = shape<Mount>({
   from: hostPath,
   write: must("true, false or 'overlay'", (value) => typeof value === 'boolean' || value === 'overlay'),
 });
+const folder = must('a path', (value) => isText(value) && value !== '');
 const CODE_FIELDS = { typescript: flag, filename: text };
 
 const signal = must(
@@ -92,6 +93,8 @@ const checkOptions = shape<SandboxOptions>({
     mountShape(mount, name);
     hostPath(mount.from, `${name}.from`);
   }),
+  collect: folder,
+  errorFields: listOf(must("the name of a field other than 'stack'", (value) => isText(value) && value !== 'stack')),
   cwd: must('an absolute path', (value) => isText(value) && value.startsWith('/')),
   env: recordOf((value, name) => value === undefined || text(value, name)),
   argv: listOf(text),
@@ -138,6 +141,12 @@ export function checkCodeOptions(options: CodeOptions): void {
 }
 
 const checkCallShape = shape<CallOptions>(CALL_FIELDS);
+
+const checkCellShape = shape<CellOptions>({ ...CODE_FIELDS, ...CALL_FIELDS, collect: folder });
+
+export function checkCellOptions(options: CellOptions): void {
+  checkCellShape(options, '');
+}
 
 export function checkCall(args: unknown, options: CallOptions): void {
   if (!Array.isArray(args)) throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'The "args" argument must be an array');
@@ -222,6 +231,7 @@ export function toConfig(options: SandboxOptions): Config {
     mounts: mounts ? toMounts(mounts) : DEFAULT_CONFIG.mounts,
     stdin: options.stdin ?? DEFAULT_CONFIG.stdin,
     saved,
+    collect: options.collect,
     durable: options.durable || options.state ? toDurable(options) : undefined,
     has: callbacksOf(options),
   };

@@ -33,7 +33,15 @@ export class OutputRouter {
         else keeper.outputBytes -= bytes;
         if (text !== '') this.#embedder.receive(['output', owner, keeper?.id ?? NO_CALL, fd, text]);
       },
-      overflow: () => this.#overflow(keeper),
+      overflow: (fd) => (keeper?.action === 'cell' ? this.#markCut(owner, keeper, fd) : this.#overflow(keeper)),
     };
+  }
+
+  /** Once on each stream. The cell goes on. */
+  #markCut(owner: number, cell: OpenCall, fd: 1 | 2): void {
+    if (cell.cutStreams & fd) return;
+    cell.cutStreams |= fd;
+    const mark = `\n[Output cut short at ${cell.terms?.outputMb} MB (limits.outputMb)]\n`;
+    this.#embedder.receive(['output', owner, cell.id, fd, mark]);
   }
 }

@@ -12,6 +12,7 @@ import type { Grants } from '../policy/grants.ts';
 import type { Packed } from '../values/packed.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles } from '../vfs/config.ts';
+import type { Collected } from './collect.ts';
 
 /** What a session puts in a snapshot. All of it can be posted to another thread, and the image is not copied. */
 export interface SavedSandbox extends SavedGuest {
@@ -30,6 +31,7 @@ export interface Config {
   mounts: Record<string, { from: string; write: boolean | 'overlay' }>;
   stdin: string | Uint8Array;
   saved: SavedSandbox | undefined;
+  collect: string | undefined;
   /** Only for a durable sandbox. With a `state`, it goes on from there. */
   durable: { state: Uint8Array | undefined } | undefined;
   /** Which of the embedder's callbacks there are. */
@@ -41,7 +43,7 @@ export type Crossing = unknown;
 
 /** What `lib` does for a call. `function` calls one that the guest handed out. So does `port`, but for an earlier call,
  * and with no limit on how long it waits: see `live/ports.ts`. */
-export type GuestAction = 'run' | 'runFile' | 'eval' | 'import' | 'function' | 'port';
+export type GuestAction = 'run' | 'cell' | 'runFile' | 'eval' | 'import' | 'function' | 'port';
 /** What a session does without running the guest's code. */
 export type Service = 'ready' | 'fs' | 'snapshot' | 'save' | 'usage';
 export type NetworkRequest = 'lookup' | 'open' | 'head' | 'read' | 'write' | 'abort';
@@ -49,19 +51,33 @@ export type NetworkRequest = 'lookup' | 'open' | 'head' | 'read' | 'write' | 'ab
 /** Whether it belongs to the process that is running now. */
 export const callsFunction = (action: GuestAction | Service): boolean => action === 'function' || action === 'port';
 
-export const lastsUntilExit = (action: GuestAction | Service): boolean => action === 'run' || action === 'runFile';
+/** Whether it goes on until its work is done, as a process does. */
+export const lastsUntilExit = (action: GuestAction | Service): boolean =>
+  action === 'run' || action === 'runFile' || action === 'cell';
 
 /** What a call with options of its own is held to, as plain data. Its result has its output and usage. */
 export interface CallTerms extends Pick<Limits, 'timeMs' | 'cpuMs' | 'outputMb'> {
   hasListener: boolean;
   /** See `call-watch.ts`. Otherwise passing a limit always halts the guest. */
   failsAlone: boolean;
+  /** For a cell: the folder to collect from, and the number of the embedder's last function. */
+  collect?: string | undefined;
+  lastFunction?: number | undefined;
 }
 
 /** The usage of the sandbox, and of each call that was under way, when a process ended. */
 export interface LastUsage {
   total: Usage;
   calls: [call: number, usage: Usage][];
+}
+
+/** What a guest no longer has, having gone back to before a cell. */
+export interface Undone {
+  cell: number;
+  /** Its own functions and promises from this number on. */
+  firstNumber: number;
+  /** The embedder's functions after this one, unless a result on its way may still name them. */
+  lastFunction: number | undefined;
 }
 
 /** Calls are numbered from 1. This stands for work that none of them caused. */
@@ -73,6 +89,8 @@ export type ToGuest =
   | [type: 'call', call: number, action: GuestAction, args: Crossing, terms?: CallTerms | undefined]
   /** The embedder has given up on the call, and wants a `refuse` with its usage. */
   | [type: 'abandon', call: number]
+  /** The embedder has a cell's outcome, and will not abandon it any more. */
+  | [type: 'accept', call: number]
   | [type: 'service', call: number, service: Service, args: unknown[]]
   /** A host function's promise has settled. A failure is `ErrorData`. */
   | [type: 'settle', promise: number, succeeded: boolean, value: Crossing]
@@ -91,7 +109,9 @@ export type FromGuest =
   | [type: 'served', call: number, value: unknown]
   /** It failed outside the guest, or passed a limit of its own. */
   | [type: 'refuse', call: number, error: Error, usage?: Usage | undefined]
-  | [type: 'exit', call: number, exitCode: number, usage: Usage]
+  | [type: 'exit', call: number, exitCode: number, usage: Usage, files?: Collected | undefined]
+  /** The guest is again as it was before a cell. The calls in `usage` have failed for `reason`. */
+  | [type: 'undo', reason: Error, usage: LastUsage, undone: Undone]
   /** For the result of a durable call, which follows. */
   | [type: 'state', call: number, state: Uint8Array, paused: [id: string, detail: Packed][] | undefined]
   /** Nothing is left in the guest that this call caused. */

@@ -1,9 +1,10 @@
 import { steadyTime } from '#platform/clock';
+import { soon } from '#platform/scheduler';
 import type { Embedder } from '../../builtins/env.ts';
 import { Gauge } from '../../builtins/reclaimer.ts';
 import { isGuestRunning, type Supervisor } from '../core/budget.ts';
-import { asHalt, DISPOSED, disposed, Halt, thrownByHost } from '../core/errors.ts';
-import { MB } from '../core/limits.ts';
+import { asHalt, CELL_UNDONE, DISPOSED, disposed, Halt, thrownByHost } from '../core/errors.ts';
+import { limitReached, MB } from '../core/limits.ts';
 import { Tracer } from '../core/trace.ts';
 import { noUsage, type Usage, unbooked } from '../core/usage.ts';
 import type { Engines } from '../guest/engines.ts';
@@ -12,10 +13,14 @@ import { takingTurns } from '../guest/workers.ts';
 import { isPrimitive } from '../values/objects.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles } from '../vfs/config.ts';
+import { originOf } from './call.ts';
 import { CallWatch } from './call-watch.ts';
+import { type CellState, Cells } from './cells.ts';
+import { type Collected, collect, startCollecting } from './collect.ts';
 import { DEFAULT_CONFIG } from './defaults.ts';
 import { reportingOnce } from './denials.ts';
 import { HostCalls } from './host-calls.ts';
+import { stackOfLimit } from './limit-stack.ts';
 import { NetworkClient } from './network-hooks.ts';
 import { type OpenCall, OpenCalls } from './open-calls.ts';
 import { OutputRouter } from './output.ts';
@@ -34,6 +39,7 @@ import { lastFiles, takeSnapshot, useFileSystem } from './services.ts';
 import { fileSystemOf, returnEngine, startProcess, takeEngine } from './starting.ts';
 import { SandboxStdio } from './stdio.ts';
 
+type CallRequest = Extract<ToGuest, [type: 'call', ...unknown[]]>;
 type Request = Extract<ToGuest, [type: 'call' | 'service', ...unknown[]]>;
 
 /** What a session knows apart from its guest, as plain data. */
@@ -50,13 +56,14 @@ interface State {
   /** Of all its processes. */
   tally: Usage;
   isSingleUse: boolean;
+  cells: CellState;
 }
 
 /** A session on its way to another thread. */
 export interface MovingSession {
   state: State;
   calls: Partial<OpenCalls>;
-  hostCalls: Pick<HostCalls, 'lastPromise' | 'promises'>;
+  hostCalls: Partial<HostCalls>;
   guest: MovingGuest | undefined;
 }
 
@@ -65,6 +72,7 @@ const MAX_TRACE_EVENTS = 100_000;
 /** Below this much growth, what the embedder has dropped costs less than looking for it does. */
 const FEWEST_CROWDING_BYTES = 32 * MB;
 const ENDED = new Halt(DISPOSED, 'The sandbox has ended');
+const ABANDONED = new Halt(CELL_UNDONE, 'This call was under way when a cell was aborted and undone');
 const MOVED = new Halt(DISPOSED, 'The guest has moved to another thread');
 
 const areFewPrimitives = (args: Crossing): args is unknown[] =>
@@ -83,8 +91,9 @@ export class Session implements GuestEnd, Embedder {
   readonly #network: NetworkClient | undefined;
   readonly #growth = new Gauge();
   readonly #hostCalls = new HostCalls();
+  readonly #cells: Cells;
   #calls = new OpenCalls();
-  /** A guest that has come from another thread is not restored until it is needed. */
+  /** A guest that has come from another thread, or from before a cell, is not restored until it is needed. */
   #arrived: MovingGuest | undefined;
   #guest: Guest | undefined;
   /** There is one for each guest. */
@@ -117,7 +126,9 @@ export class Session implements GuestEnd, Embedder {
       leftovers: undefined,
       tally: noUsage(),
       isSingleUse: false,
+      cells: { lastNumber: 0 },
     };
+    this.#cells = new Cells(this.#state.cells, embedder, this.#hostCalls, this.#stdio);
     if (moved !== undefined) {
       Object.assign(this.#calls, moved.calls);
       Object.assign(this.#hostCalls, moved.hostCalls);
@@ -166,7 +177,7 @@ export class Session implements GuestEnd, Embedder {
   /** Does that now. */
   takeTurn(): void {
     if (this.#arrived === undefined) this.#guest?.takeTurn();
-    else this.#open()?.runTurn(() => {});
+    else this.#open()?.runTurn(() => this.#cells.resume(this.#guest as Guest));
   }
 
   /** Ends it here, and gives what another thread needs to go on with it. It has been kept waiting for `waitedMs`. */
@@ -195,7 +206,10 @@ export class Session implements GuestEnd, Embedder {
       this.#embedder.receive(['served', message[1], { ...this.usage }]);
       return;
     }
-    if (this.#arrived !== undefined) this.takeTurn();
+    if (this.#arrived !== undefined && !isGuestRunning()) this.takeTurn();
+    // Inline, another guest's host function may be what sent it.
+    else if (this.#arrived !== undefined) return void queueMicrotask(() => this.receive(message));
+    if (this.#ending !== undefined) return;
     switch (message[0]) {
       case 'attach':
         this.#attach(message[1]);
@@ -206,6 +220,9 @@ export class Session implements GuestEnd, Embedder {
         break;
       case 'abandon':
         this.#abandon(message[1]);
+        break;
+      case 'accept':
+        this.#accept(message[1]);
         break;
       case 'settle':
         if (this.#guest !== undefined) this.#hostCalls.queueResult(this.#guest, message);
@@ -237,16 +254,23 @@ export class Session implements GuestEnd, Embedder {
     if (overrun) this.#embedder.receive(['refuse', id, overrun, usage]);
     this.#embedder.receive(['finish', id, succeeded, value, usage]);
     if (isOver) this.#close(call);
+    if (isOver && call.action === 'cell') this.#cells.onThrown();
   }
 
   reportUncaught(error: Crossing): boolean {
-    const call = this.#state.isSingleUse ? this.#calls.untilExit[0] : this.#calls.open.get(this.#owner());
+    const { isSingleUse } = this.#state;
+    const owner = isSingleUse ? this.#calls.untilExit[0]?.id : this.#owner() || this.#cells.attempt?.id;
+    const call = this.#calls.open.get(owner ?? NO_CALL);
     if (call !== undefined) this.finish(call.id, false, error);
     return call !== undefined;
   }
 
   release(id: number, count: number): void {
-    this.#embedder.receive(['release', id, count]);
+    if (!this.#cells.holdsBack(id, count)) this.#embedder.receive(['release', id, count]);
+  }
+
+  nextNumber(last: number): number {
+    return this.#cells.nextNumber(last);
   }
 
   forget(call: number): void {
@@ -288,6 +312,8 @@ export class Session implements GuestEnd, Embedder {
     const isNew = this.#guest === undefined;
     const guest = this.#guest ?? this.#open();
     this.#noteAwaited();
+    if (request[2] === 'cell' && guest !== undefined) return void this.#beginCell(guest, request, isNew);
+    if (request[0] === 'call') this.#cells.onOtherCall();
     if (mustWait) {
       this.#add(request, false);
       guest?.loop.post(['message', request, 0]);
@@ -298,6 +324,23 @@ export class Session implements GuestEnd, Embedder {
       this.#add(request, true);
       this.#deliver(request);
     });
+  }
+
+  #beginCell(guest: Guest, request: CallRequest, isNew: boolean): void {
+    if (isNew) guest.runTurn(() => this.#start(guest));
+    // A call that waits in the loop's queue would be in no copy of the heap.
+    if (guest.loop.hasCompletions && this.#calls.open.size > 0) guest.takeTurn();
+    guest.guard(() => this.#cells.begin(guest, request[1], this.#calls, request[4]?.lastFunction ?? Infinity));
+    guest.runTurn(() => {
+      this.#add(request, true);
+      this.#deliver(request);
+    });
+  }
+
+  #accept(id: number): void {
+    // The embedder has failed it for a reason of its own, such as a value that it could not take.
+    if (this.#calls.open.has(id)) this.#abandon(id);
+    else if (this.#guest !== undefined && (this.#cells.attempt?.id ?? id) === id) this.#cells.accept(this.#guest);
   }
 
   #add(request: Request, runsNow: boolean): void {
@@ -311,6 +354,9 @@ export class Session implements GuestEnd, Embedder {
   }
 
   #abandon(id: number): void {
+    if (id === this.#cells.attempt?.id) return void this.#guest?.end(ABANDONED);
+    // It has yet to be begun, as it came while another guest was running.
+    if (id > this.#state.lastCall && isGuestRunning()) return void queueMicrotask(() => this.receive(['abandon', id]));
     const call = this.#calls.open.get(id);
     if (call === undefined) return;
     this.#watch.abandon(call, disposed());
@@ -329,13 +375,15 @@ export class Session implements GuestEnd, Embedder {
     this.#embedder.receive(['forget', id]);
     this.#calls.forget(id);
     if (call !== undefined) this.#close(call);
+    if (call?.action === 'cell') this.#cells.onThrown();
   }
 
   /** In a turn. Only a limit ends the guest: any other failure is that of the message's call or promise. */
   #deliver(message: ToGuest): void {
     const guest = this.#guest as Guest;
     if (message[0] === 'settle') {
-      this.#hostCalls.onDelivered(guest, message[1]);
+      if (!this.#hostCalls.close(guest, message[1])) return;
+      this.#hostCalls.makeQueued(guest, this.#embedder);
       this.#noteAwaited();
     }
     try {
@@ -350,7 +398,10 @@ export class Session implements GuestEnd, Embedder {
     }
   }
 
-  #sendCall(guest: Guest, message: Extract<ToGuest, [type: 'call', ...unknown[]]>): void {
+  #sendCall(guest: Guest, message: CallRequest): void {
+    const folder = message[2] === 'run' ? this.#config.collect : message[4]?.collect;
+    if (folder !== undefined)
+      (this.#calls.open.get(message[1]) as OpenCall).collecting = startCollecting(guest, folder);
     const args = message[3];
     if (!areFewPrimitives(args)) return void guest.send(message, message[2]);
     // One by one they need no reader and no builder. `lib` sweeps after such a call by itself.
@@ -436,6 +487,8 @@ export class Session implements GuestEnd, Embedder {
   }
 
   #afterTurn(guest: Guest): void {
+    this.#cells.afterTurn(guest, this.#finishCell);
+    this.#noteAwaited();
     if (this.#hasFinishedCall) guest.engine.callHook('message', ['sweep']);
     this.#hasFinishedCall = false;
     this.#output.afterTurn();
@@ -448,18 +501,35 @@ export class Session implements GuestEnd, Embedder {
   }
 
   #onIdle(guest: Guest): void {
-    if (this.#calls.untilExit.length === 0 || guest.ending !== undefined) return;
+    const isProcess = ({ action }: OpenCall) => action !== 'cell';
+    if (!this.#calls.untilExit.some(isProcess) || guest.ending !== undefined) return;
     const exitCode = guest.finishProcess();
     if (exitCode === undefined) return;
     if (!this.#state.isSingleUse) guest.send(['endFile']);
-    this.#reportExit(exitCode);
+    for (const call of this.#calls.untilExit.filter(isProcess)) this.#reportExit(guest, call, exitCode);
   }
 
-  #reportExit(exitCode: number): void {
-    for (const call of this.#calls.untilExit) {
-      this.#embedder.receive(['exit', call.id, exitCode, this.#watch.usageOf(call)]);
-      this.#close(call);
+  readonly #finishCell = (exitCode: number): void => {
+    const call = this.#calls.open.get(this.#cells.attempt?.id ?? NO_CALL);
+    if (call !== undefined) this.#reportExit(this.#guest as Guest, call, exitCode);
+  };
+
+  #reportExit(guest: Guest, call: OpenCall, exitCode: number): void {
+    let files: Collected | undefined;
+    try {
+      files = call.collecting && collect(guest, call.collecting);
+    } catch (error) {
+      if (guest.isInTurn && asHalt(error)) throw error;
+      // A guest that has exited gives its exit as the reason for whatever limit it passes.
+      const failure =
+        error instanceof Exit
+          ? limitReached(this.#config.limits, guest.budget.remainingMs > 0 ? 'memoryMb' : 'timeMs')
+          : error;
+      this.#failAlone(call, failure as Error);
+      return;
     }
+    this.#embedder.receive(['exit', call.id, exitCode, this.#watch.usageOf(call), files]);
+    this.#close(call);
   }
 
   #end(reason: Error): void {
@@ -471,23 +541,56 @@ export class Session implements GuestEnd, Embedder {
 
   #onEnd(guest: Guest, reason: Halt): void {
     const state = this.#state;
+    const { attempt } = this.#cells;
+    const undoes =
+      attempt !== undefined &&
+      (attempt.phase !== 'over' || reason === ABANDONED) &&
+      reason !== MOVED &&
+      this.#ending === undefined;
     const isRestartable =
-      reason instanceof Exit && this.#calls.untilExit.length > 0 && !state.isSingleUse && this.#ending === undefined;
+      !undoes &&
+      reason instanceof Exit &&
+      this.#calls.untilExit.length > 0 &&
+      !state.isSingleUse &&
+      this.#ending === undefined;
     if (isRestartable) state.leftovers = guest.fs.save();
-    else this.#ending ??= reason;
-    if (reason instanceof Exit) this.#reportExit(reason.exitCode);
+    else if (!undoes) this.#ending ??= reason;
+    if (originOf(reason) === 'limit') reason.stack = stackOfLimit(guest, reason);
+    if (reason instanceof Exit)
+      for (const call of this.#calls.untilExit) this.#reportExit(guest, call, reason.exitCode);
+    this.#cells.dropCheckpoint();
     this.#watch.clearAlarm();
     const calls: LastUsage['calls'] = [];
-    for (const call of this.#calls.open.values()) calls.push([call.id, this.#watch.usageOf(call)]);
+    for (const call of this.#calls.open.values()) {
+      // One from before the cell is in the copy of the heap, and goes on.
+      if (undoes && call.id < attempt.id && !lastsUntilExit(call.action)) continue;
+      calls.push([call.id, this.#watch.usageOf(call)]);
+      if (undoes) this.#calls.close(call);
+    }
     const usage = { total: { ...state.tally }, calls };
     this.#guest = undefined;
     returnEngine(this.#engines, this.#config, guest.engine);
     if (reason === MOVED) return;
+    if (undoes) return void this.#undo(guest, reason, usage);
+    state.cells.attempt = undefined;
     this.#calls = new OpenCalls();
-    this.#hostCalls.promises.clear();
+    this.#hostCalls.keepUpTo(0);
     state.early = [];
     if (isRestartable) this.#embedder.receive(['restart', reason, state.lastCall, usage]);
     else this.#reportEnd(usage, guest);
+  }
+
+  #undo(ended: Guest, reason: Halt, usage: LastUsage): void {
+    const { id: cell, firstNumber, lastFunction } = this.#cells.attempt as NonNullable<Cells['attempt']>;
+    this.#arrived = this.#cells.undo(ended, this.#calls);
+    const isQuiet = this.#hostCalls.promises.size === 0;
+    this.#embedder.receive([
+      'undo',
+      reason,
+      usage,
+      { cell, firstNumber, lastFunction: isQuiet ? lastFunction : undefined },
+    ]);
+    soon(() => this.#arrived && this.#ending === undefined && (this.#supervisor?.mayTurn() ?? true) && this.takeTurn());
   }
 
   #reportEnd(usage: LastUsage, guest?: Guest): void {

@@ -6,7 +6,7 @@ const NON_ASCII = /[^\0-\x7f]/;
 export interface Outlet {
   readonly roomBytes: number;
   write(fd: 1 | 2, text: string, bytes: number): void;
-  overflow(): void;
+  overflow(fd: 1 | 2): void;
 }
 
 /** A sandbox's standard streams: input given in advance, and output as text. */
@@ -42,7 +42,15 @@ export class SandboxStdio implements Stdio {
     if (typeof data === 'string' || (bytes.at(-1) as number) < 0x80) this.#decoders.delete(fd);
     else this.#decoders.set(fd, decoder);
     outlet.write(fd, decoder.decode(kept, { stream: true }), kept.length);
-    if (kept.length < bytes.length) outlet.overflow();
+    if (kept.length === bytes.length) return;
+    this.#decoders.delete(fd);
+    outlet.overflow(fd);
+  }
+
+  /** For a guest that goes on from where an earlier one had this left to read. */
+  rewind(input: string | Uint8Array): void {
+    this.input = input;
+    this.#decoders.clear();
   }
 
   read(into: Uint8Array): number {

@@ -15,7 +15,7 @@ export interface Mount {
 export interface CodeOptions {
   /** Strips TypeScript's types from the code before it runs. */
   typescript?: boolean;
-  /** The name that stacks show for the code. Default `[eval]`. */
+  /** The name that stacks show for the code. Default `[eval]`, and `[cell-1]` and so on for cells. */
   filename?: string;
 }
 
@@ -31,11 +31,18 @@ export interface CallOptions {
   onStderr?: (text: string) => void;
 }
 
+export interface CellOptions extends CodeOptions, CallOptions {
+  /** In place of the sandbox's `collect`. */
+  collect?: string;
+}
+
 export interface SandboxOptions extends CodeOptions {
   /** In-memory files by guest path. A relative path starts at `cwd`. */
   files?: Record<string, string | Uint8Array>;
   /** Real folders by guest path. */
   mounts?: Record<string, Mount>;
+  /** A guest folder, made if need be. The result of `run` or of a cell has the files that it made or changed there. */
+  collect?: string;
   /** The guest's working folder, which is made if need be. Default `/app`. */
   cwd?: string;
   /** The guest's `process.env`. Nothing of the host's is inherited. */
@@ -53,6 +60,8 @@ export interface SandboxOptions extends CodeOptions {
   globals?: object;
   /** Like `globals`, but for `require(name)` and `import name`. */
   modules?: object;
+  /** The fields of a host function's error that the guest gets besides its name, message and code, such as `status`. */
+  errorFields?: readonly string[];
   /** Hosts that the guest may connect to, such as `api.example.com:443` or `*.example.com`. None by default. */
   net?: readonly string[];
   /**
@@ -109,6 +118,8 @@ export interface ProcessResult {
 export interface RunResult<T = unknown> extends ProcessResult {
   /** A copy of the code's value. */
   value: T;
+  /** Only with `collect`: by guest path. */
+  files?: Record<string, Uint8Array>;
   /** Only while a durable run waits for answers. It then has no value yet. */
   paused?: { id: string; detail: unknown }[];
   /** With `paused`, for `resume`. When a resumed call of a lasting sandbox has ended, for `createSandbox`. */
@@ -209,6 +220,11 @@ export interface SandboxFileSystem {
 }
 
 export interface Sandbox extends AsyncDisposable {
+  /**
+   * Runs a cell of a notebook until the work that it started is done. Its declarations and imports stay for the next cell.
+   * After a limit, an abort or `process.exit`, the sandbox goes on as it was before the cell.
+   */
+  run<T = unknown>(code: string, options?: CellOptions): Promise<RunResult<T>>;
   /** Runs code and gives its value as soon as that is known. Globals and declarations stay for the next call. */
   eval<T = unknown>(code: string, options?: CodeOptions): Promise<T>;
   /** Imports a file or package, and gives its exports. */

@@ -162,10 +162,33 @@ class Lowering {
     const closing = `}catch(${this.#held}){${this.#scope}.fail(${this.#held});${disposal}}`;
     for (const statement of statements.slice(0, first)) this.#visit(statement);
     this.#put(`${this.#opening}let ${this.#held};`, (statements[first] as Node).start);
-    for (const statement of statements.slice(first)) this.#guard(statement, closing);
+    for (const statement of statements.slice(first)) {
+      if (!this.#returns(statement)) {
+        this.#guard(statement, closing);
+        continue;
+      }
+      // A block's own variable is gone with it, and declaring one leaves the value of a script alone.
+      const isLeaving = `${this.#held}leaving`;
+      this.#put(`{let ${isLeaving}=true;try{`, statement.start);
+      this.#visit(statement);
+      this.#put(
+        `;{let ${this.#held}=${isLeaving}=false}}catch(${this.#held}){${this.#scope}.fail(${this.#held})}finally{if(${isLeaving}){${disposal}}}}`,
+        statement.end,
+      );
+    }
     // What a `finally` does leaves the value of a script alone, but any `try` of its own would not.
     const { end, type } = statements.at(-1) as Node;
     this.#put(type === 'ExpressionStatement' ? `finally{${disposal}}` : `;try{}finally{${disposal}}`, end);
+  }
+
+  /** Whether a statement of the top level has a `return` of its own, as the code of `run` may. */
+  #returns(node: Node): boolean {
+    this.#countWork();
+    if (node.type === 'ReturnStatement') return true;
+    if (!/Statement$|^(CatchClause|SwitchCase)$/.test(node.type)) return false;
+    return Object.values(node)
+      .flat()
+      .some((child) => typeof child?.type === 'string' && this.#returns(child));
   }
 
   #guard(statement: Node, closing: string): void {
@@ -209,7 +232,14 @@ class Lowering {
 export function lowerUsing(source: string, options: LoweringOptions, check: CheckLimits): Lowered {
   const sourceType = options.kind === 'module' ? 'module' : 'script';
   const allowAwaitOutsideFunction = options.kind === 'module' || options.kind === 'async';
-  const settings = { ecmaVersion: 'latest', sourceType, preserveParens: true, allowAwaitOutsideFunction };
+  // The engine judges a `return` at the top level.
+  const settings = {
+    ecmaVersion: 'latest',
+    sourceType,
+    preserveParens: true,
+    allowAwaitOutsideFunction,
+    allowReturnOutsideFunction: true,
+  };
   const countWork = workCounter(check);
   const parser = Object.assign(new (UsingParser as any)(settings, source), { countWork });
   try {

@@ -17,9 +17,22 @@ const changeName = (change: Change): string => ('mode' in change ? 'chmod' : 'ui
 /** The system call that makes `change`, with Node's prefix for a descriptor or a link. */
 export const changeCall = (change: Change, prefix: '' | 'f' | 'l'): string => prefix + changeName(change);
 
+/** What it takes to open a sandbox's file again, as plain data. */
+export interface SavedDescriptor {
+  path: string;
+  flags: number;
+  ino: number;
+  position: number;
+}
+
 /** An open file, with errors as Node words them and memory on the guest's account. */
 export class Descriptor implements Resource {
   readonly file: OpenFile;
+  /** Only for a file that has a number. */
+  origin: Pick<SavedDescriptor, 'path' | 'flags'> | undefined;
+  #position = 0;
+  /** No back end can seek, so one that was opened again names its position each time. */
+  #namesPosition = false;
   readonly #budget: Budget;
   readonly #refuseChange: (() => Error) | undefined;
 
@@ -30,8 +43,23 @@ export class Descriptor implements Resource {
     this.#refuseChange = refuseChange;
   }
 
+  save(): SavedDescriptor | undefined {
+    return this.origin && { ...this.origin, ino: Number(this.stat(false).ino), position: this.#position };
+  }
+
+  seek(position: number): void {
+    this.#position = position;
+    this.#namesPosition = true;
+  }
+
+  #at(position: number): number {
+    return position === CURRENT && this.#namesPosition ? this.#position : position;
+  }
+
   read(into: Uint8Array, position: number): number {
-    return call('read', undefined, () => this.file.read(into, position));
+    const count = call('read', undefined, () => this.file.read(into, this.#at(position)));
+    if (position === CURRENT) this.#position += count;
+    return count;
   }
 
   readChunk(length: number, position: number): Uint8Array {
@@ -97,7 +125,8 @@ export class Descriptor implements Resource {
   }
 
   write(bytes: Uint8Array, position: number): number {
-    const count = call('write', undefined, () => this.file.write(bytes, position));
+    const count = call('write', undefined, () => this.file.write(bytes, this.#at(position)));
+    if (position === CURRENT) this.#position += count;
     // A sandbox's devices and standard streams, which are no files, refuse changes.
     if (this.#refuseChange === undefined) this.#budget.tally.writtenBytes += count;
     return count;

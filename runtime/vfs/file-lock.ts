@@ -25,6 +25,13 @@ function attempt(expected: string[], work: () => void): string | undefined {
   }
 }
 
+export interface SavedLock {
+  folder: string;
+  id: string;
+  name: string | undefined;
+  level: number;
+}
+
 export class FileLock implements Resource {
   readonly #fs: FileSystem;
   readonly #folder: string;
@@ -38,6 +45,19 @@ export class FileLock implements Resource {
     this.#fs = fs;
     this.#folder = folder;
     this.#id = id;
+  }
+
+  /** Its entry is still there if it was in memory, and was removed if it was on a disk. */
+  static reopen(fs: FileSystem, { folder, id, name, level }: SavedLock): FileLock {
+    const lock = new FileLock(fs, folder, id);
+    if (name === undefined) return lock;
+    attempt(['ENOENT'], () => fs.rmdir(lock.#path(level, name)));
+    lock.claim(level);
+    return lock;
+  }
+
+  save(): SavedLock {
+    return { folder: this.#folder, id: this.#id, name: this.#name, level: this.#level };
   }
 
   /** The highest level that any other holder has. */

@@ -21,12 +21,12 @@ import {
   type WatchListener,
 } from '../files/backend.ts';
 import { call, callLater, fail } from '../files/errors.ts';
-import { childOf, lastName, parentOf } from '../files/paths.ts';
+import { childOf, fromDirectory, lastName, parentOf } from '../files/paths.ts';
 import { AllowListPolicy, type FilePolicy, OpenPolicy, type Use } from '../policy/files.ts';
 import { accessDenied, type Grants } from '../policy/grants.ts';
 import type { Stdio } from '../process/stdio.ts';
 import type { FileSystemConfig, SavedFiles } from './config.ts';
-import { changeCall, Descriptor } from './descriptor.ts';
+import { changeCall, Descriptor, type SavedDescriptor } from './descriptor.ts';
 import { openDevice, standardStream } from './devices.ts';
 import { changesOf, type FileChange } from './overlay-changes.ts';
 import { createSandboxTree, type SandboxTree } from './sandbox-tree.ts';
@@ -255,7 +255,20 @@ export class FileSystem {
   }
 
   open(path: string, flags: number, mode: number): number {
-    return call('open', path, () => this.owner.resources.addHandle(() => this.openFile(path, flags, mode)));
+    const origin = { path: fromDirectory(this.#cwd, path), flags };
+    const open = () => Object.assign(this.openFile(path, flags, mode), { origin });
+    return call('open', path, () => this.owner.resources.addHandle(open));
+  }
+
+  /** Fails if the path has come to name another file. */
+  reopen({ path, flags, ino, position }: SavedDescriptor): Descriptor {
+    const descriptor = this.openFile(path, flags & ~(O_CREAT | O_EXCL | O_TRUNC), 0);
+    if (Number(descriptor.stat(false).ino) !== ino) {
+      descriptor.close();
+      fail('ENOENT');
+    }
+    descriptor.seek(position);
+    return Object.assign(descriptor, { origin: { path, flags } });
   }
 
   descriptor(fd: number, syscall: string): Descriptor {

@@ -10,6 +10,7 @@ const NODE_BYTES = 512;
 const ENTRY_BYTES = 96;
 const MAX_FILE_BYTES = 2 ** 31 - 1;
 const MAX_SECONDS = 8.64e12;
+const MICROSECOND = 0.001;
 const NO_BYTES = new Uint8Array(0);
 
 export interface NodeOwner {
@@ -116,7 +117,8 @@ export abstract class MemoryNode implements Inode {
 
   protected touch(): void {
     this.mtime = this.#world.now();
-    this.ctime = this.mtime;
+    // Two writes within a tick of the clock must still be told apart.
+    this.ctime = Math.max(this.mtime, this.ctime + MICROSECOND);
     this.isEdited = true;
   }
 

@@ -17,6 +17,14 @@ inBothModes('code', ({ run, resultOf, failureOf, open }) => {
     ['import()', '(await import("node:path")).sep', '/'],
     ['a BOM, a hashbang and CRLF', '#!/usr/bin/env node\r\n\uFEFF9\r\n', 9],
     ['nothing', '', undefined],
+    ['an import and a last expression', 'import { sep } from "node:path"; sep', '/'],
+    ['an import and a return', 'import { sep } from "node:path"; if (sep) return await sep; 1', '/'],
+    ['an import, a return and a last expression', 'import "node:os"; if (!require) return; try { 6 } finally {}', 6],
+    ['a main guard', 'require.main === module', true],
+    ['the main guard of a module', 'import.meta.main && import.meta.url === `file://${process.argv[1]}`', true],
+    ['a strict body', '"use strict"; return (function () { return this; })()', undefined],
+    ['a handle as the last expression', 'require("fs").createReadStream("/dev/null").on("end", () => {})', undefined],
+    ['a block at the end', 'let a = 1\n{ a++; a }', 2],
   ])('takes %s', async (_, code, value) => expect(await resultOf(code)).toBe(value));
 
   test('strips types on request', async () => {

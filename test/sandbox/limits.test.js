@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { inBothModes, rejectionOf } from '../support/sandbox.js';
 import { HOGS, SPINS } from './hostile.js';
 
-inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
+inBothModes('limits', ({ thread, resultOf, failureOf, open }) => {
   const hasDeepStack = thread === 'worker' && !('document' in globalThis);
   const never = () => new Promise(() => {});
 
@@ -102,10 +102,11 @@ inBothModes('limits', ({ thread, run, resultOf, failureOf, open }) => {
     expect(Math.round(new Blob([error.stdout]).size / 1024)).toBe(1024);
   });
 
-  test('pending host calls are handles', async () => {
-    const code =
-      'let count = 0; try { for (;;) never(), count++; } catch (error) { console.log(count, error.code); process.exit(); }';
-    expect((await run(code, { globals: { never }, limits: { handles: 10 } })).stdout).toBe('10 EMFILE\n');
+  test('pending host calls are handles, and those that queue for one are memory', async () => {
+    let made = 0;
+    const options = { globals: { never: () => never(made++) }, limits: { handles: 4, memoryMb: 8 } };
+    expect((await failureOf('for (;;) never()', options)).code).toBe('ERR_MINIRT_MEMORY_LIMIT');
+    expect(made).toBe(4);
   });
 
   test('endless recursion is a RangeError that the guest can catch', async () => {

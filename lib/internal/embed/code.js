@@ -1,11 +1,16 @@
-// The code that `run` and `eval` take: whatever a person or a model would write.
+// The code that `run`, `eval` and a cell take: whatever a person or a model would write.
 
 const { compileSnippet } = require('internal/language/compiling');
 
-const { evaluate } = internalBinding('compiler');
+const { evaluate, redeclare } = internalBinding('compiler');
 
 const MODULE_WORD = /\b(require|module|exports|__dirname|__filename)\b/;
 const AWAIT_WORD = /\bawait\b/;
+/** A brace that starts a statement, and then what starts an object. */
+const OBJECT_START = /(?:^|[\n;}])[ \t]*\{\s*(?:\/\/.*\s+)*(?:\.\.\.|(?:[\w$]+|'[^']*'|"[^"]*")\s*[:,}])/;
+const BRACE_AT_END = /\}[\s;]*(?:\/\/.*\s*)?$/;
+const RETURN_AT_END = /\breturn[ \t]*(?:\/[/*].*)?$/;
+const LONGEST_ENDING = 200;
 
 /** A plain search comes first, being many times as quick as a pattern. @param {string} source */
 const mentionsModules = (source) =>
@@ -13,8 +18,14 @@ const mentionsModules = (source) =>
   MODULE_WORD.test(source);
 /** @param {string} source */
 const mentionsAwait = (source) => source.includes('await') && AWAIT_WORD.test(source);
+/** @param {string} source */
+const mayEndInObject = (source) =>
+  source.includes('}') && BRACE_AT_END.test(source.slice(-LONGEST_ENDING)) && OBJECT_START.test(source);
 
 let hasModuleGlobals = false;
+let hasDeclarations = false;
+/** The engine's numbers for the names declared by code that has ended since the last began. @type {number[]} */
+let finished = [];
 
 function forgetStart() {
   hasModuleGlobals = false;
@@ -25,9 +36,9 @@ function defineModuleGlobals(filename) {
   const { makeRequire, moduleAt } = require('internal/modules/cjs');
   const path = require('path');
   const file = path.resolve(filename);
-  const owner = moduleAt(file, filename);
+  const owner = moduleAt(file, '.');
   const values = {
-    require: makeRequire(owner),
+    require: Object.assign(makeRequire(owner), { main: owner }),
     module: owner,
     exports: owner.exports,
     __filename: file,
@@ -44,27 +55,70 @@ function defineModuleGlobals(filename) {
 /** @param {Promise<{ value: unknown }>} completion */
 const valueOfAsyncScript = async (completion) => (await completion).value;
 
+/** @param {number[]} names @param {unknown} completion */
+async function finishAfter(names, completion) {
+  try {
+    return await completion;
+  } finally {
+    finished = finished.concat(names);
+  }
+}
+
 /**
+ * Runs compiled code whose declarations are globals that take the place of earlier ones.
+ * @param {unknown} code
+ * @param {boolean} isAsync
+ * @param {(code: unknown) => unknown} [start]
+ */
+function evaluateLasting(code, isAsync, start = evaluate) {
+  const names = redeclare(code, finished);
+  finished = isAsync ? [] : names;
+  if (names.length === 0) return start(code);
+  hasDeclarations = true;
+  return isAsync ? finishAfter(names, start(code)) : start(code);
+}
+
+/**
+ * @param {string} source
+ * @param {string} filename
+ * @param {Purpose} purpose
+ * @returns {() => unknown}
+ */
+function compileCode(source, filename, purpose) {
+  // `await (x)` is a call of a function in a plain script, so the other reading has to come first.
+  const isAsync = mentionsAwait(source);
+  const isSnippet = purpose !== 'run';
+  let script;
+  try {
+    script = compileSnippet(source, { filename, kind: isAsync ? 'async' : 'script', isSnippet });
+  } catch (error) {
+    return require('internal/embed/other_forms').compileOtherForm(source, filename, purpose, error);
+  }
+  if (isSnippet) return () => evaluateLasting(script, isAsync);
+  const start = isAsync ? () => valueOfAsyncScript(evaluate(script)) : () => evaluate(script);
+  return hasDeclarations ? () => evaluateLasting(script, isAsync, start) : start;
+}
+
+/** @typedef {'run' | 'eval' | 'cell'} Purpose */
+
+/**
+ * @param {Purpose} purpose
  * @param {string} code
  * @param {boolean} [isTypeScript]
  * @param {string} [filename]
- * @returns {any} the code's value, or a promise of it
+ * @returns {unknown} the code's value, or a promise of it
  */
-function evaluateCode(code, isTypeScript, filename = '[eval]') {
-  const source = isTypeScript ? require('internal/modules/typescript').transformTypes(code, filename) : code;
+function evaluateCode(purpose, code, isTypeScript, filename = '[eval]') {
+  let source = isTypeScript ? require('internal/modules/typescript').transformTypes(code, filename) : code;
+  // The parser would look for its value.
+  if (source.includes('return') && RETURN_AT_END.test(source.slice(-LONGEST_ENDING))) source += '\n';
   if (!hasModuleGlobals && mentionsModules(source)) defineModuleGlobals(filename);
-  // `await (x)` is a call of a function in a plain script, so the other reading has to come first.
-  const isAsync = mentionsAwait(source);
-  let script;
-  try {
-    script = compileSnippet(source, { filename, kind: isAsync ? 'async' : 'script' });
-  } catch (error) {
-    return require('internal/embed/other_forms').evaluateOtherForm(source, filename, error);
-  }
-  return isAsync ? valueOfAsyncScript(evaluate(script)) : evaluate(script);
+  const asObject =
+    mayEndInObject(source) && require('internal/embed/other_forms').compileWithObject(source, filename, purpose);
+  return (asObject || compileCode(source, filename, purpose))();
 }
 
 /** @param {string} specifier */
 const importExports = (specifier) => require('internal/embed/other_forms').importExports(specifier);
 
-module.exports = { evaluateCode, forgetStart, importExports };
+module.exports = { BRACE_AT_END, compileCode, evaluateCode, evaluateLasting, forgetStart, importExports };

@@ -23,6 +23,14 @@ const imported = new Map();
 const stubIds = new WeakMap();
 let lastId = 0;
 let isFinal = false;
+/** @type {((last: number) => number) | undefined} */
+let nextNumber;
+
+/** A number that no function has. */
+function takeId() {
+  lastId = nextNumber?.(lastId) ?? lastId + 1;
+  return lastId;
+}
 
 /** @param {Import} entry */
 const releasing = (entry) => () => {
@@ -37,16 +45,13 @@ function toReference(callable, holder) {
   const siblings = exportsByFunction.get(callable) ?? new Map();
   let entry = siblings.get(holder);
   if (entry === undefined) {
-    entry = { id: ++lastId, callable, holder, count: 0 };
+    entry = { id: takeId(), callable, holder, count: 0 };
     exportsByFunction.set(callable, siblings.set(holder, entry));
     exported.set(entry.id, entry);
   }
   entry.count++;
   return entry.id;
 }
-
-/** A number that no function has. */
-const takeId = () => ++lastId;
 
 /** For a function that crosses once. @param {Function} callable @param {() => void} onRelease */
 function exportPort(callable, onRelease) {
@@ -73,9 +78,20 @@ function sending(isLast, send) {
 
 const isSendingFinal = () => isFinal;
 
+/** @param {typeof nextNumber} source */
+function takeNumbersFrom(source) {
+  nextNumber = source;
+}
+
+/** @returns {never} */
+function refuseLost() {
+  const message = 'This comes from a cell that failed and was undone';
+  throw require('internal/errors').codedError(Error, 'ERR_MINIRT_CELL_UNDONE', message);
+}
+
 /** @param {number} id @param {string} name */
 function fromReference(id, name) {
-  if (id > 0) return exported.get(id)?.callable;
+  if (id > 0) return exported.get(id)?.callable ?? refuseLost;
   const known = imported.get(id);
   const existing = known?.stub.deref();
   if (known !== undefined && existing !== undefined) {
@@ -92,7 +108,7 @@ function fromReference(id, name) {
 
 /** @param {number} id @param {...unknown} args */
 function invoke(id, ...args) {
-  const { callable, holder } = /** @type {Export} */ (exported.get(id));
+  const { callable, holder } = exported.get(id) ?? refuseLost();
   return Reflect.apply(callable, holder, args);
 }
 
@@ -111,4 +127,15 @@ function release(id, count) {
   if (entry.onRelease !== undefined) runCallback(entry.onRelease, undefined, [], undefined);
 }
 
-module.exports = { exportPort, fromReference, invoke, isSendingFinal, release, sending, takeId, toReference, usePort };
+module.exports = {
+  exportPort,
+  fromReference,
+  invoke,
+  isSendingFinal,
+  release,
+  sending,
+  takeId,
+  takeNumbersFrom,
+  toReference,
+  usePort,
+};

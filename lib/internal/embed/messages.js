@@ -2,13 +2,13 @@
 
 const { sweep } = require('internal/embed/dropped');
 const functions = require('internal/embed/functions');
-const { frameFor } = require('internal/embed/owners');
+const { frameFor, frameForCell } = require('internal/embed/owners');
 const { drain, runCallback } = require('internal/loop/callbacks');
 const context = require('internal/loop/context');
 
 const host = internalBinding('host');
 
-/** @typedef {{ resolvers: PromiseWithResolvers<unknown>, frame: unknown }} HostPromise */
+/** @typedef {{ resolvers: PromiseWithResolvers<unknown>, frame: unknown, caller: unknown, offset: number }} HostPromise */
 
 /** Host promises that have not settled. @type {Map<number, HostPromise>} */
 const promises = new Map();
@@ -25,20 +25,20 @@ let finalCall;
 const notices = new Map();
 notices.set('release', functions.release);
 notices.set('sweep', sweep);
-notices.set('promise', (/** @type {number} */ id) => {
+notices.set('promise', (/** @type {number} */ id, /** @type {unknown} */ caller, offset = 0) => {
   const resolvers = Promise.withResolvers();
-  promises.set(id, { resolvers, frame: context.current });
+  promises.set(id, { resolvers, frame: context.current, caller, offset });
   return resolvers.promise;
 });
 notices.set('settle', (/** @type {number} */ id, /** @type {boolean} */ succeeded, /** @type {any} */ value) => {
-  const { resolvers, frame } = /** @type {HostPromise} */ (promises.get(id));
+  const { resolvers, frame, caller, offset } = /** @type {HostPromise} */ (promises.get(id));
   promises.delete(id);
-  runCallback(
-    succeeded ? resolvers.resolve : resolvers.reject,
-    undefined,
-    [succeeded ? value : require('internal/errors').fromHost(value)],
-    frame,
-  );
+  if (succeeded) return runCallback(resolvers.resolve, undefined, [value], frame);
+  const error = require('internal/errors').fromHost(value);
+  // Only the loop is on the stack now.
+  const frames = internalBinding('engine').framesOfCall(caller, offset, resolvers.resolve);
+  require('internal/stack_trace').attachFrames(error, frames);
+  runCallback(resolvers.reject, undefined, [error], frame);
 });
 
 /** @param {number} call @param {unknown} error */
@@ -68,7 +68,7 @@ async function answerLater(call, promise) {
 /** @param {number} call @param {string} action @param {unknown[]} args */
 function answer(call, action, args) {
   // All that a `run` does is its own, so its promises need not be followed. A port has the frame that it was made in.
-  const frame = action === 'run' || action === 'port' ? undefined : frameFor(call);
+  const frame = action === 'run' || action === 'port' ? undefined : (action === 'cell' ? frameForCell : frameFor)(call);
   if (action === 'run') finalCall = call;
   let value;
   let isKnown = false;
@@ -105,4 +105,4 @@ internalBinding('engine').setHook('message', (/** @type {string} */ type, /** @t
   Reflect.apply(/** @type {Function} */ (notices.get(type)), undefined, args),
 );
 
-module.exports = { notices, requests };
+module.exports = { notices, promises, requests };

@@ -1,53 +1,45 @@
-// Code for `run` and `eval` that is not a plain script: a function body or an ES module.
+// Code for `run`, `eval` and cells that is not a plain script.
 
+const { BRACE_AT_END, compileCode, evaluateLasting } = require('internal/embed/code');
 const { syntaxLocations } = require('internal/engine_errors');
 
-const { compile, evaluate, forgetModule } = internalBinding('compiler');
+const { compile, evaluate, keepPrivate } = internalBinding('compiler');
 
-const BODY_OPENING = '(async function () {';
+/** @typedef {import('internal/embed/code').Purpose} Purpose */
+/** @typedef {(source: string, filename: string, purpose: Purpose) => () => unknown} Form */
 
-/** Makes the last statement of a function body return its value, if it has one. @param {string} body */
-function returningLastValue(body) {
-  /** @type {any} */
-  const program = require('vendor/acorn').parse(`${BODY_OPENING}${body}\n})`, { ecmaVersion: 'latest' });
-  const last = program.body[0].expression?.body?.body?.at(-1);
-  if (last?.type !== 'ExpressionStatement') return body;
-  const start = last.start - BODY_OPENING.length;
-  return `${body.slice(0, start)};return ${body.slice(start)}`;
-}
+const STRICT_DIRECTIVE = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(['"])use strict\1/;
+const AFTER_STATEMENT = /(?:^|[\n;}])[ \t]*$/;
 
-/** Code with a top-level `return`. @param {string} source @param {string} filename */
+/** For `run`, code with a top-level `return` keeps its declarations to itself, as a function's body does. @type {Form} */
 function compileBody(source, filename) {
-  /** @param {string} body */
-  const wrap = (body) => compile(`${BODY_OPENING}${body}\n})`, { filename, columnOffset: -BODY_OPENING.length });
   const body = source.replace(/^#!/, '//');
-  let code = wrap(body);
-  // Parsing it again is slow, and needless when it already ends in a `return`.
-  if (!/(^|[\n;}])\s*return\b[^\n;]*;?\s*$/.test(body)) code = wrap(returningLastValue(body));
-  return () => evaluate(code).call(globalThis);
-}
-
-/** @param {string} source @param {string} filename */
-function compileModule(source, filename) {
-  const url = require('internal/modules/urls').toUrl(require('path').resolve(filename));
-  const record = require('internal/modules/esm/records').sourceRecord(url, source);
-  return async () => {
-    const { namespace } = await require('internal/modules/esm/loader').run(() => record);
-    // A sandbox may evaluate any number of these, and the engine would keep them all.
-    if (!/\bmeta\b/.test(source)) forgetModule(record.code);
-    return namespace.default;
-  };
-}
-
-/** `await` may be only a name. @param {string} source @param {string} filename */
-function compilePlain(source, filename) {
-  const code = compile(source, { filename });
+  const opening = STRICT_DIRECTIVE.test(body) ? "'use strict';{" : '{';
+  const options = /** @type {const} */ ({ filename, kind: 'async', isSnippet: true });
+  let code;
+  try {
+    code = compile(`${opening}${body}\n}`, { ...options, columnOffset: -opening.length });
+  } catch {
+    // This has the error without our braces in it, or takes what only a top level allows.
+    code = compile(source, options);
+  }
+  keepPrivate(code);
   return () => evaluate(code);
 }
 
-/** @param {any} error */
+/** @type {Form} */
+const compileModule = (source, filename, purpose) =>
+  require('internal/embed/module_code').compileModule(source, filename, purpose);
+
+/** `await` may be only a name. @type {Form} */
+function compilePlain(source, filename, purpose) {
+  const code = compile(source, { filename, isSnippet: purpose !== 'run' });
+  return () => evaluateLasting(code, false);
+}
+
+/** @param {unknown} error */
 function distanceOf(error) {
-  const { line = 0, column = 0 } = syntaxLocations.get(error) ?? {};
+  const { line = 0, column = 0 } = syntaxLocations.get(Object(error)) ?? {};
   return line * 2 ** 24 + column;
 }
 
@@ -55,27 +47,53 @@ function distanceOf(error) {
  * If no reading works, the error of the one that got furthest is the one that the author needs.
  * @param {string} source
  * @param {string} filename
+ * @param {Purpose} purpose
  * @param {unknown} scriptError
  */
-function evaluateOtherForm(source, filename, scriptError) {
+function compileOtherForm(source, filename, purpose, scriptError) {
   if (!(scriptError instanceof SyntaxError)) throw scriptError;
   let furthest = scriptError;
   const forms = [
-    /\breturn\b/.test(source) && compileBody,
+    purpose === 'run' && /\breturn\b/.test(source) && compileBody,
     /\b(import|export)\b/.test(source) && compileModule,
     /\bawait\b/.test(source) && compilePlain,
   ];
   for (const compileForm of forms) {
-    if (!compileForm) continue;
-    let run;
     try {
-      run = compileForm(source, filename);
+      if (compileForm) return compileForm(source, filename, purpose);
     } catch (error) {
       if (distanceOf(error) > distanceOf(furthest)) furthest = /** @type {SyntaxError} */ (error);
     }
-    if (run) return run();
   }
   throw furthest;
+}
+
+/** Strings and comments are not told from code, since the parser has the last word. @param {string} source @param {number} end */
+function openingBrace(source, end) {
+  const open = [];
+  for (const { 0: brace, index } of source.slice(0, end).matchAll(/[{}]/g)) {
+    if (brace === '{') open.push(index);
+    else open.pop();
+  }
+  return open.at(-1);
+}
+
+/**
+ * To the language, a last statement such as `{ total, count }` is a block. Its author means an object.
+ * @param {string} source
+ * @param {string} filename
+ * @param {Purpose} purpose
+ */
+function compileWithObject(source, filename, purpose) {
+  const end = source.search(BRACE_AT_END);
+  const start = openingBrace(source, end);
+  if (start === undefined || !AFTER_STATEMENT.test(source.slice(Math.max(0, start - 200), start))) return undefined;
+  const object = source.slice(start, end + 1);
+  try {
+    return compileCode(`${source.slice(0, start)};(${object})${source.slice(end + 1)}`, filename, purpose);
+  } catch {
+    return undefined;
+  }
 }
 
 /**
@@ -95,4 +113,4 @@ async function importExports(specifier) {
   return { default: exported, ...Object.fromEntries(members.map(([name, member]) => [name, bind(member)])) };
 }
 
-module.exports = { evaluateOtherForm, importExports };
+module.exports = { compileOtherForm, compileWithObject, importExports };

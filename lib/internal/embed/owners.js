@@ -26,6 +26,30 @@ function frameFor(call) {
   return { [OWNER]: owner };
 }
 
+/** Cells share an owner, since one may take up a socket that another opened. @type {{ call: number } | undefined} */
+let ownerOfCells;
+
+/** @param {number} call */
+function frameForCell(call) {
+  if (!followsPromises) followPromises();
+  followsPromises = true;
+  if (ownerOfCells !== undefined) host.forget(ownerOfCells.call);
+  ownerOfCells = Object.assign(ownerOfCells ?? {}, { call });
+  return { [OWNER]: ownerOfCells };
+}
+
+/** @param {unknown} noted what was noted as a callback's context, which under `async_hooks` has that inside it */
+function isOfCells(noted) {
+  const { frame = noted } = Object(noted);
+  return ownerOfCells !== undefined && Object(frame)[OWNER] === ownerOfCells;
+}
+
+/** Later cells do not wait for what is left of the earlier ones. */
+function disownCells() {
+  if (ownerOfCells !== undefined) watch(looseRef(ownerOfCells), forgetting(ownerOfCells.call));
+  ownerOfCells = undefined;
+}
+
 internalBinding('engine').setHook('owner', () => context.current?.[OWNER]?.call);
 
-module.exports = { frameFor };
+module.exports = { disownCells, frameFor, frameForCell, isOfCells };

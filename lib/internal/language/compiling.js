@@ -20,9 +20,9 @@ const compilingWith = (attempt) => (source, options, realm) => {
 
 compiler.compile = compilingWith(compile);
 
-/** Of the options it takes only `filename`, and the kinds `script` and `async`. */
-const compileSnippet = compilingWith((source, /** @type {any} */ { filename, kind }) =>
-  compiler.compileSnippet(source, filename, kind === 'async'),
+/** Of the options it takes only `filename`, `isSnippet`, and the kinds `script` and `async`. */
+const compileSnippet = compilingWith((source, /** @type {any} */ { filename, kind, isSnippet }) =>
+  compiler.compileSnippet(source, filename, kind === 'async', isSnippet),
 );
 
 module.exports = { compileSnippet };

@@ -8,6 +8,9 @@ const { setImmediates } = internalBinding('loop');
 let queue = [];
 let refCount = 0;
 
+/** @type {() => { immediate: Immediate, frame: unknown }[]} */
+let keepingAlive;
+
 class Immediate {
   #hasRef = false;
   #frame;
@@ -49,6 +52,8 @@ class Immediate {
   }
 
   static {
+    keepingAlive = () =>
+      queue.flatMap((immediate) => (immediate.#hasRef ? { immediate, frame: immediate.#frame } : []));
     internalBinding('engine').setHook('immediates', () => {
       const batch = queue;
       queue = [];
@@ -92,4 +97,10 @@ Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), 
   get: () => require('timers/promises').setImmediate,
 });
 
-module.exports = { Immediate, activeImmediates: () => refCount, clearImmediate, setImmediate };
+module.exports = {
+  Immediate,
+  activeImmediates: () => refCount,
+  clearImmediate,
+  setImmediate,
+  waitingImmediates: () => keepingAlive(),
+};

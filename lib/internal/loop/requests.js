@@ -55,4 +55,15 @@ function complete(id, error, result) {
 
 internalBinding('engine').setHook('complete', complete);
 
-module.exports = { activeRequests: () => [...pending.values()], rejectAtAwaiters, request, requestPromise };
+/** The host has lost them all. @param {unknown} error as the host would give it */
+function failRequests(error) {
+  for (const id of [...pending.keys()]) complete(id, error, undefined);
+}
+
+module.exports = {
+  activeRequests: () => [...pending.values()],
+  failRequests,
+  rejectAtAwaiters,
+  request,
+  requestPromise,
+};

@@ -38,10 +38,12 @@ function close(id, callback) {
   if (listeners.delete(id) || callback !== undefined) loop.requestClosePhase();
 }
 
-setHook('event', (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
+/** @param {number} id @param {...unknown} args */
+function emit(id, ...args) {
   const entry = listeners.get(id);
   if (entry !== undefined) runCallback(entry.listener, undefined, args, entry.frame);
-});
+}
+setHook('event', emit);
 
 setHook('closers', () => {
   const batch = closers;
@@ -49,4 +51,12 @@ setHook('closers', () => {
   for (const { callback, frame } of batch) runCallback(callback, undefined, [], frame);
 });
 
-module.exports = { activeHandles, close, keepAlive: loop.keepAlive, listen };
+module.exports = {
+  activeHandles,
+  close,
+  emit,
+  hasClosers: () => closers.length > 0,
+  keepAlive: loop.keepAlive,
+  listen,
+  listeners,
+};

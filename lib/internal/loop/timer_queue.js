@@ -20,6 +20,13 @@ class TimerQueue {
     return /** @type {E | undefined} */ (this.#heap[0]?.next);
   }
 
+  /** In no order. */
+  entries() {
+    const entries = [];
+    for (const slot of this.#heap) for (let link = slot.next; link !== slot; link = link.next) entries.push(link);
+    return /** @type {E[]} */ (entries);
+  }
+
   /** @param {E} entry @param {number} rank */
   insert(entry, rank) {
     const slot = this.#slots.get(rank) ?? this.#open(rank);

@@ -44,6 +44,9 @@ function warnOfDelay(delay) {
   process.emitWarning(`${delay} ${fault}.\nTimeout duration was set to 1.`, type);
 }
 
+/** @type {() => { timer: Timeout, frame: unknown }[]} */
+let keepingAlive;
+
 class Timeout {
   /** It refers back to this timer only while it is queued, so that a spent timer is freed at once. @type {Entry} */
   #entry = /** @type {any} */ ({ next: undefined, previous: undefined, slot: undefined, due: 0, timeout: undefined });
@@ -155,6 +158,11 @@ class Timeout {
   }
 
   static {
+    keepingAlive = () =>
+      queue
+        .entries()
+        .map(({ timeout }) => /** @type {Timeout} */ (timeout))
+        .flatMap((timer) => (timer.#hasRef ? { timer, frame: timer.#frame } : []));
     /** @type {unknown[]} */
     const noArguments = [];
     internalBinding('engine').setHook('timers', () => {
@@ -199,4 +207,12 @@ Object.defineProperty(setTimeout, Symbol.for('nodejs.util.promisify.custom'), {
   get: () => require('timers/promises').setTimeout,
 });
 
-module.exports = { Timeout, activeTimers: () => refCount, clearInterval, clearTimeout, setInterval, setTimeout };
+module.exports = {
+  Timeout,
+  activeTimers: () => refCount,
+  clearInterval,
+  clearTimeout,
+  setInterval,
+  setTimeout,
+  waitingTimers: () => keepingAlive(),
+};

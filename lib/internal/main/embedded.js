@@ -13,7 +13,8 @@ const host = internalBinding('host');
 const UNSETTLED_EXIT_CODE = 13;
 
 let isRunningFile = false;
-let isAwaitingValue = false;
+/** Stands for the value that a `run` or a cell is waiting for. @type {object | undefined} */
+let awaited;
 /** How a process ends over an uncaught error. */
 const crash = setFatalHandler(onUncaught);
 
@@ -31,19 +32,47 @@ function standDown() {
   setFatalHandler(crash);
 }
 
-requests.set('eval', evaluateCode);
-requests.set('import', importExports);
+/** @typedef {[code: string, isTypeScript?: boolean, filename?: string]} Code */
 
-requests.set('run', (/** @type {Parameters<typeof evaluateCode>} */ ...args) => {
-  const value = evaluateCode(...args);
-  if (Object(value) !== value || typeof value.then !== 'function') return value;
-  isAwaitingValue = true;
-  return (async () => {
-    const known = await value;
-    isAwaitingValue = false;
-    return known;
-  })();
+/** @param {unknown} value @param {'run' | 'cell'} purpose */
+const presented = (value, purpose) =>
+  typeof value === 'object' && value !== null
+    ? require('internal/embed/last_value').presentable(value, purpose === 'cell')
+    : value;
+
+/** @param {unknown} value */
+const isThenable = (value) => Object(value) === value && typeof Object(value).then === 'function';
+
+/** @param {unknown} promise @param {'run' | 'cell'} purpose */
+async function awaitValue(promise, purpose) {
+  const own = {};
+  awaited = own;
+  try {
+    return await presented(await promise, purpose);
+  } finally {
+    if (awaited === own) awaited = undefined;
+  }
+}
+
+/** For code that runs until its work is done. @param {'run' | 'cell'} purpose @param {Code} code */
+function evaluateToEnd(purpose, code) {
+  const value = evaluateCode(purpose, code[0], code[1], code[2]);
+  if (isThenable(value)) return awaitValue(value, purpose);
+  const shown = presented(value, purpose);
+  return Object.is(shown, value) || shown === undefined ? shown : awaitValue(shown, purpose);
+}
+
+requests.set('eval', (/** @type {Code} */ ...code) => evaluateCode('eval', ...code));
+requests.set('import', importExports);
+requests.set('run', (/** @type {Code} */ ...code) => evaluateToEnd('run', code));
+
+requests.set('cell', (/** @type {Code} */ ...code) => {
+  require('internal/embed/cell');
+  return evaluateToEnd('cell', code);
 });
+notices.set('cell', (/** @type {'end'} */ step, /** @type {unknown[]} */ ...args) =>
+  Reflect.apply(require('internal/embed/cell').steps[step], undefined, args),
+);
 
 requests.set('runFile', (/** @type {string} */ path) => {
   isRunningFile = true;
@@ -76,10 +105,16 @@ notices.set('endFile', () => {
   isRunningFile = false;
 });
 
+function forgetAwaited() {
+  awaited = undefined;
+}
+
 function reportUnsettledValue() {
-  if (!isAwaitingValue || process.exitCode !== undefined) return;
+  const isUnsettled = awaited !== undefined;
+  awaited = undefined;
+  if (!isUnsettled || process.exitCode !== undefined) return;
   internalBinding('stdio').write(2, 'Warning: Detected unsettled top-level await\n');
   process.exitCode = UNSETTLED_EXIT_CODE;
 }
 
-module.exports = { reportUnsettledValue, run: forgetStart, standDown };
+module.exports = { forgetAwaited, reportUnsettledValue, run: forgetStart, standDown };

@@ -15,7 +15,7 @@ import { notCloneable } from '../../values/refusals.ts';
 import { describeBlob, describeRequest, describeResponse, makeBlob, makeRequest, makeResponse } from './messages.ts';
 import { iterableOver, iteratorOver, readableOver, writableOver } from './mirrors.ts';
 import { Outcomes } from './outcomes.ts';
-import { type Port, Ports } from './ports.ts';
+import { type Period, type Port, Ports } from './ports.ts';
 import { iterableSource, iteratorSource, promiseSource, readableSource, writableSource } from './sources.ts';
 import { headersFrom, textOfHeaders, urlFrom } from './text.ts';
 
@@ -27,6 +27,7 @@ export interface Link {
   keepWithCall(object: object): void;
   /** The host now holds this much for the guest. It ends the sandbox if that is too much. */
   checkHeld(bytes: number): void;
+  period(): Period;
 }
 
 /** The number of the host function that takes a guest's outcomes. No table gives it out. */

@@ -83,6 +83,11 @@ export class Outcomes {
     this.#mirrors.delete(id);
   }
 
+  /** The guest has lost its sources from that number on. */
+  failFrom(first: number, reason: Error): void {
+    for (const id of this.#mirrors.keys()) if (id >= first) this.settle([id, false, copyOf(reason)]);
+  }
+
   close(reason: Error, sparesSignals: boolean): void {
     for (const { settle, isSignal } of this.#mirrors.values())
       if (!(isSignal && sparesSignals)) settle(false, copyOf(reason));

@@ -2,7 +2,7 @@
  * A port is an asynchronous function that takes the name of an operation and an argument. Nothing moves until the mirror
  * asks, which is all the backpressure there is. A source whose mirror is dropped, or whose sandbox ends, is cancelled.
  */
-import { codedError } from '../../core/errors.ts';
+import { CELL_UNDONE, codedError } from '../../core/errors.ts';
 import type { FunctionTable } from '../../core/function-table.ts';
 import type { Link } from './index.ts';
 
@@ -20,6 +20,12 @@ export interface Port {
   use(operation: string, argument?: unknown): Promise<any>;
   /** Lets the guest free its end now, and not when this one is found to be garbage. */
   close(): void;
+}
+
+/** From the start of one cell to that of the next, or to its undoing. */
+export interface Period {
+  cell: number;
+  isUndone: boolean;
 }
 
 export const ignore = (): void => {};
@@ -51,10 +57,21 @@ export class Ports {
     return this.#sources.has(id);
   }
 
+  /** A stream that was used in a cell that was then undone has lost chunks, or would give them twice. */
+  #guardUses(): () => void {
+    let last: Period | undefined;
+    return () => {
+      if (last?.isUndone) throw codedError(Error, CELL_UNDONE, 'This was in use when a cell failed and was undone');
+      last = this.#link.period();
+    };
+  }
+
   /** Gives the number by which the guest can work `source`. */
   offer(source: Source): number {
     const { operations } = source;
+    const noteUse = this.#guardUses();
     const id = this.#table.toReference(async (operation: unknown, argument: unknown) => {
+      noteUse();
       if (typeof operation === 'string' && Object.hasOwn(operations, operation))
         return operations[operation]?.(argument);
       throw codedError(TypeError, 'ERR_INVALID_STATE', 'This value has no such operation');
@@ -68,8 +85,16 @@ export class Ports {
     const table = this.#table;
     // The guest keeps its end for as long as this is kept.
     const stub = table.fromReference(id, '');
+    const noteUse = this.#guardUses();
     return {
-      use: (operation, argument) => this.#link.callPort(id, [operation, argument]),
+      use: (operation, argument) => {
+        try {
+          noteUse();
+        } catch (error) {
+          return Promise.reject(error);
+        }
+        return this.#link.callPort(id, [operation, argument]);
+      },
       close: () => table.drop(stub),
     };
   }

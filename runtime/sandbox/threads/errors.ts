@@ -1,11 +1,13 @@
 /** The errors of the host's own that cross between threads, and those of the threads themselves. */
 import { codedError } from '../../core/errors.ts';
+import { originOf } from '../call.ts';
 
 const KINDS: Record<string, ErrorConstructor> = { TypeError, RangeError };
 
-/** `postMessage` would drop its code, and every other field. */
+/** `postMessage` would drop its code, and every other field. The stack of a limit is the guest's. */
 export function flatten(error: Error): Error {
   const fields = Object.entries(error).filter(([, value]) => Object(value) !== value);
+  if (originOf(error) === 'limit') fields.push(['stack', error.stack]);
   return { ...Object.fromEntries(fields), name: error.name, message: error.message };
 }
 

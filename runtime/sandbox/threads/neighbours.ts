@@ -84,7 +84,7 @@ export class Neighbours {
     if (session === undefined) return;
     // These run none of the guest's code, so they need not wait for its turn to end.
     const isQuery = message[0] === 'abandon' || (message[0] === 'service' && message[2] === 'usage');
-    if (message[0] === 'stop' || (isQuery && session.isInTurn && session.backlog.length === 0)) {
+    if (message[0] === 'stop' || (isQuery && session.isInTurn && !session.backlog.some(([type]) => type === 'call'))) {
       session.deliver(message);
       return;
     }

@@ -59,5 +59,5 @@ export const transferOf = (packed: unknown): ArrayBuffer[] =>
   packed instanceof Uint8Array && packed.length > LARGE_BYTES ? [packed.buffer as ArrayBuffer] : [];
 
 export function transferOfStart({ moved }: Start): ArrayBuffer[] {
-  return transferOf(moved?.guest?.image);
+  return [...transferOf(moved?.guest?.image), ...transferOf(moved?.state.cells.attempt?.guest.image)];
 }

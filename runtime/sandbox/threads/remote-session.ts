@@ -188,9 +188,11 @@ export class RemoteSession implements GuestEnd {
     const value = pack(message[3], references, this.#maxResultPrice);
     // A guest that never lets its loop turn is not charged for these on its own thread.
     this.#untakenBytes += priceOfPacked(value);
-    if (this.#untakenBytes > this.#limits.memoryMb * MB)
-      connection.stop(limitReached(this.#limits, 'memoryMb'), 'limit');
-    return ['settle', message[1], true, value];
+    if (this.#untakenBytes <= this.#limits.memoryMb * MB) return ['settle', message[1], true, value];
+    const reason = limitReached(this.#limits, 'memoryMb');
+    this.#untakenBytes -= priceOfPacked(value);
+    connection.exceed(reason);
+    return ['settle', message[1], false, thrownByHost(reason)];
   }
 
   #handleAll(reports: Report[]): void {
@@ -245,6 +247,9 @@ export class RemoteSession implements GuestEnd {
       case 'refuse':
         connection.receive(['refuse', report[1], unflatten(report[2]), report[3]]);
         return;
+      case 'undo':
+        connection.receive(['undo', unflatten(report[1]), report[2], report[3]]);
+        return;
       case 'restart':
         // The results that were on their way to the old process are dropped there.
         connection.receive(['restart', unflatten(report[1]), report[2], report[3]]);
@@ -259,8 +264,9 @@ export class RemoteSession implements GuestEnd {
     if (!isQuick(packed)) {
       const giveUpAt = Date.now() + this.#limits.timeMs;
       const check = () => {
-        if (Date.now() > giveUpAt) connection.stop(limitReached(this.#limits, 'timeMs'), 'limit');
-        if (this.#isStopped || this.#isClosed) throw disposed();
+        const isLate = Date.now() > giveUpAt;
+        if (isLate) connection.exceed(limitReached(this.#limits, 'timeMs'));
+        if (isLate || this.#isStopped || this.#isClosed) throw disposed();
       };
       this.#inbox = [];
       unpackInSlices(packed, connection.references, check)
@@ -301,7 +307,12 @@ export class RemoteSession implements GuestEnd {
   #answerWithError([, , , , promise, round]: Invoke, error: unknown, connection: Connection): void {
     if (round === undefined) connection.settle(promise, false, error);
     else
-      this.#worker?.mailbox?.send(round, AnswerKind.error, this.#lastCall, encode(thrownByHost(error), NO_REFERENCES));
+      this.#worker?.mailbox?.send(
+        round,
+        AnswerKind.error,
+        this.#lastCall,
+        encode(connection.errorDataOf(error), NO_REFERENCES),
+      );
   }
 
   #answerLeave(hasRoom: boolean): void {

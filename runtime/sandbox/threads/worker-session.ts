@@ -101,8 +101,10 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
       return;
     }
     if (message[0] === 'finish') this.#transfer.push(...transferOf(message[3]));
+    if (message[0] === 'exit') for (const [, content] of message[4] ?? []) this.#transfer.push(content);
     if (message[0] === 'state') this.#transfer.push(...transferOf(message[2]));
     if (message[0] === 'refuse') this.#report(['refuse', message[1], flatten(message[2]), message[3]]);
+    else if (message[0] === 'undo') this.#report(['undo', flatten(message[1]), message[2], message[3]]);
     else if (message[0] === 'restart') this.#report(['restart', flatten(message[1]), message[2], message[3]]);
     else if (message[0] === 'end')
       this.#report(['end', message[1] && flatten(message[1]), message[2], message[3], message[4]]);

@@ -34,7 +34,11 @@ export const files = {
   'data/orders.csv': csv(orders),
   'data/users.json': JSON.stringify(users, null, 2),
   'data/events.jsonl': list(120, (index) =>
-    JSON.stringify({ user: index % 10, type: ['view', 'view', 'cart', 'buy'][(index * index) % 7 % 4], at: index * 61 }),
+    JSON.stringify({
+      user: index % 10,
+      type: ['view', 'view', 'cart', 'buy'][((index * index) % 7) % 4],
+      at: index * 61,
+    }),
   ).join('\n'),
   'data/access.log': list(300, logLine).join('\n'),
   'data/export.csv': '\ufeffName;Amount\r\nZoë;1.234,50\r\nJosé;99,00\r\n',
@@ -43,7 +47,7 @@ export const files = {
   'helpers.js': 'exports.round = (n) => Math.round(n * 100) / 100;',
 };
 
-const refusal = (status, message) => Object.assign(new Error(message), { status, expose: true });
+const refusal = (status, message) => Object.assign(new Error(message), { status });
 
 export function makeTools() {
   let searches = 0;

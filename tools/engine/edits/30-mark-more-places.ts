@@ -3,11 +3,11 @@
  * which may be an innocent earlier line. These marks cover the rest that can fail.
  *
  * In C: `emit_source_pos` is called at each declaration and class, each property of a pattern, the start of an array
- * pattern, an assignment's operator, the iterable and each step of `for…of`, a shorthand property, and a `this` that may be
+ * pattern, an assignment's operator, each loop, where a limit may strike, the iterable and each step of `for…of`, a shorthand property, and a `this` that may be
  * unset. `new X` loses its mark, which was at the token after it.
  */
 import { Op } from '../../../runtime/engine/opcodes.ts';
-import { current, emit, FunctionDef, ParserOp, state, token } from '../parser.ts';
+import { current, emit, FunctionDef, isOneOf, ParserOp, state, token } from '../parser.ts';
 import type { WatModule } from '../wat.ts';
 
 export const test = ['test/scripts.test.js', 'language/error-places.js'];
@@ -46,7 +46,8 @@ function markAssignments(module: WatModule): void {
 
 function markLoops(module: WatModule): void {
   const patch = (pattern: string, code: string) => module.patch('js_parse_statement_or_decl', pattern, code);
-  module.prepend('js_parse_statement_or_decl', '(local $target i32)');
+  const isLoop = isOneOf(state('token'), 'for while do');
+  module.prepend('js_parse_statement_or_decl', `(local $target i32) (if ${isLoop} (then ${mark()}))`);
   patch(`(local.set ? ${state('token')}) (local.set ? ${token('let')})`, `& ${remember('target')}`);
   patch(
     `${ADVANCE} (br_if ? (i32.or (i32.eq * ${token('{')}) *)) (block ? * (call $js_parse_error %s (i32.const "variable name expected") *) *)`,

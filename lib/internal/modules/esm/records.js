@@ -210,4 +210,4 @@ function fileFacts(url) {
   return { dirname: files.parentOf(filename), filename };
 }
 
-module.exports = { createRecord, fileFacts, flaggedNamespace, sourceRecord, syncBuiltinESMExports };
+module.exports = { EngineModule, createRecord, fileFacts, flaggedNamespace, sourceRecord, syncBuiltinESMExports };
