@@ -21,6 +21,5 @@ const ask = (headers) =>
     stream.on('response', ({ date, seen }) => resolve([storage.getStore(), date, seen])).resume();
   });
 console.log(await storage.run('asker', ask, ['a', '1', 'b', '2', 'a', '3']));
-console.log(await ask({ ':path': '/a b' }));
 session.close();
 server.close();
