@@ -67,7 +67,7 @@ module.exports = {
     return inspectMaxBytes;
   },
   set INSPECT_MAX_BYTES(value) {
-    require('internal/validators').validateNumber(value, 'INSPECT_MAX_BYTES', 0);
+    void require('internal/validators').validateNumber(value, 'INSPECT_MAX_BYTES', 0);
     inspectMaxBytes = value;
   },
 };

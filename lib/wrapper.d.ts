@@ -2,15 +2,44 @@
 import type { GuestBindings } from '../build/types/builtins/registry.ts';
 import type { BUILD as BuildSwitches } from '../build/types/tools/js2c/config.ts';
 
+/** The members that `lib` itself uses. Scripts add others. */
+interface Process extends Emitter, Fields {
+  arch: string;
+  argv: string[];
+  env: Record<string, string | undefined>;
+  execArgv: string[];
+  execPath: string;
+  get exitCode(): number | undefined;
+  set exitCode(code: unknown);
+  pid: number;
+  platform: string;
+  stderr: Stream;
+  stdin: Stream;
+  stdout: Stream;
+  title: string;
+  version: string;
+  versions: Record<string, string>;
+  hrtime: { (previous?: number[]): number[]; bigint(): bigint };
+  cpuUsage(): { user: number; system: number };
+  memoryUsage(): Record<'rss' | 'heapTotal' | 'heapUsed' | 'external' | 'arrayBuffers', number>;
+  cwd(): string;
+  dlopen(module: object, filename: string): void;
+  emitWarning(warning: string | Error, typeOrOptions?: string | object, code?: string, origin?: Callable): void;
+  exit(code?: unknown): never;
+  reallyExit(code?: number): never;
+  kill(pid: number, signal?: string | number): boolean;
+  _kill(pid: number, signal: number): number;
+  nextTick(callback: Callable | Function, ...args: unknown[]): void;
+}
+
 declare global {
   /** For ids that are computed. The checker follows a literal id to its file by itself. */
-  function require(id: string): any;
+  function require(id: string): Fields;
   function internalBinding<Name extends keyof GuestBindings>(name: Name): GuestBindings[Name];
-  /** Scripts add to it and replace its members, so no fixed type describes it. */
-  const process: Record<PropertyKey, any>;
+  const process: Process;
   const BUILD: typeof BuildSwitches;
 
   /** Only `primordials.js` and `loaders.js` are given these. */
   const openBinding: typeof internalBinding;
-  function protectRealm(global: any): void;
+  function protectRealm(global: object): void;
 }

@@ -41,7 +41,7 @@ function validateBytes(value, name) {
 /** @param {any} value @param {string} name */
 function validateOffset(value, name, max = Number.MAX_SAFE_INTEGER) {
   if (typeof value === 'number' && value >>> 0 === value && value <= max) return;
-  require('internal/validators').validateInteger(value, name, 0, max);
+  void require('internal/validators').validateInteger(value, name, 0, max);
 }
 
 /** @param {string} [name] */

@@ -49,7 +49,7 @@ function validateText(text) {
 
 /** @param {Uint8Array} bytes @param {any} value @param {any} offset @param {any} encoding @param {boolean} back */
 function search(bytes, value, offset, encoding, back) {
-  if (!ArrayBuffer.isView(bytes)) require('internal/validators').validateBuffer(bytes);
+  if (!ArrayBuffer.isView(bytes)) void require('internal/validators').validateBuffer(bytes);
   if (typeof offset === 'string') return search(bytes, value, undefined, offset, back);
   let from = +offset;
   if (Number.isNaN(from)) from = back ? bytes.byteLength : 0;
@@ -150,7 +150,7 @@ const methods = {
     }
     const known = isText ? normalizeEncoding(encoding) : 'utf8';
     if (known === undefined) {
-      require('internal/validators').validateString(encoding, 'encoding');
+      void require('internal/validators').validateString(encoding, 'encoding');
       throw errors().unknownEncoding(encoding);
     }
     const from = offset === undefined ? 0 : offset;

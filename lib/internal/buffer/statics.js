@@ -20,7 +20,7 @@ const errors = () => require('internal/errors');
 /** @param {any} size */
 function allocate(size) {
   if (typeof size !== 'number' || !(size >= 0 && size <= MAX_LENGTH)) {
-    require('internal/validators').validateNumber(size, 'size', 0, MAX_LENGTH);
+    void require('internal/validators').validateNumber(size, 'size', 0, MAX_LENGTH);
   }
   return new Bytes(size);
 }

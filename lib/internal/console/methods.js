@@ -82,7 +82,7 @@ const methods = {
   },
   table(console, output, args) {
     const [data, columns] = args;
-    if (columns !== undefined) require('internal/validators').validateArray(columns, 'properties');
+    if (columns !== undefined) void require('internal/validators').validateArray(columns, 'properties');
     const isTabular = typeof data === 'object' && data !== null;
     console.log(isTabular ? require('internal/console/table').drawTable(data, columns, output.optionsFor(1)) : data);
   },

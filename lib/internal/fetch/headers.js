@@ -84,7 +84,7 @@ function definePairIteration(Class, pairsOf) {
     },
     /** @param {Function} callback @param {unknown} [receiver] */
     forEach(callback, receiver = undefined) {
-      require('internal/validators').validateFunction(callback, 'callback');
+      void require('internal/validators').validateFunction(callback, 'callback');
       for (const pair of iterate(this, (each) => each)) callback.call(receiver, pair[1], pair[0], this);
     },
   });

@@ -105,7 +105,7 @@ class ServerHttp2Stream extends Http2Stream {
   /** @param {number | { fd: number }} file @param {unknown} [headers] @param {FileOptions} [options] */
   respondWithFD(file, headers, options = {}) {
     const fd = Object(file).fd ?? file;
-    require('internal/validators').validateNumber(fd, 'fd');
+    void require('internal/validators').validateNumber(fd, 'fd');
     this.#sendFile(headers, options, false, async () => ({ fd, close() {} }));
   }
 

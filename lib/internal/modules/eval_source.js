@@ -41,7 +41,7 @@ function classify(source, name, type) {
 function prepare(source, name) {
   const type = getFlag('input-type');
   if (type !== undefined) {
-    require('internal/validators').validateOneOf(type, '--input-type', INPUT_TYPES);
+    void require('internal/validators').validateOneOf(type, '--input-type', INPUT_TYPES);
     return classify(type.endsWith('typescript') ? stripTypes(source, name) : source, name, type.split('-')[0]);
   }
   try {

@@ -22,7 +22,7 @@ Object.defineProperty(process, 'exitCode', {
   set(code) {
     const number = typeof code === 'string' && code !== '' && !Number.isNaN(+code) ? +code : (code ?? undefined);
     if (number !== undefined && !Number.isSafeInteger(number))
-      require('internal/validators').validateInteger(number, 'code');
+      void require('internal/validators').validateInteger(number, 'code');
     exitCode = number === undefined ? undefined : number | 0;
   },
 });

@@ -10,7 +10,7 @@ const warnedCodes = new Set();
  * @returns {F}
  */
 function deprecate(original, message, code, { modifyPrototype = true } = {}) {
-  if (code !== undefined) require('internal/validators').validateString(code, 'code');
+  if (code !== undefined) void require('internal/validators').validateString(code, 'code');
   let hasWarned = false;
 
   /** @this {unknown} @param {...unknown} args */

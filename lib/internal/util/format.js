@@ -79,7 +79,7 @@ function format(...values) {
 
 /** @param {Options} options @param {...any} values */
 function formatWithOptions(options, ...values) {
-  require('internal/validators').validateObject(options, 'inspectOptions', { allowArray: true });
+  void require('internal/validators').validateObject(options, 'inspectOptions', { allowArray: true });
   return formatValues(options, values);
 }
 

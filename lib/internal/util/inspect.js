@@ -37,7 +37,7 @@ inspect.custom = CUSTOM;
 Object.defineProperty(inspect, 'defaultOptions', {
   get: () => defaults,
   set(options) {
-    require('internal/validators').validateObject(options, 'options');
+    void require('internal/validators').validateObject(options, 'options');
     Object.assign(defaults, options);
   },
 });

@@ -24,7 +24,7 @@ function getStringWidth(text, ignoreEscapes = true) {
 
 /** @param {string} text */
 function stripVTControlCharacters(text) {
-  require('internal/validators').validateString(text, 'str');
+  void require('internal/validators').validateString(text, 'str');
   return stripEscapes(text);
 }
 

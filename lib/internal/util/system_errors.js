@@ -131,7 +131,7 @@ function _exceptionWithHostPort(errno, syscall, address, port = 0, local = undef
 function convertProcessSignalToExitCode(signal) {
   /** @type {Record<string, number>} */
   const signals = require('internal/constants').os.signals;
-  require('internal/validators').validateOneOf(signal, 'signalCode', Object.keys(signals));
+  void require('internal/validators').validateOneOf(signal, 'signalCode', Object.keys(signals));
   return 128 + signals[signal];
 }
 
