@@ -13,7 +13,7 @@ const STRICT_FORMS = {
   notDeepEqual: ASSERTIONS.notDeepStrictEqual,
 };
 
-/** @this {any} @param {{ diff?: string, strict?: boolean, skipPrototype?: boolean }} [given] */
+/** @this {object} @param {{ diff?: string, strict?: boolean, skipPrototype?: boolean }} [given] */
 function Assert(given) {
   if (new.target === undefined) {
     throw codedError(
@@ -42,6 +42,6 @@ defineLazy(assert, 'CallTracker', () =>
     'DEP0173',
   ),
 );
-defineLazy(strict, 'CallTracker', () => assert.CallTracker);
+defineLazy(strict, 'CallTracker', () => /** @type {Callback & Fields} */ (assert).CallTracker);
 
-module.exports = assert;
+module.exports = /** @type {typeof assert & typeof SHARED & { strict: unknown }} */ (assert);

@@ -6,7 +6,8 @@ const { standIn } = require('internal/callable_class');
 const { defineLazy } = require('internal/lazy');
 const { validateBoolean, validateFunction, validateNumber } = require('internal/validators');
 
-/** @typedef {((...args: any[]) => any) & { listener?: any }} Listener */
+/** @typedef {Callable & { listener?: Listener }} Listener */
+/** @typedef {Record<PropertyKey, Listener | (Listener[] & { warned?: boolean }) | undefined>} Events */
 
 const errorMonitor = Symbol('events.errorMonitor');
 const kCapture = Symbol('kCapture');
@@ -14,32 +15,32 @@ let defaultMaxListeners = 10;
 
 const failures = () => require('internal/events/failures');
 
-/** @param {any} emitter */
+/** @param {EventEmitter} emitter */
 function clear(emitter) {
-  emitter._events = { __proto__: null };
+  emitter._events = /** @type {Events} */ (/** @type {object} */ ({ __proto__: null }));
   emitter._eventsCount = 0;
 }
 
-/** @param {any} emitter */
-const isCapturing = (emitter) => emitter[kCapture];
+/** @param {EventEmitter} emitter */
+const isCapturing = (emitter) => /** @type {EventEmitter & { [kCapture]?: boolean }} */ (emitter)[kCapture];
 
 /** @param {Listener} listener */
 const unwrap = (listener) => listener.listener ?? listener;
 
-/** @param {any} emitter @param {PropertyKey} name @returns {Listener[]} */
+/** @param {EventEmitter} emitter @param {PropertyKey} name @returns {Listener[]} */
 function storedListeners(emitter, name) {
   const stored = emitter._events?.[name];
   if (stored === undefined) return [];
   return typeof stored === 'function' ? [stored] : stored.slice();
 }
 
-/** @param {any} emitter @param {PropertyKey} name @param {Listener} listener @param {boolean} isFirst */
+/** @template {EventEmitter} Self @param {Self} emitter @param {PropertyKey} name @param {Listener} listener @param {boolean} isFirst */
 function add(emitter, name, listener, isFirst) {
   if (typeof listener !== 'function') validateFunction(listener, 'listener');
   if (emitter._events === undefined) clear(emitter);
   else if (emitter._events.newListener !== undefined) emitter.emit('newListener', name, unwrap(listener));
 
-  const events = emitter._events;
+  const events = /** @type {Events} */ (emitter._events);
   let stored = events[name];
   if (stored === undefined) {
     events[name] = listener;
@@ -58,7 +59,7 @@ function add(emitter, name, listener, isFirst) {
   return emitter;
 }
 
-/** @param {any} emitter @param {PropertyKey} name @param {Listener} listener */
+/** @param {EventEmitter} emitter @param {PropertyKey} name @param {Listener} listener */
 function firingOnce(emitter, name, listener) {
   if (typeof listener !== 'function') validateFunction(listener, 'listener');
   let hasFired = false;
@@ -73,7 +74,7 @@ function firingOnce(emitter, name, listener) {
   return onceWrapper;
 }
 
-/** @this {any} @param {{ captureRejections?: boolean }} [options] */
+/** @this {EventEmitter & { [kCapture]?: boolean }} @param {{ captureRejections?: boolean }} [options] */
 function init(options) {
   // An heir whose prototype is itself an emitter must not share that emitter's listeners.
   if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) clear(this);
@@ -83,7 +84,7 @@ function init(options) {
 }
 
 class EventEmitter {
-  /** @type {any} */
+  /** @type {Events | undefined} */
   _events;
   _eventsCount = 0;
   /** @type {number | undefined} */
@@ -103,7 +104,7 @@ class EventEmitter {
     return this._maxListeners ?? defaultMaxListeners;
   }
 
-  /** @param {PropertyKey} name @param {...any} args @returns {boolean} */
+  /** @param {PropertyKey} name @param {...unknown} args @returns {boolean} */
   emit(name, ...args) {
     const events = this._events;
     if (name === 'error') {
@@ -162,16 +163,17 @@ class EventEmitter {
     let removed = stored;
     if (typeof stored === 'function') {
       if (stored !== listener && stored.listener !== listener) return this;
-      delete events[name];
+      delete (/** @type {Events} */ (events)[name]);
       this._eventsCount--;
     } else {
       let index = stored.length - 1;
       while (index >= 0 && stored[index] !== listener && stored[index].listener !== listener) index--;
       if (index < 0) return this;
       removed = stored.splice(index, 1)[0];
-      if (stored.length === 1) events[name] = stored[0];
+      if (stored.length === 1) /** @type {Events} */ (events)[name] = stored[0];
     }
-    if (events.removeListener !== undefined) this.emit('removeListener', name, unwrap(removed));
+    if (/** @type {Events} */ (events).removeListener !== undefined)
+      this.emit('removeListener', name, unwrap(/** @type {Listener} */ (removed)));
     return this;
   }
 
@@ -219,7 +221,7 @@ class EventEmitter {
   }
 
   eventNames() {
-    return this._eventsCount > 0 ? Reflect.ownKeys(this._events) : [];
+    return this._eventsCount > 0 ? Reflect.ownKeys(/** @type {Events} */ (this._events)) : [];
   }
 
   static get defaultMaxListeners() {
@@ -233,7 +235,7 @@ class EventEmitter {
 
   /** @returns {boolean} */
   static get captureRejections() {
-    return shared[kCapture];
+    return /** @type {boolean} */ (shared[kCapture]);
   }
 
   static set captureRejections(value) {
@@ -255,12 +257,12 @@ class EventEmitter {
   static addAbortListener;
 }
 
-/** @this {any} @param {any} options */
+/** @this {unknown} @param {unknown} options */
 function construct(options) {
-  /** @type {any} */ (construct).init.call(this, options);
+  /** @type {typeof construct & { init: Callback }} */ (construct).init.call(this, options);
 }
 
-/** @type {any} */
+/** @type {EventEmitter & { [kCapture]?: boolean }} */
 const shared = EventEmitter.prototype;
 Object.assign(shared, { _events: undefined, _eventsCount: 0, _maxListeners: undefined });
 Object.assign(shared, { on: shared.addListener, off: shared.removeListener });

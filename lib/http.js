@@ -5,17 +5,17 @@ const { defineLazy } = require('internal/lazy');
 const { addRefusals } = require('internal/refusals');
 const { validateInteger } = require('internal/validators');
 
-/** @param {any} [url] @param {any} [options] @param {any} [callback] */
+/** @param {unknown} [url] @param {unknown} [options] @param {unknown} [callback] */
 function request(url, options, callback) {
   return new (require('internal/http/client_request').ClientRequest)(url, options, callback);
 }
 
-/** @param {any} [url] @param {any} [options] @param {any} [callback] */
+/** @param {unknown} [url] @param {unknown} [options] @param {unknown} [callback] */
 function get(url, options, callback) {
   return request(url, options, callback).end();
 }
 
-/** @param {any} [options] @param {any} [listener] */
+/** @param {unknown} [options] @param {Callable} [listener] */
 function createServer(options, listener) {
   return new (require('internal/http/server').Server)(options, listener);
 }

@@ -4,7 +4,7 @@ const { defineLazy } = require('internal/lazy');
 const defaults = require('internal/net/defaults');
 const { isIP, isIPv4, isIPv6 } = require('internal/net/ip');
 
-/** @param {...any} args */
+/** @param {...unknown} args */
 function connect(...args) {
   const normalized = require('internal/net/arguments').normalizeArgs(args);
   const [options] = normalized;
@@ -13,14 +13,13 @@ function connect(...args) {
   return socket.connect(normalized);
 }
 
-/** @param {any} [options] @param {any} [listener] */
+/** @param {unknown} [options] @param {Callable} [listener] */
 function createServer(options, listener) {
-  return new (require('internal/net/server').Server)(options, listener);
+  return new (require('internal/net/server').Server)(/** @type {NetOptions} */ (options), listener);
 }
 
-/** @type {Record<string, any>} */
 const net = {
-  _normalizeArgs: (/** @type {any[]} */ args) => require('internal/net/arguments').normalizeArgs(args),
+  _normalizeArgs: (/** @type {unknown[]} */ args) => require('internal/net/arguments').normalizeArgs(args),
   connect,
   createConnection: connect,
   createServer,
@@ -38,4 +37,4 @@ defineLazy(net, 'Server', () => require('internal/net/server').Server);
 defineLazy(net, 'Socket', () => require('internal/net/socket').Socket);
 defineLazy(net, 'Stream', () => require('internal/net/socket').Socket);
 
-module.exports = net;
+module.exports = /** @type {typeof net & { Server: typeof import('internal/net/server').Server }} */ (net);

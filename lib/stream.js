@@ -7,7 +7,6 @@ const parts = require('vendor/readable_stream');
 
 const kPromisified = Symbol.for('nodejs.util.promisify.custom');
 
-/** @type {any} */
 const Stream = parts.legacy().Stream;
 const Readable = parts.readable();
 const Writable = parts.writable();
@@ -39,7 +38,7 @@ Object.assign(Stream, {
   _isArrayBufferView: ArrayBuffer.isView,
   _isUint8Array: (/** @type {unknown} */ value) => value instanceof Uint8Array,
   _uint8ArrayToBuffer: (/** @type {ArrayBufferView} */ view) =>
-    /** @type {any} */ (Buffer).from(view.buffer, view.byteOffset, view.byteLength),
+    Buffer.from(view.buffer, view.byteOffset, view.byteLength),
 });
 defineLazy(Stream, 'pipeline', () => withPromiseForm(parts.pipeline().pipeline, 'pipeline'));
 defineLazy(Stream, 'compose', parts.compose);
@@ -69,14 +68,15 @@ for (const name of ['every', 'forEach', 'reduce', 'toArray', 'some', 'find']) {
   );
 }
 
-/** @param {any} Class @param {string} doneFlag */
+/** @param {StreamClass} Class @param {string} doneFlag */
 function defineDisposal(Class, doneFlag) {
-  Class.prototype[/** @type {any} */ (Symbol).asyncDispose] = async function () {
-    const reason = this.destroyed || this[doneFlag] ? null : new AbortError();
-    if (!this.destroyed) this.destroy(reason);
-    const error = await new Promise((resolve) => finished(this, resolve));
-    if (error && error !== reason && !(Class === Writable && error.name === 'AbortError')) throw error;
-  };
+  /** @type {Stream & Fields} */ (Class.prototype)[Symbol.asyncDispose] =
+    /** @this {Stream & Fields} */ async function () {
+      const reason = this.destroyed || this[doneFlag] ? null : new AbortError();
+      if (!this.destroyed) this.destroy(reason);
+      const error = await new Promise((resolve) => finished(this, resolve));
+      if (error && error !== reason && !(Class === Writable && error.name === 'AbortError')) throw error;
+    };
 }
 defineDisposal(Readable, 'readableEnded');
 defineDisposal(Writable, 'writableFinished');
@@ -95,8 +95,17 @@ Stream.Duplex.prototype.destroy = Writable.prototype.destroy;
 
 /**
  * @typedef {'Stream' | 'Readable' | 'Writable' | 'Duplex' | 'Transform' | 'PassThrough'} ClassName
- * @typedef {'addAbortSignal' | 'destroy' | 'finished' | 'getDefaultHighWaterMark' | 'pipeline'} FunctionName
- * @type {Record<ClassName | FunctionName | `is${'Destroyed' | 'Readable' | 'Writable'}`, any>}
+ * @typedef {object} Functions
+ * @property {<Target>(signal: unknown, stream: Target) => Target} addAbortSignal
+ * @property {(stream: unknown, error?: unknown) => void} destroy
+ * @property {(stream: unknown, optionsOrCallback: unknown, callback?: Callable) => () => void} finished
+ * @property {(isObjectMode?: boolean) => number} getDefaultHighWaterMark
+ * @property {(...stages: unknown[]) => Stream} pipeline
+ */
+
+/**
+ * @type {Record<ClassName, StreamClass> & Functions &
+ *   Record<`is${'Destroyed' | 'Readable' | 'Writable'}`, (stream: unknown) => boolean | null>}
  */
 const members = Stream;
 

@@ -6,7 +6,7 @@ const { validateArray, validateString } = require('internal/validators');
 
 const binding = internalBinding('tls');
 
-/** @param {unknown} host @param {any} cert */
+/** @param {unknown} host @param {{ subject?: { CN?: string }, subjectaltname?: string }} cert */
 function checkServerIdentity(host, cert) {
   const names = { subject: cert.subject && { CN: cert.subject.CN }, subjectaltname: cert.subjectaltname };
   const reason = binding.identityFault(`${host}`, names);
@@ -19,7 +19,7 @@ function getCACertificates(type = 'default') {
   validateString(type, 'type');
   if (type === 'system' || type === 'extra') throw unsupported(`tls.getCACertificates('${type}')`);
   if (type !== 'default' && type !== 'bundled') throw invalidArgValue('type', type);
-  return (type === 'default' && defaults.ca) || tls.rootCertificates;
+  return (type === 'default' && defaults.ca) || /** @type {Fields} */ (tls).rootCertificates;
 }
 
 /** @param {unknown[]} certificates */
@@ -28,23 +28,22 @@ function setDefaultCACertificates(certificates) {
   defaults.ca = Object.freeze(certificates.map((each, index) => pemOf(each, `certs[${index}]`)));
 }
 
-/** @param {unknown} protocols @param {any} out */
+/** @param {unknown} protocols @param {Fields} out */
 function convertALPNProtocols(protocols, out) {
   const encoded = encodeProtocols(protocols);
   if (encoded !== undefined) out.ALPNProtocols = Buffer.from(encoded);
 }
 
-/** @param {...any} args */
+/** @param {...unknown} args */
 function connect(...args) {
   return require('internal/tls/client').connect(...args);
 }
 
-/** @param {any} [options] @param {any} [listener] */
+/** @param {unknown} [options] @param {Callable} [listener] */
 function createServer(options, listener) {
-  return new (require('internal/tls/server').Server)(options, listener);
+  return new (require('internal/tls/server').Server)(/** @type {Options} */ (options), listener);
 }
 
-/** @type {Record<string, any>} */
 const tls = {
   CLIENT_RENEG_LIMIT: 3,
   CLIENT_RENEG_WINDOW: 600,
@@ -79,4 +78,4 @@ defineLazy(tls, 'rootCertificates', () => Object.freeze(binding.rootCertificates
 defineLazy(tls, 'Server', () => require('internal/tls/server').Server);
 defineLazy(tls, 'TLSSocket', () => require('internal/tls/socket').TLSSocket);
 
-module.exports = tls;
+module.exports = /** @type {typeof tls & Fields & { Server: typeof import('internal/tls/server').Server }} */ (tls);

@@ -13,40 +13,60 @@ type Callback = (...args: unknown[]) => unknown;
 type Callable = (...args: never[]) => unknown;
 
 /** What an op, or `lib` itself, throws. */
-type Failure = Error & { code?: string; errno?: number; syscall?: string; [field: string]: unknown };
+type Failure = Error & Fields & { code?: string; errno?: number; syscall?: string };
 
 /** Whoever listens knows what the event comes with. */
 interface Emitter {
-  on(name: string | symbol, listener: Callable): this;
-  once(name: string | symbol, listener: Callable): this;
-  off(name: string | symbol, listener: Callable): this;
-  prependListener(name: string | symbol, listener: Callable): this;
-  removeListener(name: string | symbol, listener: Callable): this;
-  removeAllListeners(name?: string | symbol): this;
-  emit(name: string | symbol, ...args: unknown[]): boolean;
-  listeners(name: string | symbol): Callback[];
-  rawListeners(name: string | symbol): Callback[];
-  listenerCount(name: string | symbol): number;
+  on(name: PropertyKey, listener: Callable): this;
+  once(name: PropertyKey, listener: Callable): this;
+  off(name: PropertyKey, listener: Callable): this;
+  prependListener(name: PropertyKey, listener: Callable): this;
+  removeListener(name: PropertyKey, listener: Callable): this;
+  removeAllListeners(name?: PropertyKey): this;
+  emit(name: PropertyKey, ...args: unknown[]): boolean;
+  listeners(name: PropertyKey): Callable[];
+  rawListeners(name: PropertyKey): Callable[];
+  listenerCount(name: PropertyKey, listener?: Callable): number;
   getMaxListeners(): number;
   setMaxListeners(count: number): this;
 }
 
-/** What `lib` uses of a stream, which may be a script's own. */
+/** What `lib` uses of a stream, which may be a script's own, and may only read or only write. */
 interface Stream extends Emitter {
-  destroyed: boolean;
-  errored: Error | null;
-  readable: boolean;
-  readableEnded: boolean;
-  readableFlowing: boolean | null;
-  readableLength: number;
-  writable: boolean;
-  writableEnded: boolean;
-  writableFinished: boolean;
-  writableLength: number;
-  writableNeedDrain: boolean;
-  isTTY?: boolean;
-  columns?: number;
-  destroy(error?: unknown): this;
+  get closed(): boolean;
+  get destroyed(): boolean;
+  set destroyed(value: boolean);
+  get errored(): Error | null;
+  get readable(): boolean;
+  set readable(value: boolean);
+  get readableEncoding(): string | null;
+  get readableEnded(): boolean;
+  get readableFlowing(): boolean | null;
+  set readableFlowing(value: boolean | null);
+  get readableHighWaterMark(): number;
+  get readableLength(): number;
+  get readableObjectMode(): boolean;
+  get writable(): boolean;
+  set writable(value: boolean);
+  get writableCorked(): number;
+  get writableEnded(): boolean;
+  get writableFinished(): boolean;
+  get writableHighWaterMark(): number;
+  get writableLength(): number;
+  get writableNeedDrain(): boolean;
+  get writableObjectMode(): boolean;
+  allowHalfOpen: boolean;
+  get readableDidRead(): boolean;
+  get writableBuffer(): { chunk: string | Uint8Array; encoding: string }[];
+  _events: Fields;
+  _eventsCount: number;
+  _readableState: Fields & { pipes: unknown[] };
+  _writableState: Fields;
+  _read(size: number): void;
+  _write(chunk: never, encoding: string, callback: Callback): void;
+  _final(callback: Callback): void;
+  _undestroy(): void;
+  destroy(error?: unknown, callback?: Callable): unknown;
   read(size?: number): unknown;
   push(chunk: unknown, encoding?: string): boolean;
   unshift(chunk: unknown): void;
@@ -54,12 +74,22 @@ interface Stream extends Emitter {
   resume(): this;
   isPaused(): boolean;
   setEncoding(encoding: string): this;
+  setDefaultEncoding(encoding: string): this;
   pipe<Target>(target: Target, options?: object): Target;
-  write(chunk: unknown, encoding?: unknown, callback?: Callable): boolean;
-  end(chunk?: unknown, encoding?: unknown, callback?: Callable): this;
+  unpipe(target?: object): this;
+  write(chunk: unknown, encoding?: unknown, callback?: unknown): boolean;
+  end(chunk?: unknown, encoding?: unknown, callback?: unknown): this;
   cork(): void;
   uncork(): void;
   [Symbol.asyncIterator](): AsyncIterator<unknown>;
+}
+
+interface StreamClass {
+  new (options?: unknown): Stream;
+  prototype: Stream;
+  call(self: object, options?: unknown): void;
+  from(source: unknown, options?: object): Stream;
+  toWeb(stream: Stream): { readable: unknown; writable: unknown };
 }
 
 /** What `lib` uses of an `AbortSignal`, which may be a script's own. */
@@ -70,3 +100,14 @@ interface Signal {
   addEventListener(type: string, listener: Callable, options?: object): void;
   removeEventListener(type: string, listener: Callable): void;
 }
+
+/** The command line's options, by their long names. Those that take no value are true. */
+type Flags = Partial<
+  Record<
+    'test-reporter' | 'channel' | 'dns-result-order' | 'eval' | 'input-type' | 'stack-trace-limit' | 'title',
+    string
+  > &
+    Record<'disable-warning' | 'conditions' | 'env-file' | 'env-file-if-exists' | 'import' | 'require', string[]> &
+    Record<'allow-env' | 'allow-fs-read' | 'allow-fs-write' | 'allow-net', string[]>
+> &
+  Record<string, unknown>;

@@ -2,6 +2,8 @@
 import type { GuestBindings } from '../build/types/builtins/registry.ts';
 import type { BUILD as BuildSwitches } from '../build/types/tools/js2c/config.ts';
 
+type StandardStream = Stream & { isTTY?: boolean; columns?: number };
+
 /** The members that `lib` itself uses. Scripts add others. */
 interface Process extends Emitter, Fields {
   arch: string;
@@ -13,15 +15,18 @@ interface Process extends Emitter, Fields {
   set exitCode(code: unknown);
   pid: number;
   platform: string;
-  stderr: Stream;
-  stdin: Stream;
-  stdout: Stream;
+  stderr: StandardStream;
+  stdin: StandardStream;
+  stdout: StandardStream;
   title: string;
   version: string;
   versions: Record<string, string>;
   hrtime: { (previous?: number[]): number[]; bigint(): bigint };
   cpuUsage(): { user: number; system: number };
-  memoryUsage(): Record<'rss' | 'heapTotal' | 'heapUsed' | 'external' | 'arrayBuffers', number>;
+  threadCpuUsage(): { user: number; system: number };
+  memoryUsage: { (): Record<'rss' | 'heapTotal' | 'heapUsed' | 'external' | 'arrayBuffers', number>; rss(): number };
+  release: Fields;
+  _eval?: string;
   cwd(): string;
   dlopen(module: object, filename: string): void;
   emitWarning(warning: string | Error, typeOrOptions?: string | object, code?: string, origin?: Callable): void;

@@ -6,7 +6,7 @@ import { ROOT } from './paths.ts';
 const COMMENT = /\/\*\*.*?\*\//gs;
 const SILENCER = /@ts-(ignore|nocheck|expect-error)/g;
 /** JSDoc also spells it `*` and `?`. A member may be named `any`. */
-const ANY = /(?<![.'\w])any\b(?!\??[:('])|(?<=[{<(,|:] ?)[*?](?= ?[}>),|[])/g;
+const ANY = /(?<!\w\.|['\w])any\b(?!\??[:('])|(?<=[{<(,|:] ?)[*?](?= ?[}>),|[])/g;
 
 /** Where each type in braces lies, in a comment that starts at `offset`. */
 function* typesIn(comment: string, offset: number): Generator<[start: number, text: string]> {

@@ -2,7 +2,7 @@
 
 const { captureStackTrace } = require('internal/stack_trace');
 
-/** @typedef {Error & { code: string, [field: string]: any }} CodedError */
+/** @typedef {Error & { code: string, [field: string]: unknown }} CodedError */
 
 /** @type {Record<string, ErrorConstructor>} */
 const CLASSES = { Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
@@ -11,7 +11,7 @@ const CLASSES = { Error, EvalError, RangeError, ReferenceError, SyntaxError, Typ
 const codedPrototypes = new Map();
 const codedPrototypeSet = new WeakSet();
 
-/** @param {ErrorConstructor} Base */
+/** @param {Function} Base */
 function codedPrototype(Base) {
   let prototype = codedPrototypes.get(Base);
   if (prototype === undefined) {
@@ -35,14 +35,14 @@ function codedPrototype(Base) {
 const isCodedError = (error) => codedPrototypeSet.has(Object.getPrototypeOf(error));
 
 /**
- * @param {any} Base Error, TypeError, RangeError and so on
+ * @param {Function} Base Error, TypeError, RangeError and so on
  * @param {string} code
  * @param {string} message
  * @param {object} [fields]
  * @returns {CodedError}
  */
 function codedError(Base, code, message, fields) {
-  const error = Object.setPrototypeOf(new Base(message), codedPrototype(Base));
+  const error = Object.setPrototypeOf(new /** @type {ErrorConstructor} */ (Base)(message), codedPrototype(Base));
   captureStackTrace(error, codedError);
   return Object.assign(error, { code }, fields);
 }
@@ -86,7 +86,7 @@ function listOf(items, conjunction = 'or') {
 
 /**
  * What follows "Received" in a message.
- * @param {any} value
+ * @param {unknown} value
  */
 function describeReceived(value) {
   if (value === null || value === undefined) return `${value}`;
@@ -132,16 +132,18 @@ function invalidArgType(name, expected, actual) {
   return codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 }
 
-/** @param {string} name @param {unknown} value @param {string} [reason] @param {any} [Base] */
+/** @param {string} name @param {unknown} value @param {string} [reason] @param {ErrorConstructor} [Base] */
 function invalidArgValue(name, value, reason = 'is invalid', Base = TypeError) {
   const shown = show(value);
   const received = shown.length > 128 ? `${shown.slice(0, 128)}...` : shown;
   return codedError(Base, 'ERR_INVALID_ARG_VALUE', `The ${roleOf(name)} '${name}' ${reason}. Received ${received}`);
 }
 
-/** @param {string} name @param {string} range @param {any} value */
+/** @param {string} name @param {string} range @param {unknown} value */
 function outOfRange(name, range, value) {
-  const isHuge = (typeof value === 'bigint' || Number.isInteger(value)) && (value > 2 ** 32 || value < -(2 ** 32));
+  const isHuge =
+    (typeof value === 'bigint' || Number.isInteger(value)) &&
+    /** @type {number} */ ((value) > 2 ** 32 || /** @type {number} */ (value) < -(2 ** 32));
   const grouped = () => `${value}`.replace(/(?<=[^-])(?=(.{3})+$)/g, '_') + (typeof value === 'bigint' ? 'n' : '');
   const message = `The value of "${name}" is out of range. It must be ${range}. Received ${isHuge ? grouped() : show(value)}`;
   return codedError(RangeError, 'ERR_OUT_OF_RANGE', message);
@@ -162,7 +164,7 @@ function missingArgs(...names) {
 /** @param {string} type */
 const invalidThis = (type) => codedError(TypeError, 'ERR_INVALID_THIS', `Value of "this" must be of type ${type}`);
 
-/** @param {string} reason @param {any} [Base] */
+/** @param {string} reason @param {ErrorConstructor} [Base] */
 const invalidState = (reason, Base = Error) => codedError(Base, 'ERR_INVALID_STATE', `Invalid state: ${reason}`);
 
 const illegalConstructor = () => codedError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');

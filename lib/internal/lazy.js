@@ -3,17 +3,17 @@ function settle(target, key, value, enumerable) {
   Reflect.defineProperty(
     target,
     key,
-    /** @type {any} */ ({ __proto__: null, value, writable: true, configurable: true, enumerable }),
+    /** @type {PropertyDescriptor} */ ({ __proto__: null, value, writable: true, configurable: true, enumerable }),
   );
   return value;
 }
 
-/** @param {object} target @param {PropertyKey} key @param {Function} get @param {Function} set @param {boolean} enumerable */
+/** @param {object} target @param {PropertyKey} key @param {() => unknown} get @param {(value: unknown) => void} set @param {boolean} enumerable */
 function defineAccessor(target, key, get, set, enumerable) {
   Object.defineProperty(
     target,
     key,
-    /** @type {any} */ ({ __proto__: null, get, set, configurable: true, enumerable }),
+    /** @type {PropertyDescriptor} */ ({ __proto__: null, get, set, configurable: true, enumerable }),
   );
 }
 

@@ -13,15 +13,20 @@ function abridge(value) {
 }
 
 class AssertionError extends Error {
-  /** @param {Record<string, any>} options */
+  /** @param {Fields & { operator?: string, diff?: string, details?: Fields[], stackStartFn?: Function, stackStartFunction?: Function }} options */
   constructor(options) {
     validateObject(options, 'options');
     const { message, actual, expected, operator, details, diff = 'simple' } = options;
-    super(require('internal/assert/messages').messageOf({ actual, expected, operator, diff }, message));
+    super(
+      require('internal/assert/messages').messageOf(
+        { actual, expected, operator: /** @type {string} */ (operator), diff },
+        message,
+      ),
+    );
     Object.defineProperty(
       this,
       'name',
-      /** @type {any} */ ({
+      /** @type {PropertyDescriptor} */ ({
         __proto__: null,
         value: 'AssertionError [ERR_ASSERTION]',
         writable: true,
@@ -43,7 +48,7 @@ class AssertionError extends Error {
     return `${this.name} [${this.code}]: ${this.message}`;
   }
 
-  /** @this {any} @param {number} _depth @param {object} options */
+  /** @this {Fields} @param {number} _depth @param {object} options */
   [Symbol.for('nodejs.util.inspect.custom')](_depth, options) {
     const { actual, expected } = this;
     Reflect.set(this, 'actual', abridge(actual));
@@ -65,8 +70,8 @@ const numbered = ({ stack, ...fields }, index) =>
 const optionsOf = new WeakMap();
 
 /**
- * @param {any} asserter the `this` of the assertion
- * @param {Record<string, any>} fields for `AssertionError`
+ * @param {unknown} asserter the `this` of the assertion
+ * @param {Fields} fields for `AssertionError`
  * @param {string} [generated] the message, unless the program gave one
  */
 function failure(asserter, fields, generated) {
@@ -74,7 +79,7 @@ function failure(asserter, fields, generated) {
   const error = new AssertionError({
     ...fields,
     message: isGenerated ? generated : fields.message,
-    diff: optionsOf.get(asserter)?.diff,
+    diff: optionsOf.get(/** @type {object} */ (asserter))?.diff,
   });
   if (isGenerated) error.generatedMessage = true;
   return error;

@@ -15,7 +15,7 @@ class CallTracker {
     return tracked;
   }
 
-  /** @param {any} [body] @param {number} [count] */
+  /** @param {Callback | number} [body] @param {number} [count] */
   calls(body, count = 1) {
     if (process._exiting)
       throw codedError(Error, 'ERR_UNAVAILABLE_DURING_EXIT', 'Cannot call function in process exit handler');
@@ -24,7 +24,7 @@ class CallTracker {
     const target = typeof body === 'number' || body === undefined ? () => {} : body;
     /** @type {Tracked} */
     const tracked = { name: (target === body && body.name) || 'calls', expected, calls: [], stack: new Error() };
-    /** @type {any} */
+    /** @type {ProxyHandler<Callback> & Fields} */
     const handler = {
       __proto__: null,
       apply(/** @type {Function} */ callee, /** @type {unknown} */ thisArg, /** @type {unknown[]} */ args) {

@@ -5,7 +5,7 @@ const { classOf } = require('internal/class_of');
 const { codedError, describeReceived, invalidArgType, invalidArgValue } = require('internal/errors');
 const { validateFunction } = require('internal/validators');
 
-/** @typedef {{ error: any } | undefined} Outcome */
+/** @typedef {{ error: unknown } | undefined} Outcome */
 
 /** @param {unknown} value @param {object} [options] */
 const show = (value, options) => require('internal/util/inspect').inspect(value, options);
@@ -19,7 +19,7 @@ const matches = (pattern, value) => RegExp.prototype.exec.call(pattern, String(v
 /** @param {Function} callable */
 const isErrorClass = (callable) => Object.prototype.isPrototypeOf.call(Error, callable);
 
-/** @param {any} value */
+/** @param {Options} value */
 const isPromiseLike = (value) =>
   typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function';
 
@@ -33,7 +33,7 @@ function outcomeOf(body) {
   }
 }
 
-/** @param {any} source @returns {Promise<Outcome>} */
+/** @param {unknown} source @returns {Promise<Outcome>} */
 async function settled(source) {
   const promise = typeof source === 'function' ? source() : source;
   if (!isPromiseLike(promise)) {
@@ -55,7 +55,7 @@ class Comparison {}
 const diffOf = (actual, expected, message) =>
   new AssertionError({ actual, expected, message, operator: 'deepStrictEqual' }).message;
 
-/** Why an error does not have the expected properties, if it does not. @param {any} actual @param {any} expected */
+/** Why an error does not have the expected properties, if it does not. @param {Fields} actual @param {Fields} expected */
 function propertyMismatch(actual, expected) {
   const keys = Object.keys(expected);
   if (expected instanceof Error) keys.push('name', 'message');
@@ -65,7 +65,7 @@ function propertyMismatch(actual, expected) {
   const fitsPattern = (key) =>
     typeof actual[key] === 'string' && isRegExp(expected[key]) && matches(expected[key], actual[key]);
   if (keys.every((key) => fitsPattern(key) || (key in actual && isDeepStrictEqual(actual[key], expected[key])))) return;
-  /** @param {any} source */
+  /** @param {Fields} source */
   const pick = (source) =>
     Object.assign(
       new Comparison(),
@@ -76,7 +76,7 @@ function propertyMismatch(actual, expected) {
   return diffOf(pick(actual), pick(expected));
 }
 
-/** @param {any} actual @param {Function} expected a class or a validator */
+/** @param {unknown} actual @param {Function} expected a class or a validator */
 function functionMismatch(actual, expected) {
   if (expected.prototype !== undefined && actual instanceof expected) return;
   if (isErrorClass(expected)) {
@@ -92,10 +92,10 @@ function functionMismatch(actual, expected) {
   return `The ${subject} function is expected to return "true". Received ${show(verdict)}${isError(actual) ? `\n\nCaught error:\n\n${actual}` : ''}`;
 }
 
-/** @param {any} error @param {string} message */
+/** @param {unknown} error @param {string} message */
 function rejectAmbiguity(error, message) {
   const isObject = typeof error === 'object' && error !== null;
-  if ((isObject ? error.message : error) !== message) return;
+  if ((isObject ? /** @type {Fields} */ (error).message : error) !== message) return;
   const reason = `The error ${isObject ? 'message ' : ''}"${message}" is identical to the message.`;
   throw codedError(TypeError, 'ERR_AMBIGUOUS_ARGUMENT', `The "error/message" argument is ambiguous. ${reason}`);
 }
@@ -103,7 +103,7 @@ function rejectAmbiguity(error, message) {
 /** @param {Function} assertion */
 const nounOf = (assertion) => (assertion === rejects || assertion === doesNotReject ? 'rejection' : 'exception');
 
-/** @param {unknown} asserter @param {Function} assertion @param {Outcome} outcome @param {any[]} args */
+/** @param {unknown} asserter @param {Function} assertion @param {Outcome} outcome @param {unknown[]} args */
 function expectFailure(asserter, assertion, outcome, args) {
   const hasOnlyMessage = typeof args[0] === 'string' && args.length === 1;
   const [expected, message] = hasOnlyMessage ? [undefined, args[0]] : args;
@@ -118,10 +118,10 @@ function expectFailure(asserter, assertion, outcome, args) {
     stackStartFn: assertion === rejects ? expectFailure : assertion,
   };
   if (outcome === undefined) {
-    const missing = `Missing expected ${nounOf(assertion)}${expected?.name ? ` (${expected.name})` : ''}`;
+    const missing = `Missing expected ${nounOf(assertion)}${/** @type {Options} */ (expected)?.name ? ` (${/** @type {Fields} */ (expected).name})` : ''}`;
     throw failure(asserter, { ...fields, message: message ? `${missing}: ${message}` : `${missing}.` });
   }
-  if (hasOnlyMessage) rejectAmbiguity(actual, message);
+  if (hasOnlyMessage) rejectAmbiguity(actual, /** @type {string} */ (message));
   if (!expected) return;
 
   let mismatch;
@@ -131,7 +131,7 @@ function expectFailure(asserter, assertion, outcome, args) {
     if (matches(expected, actual)) return;
     mismatch = `The input did not match the regular expression ${show(expected)}. Input:\n\n${show(String(actual))}\n`;
   } else if (typeof actual === 'object' && actual !== null) {
-    mismatch = propertyMismatch(actual, expected);
+    mismatch = propertyMismatch(/** @type {Fields} */ (actual), /** @type {Fields} */ (expected));
   } else {
     const text = diffOf(actual, expected, message);
     throw failure(asserter, { ...fields, message: message ? text : undefined }, text);
@@ -140,7 +140,7 @@ function expectFailure(asserter, assertion, outcome, args) {
     throw isError(message) ? message : failure(asserter, { ...fields, message: message || undefined }, mismatch);
 }
 
-/** @param {unknown} error @param {any} expected */
+/** @param {unknown} error @param {unknown} expected */
 function isOfKind(error, expected) {
   if (isRegExp(expected)) return matches(expected, error);
   if (typeof expected !== 'function') throw invalidArgType('expected', ['Function', 'RegExp'], expected);
@@ -148,32 +148,32 @@ function isOfKind(error, expected) {
   return !isErrorClass(expected) && Reflect.apply(expected, {}, [error]) === true;
 }
 
-/** @param {unknown} asserter @param {Function} assertion @param {Outcome} outcome @param {any[]} args */
+/** @param {unknown} asserter @param {Function} assertion @param {Outcome} outcome @param {unknown[]} args */
 function expectSuccess(asserter, assertion, outcome, args) {
   if (outcome === undefined) return;
   const actual = outcome.error;
   const [expected, note] = typeof args[0] === 'string' ? [undefined, args[0]] : args;
   if (expected && !isOfKind(actual, expected)) throw actual;
-  const message = `Got unwanted ${nounOf(assertion)}${note ? `: ${note}` : '.'}\nActual message: "${actual?.message}"`;
+  const message = `Got unwanted ${nounOf(assertion)}${note ? `: ${note}` : '.'}\nActual message: "${/** @type {Options} */ (actual)?.message}"`;
   throw failure(asserter, { actual, expected, message, operator: assertion.name, stackStartFn: assertion });
 }
 
-/** @this {unknown} @param {() => unknown} body @param {...any} args */
+/** @this {unknown} @param {() => unknown} body @param {...unknown} args */
 function throws(body, ...args) {
   expectFailure(this, throws, outcomeOf(body), args);
 }
 
-/** @this {unknown} @param {unknown} source @param {...any} args */
+/** @this {unknown} @param {unknown} source @param {...unknown} args */
 async function rejects(source, ...args) {
   expectFailure(this, rejects, await settled(source), args);
 }
 
-/** @this {unknown} @param {() => unknown} body @param {...any} args */
+/** @this {unknown} @param {() => unknown} body @param {...unknown} args */
 function doesNotThrow(body, ...args) {
   expectSuccess(this, doesNotThrow, outcomeOf(body), args);
 }
 
-/** @this {unknown} @param {unknown} source @param {...any} args */
+/** @this {unknown} @param {unknown} source @param {...unknown} args */
 async function doesNotReject(source, ...args) {
   expectSuccess(this, doesNotReject, await settled(source), args);
 }

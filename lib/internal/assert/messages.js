@@ -4,7 +4,7 @@ const { isError } = require('internal/assert/assertion_error');
 const { editScript } = require('internal/util/diff');
 const { inspect } = require('internal/util/inspect');
 
-/** @typedef {{ actual: any, expected: any, operator: string, diff: string }} Failure */
+/** @typedef {{ actual: unknown, expected: unknown, operator: string, diff: string }} Failure */
 
 const HEADINGS = /** @type {Record<string, string>} */ ({
   deepStrictEqual: 'Expected values to be strictly deep-equal:',
@@ -45,13 +45,16 @@ const cut = (text, limit) => (text.length > limit ? `${text.slice(0, limit - 3)}
 const firstLines = (lines, { diff }, keep) =>
   diff === 'full' || lines.length <= MAX_LINES ? lines : [...lines.slice(0, keep), '...'];
 
-/** A copy without frames, which would differ between any two errors. @param {any} error */
+/** A copy without frames, which would differ between any two errors. @param {Error & Fields} error */
 function withoutStack(error) {
   const copy = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
   for (const key of ['message', 'cause']) {
     if (key !== 'message' && !Object.hasOwn(error, key)) continue;
     Object.defineProperty(copy, key, {
-      value: isError(error[key]) && error[key] !== error ? withoutStack(error[key]) : error[key],
+      value:
+        isError(error[key]) && error[key] !== error
+          ? withoutStack(/** @type {Error & Fields} */ (error[key]))
+          : error[key],
     });
   }
   return copy;
@@ -155,7 +158,11 @@ function messageOf(failure, custom) {
   }
   const shown =
     isError(actual) && isError(expected)
-      ? { ...failure, actual: withoutStack(actual), expected: withoutStack(expected) }
+      ? {
+          ...failure,
+          actual: withoutStack(/** @type {Error & Fields} */ (actual)),
+          expected: withoutStack(/** @type {Error & Fields} */ (expected)),
+        }
       : failure;
   if (DIFFED.includes(operator)) return diffMessage(shown);
   return Object.hasOwn(HEADINGS, operator) ? unwantedEqualityMessage(shown) : looseMessage(shown);

@@ -23,7 +23,7 @@ function notOk(asserter, assertion, args) {
   return failure(asserter, { actual, expected: true, message, operator: '==', stackStartFn: assertion }, generated);
 }
 
-/** `assert`, `assert.strict` and the `ok` of a test are functions of their own. @param {string} name @returns {any} */
+/** `assert`, `assert.strict` and the `ok` of a test are functions of their own. @param {string} name */
 function createOk(name) {
   /** @this {unknown} @param {...unknown} args */
   function ok(...args) {
@@ -34,7 +34,7 @@ function createOk(name) {
 
 /**
  * @param {string} name
- * @param {(actual: unknown, expected: unknown, asserter: any) => boolean} holds
+ * @param {(actual: unknown, expected: unknown, asserter: unknown) => boolean} holds
  * @param {string} [operator]
  */
 function comparison(name, holds, operator = name) {
@@ -47,13 +47,13 @@ function comparison(name, holds, operator = name) {
   return Object.defineProperty(assertion, 'name', { value: name });
 }
 
-/** @param {'loose' | 'strict' | 'partial'} standard @param {boolean} wanted @returns {(actual: unknown, expected: unknown, asserter: any) => boolean} */
+/** @param {'loose' | 'strict' | 'partial'} standard @param {boolean} wanted @returns {(actual: unknown, expected: unknown, asserter: unknown) => boolean} */
 const deeply = (standard, wanted) => (actual, expected, asserter) =>
   require('internal/util/deep_equal').isDeepEqual(
     actual,
     expected,
     standard,
-    optionsOf.get(asserter)?.skipPrototype,
+    optionsOf.get(/** @type {object} */ (asserter))?.skipPrototype,
   ) === wanted;
 
 /** @param {unknown} actual @param {unknown} expected */
@@ -86,7 +86,7 @@ const warnOfOperands = require('internal/util/deprecate').deprecate(
   'DEP0094',
 );
 
-/** @this {unknown} @param {...any} args a message, or `actual, expected, message, operator, stackStartFn` */
+/** @this {unknown} @param {...unknown} args a message, or `actual, expected, message, operator, stackStartFn` */
 function fail(...args) {
   const hasOperands = args.length > 1;
   if (hasOperands) warnOfOperands();
@@ -97,7 +97,7 @@ function fail(...args) {
   throw failure(this, { actual, expected, message, operator, stackStartFn }, hasOperands ? undefined : 'Failed');
 }
 
-/** @this {unknown} @param {any} value */
+/** @this {unknown} @param {Options} value */
 function ifError(value) {
   if (value === null || value === undefined) return;
   const hasMessage = typeof value === 'object' && typeof value.message === 'string';
@@ -107,7 +107,7 @@ function ifError(value) {
   const start = typeof value.stack === 'string' ? value.stack.indexOf('\n    at') : -1;
   if (start === -1) throw error;
   // The stack goes on with where the unwanted error came from.
-  const theirs = value.stack.slice(start + 1).split('\n');
+  const theirs = /** @type {string} */ (value.stack).slice(start + 1).split('\n');
   const ours = `${error.stack}`.split('\n');
   const shared = ours.findIndex((line) => theirs.includes(line));
   error.stack = [...(shared === -1 ? ours : ours.slice(0, shared)), ...theirs].join('\n');

@@ -16,12 +16,12 @@ const processObject = {};
 /** The order in which things loaded, as `process.moduleLoadList` shows it. @type {string[]} */
 const loadList = [];
 
-/** @type {Map<string, any>} */
+/** @type {Map<string, unknown>} */
 const bindings = new Map();
 
 /**
  * A binding is set up for this guest the first time it is asked for.
- * @param {any} name
+ * @param {Parameters<typeof openBinding>[0]} name
  */
 function getBinding(name) {
   if (!bindings.has(name)) {
@@ -31,7 +31,7 @@ function getBinding(name) {
   return bindings.get(name);
 }
 
-/** @type {Map<string, { exports: any }>} */
+/** @type {Map<string, { exports: unknown }>} */
 const modules = new Map();
 
 /**

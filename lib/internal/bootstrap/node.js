@@ -8,7 +8,9 @@ const { fact, hasFlags } = internalBinding('process');
 
 // Errors come first, so that a fault in anything later has a stack.
 require('internal/stack_trace');
-setHook('makeError', (/** @type {any} */ data) => require('internal/errors').fromHost(data));
+setHook('makeError', (/** @type {{ name: string, message: string }} */ data) =>
+  require('internal/errors').fromHost(data),
+);
 
 /** Bytes from the host are the commonest case by far, so they take the shortest way. @param {ArrayBuffer} memory */
 let toBuffer = (memory) => {
@@ -18,13 +20,15 @@ let toBuffer = (memory) => {
 };
 
 // Values other than plain data cross to and from the host with the help of `internal/clone`.
-setHook('describe', (/** @type {any} */ value, /** @type {any} */ holder) =>
+setHook('describe', (/** @type {unknown} */ value, /** @type {object | undefined} */ holder) =>
   require('internal/clone').describe(value, holder),
 );
-setHook('revive', (/** @type {string} */ kind, /** @type {any} */ head) =>
-  kind === 'Buffer' ? toBuffer(head) : require('internal/clone').revive(kind, head),
+setHook('revive', (/** @type {string} */ kind, /** @type {unknown} */ head) =>
+  kind === 'Buffer' ? toBuffer(/** @type {ArrayBuffer} */ (head)) : require('internal/clone').revive(kind, head),
 );
-setHook('fill', (/** @type {any} */ target, /** @type {any[]} */ body) => require('internal/clone').fill(target, body));
+setHook('fill', (/** @type {unknown} */ target, /** @type {unknown[]} */ body) =>
+  require('internal/clone').fill(target, body),
+);
 
 require('internal/bootstrap/shapes');
 require('internal/language/index');
@@ -62,7 +66,7 @@ setHook('start', (/** @type {string} */ main, /** @type {boolean} */ tracesLoop)
   if (tracesLoop) require('internal/trace/callbacks').startTracing();
   const run = () => {
     if (hasFlags()) require('internal/process/command_line').applyFlags();
-    require(`internal/main/${main}`).run();
+    /** @type {{ run(): void }} */ (require(`internal/main/${main}`)).run();
   };
   runCallback(run, undefined, [], undefined);
 });

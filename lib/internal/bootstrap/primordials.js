@@ -30,30 +30,34 @@ function keys() {
 }
 
 /**
- * @param {any} holder
+ * @param {object} holder
  * @param {string[]} [only]
  */
 function keepOriginals(holder, only = getOwnPropertyNames(holder)) {
   const { keyFor } = keys();
   for (let index = 0; index < only.length; index++) {
     const name = only[index];
-    if (name in keyFor && hasOwn(holder, name)) defineProperty(holder, keyFor[name], { value: holder[name] });
+    if (name in keyFor && hasOwn(holder, name))
+      defineProperty(holder, keyFor[name], { value: /** @type {Fields} */ (holder)[name] });
   }
 }
 
 /**
  * Lets `lib` call methods on the values of a realm.
- * @param {any} global
+ * @param {object} global
  */
 function protectRealm(global) {
   const { keyFor, methods } = keys();
   for (let index = 0; index < PROTOTYPE_HOLDERS.length; index++)
-    keepOriginals(global[PROTOTYPE_HOLDERS[index]].prototype);
+    keepOriginals(/** @type {Record<string, { prototype: object }>} */ (global)[PROTOTYPE_HOLDERS[index]].prototype);
   // Buffer overrides most of the others.
-  keepOriginals(getPrototypeOf(global.Uint8Array.prototype), ['set', 'copyWithin']);
+  keepOriginals(getPrototypeOf(/** @type {Record<string, { prototype: object }>} */ (global).Uint8Array.prototype), [
+    'set',
+    'copyWithin',
+  ]);
   for (let index = 0; index < methods.length; index++) {
     const name = methods[index];
-    defineProperty(global.Object.prototype, keyFor[name], {
+    defineProperty(/** @type {Record<string, { prototype: object }>} */ (global).Object.prototype, keyFor[name], {
       get() {
         return this[name];
       },
@@ -71,9 +75,9 @@ const arrayNext = ArrayIterator.next;
 
 /**
  * js2c passes whatever `lib` spreads, destructures or loops over through this.
- * @param {any} iterable
+ * @param {Iterable<unknown>} iterable
  * @param {boolean} [itemsToo] whether each item is destructured in its turn
- * @returns {any}
+ * @returns {unknown}
  */
 function iterate(iterable, itemsToo) {
   if (ArrayPrototype[iterator] === arrayValues && ArrayIterator.next === arrayNext) return iterable;
@@ -85,7 +89,7 @@ function iterate(iterable, itemsToo) {
 }
 
 for (const name of getOwnPropertyNames(globalThis)) {
-  if (name in keys().keyFor) keepOriginals(/** @type {any} */ (globalThis)[name]);
+  if (name in keys().keyFor) keepOriginals(/** @type {object} */ (/** @type {Fields} */ (globalThis)[name]));
 }
 keepOriginals(globalThis);
 defineProperty(globalThis, keys().keyFor.iterate, { value: iterate });

@@ -10,23 +10,24 @@ function refuseNullBytes(value, name) {
     throw invalidArgValue(name, value, 'must be a string without null bytes');
 }
 
-/** @param {any} value @param {string} name */
+/** @param {unknown} value @param {string} name @returns {asserts value is string} */
 function validateText(value, name) {
   validateString(value, name);
   refuseNullBytes(value, name);
 }
 
-/** @param {any} path a string, bytes or a file URL @param {string} name @returns {string} */
+/** @param {unknown} path a string, bytes or a file URL @param {string} name @returns {string} */
 function pathFrom(path, name) {
   let text = path;
   if (path instanceof Uint8Array) text = require('buffer').Buffer.from(path).toString();
-  else if (path?.href && path.protocol) text = require('url').fileURLToPath(path);
+  else if (/** @type {Options} */ (path)?.href && /** @type {Fields} */ (path).protocol)
+    text = require('url').fileURLToPath(path);
   if (typeof text !== 'string') throw invalidArgType(name, ['string', 'Buffer', 'URL'], path);
   if (text.includes('\0')) throw invalidArgValue(name, text, 'must be a string, Uint8Array, or URL without null bytes');
   return text;
 }
 
-/** @param {any} signal a name in any case, or a number @returns {number} */
+/** @param {unknown} signal a name in any case, or a number @returns {number} */
 function signalNumber(signal) {
   if (typeof signal === 'number' && Object.values(SIGNALS).includes(signal)) return signal;
   const number = typeof signal === 'string' ? SIGNALS[signal.toUpperCase()] : undefined;
@@ -34,7 +35,7 @@ function signalNumber(signal) {
   return number;
 }
 
-/** When and how a child is stopped. @param {any} options */
+/** When and how a child is stopped. @param {{ timeout?: number | null, maxBuffer?: number | null, killSignal?: unknown }} options */
 function limitsFrom({ timeout, maxBuffer, killSignal }) {
   if (timeout !== undefined && timeout !== null && !(Number.isInteger(timeout) && timeout >= 0))
     throw outOfRange('timeout', 'an unsigned integer', timeout);
@@ -46,7 +47,7 @@ function limitsFrom({ timeout, maxBuffer, killSignal }) {
   return { timeout: timeout ?? 0, maxBuffer: maxBuffer ?? Infinity, killSignal: signalNumber(signal) };
 }
 
-/** @param {any} options */
+/** @param {Fields} options */
 function validateOptions(options) {
   /** @param {string} name */
   const isGiven = (name) => options[name] !== undefined && options[name] !== null;
@@ -82,7 +83,7 @@ function throughShell(file, args, shell) {
   return { file: program, args: ['/d', '/s', '/c', `"${line}"`], windowsVerbatimArguments: true };
 }
 
-/** Inherited properties count, as they do in Node. @param {any} env */
+/** Inherited properties count, as they do in Node. @param {Fields} env */
 function environmentPairs(env) {
   const pairs = [];
   for (const name in env) {
@@ -96,22 +97,28 @@ function environmentPairs(env) {
 }
 
 /**
- * @param {any} file
- * @param {any} givenArgs may be left out
- * @param {any} givenOptions
- * @returns {Record<string, any>} the options, with what `ChildProcess.prototype.spawn` takes
+ * @typedef {Fields & { file: string, args?: unknown[], envPairs?: string[], env?: Fields, cwd?: string, uid?: number,
+ *   gid?: number, serialization?: 'json' | 'advanced', shell?: string | boolean, encoding?: string, timeout?: number,
+ *   maxBuffer?: number }} Command
+ */
+
+/**
+ * @param {unknown} file
+ * @param {unknown} givenArgs may be left out
+ * @param {unknown} givenOptions
+ * @returns {Command} the options, with what `ChildProcess.prototype.spawn` takes
  */
 function commandFrom(file, givenArgs, givenOptions) {
   validateText(file, 'file');
   if (file === '') throw invalidArgValue('file', file, 'cannot be empty');
   if (givenArgs !== undefined && typeof givenArgs !== 'object') throw invalidArgType('args', 'object', givenArgs);
   const hasArgs = Array.isArray(givenArgs) || givenArgs === undefined || givenArgs === null;
-  /** @type {any[]} */
+  /** @type {string[]} */
   const args = hasArgs ? (givenArgs ?? []) : [];
   const given = hasArgs ? givenOptions : givenArgs;
   for (let index = 0; index < args.length; index++) refuseNullBytes(args[index], `args[${index}]`);
   if (given !== undefined) validateObject(given, 'options');
-  const options = { __proto__: null, ...given };
+  const options = /** @type {Command} */ (/** @type {Fields} */ ({ __proto__: null, ...given }));
   const cwd = options.cwd === undefined || options.cwd === null ? undefined : pathFrom(options.cwd, 'options.cwd');
   validateOptions(options);
   const program = options.shell ? throughShell(file, args, options.shell) : { file, args };
@@ -124,7 +131,7 @@ function commandFrom(file, givenArgs, givenOptions) {
 
 /**
  * The command as the host takes it.
- * @param {Record<string, any>} options
+ * @param {Command} options
  * @param {('pipe' | 'ignore' | 'ipc' | number)[]} stdio
  */
 function hostCommand(options, stdio) {
@@ -146,7 +153,7 @@ function hostCommand(options, stdio) {
 
 /**
  * Sorts out `(file[, args][, options][, callback])`.
- * @param {any} file @param {any[]} rest
+ * @param {unknown} file @param {unknown[]} rest
  */
 function execFileArguments(file, rest) {
   const isAbsent = (/** @type {unknown} */ value) => value === undefined || value === null;
@@ -155,12 +162,18 @@ function execFileArguments(file, rest) {
   validateObject(options, 'options');
   const [callback] = rest;
   if (!isAbsent(callback) && typeof callback !== 'function') throw invalidArgType('callback', 'Function', callback);
-  return { file, args, options: { __proto__: null, ...options }, callback };
+  return {
+    file,
+    args: /** @type {unknown[]} */ (args),
+    options: /** @type {Fields} */ ({ __proto__: null, ...options }),
+    callback,
+  };
 }
 
-/** The options of `exec`, as those of `execFile`. @param {unknown} command @param {any} options */
+/** The options of `exec`, as those of `execFile`. @param {unknown} command @param {Options} options */
 function shellOptions(command, options) {
   validateText(command, 'command');
+  /** @type {Fields} */
   const own = { __proto__: null, ...options };
   own.shell = typeof own.shell === 'string' ? own.shell : true;
   return own;

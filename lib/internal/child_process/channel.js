@@ -14,8 +14,10 @@ const SENDABLE = ['string', 'object', 'number', 'boolean'];
 
 const closedError = () => codedError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed');
 
+/** @typedef {Emitter & { connected?: unknown, channel?: unknown, send?: unknown, disconnect?: unknown }} Owner */
+
 class Channel {
-  /** @type {any} */
+  /** @type {Owner} */
   #owner;
   /** @type {number} */
   #id;
@@ -27,7 +29,7 @@ class Channel {
   /** Whether the program has chosen for itself if the channel keeps it alive. */
   isRefChosen = false;
 
-  /** @param {any} owner @param {number} id @param {boolean} isAdvanced @param {() => void} onClose */
+  /** @param {Owner} owner @param {number} id @param {boolean} isAdvanced @param {() => void} onClose */
   constructor(owner, id, isAdvanced, onClose) {
     this.#owner = owner;
     this.#id = id;
@@ -46,7 +48,12 @@ class Channel {
 
   /** @param {unknown} message @param {unknown} handle @param {boolean} keepOpen @param {(error: unknown) => void} done */
   send(message, handle, keepOpen, done) {
-    const passed = handle ? require('internal/child_process/handles').outgoing(handle, this.#owner) : undefined;
+    const passed = handle
+      ? require('internal/child_process/handles').outgoing(
+          handle,
+          /** @type {InstanceType<typeof import('events')>} */ (this.#owner),
+        )
+      : undefined;
     const data = this.#isAdvanced ? require('internal/v8/serializer').serialize(message) : JSON.stringify(message);
     request(binding.send, [this.#id, data, passed?.id || undefined, keepOpen], (error) => {
       this.#unsentBytes -= data.length;
@@ -64,7 +71,7 @@ class Channel {
     this.isRefChosen = true;
   }
 
-  /** @param {string} event @param {any} data @param {import('internal/child_process/handles').Received} [received] */
+  /** @param {string} event @param {unknown} data @param {import('internal/child_process/handles').Received} [received] */
   #receive(event, data, received) {
     const owner = this.#owner;
     if (event === 'disconnect') {
@@ -89,7 +96,7 @@ class Channel {
 
 /**
  * Gives `owner` its `send`, `disconnect`, `connected` and `channel`.
- * @param {any} owner
+ * @param {Owner} owner
  * @param {number | undefined} id undefined if the child could not be started
  * @param {string | undefined} serialization
  * @param {() => void} onClose
@@ -105,10 +112,10 @@ function attachChannel(owner, id, serialization, onClose) {
   owner.connected = channel !== undefined;
   owner.channel = channel === undefined ? null : { ref: () => choose(true), unref: () => choose(false) };
 
-  /** @param {unknown} message @param {...any} rest a handle, options and a callback, each optional */
+  /** @param {unknown} message @param {...unknown} rest a handle, options and a callback, each optional */
   owner.send = function send(message, ...rest) {
     const position = rest.findIndex((value) => typeof value === 'function');
-    const callback = position < 0 ? undefined : rest[position];
+    const callback = position < 0 ? undefined : /** @type {Callback} */ (rest[position]);
     const [handle, options] = position < 0 ? rest : rest.slice(0, position);
     if (options !== undefined) validateObject(options, 'options');
     /** @param {unknown} error */

@@ -14,7 +14,7 @@ const creations = channel('child_process');
 /** Streams that another child reads in this program's place. @type {WeakSet<object>} */
 const lent = new WeakSet();
 
-/** @param {number} id @param {number} index @returns {any} */
+/** @param {number} id @param {number} index */
 function pipeOver(id, index) {
   const { Socket } = require('internal/net/socket');
   const { StreamHandle } = require('internal/net/stream_handle');
@@ -24,7 +24,7 @@ function pipeOver(id, index) {
   return pipe;
 }
 
-/** @param {any} stream */
+/** @param {Stream & { fd?: number, _handle?: { readStop(): void } }} stream */
 function lend(stream) {
   if (typeof stream?._handle?.readStop !== 'function' || !stream.readable || stream.fd !== undefined) return;
   lent.add(stream);
@@ -53,7 +53,7 @@ class ChildProcess extends EventEmitter {
     if (creations.hasSubscribers) creations.publish({ process: this });
   }
 
-  /** @param {any} options */
+  /** @param {import('internal/child_process/arguments').Command} options */
   spawn(options) {
     validateObject(options, 'options');
     const slots = slotsFrom(options.stdio);
@@ -63,7 +63,7 @@ class ChildProcess extends EventEmitter {
     if (options.args !== undefined) validateArray(options.args, 'options.args');
     this.spawnfile = options.file;
     /** @type {string[]} */
-    this.spawnargs = options.args ?? [];
+    this.spawnargs = /** @type {string[] | undefined} */ (options.args) ?? [];
 
     const { id, pid, slots: ends = [], errno } = binding.spawn(hostCommand(options, slots));
     if (id === undefined) throw errnoError(/** @type {number} */ (errno), 'spawn');
@@ -77,7 +77,7 @@ class ChildProcess extends EventEmitter {
     if (pid !== undefined) nextTick(() => this.emit('spawn'));
     if (Array.isArray(options.stdio)) for (const stream of options.stdio) lend(stream);
 
-    /** @type {any[]} */
+    /** @type {(Stream | null | undefined)[]} */
     const stdio = slots.map((slot, index) => this.#connect(slot, index, ends[index], options.serialization));
     this.stdin = stdio[0];
     this.stdout = stdio[1];

@@ -8,18 +8,18 @@ const { errnoError } = require('internal/process/signals');
 const { clearTimeout, setTimeout } = require('internal/loop/timers');
 
 /**
- * @param {any} stream
+ * @param {Stream | null | undefined} stream
  * @param {string | undefined} encoding
  * @param {number} maxBytes
  * @param {() => void} onOverflow
  * @returns {() => unknown} what has come so far
  */
 function collect(stream, encoding, maxBytes, onOverflow) {
-  /** @type {any[]} */
+  /** @type {unknown[]} */
   const chunks = [];
   let room = maxBytes;
   if (encoding !== undefined) stream?.setEncoding(encoding);
-  stream?.on('data', (/** @type {any} */ chunk) => {
+  stream?.on('data', (/** @type {string | Uint8Array} */ chunk) => {
     const size = Buffer.byteLength(chunk, stream.readableEncoding);
     chunks.push(size > room ? chunk.slice(0, Math.max(room, 0)) : chunk);
     room -= size;
@@ -28,16 +28,17 @@ function collect(stream, encoding, maxBytes, onOverflow) {
   return () => (encoding !== undefined || stream?.readableEncoding ? chunks.join('') : Buffer.concat(chunks));
 }
 
-/** @param {any} givenFile @param {...any} rest */
+/** @param {unknown} givenFile @param {...unknown} rest */
 function execFile(givenFile, ...rest) {
   const { file, args, options: given, callback } = execFileArguments(givenFile, rest);
+  /** @type {Fields & { encoding: string, maxBuffer: number }} */
   const options = { __proto__: null, encoding: 'utf8', maxBuffer: DEFAULT_MAX_BUFFER, ...given };
   const { timeout, maxBuffer, killSignal } = limitsFrom(options);
   const encoding = Buffer.isEncoding(options.encoding) ? options.encoding : undefined;
   const { argv0, cwd, env, gid, shell, signal, uid, windowsHide, windowsVerbatimArguments } = options;
   const child = spawn(file, args, { argv0, cwd, env, gid, shell, signal, uid, windowsHide, windowsVerbatimArguments });
 
-  /** @type {any} */
+  /** @type {Error | undefined} */
   let failure;
   let isKilled = false;
   let isDone = false;
@@ -54,7 +55,7 @@ function execFile(givenFile, ...rest) {
   }
 
   const timer = timeout > 0 ? setTimeout(kill, timeout) : undefined;
-  const [stdout, stderr] = ['stdout', 'stderr'].map((name) =>
+  const [stdout, stderr] = /** @type {const} */ (['stdout', 'stderr']).map((name) =>
     collect(child[name], encoding, maxBuffer, () => {
       failure ??= codedError(RangeError, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', `${name} maxBuffer length exceeded`);
       kill();
@@ -85,17 +86,17 @@ function execFile(givenFile, ...rest) {
   return child;
 }
 
-/** @param {any} command @param {any} [options] @param {any} [callback] */
+/** @param {unknown} command @param {Options | Callback} [options] @param {unknown} [callback] */
 function exec(command, options, callback) {
   if (typeof options === 'function') return exec(command, undefined, options);
   return execFile(command, shellOptions(command, options), callback);
 }
 
 for (const start of [exec, execFile]) {
-  /** @param {...any} args */
+  /** @param {...unknown} args */
   const promised = (...args) => {
     const { promise, resolve, reject } = Promise.withResolvers();
-    /** @param {any} error @param {unknown} stdout @param {unknown} stderr */
+    /** @param {unknown} error @param {unknown} stdout @param {unknown} stderr */
     const settle = (error, stdout, stderr) =>
       error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
     return Object.assign(promise, { child: Reflect.apply(start, undefined, [...args, settle]) });

@@ -4,13 +4,16 @@ const { codedError, invalidArgValue } = require('internal/errors');
 
 /** @typedef {'pipe' | 'ignore' | 'ipc' | number} Slot a number is one of the guest's files or streams */
 
-/** @param {any} given @param {number} index @returns {Slot} */
+/** @param {unknown} given @param {number} index @returns {Slot} */
 function slotFor(given, index) {
   if (given === undefined || given === null) return index < 3 ? 'pipe' : 'ignore';
   if (given === 'pipe' || given === 'ignore' || given === 'ipc') return given;
   if (given === 'overlapped') return 'pipe';
   if (given === 'inherit') return index;
-  const descriptor = typeof given === 'number' ? given : (given.fd ?? given._handle?.id);
+  const descriptor =
+    typeof given === 'number'
+      ? given
+      : /** @type {Fields} */ ((given).fd ?? /** @type {{ _handle?: Fields }} */ (given)._handle?.id);
   if (typeof descriptor === 'number') return descriptor < 0 ? 'pipe' : descriptor;
   if (typeof given !== 'string' && !ArrayBuffer.isView(given)) throw invalidArgValue('stdio', given);
   const shown = require('internal/util/inspect').inspect(given);
@@ -18,14 +21,15 @@ function slotFor(given, index) {
   throw codedError(TypeError, 'ERR_INVALID_SYNC_FORK_INPUT', message);
 }
 
-/** @param {any} stdio @returns {any[]} */
+/** @param {unknown} stdio @returns {unknown[]} */
 function stdioList(stdio) {
   if (Array.isArray(stdio)) return stdio;
-  if (!['pipe', 'overlapped', 'ignore', 'inherit'].includes(stdio)) throw invalidArgValue('stdio', stdio);
+  if (!['pipe', 'overlapped', 'ignore', 'inherit'].includes(/** @type {string} */ (stdio)))
+    throw invalidArgValue('stdio', stdio);
   return [stdio, stdio, stdio];
 }
 
-/** @param {any} stdio @returns {Slot[]} */
+/** @param {unknown} stdio @returns {Slot[]} */
 function slotsFrom(stdio) {
   const list = stdioList(stdio || 'pipe');
   const slots = Array.from({ length: Math.max(list.length, 3) }, (_, index) => slotFor(list[index], index));

@@ -6,7 +6,7 @@ const { nextTick } = require('internal/loop/callbacks');
 const { clearTimeout, setTimeout } = require('internal/loop/timers');
 const { validateAbortSignal, validateArray, validateObject } = require('internal/validators');
 
-/** @param {any} child @param {any} signal @param {number} killSignal */
+/** @param {InstanceType<typeof ChildProcess>} child @param {Signal} signal @param {number} killSignal */
 function killOnAbort(child, signal, killSignal) {
   const abort = () => {
     if (child.kill(killSignal)) child.emit('error', new AbortError(undefined, { cause: signal.reason }));
@@ -16,7 +16,7 @@ function killOnAbort(child, signal, killSignal) {
   child.once('exit', () => watch[Symbol.dispose]());
 }
 
-/** @param {any} file @param {any} [args] @param {any} [options] @returns {any} */
+/** @param {unknown} file @param {unknown} [args] @param {unknown} [options] */
 function spawn(file, args, options) {
   const command = commandFrom(file, args, options);
   const { timeout, killSignal } = limitsFrom({ timeout: command.timeout, killSignal: command.killSignal });
@@ -39,7 +39,7 @@ function inheritedExecArgv() {
   return execArgv.filter((word) => !/^--(eval|print)=/.test(word));
 }
 
-/** @param {any} modulePath @param {any} [givenArgs] @param {any} [givenOptions] */
+/** @param {unknown} modulePath @param {unknown} [givenArgs] @param {unknown} [givenOptions] */
 function fork(modulePath, givenArgs, givenOptions) {
   const path = pathFrom(modulePath, 'modulePath');
   const skipsArgs = typeof givenArgs === 'object' && givenArgs !== null && !Array.isArray(givenArgs);
@@ -47,6 +47,7 @@ function fork(modulePath, givenArgs, givenOptions) {
   const given = (skipsArgs ? givenArgs : givenOptions) ?? {};
   validateArray(args, 'args');
   validateObject(given, 'options');
+  /** @type {Fields & { execArgv?: string[], stdio?: unknown[] }} */
   const options = { __proto__: null, ...given, shell: false };
   refuseNullBytes(options.execPath, 'options.execPath');
   const execArgv = options.execArgv || inheritedExecArgv();

@@ -42,10 +42,14 @@ function lead(emitter) {
     if (cluster.settings.exec === undefined) setupPrimary();
     const id = ++lastId;
     const { exec, args, ...options } = cluster.settings;
-    const child = require('internal/child_process/spawn').fork(exec, args, {
-      ...options,
-      env: { ...process.env, ...env, [WORKER_VARIABLE]: `${id}` },
-    });
+    const child = /** @type {import('internal/cluster/worker').Peer & { kill(signal: string): void }} */ (
+      /** @type {Emitter} */ (
+        require('internal/child_process/spawn').fork(exec, args, {
+          ...options,
+          env: { ...process.env, ...env, [WORKER_VARIABLE]: `${id}` },
+        })
+      )
+    );
     const side = {
       disconnect() {
         tell(child, { act: 'disconnect' });

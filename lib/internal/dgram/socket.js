@@ -96,7 +96,7 @@ class Socket extends EventEmitter {
     return { type, reuseAddr: Boolean(reuseAddr), reusePort: Boolean(reusePort), ipv6Only: Boolean(ipv6Only) };
   }
 
-  /** @param {{ aborted: boolean }} signal */
+  /** @param {Signal} signal */
   #closeOnAbort(signal) {
     const close = () => this.#id !== undefined && this.close();
     if (signal.aborted) return close();

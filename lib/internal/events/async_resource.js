@@ -19,10 +19,10 @@ class EventEmitterReferencingAsyncResource extends AsyncResource {
 
 /** An emitter whose listeners run in the asynchronous context that it was made in. */
 class EventEmitterAsyncResource extends EventEmitter {
-  /** @type {any} */
+  /** @type {EventEmitterReferencingAsyncResource} */
   #resource;
 
-  /** @param {any} [nameOrOptions] */
+  /** @param {string | { name?: string, captureRejections?: boolean }} [nameOrOptions] */
   constructor(nameOrOptions = undefined) {
     const options = typeof nameOrOptions === 'string' ? { name: nameOrOptions } : nameOrOptions;
     if (new.target === EventEmitterAsyncResource) validateString(options?.name, 'options.name');

@@ -22,9 +22,9 @@ const INITIAL_STATE = {
 };
 /** What dispatch reads and writes. @typedef {typeof INITIAL_STATE} EventState */
 
-/** @type {(value: any) => boolean} */
+/** @type {(value: unknown) => value is Event} */
 let isEvent;
-/** @type {(event: any) => EventState} */
+/** @type {(event: unknown) => EventState} */
 let stateOf;
 
 class Event {
@@ -39,7 +39,7 @@ class Event {
     };
   }
 
-  /** @param {string} type @param {any} [options] */
+  /** @param {string} type @param {unknown} [options] */
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw missingArgs('type');
     if (options !== undefined && options !== null) validateObject(options, 'options', { allowFunction: true });
@@ -138,7 +138,7 @@ class Event {
 class CustomEvent extends Event {
   #detail;
 
-  /** @param {string} type @param {any} [options] */
+  /** @param {string} type @param {Options} [options] */
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw missingArgs('type');
     super(type, options);

@@ -9,12 +9,12 @@ const kUnstoppable = Symbol('kUnstoppable');
 
 /**
  * @typedef {object} Registration
- * @property {any} callback
+ * @property {unknown} callback
  * @property {boolean} [capture]
  * @property {boolean} [once]
  * @property {boolean} [passive]
  * @property {boolean} [isUnstoppable]
- * @property {(event: any) => unknown} [pick] what the callback gets in place of the event
+ * @property {(event: unknown) => unknown} [pick] what the callback gets in place of the event
  * @property {boolean} [isRemoved]
  * @property {Disposable} [abortListener]
  */
@@ -39,7 +39,7 @@ class TargetState {
   #snapshots;
   /** @type {Map<unknown, Registration[]>} */
   #byCallback = new Map();
-  /** The values of attributes such as `onabort`. @type {Map<string, Registration & { handler: any }> | undefined} */
+  /** The values of attributes such as `onabort`. @type {Map<string, Registration & { handler: unknown }> | undefined} */
   handlers;
   /** Told when a type gains or loses a listener. @type {((type: string, count: number) => void) | undefined} */
   onChange;
@@ -62,7 +62,7 @@ class TargetState {
     return Array.from(this.byType.get(type) ?? [], ({ callback }) => callback);
   }
 
-  /** @param {string} type @param {unknown} callback @param {boolean} capture */
+  /** @param {string} type @param {Callback} callback @param {boolean} capture */
   lookUp(type, callback, capture) {
     const registrations = this.byType.get(type);
     return this.#byCallback.get(callback)?.find((each) => !!each.capture === capture && registrations?.has(each));
@@ -71,7 +71,7 @@ class TargetState {
   /** @param {string} type @param {Registration} registration @returns {boolean} false for a duplicate */
   register(type, registration) {
     const { callback } = registration;
-    if (this.lookUp(type, callback, !!registration.capture) !== undefined) return false;
+    if (this.lookUp(type, /** @type {Callback} */ (callback), !!registration.capture) !== undefined) return false;
     const registrations = this.byType.get(type) ?? new Set();
     this.byType.set(type, registrations.add(registration));
     this.#byCallback.set(callback, [...(this.#byCallback.get(callback) ?? []), registration]);
@@ -131,7 +131,7 @@ class TargetState {
         const result =
           typeof callback === 'function'
             ? callback.call(this.target, pick ? pick(event) : event)
-            : callback.handleEvent?.(event);
+            : /** @type {{ handleEvent?: Callback }} */ (callback).handleEvent?.(event);
         if (typeof result?.then === 'function') result.then(undefined, reportLater);
       } catch (error) {
         reportLater(error);
@@ -149,9 +149,9 @@ function checkListener(listener) {
   throw invalidArgType('listener', 'EventListener', listener);
 }
 
-/** @type {(value: any) => boolean} */
+/** @type {(value: unknown) => value is EventTarget} */
 let isEventTarget;
-/** @type {(target: any) => TargetState} */
+/** @type {(target: unknown) => TargetState} */
 let stateOf;
 
 class EventTarget {
@@ -167,7 +167,7 @@ class EventTarget {
     };
   }
 
-  /** @param {string} type @param {any} callback @param {any} [options] */
+  /** @param {string} type @param {unknown} callback @param {unknown} [options] */
   addEventListener(type, callback, options = undefined) {
     const state = stateOf(this);
     if (arguments.length < 2) throw missingArgs('type', 'listener');
@@ -181,17 +181,26 @@ class EventTarget {
     }
     const name = `${type}`;
     /** @type {Registration} */
-    const registration = { callback, once, capture, passive, isUnstoppable: given[kUnstoppable] };
+    const registration = /** @type {Registration} */ ({
+      callback,
+      once,
+      capture,
+      passive,
+      isUnstoppable: given[kUnstoppable],
+    });
     if (signal?.aborted || !state.register(name, registration) || signal === undefined) return;
     registration.abortListener = EventEmitter.addAbortListener(signal, () => state.unregister(name, registration));
   }
 
-  /** @param {string} type @param {any} callback @param {any} [options] */
+  /** @param {string} type @param {unknown} callback @param {{ capture?: unknown } | true} [options] */
   removeEventListener(type, callback, options = undefined) {
     const state = stateOf(this);
     if (arguments.length < 2) throw missingArgs('type', 'listener');
     if (!checkListener(callback)) return;
-    state.unregister(`${type}`, state.lookUp(`${type}`, callback, options === true || !!options?.capture));
+    state.unregister(
+      `${type}`,
+      state.lookUp(`${type}`, /** @type {Callback} */ (callback), options === true || !!options?.capture),
+    );
   }
 
   /** @param {object} event */
@@ -227,7 +236,7 @@ function defineEventHandler(Class, type) {
       } else if (current !== undefined) {
         current.handler = handler;
       } else {
-        /** @type {Registration & { handler: any }} */
+        /** @type {Registration & { handler: Callback }} */
         const added = { handler, callback: (/** @type {unknown} */ event) => added.handler.call(this, event) };
         state.handlers.set(type, added);
         state.register(type, added);

@@ -30,27 +30,27 @@ function warnOfLeak(emitter, type, count, limit) {
 
 /**
  * Passes the rejection of what a listener returned to the emitter.
- * @param {any} emitter
+ * @param {Emitter} emitter
  * @param {symbol} kCapture the emitter's switch for this
- * @param {any} result
+ * @param {unknown} result
  * @param {PropertyKey} name
  * @param {unknown[]} args
  */
 function captureRejection(emitter, kCapture, result, name, args) {
   /** @param {unknown} reason */
   const report = (reason) => {
-    const handler = emitter[Symbol.for('nodejs.rejection')];
+    const handler = /** @type {Emitter & Fields} */ (emitter)[Symbol.for('nodejs.rejection')];
     if (typeof handler === 'function') return handler.call(emitter, reason, name, ...args);
     // An async 'error' listener that rejects would otherwise be called for ever.
-    emitter[kCapture] = false;
+    /** @type {Emitter & Fields} */ (emitter)[kCapture] = false;
     try {
       emitter.emit('error', reason);
     } finally {
-      emitter[kCapture] = true;
+      /** @type {Emitter & Fields} */ (emitter)[kCapture] = true;
     }
   };
   try {
-    const then = result?.then;
+    const then = /** @type {Options} */ (result)?.then;
     if (typeof then !== 'function') return;
     then.call(result, undefined, (/** @type {unknown} */ reason) => process.nextTick(report, reason));
   } catch (error) {

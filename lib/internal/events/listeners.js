@@ -13,26 +13,26 @@ function stateOfTarget(target, name) {
   return targets().stateOf(target);
 }
 
-/** @param {any} emitter @param {any} name @returns {unknown[]} */
+/** @param {Emitter} emitter @param {string} name @returns {unknown[]} */
 function getEventListeners(emitter, name) {
   if (typeof emitter?.listeners === 'function') return emitter.listeners(name);
   return stateOfTarget(emitter, 'emitter').callbacksOf(name);
 }
 
-/** @param {any} emitter @param {any} name @returns {number} */
+/** @param {Emitter} emitter @param {string} name @returns {number} */
 function listenerCount(emitter, name) {
   if (typeof emitter.listenerCount === 'function') return emitter.listenerCount(name);
   if (targets().isEventTarget(emitter)) return getEventListeners(emitter, name).length;
   return EventEmitter.prototype.listenerCount.call(emitter, name);
 }
 
-/** @param {any} emitter @returns {number} */
+/** @param {Emitter} emitter @returns {number} */
 function getMaxListeners(emitter) {
   if (typeof emitter?.getMaxListeners === 'function') return emitter.getMaxListeners();
   return stateOfTarget(emitter, 'emitter').maxListeners;
 }
 
-/** @param {number} limit @param {...any} emitters */
+/** @param {number} limit @param {...Emitter} emitters */
 function setMaxListeners(limit = EventEmitter.defaultMaxListeners, ...emitters) {
   validateNumber(limit, 'setMaxListeners', 0);
   if (emitters.length === 0) EventEmitter.defaultMaxListeners = limit;
@@ -44,8 +44,8 @@ function setMaxListeners(limit = EventEmitter.defaultMaxListeners, ...emitters) 
 
 /**
  * Listens for an abort in a way that `stopImmediatePropagation` cannot prevent.
- * @param {any} signal
- * @param {(event?: any) => void} listener
+ * @param {Signal} signal
+ * @param {(event?: unknown) => void} listener
  */
 function addAbortListener(signal, listener) {
   validateAbortSignal(signal ?? null, 'signal');

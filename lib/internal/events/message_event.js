@@ -28,7 +28,7 @@ class MessageEvent extends Event {
     };
   }
 
-  /** @param {string} type @param {any} [init] */
+  /** @param {string} type @param {Fields & { ports?: Iterable<unknown> }} [init] */
   constructor(type, init = undefined) {
     super(type, init);
     const { data = null, origin = '', lastEventId = '', source = null, ports = [] } = init ?? {};

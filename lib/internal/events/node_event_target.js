@@ -2,8 +2,11 @@ const { CustomEvent } = require('internal/events/event');
 const { EventTarget, stateOf } = require('internal/events/event_target');
 const { validateFunction, validateNumber } = require('internal/validators');
 
-/** @param {any} event */
-const payloadOf = (event) => ('data' in event ? event.data : (event.detail ?? undefined));
+/** @param {unknown} event */
+const payloadOf = (event) =>
+  'data' in /** @type {Fields} */ (event)
+    ? /** @type {Fields} */ (event).data
+    : /** @type {Fields} */ ((event).detail ?? undefined);
 
 /** An EventTarget that also has an emitter's methods. Listeners added with those get the payload, not the event. */
 class NodeEventTarget extends EventTarget {
@@ -26,7 +29,7 @@ class NodeEventTarget extends EventTarget {
     return this;
   }
 
-  /** @param {string} type @param {Function} callback @param {object} [options] */
+  /** @param {string} type @param {Function} callback @param {{ capture?: unknown }} [options] */
   off(type, callback, options) {
     this.removeEventListener(type, callback, options);
     return this;

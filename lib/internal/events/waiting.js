@@ -5,11 +5,13 @@ const { Queue } = require('internal/queue');
 const { validateAbortSignal, validateInteger, validateObject } = require('internal/validators');
 
 /** Listeners that are removed together. */
+/** @typedef {Emitter & Record<'addEventListener' | 'removeEventListener' | 'pause' | 'resume', Callback>} Source either kind */
+
 class Subscriptions {
   /** @type {(() => void)[]} */
   #removers = [];
 
-  /** @param {any} source @param {any} name @param {(...args: any[]) => void} listener */
+  /** @param {Source} source @param {PropertyKey} name @param {(...args: unknown[]) => void} listener */
   listen(source, name, listener, isOnce = false) {
     if (typeof source?.on === 'function') {
       source[isOnce ? 'once' : 'on'](name, listener);
@@ -22,7 +24,7 @@ class Subscriptions {
     }
   }
 
-  /** @param {any} source @param {any} name @param {any} signal @param {(error: unknown) => void} fail */
+  /** @param {Source} source @param {PropertyKey} name @param {Signal | undefined} signal @param {(error: unknown) => void} fail */
   listenForFailure(source, name, signal, fail) {
     if (name !== 'error' && typeof source.on === 'function') this.listen(source, 'error', fail);
     if (signal === undefined) return;
@@ -35,10 +37,10 @@ class Subscriptions {
   }
 }
 
-/** @param {any} signal */
+/** @param {Signal} signal */
 const abortErrorOf = (signal) => new AbortError(undefined, { cause: signal.reason });
 
-/** @param {any} options */
+/** @param {unknown} options */
 function signalOf(options) {
   validateObject(options, 'options');
   const { signal } = options;
@@ -47,17 +49,17 @@ function signalOf(options) {
   return signal;
 }
 
-/** @param {any} emitter @param {PropertyKey} name @param {{ signal?: any }} [options] @returns {Promise<any[]>} */
+/** @param {Source} emitter @param {PropertyKey} name @param {{ signal?: unknown }} [options] @returns {Promise<unknown[]>} */
 async function once(emitter, name, options = {}) {
   const signal = signalOf(options);
   return new Promise((resolve, reject) => {
     const subscriptions = new Subscriptions();
-    /** @param {(outcome: any) => void} settle @param {unknown} outcome */
+    /** @param {(outcome: unknown) => void} settle @param {unknown} outcome */
     const finish = (settle, outcome) => {
       subscriptions.cancel();
       settle(outcome);
     };
-    subscriptions.listen(emitter, name, (...args) => finish(resolve, args), true);
+    subscriptions.listen(emitter, name, (...args) => finish(/** @type {Callback} */ (resolve), args), true);
     subscriptions.listenForFailure(emitter, name, signal, (error) => finish(reject, error));
   });
 }
@@ -65,11 +67,11 @@ async function once(emitter, name, options = {}) {
 const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
 
 /**
- * @param {any} emitter
+ * @param {Source} emitter
  * @param {PropertyKey} name
- * @param {any} [options]
- * @param {(args: any[]) => unknown} [pick] what to yield for an event's arguments
- * @returns {AsyncIterableIterator<any>}
+ * @param {Fields & { close?: PropertyKey[] }} [options]
+ * @param {(args: unknown[]) => unknown} [pick] what to yield for an event's arguments
+ * @returns {AsyncIterableIterator<unknown>}
  */
 function iterate(emitter, name, options = {}, pick = (args) => args) {
   const signal = signalOf(options);
@@ -80,7 +82,7 @@ function iterate(emitter, name, options = {}, pick = (args) => args) {
 
   const subscriptions = new Subscriptions();
   const values = new Queue();
-  /** @type {InstanceType<typeof Queue<PromiseWithResolvers<any>>>} */
+  /** @type {InstanceType<typeof Queue<PromiseWithResolvers<unknown>>>} */
   const readers = new Queue();
   /** @type {{ error: unknown } | undefined} */
   let failure;
@@ -142,7 +144,7 @@ function iterate(emitter, name, options = {}, pick = (args) => args) {
   return Object.setPrototypeOf(iterator, AsyncIteratorPrototype);
 }
 
-/** @param {any} emitter @param {PropertyKey} name @param {object} [options] */
+/** @param {Source} emitter @param {PropertyKey} name @param {Fields} [options] */
 const on = (emitter, name, options = {}) => iterate(emitter, name, options);
 
 module.exports = { iterate, on, once };

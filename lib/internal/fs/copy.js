@@ -149,6 +149,7 @@ class Copy {
 /** @param {any} src @param {any} dest @param {any} given */
 function cp(src, dest, given = {}) {
   validateObject(given, 'options');
+  /** @type {Fields} */
   const options = { ...SWITCHES, ...given };
   for (const name of Object.keys(SWITCHES)) validateBoolean(options[name], `options.${name}`);
   options.mode = toModeBits(options.mode);

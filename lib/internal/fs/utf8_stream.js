@@ -41,7 +41,7 @@ function toSettings(options) {
   validateOneOf(settings.contentMode, 'options.contentMode', ['buffer', 'utf8']);
   if (options.fs !== undefined) validateObject(options.fs, 'options.fs');
   settings.maxWrite ||= DEFAULT_MAX_WRITE;
-  if (settings.minLength >= settings.maxWrite)
+  if (/** @type {number} */ (settings.minLength) >= /** @type {number} */ (settings.maxWrite))
     throw invalidArgValue(
       'minLength',
       settings.minLength,

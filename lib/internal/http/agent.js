@@ -130,7 +130,7 @@ class Agent extends EventEmitter {
 
   /** @param {...unknown} args @returns {Socket | undefined} */
   createConnection(...args) {
-    return Reflect.apply(require('net').createConnection, undefined, args);
+    return /** @type {Socket} */ (Reflect.apply(require('net').createConnection, undefined, args));
   }
 
   /** Makes room, and opens a connection for the request that has most need of it. @param {Socket} socket @param {Target} target */

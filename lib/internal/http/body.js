@@ -4,9 +4,7 @@ const { Buffer } = require('buffer');
 const { codedError, invalidArgType } = require('internal/errors');
 const { nextTick } = require('internal/loop/callbacks');
 
-/** @type {any} */
 const kBodyBytes = Symbol('bodyBytes');
-/** @type {any} */
 const kRejectsBody = Symbol('rejectsBody');
 
 /** @typedef {(error?: Error) => void} Done */
@@ -22,7 +20,7 @@ function validateChunk(chunk) {
   }
 }
 
-/** Reports a write to a message that has ended or been destroyed. @param {any} message @param {Done} [callback] */
+/** Reports a write to a message that has ended or been destroyed. @param {Outgoing} message @param {Done} [callback] */
 function refuseWrite(message, callback) {
   const error = message.finished
     ? codedError(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end')
@@ -34,10 +32,10 @@ function refuseWrite(message, callback) {
   });
 }
 
-/** @param {any} message @param {number} length @param {boolean} isLast */
+/** @param {Outgoing} message @param {number} length @param {boolean} isLast */
 function enforceLength(message, length, isLast) {
   const expected = message._contentLength;
-  const total = message[kBodyBytes] + length;
+  const total = /** @type {number} */ (message[kBodyBytes]) + length;
   const applies = expected !== null && message._hasBody && !message._removedContLen && !message.chunkedEncoding;
   if (applies && (isLast ? total !== expected : total > expected)) {
     const text = `Response body's content-length of ${total} byte(s) does not match the content-length of ${expected} byte(s) set in header`;
@@ -48,9 +46,9 @@ function enforceLength(message, length, isLast) {
 
 /**
  * Sends part of the body, after the head if that has not gone yet.
- * @param {any} message
- * @param {any} chunk
- * @param {any} encoding
+ * @param {Outgoing} message
+ * @param {string | Uint8Array} chunk
+ * @param {string | undefined} encoding
  * @param {Done | undefined} callback
  * @param {boolean} isLast
  * @returns {boolean} false if the writer should wait for `drain`

@@ -9,7 +9,7 @@ const { connectionReset } = require('internal/net/errors');
 
 const hangUp = () => connectionReset('socket hang up');
 
-/** @param {any} request @param {Error} error */
+/** @param {HttpRequest} request @param {Error} error */
 function failRequest(request, error) {
   if (clientRequestError.hasSubscribers) clientRequestError.publish({ request, error });
   request.emit('error', error);
@@ -25,7 +25,7 @@ class ClientExchange {
   #parser;
   #isReleased = false;
 
-  /** @param {any} request @param {any} socket */
+  /** @param {HttpRequest} request @param {HttpSocket} socket */
   constructor(request, socket) {
     this.#request = request;
     this.#socket = socket;
@@ -33,7 +33,7 @@ class ClientExchange {
     socket.on('error', this.#onError);
   }
 
-  /** Has the socket's `timeout` event reach the request, once. @param {any} request */
+  /** Has the socket's `timeout` event reach the request, once. @param {HttpRequest} request */
   static forwardTimeout(request) {
     if (request.timeoutCb) return;
     request.timeoutCb = () => request.emit('timeout');
@@ -47,7 +47,12 @@ class ClientExchange {
   start() {
     const request = this.#request;
     const socket = this.#socket;
-    this.#parser = new Parser(socket, this, request, request.method);
+    this.#parser = new Parser(
+      socket,
+      this,
+      /** @type {HttpRequest & { maxHeaderSize?: number, insecureHTTPParser?: boolean }} */ (request),
+      request.method,
+    );
     request.socket = socket;
     request.parser = socket.parser = this.#parser;
     socket._httpMessage = request;
@@ -58,12 +63,12 @@ class ClientExchange {
     catchUp(request);
   }
 
-  /** @param {any} socket */
+  /** @param {unknown} socket */
   createMessage(socket) {
-    return new IncomingMessage(socket);
+    return new IncomingMessage(/** @type {HttpSocket} */ (socket));
   }
 
-  /** @param {any} response @param {number} facts */
+  /** @param {Incoming} response @param {number} facts */
   onHead(response, facts) {
     const request = this.#request;
     const { statusCode } = response;
@@ -73,7 +78,7 @@ class ClientExchange {
       this.#socket.destroy();
       return false;
     }
-    if (isInterim(statusCode) && !response.upgrade) {
+    if (isInterim(/** @type {number} */ (statusCode)) && !response.upgrade) {
       if (statusCode === 100) request.emit('continue');
       const { statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } = response;
       request.emit('information', {
@@ -91,7 +96,7 @@ class ClientExchange {
     if (response.upgrade) return true;
     if (!(facts & FACTS.keepsAlive)) request.shouldKeepAlive = false;
     if (clientResponseFinish.hasSubscribers) clientResponseFinish.publish({ request, response });
-    response.req = request;
+    /** @type {Incoming & Fields} */ (response).req = request;
     response.on('end', this.#onResponseEnd);
     request.on('finish', this.#onRequestFinish);
     this.#socket.on('timeout', this.#onTimeout);
@@ -99,7 +104,7 @@ class ClientExchange {
     return false;
   }
 
-  /** @param {any} response @param {Uint8Array} rest */
+  /** @param {Incoming} response @param {Uint8Array} rest */
   onUpgrade(response, rest) {
     const request = this.#request;
     const socket = this.#socket;
@@ -141,14 +146,14 @@ class ClientExchange {
     socket.removeListener('drain', this.#onDrain).removeListener('timeout', this.#onTimeout);
   }
 
-  #onData = (/** @type {any} */ chunk) => {
+  #onData = (/** @type {Uint8Array} */ chunk) => {
     this.#parser?.execute(chunk);
     if (this.#request.res?.complete) this.#stopParsing();
   };
 
   #onDrain = () => announceDrain(this.#request);
 
-  #onTimeout = () => this.#request.res.emit('timeout');
+  #onTimeout = () => /** @type {Incoming} */ (this.#request.res).emit('timeout');
 
   #onEnd = () => {
     if (!this.#request.res && !this.#socket._hadError) this.#fail(hangUp());
@@ -181,7 +186,7 @@ class ClientExchange {
     if (request.timeoutCb) socket.removeListener('timeout', request.timeoutCb);
     socket.removeListener('timeout', this.#onTimeout);
     if (request.shouldKeepAlive) {
-      if (request.writableFinished && !request.res.aborted) this.#release();
+      if (request.writableFinished && !(/** @type {Incoming} */ (request.res).aborted)) this.#release();
     } else if (socket.writable) {
       if (socket.destroySoon) socket.destroySoon();
       else socket.end();
@@ -190,7 +195,8 @@ class ClientExchange {
 
   #onRequestFinish = () => {
     const request = this.#request;
-    if (request.shouldKeepAlive && !request.destroyed && request.res.readableEnded) this.#release();
+    if (request.shouldKeepAlive && !request.destroyed && /** @type {Incoming} */ (request.res).readableEnded)
+      this.#release();
   };
 
   /** Gives the socket back to its agent. */
@@ -206,7 +212,7 @@ class ClientExchange {
     // An idle socket reads on, so that it sees the server close it.
     socket.resume();
     request.destroyed = true;
-    request.res.socket = null;
+    /** @type {Incoming} */ (request.res).socket = null;
     nextTick(() => {
       announceClose(request);
       socket.emit('free');

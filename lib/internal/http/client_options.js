@@ -4,31 +4,38 @@ const { codedError, invalidArgType } = require('internal/errors');
 const { headerKey } = require('internal/http/fields');
 const { validateBoolean, validateInteger } = require('internal/validators');
 
-/** @param {any} value */
+/** @param {Options} value */
 const isUrl = (value) => Boolean(value?.href && value.protocol && value.auth === undefined && value.path === undefined);
 
-/** `(url, options, callback)`, of which any may be left out. @param {any[]} args @returns {[any, any]} */
+/**
+ * @typedef {Fields & { path?: string, host: string, port: number, agent?: HttpAgent | false | null, _defaultAgent?: HttpAgent,
+ *   createConnection?: (options: object, settle: Callable) => HttpSocket | undefined }} RequestOptions
+ */
+
+/** `(url, options, callback)`, of which any may be left out. @param {unknown[]} args @returns {[Partial<RequestOptions>, Callable | undefined]} */
 function normalizeArgs(args) {
   const [first] = args;
-  const hasUrl = typeof first === 'string' || isUrl(first);
+  const hasUrl = typeof first === 'string' || isUrl(/** @type {Options} */ (first));
   const [given, callback] = hasUrl ? args.slice(1) : args;
   let fromUrl;
   if (hasUrl) {
     const { URL, urlToHttpOptions } = require('url');
     fromUrl = urlToHttpOptions(typeof first === 'string' ? new URL(first) : first);
   }
-  return typeof given === 'function' ? [{ ...fromUrl }, given] : [{ ...fromUrl, ...given }, callback];
+  return typeof given === 'function'
+    ? [{ ...fromUrl }, /** @type {Callable} */ (given)]
+    : [{ ...fromUrl, .../** @type {Options} */ (given) }, /** @type {Callable} */ (callback)];
 }
 
-/** @param {any} options @param {any} defaultAgent */
+/** @param {Partial<RequestOptions>} options @param {HttpAgent} defaultAgent @returns {HttpAgent | undefined} */
 function chooseAgent({ agent, createConnection }, defaultAgent) {
-  if (agent === false) return new defaultAgent.constructor();
+  if (agent === false) return new /** @type {new () => HttpAgent} */ (defaultAgent.constructor)();
   if (agent === undefined || agent === null) return typeof createConnection === 'function' ? undefined : defaultAgent;
   if (typeof agent.addRequest === 'function') return agent;
   throw invalidArgType('options.agent', ['Agent-like Object', 'undefined', 'false'], agent);
 }
 
-/** @param {any} options @param {string} name */
+/** @param {Fields} options @param {string} name */
 function hostOption(options, name) {
   const value = options[name];
   if (typeof (value ?? '') !== 'string')
@@ -48,7 +55,7 @@ function validatePath(path) {
   throw codedError(TypeError, 'ERR_UNESCAPED_CHARACTERS', 'Request path contains unescaped characters');
 }
 
-/** @param {any} options */
+/** @param {Fields} options */
 function validateParserOptions(options) {
   if (options.maxHeaderSize !== undefined) validateInteger(options.maxHeaderSize, 'maxHeaderSize', 0);
   for (const name of ['insecureHTTPParser', 'joinDuplicateHeaders']) {

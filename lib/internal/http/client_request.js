@@ -16,26 +16,26 @@ const { addAbortSignal, finished } = require('stream');
 const USUALLY_BODILESS = ['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT'];
 
 class ClientRequest extends OutgoingMessage {
-  /** @type {any} */
+  /** @type {Incoming | null} */
   res = null;
   aborted = false;
   /** By this a pipeline knows a client's response from a server's request, whose socket it must spare. */
   upgradeOrConnect = false;
   reusedSocket = false;
   maxHeadersCount = null;
-  /** @type {any} */
+  /** @type {object | null} */
   parser = null;
   /** @type {(() => void) | null} */
   timeoutCb = null;
   #path = '/';
   #frame = context.current;
 
-  /** @param {...any} args */
+  /** @param {...unknown} args */
   constructor(...args) {
     super();
     const [{ signal, ...options }, callback] = read.normalizeArgs(args);
     const defaultAgent = options._defaultAgent || agents.globalAgent;
-    const agent = read.chooseAgent(options, defaultAgent);
+    const agent = read.chooseAgent(options, /** @type {HttpAgent} */ (defaultAgent));
     this.agent = agent;
     this.path = options.path || '/';
     this.protocol = options.protocol || defaultAgent.protocol;
@@ -48,8 +48,10 @@ class ClientRequest extends OutgoingMessage {
       );
     }
     const defaultPort = options.defaultPort || agent?.defaultPort;
-    options.port ||= defaultPort || 80;
-    options.host = read.hostOption(options, 'hostname') || read.hostOption(options, 'host') || 'localhost';
+    options.port ||= /** @type {number | undefined} */ (defaultPort) || 80;
+    options.host = /** @type {string} */ (
+      read.hostOption(options, 'hostname') || read.hostOption(options, 'host') || 'localhost'
+    );
     this.host = options.host;
     this.socketPath = options.socketPath;
     if (options.timeout !== undefined) this.timeout = timerDuration(options.timeout, 'timeout');
@@ -79,32 +81,35 @@ class ClientRequest extends OutgoingMessage {
     this.#path = path;
   }
 
-  /** @param {any} options @param {unknown} defaultPort */
+  /** @param {{ headers?: Fields | unknown[], host?: string, port?: number, auth?: string, setDefaultHeaders?: boolean, setHost?: boolean }} options @param {unknown} defaultPort */
   #setInitialHeaders(
     { headers, host, port, auth, setDefaultHeaders = true, setHost = setDefaultHeaders },
     defaultPort,
   ) {
     if (setDefaultHeaders === false) this._removedConnection = this._removedContLen = this._removedTE = true;
     if (Array.isArray(headers)) return this._storeHeader(`${this.method} ${this.path} HTTP/1.1\r\n`, headers);
-    for (const name of Object.keys(headers ?? {})) this.setHeader(name, headers[name]);
-    if (setHost && !this.getHeader('host')) this.setHeader('Host', read.hostHeader(host, port, defaultPort));
+    for (const name of Object.keys(headers ?? {})) this.setHeader(name, /** @type {Fields} */ (headers)[name]);
+    if (setHost && !this.getHeader('host'))
+      this.setHeader('Host', read.hostHeader(/** @type {string} */ (host), port, defaultPort));
     if (auth && !this.getHeader('authorization'))
       this.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
     if (this.getHeader('expect')) this._implicitHeader();
   }
 
-  /** @param {any} given */
+  /** @param {Partial<import('internal/http/client_options').RequestOptions>} given */
   #connectAlone(given) {
     const options = { ...given, path: given.socketPath };
     let isSettled = false;
-    /** @param {any} error @param {any} [socket] */
+    /** @param {unknown} error @param {HttpSocket} [socket] */
     const settle = (error, socket) => {
       if (isSettled) return;
       isSettled = true;
-      this.onSocket(error ? undefined : socket, error);
+      this.onSocket(error ? undefined : socket, /** @type {Error | undefined} */ (error));
     };
     try {
-      const socket = options.createConnection(options, settle);
+      const socket = /** @type {Required<import('internal/http/client_options').RequestOptions>} */ (
+        options
+      ).createConnection(options, settle);
       if (socket) settle(null, socket);
     } catch (error) {
       settle(error);
@@ -121,7 +126,7 @@ class ClientRequest extends OutgoingMessage {
     if (clientRequestStart.hasSubscribers) clientRequestStart.publish({ request: this });
   }
 
-  /** How an agent hands over a socket, or its failure to make one. @param {any} socket @param {Error} [error] */
+  /** How an agent hands over a socket, or its failure to make one. @param {HttpSocket | undefined} socket @param {Error} [error] */
   onSocket(socket, error) {
     const exchange = socket && !error ? new ClientExchange(this, socket) : undefined;
     // A pooled socket's events would otherwise run in the context of the request that opened it.
@@ -136,23 +141,23 @@ class ClientRequest extends OutgoingMessage {
     context.current = outer;
   }
 
-  /** @param {any} socket @param {Error} [error] */
+  /** @param {HttpSocket | undefined} socket @param {Error} [error] */
   #giveUp(socket, error) {
     this.destroyed = true;
-    const close = (/** @type {any} */ failure) => {
+    const close = (/** @type {Error | undefined} */ failure) => {
       const reason = failure || (!this.aborted && hangUp());
       if (reason && !socket?._hadError) failRequest(this, reason);
       announceClose(this);
     };
     if (socket && (error || !this.agent || socket.destroyed)) {
       socket.destroy(error || this[kErrored]);
-      finished(socket, (/** @type {any} */ failure) =>
+      finished(socket, (/** @type {Failure | undefined} */ failure) =>
         close((failure?.code !== 'ERR_STREAM_PREMATURE_CLOSE' && failure) || error),
       );
       return;
     }
     socket?.emit('free');
-    close(error || this[kErrored]);
+    close(error || /** @type {Error | undefined} */ (this[kErrored]));
   }
 
   abort() {
@@ -197,7 +202,7 @@ class ClientRequest extends OutgoingMessage {
   }
 }
 
-/** @param {any} request @param {(socket: any) => void} use */
+/** @param {HttpRequest} request @param {(socket: HttpSocket) => void} use */
 function whenConnected(request, use) {
   withSocket(request, (socket) => (socket.connecting ? socket.once('connect', () => use(socket)) : use(socket)));
 }

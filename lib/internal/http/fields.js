@@ -9,7 +9,7 @@ const MAX_KNOWN_NAMES = 500;
 /** Valid names with their lower-case forms. A program uses the same few again and again. @type {Map<unknown, string>} */
 const knownNames = new Map();
 
-/** Checks a name and gives it in lower case. @param {any} name @param {string} [label] @returns {string} */
+/** Checks a name and gives it in lower case. @param {unknown} name @param {string} [label] @returns {string} */
 function headerKey(name, label) {
   let key = knownNames.get(name);
   if (key !== undefined) return key;
@@ -55,13 +55,13 @@ const SINGLE_VALUED = new Set(
   last-modified location max-forwards proxy-authorization referer retry-after server user-agent`.split(/\s+/),
 );
 
-/** Adds a received field to `headers`. @param {Record<string, any>} headers @param {string} name @param {string} value @param {boolean} joinsAll */
+/** Adds a received field to `headers`. @param {Fields} headers @param {string} name @param {string} value @param {boolean} joinsAll */
 function mergeField(headers, name, value, joinsAll) {
   const key = name.toLowerCase();
   const earlier = headers[key];
   if (key === 'set-cookie') {
     if (earlier === undefined) headers[key] = [value];
-    else earlier.push(value);
+    /** @type {string[]} */ else (earlier).push(value);
   } else if (typeof earlier !== 'string') headers[key] = value;
   else if (joinsAll || !SINGLE_VALUED.has(key)) headers[key] = `${earlier}${key === 'cookie' ? '; ' : ', '}${value}`;
 }

@@ -2,13 +2,13 @@
 
 const { codedError, invalidArgValue } = require('internal/errors');
 const { headerKey, validateHeaderValue } = require('internal/http/fields');
+/** @typedef {Record<string, [name: string, value: unknown]>} Headers */
 
-/** By lower-case name, `[name, value]` for each header that was set. Null until there is one. @type {any} */
+/** By lower-case name, `[name, value]` for each header that was set. Null until there is one. */
 const kHeaders = Symbol('outgoingHeaders');
-/** @type {any} */
 const kUniqueHeaders = Symbol('uniqueHeaders');
 
-/** File names are commonly given as UTF-8 bytes in a Latin-1 string, which must not be encoded a second time. @type {any} */
+/** File names are commonly given as UTF-8 bytes in a Latin-1 string, which must not be encoded a second time. */
 const kHasBinaryHead = Symbol('hasBinaryHead');
 
 const SEEN = { connection: 1, length: 2, coding: 4, date: 8, expect: 16, trailer: 32 };
@@ -25,7 +25,7 @@ function currentDateLine() {
   return dateLine;
 }
 
-/** Lets a header that the program set steer the message. @param {any} message @param {string} key @param {any} value */
+/** Lets a header that the program set steer the message. @param {Outgoing} message @param {string} key @param {string} value */
 function obey(message, key, value) {
   switch (key) {
     case 'content-length':
@@ -56,25 +56,27 @@ function obey(message, key, value) {
   }
 }
 
-/** Headers as an object, a flat list or a list of pairs, as a flat list. @param {any} headers @returns {any[]} */
+/** Headers as an object, a flat list or a list of pairs, as a flat list. @param {Fields | unknown[]} headers @returns {unknown[]} */
 function flatten(headers) {
   if (!Array.isArray(headers)) {
     const flat = [];
     for (const name in headers) if (Object.hasOwn(headers, name)) flat.push(name, headers[name]);
     return flat;
   }
-  if (Array.isArray(headers[0])) return headers.flatMap((pair) => [pair[0], pair[1]]);
+  if (Array.isArray(headers[0]))
+    return headers.flatMap((pair) => [/** @type {unknown[]} */ (pair)[0], /** @type {unknown[]} */ (pair)[1]]);
   if (headers.length % 2 !== 0) throw invalidArgValue('headers', headers);
   return headers;
 }
 
-/** @param {any} message @param {string} name @param {string} key @param {any[]} values */
+/** @param {Outgoing} message @param {string} name @param {string} key @param {unknown[]} values */
 function linesOf(message, name, key, values) {
-  const isJoined = (key === 'cookie' && values.length > 1) || message[kUniqueHeaders]?.has(key);
+  const isJoined =
+    (key === 'cookie' && values.length > 1) || /** @type {Set<string> | null} */ (message[kUniqueHeaders])?.has(key);
   return isJoined ? `${name}: ${values.join('; ')}\r\n` : values.map((value) => `${name}: ${value}\r\n`).join('');
 }
 
-/** @param {any} message @param {number} seen */
+/** @param {Outgoing} message @param {number} seen */
 function connectionLines(message, seen) {
   if (message._removedConnection) {
     message._last = !message.shouldKeepAlive;
@@ -85,13 +87,14 @@ function connectionLines(message, seen) {
   if (!message.shouldKeepAlive || !hasKnownEnd) message._last = true;
   else if (!message.maxRequestsOnConnectionReached) {
     if (!message._keepAliveTimeout || !message._defaultKeepAlive) return 'Connection: keep-alive\r\n';
-    const max = message._maxRequestsPerSocket > 0 ? `, max=${message._maxRequestsPerSocket}` : '';
+    const max =
+      /** @type {number} */ (message._maxRequestsPerSocket) > 0 ? `, max=${message._maxRequestsPerSocket}` : '';
     return `Connection: keep-alive\r\nKeep-Alive: timeout=${Math.floor(message._keepAliveTimeout / 1000)}${max}\r\n`;
   }
   return 'Connection: close\r\n';
 }
 
-/** For a message whose headers do not say where its body ends. @param {any} message @param {number} seen */
+/** For a message whose headers do not say where its body ends. @param {Outgoing} message @param {number} seen */
 function framingLine(message, seen) {
   if (!message._hasBody) {
     message.chunkedEncoding = false;
@@ -109,26 +112,26 @@ function framingLine(message, seen) {
   return '';
 }
 
-/** Sets `message._header`. @param {any} message @param {string} startLine @param {any} headers */
+/** Sets `message._header`. @param {Outgoing} message @param {string} startLine @param {Headers | Fields | unknown[] | null | undefined} headers */
 function storeHead(message, startLine, headers) {
   let text = startLine;
   let seen = 0;
   if (headers === message[kHeaders]) {
     for (const key in headers) {
-      const entry = headers[key];
+      const entry = /** @type {Headers} */ (headers)[key];
       const value = entry[1];
       text += Array.isArray(value) ? linesOf(message, entry[0], key, value) : `${entry[0]}: ${value}\r\n`;
-      seen |= obey(message, key, value);
+      seen |= obey(message, key, /** @type {string} */ (value));
     }
   } else if (headers) {
     const flat = flatten(headers);
     for (let index = 0; index < flat.length; index += 2) {
-      const name = flat[index];
+      const name = /** @type {string} */ (flat[index]);
       const value = flat[index + 1];
       const key = headerKey(name);
       validateHeaderValue(name, value);
       text += Array.isArray(value) ? linesOf(message, name, key, value) : `${name}: ${value}\r\n`;
-      seen |= obey(message, key, value);
+      seen |= obey(message, key, /** @type {string} */ (value));
     }
   }
   if (message.sendDate && !(seen & SEEN.date)) text += currentDateLine();

@@ -3,18 +3,13 @@ const { mergeField } = require('internal/http/fields');
 const { nextTick } = require('internal/loop/callbacks');
 const { Readable, finished } = require('stream');
 
-/** @type {any} */
 const kHeaders = Symbol('headers');
-/** @type {any} */
 const kHeadersDistinct = Symbol('headersDistinct');
-/** @type {any} */
 const kTrailers = Symbol('trailers');
-/** @type {any} */
 const kTrailersDistinct = Symbol('trailersDistinct');
-/** @type {any} */
 const kSignal = Symbol('signal');
 
-/** @param {any} message @param {string[]} raw */
+/** @param {Incoming} message @param {string[]} raw */
 function merged(message, raw) {
   const headers = {};
   const joinsAll = message.joinDuplicateHeaders;
@@ -34,8 +29,16 @@ function distinct(raw) {
   return headers;
 }
 
-class IncomingMessage extends Readable {
-  /** @param {any} [socket] */
+/**
+ * @typedef {Record<string, string | string[] | undefined>} Headers
+ * @typedef {{ [kHeaders]?: Headers, [kHeadersDistinct]?: Headers, [kTrailers]?: Headers, [kTrailersDistinct]?: Headers,
+ *   [kSignal]?: Signal, joinDuplicateHeaders: boolean }} Lazy
+ */
+
+class IncomingMessage extends /** @type {new (options: unknown) => Stream & Lazy} */ (
+  /** @type {Function} */ (Readable)
+) {
+  /** @param {HttpSocket | null} [socket] */
   constructor(socket) {
     super(socket ? { highWaterMark: socket.readableHighWaterMark } : undefined);
     // Holds back reading ahead until a consumer asks, so that `_consuming` means that there is one.
@@ -75,7 +78,7 @@ class IncomingMessage extends Readable {
     this.socket = socket;
   }
 
-  /** @returns {any} */
+  /** @returns {Headers} */
   get headers() {
     this[kHeaders] ??= merged(this, this.rawHeaders);
     return this[kHeaders];
@@ -85,7 +88,7 @@ class IncomingMessage extends Readable {
     this[kHeaders] = value;
   }
 
-  /** @returns {any} */
+  /** @returns {Headers} */
   get headersDistinct() {
     this[kHeadersDistinct] ??= distinct(this.rawHeaders);
     return this[kHeadersDistinct];
@@ -95,7 +98,7 @@ class IncomingMessage extends Readable {
     this[kHeadersDistinct] = value;
   }
 
-  /** @returns {any} */
+  /** @returns {Headers} */
   get trailers() {
     if (this.complete) this[kTrailers] ??= merged(this, this.rawTrailers);
     return this[kTrailers] ?? {};
@@ -105,7 +108,7 @@ class IncomingMessage extends Readable {
     this[kTrailers] = value;
   }
 
-  /** @returns {any} */
+  /** @returns {Headers} */
   get trailersDistinct() {
     if (this.complete) this[kTrailersDistinct] ??= distinct(this.rawTrailers);
     return this[kTrailersDistinct] ?? {};
@@ -115,7 +118,7 @@ class IncomingMessage extends Readable {
     this[kTrailersDistinct] = value;
   }
 
-  /** Aborts when the message closes. @returns {any} */
+  /** Aborts when the message closes. @returns {unknown} */
   get signal() {
     if (this[kSignal] === undefined) {
       const controller = new (require('internal/abort_controller').AbortController)();
@@ -129,7 +132,7 @@ class IncomingMessage extends Readable {
   /** @param {number} ms @param {() => void} [callback] */
   setTimeout(ms, callback) {
     if (callback) this.on('timeout', callback);
-    this.socket.setTimeout(ms);
+    /** @type {HttpSocket} */ (this.socket).setTimeout(ms);
     return this;
   }
 
@@ -147,16 +150,16 @@ class IncomingMessage extends Readable {
       this.emit('aborted');
     }
     // Programs older than this event do not expect it.
-    const report = (/** @type {any} */ reason) => done(this.listenerCount('error') > 0 ? reason : null);
+    const report = (/** @type {Error | null} */ reason) => done(this.listenerCount('error') > 0 ? reason : null);
     if (!this.aborted || !socket || socket.destroyed) return nextTick(report, error);
     socket.destroy(error);
-    const stop = finished(socket, (/** @type {any} */ failure) => {
+    const stop = finished(socket, (/** @type {Failure | undefined} */ failure) => {
       stop();
       nextTick(report, (failure?.code !== 'ERR_STREAM_PREMATURE_CLOSE' && failure) || error);
     });
   }
 
-  /** @param {string} name @param {string} value @param {Record<string, any>} headers */
+  /** @param {string} name @param {string} value @param {Fields} headers */
   _addHeaderLine(name, value, headers) {
     mergeField(headers, name, value, this.joinDuplicateHeaders);
   }

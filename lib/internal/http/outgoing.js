@@ -14,15 +14,10 @@ const { Stream, getDefaultHighWaterMark } = require('stream');
 
 const kRejection = Symbol.for('nodejs.rejection');
 const kBacklog = Symbol('backlog');
-/** @type {any} */
 const kSocket = Symbol('socket');
-/** @type {any} */
 const kCorked = Symbol('corked');
-/** @type {any} */
 const kErrored = Symbol('errored');
-/** @type {any} */
 const kNeedsDrain = Symbol('needsDrain');
-/** @type {any} */
 const kHighWaterMark = Symbol('highWaterMark');
 
 /** @type {Record<string, [string, boolean]>} What to note when a header that would be added by default is removed. */
@@ -36,7 +31,19 @@ const OPT_OUTS = {
 /** @param {any} socket */
 const uncork = (socket) => socket.uncork();
 
-class OutgoingMessage extends Stream {
+/**
+ * What the prototype has, below, and what is set on a message from outside.
+ * @typedef {Record<'writable' | 'destroyed' | 'finished' | 'chunkedEncoding' | 'shouldKeepAlive' | 'sendDate', boolean> &
+ *   Record<'maxRequestsOnConnectionReached' | 'useChunkedEncodingByDefault' | 'strictContentLength', boolean> &
+ *   Record<'_last' | '_defaultKeepAlive' | '_hasBody' | '_headerSent' | '_closed' | '_ended', boolean> &
+ *   Record<'_removedConnection' | '_removedContLen' | '_removedTE' | '_expect_continue', boolean> & Fields & {
+ *   _keepAliveTimeout: number, _contentLength: number | null, _trailer: string, _header: string | null,
+ *   [kSocket]: HttpSocket | null, [kErrored]: Error | null | undefined,
+ *   [kCorked]: number, [kNeedsDrain]: boolean,
+ *   [kHighWaterMark]?: number }} Defaults
+ */
+
+class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @type {Function} */ (Stream)) {
   /** @param {any} [options] */
   constructor(options) {
     super();
@@ -122,7 +129,7 @@ class OutgoingMessage extends Stream {
     const key = headerKey(name);
     validateHeaderValue(name, value);
     this[kHeaders] ??= { __proto__: null };
-    this[kHeaders][key] = [name, value];
+    /** @type {import('internal/http/head').Headers} */ (this[kHeaders])[key] = [name, value];
     return this;
   }
 
@@ -145,7 +152,7 @@ class OutgoingMessage extends Stream {
   appendHeader(name, value) {
     if (this._header) throw headersSent('append');
     const key = headerKey(name);
-    const entry = this[kHeaders]?.[key];
+    const entry = /** @type {import('internal/http/head').Headers} */ (this[kHeaders])?.[key];
     if (entry === undefined) return this.setHeader(name, value);
     validateHeaderValue(name, value);
     entry[1] = [entry[1], value].flat();
@@ -155,13 +162,13 @@ class OutgoingMessage extends Stream {
   /** @param {string} name */
   getHeader(name) {
     if (typeof name !== 'string') validateString(name, 'name');
-    return this[kHeaders]?.[name.toLowerCase()]?.[1];
+    return /** @type {import('internal/http/head').Headers} */ (this[kHeaders])?.[name.toLowerCase()]?.[1];
   }
 
   /** @param {string} name */
   hasHeader(name) {
     validateString(name, 'name');
-    return this[kHeaders]?.[name.toLowerCase()] !== undefined;
+    return /** @type {import('internal/http/head').Headers} */ (this[kHeaders])?.[name.toLowerCase()] !== undefined;
   }
 
   getHeaderNames() {
@@ -174,7 +181,8 @@ class OutgoingMessage extends Stream {
 
   getHeaders() {
     const headers = Object.create(null);
-    for (const key in this[kHeaders]) headers[key] = this[kHeaders][key][1];
+    for (const key in /** @type {import('internal/http/head').Headers} */ (this[kHeaders]))
+      headers[key] = /** @type {import('internal/http/head').Headers} */ (this[kHeaders])[key][1];
     return headers;
   }
 
@@ -184,7 +192,7 @@ class OutgoingMessage extends Stream {
     if (this._header) throw headersSent('remove');
     const key = name.toLowerCase();
     if (Object.hasOwn(OPT_OUTS, key)) this[OPT_OUTS[key][0]] = OPT_OUTS[key][1];
-    delete this[kHeaders]?.[key];
+    delete (/** @type {import('internal/http/head').Headers} */ (this[kHeaders])?.[key]);
   }
 
   /** @param {any} trailers an object, or a list of pairs */
@@ -261,7 +269,7 @@ class OutgoingMessage extends Stream {
     if (done) this.once('finish', done);
     const socket = this[kSocket];
     this[kCorked] = 0;
-    for (let count = socket?.writableCorked ?? 0; count > 0; count--) socket.uncork();
+    for (let count = socket?.writableCorked ?? 0; count > 0; count--) /** @type {HttpSocket} */ (socket).uncork();
     this.finished = true;
     if (socket?._httpMessage === this && !existingBacklog(this)?.writes.length) this._finish();
     return this;

@@ -12,9 +12,9 @@ const defaultMaxHeaderSize = () => Number(getFlag('max-http-header-size') ?? 16 
 
 /**
  * @typedef {object} Receiver
- * @property {(socket: any) => any} createMessage
- * @property {(message: any, facts: number) => boolean} onHead true if the connection now speaks another protocol
- * @property {(message: any, rest: any) => void} onUpgrade
+ * @property {(socket: HttpSocket) => Incoming} createMessage
+ * @property {(message: Incoming, facts: number) => boolean} onHead true if the connection now speaks another protocol
+ * @property {(message: Incoming, rest: Uint8Array) => void} onUpgrade
  * @property {(error: Error) => void} onParseError
  */
 
@@ -23,7 +23,7 @@ const parseError = (code, reason, fields) =>
   Object.assign(new Error(`Parse Error: ${reason}`), { code, reason }, fields);
 
 class Parser {
-  /** The newest message. @type {any} */
+  /** The newest message. @type {Incoming | null} */
   incoming = null;
   /** Whether some of a message has arrived, but not all. */
   isInMessage = false;
@@ -35,9 +35,9 @@ class Parser {
   #settings;
 
   /**
-   * @param {any} socket
+   * @param {HttpSocket} socket
    * @param {Receiver} receiver
-   * @param {any} settings a server or a client request
+   * @param {{ maxHeaderSize?: number, maxHeadersCount?: number | null, insecureHTTPParser?: boolean, joinDuplicateHeaders?: unknown }} settings a server or a client request
    * @param {string} [requestMethod] given when the messages are responses
    */
   constructor(socket, receiver, settings, requestMethod = '') {
@@ -51,14 +51,13 @@ class Parser {
     if (!socket._handle) require('internal/loop/ownership').own(this, this.#id);
   }
 
-  /** @param {any} chunk */
+  /** @param {Uint8Array | string} chunk */
   execute(chunk) {
     const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
     const { length } = bytes;
     let offset = 0;
     let mustContinue = length > 0;
     while (mustContinue && this.#id !== 0) {
-      /** @type {any[]} */
       const step = next(this.#id, bytes, offset, this.#requestMethod);
       const kind = step[0];
       offset = step[1];
@@ -70,7 +69,7 @@ class Parser {
         // Framing that cannot be understood is reported after the head, with no more input.
         mustContinue ||= !step[2];
       } else if (kind === 'body') this.#pushBody(bytes.subarray(step[3], offset));
-      else if (kind === 'trailers') this.incoming.rawTrailers = step[3];
+      else if (kind === 'trailers') /** @type {Incoming} */ (this.incoming).rawTrailers = step[3];
       else if (kind === 'more') this.isInMessage = step[3];
       else return this.#receiver.onParseError(parseError(step[3], step[4], { bytesParsed: offset, rawPacket: bytes }));
       if (step[2]) this.#complete();
@@ -81,10 +80,10 @@ class Parser {
   finish() {
     const outcome = this.#id === 0 ? 'between' : atEnd(this.#id);
     if (outcome === 'cuts') return parseError('HPE_INVALID_EOF_STATE', 'Invalid EOF state', { bytesParsed: 0 });
-    if (outcome === 'completes' && !this.incoming.complete) this.#complete();
+    if (outcome === 'completes' && !(/** @type {Incoming} */ (this.incoming).complete)) this.#complete();
   }
 
-  /** An idle connection should not keep its last message in memory. @param {any} message */
+  /** An idle connection should not keep its last message in memory. @param {unknown} message */
   forget(message) {
     if (this.incoming === message) this.incoming = null;
   }
@@ -95,7 +94,7 @@ class Parser {
     if (this.#socket.parser === this) this.#socket.parser = null;
   }
 
-  /** @param {any[]} step */
+  /** @param {Extract<ReturnType<typeof next>, ['head', ...unknown[]]>} step */
   #createMessage(step) {
     const message = this.#receiver.createMessage(this.#socket);
     const version = step[6];
@@ -110,10 +109,10 @@ class Parser {
     message.upgrade = (step[3] & FACTS.isUpgrade) !== 0;
     if (joinDuplicateHeaders) message.joinDuplicateHeaders = true;
     if (this.#requestMethod === '') {
-      message.method = step[4];
+      message.method = /** @type {string} */ (step[4]);
       message.url = step[5];
     } else {
-      message.statusCode = step[4];
+      message.statusCode = /** @type {number} */ (step[4]);
       message.statusMessage = step[5];
     }
     this.incoming = message;
@@ -122,19 +121,20 @@ class Parser {
 
   /** @param {Uint8Array} bytes */
   #pushBody(bytes) {
-    if (!this.incoming._dumped && !this.incoming.push(bytes)) this.#socket.pause();
+    if (!(/** @type {Incoming} */ (this.incoming)._dumped) && !(/** @type {Incoming} */ (this.incoming).push(bytes)))
+      this.#socket.pause();
   }
 
   #complete() {
     const socket = this.#socket;
     this.isInMessage = false;
     this.completedCount++;
-    this.incoming.complete = true;
-    this.incoming.push(null);
+    /** @type {Incoming} */ (this.incoming).complete = true;
+    /** @type {Incoming} */ (this.incoming).push(null);
     if (!socket.readableFlowing && !socket._paused && socket.readable && this.#id !== 0) socket.resume();
   }
 
-  /** @param {any} message @param {Uint8Array} rest */
+  /** @param {Incoming} message @param {Uint8Array} rest */
   #upgrade(message, rest) {
     this.free();
     message.complete = true;

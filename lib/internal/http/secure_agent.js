@@ -9,10 +9,10 @@ const IDENTIFYING_OPTIONS =
   secureProtocol crl honorCipherOrder ecdhCurve dhparam secureOptions sessionIdContext sigalgs privateKeyIdentifier
   privateKeyEngine`.split(/\s+/);
 
-/** @param {any} value @returns {string} */
+/** @param {unknown} value @returns {string} */
 function spell(value) {
   if (Array.isArray(value)) return value.map(spell).join();
-  const material = value?.pem ?? value?.buf ?? value ?? '';
+  const material = /** @type {Options} */ (value)?.pem ?? /** @type {Options} */ (value)?.buf ?? value ?? '';
   if (!ArrayBuffer.isView(material)) return `${material}`;
   return Buffer.from(material.buffer, material.byteOffset, material.byteLength).toString('latin1');
 }
@@ -21,7 +21,7 @@ function spell(value) {
 const serials = new WeakMap();
 let lastSerial = 0;
 
-/** @param {any} value */
+/** @param {object} value */
 function serialOf(value) {
   if (Object(value) !== value) return '';
   if (!serials.has(value)) serials.set(value, ++lastSerial);
@@ -32,22 +32,29 @@ class Agent extends HttpAgent {
   /** By the name of a pool, oldest first. @type {Map<string, unknown>} */
   #sessions = new Map();
 
-  /** @param {any} [options] */
+  /** @param {Options} [options] */
   constructor(options) {
     super({ ...options, defaultPort: options?.defaultPort ?? 443, protocol: options?.protocol ?? 'https:' });
     this.maxCachedSessions = Number(this.options.maxCachedSessions ?? 100);
   }
 
-  /** @param {...any} args @returns {any} */
+  /** @param {...unknown} args @returns {import('internal/http/agent').Socket} */
   createConnection(...args) {
     const options = { ...args.slice(1).find((each) => typeof each === 'object'), ...normalizeArgs(args)[0] };
     const name = options._agentKey;
-    const socket = require('tls').connect({ session: this.#sessions.get(name), ...options });
+    const socket = /** @type {import('internal/http/agent').Socket} */ (
+      /** @type {NetSocket} */ (
+        require('tls').connect({ session: this.#sessions.get(/** @type {string} */ (name)), ...options })
+      )
+    );
     if (this.listenerCount('keylog') > 0)
       socket.on('keylog', (/** @type {unknown} */ line) => this.emit('keylog', line, socket));
     if (name === undefined) return socket;
-    socket.on('session', (/** @type {unknown} */ session) => this.#remember(name, session));
-    return socket.once('close', (/** @type {boolean} */ hadError) => hadError && this.#sessions.delete(name));
+    socket.on('session', (/** @type {unknown} */ session) => this.#remember(/** @type {string} */ (name), session));
+    return socket.once(
+      'close',
+      (/** @type {boolean} */ hadError) => hadError && this.#sessions.delete(/** @type {string} */ (name)),
+    );
   }
 
   /** @param {string} name @param {unknown} session */
@@ -56,14 +63,14 @@ class Agent extends HttpAgent {
     if (this.#sessions.size > this.maxCachedSessions) this.#sessions.delete([...this.#sessions.keys()][0]);
   }
 
-  /** @param {any} [options] */
+  /** @param {Fields} [options] */
   getName(options = {}) {
     let name = super.getName(options);
     for (const option of IDENTIFYING_OPTIONS) {
       const value = options[option];
       name += value === undefined || (option === 'servername' && value === options.host) ? ':' : `:${spell(value)}`;
     }
-    return name + serialOf(options.secureContext);
+    return name + serialOf(/** @type {object} */ (options.secureContext));
   }
 }
 

@@ -1,7 +1,7 @@
 const { defineServer } = require('internal/http/server');
 const { Server: TlsServer } = require('internal/tls/server');
 
-/** @this {any} @param {Error} error @param {any} socket */
+/** @this {Emitter} @param {Error} error @param {unknown} socket */
 function reportAsClientError(error, socket) {
   this.emit('clientError', error, socket);
 }

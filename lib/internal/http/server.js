@@ -12,28 +12,29 @@ const { now } = internalBinding('loop');
 const kRejection = Symbol.for('nodejs.rejection');
 const kConnectionsCheckingInterval = Symbol('connectionsCheckingInterval');
 
-/** @this {any} */
+/** @this {Emitter} */
 function hasUpgradeListener() {
   return this.listenerCount('upgrade') > 0;
 }
 
-/** @param {any} server */
+/** @param {HttpServer} server */
 const stopWatchingDeadlines = (server) => clearInterval(server[kConnectionsCheckingInterval]);
 
-/** @param {any} server @returns {Set<{ isIdle: boolean, destroy(): void }>} */
-const connectionsOf = (server) => server[kConnections];
+/** @param {HttpServer} server @returns {Set<{ isIdle: boolean, destroy(): void }>} */
+const connectionsOf = (server) => /** @type {Set<{ isIdle: boolean, destroy(): void }>} */ (server[kConnections]);
 
-/** @this {any} */
+/** @this {HttpServer} */
 function watchDeadlines() {
   stopWatchingDeadlines(this);
   const check = () => {
     const time = now();
-    for (const connection of this[kConnections]) connection.checkDeadlines(time);
+    for (const connection of /** @type {Set<{ checkDeadlines(time: number): void }>} */ (this[kConnections]))
+      connection.checkDeadlines(time);
   };
   this[kConnectionsCheckingInterval] = setInterval(check, this.connectionsCheckingInterval).unref();
 }
 
-/** @param {any} server @param {any} options */
+/** @param {HttpServer} server @param {Fields} options */
 function configure(server, options) {
   /** @param {string} name @param {number} [fallback] */
   const integer = (name, fallback) => {
@@ -58,7 +59,8 @@ function configure(server, options) {
   server.requireHostHeader = boolean('requireHostHeader', true);
   server.joinDuplicateHeaders = boolean('joinDuplicateHeaders');
   server.rejectNonStandardBodyWrites = boolean('rejectNonStandardBodyWrites', false);
-  server.shouldUpgradeCallback = options.shouldUpgradeCallback ?? hasUpgradeListener;
+  server.shouldUpgradeCallback =
+    /** @type {Callback | undefined} */ (options.shouldUpgradeCallback) ?? hasUpgradeListener;
   validateFunction(server.shouldUpgradeCallback, 'options.shouldUpgradeCallback');
   Object.assign(server, { httpAllowHalfOpen: false, timeout: 0, maxHeadersCount: null, maxRequestsPerSocket: 0 });
   server[kConnections] = new Set();
@@ -72,20 +74,20 @@ function configure(server, options) {
 
 /**
  * An HTTP server over one kind of transport.
- * @param {any} Transport
- * @param {(options: any) => object} transportOptions
- * @param {(onConnection: Function) => Record<string, Function>} transportListeners by event
+ * @param {new (options: never) => NetServer} Transport
+ * @param {(options: Fields) => object} transportOptions
+ * @param {(onConnection: Callable) => Record<string, Callable>} transportListeners by event
  */
 function defineServer(Transport, transportOptions, transportListeners) {
-  class Server extends Transport {
-    /** @param {any} [given] @param {any} [listener] */
+  class Server extends /** @type {new (options: object) => NetServer & HttpServer} */ (Transport) {
+    /** @param {unknown} [given] @param {Callable} [listener] */
     constructor(given, listener) {
       const options = typeof given === 'function' ? {} : (given ?? {});
       validateObject(options, 'options');
       super({ ...transportOptions(options), noDelay: options.noDelay ?? true });
       configure(this, options);
       const onRequest = typeof given === 'function' ? given : listener;
-      if (onRequest) this.on('request', onRequest);
+      if (onRequest) this.on('request', /** @type {Callable} */ (onRequest));
       for (const [event, each] of Object.entries(transportListeners(connectionListener))) this.on(event, each);
       this.on('listening', watchDeadlines);
     }
@@ -112,10 +114,10 @@ function defineServer(Transport, transportOptions, transportListeners) {
       return this;
     }
 
-    /** @param {Error} error @param {string} event @param {...any} args */
+    /** @param {Error} error @param {string} event @param {...unknown} args */
     [kRejection](error, event, ...args) {
       if (event !== 'request') return Transport.prototype[kRejection].call(this, error, event, ...args);
-      const response = args[1];
+      const response = /** @type {HttpResponse} */ (args[1]);
       if (response.headersSent || response.writableEnded) return response.destroy();
       for (const name of response.getHeaderNames()) response.removeHeader(name);
       response.statusCode = 500;

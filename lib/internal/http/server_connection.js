@@ -34,13 +34,13 @@ function refuseEncoding() {
   );
 }
 
-/** @param {any} request */
+/** @param {Incoming} request */
 function discardUnread(request) {
   if (!request._consuming && !request.readableDidRead) request._dump();
 }
 
 class ServerConnection {
-  /** Requests whose responses have not finished, oldest first. The first response has the socket. @type {{ request: any, response: any }[]} */
+  /** Requests whose responses have not finished, oldest first. The first response has the socket. @type {{ request: Incoming, response: HttpResponse }[]} */
   #exchanges = [];
   /** What later responses have written while they wait. */
   #waitingBytes = 0;
@@ -55,16 +55,19 @@ class ServerConnection {
   #responseOptions;
   #listeners;
 
-  /** @param {any} server @param {any} socket */
+  /** @param {HttpServer} server @param {HttpSocket} socket */
   constructor(server, socket) {
     this.#server = server;
     this.#socket = socket;
-    this.#options = server[kOptions] ?? {};
+    this.#options =
+      /** @type {{ IncomingMessage?: typeof IncomingMessage, ServerResponse?: typeof ServerResponse, uniqueHeaders?: Set<string>, optimizeEmptyRequests?: boolean }} */ (
+        server[kOptions] ?? {}
+      );
     const { rejectNonStandardBodyWrites } = server;
     this.#responseOptions = { highWaterMark: socket.writableHighWaterMark, rejectNonStandardBodyWrites };
     this.#parser = new Parser(socket, this, server);
     this.#listeners = Object.entries({
-      data: (/** @type {any} */ chunk) => this.#onData(chunk),
+      data: (/** @type {Uint8Array} */ chunk) => this.#onData(chunk),
       end: () => this.#onEnd(),
       close: () => this.#onClose(),
       drain: () => this.#onDrain(),
@@ -74,9 +77,9 @@ class ServerConnection {
     socket.server = server;
     socket.parser = this.#parser;
     socket._paused = false;
-    socket.setEncoding = refuseEncoding;
+    /** @type {{ setEncoding?: unknown }} */ (socket).setEncoding = refuseEncoding;
     if (server.timeout) socket.setTimeout?.(server.timeout);
-    server[kConnections]?.add(this);
+    /** @type {Set<object> | undefined} */ (server[kConnections])?.add(this);
     for (const [event, listener] of this.#listeners) socket.on(event, listener);
   }
 
@@ -104,12 +107,12 @@ class ServerConnection {
     }
   }
 
-  /** @param {any} socket */
+  /** @param {HttpSocket} socket */
   createMessage(socket) {
     return new (this.#options.IncomingMessage ?? IncomingMessage)(socket);
   }
 
-  /** @param {any} request @param {number} facts */
+  /** @param {Incoming} request @param {number} facts */
   onHead(request, facts) {
     const server = this.#server;
     const socket = this.#socket;
@@ -140,7 +143,7 @@ class ServerConnection {
     return false;
   }
 
-  /** @param {any} request @param {any} response @param {number} facts */
+  /** @param {Incoming} request @param {HttpResponse} response @param {number} facts */
   #dispatch(request, response, facts) {
     const server = this.#server;
     if (request.httpVersion !== '1.1') return server.emit('request', request, response);
@@ -156,7 +159,7 @@ class ServerConnection {
       }
     }
     if (facts & FACTS.hasExpect) {
-      if (!/(^|\W)100-continue($|\W)/i.test(request.headers.expect)) {
+      if (!/(^|\W)100-continue($|\W)/i.test(/** @type {string} */ (request.headers.expect))) {
         return server.emit('checkExpectation', request, response) || response.writeHead(417).end();
       }
       response._expect_continue = true;
@@ -166,12 +169,12 @@ class ServerConnection {
     server.emit('request', request, response);
   }
 
-  /** @param {any} request @param {Uint8Array} rest */
+  /** @param {Incoming} request @param {Uint8Array} rest */
   onUpgrade(request, rest) {
     const socket = this.#socket;
-    this.#server[kConnections]?.delete(this);
+    /** @type {Set<object> | undefined} */ (this.#server[kConnections])?.delete(this);
     for (const [event, listener] of this.#listeners) socket.removeListener(event, listener);
-    delete socket.setEncoding;
+    delete (/** @type {{ setEncoding?: unknown }} */ (socket).setEncoding);
     socket.readableFlowing = null;
     if (!this.#server.emit(request.method === 'CONNECT' ? 'connect' : 'upgrade', request, socket, rest))
       socket.destroy();
@@ -182,7 +185,7 @@ class ServerConnection {
     this.#onError(error);
   }
 
-  /** @param {any} chunk */
+  /** @param {Uint8Array} chunk */
   #onData(chunk) {
     const parser = this.#parser;
     const completed = parser.completedCount;
@@ -222,7 +225,11 @@ class ServerConnection {
     }
   };
 
-  #closeExchange = (/** @type {any} */ request, /** @type {any} */ response, /** @type {boolean} */ isUnwatched) => {
+  #closeExchange = (
+    /** @type {Incoming} */ request,
+    /** @type {HttpResponse} */ response,
+    /** @type {boolean} */ isUnwatched,
+  ) => {
     announceClose(response);
     // Reading a stream to its end takes a quarter of the time of a small request, and here no one could tell.
     if (isUnwatched && request._eventsCount === 0 && !request._consuming) request._dumpAndCloseReadable();
@@ -264,13 +271,13 @@ class ServerConnection {
     else this.#socket.end();
   }
 
-  #onError = (/** @type {any} */ error) => {
+  #onError = (/** @type {Error & { code?: string }} */ error) => {
     const socket = this.#socket;
     socket.removeListener('error', this.#onError);
     if (socket.listenerCount('error', ignore) === 0) socket.on('error', ignore);
     if (this.#server.emit('clientError', error, socket)) return;
     if (socket.writable && !socket._httpMessage?._headerSent) {
-      const status = FAILURE_STATUSES[error.code] ?? 400;
+      const status = FAILURE_STATUSES[/** @type {string} */ (error.code)] ?? 400;
       socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
     }
     socket.destroy(error);
@@ -280,7 +287,7 @@ class ServerConnection {
     const exchanges = this.#exchanges;
     const { incoming } = this.#parser;
     this.#exchanges = [];
-    this.#server[kConnections]?.delete(this);
+    /** @type {Set<object> | undefined} */ (this.#server[kConnections])?.delete(this);
     this.#parser.free();
     for (const { request } of exchanges) request.destroy(connectionReset('aborted'));
     if (exchanges.length === 0 && incoming?.complete === false) incoming.destroy(connectionReset('aborted'));
@@ -288,7 +295,7 @@ class ServerConnection {
   }
 }
 
-/** @this {any} @param {any} socket */
+/** @this {HttpServer} @param {HttpSocket} socket */
 function connectionListener(socket) {
   new ServerConnection(this, socket);
 }

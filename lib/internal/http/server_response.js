@@ -15,25 +15,25 @@ function linkHeader(links) {
   throw invalidArgValue('hints', links, 'must be an array or string of format "</styles.css>; rel=preload; as=style"');
 }
 
-/** @this {any} */
+/** @this {HttpSocket} */
 function closeResponse() {
   if (this._httpMessage) announceClose(this._httpMessage);
 }
 
 class ServerResponse extends OutgoingMessage {
-  /** @param {any} request @param {any} [options] */
+  /** @param {Incoming} request @param {Fields} [options] */
   constructor(request, options) {
     super(options);
     this.req = request;
     this.sendDate = true;
     if (request.method === 'HEAD') this._hasBody = false;
-    if (request.httpVersionMajor < 1 || request.httpVersionMinor < 1) {
-      this.useChunkedEncodingByDefault = /\bchunked\b/i.test(request.headers.te);
+    if (/** @type {number} */ (request.httpVersionMajor) < 1 || /** @type {number} */ (request.httpVersionMinor) < 1) {
+      this.useChunkedEncodingByDefault = /\bchunked\b/i.test(/** @type {string} */ (request.headers.te));
       this.shouldKeepAlive = false;
     }
   }
 
-  /** @param {any} socket */
+  /** @param {HttpSocket} socket */
   assignSocket(socket) {
     if (socket._httpMessage) {
       throw codedError(Error, 'ERR_HTTP_SOCKET_ASSIGNED', 'ServerResponse has an already assigned socket');
@@ -46,7 +46,7 @@ class ServerResponse extends OutgoingMessage {
     catchUp(this);
   }
 
-  /** @param {any} socket */
+  /** @param {HttpSocket} socket */
   detachSocket(socket) {
     if (!socket.parser) socket.removeListener('close', closeResponse);
     socket._httpMessage = null;
@@ -64,7 +64,7 @@ class ServerResponse extends OutgoingMessage {
     this._writeRaw('HTTP/1.1 102 Processing\r\n\r\n', 'latin1', callback);
   }
 
-  /** @param {any} hints @param {() => void} [callback] */
+  /** @param {unknown} hints @param {() => void} [callback] */
   writeEarlyHints(hints, callback) {
     validateObject(hints, 'hints');
     const link = linkHeader(hints.link ?? []);
@@ -83,10 +83,10 @@ class ServerResponse extends OutgoingMessage {
     this.writeHead(this.statusCode);
   }
 
-  /** @param {any} given @param {any} [reason] @param {any} [fields] */
+  /** @param {unknown} given @param {unknown} [reason] @param {unknown} [fields] */
   writeHead(given, reason, fields) {
     if (this._header) throw headersSent('write');
-    const status = given | 0;
+    const status = /** @type {number} */ (given) | 0;
     if (status < 100 || status > 999) {
       const shown = typeof given === 'object' ? require('internal/util/inspect').inspect(given) : given;
       throw codedError(RangeError, 'ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${shown}`);
@@ -99,7 +99,7 @@ class ServerResponse extends OutgoingMessage {
     this.statusCode = status;
     this.statusMessage = message;
     if (this[kHeaders] !== null) {
-      if (headers) overrideHeaders(this, headers);
+      if (headers) overrideHeaders(this, /** @type {Fields} */ (headers));
       headers = this[kHeaders];
     }
     if (message !== usualReason && !isFieldText(`${message}`)) throw invalidCharacter('statusMessage');
@@ -119,14 +119,16 @@ Object.assign(ServerResponse.prototype, {
   _expect_continue: false,
 });
 
-/** @param {any} response @param {any} headers */
+/** @param {HttpResponse} response @param {Fields | unknown[]} headers */
 function overrideHeaders(response, headers) {
   const flat = flatten(headers);
   // A list may name a header more than once.
   const isList = Array.isArray(headers);
-  for (let index = 0; isList && index < flat.length; index += 2) if (flat[index]) response.removeHeader(flat[index]);
+  for (let index = 0; isList && index < flat.length; index += 2)
+    if (flat[index]) response.removeHeader(/** @type {string} */ (flat[index]));
   for (let index = 0; index < flat.length; index += 2) {
-    if (flat[index]) response[isList ? 'appendHeader' : 'setHeader'](flat[index], flat[index + 1]);
+    if (flat[index])
+      response[isList ? 'appendHeader' : 'setHeader'](/** @type {string} */ (flat[index]), flat[index + 1]);
   }
 }
 

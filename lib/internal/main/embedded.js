@@ -23,7 +23,10 @@ function onUncaught(error, exitCode) {
   if (isRunningFile) crash(error, exitCode);
   else if (!require('internal/embed/failure').sendError(error, host.reportUncaught)) {
     // With no call to fail, it is shown where a process would show it, and the sandbox carries on.
-    internalBinding('stdio').write(2, require('internal/process/fatal_report').fatalReport(error));
+    internalBinding('stdio').write(
+      2,
+      require('internal/process/fatal_report').fatalReport(/** @type {Failure} */ (error)),
+    );
   }
 }
 

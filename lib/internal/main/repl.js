@@ -15,7 +15,8 @@ function historyPath() {
 function startRepl() {
   const { stdout } = process;
   stdout.write(`Welcome to minirt v${BUILD.minirtVersion}.\nType ".help" for more information.\n`);
-  if (getFlag('eval') !== undefined) require('internal/modules/eval_source').runSource(getFlag('eval'), '[eval]');
+  if (getFlag('eval') !== undefined)
+    require('internal/modules/eval_source').runSource(/** @type {string} */ (getFlag('eval')), '[eval]');
   const server = new REPLServer({ useGlobal: true, breakEvalOnSigint: true, historySize: HISTORY_SIZE });
   const path = server.terminal && historyPath();
   if (path) server.setupHistory(path);

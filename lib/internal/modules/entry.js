@@ -67,7 +67,8 @@ function afterPreloads(start) {
   if (getFlag('enable-source-maps'))
     require('internal/source_map/cache').setSourceMapsSupport(true, { nodeModules: true });
   preloadModules(getFlag('require'));
-  if (getFlag('import')?.length > 0) awaitEntry(importThen(getFlag('import'), start));
+  if (/** @type {number} */ (getFlag('import')?.length) > 0)
+    awaitEntry(importThen(/** @type {string[]} */ (getFlag('import')), start));
   else start();
 }
 

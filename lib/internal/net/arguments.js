@@ -5,22 +5,22 @@ const normalized = new WeakSet();
 
 /**
  * `(options)`, `(path)` or `(port, host)`, each with an optional callback last.
- * @param {any[]} args
- * @returns {[options: any, callback: ((...args: any[]) => void) | null]}
+ * @param {unknown[]} args
+ * @returns {[options: NetOptions, callback: Callback | null]}
  */
 function normalizeArgs(args) {
   const [first, second] = args;
-  if (normalized.has(first)) return first;
+  if (normalized.has(/** @type {object} */ (first))) return /** @type {[NetOptions, Callback | null]} */ (first);
   let options = first;
   if (args.length === 0) options = {};
   else if (isPath(first)) options = { path: first };
   else if (typeof first !== 'object' || first === null) {
     options = typeof second === 'string' ? { port: first, host: second } : { port: first };
   }
-  /** @type {[any, any]} */
+  /** @type {[unknown, unknown]} */
   const result = [options, typeof args.at(-1) === 'function' ? args.at(-1) : null];
   normalized.add(result);
-  return result;
+  return /** @type {[NetOptions, Callback | null]} */ (result);
 }
 
 /** The host is given an absolute path, since it does not share the guest's working folder. @param {string} path */

@@ -5,7 +5,7 @@ const { validateInt32, validateString } = require('internal/validators');
 
 /** @typedef {InstanceType<typeof SocketAddress>} Parsed */
 
-/** @param {any} address @param {string} name @param {any} family @returns {Parsed} */
+/** @param {unknown} address @param {string} name @param {unknown} family @returns {Parsed} */
 function parse(address, name, family) {
   if (SocketAddress.isSocketAddress(address)) return address;
   validateString(address, name);
@@ -46,7 +46,7 @@ class BlockList {
     this.#rules.unshift({ text: `Subnet: ${label(parsed)}/${prefix}`, first: last - mask, last });
   }
 
-  /** @param {any} address */
+  /** @param {unknown} address */
   check(address, family = 'ipv4') {
     if (SocketAddress.isSocketAddress(address)) return this.#covers(address.address);
     validateString(address, 'address');
@@ -69,7 +69,7 @@ class BlockList {
     return this.rules;
   }
 
-  /** @param {any} data */
+  /** @param {unknown} data */
   fromJSON(data) {
     const rules = typeof data === 'string' ? JSON.parse(data) : data;
     if (!Array.isArray(rules) || rules.some((rule) => typeof rule !== 'string')) {
@@ -83,18 +83,18 @@ class BlockList {
     }
   }
 
-  /** @param {number} depth @param {any} options @param {Function} inspect */
+  /** @param {number} depth @param {unknown} options @param {Function} inspect */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
     return depth < 0 ? this : `BlockList ${inspect({ rules: this.rules }, options)}`;
   }
 
-  /** @param {any} value */
+  /** @param {unknown} value */
   static isBlockList(value) {
-    return Object(value) === value && #rules in value;
+    return Object(value) === value && #rules in /** @type {object} */ (value);
   }
 }
 
-/** @param {any} value */
+/** @param {unknown} value */
 function validateBlockList(value) {
   if (!BlockList.isBlockList(value)) throw invalidArgType('options.blockList', 'net.BlockList', value);
   return value;

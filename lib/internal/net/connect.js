@@ -17,7 +17,7 @@ const sockets = internalBinding('sockets');
 /** @param {unknown} address */
 const invalidAddress = (address) => codedError(TypeError, 'ERR_INVALID_IP_ADDRESS', `Invalid IP address: ${address}`);
 
-/** @param {any} found @param {string} host @param {unknown} port */
+/** @param {{ address?: unknown, family?: unknown }} found @param {string} host @param {unknown} port */
 function faultOf({ address, family }, host, port) {
   if (typeof address !== 'string' || !isIP(address)) return invalidAddress(address);
   if (family === 4 || family === 6) return undefined;
@@ -33,10 +33,10 @@ function alternate(found) {
   return distinct.flatMap((_, index) => [first[index], second[index]]).filter(Boolean);
 }
 
-/** @param {InstanceType<typeof StreamHandle>} handle @param {() => number} open @param {(failure?: any) => void} done */
+/** @param {InstanceType<typeof StreamHandle>} handle @param {() => number} open @param {(failure?: Failure) => void} done */
 function attempt(handle, open, done) {
   try {
-    handle.adopt(open(), done);
+    handle.adopt(open(), /** @type {Callback} */ (done));
   } catch (error) {
     nextTick(done, error);
   }
@@ -46,7 +46,7 @@ class Connector {
   /** @type {Error[]} */
   #errors = [];
 
-  /** @param {any} socket @param {any} options */
+  /** @param {NetSocket & { autoSelectFamilyAttemptedAddresses?: string[] }} socket @param {NetOptions} options */
   constructor(socket, options) {
     const { localAddress, localPort, port = 0, autoSelectFamily, autoSelectFamilyAttemptTimeout: timeout } = options;
     this.socket = socket;
@@ -63,7 +63,7 @@ class Connector {
     this.triesAll = autoSelectFamily ?? defaults.getDefaultAutoSelectFamily();
     validateBoolean(this.triesAll, 'options.autoSelectFamily');
     this.attemptMs = defaults.attemptTimeout(
-      timeout ?? defaults.getDefaultAutoSelectFamilyAttemptTimeout(),
+      /** @type {number | undefined} */ (timeout) ?? defaults.getDefaultAutoSelectFamilyAttemptTimeout(),
       'options.autoSelectFamilyAttemptTimeout',
     );
   }
@@ -84,12 +84,15 @@ class Connector {
     const query = { family: wanted, hints: options.hints || (isOpen ? dns.ADDRCONFIG : 0) };
     this.socket._host = host;
     if (isOpen && this.triesAll && !options.localAddress) {
-      lookup(host, { ...query, all: true }, (/** @type {any} */ error, /** @type {any} */ found) =>
+      lookup(host, { ...query, all: true }, (/** @type {Error | null} */ error, /** @type {unknown} */ found) =>
         this.#onLookup(error, error ? [] : Array.isArray(found) ? found : [{}]),
       );
     } else {
-      lookup(host, query, (/** @type {any} */ error, /** @type {any} */ address, /** @type {any} */ family) =>
-        this.#onLookup(error, [{ address, family }]),
+      lookup(
+        host,
+        query,
+        (/** @type {Error | null} */ error, /** @type {string} */ address, /** @type {number} */ family) =>
+          this.#onLookup(error, [{ address, family }]),
       );
     }
   }
@@ -121,7 +124,7 @@ class Connector {
       if (others.length > 0) this.#try(others);
       else socket.destroy(this.#failure());
     };
-    if (socket.blockList?.check(address, `ipv${family}`)) {
+    if (/** @type {AddressFilter | undefined} */ (socket.blockList)?.check(address, `ipv${family}`)) {
       return moveOn(codedError(Error, 'ERR_IP_BLOCKED', `IP is blocked by net.BlockList: ${address}`));
     }
     socket.autoSelectFamilyAttemptedAddresses?.push(`${address}:${port}`);
@@ -136,7 +139,7 @@ class Connector {
     }
     const { localAddress, localPort } = options;
     attempt(
-      this.handle,
+      /** @type {InstanceType<typeof StreamHandle>} */ (this.handle),
       () => sockets.connect(address, port, this.host, localAddress || undefined, localPort || undefined),
       (failure) => {
         clearTimeout(timer);
@@ -153,19 +156,21 @@ class Connector {
   }
 
   #failure() {
-    const [first] = /** @type {any[]} */ (this.#errors);
-    const isDenied = this.#errors.every((/** @type {any} */ error) => error.code === 'ERR_ACCESS_DENIED');
+    const [first] = /** @type {Failure[]} */ (this.#errors);
+    const isDenied = this.#errors.every(
+      (/** @type {Error & { code?: string }} */ error) => error.code === 'ERR_ACCESS_DENIED',
+    );
     if (this.#errors.length === 1 || isDenied) return first;
     return Object.assign(new AggregateError(this.#errors), { code: first.code });
   }
 }
 
-/** @param {any} socket @param {string} path */
+/** @param {NetSocket & { autoSelectFamilyAttemptedAddresses?: string[] }} socket @param {string} path */
 function connectPath(socket, path) {
   validateString(path, 'options.path');
   const handle = socket._handle;
   attempt(
-    handle,
+    /** @type {InstanceType<typeof StreamHandle>} */ (handle),
     () => sockets.connectPath(absoluteSocketPath(path)),
     (failure) => {
       if (socket._handle !== handle) return;
@@ -175,7 +180,7 @@ function connectPath(socket, path) {
   );
 }
 
-/** @param {any} socket @param {any[]} args */
+/** @param {NetSocket & { autoSelectFamilyAttemptedAddresses?: string[] }} socket @param {unknown[]} args */
 function connect(socket, args) {
   const [options, callback] = normalizeArgs(args);
   if (options.port === undefined && (options.path ?? undefined) === undefined) {

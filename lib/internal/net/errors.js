@@ -22,8 +22,9 @@ function errorAt(text, { errno, code }, syscall, address, port) {
   return Object.assign(error, { errno, code, syscall, address }, port ? { port } : {});
 }
 
-/** @param {Failure} failure @returns {any} */
-const asError = (failure) => (failure instanceof Error ? failure : fromHost(/** @type {any} */ (failure)));
+/** @param {Failure} failure @returns {Error & Failure} */
+const asError = (failure) =>
+  failure instanceof Error ? failure : fromHost(/** @type {{ name: string, message: string }} */ (failure));
 
 /** @param {Failure} failure @param {string} address @param {number} [port] */
 const connectError = (failure, address, port) =>
@@ -41,7 +42,7 @@ function listenError(failure, address, port) {
 /** @param {string} message */
 const connectionReset = (message) => Object.assign(new Error(message), { code: 'ECONNRESET' });
 
-/** @param {any} port @param {string} [name] @returns {number} */
+/** @param {unknown} port @param {string} [name] @returns {number} */
 function validatePort(port, name = 'Port', allowZero = true) {
   const isNumeric = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '');
   if (isNumeric && +port === +port >>> 0 && +port <= 0xffff && (allowZero || +port > 0)) return +port;

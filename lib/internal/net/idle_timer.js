@@ -5,7 +5,7 @@ const { now } = internalBinding('loop');
 
 const LONGEST_DELAY = 2 ** 31 - 1;
 
-/** @param {any} ms @param {string} name @returns {number} */
+/** @param {unknown} ms @param {string} name @returns {number} */
 function timerDuration(ms, name) {
   if (typeof ms !== 'number') throw invalidArgType(name, 'number', ms);
   if (ms < 0 || !Number.isFinite(ms)) throw outOfRange(name, 'a non-negative finite number', ms);

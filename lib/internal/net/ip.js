@@ -1,10 +1,10 @@
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
 const IPV4 = new RegExp(`^(?:${OCTET}\\.){3}${OCTET}$`);
 
-/** @param {any} text */
-const isIPv4 = (text) => IPV4.test(text);
+/** @param {unknown} text */
+const isIPv4 = (text) => IPV4.test(/** @type {string} */ (text));
 
-/** @param {any} value */
+/** @param {unknown} value */
 function isIPv6(value) {
   const text = `${value}`;
   const match = text.includes(':') && /^([\da-f:.]+)(?:%[\da-z.:-]+)?$/i.exec(text);

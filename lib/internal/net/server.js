@@ -48,7 +48,7 @@ class Server extends EventEmitter {
     };
   }
 
-  /** @param {any} [given] @param {any} [listener] */
+  /** @param {NetOptions | Callable | null} [given] @param {Callable} [listener] */
   constructor(given, listener) {
     super(undefined);
     const options = typeof given === 'function' ? {} : (given ?? {});
@@ -61,7 +61,8 @@ class Server extends EventEmitter {
     this.noDelay = Boolean(options.noDelay);
     this.keepAlive = Boolean(options.keepAlive);
     this.keepAliveInitialDelay = Math.max(0, (keepAliveInitialDelay / 1000) | 0);
-    this.highWaterMark = highWaterMark >= 0 ? highWaterMark : require('stream').getDefaultHighWaterMark(false);
+    this.highWaterMark =
+      /** @type {number} */ (highWaterMark) >= 0 ? highWaterMark : require('stream').getDefaultHighWaterMark(false);
     if (blockList !== undefined) this.blockList = require('internal/net/block_list').validateBlockList(blockList);
     const onConnection = typeof given === 'function' ? given : listener;
     if (typeof onConnection === 'function') this.on('connection', onConnection);
@@ -71,7 +72,7 @@ class Server extends EventEmitter {
     return Boolean(this._handle);
   }
 
-  /** @param {...any} args */
+  /** @param {...unknown} args */
   listen(...args) {
     const [options, callback] = normalizeArgs(args);
     if (this._handle) {
@@ -88,7 +89,7 @@ class Server extends EventEmitter {
     if (options._handle || options.handle) throw unsupported('server.listen() on a handle');
     this.#closeOnAbort(options.signal);
     if (typeof options.fd === 'number' && options.fd >= 0) {
-      this.#bind(() => sockets.listenDescriptor(options.fd, backlog), '', 0);
+      this.#bind(() => sockets.listenDescriptor(/** @type {number} */ (options.fd), backlog), '', 0);
       return this;
     }
 
@@ -126,7 +127,7 @@ class Server extends EventEmitter {
     return this;
   }
 
-  /** @param {any} signal */
+  /** @param {unknown} signal */
   #closeOnAbort(signal) {
     validateAbortSignal(signal, 'options.signal');
     if (signal === undefined) return;
@@ -135,7 +136,7 @@ class Server extends EventEmitter {
     this.once('close', () => subscription[Symbol.dispose]());
   }
 
-  /** @param {any} host @param {number} port @param {{ backlog: number, ipv6Only: boolean, reusePort: boolean }} settings @param {unknown} isExclusive */
+  /** @param {unknown} host @param {number} port @param {{ backlog: number, ipv6Only: boolean, reusePort: boolean }} settings @param {unknown} isExclusive */
   #listenOnPort(host, port, settings, isExclusive) {
     const generation = this.#generation;
     /** @param {string} [address] */
@@ -144,7 +145,7 @@ class Server extends EventEmitter {
         ? this.#share({ ...settings, host: address, port })
         : this.#bind(() => sockets.listen(address, port, settings), address ?? '::', port);
     if (!host) return bind();
-    require('dns').lookup(host, { all: true }, (/** @type {any} */ error, /** @type {Address[]} */ found) => {
+    require('dns').lookup(host, { all: true }, (/** @type {Failure} */ error, /** @type {Address[]} */ found) => {
       if (generation !== this.#generation) return;
       if (error) this.emit('error', error);
       else bind(firstBindable(found));
@@ -167,10 +168,10 @@ class Server extends EventEmitter {
 
   /** @param {() => number} open @param {string} address @param {number} [port] left out for a path */
   #bind(open, address, port) {
-    /** @param {any} failure */
+    /** @param {Failure} failure */
     const fail = (failure) => {
       const error = listenError(failure, address, port);
-      if (port === undefined && error.syscall === 'listen') error.port = -1;
+      if (port === undefined && error.syscall === 'listen') /** @type {Error & { port?: number }} */ (error).port = -1;
       channels.listenError.publish({ server: this, error });
       this.emit('error', error);
     };
@@ -232,7 +233,7 @@ class Server extends EventEmitter {
 
   /** @param {Handle} handle */
   #onConnection(handle) {
-    const { maxConnections } = /** @type {any} */ (this);
+    const { maxConnections } = /** @type {this & { maxConnections: number }} */ (this);
     if ((maxConnections ?? Infinity) <= this._connections) {
       const local = handle.localEndpoint();
       const remote = handle.remoteEndpoint();
@@ -245,7 +246,14 @@ class Server extends EventEmitter {
       return handle.close();
     }
     const remote = this.blockList && handle.remoteEndpoint();
-    if (remote && this.blockList.check(remote.address, remote.family)) return handle.close();
+    if (
+      /** @type {import('internal/net/socket').Endpoint} */ (remote) &&
+      /** @type {AddressFilter} */ (this.blockList).check(
+        /** @type {import('internal/net/socket').Endpoint} */ (remote).address,
+        /** @type {import('internal/net/socket').Endpoint} */ (remote).family,
+      )
+    )
+      return handle.close();
     const socket = new Socket({
       handle,
       allowHalfOpen: this.allowHalfOpen,
@@ -308,9 +316,9 @@ class Server extends EventEmitter {
       await new Promise((resolve, reject) => this.close((error) => (error ? reject(error) : resolve(0))));
   }
 
-  /** @param {Error} error @param {string} event @param {...any} args */
+  /** @param {Error} error @param {string} event @param {...unknown} args */
   [EventEmitter.captureRejectionSymbol](error, event, ...args) {
-    if (event === 'connection') args[0].destroy(error);
+    if (event === 'connection') /** @type {NetSocket} */ (args[0]).destroy(error);
     else this.emit('error', error);
   }
 }

@@ -9,12 +9,12 @@ const { validateFunction, validateInt32, validateNumber } = require('internal/va
 const { Duplex, addAbortSignal } = require('stream');
 
 /** @typedef {InstanceType<typeof import('internal/net/stream_handle').StreamHandle>} StreamHandle */
-/** @typedef {(error?: any) => void} Done */
+/** @typedef {Callback} Done */
 /** @typedef {{ address: string, family: string, port: number }} Endpoint */
 
 const socketClosed = () => codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed');
 
-/** @param {any} options */
+/** @param {Fields} options */
 function streamOptions(options) {
   if (options.objectMode || options.readableObjectMode || options.writableObjectMode) {
     const name = ['objectMode', 'readableObjectMode', 'writableObjectMode'].find((each) => options[each]) ?? '';
@@ -28,7 +28,7 @@ function streamOptions(options) {
   return { ...options, signal: undefined, allowHalfOpen, emitClose: false, autoDestroy: true, decodeStrings: false };
 }
 
-/** @param {StreamHandle} handle @param {any} chunk @param {string} encoding @param {Done} [done] */
+/** @param {StreamHandle} handle @param {string | Uint8Array} chunk @param {string} encoding @param {Done} [done] */
 function send(handle, chunk, encoding, done) {
   if (typeof chunk !== 'string' || encoding === 'utf8') return handle.write(chunk, 'utf8', done);
   if (encoding === 'latin1') return handle.write(chunk, encoding, done);
@@ -43,15 +43,15 @@ class Socket extends Duplex {
   _handle = null;
   /** @type {string | null} */
   _host = null;
-  /** @type {any} */
+  /** @type {unknown} */
   server = null;
-  /** @type {any} */
+  /** @type {NetServer | null} */
   _server = null;
   /** @type {Endpoint | undefined} */
   _peername;
   /** @type {InstanceType<typeof IdleTimer> | undefined} */
   #idleTimer;
-  /** @type {{ buffer: any, callback: Function } | undefined} */
+  /** @type {{ buffer: unknown, callback: Function } | undefined} */
   #onread;
   /** @type {Uint8Array | undefined} */
   #onreadBuffer;
@@ -64,13 +64,13 @@ class Socket extends Duplex {
   #waitingBytes = 0;
   #closedTotals = { bytesRead: 0, bytesWritten: 0 };
 
-  /** @param {any} [given] */
+  /** @param {NetOptions & { handle?: StreamHandle, onread?: { buffer: unknown, callback: Function } } | number | null} [given] */
   constructor(given) {
     const options = typeof given === 'number' ? { fd: given } : (given ?? {});
     super(streamOptions(options));
     this.#noDelay = Boolean(options.noDelay);
     this.#keepAlive = Boolean(options.keepAlive);
-    this.#keepAliveSeconds = Math.max(0, (options.keepAliveInitialDelay / 1000) | 0);
+    this.#keepAliveSeconds = Math.max(0, /** @type {number} */ ((options.keepAliveInitialDelay) / 1000) | 0);
     const { onread, blockList } = options;
     if (
       typeof onread?.callback === 'function' &&
@@ -100,7 +100,7 @@ class Socket extends Duplex {
     this._peername = undefined;
     handle.onData = (chunk) => {
       this.#idleTimer?.touch();
-      if (this.#onread !== undefined) this.#fillOwnBuffer(handle, chunk);
+      if (this.#onread !== undefined) this.#fillOwnBuffer(handle, /** @type {Uint8Array} */ (chunk));
       else if (this.#hasEagerReader) this.emit('data', chunk);
       else if (!this.push(chunk)) handle.readStop();
     };
@@ -166,9 +166,9 @@ class Socket extends Duplex {
     if (!this.isPaused()) this.read(0);
   }
 
-  /** @param {...any} args @returns {this} */
+  /** @param {...unknown} args @returns {this} */
   connect(...args) {
-    if (this.write === writeAfterEnd) delete (/** @type {any} */ (this).write);
+    if (this.write === writeAfterEnd) delete (/** @type {{ write?: unknown }} */ (this).write);
     require('internal/net/channels').clientSocket.publish({ socket: this });
     require('internal/net/connect').connect(this, args);
     return this;
@@ -303,14 +303,14 @@ class Socket extends Duplex {
     return super.resume();
   }
 
-  /** @param {any} chunk @param {string} encoding @param {Done} done */
+  /** @param {string | Uint8Array} chunk @param {string} encoding @param {Done} done */
   _write(chunk, encoding, done) {
     if (this.connecting || !this._handle) return this._writev([{ chunk, encoding }], done);
     this.#idleTimer?.touch();
     send(this._handle, chunk, encoding, done);
   }
 
-  /** @param {{ chunk: any, encoding: string }[]} chunks @param {Done} done */
+  /** @param {{ chunk: unknown, encoding: string }[]} chunks @param {Done} done */
   _writev(chunks, done) {
     if (this.connecting) return this.#writeOnceConnected(chunks, done);
     const handle = this._handle;
@@ -318,12 +318,17 @@ class Socket extends Duplex {
     this.#idleTimer?.touch();
     for (let index = 0; index < chunks.length; index++) {
       const { chunk, encoding } = chunks[index];
-      const error = send(handle, chunk, encoding, index === chunks.length - 1 ? done : undefined);
+      const error = send(
+        handle,
+        /** @type {string | Uint8Array} */ (chunk),
+        encoding,
+        index === chunks.length - 1 ? done : undefined,
+      );
       if (error) return done(error);
     }
   }
 
-  /** @param {{ chunk: any, encoding: string }[]} chunks @param {Done} done */
+  /** @param {{ chunk: unknown, encoding: string }[]} chunks @param {Done} done */
   #writeOnceConnected(chunks, done) {
     for (const { chunk, encoding } of chunks) this.#waitingBytes += Buffer.byteLength(chunk, encoding);
     const onClose = () => {
@@ -380,12 +385,12 @@ class Socket extends Duplex {
   }
 }
 
-/** @this {any} */
+/** @this {NetSocket} */
 function forbidWritesAfterEnd() {
   if (!this.allowHalfOpen) this.write = writeAfterEnd;
 }
 
-/** @this {any} @param {any} chunk @param {any} [encoding] @param {any} [callback] */
+/** @this {NetSocket} @param {unknown} chunk @param {unknown} [encoding] @param {unknown} [callback] */
 function writeAfterEnd(chunk, encoding, callback) {
   if (!this.writableEnded) return Duplex.prototype.write.call(this, chunk, encoding, callback);
   const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });

@@ -32,11 +32,14 @@ function canonicalIPv6(address) {
 class SocketAddress {
   #fields;
 
-  /** @param {any} [options] */
+  /** @param {unknown} [options] */
   constructor(options = {}) {
     validateObject(options, 'options');
     const { family: named = 'ipv4', port = 0, flowlabel = 0 } = options;
-    const family = typeof named?.toLowerCase === 'function' ? named.toLowerCase() : named;
+    const family =
+      typeof (/** @type {string | undefined} */ (named)?.toLowerCase) === 'function'
+        ? /** @type {string} */ (named).toLowerCase()
+        : named;
     if (family !== 'ipv4' && family !== 'ipv6') throw invalidArgValue('options.family', named);
     const { address = family === 'ipv4' ? '127.0.0.1' : '::' } = options;
     validateString(address, 'options.address');
@@ -73,14 +76,14 @@ class SocketAddress {
     return { ...this.#fields };
   }
 
-  /** @param {number} depth @param {any} options @param {Function} inspect */
+  /** @param {number} depth @param {unknown} options @param {Function} inspect */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
     return depth < 0 ? this : `SocketAddress ${inspect(this.#fields, options)}`;
   }
 
-  /** @param {any} value @returns {value is SocketAddress} */
+  /** @param {unknown} value @returns {value is SocketAddress} */
   static isSocketAddress(value) {
-    return Object(value) === value && #fields in value;
+    return Object(value) === value && #fields in /** @type {object} */ (value);
   }
 
   /** @param {string} input */

@@ -7,7 +7,7 @@ const { asError, systemError } = require('internal/net/errors');
 const streams = internalBinding('streams');
 const sockets = internalBinding('sockets');
 
-/** @typedef {(error?: any) => void} Done */
+/** @typedef {(error?: unknown) => void} Done */
 
 const ignore = () => {};
 
@@ -16,17 +16,17 @@ class StreamHandle {
   id = 0;
   reading = false;
   bytesRead = 0;
-  /** The socket, for `process._getActiveHandles`. @type {any} */
+  /** The socket, for `process._getActiveHandles`. @type {object & { isTTY?: boolean } | undefined} */
   owner;
-  /** @type {(chunk: any) => void} */
+  /** @type {(chunk: unknown) => void} */
   onData = ignore;
   /** @type {() => void} */
   onEnd = ignore;
   /** @type {(error: Error) => void} */
   onError = ignore;
-  /** For the events of a layer such as TLS. @type {(event: string, detail: any) => void} */
+  /** For the events of a layer such as TLS. @type {(event: string, detail: unknown) => void} */
   onOther = ignore;
-  /** Events that were on their way when reading stopped. @type {[string, any][]} */
+  /** Events that were on their way when reading stopped. @type {[string, unknown][]} */
   #held = [];
   /** @type {Done | undefined} */
   #opened;
@@ -63,7 +63,7 @@ class StreamHandle {
   /** Has events run in the current asynchronous context from now on. */
   bindContext() {
     const type = () => (this.owner?.isTTY ? 'TTYWrap' : this.localEndpoint() ? 'TCPSocketWrap' : 'PipeWrap');
-    const describe = () => this.#hasRef && { type: type(), owner: this.owner };
+    const describe = () => this.#hasRef && { type: type(), owner: /** @type {object} */ (this.owner) };
     if (this.id !== 0) resources.listen(this.id, (event, detail) => this.#receive(event, detail), describe);
   }
 
@@ -172,7 +172,7 @@ class StreamHandle {
     if (this.id !== 0) streams.setRef(this.id, hasRef);
   }
 
-  /** @param {string} event @param {any} detail */
+  /** @param {string} event @param {unknown} detail */
   #receive(event, detail) {
     if (event === 'data' || event === 'end') {
       if (this.reading && this.#held.length === 0) this.#deliver(event, detail);
@@ -191,17 +191,18 @@ class StreamHandle {
     else this.#deliver(event, detail);
   }
 
-  /** @param {string} event @param {any} detail */
+  /** @param {string} event @param {unknown} detail */
   #deliver(event, detail) {
     if (event === 'data') {
-      this.bytesRead += detail.length;
+      this.bytesRead += /** @type {Uint8Array} */ (detail).length;
       this.onData(detail);
     } else if (event === 'end') this.onEnd();
-    else this.onError(asError(detail));
+    else this.onError(asError(/** @type {Failure} */ (detail)));
   }
 
   #release() {
-    while (this.reading && this.#held.length > 0) this.#deliver(.../** @type {[string, any]} */ (this.#held.shift()));
+    while (this.reading && this.#held.length > 0)
+      this.#deliver(.../** @type {[string, unknown]} */ (this.#held.shift()));
     if (this.reading) streams.setReading(this.id, true);
   }
 }

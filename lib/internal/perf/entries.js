@@ -10,7 +10,9 @@ const INTERNAL = Symbol('internal');
 /** The moments of start-up that `measure` accepts in place of a mark. */
 const MILESTONES = ['nodeStart', 'v8Start', 'environment', 'loopStart', 'loopExit', 'bootstrapComplete'];
 
-/** @type {(entry: PerformanceEntry) => Record<string, any>} */
+/** @typedef {Fields & { name: string, entryType: string, startTime: number, duration: number }} EntryFields */
+
+/** @type {(entry: PerformanceEntry) => EntryFields} */
 let fieldsOf;
 
 class PerformanceEntry {
@@ -20,10 +22,10 @@ class PerformanceEntry {
     fieldsOf = (entry) => entry.#fields;
   }
 
-  /** @param {unknown} [token] @param {Record<string, any>} [fields] what the attributes give */
+  /** @param {unknown} [token] @param {Fields} [fields] what the attributes give */
   constructor(token = undefined, fields = {}) {
     if (token !== INTERNAL) throw illegalConstructor();
-    this.#fields = fields;
+    this.#fields = /** @type {EntryFields} */ (fields);
   }
 
   get name() {
@@ -60,7 +62,7 @@ function defineAttributes(Class, names) {
   defineInterface(Class);
 }
 
-/** @param {any} time @param {string} name */
+/** @param {unknown} time @param {string} name */
 function checkedTime(time, name) {
   validateNumber(time, name);
   if (time < 0) throw codedError(TypeError, 'ERR_PERFORMANCE_INVALID_TIMESTAMP', `${time} is not a valid timestamp`);
@@ -72,7 +74,7 @@ const copyOfDetail = (detail) =>
   detail === undefined || detail === null ? null : require('internal/structured_clone').structuredClone(detail);
 
 class PerformanceMark extends PerformanceEntry {
-  /** @param {unknown} name @param {any} [options] */
+  /** @param {unknown} name @param {unknown} [options] */
   constructor(name, options = undefined) {
     if (arguments.length === 0) throw missingArgs('name');
     if (MILESTONES.includes(`${name}`)) throw require('internal/errors').invalidArgValue('name', name);
@@ -93,7 +95,7 @@ class PerformanceNodeEntry extends PerformanceEntry {}
 class PerformanceNodeTiming extends PerformanceEntry {}
 class PerformanceResourceTiming extends PerformanceEntry {}
 
-/** @param {any} timing @param {string} url @param {string} initiatorType @param {string} cacheMode @param {number} status */
+/** @param {Record<string, number> & { finalConnectionTimingInfo?: Fields }} timing @param {string} url @param {string} initiatorType @param {string} cacheMode @param {number} status */
 function resourceFields(timing, url, initiatorType, cacheMode, status, deliveryType = '') {
   const connection = timing.finalConnectionTimingInfo;
   // The standard counts a fixed size for the headers.

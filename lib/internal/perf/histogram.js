@@ -175,7 +175,7 @@ class Histogram {
   }
 }
 
-/** @param {any} value @param {string} name @param {number} min */
+/** @param {unknown} value @param {string} name @param {number} min */
 function toInteger(value, name, min) {
   if (typeof value !== 'bigint') validateInteger(value, name, min);
   else if (value < min) throw outOfRange(name, `>= ${min}`, value);
@@ -201,7 +201,7 @@ class RecordableHistogram extends Histogram {
 
 class ELDHistogram extends Histogram {
   #resolution;
-  /** @type {any} */
+  /** @type {unknown} */
   #timer;
 
   /** @param {Samples} samples @param {number} resolution */
@@ -227,7 +227,7 @@ class ELDHistogram extends Histogram {
 }
 defineHidden(ELDHistogram.prototype, Symbol.dispose, ELDHistogram.prototype.disable);
 
-/** @param {any} [options] */
+/** @param {unknown} [options] */
 function createHistogram(options = {}) {
   validateObject(options, 'options');
   const { lowest = 1, highest = Number.MAX_SAFE_INTEGER, figures = 3 } = options;
@@ -237,7 +237,7 @@ function createHistogram(options = {}) {
   return new RecordableHistogram(new Samples(low, high, figures));
 }
 
-/** @param {any} [options] */
+/** @param {unknown} [options] */
 function monitorEventLoopDelay(options = {}) {
   validateObject(options, 'options');
   const { resolution = 10 } = options;

@@ -5,7 +5,7 @@ const { metrics, now } = internalBinding('loop');
 /** @type {number | undefined} */
 let exitedAt;
 
-/** The clock starts when the finished heap is restored, so every step of start-up is at 0. @type {any} */
+/** The clock starts when the finished heap is restored, so every step of start-up is at 0. @type {unknown} */
 const nodeTiming = new PerformanceNodeTiming(INTERNAL, {
   name: 'node',
   entryType: 'node',

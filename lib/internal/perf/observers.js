@@ -26,7 +26,7 @@ const select = (entries, name, type) =>
 
 /**
  * The three methods that look entries up.
- * @param {(self: any) => Entry[]} entriesOf
+ * @param {(self: unknown) => Entry[]} entriesOf
  */
 function queriesOver(entriesOf) {
   return {
@@ -54,7 +54,7 @@ class PerformanceObserverEntryList {
   static {
     Object.assign(
       PerformanceObserverEntryList.prototype,
-      queriesOver((list) => list.#entries),
+      queriesOver((list) => /** @type {PerformanceObserverEntryList} */ (list).#entries),
     );
   }
 
@@ -104,7 +104,7 @@ class PerformanceObserver {
     });
   }
 
-  /** @param {any} [options] */
+  /** @param {unknown} [options] */
   observe(options = {}) {
     validateObject(options, 'options');
     const { entryTypes, type, buffered } = options;
@@ -128,7 +128,8 @@ class PerformanceObserver {
     this.#types = new Set(takesList ? entryTypes : [...this.#types, type]);
     observers.add(this);
     if (this.#types.has('http') || this.#types.has('net')) require('internal/perf/network');
-    if (buffered && Object.hasOwn(timeline, type)) for (const entry of timeline[type]) this.#record(entry);
+    if (buffered && Object.hasOwn(timeline, /** @type {string} */ (type)))
+      for (const entry of timeline[/** @type {string} */ (type)]) this.#record(entry);
   }
 
   disconnect() {

@@ -51,13 +51,13 @@ class Performance extends EventTarget {
     timeline().clear('resource', name);
   }
 
-  /** @param {any} size */
+  /** @param {unknown} size */
   setResourceTimingBufferSize(size) {
     if (arguments.length === 0) throw missingArgs('maxSize');
-    timeline().resources.limit = Number.isSafeInteger(size) ? size : 0;
+    timeline().resources.limit = Number.isSafeInteger(size) ? /** @type {number} */ (size) : 0;
   }
 
-  /** @param {[object, string, string, unknown, string, unknown, number, string]} args */
+  /** @param {[Record<string, number>, string, string, unknown, string, unknown, number, string]} args */
   markResourceTiming(...args) {
     const [timing, url, initiator, , cacheMode, , status, deliveryType] = args;
     const announceFull = () => performance.dispatchEvent(new Event('resourcetimingbufferfull'));
@@ -80,7 +80,7 @@ defineEventHandler(Performance, 'resourcetimingbufferfull');
 defineLazy(prototype, 'eventLoopUtilization', () => loopTiming().eventLoopUtilization, false);
 defineLazy(prototype, 'timerify', () => require('internal/perf/timerify').timerify, false);
 for (const name of ['getEntries', 'getEntriesByName', 'getEntriesByType']) {
-  defineLazy(prototype, name, () => /** @type {any} */ (require('internal/perf/observers').timelineQueries)[name]);
+  defineLazy(prototype, name, () => /** @type {Fields} */ (require('internal/perf/observers').timelineQueries)[name]);
 }
 
 const performance = new Performance(INTERNAL);

@@ -13,7 +13,7 @@ const { readClock } = internalBinding('loop');
 /** The latest mark of each name. @type {Map<string, number>} */
 const markTimes = new Map();
 
-/** @param {any} entry */
+/** @template {InstanceType<typeof entries.PerformanceEntry>} Entry @param {Entry} entry */
 function keep(entry) {
   timeline[entry.entryType].push(entry);
   notify(entry);
@@ -32,15 +32,17 @@ function timeOf(moment) {
   if (moment === undefined) return undefined;
   if (typeof moment === 'number') return checkedTime(moment, 'time');
   const name = `${moment}`;
-  if (MILESTONES.includes(name)) return require('internal/perf/loop_timing').nodeTiming[name];
+  if (MILESTONES.includes(name))
+    return /** @type {Record<string, number>} */ (require('internal/perf/loop_timing').nodeTiming)[name];
   if (!markTimes.has(name)) throw new DOMException(`The "${name}" performance mark has not been set`, 'SyntaxError');
   return markTimes.get(name);
 }
 
-/** @param {string} name @param {any} startOrOptions @param {unknown} endMark */
+/** @param {string} name @param {unknown} startOrOptions @param {unknown} endMark */
 function measure(name, startOrOptions, endMark) {
   validateString(name, 'name');
-  const options = typeof startOrOptions === 'object' ? (startOrOptions ?? {}) : { start: startOrOptions };
+  const options =
+    typeof startOrOptions === 'object' ? /** @type {Fields} */ (startOrOptions ?? {}) : { start: startOrOptions };
   /** @param {string} message */
   const misuse = (message) => codedError(TypeError, 'ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message);
   if (options === startOrOptions && endMark !== undefined && (options.start ?? options.end) !== undefined) {
@@ -68,7 +70,7 @@ function clear(type, name) {
   else markTimes.delete(only);
 }
 
-const resources = { limit: 250, overflow: /** @type {any[]} */ ([]) };
+const resources = { limit: 250, overflow: /** @type {unknown[]} */ ([]) };
 
 /** @param {() => void} announceFull lets listeners make room @param {Parameters<typeof entries.resourceFields>} facts */
 function markResource(announceFull, ...facts) {
@@ -82,7 +84,9 @@ function markResource(announceFull, ...facts) {
     while (overflow.length > 0) {
       if (room() === 0) announceFull();
       if (room() === 0) overflow.length = 0;
-      timeline.resource.push(...overflow.splice(0, room()));
+      timeline.resource.push(
+        .../** @type {InstanceType<typeof entries.PerformanceEntry>[]} */ (overflow.splice(0, room())),
+      );
     }
   });
   return entry;

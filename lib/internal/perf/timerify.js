@@ -4,7 +4,7 @@ const { validateFunction, validateObject } = require('internal/validators');
 
 const { readClock } = internalBinding('loop');
 
-/** @param {Function} fn @param {any} [options] */
+/** @param {Function} fn @param {unknown} [options] */
 function timerify(fn, options = {}) {
   validateFunction(fn, 'fn');
   validateObject(options, 'options');
@@ -18,7 +18,9 @@ function timerify(fn, options = {}) {
     const startTime = readClock();
     const finish = () => {
       const duration = readClock() - startTime;
-      histogram?.record(Math.max(Math.ceil(duration * 1e6), 1));
+      /** @type {{ record(value: number): void } | undefined} */ (histogram)?.record(
+        Math.max(Math.ceil(duration * 1e6), 1),
+      );
       report({ name: fn.name, entryType: 'function', startTime, duration, detail: args }, args);
     };
     const result = new.target ? Reflect.construct(fn, args) : Reflect.apply(fn, this, args);

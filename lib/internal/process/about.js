@@ -67,7 +67,8 @@ module.exports = {
   versions,
   features,
   release: { name: 'node', lts: 'Krypton' },
-  moduleLoadList: /** @type {any} */ (require)('internal/bootstrap/loaders').loadList,
+  moduleLoadList: /** @type {(id: string) => { loadList: string[] }} */ (require)('internal/bootstrap/loaders')
+    .loadList,
   get config() {
     return config();
   },

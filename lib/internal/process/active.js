@@ -17,7 +17,7 @@ function getActiveResourcesInfo() {
   ];
 }
 
-/** @param {'ref' | 'unref'} method @returns {(target: any) => void} */
+/** @param {'ref' | 'unref'} method @returns {(target: Options) => void} */
 const calling = (method) => (target) => {
   const callee = target?.[Symbol.for(`nodejs.${method}`)] ?? target?.[method];
   if (typeof callee === 'function') Reflect.apply(callee, target, []);

@@ -10,7 +10,7 @@ const { isProxy } = require('util/types');
 
 const binding = internalBinding('addons');
 
-/** @typedef {[result: any, written: unknown[]]} Outcome */
+/** @typedef {[result: unknown, written: unknown[]]} Outcome */
 
 /** Likeness to token. @type {WeakMap<object, Function>} */
 const tokens = new WeakMap();
@@ -19,18 +19,23 @@ const likenesses = new WeakMap();
 
 /**
  * A copy of the arrays and ordinary objects in `value`, with each object that `swap` has an answer for replaced.
- * @param {any} value
- * @param {(object: any) => unknown} swap
- * @returns {any}
+ * @param {unknown} value
+ * @param {(object: object) => unknown} swap
+ * @returns {unknown}
  */
 function swapIn(value, swap, seen = new Map()) {
   if (Object(value) !== value) return value;
-  const known = seen.get(value) ?? swap(value);
+  const known = seen.get(value) ?? swap(/** @type {object} */ (value));
   if (known !== undefined || !(Array.isArray(value) || classOf(value) === 'Object')) return known ?? value;
   const copy = Array.isArray(value) ? [] : {};
   seen.set(value, copy);
-  for (const key of Object.keys(value)) {
-    const field = { value: swapIn(value[key], swap, seen), enumerable: true, writable: true, configurable: true };
+  for (const key of Object.keys(/** @type {Fields} */ (value))) {
+    const field = {
+      value: swapIn(/** @type {Fields} */ (value)[key], swap, seen),
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    };
     Object.defineProperty(copy, key, field);
   }
   return copy;
@@ -63,16 +68,20 @@ const toHost = (value) =>
 const fromHost = (value) =>
   swapIn(value, (object) => (typeof object === 'function' ? (likenesses.get(object) ?? imitate(object)) : undefined));
 
-/** @param {any} bytes */
+/** @param {unknown} bytes */
 const viewOf = (bytes) =>
-  ArrayBuffer.isView(bytes) ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength) : new Uint8Array(bytes);
+  ArrayBuffer.isView(bytes)
+    ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+    : new Uint8Array(/** @type {ArrayBuffer} */ (bytes));
 
-/** @param {Function} token @param {any} receiver @param {unknown[]} args @param {boolean} isNew */
+/** @param {Function} token @param {object} receiver @param {unknown[]} args @param {boolean} isNew */
 function call(token, receiver, args, isNew) {
   /** @param {Outcome} outcome */
   const finish = ([result, written]) => {
     for (const [index, bytes] of written.entries()) if (bytes) viewOf(args[index]).set(viewOf(bytes));
-    return isNew && !likenesses.has(result) ? imitate(result, receiver) : fromHost(result);
+    return isNew && !likenesses.has(/** @type {object} */ (result))
+      ? imitate(/** @type {Function} */ (result), receiver)
+      : fromHost(result);
   };
   const outcome = binding.call([token, tokens.get(receiver), toHost(args)], isNew);
   if (typeof outcome !== 'number') return finish(/** @type {Outcome} */ (outcome));
@@ -83,15 +92,17 @@ function call(token, receiver, args, isNew) {
 function imitate(token, instance) {
   const { isFunction, prototype, fields } =
     /** @type {{ isFunction: boolean, prototype: unknown, fields: unknown }} */ (binding.describe(token));
-  /** @this {unknown} @param {...unknown} args */
+  /** @this {object} @param {...unknown} args */
   function native(...args) {
     return call(token, this, args, new.target !== undefined);
   }
   const likeness = instance ?? (isFunction ? native : {});
   tokens.set(likeness, token);
   likenesses.set(token, likeness);
-  if (instance === undefined && prototype !== undefined) Object.setPrototypeOf(likeness, fromHost(prototype));
-  for (const [key, field] of fromHost(fields)) Object.defineProperty(likeness, key, Object.fromEntries(field));
+  if (instance === undefined && prototype !== undefined)
+    Object.setPrototypeOf(likeness, /** @type {object | null} */ (fromHost(prototype)));
+  for (const [key, field] of /** @type {[string, [string, unknown][]][]} */ (fromHost(fields)))
+    Object.defineProperty(likeness, key, Object.fromEntries(field));
   return likeness;
 }
 
@@ -99,7 +110,7 @@ function imitate(token, instance) {
 function callBack(callback, sent, isDuringCall) {
   let result;
   const run = () => {
-    const [receiver, args] = fromHost(sent);
+    const [receiver, args] = /** @type {[unknown, unknown[]]} */ (fromHost(sent));
     result = toHost(Reflect.apply(callback, receiver, args));
   };
   try {
@@ -112,7 +123,7 @@ function callBack(callback, sent, isDuringCall) {
 }
 notices.set('callback', callBack);
 
-/** @param {any} module @param {string} filename @param {number} [flags] */
+/** @param {{ exports: unknown }} module @param {string} filename @param {number} [flags] */
 function dlopen(module, filename, flags) {
   if (arguments.length < 2) throw missingArgs('module', 'filename');
   if (flags !== undefined && (flags | 0) !== flags)

@@ -41,9 +41,10 @@ function getColorDepth(env = process.env) {
   return TERMINALS.find(([pattern]) => pattern.test(terminal))?.[1] ?? (env.COLORTERM ? BASIC : NONE);
 }
 
-/** @param {any} [count] @param {Variables} [env] @returns {boolean} */
+/** @param {unknown} [count] @param {Variables} [env] @returns {boolean} */
 function hasColors(count = 16, env = undefined) {
-  if (typeof count === 'object' && count !== null && env === undefined) return hasColors(16, count);
+  if (typeof count === 'object' && count !== null && env === undefined)
+    return hasColors(16, /** @type {Variables} */ (count));
   validateInteger(count, 'count', 2);
   return count <= 2 ** getColorDepth(env);
 }

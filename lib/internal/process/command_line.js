@@ -14,9 +14,11 @@ const SWITCHES = [
 function applyFlags() {
   for (const [flag, member] of SWITCHES) if (getFlag(flag)) process[member] = true;
   if (getFlag('eval') !== undefined) process._eval = getFlag('eval');
-  if (getFlag('title') !== undefined) process.title = getFlag('title');
+  if (getFlag('title') !== undefined) process.title = /** @type {string} */ (getFlag('title'));
   if (getFlag('stack-trace-limit') !== undefined)
-    /** @type {any} */ (Error).stackTraceLimit = +getFlag('stack-trace-limit');
+    /** @type {ErrorConstructor & Fields} */ (Error).stackTraceLimit = +(
+      /** @type {string} */ (getFlag('stack-trace-limit'))
+    );
   if (getFlag('expose-gc')) {
     const { collectGarbage } = internalBinding('engine');
     Object.assign(globalThis, { gc: () => collectGarbage() });

@@ -13,7 +13,7 @@ function chdir(directory) {
   internalBinding('fs').chdir(directory);
 }
 
-/** @param {any} [mask] */
+/** @param {unknown} [mask] */
 function umask(mask) {
   if (mask === undefined) return binding.umask();
   if (typeof mask === 'string' && !/^[0-7]+$/.test(mask))
@@ -26,7 +26,7 @@ function umask(mask) {
 /** @param {unknown} value */
 const isCString = (value) => typeof value === 'string' && !value.includes('\0');
 
-/** @param {string} execPath @param {string[]} [args] @param {Record<string, string>} [env] */
+/** @param {string} execPath @param {string[]} [args] @param {Record<string, string | undefined>} [env] */
 function execve(execPath, args = [], env = process.env) {
   validateString(execPath, 'execPath');
   validateArray(args, 'args');
@@ -35,7 +35,7 @@ function execve(execPath, args = [], env = process.env) {
   validateObject(env, 'env');
   if (!Object.entries(env).every((pair) => pair.every(isCString)))
     throw invalidArgValue('env', env, 'must be an object with string keys and values without null bytes');
-  binding.execve(execPath, args, { ...env });
+  binding.execve(execPath, args, /** @type {Record<string, string>} */ ({ ...env }));
 }
 
 /** @param {...unknown} args */

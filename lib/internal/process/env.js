@@ -19,7 +19,7 @@ function asCString(value) {
 
 /** @param {string} name @param {string} value */
 function store(name, value) {
-  /** @type {any} */
+  /** @type {PropertyDescriptor & Fields} */
   const descriptor = { __proto__: null, value, writable: true, enumerable: true, configurable: true };
   Reflect.defineProperty(variables, name, descriptor);
 }

@@ -32,7 +32,7 @@ function loadFromFlags() {
     try {
       Object.assign(variables, read(path));
     } catch (error) {
-      if (/** @type {any} */ (error).code !== 'ENOENT') throw error;
+      if (/** @type {Failure} */ (error).code !== 'ENOENT') throw error;
       if (!required.includes(path)) write(2, `${path} not found. Continuing without it.\n`);
       else {
         write(2, `minirt: ${path}: not found\n`);

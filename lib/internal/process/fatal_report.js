@@ -9,7 +9,7 @@ const FRAME = /^ {4}at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?$/;
 
 /** @typedef {{ file: string, line: number, column: number }} Place */
 
-/** The innermost place in the program's own code. @param {any} error @returns {Place | undefined} */
+/** The innermost place in the program's own code. @param {Failure} error @returns {Place | undefined} */
 function placeOf(error) {
   const known = syntaxLocations.get(error);
   if (known !== undefined) return known;
@@ -50,7 +50,7 @@ function attempt(describe) {
   }
 }
 
-/** @param {any} error */
+/** @param {Failure} error */
 function fatalReport(error) {
   const source = attempt(() => {
     const place = placeOf(error);

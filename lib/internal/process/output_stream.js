@@ -4,12 +4,12 @@ const { Writable } = require('stream');
 
 const { write } = internalBinding('stdio');
 
-/** @typedef {(error?: any) => void} Done */
+/** @typedef {(error?: unknown) => void} Done */
 
-/** @param {any} error */
+/** @param {Failure} error */
 const asStreamError = (error) => (error.code === 'EPIPE' ? Object.assign(error, { message: 'write EPIPE' }) : error);
 
-/** Whether text given to the stream would go straight out, so that the stream's bookkeeping can be skipped. @param {any} stream */
+/** Whether text given to the stream would go straight out, so that the stream's bookkeeping can be skipped. @param {OutputStream} stream */
 function passesText(stream) {
   const state = stream._writableState;
   return (
@@ -29,7 +29,7 @@ class OutputStream extends Writable {
     this.fd = fd;
   }
 
-  /** @param {any} chunk @param {any} [encoding] @param {Done} [done] @returns {boolean} */
+  /** @param {unknown} chunk @param {unknown} [encoding] @param {Done} [done] @returns {boolean} */
   write(chunk, encoding, done) {
     if (typeof chunk !== 'string' || encoding !== undefined || done !== undefined || !passesText(this))
       return super.write(chunk, encoding, done);
@@ -37,17 +37,17 @@ class OutputStream extends Writable {
       write(this.fd, chunk);
       return true;
     } catch (error) {
-      this.destroy(asStreamError(error));
+      this.destroy(asStreamError(/** @type {Failure} */ (error)));
       return false;
     }
   }
 
-  /** @param {any} chunk @param {string} encoding @param {Done} done */
+  /** @param {unknown} chunk @param {string} encoding @param {Done} done */
   _write(chunk, encoding, done) {
     try {
       write(this.fd, encoding === 'utf8' || encoding === 'buffer' ? chunk : Buffer.from(chunk, encoding));
     } catch (error) {
-      return done(asStreamError(error));
+      return done(asStreamError(/** @type {Failure} */ (error)));
     }
     done();
   }
@@ -61,7 +61,7 @@ class OutputStream extends Writable {
   }
 
   destroySoon() {
-    /** @type {any} */ (this).destroy();
+    this.destroy();
   }
 
   // No write is ever pending, so there is nothing for these to hold.
@@ -76,7 +76,7 @@ class OutputStream extends Writable {
 
 const { _write, write: ownWrite } = OutputStream.prototype;
 
-/** @param {any} stream */
+/** @param {OutputStream} stream */
 const isUntouched = (stream) => stream.write === ownWrite && passesText(stream);
 
 module.exports = { OutputStream, isUntouched };

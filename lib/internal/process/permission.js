@@ -20,7 +20,7 @@ const SCOPES = {
   env: () => (getFlag('allow-env') ?? []).includes('*'),
 };
 
-/** @param {string} scope @param {any} [reference] */
+/** @param {string} scope @param {unknown} [reference] */
 function has(scope, reference) {
   validateString(scope, 'scope');
   const path = reference instanceof Uint8Array ? `${reference}` : (reference ?? undefined);

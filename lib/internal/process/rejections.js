@@ -13,7 +13,7 @@ const CAUSES =
 const ids = new WeakMap();
 let lastId = 0;
 
-/** @param {any} reason */
+/** @param {unknown} reason @returns {reason is Fields} */
 const hasStack = (reason) => typeof reason === 'object' && reason !== null && Object.hasOwn(reason, 'stack');
 
 /** Runs none of the program's code. @param {unknown} reason */
@@ -27,7 +27,7 @@ function raise(reason) {
   reportUncaught(error, 'unhandledRejection');
 }
 
-/** @param {any} reason @param {number} id */
+/** @param {unknown} reason @param {number} id */
 function warn(reason, id) {
   const type = 'UnhandledPromiseRejectionWarning';
   process.emitWarning(hasStack(reason) && typeof reason.stack === 'string' ? reason.stack : describe(reason), type);

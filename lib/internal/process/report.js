@@ -110,7 +110,7 @@ for (const [name, first] of Object.entries(report)) {
   let value = first;
   const validate = typeof first === 'string' ? validateString : validateBoolean;
   const set = (/** @type {typeof value} */ given) => {
-    validate(given, name);
+    void validate(given, name);
     value = given;
   };
   Object.defineProperty(report, name, { get: () => value, set });

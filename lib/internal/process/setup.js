@@ -82,7 +82,7 @@ const renewals = [];
 /** @param {string} key @param {Function} create @param {unknown} value */
 function setForThisStart(key, create, value) {
   renewals.push([key, create]);
-  Reflect.defineProperty(process, key, /** @type {any} */ ({ __proto__: null, value, writable: true }));
+  Reflect.defineProperty(process, key, /** @type {PropertyDescriptor} */ ({ __proto__: null, value, writable: true }));
   return value;
 }
 
@@ -95,7 +95,7 @@ function definePerStart(key, create) {
   const get = () => setForThisStart(key, create, create());
   const set = (/** @type {unknown} */ value) => setForThisStart(key, create, value);
   const accessor = { __proto__: null, get, set, enumerable: true, configurable: true };
-  Reflect.defineProperty(process, key, /** @type {any} */ (accessor));
+  Reflect.defineProperty(process, key, /** @type {PropertyDescriptor} */ (accessor));
 }
 
 definePerStart('argv', binding.argv);
@@ -126,10 +126,10 @@ process.on('warning', function onWarning(/** @type {unknown} */ warning) {
 
 /** @param {unknown} name */
 const mayBeSignal = (name) => typeof name === 'string' && name.startsWith('SIG');
-process.on('newListener', (/** @type {any} */ name) => {
+process.on('newListener', (/** @type {string} */ name) => {
   if (mayBeSignal(name)) require('internal/process/signals').watch(name);
 });
-process.on('removeListener', (/** @type {any} */ name) => {
+process.on('removeListener', (/** @type {string} */ name) => {
   if (mayBeSignal(name) && process.listenerCount(name) === 0) require('internal/process/signals').unwatch(name);
 });
 

@@ -60,13 +60,13 @@ function _kill(pid, signal) {
   return 0;
 }
 
-/** @param {any} pid @param {any} [signal] */
+/** @param {number} pid @param {string | number} [signal] */
 function kill(pid, signal) {
   // biome-ignore lint/suspicious/noDoubleEquals: a string of digits will do
   if (pid != (pid | 0)) throw invalidArgType('pid', 'number', pid);
   const number = Number.isInteger(signal) ? signal : SIGNALS[signal || 'SIGTERM'];
   if (number === undefined) throw unknownSignal(signal);
-  const errno = process._kill(pid, number);
+  const errno = process._kill(pid, /** @type {number} */ (number));
   if (errno) throw errnoError(errno, 'kill');
   return true;
 }

@@ -16,7 +16,7 @@ function applyStart() {
   for (let index = 0; index < resets.length; index++) resets[index]();
 }
 
-/** @type {Record<string, any> | undefined} */
+/** @type {Flags | undefined} */
 let flags;
 onStart(() => {
   flags = undefined;
@@ -24,10 +24,12 @@ onStart(() => {
 
 /**
  * A command-line option, by its long name without the dashes in front.
- * @param {string} name
+ * @template {string} Name
+ * @param {Name} name
+ * @returns {Flags[Name]}
  */
 function getFlag(name) {
-  flags ??= internalBinding('process').flags();
+  flags ??= /** @type {Flags} */ (internalBinding('process').flags());
   return flags[name];
 }
 

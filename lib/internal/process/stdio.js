@@ -4,7 +4,9 @@ const { onStart } = require('internal/process/start');
 
 const binding = internalBinding('stdio');
 
-/** By descriptor. @type {any[]} */
+/** @typedef {InstanceType<typeof import('internal/process/output_stream').OutputStream>} OutputStream */
+
+/** By descriptor. @type {OutputStream[]} */
 const streams = [];
 /** @type {boolean[]} */
 let colors = [];
@@ -19,7 +21,7 @@ const isTerminal = (fd) => (fd === 0 || fd === 1 || fd === 2) && binding.kind(fd
 /** Whether the program has had the stream of `fd` in its hands, and so may have changed it. @param {number} fd */
 const isMaterialised = (fd) => streams[fd] !== undefined;
 
-/** @type {(stream: unknown) => boolean} */
+/** @type {(stream: OutputStream) => boolean} */
 let isUntouched;
 
 /** Whether writing text to the descriptor does all that writing to `process`'s stream would. @param {1 | 2} fd */
@@ -43,7 +45,9 @@ function outputStream(fd) {
   if (!isTerminal(fd)) streams[fd] = new (require('internal/process/output_stream').OutputStream)(fd);
   else {
     streams[fd] = new (require('internal/process/terminal').WriteStream)(fd);
-    process.on('SIGWINCH', () => streams[fd]._refreshSize());
+    process.on('SIGWINCH', () =>
+      /** @type {InstanceType<typeof import('internal/process/terminal').WriteStream>} */ (streams[fd])._refreshSize(),
+    );
   }
   return streams[fd];
 }

@@ -7,7 +7,7 @@ const { isTerminal } = require('internal/process/stdio');
 
 const { terminalSize } = internalBinding('stdio');
 
-/** @param {any} fd @param {number[]} choices the descriptors that can lead the right way */
+/** @param {number} fd @param {number[]} choices the descriptors that can lead the right way */
 function validateTerminal(fd, choices) {
   if (!Number.isInteger(fd) || fd < 0)
     throw codedError(RangeError, 'ERR_INVALID_FD', `"fd" must be a positive integer: ${fd}`);
@@ -40,7 +40,7 @@ class WriteStream extends OutputStream {
     const [columns, rows] = terminalSize(this.fd);
     if (columns === this.columns && rows === this.rows) return;
     Object.assign(this, { columns, rows });
-    /** @type {any} */ (this).emit('resize');
+    this.emit('resize');
   }
 }
 

@@ -50,7 +50,10 @@ let onFatal = (error, exitCode) => {
     }
   }
   try {
-    internalBinding('stdio').write(2, require('internal/process/fatal_report').fatalReport(error));
+    internalBinding('stdio').write(
+      2,
+      require('internal/process/fatal_report').fatalReport(/** @type {Failure} */ (error)),
+    );
   } finally {
     binding.exit(exitCode ?? process.exitCode ?? 1);
   }
@@ -70,7 +73,10 @@ function setFatalHandler(handler) {
 /** @param {unknown} error @param {'uncaughtException' | 'unhandledRejection'} origin */
 function reportUncaught(error, origin) {
   if (captureCallback === null && getFlag('abort-on-uncaught-exception')) {
-    internalBinding('stdio').write(2, require('internal/process/fatal_report').fatalReport(error));
+    internalBinding('stdio').write(
+      2,
+      require('internal/process/fatal_report').fatalReport(/** @type {Failure} */ (error)),
+    );
     binding.abort();
   }
   if (typeof process._fatalException !== 'function') return onFatal(error, BROKEN_HANDLER);

@@ -5,16 +5,16 @@ const { validateArray, validateNumber, validateObject } = require('internal/vali
 
 const binding = internalBinding('process');
 
-/** @param {number} time in nanoseconds @param {any} previous */
+/** @param {number} time in nanoseconds @param {unknown} previous */
 function hrtimeSince(time, previous) {
   validateArray(previous, 'time');
   if (previous.length !== 2) throw outOfRange('time', '2', previous.length);
-  const seconds = Math.floor(time / 1e9) - previous[0];
-  const nanoseconds = (time % 1e9) - previous[1];
+  const seconds = Math.floor(time / 1e9) - /** @type {number[]} */ (previous)[0];
+  const nanoseconds = (time % 1e9) - /** @type {number[]} */ (previous)[1];
   return nanoseconds < 0 ? [seconds - 1, nanoseconds + 1e9] : [seconds, nanoseconds];
 }
 
-/** @param {any} [previous] */
+/** @param {unknown} [previous] */
 function cpuUsage(previous) {
   const usage = binding.cpuUsage();
   if (!previous) return usage;

@@ -4,26 +4,31 @@ const { getFlag } = require('internal/process/start');
 const { captureStackTrace } = require('internal/stack_trace');
 const { validateString } = require('internal/validators');
 
-/** Sorts out the several forms of `emitWarning`'s arguments. @param {any} type @param {any} code @param {any} ctor */
+/** Sorts out the several forms of `emitWarning`'s arguments. @param {unknown} type @param {unknown} code @param {unknown} ctor */
 function optionsFrom(type, code, ctor) {
   if (typeof type === 'function') return { ctor: type };
   if (typeof type === 'object' && type !== null && !Array.isArray(type))
-    return { type: type.type || undefined, code: type.code, ctor: type.ctor, detail: type.detail };
+    return {
+      type: /** @type {Fields} */ (type).type || undefined,
+      code: /** @type {Fields} */ (type).code,
+      ctor: /** @type {Fields} */ (type).ctor,
+      detail: /** @type {Fields} */ (type).detail,
+    };
   return typeof code === 'function' ? { type, ctor: code } : { type, code, ctor };
 }
 
-/** @param {any} warning @param {any} [typeOrOptions] @param {any} [warningCode] @param {Function} [above] */
+/** @param {unknown} warning @param {unknown} [typeOrOptions] @param {unknown} [warningCode] @param {Function} [above] */
 function emitWarning(warning, typeOrOptions, warningCode, above) {
   const { type, code, ctor, detail } = optionsFrom(typeOrOptions, warningCode, above);
   if (type !== undefined) validateString(type, 'type');
   if (code !== undefined) validateString(code, 'code');
-  let error = warning;
+  let error = /** @type {Failure} */ (warning);
   if (typeof warning === 'string') {
-    error = new Error(warning);
+    error = /** @type {Failure} */ (new Error(warning));
     error.name = type || 'Warning';
     if (code !== undefined) error.code = code;
     if (typeof detail === 'string') error.detail = detail;
-    captureStackTrace(error, ctor ?? emitWarning);
+    captureStackTrace(error, /** @type {Function | undefined} */ (ctor) ?? emitWarning);
   } else if (!(warning instanceof Error)) {
     throw invalidArgType('warning', ['Error', 'string'], warning);
   }
@@ -38,7 +43,7 @@ function emitWarning(warning, typeOrOptions, warningCode, above) {
 
 let hasHinted = false;
 
-/** @param {any} warning */
+/** @param {Fields} warning */
 function describe(warning) {
   const isDeprecation = warning.name === 'DeprecationWarning';
   const traces = process.traceProcessWarnings || (isDeprecation && process.traceDeprecation);
@@ -68,13 +73,14 @@ function wasRedirected(text) {
   }
 }
 
-/** The listener that `process` starts with. @param {any} warning */
+/** The listener that `process` starts with. @param {unknown} warning */
 function printWarning(warning) {
   if (!(warning instanceof Error) || getFlag('no-warnings') || process.env.NODE_NO_WARNINGS === '1') return;
   if (warning.name === 'DeprecationWarning' && process.noDeprecation) return;
   const disabled = getFlag('disable-warning') ?? [];
-  if (disabled.includes(warning.name) || disabled.includes(/** @type {any} */ (warning).code)) return;
-  const text = describe(warning);
+  if (disabled.includes(warning.name) || disabled.includes(/** @type {Error & { code: string }} */ (warning).code))
+    return;
+  const text = describe(/** @type {Failure} */ (warning));
   if (!wasRedirected(text)) require('internal/process/stdio').writeDiagnostic(text);
 }
 

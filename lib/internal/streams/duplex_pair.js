@@ -17,7 +17,7 @@ function duplexPair(options) {
       other.push(chunk);
       unread[index] = callback;
     };
-    side._final = (/** @type {Function} */ callback) => {
+    side._final = (/** @type {Callback} */ callback) => {
       other.on('end', callback);
       other.push(null);
     };

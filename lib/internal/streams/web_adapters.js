@@ -33,7 +33,7 @@ function closeSource(controller) {
 function readableToWeb(stream, options = {}) {
   if (typeof stream?._readableState !== 'object') throw invalidArgType('streamReadable', 'stream.Readable', stream);
   validateObject(options, 'options');
-  const { type } = options;
+  const { type } = /** @type {{ type?: undefined }} */ (options);
   if (type !== undefined) validateOneOf(type, 'options.type', ['bytes', undefined]);
   if (isDestroyed(stream) || !isReadable(stream)) {
     const { errored } = stream;

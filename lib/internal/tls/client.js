@@ -17,28 +17,36 @@ function verifiesByDefault() {
   return false;
 }
 
-/** @param {any} socket @param {any} options @returns {Error | undefined} */
+/**
+ * @typedef {NetOptions & { socket?: NetSocket, minDHSize: number,
+ *   checkServerIdentity(host: unknown, certificate: unknown): Error | undefined }} ClientOptions
+ */
+
+/** @param {TlsSocket} socket @param {ClientOptions} options @returns {Error | undefined} */
 function identityFault(socket, options) {
   // The connection that gave out the session has been through this.
-  if (socket.isSessionReused()) return undefined;
+  if (/** @type {TlsSocket & { isSessionReused(): boolean }} */ (socket).isSessionReused()) return undefined;
   const hostname = options.servername || options.host || options.socket?._host || 'localhost';
   return options.checkServerIdentity(hostname, socket.getPeerCertificate(true));
 }
 
-/** @param {any} socket @param {any} options @param {any} distrust */
+/** @param {TlsSocket} socket @param {ClientOptions} options @param {Failure | undefined} distrust */
 function judgeServer(socket, options, distrust) {
-  const { type, size } = socket.getEphemeralKeyInfo() ?? {};
-  if (type === 'DH' && size < options.minDHSize) {
+  const { type, size } =
+    /** @type {TlsSocket & { getEphemeralKeyInfo(): { type: string, size: number } | null }} */ (
+      socket
+    ).getEphemeralKeyInfo() ?? {};
+  if (type === 'DH' && /** @type {number} */ (size) < options.minDHSize) {
     return socket.destroy(codedError(Error, 'ERR_TLS_DH_PARAM_SIZE', `DH parameter size ${size} is less than 2048`));
   }
   const fault = distrust ?? identityFault(socket, options);
   socket.authorized = !fault;
   if (!fault) return;
-  socket.authorizationError = fault.code || fault.message;
+  socket.authorizationError = /** @type {Failure} */ (fault).code || fault.message;
   if (options.rejectUnauthorized) socket.destroy(fault);
 }
 
-/** @param {any} socket @param {any} options */
+/** @param {TlsSocket} socket @param {NetOptions} options */
 function failIfCutShort(socket, { path, host, port, localAddress }) {
   if (!socket.secureConnecting || socket._hadError) return;
   const error = connectionReset('Client network socket disconnected before secure TLS connection was established');
@@ -46,9 +54,10 @@ function failIfCutShort(socket, { path, host, port, localAddress }) {
   socket.destroy(Object.assign(error, { path, host, port, localAddress }));
 }
 
-/** @param {...any} args `(options)`, `(path)` or `(port, host)`, then more options and a callback */
+/** @param {...unknown} args `(options)`, `(path)` or `(port, host)`, then more options and a callback */
 function connect(...args) {
   const [target, callback] = normalizeArgs(args);
+  /** @type {ClientOptions} */
   const options = {
     rejectUnauthorized: verifiesByDefault(),
     checkServerIdentity: require('tls').checkServerIdentity,
@@ -63,7 +72,7 @@ function connect(...args) {
     const reason = 'Setting the TLS ServerName to an IP address is not permitted by RFC 6066.';
     process.emitWarning(`${reason} This will be ignored in a future version.`, 'DeprecationWarning', 'DEP0123');
   }
-  const judge = (/** @type {any} */ distrust) => judgeServer(socket, options, distrust);
+  const judge = (/** @type {Failure | undefined} */ distrust) => judgeServer(socket, options, distrust);
   options.rejectUnauthorized = options.rejectUnauthorized !== false;
   const socket = new TLSSocket(options.socket, { ...options, isServer: false, [kJudge]: judge });
   if (callback !== null) socket.once('secureConnect', callback);

@@ -12,10 +12,10 @@ const TEXT_OPTIONS = ['ciphers', 'ecdhCurve', 'sigalgs', 'secureProtocol', 'sess
 const ENGINE_OPTIONS = ['clientCertEngine', 'privateKeyEngine', 'privateKeyIdentifier'];
 const VERSIONS = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'];
 
-/** What `tls.DEFAULT_CIPHERS` and the like have been set to. @type {Record<string, any>} */
+/** What `tls.DEFAULT_CIPHERS` and the like have been set to. @type {Fields} */
 const defaults = { minVersion: 'TLSv1.2', maxVersion: 'TLSv1.3', ecdhCurve: 'auto', ciphers: undefined, ca: undefined };
 
-/** A copy with memory of its own, since a view would take all of its memory to the host. @param {any} value @param {string} name */
+/** A copy with memory of its own, since a view would take all of its memory to the host. @param {unknown} value @param {string} name */
 function bytesOf(value, name) {
   if (typeof value === 'string') return new Uint8Array(Buffer.from(value));
   if (ArrayBuffer.isView(value))
@@ -27,17 +27,17 @@ function bytesOf(value, name) {
 const pemOf = (value, name) =>
   typeof value === 'string' ? value : Buffer.from(bytesOf(value, name).buffer).toString();
 
-/** @template T @param {unknown} value one item or a list @param {(item: any) => T} convert */
+/** @template T @param {unknown} value one item or a list @param {(item: unknown) => T} convert */
 const listOf = (value, convert) => (value ? [value].flat().map(convert) : undefined);
 
-/** @param {any} options @param {any} item */
+/** @param {Fields} options @param {unknown} item */
 function passphraseFor(options, item) {
-  const passphrase = item?.passphrase ?? options.passphrase ?? undefined;
+  const passphrase = /** @type {Options} */ (item)?.passphrase ?? options.passphrase ?? undefined;
   if (passphrase !== undefined) validateString(passphrase, 'options.passphrase');
   return passphrase;
 }
 
-/** @param {any} options @param {'minVersion' | 'maxVersion'} name */
+/** @param {Fields} options @param {'minVersion' | 'maxVersion'} name */
 function versionOf(options, name) {
   const { secureProtocol } = options;
   const version = options[name] ?? (secureProtocol ? undefined : defaults[name]);
@@ -47,12 +47,12 @@ function versionOf(options, name) {
     const message = `TLS protocol version ${shown} conflicts with secureProtocol ${JSON.stringify(secureProtocol)}`;
     throw codedError(TypeError, 'ERR_TLS_PROTOCOL_VERSION_CONFLICT', message);
   }
-  if (VERSIONS.includes(version)) return version;
+  if (VERSIONS.includes(/** @type {string} */ (version))) return version;
   const message = `${shown} is not a valid ${name.slice(0, 3)}imum TLS protocol version`;
   throw codedError(TypeError, 'ERR_TLS_INVALID_PROTOCOL_VERSION', message);
 }
 
-/** @param {any} options @returns {any} */
+/** @param {Fields} options */
 function settingsOf(options) {
   const engine = ENGINE_OPTIONS.find((name) => options[name]);
   if (engine !== undefined) throw unsupported(`The ${engine} option`);
@@ -62,11 +62,11 @@ function settingsOf(options) {
     cert: listOf(options.cert, (item) => pemOf(item, 'options.cert')),
     crl: listOf(options.crl, (item) => pemOf(item, 'options.crl')),
     key: listOf(options.key, (item) => ({
-      pem: pemOf(item?.pem ?? item, 'options.key'),
+      pem: pemOf(/** @type {Options} */ (item)?.pem ?? item, 'options.key'),
       passphrase: passphraseFor(options, item),
     })),
     pfx: listOf(options.pfx, (item) => ({
-      buf: bytesOf(item?.buf ?? item, 'options.pfx'),
+      buf: bytesOf(/** @type {Options} */ (item)?.buf ?? item, 'options.pfx'),
       passphrase: passphraseFor(options, item),
     })),
     dhparam: options.dhparam ? pemOf(options.dhparam, 'options.dhparam') : undefined,
@@ -87,7 +87,7 @@ function settingsOf(options) {
 }
 
 class SecureContext {
-  /** @type {any} */
+  /** @type {Parameters<typeof binding.checkContext>[0]} */
   [kSettings] = {};
 
   /** Programs pass this where the context itself would do. */
@@ -97,12 +97,12 @@ class SecureContext {
 
   /** @param {unknown} certificate */
   addCACert(certificate) {
-    const { addedCa = [] } = this[kSettings];
+    const { addedCa = [] } = /** @type {{ addedCa?: string[] }} */ (this[kSettings]);
     this[kSettings] = { ...this[kSettings], addedCa: [...addedCa, pemOf(certificate, 'cert')] };
   }
 }
 
-/** @param {any} [options] */
+/** @param {Options} [options] */
 function createSecureContext(options) {
   const context = new SecureContext();
   context[kSettings] = settingsOf(options ?? {});
@@ -116,7 +116,7 @@ function settingsOfContext(context) {
   throw codedError(TypeError, 'ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext');
 }
 
-/** Names as they are sent, each after its length. @param {any} protocols @returns {any} */
+/** Names as they are sent, each after its length. @param {unknown} protocols @returns {unknown} */
 function encodeProtocols(protocols) {
   if (!Array.isArray(protocols)) return ArrayBuffer.isView(protocols) ? bytesOf(protocols, 'protocols') : undefined;
   const parts = protocols.flatMap((protocol, index) => {

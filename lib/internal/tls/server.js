@@ -17,7 +17,7 @@ const ignore = () => {};
 /** A star stands for any part of one label. @param {string} hostname */
 const patternFor = (hostname) => new RegExp(`^${hostname.replace(/[^\w*]/g, '\\$&').replaceAll('*', '[^.]*')}$`);
 
-/** @this {any} @param {any} distrust */
+/** @this {TlsSocket & { server: { requestCert: boolean, rejectUnauthorized: boolean } }} @param {Error & { code: string } | undefined} distrust */
 function judgeClient(distrust) {
   if (!this.server.requestCert) return;
   this.authorized = !distrust;
@@ -27,15 +27,15 @@ function judgeClient(distrust) {
 }
 
 class Server extends NetServer {
-  /** @type {any} */
+  /** @type {Fields | undefined} */
   #contextOptions;
-  /** @type {any} */
+  /** @type {unknown} */
   #context;
   /** Newest first. @type {{ pattern: RegExp, context: unknown }[]} */
   #namedContexts = [];
   #handshakeMs;
 
-  /** @param {any} [given] @param {any} [listener] */
+  /** @param {Options | Callable} [given] @param {Callable} [listener] */
   constructor(given, listener) {
     const options = typeof given === 'function' ? {} : (given ?? {});
     if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
@@ -46,7 +46,7 @@ class Server extends NetServer {
     this.ALPNProtocols = options.ALPNProtocols && Buffer.from(encodeProtocols(options.ALPNProtocols));
     this._SNICallback = options.SNICallback;
     if (options.SNICallback) validateFunction(options.SNICallback, 'options.SNICallback');
-    this.#handshakeMs = options.handshakeTimeout || 120_000;
+    this.#handshakeMs = /** @type {number} */ (options.handshakeTimeout) || 120_000;
     validateNumber(this.#handshakeMs, 'options.handshakeTimeout');
     this.setSecureContext(options);
     this.on('newListener', (/** @type {string} */ event) => {
@@ -57,7 +57,7 @@ class Server extends NetServer {
     if (onSecure) this.on('secureConnection', onSecure);
   }
 
-  /** @param {any} options */
+  /** @param {unknown} options */
   setSecureContext(options) {
     validateObject(options, 'options');
     const settled = {
@@ -71,7 +71,7 @@ class Server extends NetServer {
   }
 
   getTicketKeys() {
-    return Buffer.from(this.#contextOptions.ticketKeys);
+    return Buffer.from(/** @type {Fields} */ (this.#contextOptions).ticketKeys);
   }
 
   /** @param {Uint8Array} ticketKeys */
@@ -83,7 +83,7 @@ class Server extends NetServer {
     this.setSecureContext({ ...this.#contextOptions, ticketKeys });
   }
 
-  /** @param {string} hostname @param {any} given a context, or the options for one */
+  /** @param {string} hostname @param {unknown} given a context, or the options for one */
   addContext(hostname, given) {
     if (!hostname) {
       throw codedError(
@@ -92,7 +92,7 @@ class Server extends NetServer {
         '"servername" is required parameter for Server.addContext',
       );
     }
-    const context = given instanceof SecureContext ? given : createSecureContext(given);
+    const context = given instanceof SecureContext ? given : createSecureContext(/** @type {Options} */ (given));
     this.#namedContexts.unshift({ pattern: patternFor(hostname), context });
   }
 
@@ -100,9 +100,9 @@ class Server extends NetServer {
   #chooseNamed = (servername, answer) =>
     answer(null, this.#namedContexts.find(({ pattern }) => pattern.test(servername))?.context);
 
-  /** @param {any} stream */
+  /** @param {unknown} stream */
   #secure(stream) {
-    const socket = new TLSSocket(stream, {
+    const socket = new TLSSocket(/** @type {NetSocket} */ (stream), {
       isServer: true,
       secureContext: this.#context,
       requestCert: this.requestCert,
@@ -119,7 +119,7 @@ class Server extends NetServer {
     this.#awaitHandshake(socket);
   }
 
-  /** Until the handshake is over, the program has no socket to hear of its failures from. @param {any} socket */
+  /** Until the handshake is over, the program has no socket to hear of its failures from. @param {TlsSocket} socket */
   #awaitHandshake(socket) {
     const stopWaiting = () => {
       clearTimeout(timer);
@@ -141,9 +141,9 @@ class Server extends NetServer {
     });
   }
 
-  /** @param {Error} error @param {string} event @param {...any} args */
+  /** @param {Error} error @param {string} event @param {...unknown} args */
   [EventEmitter.captureRejectionSymbol](error, event, ...args) {
-    if (event === 'secureConnection') args[0].destroy(error);
+    if (event === 'secureConnection') /** @type {TlsSocket} */ (args[0]).destroy(error);
     else super[EventEmitter.captureRejectionSymbol](error, event, ...args);
   }
 }

@@ -22,13 +22,13 @@ const UNSUPPORTED_OPTIONS = ['ALPNCallback', 'pskCallback', 'requestOCSP', 'enab
 const notEstablished = () =>
   codedError(Error, 'ERR_TLS_INVALID_STATE', 'TLS socket connection must be securely established');
 
-/** @param {any} options */
+/** @param {Fields} options */
 function refuseUnsupported(options) {
   const name = UNSUPPORTED_OPTIONS.find((each) => options[each]);
   if (name !== undefined) throw unsupported(`The ${name} option of tls`);
 }
 
-/** @param {any} certificate */
+/** @param {Options} certificate */
 function restoreCertificate(certificate) {
   for (const name of ['subject', 'issuer', 'infoAccess']) {
     if (certificate?.[name]) Object.setPrototypeOf(certificate[name], null);
@@ -36,15 +36,20 @@ function restoreCertificate(certificate) {
   return certificate;
 }
 
-/** @param {any} certificate @returns {object | undefined} */
+/** @param {Options} certificate @returns {object | undefined} */
 function asX509(certificate) {
   if (!certificate?.raw) return undefined;
   const { raw, issuerCertificate: issuer } = certificate;
   const x509 = new (require('internal/crypto/certificates').X509Certificate)(raw);
   return issuer && issuer !== certificate
-    ? Object.defineProperty(x509, 'issuerCertificate', { value: asX509(issuer) })
+    ? Object.defineProperty(x509, 'issuerCertificate', { value: asX509(/** @type {Fields} */ (issuer)) })
     : x509;
 }
+
+/**
+ * @typedef {{ distrust: { name: string, code: string, message: string } | null, alpnProtocol: string | false,
+ *   servername: string | false }} Outcome
+ */
 
 class TLSSocket extends Socket {
   encrypted = true;
@@ -57,8 +62,9 @@ class TLSSocket extends Socket {
   servername = null;
   secureConnecting = true;
   _secureEstablished = false;
-  /** What carries the encrypted bytes. @type {any} */
+  /** What carries the encrypted bytes. @type {NetSocket | null} */
   _parent = null;
+  /** @type {Fields & { SNICallback?: Callback, servername?: string }} */
   #options;
   #settings;
   #hasStarted = false;
@@ -72,7 +78,7 @@ class TLSSocket extends Socket {
   /** @type {Error | null} */
   #distrust = null;
 
-  /** @param {any} [stream] @param {any} [given] */
+  /** @param {NetSocket} [stream] @param {Fields & { onread?: { buffer: unknown, callback: Function } }} [given] */
   constructor(stream, given) {
     const options = { ...given };
     const { highWaterMark, signal, onread } = options;
@@ -92,9 +98,9 @@ class TLSSocket extends Socket {
     if (signal) addAbortSignal(signal, this);
   }
 
-  /** @param {any} stream */
+  /** @param {Stream} stream */
   #wrap(stream) {
-    this._parent = stream;
+    this._parent = /** @type {NetSocket} */ (stream);
     this.connecting = stream instanceof Socket && stream.pending && !stream.destroyed;
     stream.on('error', (/** @type {Error} */ error) => this.destroy(error));
     stream.on('close', () => this.#onTransportClosed());
@@ -106,11 +112,11 @@ class TLSSocket extends Socket {
   }
 
   #onTransportClosed() {
-    const isDraining = this.#isTunnelled && this._parent.readableEnded;
+    const isDraining = this.#isTunnelled && /** @type {NetSocket} */ (this._parent).readableEnded;
     if (!isDraining) this.destroy();
   }
 
-  /** @param {...any} args @returns {this} */
+  /** @param {...unknown} args @returns {this} */
   connect(...args) {
     const [options, callback] = require('internal/net/arguments').normalizeArgs(args);
     const { blockList, keepAlive, keepAliveInitialDelay, noDelay } = options;
@@ -127,12 +133,16 @@ class TLSSocket extends Socket {
   }
 
   #start() {
-    if (this.destroyed || this._parent.destroyed) return void this.destroy();
+    if (this.destroyed || /** @type {NetSocket} */ (this._parent).destroyed) return void this.destroy();
     const { isServer, servername, session, ALPNProtocols, requestCert, rejectUnauthorized, SNICallback } =
       this.#options;
     try {
-      const handle = handleUnder(this._parent, this, Boolean(isServer || this.#settings.key?.length));
-      this.#isTunnelled = handle !== this._parent._handle;
+      const handle = handleUnder(
+        /** @type {NetSocket} */ (this._parent),
+        this,
+        Boolean(isServer || this.#settings.key?.length),
+      );
+      this.#isTunnelled = handle !== /** @type {NetSocket} */ (this._parent)._handle;
       this._attachHandle(handle);
       handle.onOther = (event, detail) => this.#onEvent(event, detail);
       handle.bindContext();
@@ -158,10 +168,10 @@ class TLSSocket extends Socket {
     if (this.connecting) this._announceConnection();
   }
 
-  /** @param {string} event @param {any} detail */
+  /** @param {string} event @param {unknown} detail */
   #onEvent(event, detail) {
-    if (event === 'secure') this.#onSecure(detail);
-    else if (event === 'servername') this.#chooseContext(detail);
+    if (event === 'secure') this.#onSecure(/** @type {Outcome} */ (detail));
+    else if (event === 'servername') this.#chooseContext(/** @type {string} */ (detail));
     else if (event === 'session' && this.secureConnecting) this.#earlySession = detail;
     else this.emit(event, detail);
   }
@@ -170,25 +180,29 @@ class TLSSocket extends Socket {
   #chooseContext(servername) {
     let isAnswered = false;
     this.servername = servername;
-    this.#options.SNICallback.call(this, servername, (/** @type {any} */ error, /** @type {any} */ context) => {
-      try {
-        if (isAnswered) throw codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times');
-        isAnswered = true;
-        if (error) throw error;
-        if (this.#id !== 0) binding.choose(this.#id, context ? settingsOfContext(context) : undefined);
-      } catch (failure) {
-        this.destroy(failure);
-      }
-    });
+    /** @type {Callback} */ (this.#options.SNICallback).call(
+      this,
+      servername,
+      (/** @type {unknown} */ error, /** @type {unknown} */ context) => {
+        try {
+          if (isAnswered) throw codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times');
+          isAnswered = true;
+          if (error) throw error;
+          if (this.#id !== 0) binding.choose(this.#id, context ? settingsOfContext(context) : undefined);
+        } catch (failure) {
+          this.destroy(failure);
+        }
+      },
+    );
   }
 
-  /** @param {any} outcome */
+  /** @param {Outcome} outcome */
   #onSecure({ distrust, alpnProtocol, servername }) {
     this.alpnProtocol = alpnProtocol;
     this.servername = servername;
     this._secureEstablished = true;
     this.#distrust = distrust && fromHost(distrust);
-    this.#options[kJudge]?.call(this, this.#distrust);
+    /** @type {Callback | undefined} */ (this.#options[kJudge])?.call(this, this.#distrust);
     if (this.destroyed) return;
     this.secureConnecting = false;
     this.#deferred?.();
@@ -198,12 +212,12 @@ class TLSSocket extends Socket {
     if (this.#earlySession !== undefined) this.emit('session', this.#earlySession);
   }
 
-  /** @param {any} chunk @param {string} encoding @param {(error?: any) => void} done */
+  /** @param {unknown} chunk @param {string} encoding @param {(error?: unknown) => void} done */
   _write(chunk, encoding, done) {
     this._writev([{ chunk, encoding }], done);
   }
 
-  /** @param {{ chunk: any, encoding: string }[]} chunks @param {(error?: any) => void} done */
+  /** @param {{ chunk: unknown, encoding: string }[]} chunks @param {(error?: unknown) => void} done */
   _writev(chunks, done) {
     this._start();
     const onSent = (/** @type {unknown} */ error) => {
@@ -215,7 +229,7 @@ class TLSSocket extends Socket {
     else super._writev(chunks, onSent);
   }
 
-  /** @param {(error?: any) => void} done */
+  /** @param {(error?: unknown) => void} done */
   _final(done) {
     this._start();
     if (this.secureConnecting && !this.destroyed) this.#deferred = () => this._final(done);
@@ -223,7 +237,7 @@ class TLSSocket extends Socket {
     else super._final(done);
   }
 
-  /** @param {Error | null} error @param {(error?: any) => void} done */
+  /** @param {Error | null} error @param {(error?: unknown) => void} done */
   _destroy(error, done) {
     super._destroy(error, done);
     this._parent?.destroy();
@@ -237,7 +251,7 @@ class TLSSocket extends Socket {
     return this.#hasStarted ? (this._handle?.id ?? 0) : 0;
   }
 
-  /** @param {Parameters<typeof binding.describe>[1]} fact @returns {any} */
+  /** @param {Parameters<typeof binding.describe>[1]} fact @returns {unknown} */
   #describe(fact) {
     if (this.#id !== 0) return binding.describe(this.#id, fact);
     return this.destroyed ? null : undefined;
@@ -260,7 +274,9 @@ class TLSSocket extends Socket {
   }
 
   _getpeername() {
-    this._peername ??= this._parent?.remoteAddress && this._parent._getpeername?.();
+    this._peername ??= /** @type {import('internal/net/socket').Endpoint | undefined} */ (
+      this._parent?.remoteAddress && this._parent._getpeername?.()
+    );
     return this._peername ?? {};
   }
 
@@ -287,7 +303,7 @@ class TLSSocket extends Socket {
   }
 
   getCertificate() {
-    return restoreCertificate(this.#describe('getCertificate'));
+    return restoreCertificate(/** @type {Options} */ (this.#describe('getCertificate')));
   }
 
   getPeerX509Certificate() {
@@ -344,7 +360,7 @@ class TLSSocket extends Socket {
       'isSessionReused',
     ]);
     for (const fact of facts) {
-      TLSSocket.prototype[fact] = /** @this {TLSSocket} */ function () {
+      /** @type {TLSSocket & Fields} */ (TLSSocket.prototype)[fact] = /** @this {TLSSocket} */ function () {
         return this.#describe(fact);
       };
     }

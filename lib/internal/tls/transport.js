@@ -5,7 +5,7 @@ const { StreamHandle } = require('internal/net/stream_handle');
 
 const binding = internalBinding('tls');
 
-/** @param {any} stream @param {boolean} signs */
+/** @param {Stream & { _handle?: unknown }} stream @param {boolean} signs */
 function isBare(stream, signs) {
   const handle = stream._handle;
   const isOpen = handle instanceof StreamHandle && handle.id !== 0;
@@ -16,13 +16,13 @@ function isBare(stream, signs) {
 /**
  * A socket with nothing in flight lends its own handle, so that only plain text reaches the guest, if the limits
  * allow. Any other stream's bytes are passed to and from the host.
- * @param {any} stream
- * @param {any} owner the TLS socket
+ * @param {Stream & { _handle?: unknown }} stream
+ * @param {Stream} owner the TLS socket
  * @param {boolean} signs whether its side of a handshake uses a private key
  * @returns {InstanceType<typeof StreamHandle>}
  */
 function handleUnder(stream, owner, signs) {
-  if (isBare(stream, signs)) return stream._handle;
+  if (isBare(stream, signs)) return /** @type {InstanceType<typeof StreamHandle>} */ (stream._handle);
   const [outer, inner] = binding.openTunnel().map((id) => new StreamHandle(id));
   // Only the stream itself can tell whether more may come.
   outer.unref();

@@ -3,7 +3,8 @@ const { validateObject } = require('internal/validators');
 /** The options of `http.request` that a URL stands for. @param {any} url */
 function urlToHttpOptions(url) {
   validateObject(url, 'url', { allowArray: true, allowFunction: true });
-  const { protocol, hostname, port, pathname, search, hash, href, username, password } = url;
+  const { protocol, hostname, port, pathname, search, hash, href, username, password } =
+    /** @type {Record<string, string>} */ (url);
   return {
     __proto__: null,
     ...url,

@@ -59,8 +59,8 @@ function editScript(actual, expected, isSame = (a, b) => a === b) {
 /** @param {string | string[]} actual @param {string | string[]} expected */
 function diff(actual, expected) {
   if (actual === expected) return [];
-  (Array.isArray(actual) ? validateStringArray : validateString)(actual, 'actual');
-  (Array.isArray(expected) ? validateStringArray : validateString)(expected, 'expected');
+  void (Array.isArray(actual) ? validateStringArray : validateString)(actual, 'actual');
+  void (Array.isArray(expected) ? validateStringArray : validateString)(expected, 'expected');
   return editScript(
     typeof actual === 'string' ? actual.split('') : actual,
     typeof expected === 'string' ? expected.split('') : expected,

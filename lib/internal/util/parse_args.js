@@ -1,7 +1,5 @@
 const { codedError, invalidArgType, invalidArgValue } = require('internal/errors');
-const validators = require('internal/validators');
-
-const { validateArray, validateBoolean, validateObject, validateString } = validators;
+const { validateArray, validateBoolean, validateObject, validateString } = require('internal/validators');
 
 /** @typedef {{ type: 'string' | 'boolean', short?: string, multiple?: boolean, default?: any }} Option */
 /** @typedef {{ kind: string, index: number, name?: any, rawName?: any, value?: any, inlineValue?: boolean }} Token */
@@ -26,10 +24,10 @@ function checkedOption(name, given) {
   if ('multiple' in option) validateBoolean(option.multiple, `${path}.multiple`);
   if (option.default === undefined) return option;
   const validate = option.type === 'string' ? validateString : validateBoolean;
-  if (!option.multiple) validate(option.default, `${path}.default`);
+  if (!option.multiple) void validate(option.default, `${path}.default`);
   else {
     validateArray(option.default, `${path}.default`);
-    for (const [index, item] of option.default.entries()) validate(item, `${path}.default[${index}]`);
+    for (const [index, item] of option.default.entries()) void validate(item, `${path}.default[${index}]`);
   }
   return option;
 }
@@ -117,7 +115,7 @@ function parseArgs(given) {
     Object.entries(config.options ?? {}).map(([name, each]) => [name, checkedOption(name, each)]),
   );
 
-  const tokens = tokenize(args, options);
+  const tokens = tokenize(/** @type {string[]} */ (args), options);
   const values = Object.create(null);
   const positionals = [];
   for (const token of tokens) {

@@ -11,13 +11,13 @@ const markPromisified = (promising) =>
 /** @param {any} original @returns {any} */
 function promisify(original) {
   validateFunction(original, 'original');
-  const custom = original[CUSTOM];
+  const custom = /** @type {Callback & Fields} */ (original)[CUSTOM];
   if (custom) {
     validateFunction(custom, 'util.promisify.custom');
     return markPromisified(custom);
   }
-  /** @type {string[] | undefined} */
-  const names = original[customPromisifyArgs];
+
+  const names = /** @type {string[] | undefined} */ (/** @type {Callback & Fields} */ (original)[customPromisifyArgs]);
 
   /** @this {unknown} @param {...unknown} args */
   function promising(...args) {

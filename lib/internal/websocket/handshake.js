@@ -55,7 +55,10 @@ function shakeHands(url, protocols, extraHeaders, onOpen, onFailure) {
   try {
     if (BAD_PORTS.has(url.port)) throw new Error('bad port');
     const client = url.protocol === 'wss:' ? require('https') : require('http');
-    const request = client.get(url.href.replace('ws', 'http'), { headers, agent: false });
+    const request = /** @type {typeof import('http').get} */ (client.get)(url.href.replace('ws', 'http'), {
+      headers,
+      agent: false,
+    });
     request.on('error', onFailure);
     request.on('response', (/** @type {{ statusCode: number }} */ { statusCode }) =>
       request.destroy(new Error(`Received status code ${statusCode} instead of 101.`)),
