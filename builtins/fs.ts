@@ -35,8 +35,8 @@ const position: Codec<number> = {
 const size: Codec<number> = { wire: 'data', parse: (value) => Math.max(0, t.integer.parse(value)) };
 
 /** Text, or a Buffer if `asBytes` was set. */
-const name = t.data<any>();
-const stats = t.data<any[]>();
+const name = t.data<string | Uint8Array>();
+const stats = t.data<(number | bigint)[]>();
 
 const present = (text: string, asBytes?: boolean) => (asBytes ? nameToBytes(text) : showName(text));
 const pack = (stat: Stat) => STAT_FIELDS.map((field) => stat[field]);
@@ -182,13 +182,13 @@ export const fs = {
   /** A Buffer, or with `asText` the UTF-8 that it holds. */
   readFile: op.acts(
     [file, t.int32, t.boolean],
-    t.data<any>(),
+    t.data<string | Uint8Array>(),
     (env, source, flags, asText) => contents(env.fs.readFile(source, flags), asText),
     (env, source, flags, asText) =>
       env.fs.withFileWaiting(source, flags, 0o666, async (opened) => contents(await opened.readAllWaiting(), asText)),
   ),
   /** The synchronous `readFile`, as an ArrayBuffer. A file of known size goes straight into the guest's memory. */
-  readFileInPlace: op.acts([file, t.int32], t.data<any>(), (env, source, flags) =>
+  readFileInPlace: op.acts([file, t.int32], t.data<unknown>(), (env, source, flags) =>
     env.fs.withFile(source, flags, 0o666, (opened) => {
       const size = opened.sizeToRead();
       return size > 0 ? env.engine.newArrayBuffer(size, (into) => opened.fill(into)) : opened.readAll(0).slice().buffer;

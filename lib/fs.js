@@ -12,8 +12,7 @@ const { Dirent, publicStats } = require('internal/fs/stats');
 const { readFile, readv, writev, writingBy } = require('internal/fs/transfers');
 const { defineLazy } = require('internal/lazy');
 
-/** @type {Record<string, any>} */
-const fs = {};
+const fs = /** @type {FileSystem} */ ({});
 
 /** @type {Record<string, import('internal/fs/plan').Operation>} */
 const described = {
@@ -37,12 +36,12 @@ fs.realpathSync.native = syncForm(nativeRealpath, 'native');
 const streams = () => require('internal/fs/streams');
 const watchers = () => require('internal/fs/watchers');
 
-/** Programs call this and the next with `new` as well. @param {any} path @param {any} [options] */
+/** Programs call this and the next with `new` as well. @param {unknown} path @param {unknown} [options] */
 function createReadStream(path, options) {
   return new fs.ReadStream(path, options);
 }
 
-/** @param {any} path @param {any} [options] */
+/** @param {unknown} path @param {unknown} [options] */
 function createWriteStream(path, options) {
   return new fs.WriteStream(path, options);
 }
@@ -51,15 +50,15 @@ Object.assign(fs, functions, {
   // Only macOS has these.
   lchmod: undefined,
   lchmodSync: undefined,
-  /** @param {any} prefix @param {any} [options] */
+  /** @param {unknown} prefix @param {unknown} [options] */
   mkdtempDisposableSync: (prefix, options) => runSync(disposableDirectory(prefix, options, runSync, Symbol.dispose)),
   createReadStream,
   createWriteStream,
-  /** @param {any} filename @param {any} [options] @param {any} [listener] */
+  /** @param {unknown} filename @param {unknown} [options] @param {unknown} [listener] */
   watch: (filename, options, listener) => watchers().watch(filename, options, listener),
-  /** @param {any} filename @param {any} [options] @param {any} [listener] */
+  /** @param {unknown} filename @param {unknown} [options] @param {unknown} [listener] */
   watchFile: (filename, options, listener) => watchers().watchFile(filename, options, listener),
-  /** @param {any} filename @param {any} [listener] */
+  /** @param {unknown} filename @param {unknown} [listener] */
   unwatchFile: (filename, listener) => watchers().unwatchFile(filename, listener),
   Dirent,
   _toUnixTimestamp: toUnixTimestamp,

@@ -32,7 +32,12 @@ interface Emitter {
 }
 
 /** What `lib` uses of a stream, which may be a script's own, and may only read or only write. */
-interface Stream extends Emitter {
+interface Stream extends StreamBase {
+  end(chunk?: unknown, encoding?: unknown, callback?: unknown): this;
+}
+
+/** In a file's `ReadStream`, `end` is an offset. */
+interface StreamBase extends Emitter {
   get closed(): boolean;
   get destroyed(): boolean;
   set destroyed(value: boolean);
@@ -76,9 +81,9 @@ interface Stream extends Emitter {
   setEncoding(encoding: string): this;
   setDefaultEncoding(encoding: string): this;
   pipe<Target>(target: Target, options?: object): Target;
+  compose(stage: unknown): Stream;
   unpipe(target?: object): this;
   write(chunk: unknown, encoding?: unknown, callback?: unknown): boolean;
-  end(chunk?: unknown, encoding?: unknown, callback?: unknown): this;
   cork(): void;
   uncork(): void;
   [Symbol.asyncIterator](): AsyncIterator<unknown>;
@@ -104,10 +109,25 @@ interface Signal {
 /** The command line's options, by their long names. Those that take no value are true. */
 type Flags = Partial<
   Record<
-    'test-reporter' | 'channel' | 'dns-result-order' | 'eval' | 'input-type' | 'stack-trace-limit' | 'title',
+    | 'run'
+    | 'test-shard'
+    | 'test-global-setup'
+    | 'watch-kill-signal'
+    | 'channel'
+    | 'dns-result-order'
+    | 'eval'
+    | 'input-type'
+    | 'stack-trace-limit'
+    | 'title',
     string
   > &
     Record<'disable-warning' | 'conditions' | 'env-file' | 'env-file-if-exists' | 'import' | 'require', string[]> &
+    Record<'test-reporter' | 'test-reporter-destination' | 'watch-path' | 'watched-files', string[]> &
+    Record<'test-isolation', 'process' | 'none'> &
+    Record<'watch' | 'test-only' | 'test-force-exit', boolean> &
     Record<'allow-env' | 'allow-fs-read' | 'allow-fs-write' | 'allow-net', string[]>
 > &
   Record<string, unknown>;
+
+/** A `Buffer`, where its bytes are to become text. */
+type Decodable = Uint8Array & { toString(encoding?: unknown): string };

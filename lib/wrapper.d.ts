@@ -34,7 +34,7 @@ interface Process extends Emitter, Fields {
   reallyExit(code?: number): never;
   kill(pid: number, signal?: string | number): boolean;
   _kill(pid: number, signal: number): number;
-  nextTick(callback: Callable | Function, ...args: unknown[]): void;
+  nextTick(callback: unknown, ...args: unknown[]): void;
 }
 
 declare global {

@@ -5,8 +5,7 @@ const { defineLazy } = require('internal/lazy');
 
 const handles = () => require('internal/fs/file_handle');
 
-/** @type {Record<string, any>} */
-const promises = {};
+const promises = /** @type {Fields & { open(path: unknown): Promise<{ fd: number, close(): unknown }> }} */ ({});
 
 for (const name of Object.keys(operations)) promises[name] = promiseForm(operations[name], name);
 
@@ -16,13 +15,17 @@ for (const [name, describe] of Object.entries({
   writeFile: writingBy('w', true),
 })) {
   const byPath = promiseForm(describe, name);
-  /** @param {any} file a path or a FileHandle @param {any} [second] @param {any} [third] */
+  /** @param {unknown} file a path or a FileHandle @param {unknown} [second] @param {unknown} [third] */
   const form = (file, second, third) => {
     if (typeof file === 'object' && handles().isFileHandle(file))
-      return handles().runOn(file, name, (fd) => describe(fd, second, third));
+      return handles().runOn(
+        /** @type {InstanceType<typeof import('internal/fs/file_handle').FileHandle>} */ (file),
+        name,
+        (fd) => describe(fd, second, third),
+      );
     return byPath(typeof file === 'number' ? rejectDescriptor(file) : file, second, third);
   };
-  promises[name] = { [name]: async (/** @type {any[]} */ ...args) => form(args[0], args[1], args[2]) }[name];
+  promises[name] = { [name]: async (/** @type {unknown[]} */ ...args) => form(args[0], args[1], args[2]) }[name];
 }
 
 /** The promise forms take a FileHandle in place of a number. @param {number} fd */
@@ -31,20 +34,21 @@ const rejectDescriptor = (fd) => require('internal/fs/arguments').toPath(fd);
 Object.assign(promises, {
   readdir: promiseForm(readdirBy(false), 'readdir'),
   realpath: promiseForm(nativeRealpath, 'realpath'),
-  /** @param {any} path @param {any} [flags] @param {any} [mode] */
-  open: async (path, flags, mode) => new (handles().FileHandle)(await runPromise(operations.open(path, flags, mode))),
+  /** @param {unknown} path @param {unknown} [flags] @param {unknown} [mode] */
+  open: async (path, flags, mode) =>
+    new (handles().FileHandle)(/** @type {number} */ (await runPromise(operations.open(path, flags, mode)))),
   async lchmod() {
     const message = 'The lchmod() method is not implemented';
     throw require('internal/errors').codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', message);
   },
-  /** @param {any} prefix @param {any} [options] */
+  /** @param {unknown} prefix @param {unknown} [options] */
   mkdtempDisposable: async (prefix, options) =>
     runPromise(disposableDirectory(prefix, options, runPromise, Symbol.asyncDispose)),
-  /** @param {any} pattern @param {any} [options] */
+  /** @param {unknown} pattern @param {unknown} [options] */
   async *glob(pattern, options) {
-    yield* await runPromise(require('internal/fs/glob').glob(pattern, options));
+    yield* /** @type {unknown[]} */ (await runPromise(require('internal/fs/glob').glob(pattern, options)));
   },
-  /** @param {any} filename @param {any} [options] */
+  /** @param {unknown} filename @param {unknown} [options] */
   watch: (filename, options) => require('internal/fs/watchers').changesOf(filename, options),
 });
 

@@ -142,8 +142,7 @@ function invalidArgValue(name, value, reason = 'is invalid', Base = TypeError) {
 /** @param {string} name @param {string} range @param {unknown} value */
 function outOfRange(name, range, value) {
   const isHuge =
-    (typeof value === 'bigint' || Number.isInteger(value)) &&
-    /** @type {number} */ ((value) > 2 ** 32 || /** @type {number} */ (value) < -(2 ** 32));
+    (typeof value === 'bigint' || Number.isInteger(value)) && (Number(value) > 2 ** 32 || Number(value) < -(2 ** 32));
   const grouped = () => `${value}`.replace(/(?<=[^-])(?=(.{3})+$)/g, '_') + (typeof value === 'bigint' ? 'n' : '');
   const message = `The value of "${name}" is out of range. It must be ${range}. Received ${isHuge ? grouped() : show(value)}`;
   return codedError(RangeError, 'ERR_OUT_OF_RANGE', message);

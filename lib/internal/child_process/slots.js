@@ -4,16 +4,16 @@ const { codedError, invalidArgValue } = require('internal/errors');
 
 /** @typedef {'pipe' | 'ignore' | 'ipc' | number} Slot a number is one of the guest's files or streams */
 
+/** @param {{ fd?: unknown, _handle?: Fields }} stream */
+const descriptorOf = (stream) => stream.fd ?? stream._handle?.id;
+
 /** @param {unknown} given @param {number} index @returns {Slot} */
 function slotFor(given, index) {
   if (given === undefined || given === null) return index < 3 ? 'pipe' : 'ignore';
   if (given === 'pipe' || given === 'ignore' || given === 'ipc') return given;
   if (given === 'overlapped') return 'pipe';
   if (given === 'inherit') return index;
-  const descriptor =
-    typeof given === 'number'
-      ? given
-      : /** @type {Fields} */ ((given).fd ?? /** @type {{ _handle?: Fields }} */ (given)._handle?.id);
+  const descriptor = typeof given === 'number' ? given : descriptorOf(given);
   if (typeof descriptor === 'number') return descriptor < 0 ? 'pipe' : descriptor;
   if (typeof given !== 'string' && !ArrayBuffer.isView(given)) throw invalidArgValue('stdio', given);
   const shown = require('internal/util/inspect').inspect(given);

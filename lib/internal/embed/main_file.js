@@ -6,7 +6,7 @@ const { Module } = require('internal/modules/cjs');
 function runMainFile(path) {
   process.argv[1] = require('path').resolve(path);
   if (internalBinding('fs').kindOf(process.argv[1]) === 0)
-    delete Module._cache[internalBinding('fs').realpath(process.argv[1])];
+    delete Module._cache[/** @type {string} */ (internalBinding('fs').realpath(process.argv[1]))];
   require('internal/main/run_file').run();
 }
 

@@ -14,7 +14,7 @@ const kUnstoppable = Symbol('kUnstoppable');
  * @property {boolean} [once]
  * @property {boolean} [passive]
  * @property {boolean} [isUnstoppable]
- * @property {(event: unknown) => unknown} [pick] what the callback gets in place of the event
+ * @property {(event: Fields) => unknown} [pick] what the callback gets in place of the event
  * @property {boolean} [isRemoved]
  * @property {Disposable} [abortListener]
  */
@@ -130,7 +130,7 @@ class TargetState {
       try {
         const result =
           typeof callback === 'function'
-            ? callback.call(this.target, pick ? pick(event) : event)
+            ? callback.call(this.target, pick ? pick(/** @type {Fields} */ (event)) : event)
             : /** @type {{ handleEvent?: Callback }} */ (callback).handleEvent?.(event);
         if (typeof result?.then === 'function') result.then(undefined, reportLater);
       } catch (error) {

@@ -2,11 +2,8 @@ const { CustomEvent } = require('internal/events/event');
 const { EventTarget, stateOf } = require('internal/events/event_target');
 const { validateFunction, validateNumber } = require('internal/validators');
 
-/** @param {unknown} event */
-const payloadOf = (event) =>
-  'data' in /** @type {Fields} */ (event)
-    ? /** @type {Fields} */ (event).data
-    : /** @type {Fields} */ ((event).detail ?? undefined);
+/** @param {Fields} event */
+const payloadOf = (event) => ('data' in event ? event.data : (event.detail ?? undefined));
 
 /** An EventTarget that also has an emitter's methods. Listeners added with those get the payload, not the event. */
 class NodeEventTarget extends EventTarget {

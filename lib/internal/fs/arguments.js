@@ -20,7 +20,7 @@ const NO_OPTIONS = Object.freeze({ __proto__: null });
 /** @param {unknown} value @returns {value is Uint8Array} */
 const isBytes = (value) => classOf(value) === 'Uint8Array';
 
-/** @param {any} value @returns {any} a string or bytes */
+/** @param {unknown} value @returns {FilePath} */
 function toPath(value, name = 'path') {
   let path = value;
   if (typeof path !== 'string') {
@@ -36,16 +36,16 @@ function toPath(value, name = 'path') {
 /** @param {string | Uint8Array} path @returns {string} */
 const pathText = (path) => (typeof path === 'string' ? path : require('buffer').Buffer.from(path).toString());
 
-/** @param {any} fd @returns {number} */
+/** @param {unknown} fd @returns {number} */
 function toDescriptor(fd) {
   if (typeof fd !== 'number' || (fd | 0) !== fd || fd < 0) validateInt32(fd, 'fd', 0);
   return fd;
 }
 
-/** @param {any} file a path or a descriptor */
+/** @param {unknown} file a path or a descriptor */
 const toFile = (file) => (typeof file === 'number' && (file | 0) === file ? toDescriptor(file) : toPath(file));
 
-/** @param {any} flags @returns {number} */
+/** @param {unknown} flags @returns {number} */
 function toFlags(flags) {
   if (flags === undefined || flags === null || flags === 'r') return READ_ONLY;
   if (typeof flags === 'number') {
@@ -60,7 +60,7 @@ function toFlags(flags) {
   return access | when('w', CREATE | TRUNCATE) | when('a', CREATE | APPEND) | when('x', EXCLUSIVE) | when('s', SYNC);
 }
 
-/** @param {any} value @param {number} [fallback] @returns {number} */
+/** @param {unknown} value @param {number} [fallback] @returns {number} */
 function toMode(value, fallback, name = 'mode') {
   let mode = value ?? fallback ?? value;
   if (typeof mode === 'string') {
@@ -72,7 +72,7 @@ function toMode(value, fallback, name = 'mode') {
   return mode;
 }
 
-/** The mode of `access` or `copyFile`. @param {any} mode @returns {number} */
+/** The mode of `access` or `copyFile`. @param {unknown} mode @returns {number} */
 function toModeBits(mode) {
   if (mode === undefined || mode === null) return 0;
   if (typeof mode !== 'number')
@@ -82,17 +82,17 @@ function toModeBits(mode) {
   throw errors().codedError(RangeError, 'ERR_OUT_OF_RANGE', message);
 }
 
-/** @param {any} id @param {string} name @returns {number} */
+/** @param {unknown} id @param {string} name @returns {number} */
 function toOwnerId(id, name) {
   validateInteger(id, name, -1, 2 ** 32 - 1);
   return id;
 }
 
-/** @param {any} time @returns {number} seconds */
+/** @param {unknown} time @returns {number} seconds */
 function toUnixTimestamp(time, name = 'time') {
   if (typeof time === 'string' && !Number.isNaN(+time)) return +time;
-  if (Number.isFinite(time)) return time < 0 ? Date.now() / 1000 : time;
-  if (classOf(time) === 'Date') return time.getTime() / 1000;
+  if (Number.isFinite(time)) return /** @type {number} */ (time) < 0 ? Date.now() / 1000 : /** @type {number} */ (time);
+  if (classOf(time) === 'Date') return /** @type {Date} */ (time).getTime() / 1000;
   throw errors().invalidArgType(name, ['Date', 'Time in seconds'], time);
 }
 
@@ -105,32 +105,32 @@ function validateEncoding(encoding) {
 
 /**
  * Options for which a string stands for the encoding.
- * @param {any} value
- * @returns {Record<string, any>}
+ * @param {unknown} value
+ * @returns {Fields & { signal?: Signal }}
  */
 function toOptions(value) {
   if (value === undefined || value === null || typeof value === 'function') return NO_OPTIONS;
-  const options = typeof value === 'string' ? { encoding: value } : value;
+  const options = /** @type {Fields & { signal?: Signal }} */ (typeof value === 'string' ? { encoding: value } : value);
   if (typeof options !== 'object') throw errors().invalidArgType('options', ['string', 'Object'], value);
   validateEncoding(options.encoding);
   if (options.signal !== undefined) validateAbortSignal(options.signal, 'options.signal');
   return options;
 }
 
-/** @param {any} encoding */
+/** @param {unknown} encoding */
 const isUtf8 = (encoding) => encoding === 'utf8' || encoding === 'utf-8';
 
-/** Whether the binding must give a name as bytes. @param {any} encoding */
+/** Whether the binding must give a name as bytes. @param {unknown} encoding */
 const needsBytes = (encoding) => Boolean(encoding) && !isUtf8(encoding);
 
-/** @param {any} name as the binding gave it @param {any} encoding */
+/** @param {TextOrBytes} name as the binding gave it @param {unknown} encoding */
 const encodeName = (name, encoding) =>
-  typeof name === 'string' || encoding === 'buffer' ? name : name.toString(encoding);
+  typeof name === 'string' || encoding === 'buffer' ? name : /** @type {Decodable} */ (name).toString(encoding);
 
-/** @param {any} signal */
+/** @param {Signal} signal */
 const abortError = (signal) => new (errors().AbortError)(undefined, { cause: signal.reason });
 
-/** @param {any} signal */
+/** @param {Signal | undefined} signal */
 function checkAborted(signal) {
   if (signal?.aborted) throw abortError(signal);
 }

@@ -11,31 +11,31 @@ const binding = internalBinding('fs');
 
 const DEFAULT_READ_BYTES = 16_384;
 
-/** Calls back with a count and the buffer. @param {any} plan @param {any} callback @param {unknown} buffer */
+/** Calls back with a count and the buffer. @param {import('internal/fs/plan').Plan} plan @param {unknown} callback @param {unknown} buffer */
 function transfer(plan, callback, buffer) {
   validateFunction(callback, 'cb');
   start(plan, (error, count) => callback(error, count ?? 0, buffer));
 }
 
-/** Takes the callback out of the arguments that follow the required ones. @param {any[]} rest */
+/** Takes the callback out of the arguments that follow the required ones. @param {unknown[]} rest */
 function takeCallback(rest) {
   const at = rest.findIndex((argument) => typeof argument === 'function');
   return at < 0 ? undefined : rest.splice(at)[0];
 }
 
-/** @param {any} fd @param {...any} rest */
+/** @param {unknown} fd @param {...unknown} rest */
 function read(fd, ...rest) {
   toDescriptor(fd);
   const callback = rest.length > 4 ? rest[4] : rest.pop();
   if (rest.length > 2) return transfer(transfers.read(fd, rest[0], rest[1], rest[2], rest[3]), callback, rest[0]);
   const hasBuffer = rest.length === 2 || ArrayBuffer.isView(rest[0]);
   const options = hasBuffer ? rest[1] : rest[0];
-  const given = hasBuffer ? rest[0] : options?.buffer;
+  const given = hasBuffer ? rest[0] : /** @type {Options} */ (options)?.buffer;
   const buffer = hasBuffer || given !== undefined ? given : require('buffer').Buffer.alloc(DEFAULT_READ_BYTES);
   transfer(transfers.readWithOptions(fd, buffer, options), callback, buffer);
 }
 
-/** @param {any} fd @param {any} buffer @param {any} [offset] @param {any} [length] @param {any} [position] */
+/** @param {unknown} fd @param {unknown} buffer @param {unknown} [offset] @param {unknown} [length] @param {unknown} [position] */
 function readSync(fd, buffer, offset, length, position) {
   const hasOptions = arguments.length <= 3 || typeof offset === 'object';
   return runSync(
@@ -43,23 +43,23 @@ function readSync(fd, buffer, offset, length, position) {
   );
 }
 
-/** @param {any} fd @param {any} data @param {...any} rest */
+/** @param {unknown} fd @param {unknown} data @param {...unknown} rest */
 function write(fd, data, ...rest) {
   const callback = takeCallback(rest);
   transfer(transfers.write(toDescriptor(fd), data, rest[0], rest[1], rest[2]), callback, data);
 }
 
-/** @param {any} fd @param {any} data @param {any} [offset] @param {any} [length] @param {any} [position] */
+/** @param {unknown} fd @param {unknown} data @param {unknown} [offset] @param {unknown} [length] @param {unknown} [position] */
 function writeSync(fd, data, offset, length, position) {
   return runSync(transfers.write(fd, data, offset, length, position));
 }
 
-/** @param {any} fd @param {any} buffers @param {any} position @param {any} [callback] */
+/** @param {unknown} fd @param {unknown} buffers @param {unknown} position @param {unknown} [callback] */
 function readv(fd, buffers, position, callback) {
   transfer(transfers.readv(toDescriptor(fd), buffers, position), callback ?? position, buffers);
 }
 
-/** @param {any} fd @param {any} buffers @param {any} position @param {any} [callback] */
+/** @param {unknown} fd @param {unknown} buffers @param {unknown} position @param {unknown} [callback] */
 function writev(fd, buffers, position, callback) {
   transfer(transfers.writev(toDescriptor(fd), buffers, position), callback ?? position, buffers);
 }
@@ -69,7 +69,7 @@ function throwIfFailed(error) {
   if (error) throw error;
 }
 
-/** @param {any} fd @param {any} [callback] */
+/** @param {unknown} fd @param {unknown} [callback] */
 function close(fd, callback = throwIfFailed) {
   runCallback(descriptorOperations.close(fd), callback);
 }
@@ -80,21 +80,21 @@ const warnOfBadPath = require('internal/util/deprecate').deprecate(
   'DEP0187',
 );
 
-/** @param {any} path */
+/** @param {unknown} path */
 function existsSync(path) {
   try {
     const name = toPath(path);
     if (binding.exists(name)) return true;
     if (getFlag('permission')) binding.statIfThere(name, true, false);
     return false;
-  } catch (/** @type {any} */ error) {
-    if (error.code === 'ERR_ACCESS_DENIED') throw error;
-    if (error.code === 'ERR_INVALID_ARG_TYPE') warnOfBadPath();
+  } catch (error) {
+    if (/** @type {Failure} */ (error).code === 'ERR_ACCESS_DENIED') throw error;
+    if (/** @type {Failure} */ (error).code === 'ERR_INVALID_ARG_TYPE') warnOfBadPath();
     return false;
   }
 }
 
-/** @param {any} path @param {any} callback */
+/** @param {unknown} path @param {unknown} callback */
 function exists(path, callback) {
   validateFunction(callback, 'cb');
   let plan;
@@ -107,7 +107,8 @@ function exists(path, callback) {
 }
 
 Object.defineProperty(exists, Symbol.for('nodejs.util.promisify.custom'), {
-  value: { exists: (/** @type {any} */ path) => new Promise((resolve) => require('fs').exists(path, resolve)) }.exists,
+  value: { exists: (/** @type {unknown} */ path) => new Promise((resolve) => require('fs').exists(path, resolve)) }
+    .exists,
 });
 
 const { customPromisifyArgs } = require('internal/util/promisify');
@@ -116,7 +117,7 @@ Object.defineProperty(readv, customPromisifyArgs, { value: ['bytesRead', 'buffer
 Object.defineProperty(write, customPromisifyArgs, { value: ['bytesWritten', 'buffer'] });
 Object.defineProperty(writev, customPromisifyArgs, { value: ['bytesWritten', 'buffer'] });
 
-/** @param {any} path @param {any} [options] */
+/** @param {unknown} path @param {unknown} [options] */
 function openAsBlob(path, options = {}) {
   validateObject(options, 'options');
   const type = options.type || '';

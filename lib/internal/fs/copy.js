@@ -38,14 +38,14 @@ const refusal = (code, message, path) =>
 /** @param {string} outer @param {string} inner */
 const contains = (outer, inner) => join(resolve(inner), sep).startsWith(join(resolve(outer), sep));
 
-/** @param {any} a @param {any} b */
+/** @param {FileStats} a @param {FileStats | undefined} b */
 const isSameFile = (a, b) => b !== undefined && a.ino === b.ino && a.dev === b.dev;
 
 /** @param {string} path @param {boolean} follow */
 const statIfThere = (path, follow) =>
   (follow ? operations.stat : operations.lstat)(path, { bigint: true, throwIfNoEntry: false });
 
-/** @param {any} verdict what a filter returned @returns {import('internal/fs/plan').Fork} */
+/** @param {unknown} verdict what a filter returned @returns {import('internal/fs/plan').Fork} */
 const settled = (verdict) => ({
   now() {
     if (!(verdict instanceof Promise)) return verdict;
@@ -56,19 +56,22 @@ const settled = (verdict) => ({
 });
 
 class Copy {
+  /** @type {Fields & { filter?: Callback, dereference: boolean }} */
   #options;
 
-  /** @param {any} options */
+  /** @param {unknown} options */
   constructor(options) {
-    this.#options = options;
+    this.#options = /** @type {Fields & { dereference: boolean }} */ (options);
   }
 
   /** @param {string} src @param {string} dest @param {boolean} isTop @returns {Steps} */
   *entry(src, dest, isTop) {
     const { dereference, filter: accepts, recursive } = this.#options;
     if (accepts !== undefined && !(yield settled(accepts(src, dest)))) return;
-    const source = yield (dereference ? operations.stat : operations.lstat)(src, { bigint: true });
-    const existing = yield statIfThere(dest, dereference);
+    const source = /** @type {FileStats} */ (
+      yield (dereference ? operations.stat : operations.lstat)(src, { bigint: true })
+    );
+    const existing = /** @type {FileStats | undefined} */ (yield statIfThere(dest, dereference));
     const isDirectory = source.isDirectory();
     if (isSameFile(source, existing)) throw refusal('ERR_FS_CP_EINVAL', 'src and dest cannot be the same', dest);
     if (existing !== undefined && isDirectory && !existing.isDirectory())
@@ -86,33 +89,33 @@ class Copy {
     else yield* this.#file(src, source, dest, existing);
   }
 
-  /** @param {string} src @param {any} source @param {string} dest @returns {Steps} */
+  /** @param {string} src @param {FileStats} source @param {string} dest @returns {import('internal/fs/plan').Steps<void>} */
   *#refuseCopyIntoItself(src, source, dest) {
     let isInside = contains(src, dest);
     // A link on the way to the destination may lead back to the source.
     for (let above = dirname(resolve(dest)); !isInside && !contains(above, src); above = dirname(above)) {
       if (above === dirname(above)) break;
       try {
-        isInside = isSameFile(source, yield statIfThere(above, true));
-      } catch (/** @type {any} */ error) {
-        if (error.code !== 'ERR_ACCESS_DENIED') throw error;
+        isInside = isSameFile(source, /** @type {FileStats | undefined} */ (yield statIfThere(above, true)));
+      } catch (error) {
+        if (/** @type {Failure} */ (error).code !== 'ERR_ACCESS_DENIED') throw error;
       }
     }
     if (isInside) throw refusal('ERR_FS_CP_EINVAL', `cannot copy ${src} to a subdirectory of self ${dest}`, dest);
   }
 
-  /** @param {string} src @param {any} source @param {string} dest @param {any} existing @returns {Steps} */
+  /** @param {string} src @param {FileStats} source @param {string} dest @param {FileStats | undefined} existing @returns {import('internal/fs/plan').Steps<void>} */
   *#directory(src, source, dest, existing) {
     const { errorOnExist, force } = this.#options;
     if (existing === undefined) yield operations.mkdir(dest);
     else if (errorOnExist && !force && !(yield IS_SYNC))
       throw refusal('ERR_FS_CP_EEXIST', `${dest} already exists`, dest);
-    const names = yield operations.readdir(src);
+    const names = /** @type {string[]} */ (yield operations.readdir(src));
     for (const name of names) yield* this.entry(join(src, name), join(dest, name), false);
     if (existing === undefined) yield operations.chmod(dest, Number(source.mode));
   }
 
-  /** @param {string} src @param {any} source @param {string} dest @param {any} existing @returns {Steps} */
+  /** @param {string} src @param {FileStats} source @param {string} dest @param {FileStats | undefined} existing @returns {Steps} */
   *#file(src, source, dest, existing) {
     const { errorOnExist, force, mode, preserveTimestamps } = this.#options;
     if (existing !== undefined) {
@@ -123,19 +126,19 @@ class Copy {
     yield operations.copyFile(src, dest, mode);
     if (preserveTimestamps) {
       // Reading the source has moved its access time.
-      const { atime, mtime } = yield operations.stat(src);
+      const { atime, mtime } = /** @type {FileStats} */ (yield operations.stat(src));
       yield operations.utimes(dest, atime, mtime);
     }
     yield operations.chmod(dest, Number(source.mode));
   }
 
-  /** @param {string} src @param {string} dest @param {any} existing @returns {Steps} */
+  /** @param {string} src @param {string} dest @param {FileStats | undefined} existing @returns {import('internal/fs/plan').Steps<void>} */
   *#link(src, dest, existing) {
-    let target = yield operations.readlink(src);
+    let target = /** @type {string} */ (yield operations.readlink(src));
     if (!this.#options.verbatimSymlinks && !isAbsolute(target)) target = resolve(dirname(src), target);
     if (existing?.isSymbolicLink()) {
-      const replaced = resolve(dirname(dest), yield operations.readlink(dest));
-      const leadsToDirectory = (yield statIfThere(src, true))?.isDirectory();
+      const replaced = resolve(dirname(dest), /** @type {string} */ (yield operations.readlink(dest)));
+      const leadsToDirectory = /** @type {FileStats | undefined} */ (yield statIfThere(src, true))?.isDirectory();
       if (leadsToDirectory && contains(target, replaced))
         throw refusal('ERR_FS_CP_EINVAL', `cannot copy ${target} to a subdirectory of self ${replaced}`, dest);
       if (leadsToDirectory && contains(replaced, target))
@@ -146,7 +149,7 @@ class Copy {
   }
 }
 
-/** @param {any} src @param {any} dest @param {any} given */
+/** @param {unknown} src @param {unknown} dest @param {unknown} given */
 function cp(src, dest, given = {}) {
   validateObject(given, 'options');
   /** @type {Fields} */

@@ -16,7 +16,7 @@ class Dir {
   #isClosed = false;
   #pending = 0;
 
-  /** @param {unknown[]} entries @param {any} path */
+  /** @param {unknown[]} entries @param {unknown} path */
   constructor(entries, path) {
     if (entries === undefined || entries === null) throw missingArgs('handle');
     this.#entries = entries;
@@ -46,7 +46,7 @@ class Dir {
     throw codedError(Error, 'ERR_DIR_CONCURRENT_OPERATION', message);
   }
 
-  /** @param {() => unknown} work @param {any} callback @returns {any} a promise if there is no callback */
+  /** @param {() => unknown} work @param {unknown} callback @returns {unknown} a promise if there is no callback */
   #later(work, callback) {
     if (callback === undefined) {
       return new Promise((resolve, reject) =>
@@ -69,7 +69,7 @@ class Dir {
     });
   }
 
-  /** @param {any} [callback] */
+  /** @param {unknown} [callback] */
   read(callback) {
     if (callback !== undefined && this.#isClosed) throw closedError();
     return this.#later(() => this.#read(), callback);
@@ -79,7 +79,7 @@ class Dir {
     return this.#now(() => this.#read());
   }
 
-  /** @param {any} [callback] */
+  /** @param {unknown} [callback] */
   close(callback) {
     return this.#later(() => this.#close(), callback);
   }
@@ -109,7 +109,7 @@ class Dir {
   }
 }
 
-/** @param {any} path @param {any} options */
+/** @param {unknown} path @param {unknown} options */
 function opendir(path, options) {
   const directory = toPath(path);
   const { bufferSize = 32, encoding, recursive } = toOptions(options);
@@ -119,7 +119,11 @@ function opendir(path, options) {
     : call(binding.readEntries, [directory, needsBytes(encoding), 'opendir'], (found) =>
         toDirents(found, directory, encoding),
       );
-  return call(listing.op, listing.args, (found) => new Dir(listing.finish?.(found), directory));
+  return call(
+    listing.op,
+    listing.args,
+    (found) => new Dir(/** @type {unknown[]} */ (listing.finish?.(found)), directory),
+  );
 }
 
 module.exports = { Dir, opendir };

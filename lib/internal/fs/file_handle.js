@@ -12,7 +12,7 @@ const { validateBoolean, validateObject } = require('internal/validators');
 /** @type {(value: unknown) => boolean} */
 let isFileHandle;
 /** Carries out a plan on a handle's descriptor, which stays open until it is done. */
-/** @type {(handle: FileHandle, syscall: string, describe: Describe) => Promise<any>} */
+/** @type {(handle: FileHandle, syscall: string, describe: Describe) => Promise<unknown>} */
 let runOn;
 
 const writeFile = transfers.writingBy('w', true);
@@ -24,7 +24,7 @@ class FileHandle extends EventEmitter {
   #fd;
   /** @type {Set<Promise<unknown>>} */
   #running = new Set();
-  /** @type {Promise<void> | undefined} */
+  /** @type {Promise<unknown> | undefined} */
   #closing;
   #isLocked = false;
 
@@ -72,17 +72,17 @@ class FileHandle extends EventEmitter {
     return this.#closing;
   }
 
-  /** @param {any} data @param {any} [options] */
+  /** @param {unknown} data @param {unknown} [options] */
   appendFile(data, options) {
     return this.#run('writeFile', (fd) => writeFile(fd, data, options));
   }
 
-  /** @param {any} mode */
+  /** @param {unknown} mode */
   chmod(mode) {
     return this.#run('fchmod', (fd) => operations.fchmod(fd, mode));
   }
 
-  /** @param {any} uid @param {any} gid */
+  /** @param {unknown} uid @param {unknown} gid */
   chown(uid, gid) {
     return this.#run('fchown', (fd) => operations.fchown(fd, uid, gid));
   }
@@ -95,7 +95,7 @@ class FileHandle extends EventEmitter {
     return this.#run('fsync', operations.fsync);
   }
 
-  /** @param {any} [target] a buffer or options @param {any} [offset] @param {any} [length] @param {any} [position] */
+  /** @param {unknown} [target] a buffer or options @param {unknown} [offset] @param {unknown} [length] @param {unknown} [position] */
   async read(target, offset, length, position) {
     const hasBuffer = ArrayBuffer.isView(target);
     if (!hasBuffer && target !== undefined) validateObject(target, 'options', { nullable: true });
@@ -104,61 +104,66 @@ class FileHandle extends EventEmitter {
       : (target ?? {});
     const bytesRead = await this.#run('read', (fd) => {
       const hasOptions = typeof offset === 'object' && offset !== null;
-      const options = hasBuffer ? (hasOptions ? offset : { offset, length, position }) : target;
+      const options = /** @type {Options} */ (
+        hasBuffer ? (hasOptions ? offset : { offset, length, position }) : target
+      );
       if (hasOptions) validateObject(offset, 'options');
       return transfers.readWithOptions(fd, buffer, { ...options, length: options?.length ?? undefined });
     });
     return outcome({ bytesRead, buffer });
   }
 
-  /** @param {any} buffers @param {any} [position] */
+  /** @param {unknown} buffers @param {unknown} [position] */
   async readv(buffers, position) {
     return outcome({ bytesRead: await this.#run('readv', (fd) => transfers.readv(fd, buffers, position)), buffers });
   }
 
-  /** @param {any} [options] */
+  /** @param {unknown} [options] */
   readFile(options) {
     return this.#run('readFile', (fd) => transfers.readFile(fd, options));
   }
 
-  /** @param {any} [options] */
+  /** @param {unknown} [options] */
   readLines(options) {
-    return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+    return require('readline').createInterface({
+      input: this.createReadStream(/** @type {Options} */ (options)),
+      crlfDelay: Infinity,
+    });
   }
 
-  /** @param {any} [options] */
+  /** @param {unknown} [options] */
   stat(options) {
     return this.#run('fstat', (fd) => operations.fstat(fd, options));
   }
 
-  /** @param {any} [length] */
+  /** @param {unknown} [length] */
   truncate(length) {
     return this.#run('ftruncate', (fd) => operations.ftruncate(fd, length));
   }
 
-  /** @param {any} atime @param {any} mtime */
+  /** @param {unknown} atime @param {unknown} mtime */
   utimes(atime, mtime) {
     return this.#run('futimes', (fd) => operations.futimes(fd, atime, mtime));
   }
 
-  /** @param {any} buffer @param {any} [offset] @param {any} [length] @param {any} [position] */
+  /** @param {unknown} buffer @param {unknown} [offset] @param {unknown} [length] @param {unknown} [position] */
   async write(buffer, offset, length, position) {
     const bytesWritten = await this.#run('write', (fd) => transfers.write(fd, buffer, offset, length, position));
     return outcome({ bytesWritten, buffer });
   }
 
-  /** @param {any} buffers @param {any} [position] */
+  /** @param {unknown} buffers @param {unknown} [position] */
   async writev(buffers, position) {
     const bytesWritten = await this.#run('writev', (fd) => transfers.writev(fd, buffers, position));
     return outcome({ bytesWritten, buffers });
   }
 
-  /** @param {any} data @param {any} [options] */
+  /** @param {unknown} data @param {unknown} [options] */
   writeFile(data, options) {
     return this.#run('writeFile', (fd) => writeFile(fd, data, options));
   }
 
-  /** @param {any} [options] */
+  /** @param {unknown} [options] */
   readableWebStream(options = {}) {
     if (this.#fd === -1) throw invalidState('The FileHandle is closed');
     if (this.#isLocked) throw invalidState('The FileHandle is locked');
@@ -171,7 +176,7 @@ class FileHandle extends EventEmitter {
     }
     this.#isLocked = true;
     let isOver = false;
-    /** @param {any} controller */
+    /** @param {{ close(): void, byobRequest: { respond(count: number): void } | null }} controller */
     const finish = (controller) => {
       if (isOver) return;
       isOver = true;
@@ -181,11 +186,16 @@ class FileHandle extends EventEmitter {
     return new (require('internal/webstreams/core').ReadableStream)({
       type: 'bytes',
       autoAllocateChunkSize: DEFAULT_READ_BYTES,
-      start: (/** @type {any} */ controller) => void this.once('close', () => finish(controller)),
-      pull: async (/** @type {any} */ controller) => {
-        const { bytesRead } = await this.read(controller.byobRequest.view);
+      start: (controller) => void this.once('close', () => finish(controller)),
+      pull: async (controller) => {
+        const { bytesRead } = await this.read(
+          /** @type {NonNullable<typeof controller.byobRequest>} */ (controller.byobRequest).view,
+        );
         if (isOver) return;
-        if (bytesRead > 0) return controller.byobRequest.respond(bytesRead);
+        if (/** @type {number} */ (bytesRead) > 0)
+          return /** @type {NonNullable<typeof controller.byobRequest>} */ (controller.byobRequest).respond(
+            /** @type {number} */ (bytesRead),
+          );
         finish(controller);
         if (autoClose) await this.close();
       },
@@ -196,12 +206,12 @@ class FileHandle extends EventEmitter {
     });
   }
 
-  /** @param {any} [options] */
+  /** @param {Options} [options] */
   createReadStream(options) {
     return new (require('internal/fs/streams').ReadStream)(undefined, { ...options, fd: this });
   }
 
-  /** @param {any} [options] */
+  /** @param {Options} [options] */
   createWriteStream(options) {
     return new (require('internal/fs/streams').WriteStream)(undefined, { ...options, fd: this });
   }
@@ -216,13 +226,13 @@ class FileHandle extends EventEmitter {
  * @param {FileHandle} handle
  */
 function callbacksFor(handle) {
-  /** @param {Promise<any>} promise @param {string} count @param {Function} callback */
+  /** @param {Promise<unknown> | undefined} promise @param {string} count @param {unknown} callback */
   const settle = (promise, count, callback) =>
-    promise.then(
+    /** @type {Promise<Options>} */ (promise).then(
       (value) => process.nextTick(callback, null, value?.[count], value?.buffer ?? value?.buffers),
       (error) => process.nextTick(callback, error),
     );
-  /** @type {Record<string, (...args: any[]) => unknown>} */
+  /** @type {Record<string, (...args: unknown[]) => unknown>} */
   const callbacks = {
     open() {
       throw codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', 'The open() method is not implemented');

@@ -18,8 +18,8 @@ const binding = internalBinding('fs');
 function* orNothing(plan) {
   try {
     return yield plan;
-  } catch (/** @type {any} */ error) {
-    if (error.syscall === undefined) throw error;
+  } catch (error) {
+    if (/** @type {Failure} */ (error).syscall === undefined) throw error;
   }
 }
 
@@ -43,7 +43,7 @@ class Search {
   /** @type {(path: string, kind: number, isUnderGlobstar: boolean) => boolean} */
   #excludes = () => false;
 
-  /** @param {any} options */
+  /** @param {Fields} options */
   constructor({ cwd, exclude, followSymlinks = false, withFileTypes }) {
     this.#root = cwd === undefined ? '.' : pathText(toPath(cwd, 'options.cwd'));
     this.#withFileTypes = Boolean(withFileTypes);
@@ -77,16 +77,21 @@ class Search {
     return toDirent(basename(located), kind, dirname(located));
   }
 
-  /** @param {string} path @param {boolean} follow @returns {Steps} */
+  /** @param {string} path @param {boolean} follow @returns {import('internal/fs/plan').Steps<number | undefined>} */
   *#kindOf(path, follow) {
     const values = yield* orNothing(call(binding.statIfThere, [this.#locate(path), follow, false]));
-    return values ? kindOf(toStats(values)) : undefined;
+    return values ? kindOf(toStats(/** @type {number[]} */ (values))) : undefined;
   }
 
-  /** @param {string} path @returns {Generator<any, Listing | undefined, any>} */
+  /** @param {string} path @returns {Generator<unknown, Listing | undefined, unknown>} */
   *#list(path) {
     if (!this.#listings.has(path))
-      this.#listings.set(path, yield* orNothing(call(binding.readEntries, [this.#locate(path), false, 'scandir'])));
+      this.#listings.set(
+        path,
+        /** @type {Listing | undefined} */ (
+          yield* orNothing(call(binding.readEntries, [this.#locate(path), false, 'scandir']))
+        ),
+      );
     return this.#listings.get(path);
   }
 
@@ -99,7 +104,7 @@ class Search {
     }
   }
 
-  /** @param {any[]} parts a string, a RegExp or GLOBSTAR for each name @returns {Steps} */
+  /** @param {unknown[]} parts a string, a RegExp or GLOBSTAR for each name @returns {import('internal/fs/plan').Steps<void>} */
   *#walk(parts) {
     const { root, length } = rootOf(parts);
     /** @type {{ path: string, kind: number, index: number }[]} */
@@ -122,7 +127,7 @@ class Search {
       } else if (part === '' || part === '.') reach(path, kind, index + 1);
       else if (typeof part === 'string') {
         const next = join(path, part);
-        const nextKind = yield* this.#kindOf(next, false);
+        const nextKind = /** @type {number | undefined} */ (yield* this.#kindOf(next, false));
         const isPassed = part === '..' || index + 1 === parts.length;
         if (nextKind !== undefined && (isPassed || !this.#excludes(next, nextKind, false)))
           reach(next, nextKind, index + 1);
@@ -136,7 +141,10 @@ class Search {
           const childKind = kinds[at];
           if (!isLast && childKind !== Kind.directory && childKind !== Kind.link) continue;
           if (part !== GLOBSTAR) {
-            if (part.test(names[at]) && !this.#excludes(child, childKind, parts[index - 1] === GLOBSTAR))
+            if (
+              /** @type {RegExp} */ (part).test(names[at]) &&
+              !this.#excludes(child, childKind, parts[index - 1] === GLOBSTAR)
+            )
               reach(child, childKind, index + 1);
           } else if (names[at][0] !== '.' && !this.#excludes(child, childKind, true)) {
             const isFollowed = childKind === Kind.link && this.#followsLinks && !(yield* this.#isCycle(child));
@@ -158,7 +166,7 @@ class Search {
   }
 }
 
-/** @param {any} pattern @param {any} options */
+/** @param {unknown} pattern @param {unknown} options */
 function glob(pattern, options = {}) {
   validateObject(options, 'options');
   const search = new Search(options);

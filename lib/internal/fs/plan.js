@@ -7,21 +7,31 @@ const { validateFunction } = require('internal/validators');
 const binding = internalBinding('fs');
 
 /**
- * @typedef {(error: any, result?: any) => void} Done
- * @typedef {{ op: (...args: any[]) => any, args: any[], finish: ((result: any) => any) | undefined }} Call
- * @typedef {{ op?: undefined, now(): any, later(done: Done): void }} Fork a step that differs between the forms
- * @typedef {Generator<any, any, any>} Steps yields plans, and is given their results
- * @typedef {Call | Fork | Steps} Plan
+ * @typedef {(error: unknown, result?: unknown) => void} Done
+ * @typedef {{ op: Callback, args: unknown[], finish: ((result: unknown) => unknown) | undefined, now?: undefined,
+ *   later?: undefined }} Call
+ * @typedef {{ op?: undefined, now(): unknown, later(done: Done): void }} Fork a step that differs between the forms
+ * @typedef {Call | Fork | (Steps & { op?: undefined, now?: undefined, later?: undefined })} Plan
  */
 
 /**
- * @template {(...args: any[]) => any} Op
+ * Yields plans, and is given their results.
+ * @template [Result=unknown]
+ * @typedef {Generator<unknown, Result, unknown>} Steps
+ */
+
+/**
+ * @template {Callable} Op
  * @param {Op} op
  * @param {Parameters<Op>} args
- * @param {(result: ReturnType<Op>) => any} [finish]
+ * @param {(result: ReturnType<Op>) => unknown} [finish]
  * @returns {Call}
  */
-const call = (op, args, finish) => ({ op, args, finish });
+const call = (op, args, finish) => ({
+  op: /** @type {Callback} */ (/** @type {Callable} */ (op)),
+  args,
+  finish: /** @type {Callback | undefined} */ (finish),
+});
 
 /** A plan that does nothing, but takes a turn of the loop like any other. @param {unknown} [value] */
 const result = (value) => call(binding.cwd, [], () => value);
@@ -35,7 +45,7 @@ const answeringLate = (plan) => ({
 /** Whether the plan is being carried out synchronously. @type {Fork} */
 const IS_SYNC = { now: () => true, later: (done) => done(null, false) };
 
-/** @param {any} plan @returns {any} */
+/** @param {Plan} plan @returns {unknown} */
 function runSync(plan) {
   if (plan.op !== undefined) {
     const value = Reflect.apply(plan.op, undefined, plan.args);
@@ -46,7 +56,7 @@ function runSync(plan) {
   while (!step.done) {
     let value;
     try {
-      value = runSync(step.value);
+      value = runSync(/** @type {Plan} */ (step.value));
     } catch (error) {
       step = plan.throw(error);
       continue;
@@ -81,12 +91,12 @@ function startSteps(steps, done) {
       return done(failure);
     }
     if (step.done) done(null, step.value);
-    else start(step.value, resume);
+    else start(/** @type {Plan} */ (step.value), resume);
   };
   process.nextTick(resume, null);
 }
 
-/** @param {any} plan @param {Done} done */
+/** @param {Plan} plan @param {Done} done */
 function start(plan, done) {
   if (plan.later !== undefined) plan.later(done);
   else if (plan.op === undefined) startSteps(plan, done);
@@ -99,11 +109,11 @@ function start(plan, done) {
   }
 }
 
-/** @param {Plan} plan @returns {Promise<any>} */
+/** @param {Plan} plan @returns {Promise<unknown>} */
 const runPromise = (plan) =>
   new Promise((resolve) => start(plan, (error, value) => resolve(error ? rejectAtAwaiters(error) : value)));
 
-/** @param {Plan} plan @param {any} callback */
+/** @param {Plan} plan @param {unknown} callback */
 function runCallback(plan, callback, argumentName = 'cb') {
   validateFunction(callback, argumentName);
   start(plan, (error, value) => {
@@ -119,12 +129,12 @@ function named(form, name, length) {
   return Object.defineProperty(form, 'length', { value: length });
 }
 
-/** @typedef {(...args: any[]) => Plan} Operation its `length` counts the arguments that cannot be left out */
+/** @typedef {(...args: unknown[]) => Plan} Operation its `length` counts the arguments that cannot be left out */
 
 /** @param {Operation} describe @param {string} name */
 const syncForm = (describe, name) =>
   named(
-    (/** @type {any} */ a, /** @type {any} */ b, /** @type {any} */ c) => runSync(describe(a, b, c)),
+    (/** @type {unknown} */ a, /** @type {unknown} */ b, /** @type {unknown} */ c) => runSync(describe(a, b, c)),
     name,
     describe.length,
   );
@@ -132,7 +142,8 @@ const syncForm = (describe, name) =>
 /** @param {Operation} describe @param {string} name */
 const promiseForm = (describe, name) =>
   named(
-    async (/** @type {any} */ a, /** @type {any} */ b, /** @type {any} */ c) => runPromise(describe(a, b, c)),
+    async (/** @type {unknown} */ a, /** @type {unknown} */ b, /** @type {unknown} */ c) =>
+      runPromise(describe(a, b, c)),
     name,
     describe.length,
   );

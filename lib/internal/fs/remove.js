@@ -9,7 +9,7 @@ const binding = internalBinding('fs');
 
 const PASSING_FAILURES = ['EBUSY', 'EMFILE', 'ENFILE', 'ENOTEMPTY', 'EPERM'];
 
-/** @param {any} options */
+/** @param {unknown} options */
 function toRemoval(options = {}) {
   validateObject(options, 'options');
   const removal = { force: false, recursive: false, maxRetries: 0, retryDelay: 100, ...options };
@@ -27,11 +27,11 @@ const pause = (delay) => ({
   later: (done) => void require('timers').setTimeout(done, delay),
 });
 
-/** @param {any} path @param {ReturnType<typeof toRemoval>} removal @returns {Steps} */
+/** @param {FilePath} path @param {ReturnType<typeof toRemoval>} removal @returns {Steps} */
 function* remove(path, { force, recursive, maxRetries, retryDelay }) {
   const values = yield call(force ? binding.statIfThere : binding.stat, [path, false, false]);
   if (!values) return;
-  if (!recursive && toStats(values).isDirectory()) {
+  if (!recursive && toStats(/** @type {number[]} */ (values)).isDirectory()) {
     throw require('internal/fs/failures').systemError('ERR_FS_EISDIR', 'Path is a directory', {
       code: 'EISDIR',
       message: 'is a directory',
@@ -42,15 +42,16 @@ function* remove(path, { force, recursive, maxRetries, retryDelay }) {
   for (let attempt = 1; ; attempt++) {
     try {
       return yield call(binding.removeTree, [path]);
-    } catch (/** @type {any} */ error) {
-      if (error.code === 'ENOENT') return;
-      if (attempt > maxRetries || !PASSING_FAILURES.includes(error.code)) throw error;
+    } catch (error) {
+      if (/** @type {Failure} */ (error).code === 'ENOENT') return;
+      if (attempt > maxRetries || !PASSING_FAILURES.includes(/** @type {Failure & { code: string }} */ (error).code))
+        throw error;
       yield pause(attempt * retryDelay);
     }
   }
 }
 
-/** @param {any} path @param {any} options */
+/** @param {unknown} path @param {unknown} options */
 function rm(path, options) {
   const target = toPath(path);
   const removal = toRemoval(options);
@@ -58,15 +59,15 @@ function rm(path, options) {
   return remove(target, removal);
 }
 
-/** @param {any} path @param {ReturnType<typeof toRemoval>} removal @returns {Steps} */
+/** @param {FilePath} path @param {ReturnType<typeof toRemoval>} removal @returns {import('internal/fs/plan').Steps<void>} */
 function* removeDirectoryTree(path, removal) {
-  const stats = yield call(binding.stat, [path, false, false], toStats);
+  const stats = /** @type {FileStats} */ (yield call(binding.stat, [path, false, false], toStats));
   yield stats.isDirectory() ? remove(path, removal) : call(binding.rmdir, [path]);
 }
 
 let hasWarned = false;
 
-/** @param {any} path @param {any} options */
+/** @param {unknown} path @param {unknown} options */
 function rmdir(path, options) {
   const directory = toPath(path);
   const removal = toRemoval(options);

@@ -11,11 +11,11 @@ const Kind = {
   socket: 0o140000,
 };
 
-/** @param {any} stats */
+/** @param {{ mode?: unknown }} stats */
 const kindOf = (stats) => Number(stats.mode) & TYPE_BITS;
 
 class StatsBase {
-  /** @param {any[]} values */
+  /** @param {unknown[]} values */
   constructor(values) {
     this.dev = values[0];
     this.mode = values[1];
@@ -86,11 +86,11 @@ class BigIntStats extends StatsBase {
 
 // Most programs never read the dates, so each is made on first use.
 for (const name of ['atime', 'mtime', 'ctime', 'birthtime']) {
-  /** @this {any} @param {unknown} value */
+  /** @this {unknown} @param {unknown} value */
   const set = function (value) {
     Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
   };
-  /** @this {any} */
+  /** @this {Fields} */
   const get = function () {
     const date = new Date(Math.round(Number(this[`${name}Ms`])));
     if (this instanceof StatsBase && 'mode' in this) Reflect.apply(set, this, [date]);
@@ -100,10 +100,13 @@ for (const name of ['atime', 'mtime', 'ctime', 'birthtime']) {
     Object.defineProperty(prototype, name, { get, set, enumerable: true, configurable: true });
 }
 
-/** @param {any[]} values */
-const toStats = (values) => (typeof values[0] === 'bigint' ? new BigIntStats(values) : new Stats(values));
+/** @param {(number | bigint)[]} values */
+const toStats = (values) =>
+  typeof values[0] === 'bigint'
+    ? new BigIntStats(/** @type {bigint[]} */ (values))
+    : new Stats(/** @type {number[]} */ (values));
 
-/** What `watchFile` reports of a file that is not there. @param {boolean} bigint */
+/** What `watchFile` reports of a file that is not there. @param {boolean} [bigint] */
 const emptyStats = (bigint) => toStats(new Array(14).fill(bigint ? 0n : 0));
 
 /** `fs.Stats`, which takes each value as an argument. */
@@ -116,7 +119,7 @@ function publicStats() {
 }
 
 class StatFs {
-  /** @param {Record<string, number>} volume @param {boolean} bigint */
+  /** @param {Record<string, number>} volume @param {boolean} [bigint] */
   constructor(volume, bigint) {
     const as = bigint ? BigInt : Number;
     this.type = as(volume.type);
@@ -134,15 +137,15 @@ class StatFs {
 const KINDS = [0, Kind.file, Kind.directory, Kind.link, Kind.fifo, Kind.socket, Kind.characterDevice, Kind.blockDevice];
 const kType = Symbol('type');
 
-/** @param {any} entry */
-const kindOfEntry = (entry) => KINDS[entry[kType]];
+/** @param {object} entry */
+const kindOfEntry = (entry) => KINDS[/** @type {Record<symbol, number>} */ (entry)[kType]];
 
 class Dirent {
-  /** @param {any} name @param {number} type @param {any} parentPath */
+  /** @param {unknown} name @param {number} type @param {unknown} parentPath */
   constructor(name, type, parentPath) {
     this.name = name;
     this.parentPath = parentPath;
-    /** @type {any} */ (this)[kType] = type;
+    /** @type {Fields} */ (/** @type {object} */ (this))[kType] = type;
   }
 
   isDirectory() {
@@ -174,7 +177,7 @@ class Dirent {
   }
 }
 
-/** @param {any} name @param {number} kind @param {any} parentPath */
+/** @param {unknown} name @param {number} kind @param {unknown} parentPath */
 const toDirent = (name, kind, parentPath) => new Dirent(name, KINDS.indexOf(kind), parentPath);
 
 module.exports = { Dirent, Kind, StatFs, emptyStats, kindOf, publicStats, toDirent, toStats };

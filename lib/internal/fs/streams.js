@@ -8,59 +8,73 @@ const { toDescriptor, toOptions, toPath } = require('internal/fs/arguments');
 const { deprecate } = require('internal/util/deprecate');
 const { validateBoolean, validateFunction, validateInteger } = require('internal/validators');
 
-/** @type {any} */
 const { Readable, Writable, addAbortSignal, finished } = require('stream');
 
-/** @type {any} */
 const kFile = Symbol('kFile');
 const READ_CHUNK_BYTES = 64 * 1024;
 const MAX_STALLED_WRITES = 5;
 
-/** @typedef {(error?: any) => void} Callback */
+/** @typedef {(error?: unknown) => void} Callback */
+/**
+ * @typedef {Record<'open' | 'close' | 'fsync' | 'read' | 'write' | 'writev', (...args: unknown[]) => void>} Calls
+ * @typedef {StreamBase & { path?: unknown, flags?: unknown, mode?: unknown, fd: number | null, pos?: number, bytesWritten: number, [kFile]: StreamFile, open(): void,
+ *   close(): void }} FileStream
+ */
 
 /** The file behind a stream: opened before the first transfer, and closed only between transfers. */
 class StreamFile {
   isBusy = false;
   /** @type {Callback | undefined} */
   #whenIdle;
-  /** @type {any} */
+  /** @type {FileStream | undefined} */
   #stream;
 
   /** The stream's public fields. @type {Record<string, unknown>} */
   #fields;
-  /** @type {any} */
+  /** @type {Emitter | undefined} */
   #handle;
 
   /**
    * Checks the options. That comes before there is a stream, which would begin to open the file on the next tick.
-   * @param {any} path
-   * @param {any} options
+   * @param {unknown} path
+   * @param {Fields} options
    * @param {string} defaultFlags
    */
   constructor(path, options, defaultFlags) {
     const { fd, flags = defaultFlags, mode = 0o666, start } = options;
-    this.fs = options.fs || fs;
+    this.fs = /** @type {Calls} */ (options.fs || fs);
     this.flush = false;
     if (fd === undefined || fd === null) {
       validateFunction(this.fs.open, 'options.fs.open');
       this.#fields = { fd: null, path: toPath(path), flags, mode, start };
-    } else this.#fields = { fd: toDescriptor(typeof fd === 'number' ? fd : this.#borrow(fd, options)), start };
+    } else
+      this.#fields = {
+        fd: toDescriptor(
+          typeof fd === 'number'
+            ? fd
+            : this.#borrow(
+                /** @type {InstanceType<typeof import('internal/fs/file_handle').FileHandle>} */ (fd),
+                options,
+              ),
+        ),
+        start,
+      };
     if (options.autoDestroy) validateFunction(this.fs.close, 'options.fs.close');
     if (start !== undefined) validateInteger(start, 'start', 0);
   }
 
-  /** @param {any} handle @param {any} options */
+  /** @param {InstanceType<typeof import('internal/fs/file_handle').FileHandle>} handle @param {Fields} options */
   #borrow(handle, options) {
     const { callbacksFor, isFileHandle } = require('internal/fs/file_handle');
     if (!isFileHandle(handle)) throw invalidArgType('options.fd', ['number', 'FileHandle'], handle);
     if (options.fs)
       throw codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', 'The FileHandle with fs method is not implemented');
-    this.fs = callbacksFor(handle);
+    this.fs = /** @type {Calls} */ (callbacksFor(handle));
     this.#handle = handle;
     return handle.fd;
   }
 
-  /** The signal comes last, as it may destroy the stream at once. @param {any} stream @param {unknown} signal */
+  /** The signal comes last, as it may destroy the stream at once. @param {FileStream} stream @param {unknown} signal */
   attach(stream, signal) {
     this.#stream = Object.assign(stream, this.#fields, { [kFile]: this });
     this.#handle?.on('close', () => stream.close());
@@ -69,11 +83,11 @@ class StreamFile {
 
   /** @param {Callback} callback */
   open(callback) {
-    const stream = this.#stream;
+    const stream = /** @type {FileStream} */ (this.#stream);
     if (typeof stream.fd === 'number') callback();
     else if (stream.open !== openRead && stream.open !== openWrite) this.#awaitOwnOpen(callback);
     else {
-      this.fs.open(stream.path, stream.flags, stream.mode, (/** @type {any} */ error, /** @type {number} */ fd) => {
+      this.fs.open(stream.path, stream.flags, stream.mode, (/** @type {unknown} */ error, /** @type {number} */ fd) => {
         if (error) return callback(error);
         stream.fd = fd;
         callback();
@@ -85,7 +99,7 @@ class StreamFile {
 
   /** An heir with its own `open`, as graceful-fs has, tells the outcome only by an event. @param {Callback} callback */
   #awaitOwnOpen(callback) {
-    const stream = this.#stream;
+    const stream = /** @type {FileStream} */ (this.#stream);
     const { emit } = stream;
     stream.emit = (/** @type {string} */ event, /** @type {unknown[]} */ ...args) => {
       if (event === 'open' || event === 'error') {
@@ -97,21 +111,21 @@ class StreamFile {
     stream.open();
   }
 
-  /** Returns whether the stream still wants the result. @param {any} error */
+  /** Returns whether the stream still wants the result. @param {unknown} error */
   endTransfer(error) {
     this.isBusy = false;
-    if (!this.#stream.destroyed) return true;
+    if (!(/** @type {FileStream} */ (this.#stream).destroyed)) return true;
     this.#whenIdle?.(error);
     return false;
   }
 
-  /** @param {any} reason @param {Callback} callback */
+  /** @param {unknown} reason @param {Callback} callback */
   close(reason, callback) {
-    const stream = this.#stream;
+    const stream = /** @type {FileStream} */ (this.#stream);
     const { fd } = stream;
-    /** @param {any} error */
+    /** @param {unknown} error */
     const release = (error) => {
-      this.fs.close(fd, (/** @type {any} */ failure) => callback(failure || error || reason));
+      this.fs.close(fd, (/** @type {unknown} */ failure) => callback(failure || error || reason));
       stream.fd = null;
     };
     if (this.isBusy) this.#whenIdle = (error) => this.close(reason || error, callback);
@@ -121,10 +135,10 @@ class StreamFile {
   }
 }
 
-/** A copy with inherited options too. @param {any} given @returns {Record<string, any>} */
+/** A copy with inherited options too. @param {unknown} given @returns {Fields & { start?: number }} */
 function streamOptions(given) {
   const source = toOptions(given);
-  /** @type {Record<string, any>} */
+  /** @type {Fields} */
   const options = {};
   for (const key in source) options[key] = source[key];
   options.autoDestroy = options.autoClose === undefined ? true : options.autoClose;
@@ -134,15 +148,19 @@ function streamOptions(given) {
 const openRead = deprecate(() => {}, 'ReadStream.prototype.open() is deprecated', 'DEP0135');
 const openWrite = deprecate(() => {}, 'WriteStream.prototype.open() is deprecated', 'DEP0135');
 
-class ReadStream extends Readable {
-  /** @param {any} path @param {any} [given] */
+class ReadStream extends /** @type {new (options: object) => FileStream} */ (/** @type {Function} */ (Readable)) {
+  /** @param {unknown} path @param {unknown} [given] */
   constructor(path, given) {
     const options = streamOptions(given);
-    const { start, end = Infinity, highWaterMark = READ_CHUNK_BYTES } = options;
+    const {
+      start,
+      end = Infinity,
+      highWaterMark = READ_CHUNK_BYTES,
+    } = /** @type {{ start?: number, end?: number, highWaterMark?: number }} */ (options);
     const file = new StreamFile(path, options, 'r');
     validateFunction(file.fs.read, 'options.fs.read');
     if (end !== Infinity) validateInteger(end, 'end', 0);
-    if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
+    if (/** @type {number} */ (start) > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
     super({ ...options, highWaterMark, signal: undefined });
     file.attach(this, options.signal);
     this.end = end;
@@ -174,7 +192,7 @@ class ReadStream extends Readable {
     const file = this[kFile];
     const buffer = Buffer.allocUnsafeSlow(length);
     file.isBusy = true;
-    file.fs.read(this.fd, buffer, 0, length, this.pos, (/** @type {any} */ error, /** @type {number} */ count) => {
+    file.fs.read(this.fd, buffer, 0, length, this.pos, (/** @type {unknown} */ error, /** @type {number} */ count) => {
       if (!file.endTransfer(error)) return;
       if (error) return this.autoClose ? this.destroy(error) : this.emit('error', error);
       if (count === 0) return this.push(null);
@@ -185,27 +203,29 @@ class ReadStream extends Readable {
     });
   }
 
-  /** @param {any} error @param {Callback} callback */
+  /** @param {unknown} error @param {Callback} callback */
   _destroy(error, callback) {
     this[kFile].close(error, callback);
   }
 
-  /** @param {any} [callback] */
+  /** @param {unknown} [callback] */
   close(callback) {
     if (typeof callback === 'function') finished(this, callback);
     this.destroy();
   }
 }
 
-class WriteStream extends Writable {
-  /** @param {any} path @param {any} [given] */
+class WriteStream extends /** @type {new (options: object) => FileStream & Pick<Stream, 'end'>} */ (
+  /** @type {Function} */ (Writable)
+) {
+  /** @param {unknown} path @param {unknown} [given] */
   constructor(path, given) {
     const options = streamOptions(given);
     const file = new StreamFile(path, options, 'w');
     const { write, writev, fsync } = file.fs;
     if (write || !writev) validateFunction(write, 'options.fs.write');
     if (writev) validateFunction(writev, 'options.fs.writev');
-    file.flush = options.flush ?? false;
+    file.flush = /** @type {boolean | undefined} */ (options.flush) ?? false;
     validateBoolean(file.flush, 'options.flush');
     if (file.flush) validateFunction(fsync, 'options.fs.fsync');
     super({ ...options, decodeStrings: true, signal: undefined });
@@ -213,7 +233,7 @@ class WriteStream extends Writable {
     this.pos = options.start;
     this.bytesWritten = 0;
     if (!writev) Object.assign(this, { _writev: null });
-    if (options.encoding) this.setDefaultEncoding(options.encoding);
+    if (options.encoding) this.setDefaultEncoding(/** @type {string} */ (options.encoding));
   }
 
   get autoClose() {
@@ -233,26 +253,26 @@ class WriteStream extends Writable {
     this[kFile].open(callback);
   }
 
-  /** @param {any} chunk @param {string} _encoding @param {Callback} callback */
+  /** @param {Uint8Array} chunk @param {string} _encoding @param {Callback} callback */
   _write(chunk, _encoding, callback) {
     writeAll(this, [chunk], !this[kFile].fs.write, callback);
   }
 
-  /** @param {{ chunk: any }[]} entries @param {Callback} callback */
+  /** @param {{ chunk: Uint8Array }[]} entries @param {Callback} callback */
   _writev(entries, callback) {
     const chunks = entries.map(({ chunk }) => chunk);
     writeAll(this, chunks, true, callback);
   }
 
-  /** @param {any} error @param {Callback} callback */
+  /** @param {unknown} error @param {Callback} callback */
   _destroy(error, callback) {
     this[kFile].close(error, callback);
   }
 
-  /** @param {any} [callback] */
+  /** @param {unknown} [callback] */
   close(callback) {
     if (callback && this.closed) return void process.nextTick(callback);
-    if (callback) this.on('close', callback);
+    if (callback) this.on('close', /** @type {Callable} */ (callback));
     if (!this.autoClose) this.on('finish', () => this.destroy());
     this.end();
   }
@@ -260,7 +280,7 @@ class WriteStream extends Writable {
 
 /**
  * Writes until all of `chunks` is taken, since the system may take part, or for a while nothing.
- * @param {any} stream
+ * @param {FileStream} stream
  * @param {Uint8Array[]} chunks
  * @param {boolean} isVector
  * @param {Callback} callback
@@ -268,9 +288,9 @@ class WriteStream extends Writable {
 function writeAll(stream, chunks, isVector, callback, stalls = 0) {
   const file = stream[kFile];
   const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
-  /** @param {any} failure @param {number} written */
+  /** @param {unknown} failure @param {number} written */
   const onWritten = (failure, written) => {
-    const error = failure?.code === 'EAGAIN' ? null : failure;
+    const error = /** @type {Failure | null} */ (failure)?.code === 'EAGAIN' ? null : failure;
     const count = failure ? 0 : written;
     if (stream.destroyed) {
       callback(error || codedError(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed'));
@@ -291,7 +311,7 @@ function writeAll(stream, chunks, isVector, callback, stalls = 0) {
   else file.fs.write(stream.fd, chunks[0], 0, size, stream.pos, onWritten);
 }
 
-/** @param {any} stream @param {string} key @param {string} type */
+/** @param {FileStream} stream @param {'_readableState' | '_writableState'} key @param {string} type */
 function stateOf(stream, key, type) {
   if (stream[key] === undefined) throw require('internal/errors').invalidThis(type);
   return stream[key];

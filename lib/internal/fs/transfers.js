@@ -23,11 +23,11 @@ const BUFFER_TYPES = ['Buffer', 'TypedArray', 'DataView'];
 const bytesOf = (view, offset = 0, length = view.byteLength) =>
   new Uint8Array(view.buffer, view.byteOffset + offset, length);
 
-/** @param {string} text @param {any} encoding @returns {string | Uint8Array} */
+/** @param {string} text @param {unknown} encoding @returns {string | Uint8Array} */
 const encode = (text, encoding) =>
   !encoding || isUtf8(encoding) ? text : require('buffer').Buffer.from(text, encoding);
 
-/** @param {any} position @param {number} length */
+/** @param {unknown} position @param {number} length */
 function toReadPosition(position, length) {
   if (position === undefined || position === null) return CURRENT;
   if (typeof position === 'number') validateInteger(position, 'position', -1);
@@ -39,7 +39,7 @@ function toReadPosition(position, length) {
   return Math.min(Number(position), 2 ** 63 - 1024);
 }
 
-/** @param {any} position */
+/** @param {unknown} position */
 const toLoosePosition = (position) =>
   typeof position === 'number' || typeof position === 'bigint' ? Number(position) : CURRENT;
 
@@ -63,12 +63,12 @@ const readInto = (fd, into, position) => ({
   },
 });
 
-/** @param {any} fd @param {any} buffer @param {any} offset @param {any} length @param {any} position @returns {Plan} */
+/** @param {unknown} fd @param {unknown} buffer @param {unknown} offset @param {unknown} length @param {unknown} position @returns {Plan} */
 function read(fd, buffer, offset, length, position) {
   validateBuffer(buffer);
   const from = offset ?? 0;
   validateInteger(from, 'offset', 0);
-  const count = length | 0;
+  const count = /** @type {number} */ (length) | 0;
   const at = toReadPosition(position, count);
   if (count === 0) return result(0);
   if (buffer.byteLength === 0) throw errors().invalidArgValue('buffer', buffer, 'is empty and cannot be written');
@@ -77,20 +77,24 @@ function read(fd, buffer, offset, length, position) {
   return readInto(toDescriptor(fd), bytesOf(buffer, from, count), at);
 }
 
-/** @param {any} fd @param {any} buffer @param {any} options */
+/** @param {unknown} fd @param {unknown} buffer @param {unknown} options */
 function readWithOptions(fd, buffer, options) {
   if (options !== undefined) validateObject(options, 'options', { nullable: true });
   validateBuffer(buffer);
-  const { offset = 0, length = buffer.byteLength - offset, position } = options ?? {};
+  const {
+    offset = 0,
+    length = buffer.byteLength - offset,
+    position,
+  } = /** @type {{ offset?: number, length?: unknown, position?: unknown }} */ (options ?? {});
   return read(fd, buffer, offset, length, position);
 }
 
 /**
- * @param {any} fd
- * @param {any} data
- * @param {any} [offset] or options, or for a string its position
- * @param {any} [length] for a string its encoding
- * @param {any} [position]
+ * @param {unknown} fd
+ * @param {unknown} data
+ * @param {unknown} [offset] or options, or for a string its position
+ * @param {unknown} [length] for a string its encoding
+ * @param {unknown} [position]
  * @returns {Plan}
  */
 function write(fd, data, offset, length, position) {
@@ -103,7 +107,13 @@ function write(fd, data, offset, length, position) {
   }
   if (!ArrayBuffer.isView(data)) throw errors().invalidArgType('buffer', ['string', ...BUFFER_TYPES], data);
   if (typeof offset === 'object' && offset !== null)
-    return write(fd, data, offset.offset === undefined ? 0 : toOffset(offset.offset), offset.length, offset.position);
+    return write(
+      fd,
+      data,
+      /** @type {Fields} */ (offset).offset === undefined ? 0 : toOffset(/** @type {Fields} */ (offset).offset),
+      /** @type {Fields} */ (offset).length,
+      /** @type {Fields} */ (offset).position,
+    );
   const from = toOffset(offset);
   const size = data.byteLength;
   if (from > size) throw errors().outOfRange('offset', `<= ${size}`, from);
@@ -115,20 +125,20 @@ function write(fd, data, offset, length, position) {
   return call(binding.write, [toDescriptor(fd), bytes, toLoosePosition(position)]);
 }
 
-/** @param {any} offset @returns {number} */
+/** @param {unknown} offset @returns {number} */
 function toOffset(offset) {
   validateInteger(offset ?? 0, 'offset', 0);
-  return offset ?? 0;
+  return /** @type {number | undefined} */ (offset) ?? 0;
 }
 
-/** @param {any} buffers @returns {Uint8Array[]} */
+/** @param {unknown} buffers @returns {Uint8Array[]} */
 function toViews(buffers) {
   if (!Array.isArray(buffers) || !Array.from(buffers).every((view) => ArrayBuffer.isView(view)))
     throw errors().invalidArgType('buffers', 'ArrayBufferView[]', buffers);
   return buffers.map((view) => bytesOf(view));
 }
 
-/** @param {any} fd @param {any} buffers @param {any} [position] */
+/** @param {unknown} fd @param {unknown} buffers @param {unknown} [position] */
 function readv(fd, buffers, position) {
   const views = toViews(buffers);
   const total = views.reduce((sum, view) => sum + view.length, 0);
@@ -142,15 +152,19 @@ function readv(fd, buffers, position) {
   });
 }
 
-/** @param {any} fd @param {any} buffers @param {any} [position] */
+/** @param {unknown} fd @param {unknown} buffers @param {unknown} [position] */
 function writev(fd, buffers, position) {
   const views = toViews(buffers);
   toDescriptor(fd);
   if (views.length === 0) return result(0);
-  return call(binding.write, [fd, require('buffer').Buffer.concat(views), toLoosePosition(position)]);
+  return call(binding.write, [
+    /** @type {number} */ (fd),
+    require('buffer').Buffer.concat(views),
+    toLoosePosition(position),
+  ]);
 }
 
-/** @param {Plan} plan @param {any} signal @returns {Steps} */
+/** @param {Plan} plan @param {Signal | undefined} signal @returns {Steps} */
 function* unlessAborted(plan, signal) {
   checkAborted(signal);
   // Leaves the caller time to abort before anything has happened.
@@ -161,16 +175,17 @@ function* unlessAborted(plan, signal) {
   return value;
 }
 
-/** @param {any} file @param {number} flags @param {any} encoding @returns {Plan} */
+/** @param {FilePath | number} file @param {number} flags @param {unknown} encoding @returns {Plan} */
 function readBytes(file, flags, encoding) {
-  const decode = (/** @type {any} */ bytes) => (encoding ? bytes.toString(encoding) : bytes);
+  const decode = (/** @type {TextOrBytes} */ bytes) =>
+    encoding ? /** @type {Decodable} */ (bytes).toString(encoding) : bytes;
   return {
-    now: () => decode(require('buffer').Buffer.from(binding.readFileInPlace(file, flags))),
+    now: () => decode(require('buffer').Buffer.from(/** @type {ArrayBuffer} */ (binding.readFileInPlace(file, flags)))),
     later: (done) => start(call(binding.readFile, [file, flags, false], decode), done),
   };
 }
 
-/** @param {any} path @param {any} [options] @returns {Plan} */
+/** @param {unknown} path @param {unknown} [options] @returns {Plan} */
 function readFile(path, options = undefined) {
   const { encoding, flag, signal } = toOptions(options);
   const file = toFile(path);
@@ -181,7 +196,7 @@ function readFile(path, options = undefined) {
   return signal === undefined ? plan : unlessAborted(plan, signal);
 }
 
-/** @param {any} data @param {any} encoding @returns {string | ArrayBufferView} */
+/** @param {unknown} data @param {unknown} encoding @returns {string | ArrayBufferView} */
 function toData(data, encoding) {
   if (typeof data === 'string') return encode(data, encoding);
   if (ArrayBuffer.isView(data)) return data;
@@ -194,7 +209,7 @@ const flushing = (fd) => ({
   later: (done) => require('fs').fsync(fd, done),
 });
 
-/** @param {any} iterator @returns {Plan} */
+/** @param {Iterator<unknown> | AsyncIterator<unknown>} iterator @returns {Plan} */
 const nextOf = (iterator) => ({
   now: () => iterator.next(),
   later: (done) => Promise.resolve(iterator.next()).then((step) => done(null, step), done),
@@ -202,15 +217,19 @@ const nextOf = (iterator) => ({
 
 /**
  * @param {string | Uint8Array | number} file
- * @param {any} chunks an iterator, which may be asynchronous
- * @param {{ flags: number, mode: number, encoding: any, flush: boolean, signal: any }} options
- * @returns {Steps}
+ * @param {Iterator<unknown> | AsyncIterator<unknown>} chunks an iterator, which may be asynchronous
+ * @param {{ flags: number, mode: number, encoding: unknown, flush: boolean, signal: Signal | undefined }} options
+ * @returns {import('internal/fs/plan').Steps<void>}
  */
 function* writeChunks(file, chunks, { flags, mode, encoding, flush, signal }) {
   checkAborted(signal);
-  const fd = typeof file === 'number' ? file : yield call(binding.open, [file, flags, mode]);
+  const fd = typeof file === 'number' ? file : /** @type {number} */ (yield call(binding.open, [file, flags, mode]));
   try {
-    for (let step = yield nextOf(chunks); !step.done; step = yield nextOf(chunks)) {
+    for (
+      let step = /** @type {IteratorResult<unknown, undefined>} */ (yield nextOf(chunks));
+      !step.done;
+      step = /** @type {IteratorResult<unknown, undefined>} */ (yield nextOf(chunks))
+    ) {
       checkAborted(signal);
       const { value } = step;
       const data =
@@ -227,16 +246,17 @@ function* writeChunks(file, chunks, { flags, mode, encoding, flush, signal }) {
   }
 }
 
-/** @param {any} data */
+/** @param {unknown} data */
 const iteratorOf = (data) =>
   typeof data === 'object' && data !== null && !ArrayBuffer.isView(data)
-    ? (data[Symbol.asyncIterator] ?? data[Symbol.iterator])
+    ? /** @type {Partial<Record<symbol, () => Iterator<unknown>>>} */ ((data)[Symbol.asyncIterator] ??
+      /** @type {Partial<Record<symbol, () => Iterator<unknown>>>} */ (data)[Symbol.iterator])
     : undefined;
 
 /**
  * @param {'w' | 'a'} defaultFlag
  * @param {boolean} takesIterables only the promise forms do
- * @returns {(path: any, data: any, options?: any) => Plan}
+ * @returns {(path: unknown, data: unknown, options?: unknown) => Plan}
  */
 const writingBy =
   (defaultFlag, takesIterables) =>
@@ -257,17 +277,17 @@ const writingBy =
     return writeChunks(file, chunks, { flags, mode, encoding, flush, signal });
   };
 
-/** A file's bytes for a Blob, which can only be read while the file stays as it was. */
+/** A file's bytes for a Blob, which can only be read while the file stays as it was. @returns {import('internal/blob').LazyPart} */
 function blobPart(
-  /** @type {any} */ path,
-  /** @type {any} */ seen,
+  /** @type {unknown} */ path,
+  /** @type {FileStats} */ seen,
   /** @type {number} */ from,
   /** @type {number} */ length,
 ) {
   const fs = require('fs');
   return {
     length,
-    /** @param {number} first @param {number} end @returns {any} */
+    /** @param {number} first @param {number} end */
     subarray: (first, end) => blobPart(path, seen, from + first, end - first),
     async read() {
       const now = fs.statSync(path, { throwIfNoEntry: false });
@@ -275,7 +295,7 @@ function blobPart(
         throw new (require('internal/dom_exception').DOMException)('The blob could not be read', 'NotReadableError');
       const fd = fs.openSync(path);
       try {
-        return runSync(call(binding.readChunk, [fd, length, from]));
+        return /** @type {Uint8Array} */ (runSync(call(binding.readChunk, [fd, length, from])));
       } finally {
         fs.closeSync(fd);
       }

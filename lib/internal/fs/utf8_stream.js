@@ -30,7 +30,9 @@ const DEFAULTS = {
   sync: false,
 };
 
-/** @param {any} options @returns {Record<string, any>} */
+/** @typedef {Omit<typeof DEFAULTS, 'retryEAGAIN'> & Fields & { retryEAGAIN: Callback }} Settings */
+
+/** @param {unknown} options @returns {Settings} */
 function toSettings(options) {
   validateObject(options, 'options');
   const settings = Object.fromEntries(Object.entries(DEFAULTS).map(([name, usual]) => [name, options[name] ?? usual]));
@@ -48,10 +50,10 @@ function toSettings(options) {
       `should be smaller than maxWrite (${settings.maxWrite})`,
       RangeError,
     );
-  return settings;
+  return /** @type {Settings} */ (settings);
 }
 
-/** @param {any} chunk @param {number} count @returns {any} what is left once `count` bytes are written, if anything */
+/** @param {string | Uint8Array} chunk @param {number} count @returns {Uint8Array | undefined} what is left once `count` bytes are written, if anything */
 function after(chunk, count) {
   if (count >= Buffer.byteLength(chunk)) return undefined;
   return (typeof chunk === 'string' ? Buffer.from(chunk) : chunk).subarray(count);
@@ -59,12 +61,12 @@ function after(chunk, count) {
 
 class Utf8Stream extends EventEmitter {
   #settings;
-  /** @type {any} */
+  /** @type {Record<string, Callback>} */
   #fs;
   #fd = CLOSED;
-  /** @type {any} */
+  /** @type {unknown} */
   #file;
-  /** Batches of about `maxWrite`, each a list of what `write` was given. @type {{ parts: any[], length: number }[]} */
+  /** Batches of about `maxWrite`, each a list of what `write` was given. @type {{ parts: (string | Uint8Array)[], length: number }[]} */
   #batches = [];
   /** The length of all that is accepted and not yet written. */
   #length = 0;
@@ -78,14 +80,16 @@ class Utf8Stream extends EventEmitter {
   #waiting = [];
   /** The callbacks of `flush`. @type {((error?: unknown) => void)[]} */
   #flushes = [];
-  /** @type {any} */
+  /** @type {unknown} */
   #timer;
 
-  /** @param {any} options */
+  /** @param {Fields} options */
   constructor(options = {}) {
     super();
     this.#settings = toSettings(options);
-    this.#fs = options.fs === undefined ? require('fs') : { ...require('fs'), ...options.fs };
+    this.#fs = /** @type {Record<string, Callback>} */ (
+      options.fs === undefined ? require('fs') : { ...require('fs'), ...options.fs }
+    );
     const target = options.fd ?? options.dest;
     if (typeof target === 'string') this.#open(target);
     else if (typeof target === 'number') {
@@ -142,7 +146,7 @@ class Utf8Stream extends EventEmitter {
     else work();
   }
 
-  /** @param {any} file */
+  /** @param {unknown} file */
   #open(file) {
     const { append, mkdir, mode, sync } = this.#settings;
     const previous = this.#fd;
@@ -165,7 +169,7 @@ class Utf8Stream extends EventEmitter {
     const open = () => this.#call('open', [file, append ? 'a' : 'w', mode], opened);
     this.#isBusy = true;
     if (!mkdir) return open();
-    const folder = require('path').dirname(file);
+    const folder = require('path').dirname(/** @type {string} */ (file));
     this.#call('mkdir', [folder, { recursive: true }], (/** @type {unknown} */ error) =>
       error ? opened(error, CLOSED) : open(),
     );
@@ -180,7 +184,7 @@ class Utf8Stream extends EventEmitter {
     this.emit('error', error);
   }
 
-  /** @param {any} data */
+  /** @param {string | Uint8Array} data */
   write(data) {
     this.#requireOpen();
     const { contentMode, maxLength, maxWrite, minLength } = this.#settings;
@@ -201,21 +205,21 @@ class Utf8Stream extends EventEmitter {
     return this.#length < Math.max(minLength, DEFAULT_MAX_WRITE);
   }
 
-  /** @returns {any} the oldest batch as one string or Buffer */
+  /** @returns {string | Uint8Array} the oldest batch as one string or Buffer */
   #takeBatch() {
-    const { parts } = /** @type {{ parts: any[] }} */ (this.#batches.shift());
+    const { parts } = /** @type {{ parts: (string | Uint8Array)[] }} */ (this.#batches.shift());
     if (parts.every((part) => typeof part === 'string')) return parts.join('');
     return parts.length === 1 ? parts[0] : Buffer.concat(parts.map((part) => Buffer.from(part)));
   }
 
-  /** Accounts for a write of `chunk`, and puts back what it left. @param {any} chunk @param {number} count */
+  /** Accounts for a write of `chunk`, and puts back what it left. @param {string | Uint8Array} chunk @param {number} count */
   #settle(chunk, count) {
     const rest = count === 0 && chunk.length > 0 ? chunk : after(chunk, count);
     this.#length -= chunk.length - (rest?.length ?? 0);
     if (rest !== undefined) this.#batches.unshift({ parts: [rest], length: rest.length });
   }
 
-  /** @param {any} error @param {any} chunk */
+  /** @param {Failure} error @param {string | Uint8Array} chunk */
   #mayRetry(error, chunk) {
     const isBusy = error.code === 'EAGAIN' || error.code === 'EBUSY';
     return isBusy && this.#settings.retryEAGAIN(error, chunk.length, this.#length - chunk.length);
@@ -225,7 +229,7 @@ class Utf8Stream extends EventEmitter {
     const chunk = this.#takeBatch();
     this.#isBusy = true;
     this.#owesDrain = true;
-    this.#call('write', [this.#fd, chunk], (/** @type {any} */ error, /** @type {number} */ count) => {
+    this.#call('write', [this.#fd, chunk], (/** @type {Failure | null} */ error, /** @type {number} */ count) => {
       const retries = error && this.#mayRetry(error, chunk);
       this.#settle(chunk, error ? 0 : count);
       if (error && !retries) return this.#fail(error);
@@ -265,8 +269,8 @@ class Utf8Stream extends EventEmitter {
 
   /** A terminal or a pipe cannot be synchronised, and need not be. @param {(error?: unknown) => void} callback */
   #syncToDisk(callback) {
-    this.#fs.fsync(this.#fd, (/** @type {any} */ error) =>
-      callback(['EBADF', 'EINVAL'].includes(error?.code) ? null : error),
+    this.#fs.fsync(this.#fd, (/** @type {unknown} */ error) =>
+      callback(['EBADF', 'EINVAL'].includes(/** @type {{ code: string }} */ (error)?.code) ? null : error),
     );
   }
 
@@ -288,16 +292,16 @@ class Utf8Stream extends EventEmitter {
       const chunk = this.#takeBatch();
       let count = 0;
       try {
-        count = this.#fs.writeSync(this.#fd, chunk);
+        count = /** @type {number} */ (this.#fs.writeSync(this.#fd, chunk));
       } catch (error) {
-        if (!this.#mayRetry(error, chunk)) throw error;
+        if (!this.#mayRetry(/** @type {Failure} */ (error), chunk)) throw error;
       } finally {
         this.#settle(chunk, count);
       }
     }
   }
 
-  /** @param {any} [file] */
+  /** @param {unknown} [file] */
   reopen(file = undefined) {
     this.#requireOpen();
     this.#whenIdle(() => {

@@ -12,14 +12,14 @@ const binding = internalBinding('fs');
 
 const DEFAULT_POLL_MS = 5007;
 
-/** @param {any} rule a glob, a RegExp, a function, or a list of them @returns {(name: string) => boolean} */
+/** @param {unknown} rule a glob, a RegExp, a function, or a list of them @returns {(name: string) => boolean} */
 function toFilter(rule, name = 'options.ignore') {
   if (rule === undefined || rule === null) return () => false;
   if (Array.isArray(rule)) {
     const filters = rule.map((each, index) => toFilter(each ?? false, `${name}[${index}]`));
     return (path) => filters.some((ignores) => ignores(path));
   }
-  if (typeof rule === 'function') return rule;
+  if (typeof rule === 'function') return /** @type {(name: string) => boolean} */ (rule);
   if (rule instanceof RegExp) return (path) => path.search(rule) >= 0;
   if (typeof rule !== 'string') throw invalidArgType(name, ['string', 'RegExp', 'Function'], rule);
   if (rule === '') throw require('internal/errors').invalidArgValue(name, rule, 'must be a non-empty string');
@@ -31,16 +31,18 @@ class FSWatcher extends EventEmitter {
   /** @type {number | undefined} */
   #id;
 
-  /** @param {any} path @param {any} options */
+  /** @param {FilePath} path @param {Fields & { signal?: Signal }} options */
   constructor(path, { encoding, ignore, persistent = true, recursive, signal, throwIfNoEntry = true }) {
     super();
     if (recursive !== undefined && recursive !== null) validators.validateBoolean(recursive, 'options.recursive');
     const isIgnored = toFilter(ignore);
     try {
       this.#id = binding.watch(path, Boolean(recursive), needsBytes(encoding));
-    } catch (/** @type {any} */ error) {
-      if (error.code === 'ENOENT' && !throwIfNoEntry) return;
-      throw error.syscall === undefined ? error : Object.assign(error, { filename: error.path });
+    } catch (error) {
+      if (/** @type {Failure} */ (error).code === 'ENOENT' && !throwIfNoEntry) return;
+      throw /** @type {Failure} */ (error).syscall === undefined
+        ? error
+        : Object.assign(/** @type {Failure} */ (error), { filename: /** @type {Failure} */ (error).path });
     }
     resources.listen(this.#id, (event, detail) => {
       if (event === 'error') this.emit('error', fromHost(detail));
@@ -73,15 +75,15 @@ class FSWatcher extends EventEmitter {
   }
 }
 
-/** @param {any} filename @param {any} options @param {any} listener */
+/** @param {unknown} filename @param {unknown} options @param {unknown} listener */
 function watch(filename, options, listener) {
   const watcher = new FSWatcher(toPath(filename, 'filename'), toOptions(options));
   const onChange = typeof options === 'function' ? options : listener;
-  if (onChange) watcher.on('change', onChange);
+  if (onChange) watcher.on('change', /** @type {Callable} */ (onChange));
   return watcher;
 }
 
-/** `fsPromises.watch`. @param {any} filename @param {any} [options] */
+/** `fsPromises.watch`. @param {unknown} filename @param {unknown} [options] */
 async function* changesOf(filename, options = {}) {
   const path = toPath(filename);
   validators.validateObject(options, 'options');
@@ -132,20 +134,20 @@ const COMPARED_FIELDS = ['ctimeMs', 'mtimeMs', 'birthtimeMs', 'size', 'mode', 'u
 
 /** Looks at a file now and then. It stays referenced while any of those who share it has not unreferenced it. */
 class StatWatcher extends EventEmitter {
-  /** @type {any} */
+  /** @type {unknown} */
   #timer;
   #references = 1;
   #sharers = 1;
 
-  /** @param {string} path @param {any} options */
+  /** @param {string} path @param {{ bigint?: boolean, interval?: unknown, persistent?: unknown }} options */
   constructor(path, { bigint, interval = DEFAULT_POLL_MS, persistent = true }) {
     super();
     validators.validateUint32(interval, 'interval');
     const look = () => {
       try {
         return runSync(operations.stat(path, { bigint }));
-      } catch (/** @type {any} */ error) {
-        if (error.syscall === undefined) throw error;
+      } catch (error) {
+        if (/** @type {Failure} */ (error).syscall === undefined) throw error;
       }
     };
     let latest = look();
@@ -156,7 +158,11 @@ class StatWatcher extends EventEmitter {
       const [before, previous] = [latest, lastSeen];
       latest = look();
       lastSeen = latest ?? lastSeen;
-      if (COMPARED_FIELDS.some((field) => before?.[field] !== latest?.[field]))
+      if (
+        COMPARED_FIELDS.some(
+          (field) => /** @type {Options} */ (before)?.[field] !== /** @type {Options} */ (latest)?.[field],
+        )
+      )
         this.emit('change', latest ?? emptyStats(bigint), previous);
     }, interval);
     if (!persistent) this.unref();
@@ -171,8 +177,8 @@ class StatWatcher extends EventEmitter {
   /** @param {number} change */
   #count(change) {
     this.#references = Math.max(0, Math.min(this.#references + change, this.#sharers));
-    if (this.#references > 0) this.#timer?.ref();
-    else this.#timer?.unref();
+    if (this.#references > 0) /** @type {{ ref(): void, unref(): void } | undefined} */ (this.#timer)?.ref();
+    /** @type {{ ref(): void, unref(): void } | undefined} */ else (this.#timer)?.unref();
     return this;
   }
 
@@ -195,10 +201,10 @@ class StatWatcher extends EventEmitter {
 /** By absolute path. @type {Map<string, StatWatcher>} */
 const polled = new Map();
 
-/** @param {any} filename */
+/** @param {unknown} filename */
 const keyOf = (filename) => require('path').resolve(pathText(toPath(filename, 'filename')));
 
-/** @param {any} filename @param {any} options @param {any} listener */
+/** @param {unknown} filename @param {unknown} options @param {unknown} listener */
 function watchFile(filename, options, listener) {
   const path = keyOf(filename);
   const hasOptions = typeof options === 'object' && options !== null;
@@ -212,13 +218,14 @@ function watchFile(filename, options, listener) {
   return watcher.on('change', onChange);
 }
 
-/** @param {any} filename @param {any} listener */
+/** @param {unknown} filename @param {unknown} listener */
 function unwatchFile(filename, listener) {
   const path = keyOf(filename);
   const watcher = polled.get(path);
   if (watcher === undefined) return;
   if (typeof listener !== 'function') watcher.removeAllListeners('change');
-  else if (watcher.listeners('change').includes(listener)) StatWatcher.share(watcher.off('change', listener), -1);
+  else if (watcher.listeners('change').includes(/** @type {Callable} */ (listener)))
+    StatWatcher.share(watcher.off('change', /** @type {Callable} */ (listener)), -1);
   if (watcher.listenerCount('change') > 0) return;
   watcher.stop();
   polled.delete(path);

@@ -58,10 +58,10 @@ const SINGLE_VALUED = new Set(
 /** Adds a received field to `headers`. @param {Fields} headers @param {string} name @param {string} value @param {boolean} joinsAll */
 function mergeField(headers, name, value, joinsAll) {
   const key = name.toLowerCase();
-  const earlier = headers[key];
+  const earlier = /** @type {string[] | undefined} */ (headers[key]);
   if (key === 'set-cookie') {
     if (earlier === undefined) headers[key] = [value];
-    /** @type {string[]} */ else (earlier).push(value);
+    else earlier.push(value);
   } else if (typeof earlier !== 'string') headers[key] = value;
   else if (joinsAll || !SINGLE_VALUED.has(key)) headers[key] = `${earlier}${key === 'cookie' ? '; ' : ', '}${value}`;
 }

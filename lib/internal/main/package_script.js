@@ -26,7 +26,7 @@ function fail(message) {
 }
 
 function run() {
-  const name = getFlag('run');
+  const name = /** @type {string} */ (getFlag('run'));
   const folders = foldersUpFrom(process.cwd());
   const manifest = folders.map((folder) => path.join(folder, 'package.json')).find((file) => fs.existsSync(file));
   if (manifest === undefined) return fail(`Can't find package.json for directory ${process.cwd()}`);

@@ -49,14 +49,16 @@ async function watch() {
   /** @type {string[] | undefined} */
   const paths = getFlag('watch-path');
   const killSignal = getFlag('watch-kill-signal') ?? 'SIGTERM';
-  require('internal/validators').validateOneOf(
+  void require('internal/validators').validateOneOf(
     killSignal,
     '--watch-kill-signal',
     Object.keys(require('internal/constants').os.signals),
   );
   const changes = new Changes();
   for (const path of paths ?? []) changes.addTree(resolve(path));
-  if (!paths) for (const path of [command[0], ...getFlag('watched-files')]) changes.addFile(resolve(path));
+  if (!paths)
+    for (const path of [command[0], .../** @type {string[]} */ (getFlag('watched-files'))])
+      changes.addFile(resolve(path));
   // A program with limited rights must not learn when a file of its choice changes.
   const followsModules = !paths && !getFlag('watches-guarded');
   let stop = start(command, changes, followsModules);

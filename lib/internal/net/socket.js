@@ -70,7 +70,7 @@ class Socket extends Duplex {
     super(streamOptions(options));
     this.#noDelay = Boolean(options.noDelay);
     this.#keepAlive = Boolean(options.keepAlive);
-    this.#keepAliveSeconds = Math.max(0, /** @type {number} */ ((options.keepAliveInitialDelay) / 1000) | 0);
+    this.#keepAliveSeconds = Math.max(0, ((options.keepAliveInitialDelay ?? 0) / 1000) | 0);
     const { onread, blockList } = options;
     if (
       typeof onread?.callback === 'function' &&

@@ -55,7 +55,7 @@ const modeOfDatabase = (path) => fs.statIfThere(path.replace(/-\w+$/, ''), true,
 const temporaryPath = () => join(require('os').tmpdir(), `sqlite-${random.uuid()}`);
 
 /** @param {string} path @returns {string} */
-const realPath = (path) => fs.realpath(path);
+const realPath = (path) => /** @type {string} */ (fs.realpath(path));
 
 /** @param {number} _vfs @param {number} name @param {number} record @param {number} flags @param {number} granted */
 function open(_vfs, name, record, flags, granted) {
@@ -65,7 +65,7 @@ function open(_vfs, name, record, flags, granted) {
   const mode = name === 0 ? 0o600 : flags & JOURNALS ? modeOfDatabase(path) : 0o644;
   let [fd, given] = [0, flags];
   try {
-    fd = fs.open(path, flags & Open.readWrite ? O_RDWR | creation : O_RDONLY, mode);
+    fd = fs.open(path, flags & Open.readWrite ? O_RDWR | creation : O_RDONLY, /** @type {number} */ (mode));
   } catch (error) {
     if (!UNWRITABLE.includes(/** @type {{ code: string }} */ (error).code)) throw error;
     fd = fs.open(path, O_RDONLY, 0);
@@ -95,7 +95,8 @@ const SYSTEM = {
   access: [
     Status.io,
     /** As to SQLite's own layer, an empty file is none. @param {number} _vfs @param {number} name @param {number} _kind @param {number} result */
-    (_vfs, name, _kind, result) => answer(result, fs.statIfThere(readString(name), true, false)?.[SIZE] > 0 ? 1 : 0),
+    (_vfs, name, _kind, result) =>
+      answer(result, /** @type {number} */ (fs.statIfThere(readString(name), true, false)?.[SIZE]) > 0 ? 1 : 0),
   ],
   fullPathname: [
     Status.cannotOpen,

@@ -50,12 +50,12 @@ function runProcess(file, job, emit) {
   const stdio = ['pipe', 'pipe', 'pipe', ...(watching ? ['ipc'] : [])];
   const child = spawn(process.execPath, [...flagsFor(job), '--', file, ...job.argv], { cwd, env, signal, stdio });
   watching?.hearModules(child, (module) => onModule?.(file, module));
-  readLines(child.stdout, (line) => {
+  readLines(/** @type {Stream} */ (child.stdout), (line) => {
     const [message, event] = decodeLine(line);
     if (message !== '') emit('test:stdout', { file, message });
     if (event) emit(event.type, event.data);
   });
-  readLines(child.stderr, (message) => emit('test:stderr', { file, message }));
+  readLines(/** @type {Stream} */ (child.stderr), (message) => emit('test:stderr', { file, message }));
   return new Promise((resolve, reject) => {
     child
       .on('error', reject)

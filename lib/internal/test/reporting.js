@@ -49,7 +49,7 @@ function customReporter(specifier, write) {
     const isConstructor = given?.prototype && Object.hasOwn(given.prototype, 'constructor');
     const reporter = isConstructor ? new given() : given;
     if (!reporter) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', `${specifier} is not a valid reporter`);
-    for await (const text of stream.compose(reporter)) write(text);
+    for await (const text of stream.compose(reporter)) write(/** @type {string} */ (text));
   }
   const served = serve().catch((error) => {
     // As an uncaught error it would go to the tests, and so to this same reporter.

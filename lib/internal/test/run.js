@@ -56,7 +56,7 @@ function patternsOf(given, name) {
 /** @param {Options} options */
 function validate(options) {
   const { validateBoolean, validateInteger, validateObject, validateString, validateStringArray } = validators;
-  validateObject(options, 'options');
+  void validateObject(options, 'options');
   /** @type {[(value: unknown, name: string) => void, string][]} */
   const checks = [
     [validateStringArray, 'files globPatterns execArgv argv'],
@@ -80,8 +80,8 @@ function validate(options) {
   if (watch && forceExit) throw invalidArgValue('options.forceExit', watch, 'is not supported with watch mode');
   if (env && isolation === 'none') throw invalidArgValue('options.env', env, "is not supported with isolation='none'");
   if (shard) {
-    validateInteger(shard.total, 'options.shard.total', 1);
-    validateInteger(shard.index, 'options.shard.index', 1, shard.total);
+    void validateInteger(shard.total, 'options.shard.total', 1);
+    void validateInteger(shard.index, 'options.shard.index', 1, shard.total);
     if (watch) throw invalidArgValue('options.shard', watch, 'shards not supported with watch mode');
   }
   if (watch && isolation === 'none') throw unsupported('Watching tests that have no isolation');

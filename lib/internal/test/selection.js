@@ -19,7 +19,10 @@ function toPattern(text, option) {
 /** @returns {Settings} */
 function settingsFromFlags() {
   /** @param {string} flag */
-  const patterns = (flag) => getFlag(flag)?.map((/** @type {string} */ text) => toPattern(text, `--${flag}`));
+  const patterns = (flag) =>
+    /** @type {string[] | undefined} */ (getFlag(flag))?.map((/** @type {string} */ text) =>
+      toPattern(text, `--${flag}`),
+    );
   return {
     names: patterns('test-name-pattern'),
     skips: patterns('test-skip-pattern'),

@@ -9,7 +9,7 @@ const ENVIRONMENT = { [VARIABLE]: '1' };
 function reportModulesIfWatched() {
   if (process.env[VARIABLE] === undefined) return;
   delete process.env[VARIABLE];
-  const send = process.send.bind(process);
+  const send = /** @type {Callback} */ (process.send).bind(process);
   require('internal/modules/files').observeReads((path) => process.connected && send({ [MESSAGE]: [path] }, () => {}));
 }
 
