@@ -246,11 +246,10 @@ function* writeChunks(file, chunks, { flags, mode, encoding, flush, signal }) {
   }
 }
 
-/** @param {unknown} data */
+/** @param {Partial<Record<symbol, () => Iterator<unknown>>>} data */
 const iteratorOf = (data) =>
   typeof data === 'object' && data !== null && !ArrayBuffer.isView(data)
-    ? /** @type {Partial<Record<symbol, () => Iterator<unknown>>>} */ ((data)[Symbol.asyncIterator] ??
-      /** @type {Partial<Record<symbol, () => Iterator<unknown>>>} */ (data)[Symbol.iterator])
+    ? (data[Symbol.asyncIterator] ?? data[Symbol.iterator])
     : undefined;
 
 /**
@@ -264,7 +263,7 @@ const writingBy =
     const { encoding, flag, flush: asked, mode: givenMode, signal } = toOptions(options);
     const flush = asked ?? false;
     validateBoolean(flush, 'options.flush');
-    const iterate = takesIterables ? iteratorOf(data) : undefined;
+    const iterate = takesIterables ? iteratorOf(/** @type {Parameters<typeof iteratorOf>[0]} */ (data)) : undefined;
     const content = iterate === undefined ? toData(data, encoding) : undefined;
     const file = toFile(path);
     const flags = toFlags(flag || defaultFlag);

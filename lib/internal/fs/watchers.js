@@ -134,7 +134,7 @@ const COMPARED_FIELDS = ['ctimeMs', 'mtimeMs', 'birthtimeMs', 'size', 'mode', 'u
 
 /** Looks at a file now and then. It stays referenced while any of those who share it has not unreferenced it. */
 class StatWatcher extends EventEmitter {
-  /** @type {unknown} */
+  /** @type {{ ref(): void, unref(): void } | undefined} */
   #timer;
   #references = 1;
   #sharers = 1;
@@ -177,8 +177,8 @@ class StatWatcher extends EventEmitter {
   /** @param {number} change */
   #count(change) {
     this.#references = Math.max(0, Math.min(this.#references + change, this.#sharers));
-    if (this.#references > 0) /** @type {{ ref(): void, unref(): void } | undefined} */ (this.#timer)?.ref();
-    /** @type {{ ref(): void, unref(): void } | undefined} */ else (this.#timer)?.unref();
+    if (this.#references > 0) this.#timer?.ref();
+    else this.#timer?.unref();
     return this;
   }
 
