@@ -14,7 +14,7 @@ const FEW_PLACES = 256;
 function takeFirst(state) {
   const { buffer, bufferIndex } = state;
   const chunk = /** @type {Chunk} */ (buffer[bufferIndex]);
-  const left = buffer.length - bufferIndex - 1;
+  const left = Math.max(buffer.length - bufferIndex - 1, 0);
   if (left > 0 && (left > bufferIndex || bufferIndex < FEW_PLACES)) {
     buffer[bufferIndex] = null;
     state.bufferIndex++;
