@@ -109,6 +109,12 @@ export class FunctionTable implements References {
     return this.#exportsByFunction.get(callable)?.get(stubs.has(callable) ? undefined : holder)?.id;
   }
 
+  /** Empty for one that has been released. */
+  nameOf(id: number): string {
+    const name: unknown = this.#exports.get(id)?.callable.name;
+    return typeof name === 'string' ? name : '';
+  }
+
   invoke(id: number, args: unknown[]): unknown {
     const { callable, holder } = this.#export(id);
     return Reflect.apply(callable, holder, args);

@@ -33,6 +33,7 @@ export function startRequest(env: Env, op: Op<Env>, args: unknown[], request: nu
   const complete = (error: unknown, result?: unknown) => {
     const resultBytes = weigh(result);
     env.guard(() => {
+      env.engine.sampler?.onAnswer(op.name);
       env.budget.charge(resultBytes);
       post(['complete', [request, error, result], argumentBytes + resultBytes]);
     });

@@ -1,4 +1,5 @@
 import { type AsyncContext, currentContext } from '#platform/async-context';
+import type { CpuProfile } from '../core/cpu-profile.ts';
 import { noUsage, type Usage } from '../core/usage.ts';
 import { setOwn } from '../values/objects.ts';
 import type { GuestAction, Service } from './protocol.ts';
@@ -25,6 +26,7 @@ export class Call {
   stored: (Partial<RunResult> & { state: Uint8Array }) | undefined;
   /** With `collect`. */
   files: Record<string, Uint8Array> | undefined;
+  profile: CpuProfile | undefined;
   /** Makes the stack of an error of the guest's or of a limit's ready to be read. */
   explain: ((error: Error) => void) | undefined;
   isOpen = true;
@@ -51,14 +53,16 @@ export class Call {
   /** What it gives the embedder, once its usage is known. */
   resultOf(value: unknown, exitCode: number): object {
     const { stdout, stderr, usage } = this;
-    if (this.action === 'runFile') return { stdout, stderr, exitCode };
-    const result = { value, stdout, stderr, exitCode, usage, ...(this.files && { files: this.files }) };
+    const profiled = this.profile && { profile: this.profile };
+    if (this.action === 'runFile') return { stdout, stderr, exitCode, ...profiled };
+    const result = { value, stdout, stderr, exitCode, usage, ...(this.files && { files: this.files }), ...profiled };
     return this.stored === undefined ? result : { ...result, ...this.stored };
   }
 
   fail(error: Error, origin: SandboxError['origin']): void {
     if (origin !== 'host') this.explain?.(error);
     if (this.stored !== undefined) setOwn(error, 'state', this.stored.state, false);
+    if (this.profile !== undefined) setOwn(this.abortion ?? error, 'profile', this.profile, false);
     this.#reject?.(
       this.abortion ? withDetails(this.abortion, originOf(this.abortion), this) : withDetails(error, origin, this),
     );
@@ -73,6 +77,7 @@ export class Call {
     this.stderr = '';
     this.value = undefined;
     this.files = undefined;
+    this.profile = undefined;
     this.explain = undefined;
     this.stored = undefined;
     this.#resolve = undefined;

@@ -1,5 +1,6 @@
 import { type AsyncContext, currentContext } from '#platform/async-context';
 import { later } from '#platform/scheduler';
+import type { CpuProfile } from '../core/cpu-profile.ts';
 import { codedError, disposed, type ErrorData, isThenable, thrownByHost } from '../core/errors.ts';
 import { FunctionTable } from '../core/function-table.ts';
 import { limitReached, MB } from '../core/limits.ts';
@@ -8,6 +9,7 @@ import { Offered } from '../values/instances.ts';
 import { type AnyFunction, tagOf, toBuffer } from '../values/objects.ts';
 import { unpack } from '../values/packed.ts';
 import { Call, copyOf, originOf, withDetails } from './call.ts';
+import { nameHostFunctions } from './call-profiles.ts';
 import type { Collected } from './collect.ts';
 import { Excerpts } from './excerpts.ts';
 import { collectGarbage } from './garbage.ts';
@@ -155,6 +157,7 @@ export class Connection implements EmbedderEnd {
     const { timeMs = limits.timeMs, cpuMs = Infinity, outputMb = limits.outputMb } = options.limits ?? {};
     const { signal, onStdout, onStderr } = options;
     const terms: CallTerms = { timeMs, cpuMs, outputMb, hasListener: (onStdout ?? onStderr) !== undefined, failsAlone };
+    terms.profile = options.profile;
     const begin = () => this.#begin('call', action, args, terms, { signal, onStdout, onStderr } as CallOptions);
     if (action !== 'cell') return begin();
     terms.collect = options.collect;
@@ -260,6 +263,9 @@ export class Connection implements EmbedderEnd {
         break;
       case 'output':
         this.#output(message[1], message[2], message[3], message[4]);
+        break;
+      case 'profile':
+        this.#noteProfile(message[1], message[2]);
         break;
       case 'trace':
         this.#notify(this.#context, this.#options.onTrace, message[1]);
@@ -453,6 +459,11 @@ export class Connection implements EmbedderEnd {
     if (call === undefined || call.abandonedFor !== undefined) return;
     call.abandonedFor = reason;
     this.#signals.abort(reason, id);
+  }
+
+  #noteProfile(id: number, profile: CpuProfile): void {
+    const call = this.#calls.get(id);
+    if (call?.isOpen) call.profile = nameHostFunctions(profile, (number) => this.references.nameOf(number));
   }
 
   #noteUsage({ total, calls }: LastUsage): void {

@@ -17,6 +17,7 @@ export const DEFAULT_CONFIG: Config = deeplyFrozen({
   stdin: '',
   saved: undefined,
   collect: undefined,
+  profile: false,
   durable: undefined,
   has: { listener: false, trace: false, denials: false, fetch: false, lookup: false },
 });

@@ -1,12 +1,14 @@
 import { asHalt, thrownByHost } from '../core/errors.ts';
 import type { Guest } from '../guest/guest.ts';
 import { type Packed, priceOf, priceOfPacked } from '../values/packed.ts';
+import { labelOfHostFunction } from './call-profiles.ts';
 import { type Crossing, type EmbedderEnd, PENDING, type ToGuest } from './protocol.ts';
 
 type Settle = Extract<ToGuest, [type: 'settle', ...unknown[]]>;
 
 interface HostCall {
   owner: number;
+  callee: number;
   /** The size of the arguments, which the host holds until it has settled. */
   bytes: number;
   /** Until it is made, after which it has a handle. */
@@ -40,7 +42,13 @@ export class HostCalls {
       if (result !== PENDING) return result;
       if (id % 2 === 0 && this.promising.size < MOST_KNOWN_FUNCTIONS) this.promising.add(id);
     } else if (this.queuedCount++ === 0) this.firstQueued = promise;
-    this.promises.set(promise, { owner, bytes, queued: mustWait ? [id, args] : undefined, result: undefined });
+    this.promises.set(promise, {
+      owner,
+      callee: id,
+      bytes,
+      queued: mustWait ? [id, args] : undefined,
+      result: undefined,
+    });
     guest.loop.awaitsMessage = true;
     guest.budget.charge(bytes);
     const { engine } = guest;
@@ -53,6 +61,7 @@ export class HostCalls {
     const call = this.promises.get(promise);
     if (call === undefined) return;
     call.result = message;
+    guest.engine.sampler?.onAnswer(labelOfHostFunction(call.callee));
     guest.guard(() => {
       const isPacked = guest.references === undefined && succeeded;
       const bytes = isPacked ? priceOfPacked(value as Packed) : priceOf(value, guest.budget.availableBytes);

@@ -80,6 +80,7 @@ const signal = must(
   (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function',
 );
 const CALL_FIELDS = {
+  profile: flag,
   signal,
   limits: shape<NonNullable<CallOptions['limits']>>({ timeMs: amount, cpuMs: amount, outputMb: quota }),
   onStdout: callback,
@@ -94,6 +95,7 @@ const checkOptions = shape<SandboxOptions>({
     hostPath(mount.from, `${name}.from`);
   }),
   collect: folder,
+  profile: flag,
   errorFields: listOf(must("the name of a field other than 'stack'", (value) => isText(value) && value !== 'stack')),
   cwd: must('an absolute path', (value) => isText(value) && value.startsWith('/')),
   env: recordOf((value, name) => value === undefined || text(value, name)),
@@ -232,6 +234,7 @@ export function toConfig(options: SandboxOptions): Config {
     stdin: options.stdin ?? DEFAULT_CONFIG.stdin,
     saved,
     collect: options.collect,
+    profile: options.profile === true,
     durable: options.durable || options.state ? toDurable(options) : undefined,
     has: callbacksOf(options),
   };

@@ -3,6 +3,7 @@
  * guest's. Inline, a message is a function call. `threads/` carries the same messages to and from a worker.
  */
 import type { Launch } from '../../builtins/env.ts';
+import type { CpuProfile } from '../core/cpu-profile.ts';
 import type { Limits } from '../core/limits.ts';
 import type { TraceEvent } from '../core/trace.ts';
 import type { Usage } from '../core/usage.ts';
@@ -32,6 +33,8 @@ export interface Config {
   stdin: string | Uint8Array;
   saved: SavedSandbox | undefined;
   collect: string | undefined;
+  /** For the calls whose terms do not say. */
+  profile: boolean;
   /** Only for a durable sandbox. With a `state`, it goes on from there. */
   durable: { state: Uint8Array | undefined } | undefined;
   /** Which of the embedder's callbacks there are. */
@@ -58,6 +61,7 @@ export const lastsUntilExit = (action: GuestAction | Service): boolean =>
 /** What a call with options of its own is held to, as plain data. Its result has its output and usage. */
 export interface CallTerms extends Pick<Limits, 'timeMs' | 'cpuMs' | 'outputMb'> {
   hasListener: boolean;
+  profile?: boolean | undefined;
   /** See `call-watch.ts`. Otherwise passing a limit always halts the guest. */
   failsAlone: boolean;
   /** For a cell: the folder to collect from, and the number of the embedder's last function. */
@@ -118,6 +122,8 @@ export type FromGuest =
   | [type: 'forget', call: number]
   /** `keeper` is the call whose output it is. */
   | [type: 'output', owner: number, keeper: number, fd: 1 | 2, text: string]
+  /** It comes before the message that ends the call. */
+  | [type: 'profile', call: number, profile: CpuProfile]
   | [type: 'trace', event: TraceEvent]
   | [type: 'denied', owner: number, denial: { permission: string; resource: string }]
   | [type: 'network', owner: number, request: number, what: NetworkRequest, args: unknown[]]

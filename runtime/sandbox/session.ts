@@ -14,6 +14,7 @@ import { isPrimitive } from '../values/objects.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles } from '../vfs/config.ts';
 import { originOf } from './call.ts';
+import { CallProfiles, labelOfHostFunction } from './call-profiles.ts';
 import { CallWatch } from './call-watch.ts';
 import { type CellState, Cells } from './cells.ts';
 import { type Collected, collect, startCollecting } from './collect.ts';
@@ -89,6 +90,7 @@ export class Session implements GuestEnd, Embedder {
   readonly #output: OutputRouter;
   readonly #tracer: Tracer | undefined;
   readonly #network: NetworkClient | undefined;
+  readonly #profiles: CallProfiles;
   readonly #growth = new Gauge();
   readonly #hostCalls = new HostCalls();
   readonly #cells: Cells;
@@ -114,6 +116,7 @@ export class Session implements GuestEnd, Embedder {
     this.#config = config;
     this.#embedder = embedder;
     this.#supervisor = supervisor;
+    this.#profiles = new CallProfiles(embedder);
     this.#stdio = new SandboxStdio(config.stdin, () => this.#output.outletFor(this.#owner(), this.#calls));
     this.#output = new OutputRouter(config, embedder, (keeper) =>
       keeper === undefined ? this.#guest?.budget.exceed('outputMb') : this.#watch.overflow(keeper),
@@ -158,9 +161,9 @@ export class Session implements GuestEnd, Embedder {
     return this.#guest?.budget.measure() ?? this.#state.tally;
   }
 
-  /** Of a call that is open. */
+  /** Of an open call that is about to get its result. */
   usageOf(id: number): Usage {
-    return this.#watch.usageOf(this.#calls.open.get(id) as OpenCall);
+    return this.#account(this.#calls.open.get(id) as OpenCall);
   }
 
   /** Whether all that it holds is plain data. */
@@ -238,6 +241,7 @@ export class Session implements GuestEnd, Embedder {
   }
 
   callFunction(id: number, args: Crossing): unknown {
+    this.#guest?.engine.sampler?.rename(labelOfHostFunction(id));
     return this.#hostCalls.call(this.#guest as Guest, this.#embedder, this.#owner(), id, args);
   }
 
@@ -248,7 +252,7 @@ export class Session implements GuestEnd, Embedder {
       return;
     }
     const isOver = !succeeded || !lastsUntilExit(call.action);
-    const usage = isOver && (call.terms || !succeeded) ? this.#watch.usageOf(call) : undefined;
+    const usage = isOver && (call.terms || !succeeded) ? this.#account(call) : undefined;
     const overrun = call.terms?.failsAlone && this.#watch.overrunOf(call);
     // The value goes all the same, so that the embedder can let go of the functions in it.
     if (overrun) this.#embedder.receive(['refuse', id, overrun, usage]);
@@ -344,11 +348,20 @@ export class Session implements GuestEnd, Embedder {
   }
 
   #add(request: Request, runsNow: boolean): void {
-    if (request[0] === 'call') this.#watch.open(request[1], request[2], request[4], runsNow);
+    if (request[0] !== 'call') return;
+    this.#watch.open(request[1], request[2], request[4], runsNow);
+    if (request[4]?.profile ?? this.#config.profile) this.#profiles.start(this.#guest as Guest, request[1]);
+  }
+
+  /** For the message that ends a call. Its profile goes ahead of that. */
+  #account(call: OpenCall): Usage {
+    this.#profiles.report(call.id);
+    return this.#watch.usageOf(call);
   }
 
   #close(call: OpenCall): void {
     this.#watch.close(call);
+    this.#profiles.drop(call.id);
     this.#hasFinishedCall = true;
     if (call.action === 'run') this.#end(ENDED);
   }
@@ -365,7 +378,7 @@ export class Session implements GuestEnd, Embedder {
   }
 
   #failAlone(call: OpenCall, error: Error): void {
-    this.#embedder.receive(['refuse', call.id, error, this.#watch.usageOf(call)]);
+    this.#embedder.receive(['refuse', call.id, error, this.#account(call)]);
     this.#close(call);
   }
 
@@ -528,7 +541,7 @@ export class Session implements GuestEnd, Embedder {
       this.#failAlone(call, failure as Error);
       return;
     }
-    this.#embedder.receive(['exit', call.id, exitCode, this.#watch.usageOf(call), files]);
+    this.#embedder.receive(['exit', call.id, exitCode, this.#account(call), files]);
     this.#close(call);
   }
 
@@ -564,7 +577,7 @@ export class Session implements GuestEnd, Embedder {
     for (const call of this.#calls.open.values()) {
       // One from before the cell is in the copy of the heap, and goes on.
       if (undoes && call.id < attempt.id && !lastsUntilExit(call.action)) continue;
-      calls.push([call.id, this.#watch.usageOf(call)]);
+      calls.push([call.id, this.#account(call)]);
       if (undoes) this.#calls.close(call);
     }
     const usage = { total: { ...state.tally }, calls };

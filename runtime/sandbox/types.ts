@@ -1,8 +1,9 @@
+import type { CpuProfile } from '../core/cpu-profile.ts';
 import type { Limits } from '../core/limits.ts';
 import type { TraceEvent } from '../core/trace.ts';
 import type { Usage } from '../core/usage.ts';
 
-export type { Limits, TraceEvent, Usage };
+export type { CpuProfile, Limits, TraceEvent, Usage };
 
 /** A real folder, shown to the guest at some path. */
 export interface Mount {
@@ -29,6 +30,8 @@ export interface CallOptions {
   onStdout?: (text: string) => void;
   /** The same for standard error. */
   onStderr?: (text: string) => void;
+  /** In place of the sandbox's `profile`. */
+  profile?: boolean;
 }
 
 export interface CellOptions extends CodeOptions, CallOptions {
@@ -88,6 +91,8 @@ export interface SandboxOptions extends CodeOptions {
    * that lie within it. A traced guest runs its callbacks more slowly.
    */
   onTrace?: (event: TraceEvent) => void;
+  /** Gives each result, and each call's error, a CPU profile. */
+  profile?: boolean;
   /** Hears once of each thing that the guest was denied, even if the guest caught the error. */
   onDenied?: (denial: { permission: string; resource: string }) => void;
   /** Ends the sandbox when aborted. Calls under way reject with an `AbortError`. */
@@ -113,6 +118,8 @@ export interface ProcessResult {
   exitCode: number;
   stdout: string;
   stderr: string;
+  /** Only with `profile`. As JSON it is a `.cpuprofile` file. */
+  profile?: CpuProfile;
 }
 
 export interface RunResult<T = unknown> extends ProcessResult {
@@ -138,6 +145,8 @@ export interface SandboxError extends Error {
   stderr: string;
   /** Of the call, up to its failure. */
   usage: Usage;
+  /** The same, with `profile`. */
+  profile?: CpuProfile;
 }
 
 declare const snapshotBrand: unique symbol;

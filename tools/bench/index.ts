@@ -11,6 +11,7 @@ import { endurance } from './endurance.ts';
 import { features } from './features.ts';
 import type { Row } from './measure.ts';
 import { installPeers } from './peers/load.ts';
+import { profiling } from './profiling.ts';
 import { progressLine, sizesTable, targetTable } from './report.ts';
 import { webassembly } from './webassembly.ts';
 
@@ -43,7 +44,7 @@ async function programs(): Promise<string> {
 }
 
 async function targets(): Promise<string> {
-  const rows = [...(await collect(embedding(), commandLine(), webassembly())), ...(await computation())];
+  const rows = [...(await collect(embedding(), commandLine(), webassembly(), profiling())), ...(await computation())];
   if (options.update) writeFileSync(join(ROOT, 'docs/performance.svg'), chart(rows));
   return targetTable(rows);
 }

@@ -12,7 +12,7 @@ import { Address, COUNTS_PER_POLL } from '../layout.ts';
 import { type Account, Recording } from './recording.ts';
 import type { Stack } from './stack.ts';
 
-const COMPILER = 'compiler';
+const [COMPILER, IDLE] = ['compiler', '(idle)'];
 /** Most code counts faster than this, so it polls several times before a sample is due. */
 const COUNTS_PER_MS = 25_000;
 const SHORTEST_PERIOD = 250;
@@ -117,9 +117,16 @@ export class Sampler implements Account {
     this.#waitingFor = undefined;
   }
 
-  onTurnEnd(waitingFor = '(idle)'): void {
+  onTurnEnd(): void {
     this.#look();
-    this.#waitingFor = waitingFor;
+    this.#waitingFor = IDLE;
+  }
+
+  /** A wait is put down to the work of the host that ends it. */
+  onAnswer(label: string): void {
+    if (this.#waitingFor === undefined) return;
+    this.#waitingFor = `${HOST_PREFIX}${label} (waiting)`;
+    this.onTurnEnd();
   }
 
   /** The guest has ended. Its frames are still there if a limit ended it, but its engine is about to be another's. */

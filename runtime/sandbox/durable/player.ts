@@ -10,6 +10,7 @@ import type { Engine } from '../../engine/engine.ts';
 import type { Engines } from '../../guest/engines.ts';
 import type { GuestOptions } from '../../guest/guest.ts';
 import { type Packed, pack, unpack } from '../../values/packed.ts';
+import { nameHostFunctions } from '../call-profiles.ts';
 import {
   type CallTerms,
   type Config,
@@ -220,6 +221,7 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner {
       this.functions.restart();
       for (const map of [this.openCalls, this.promises, this.promiseNumbers]) map.clear();
     }
+    if (type === 'profile') nameHostFunctions(message[2], (number) => this.functions.nameOf(number));
     if (type === 'exit') this.#close(message[1], Note.succeeded);
     if (type === 'refuse') this.#close(message[1], Note.abandoned, message[2]);
     if (type === 'finish') this.#finish(message);

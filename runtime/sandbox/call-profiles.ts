@@ -1,0 +1,45 @@
+/** The profiles of a sandbox's calls. Each has all that the guest did while its call was open. */
+import { type CpuProfile, HOST_PREFIX, type ProfileRecording } from '../core/cpu-profile.ts';
+import type { Guest } from '../guest/guest.ts';
+import type { EmbedderEnd } from './protocol.ts';
+
+/** A guest's thread knows a host function only by its number. */
+export const labelOfHostFunction = (id: number): string => `#${id}`;
+const NUMBERED = new RegExp(`(?<=^${HOST_PREFIX})#(-?\\d+)`);
+
+/** On the embedder's thread. A function that has no name, or is gone already, is just a `function`. */
+export function nameHostFunctions(profile: CpuProfile, nameOf: (id: number) => string): CpuProfile {
+  for (const { callFrame } of profile.nodes) {
+    if (callFrame.url !== '') continue;
+    callFrame.functionName = callFrame.functionName.replace(
+      NUMBERED,
+      (_, id) => `${nameOf(Number(id)) || 'function'}()`,
+    );
+  }
+  return profile;
+}
+
+export class CallProfiles {
+  readonly #embedder: EmbedderEnd;
+  readonly #recordings = new Map<number, ProfileRecording>();
+
+  constructor(embedder: EmbedderEnd) {
+    this.#embedder = embedder;
+  }
+
+  start(guest: Guest, call: number): void {
+    this.#recordings.set(call, guest.startProfile());
+  }
+
+  /** Comes before the message that ends the call. */
+  report(call: number): void {
+    const profile = this.drop(call);
+    if (profile !== undefined) this.#embedder.receive(['profile', call, profile]);
+  }
+
+  drop(call: number): CpuProfile | undefined {
+    const recording = this.#recordings.get(call);
+    this.#recordings.delete(call);
+    return recording?.stop();
+  }
+}
