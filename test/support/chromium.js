@@ -1,12 +1,16 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-
-/** Playwright's options for the browser that `CHROMIUM` names, or else the one on the `PATH`. */
-export function chromiumOptions() {
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (executablePath === undefined) throw new Error('Install Chromium, or set CHROMIUM to its path');
-  return { executablePath, args: ['--disable-gpu', '--disable-quic'] };
+/** The program that the environment's `variable` names, or else the first of `names` on the `PATH`. */
+export function findBrowser(variable, names) {
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const path = process.env[variable] ?? candidates.find(existsSync);
+  if (path === undefined) throw new Error(`Install ${names[0]}, or set ${variable} to its path`);
+  return path;
 }
+
+/** Options for launching it, for Playwright or Puppeteer. */
+export const chromiumOptions = () => ({
+  executablePath: findBrowser('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']),
+  args: ['--disable-gpu', '--disable-quic'],
+});

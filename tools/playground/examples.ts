@@ -1,10 +1,10 @@
-import type { Limits } from 'minirt';
+import type { PageLimits } from './project.ts';
 
 export interface Example {
   title: string;
   /** The first one is run. */
   files: Record<string, string>;
-  limits?: Partial<Limits>;
+  limits?: Partial<PageLimits>;
 }
 
 /** What the page gives every guest. */
@@ -81,6 +81,34 @@ try {
 }
 
 console.log('document is', typeof document);
+`,
+    },
+  },
+  {
+    title: 'A slow function',
+    files: {
+      'main.js': `// The profile shows where the time goes. Click a bar to zoom in.
+function isPrime(number) {
+  for (let factor = 2; factor < number; factor++) {
+    if (number % factor === 0) return false;
+  }
+  return true;
+}
+
+function listPrimes(limit) {
+  const primes = [];
+  for (let number = 2; number < limit; number++) {
+    if (isPrime(number)) primes.push(number);
+  }
+  return primes;
+}
+
+function sizeAsJson(primes) {
+  return JSON.stringify(Array(100).fill(primes)).length;
+}
+
+const primes = listPrimes(20_000);
+console.log({ primes: primes.length, characters: sizeAsJson(primes) });
 `,
     },
   },

@@ -1,64 +1,81 @@
-import { createSandbox, type Limits, type SandboxError, type TraceEvent } from 'minirt';
-import { byId } from './dom.ts';
-import { EXAMPLES, globals } from './examples.ts';
-import { Output } from './output.ts';
-import { drawTimelines } from './timeline.ts';
+import { byId, element, explaining, notify } from './dom.ts';
+import { isShared, linkTo, projectIn } from './links.ts';
+import { Refusal } from './names.ts';
+import { type PageLimits, type Project, USUAL_LIMITS } from './project.ts';
+import { clear, run, stop } from './runner.ts';
+import { Shelf } from './shelf.ts';
 import { Workspace } from './workspace.ts';
-
-const USUAL_LIMITS = { timeMs: 5000, memoryMb: 64, outputMb: 1 };
 
 const controls = byId<HTMLFormElement>('controls');
 const picker = byId<HTMLSelectElement>('examples');
-const stopButton = byId<HTMLButtonElement>('stop');
+const resetButton = byId<HTMLButtonElement>('reset');
 const limitInputs = Object.keys(USUAL_LIMITS).map((name) => byId<HTMLInputElement>(name));
-/** Each example keeps its edits while another is shown. */
-const workspaces = EXAMPLES.map(({ files }) => new Workspace(files));
-const workspace = () => workspaces[picker.selectedIndex] as Workspace;
-let latestRun: AbortController | undefined;
+const shelf = new Shelf();
+const workspace = new Workspace(keep);
 
-function showStatus(className: 'running' | 'passed' | 'failed', textContent: string): void {
-  Object.assign(byId('status'), { className, textContent });
-  stopButton.disabled = className !== 'running';
+function currentProject(): Project {
+  const limits = Object.fromEntries(limitInputs.map(({ id, valueAsNumber }) => [id, valueAsNumber]));
+  return { files: workspace.files, limits: limits as PageLimits };
 }
 
-async function run(): Promise<void> {
-  latestRun?.abort();
-  const thisRun = new AbortController();
-  latestRun = thisRun;
-  const { files, main } = workspace();
-  const output = new Output(byId('output'));
-  const trace: TraceEvent[] = [];
-  const whileLatest = (show: () => void) => void (latestRun === thisRun && show());
-  showStatus('running', 'Running');
-  drawTimelines([]);
+function keep(): void {
+  resetButton.disabled = false;
+  if (!shelf.put(picker.value, currentProject()))
+    notify('This browser is not keeping your work. Share gives a link to it.');
+}
+
+/** Only the page's own code runs unasked. */
+function show(title: string): void {
+  const project = shelf.get(title) as Project;
+  shelf.shown = title;
+  picker.replaceChildren(...shelf.titles.map((each) => new Option(each, each, false, each === title)));
+  for (const input of limitInputs) input.value = `${project.limits[input.id as keyof PageLimits]}`;
+  workspace.load(project.files);
+  resetButton.textContent = shelf.isExample(title) ? 'Reset' : 'Delete';
+  resetButton.disabled = shelf.isStock(title);
+  notify();
+  if (shelf.isStock(title)) run(project);
+  else clear();
+}
+
+function reset(): void {
+  const title = picker.value;
+  if (!confirm(shelf.isExample(title) ? 'Drop your changes to this example?' : `Delete ${title}?`)) return;
+  shelf.remove(title);
+  show(shelf.shown);
+}
+
+const reasonOf = (error: unknown): string => (error instanceof Refusal ? error.message : 'It is cut short or damaged.');
+
+async function openAddress(): Promise<void> {
+  if (!isShared(location.hash)) return show(shelf.shown);
   try {
-    const box = await createSandbox({
-      files,
-      globals,
-      limits: Object.fromEntries(limitInputs.map(({ id, valueAsNumber }) => [id, valueAsNumber])),
-      signal: thisRun.signal,
-      onStdout: (text) => whileLatest(() => output.write('stdout', text)),
-      onStderr: (text) => whileLatest(() => output.write('stderr', text)),
-      onTrace: (event) => void trace.push(event),
-    });
-    const { exitCode } = await box.runFile(main).finally(box.dispose);
-    whileLatest(() => showStatus(exitCode === 0 ? 'passed' : 'failed', `Exited with code ${exitCode}`));
+    const project = await projectIn(location.hash);
+    const title = shelf.titleFor(project);
+    // A reload is to show the edits that follow.
+    if (shelf.put(title, project)) history.replaceState(null, '', location.pathname + location.search);
+    show(title);
+    notify('This code came from a link. Read it, then press Run.');
   } catch (error) {
-    const { name, code, message } = error as SandboxError;
-    whileLatest(() => {
-      if (!thisRun.signal.aborted) output.report(message);
-      showStatus('failed', thisRun.signal.aborted ? 'Stopped' : (code ?? name));
-    });
+    show(shelf.shown);
+    notify(`The link could not be opened. ${reasonOf(error)}`);
   }
-  whileLatest(() => drawTimelines(trace));
 }
 
-function showExample(): void {
-  const limits: Partial<Limits> = { ...USUAL_LIMITS, ...EXAMPLES[picker.selectedIndex]?.limits };
-  for (const input of limitInputs) input.value = `${limits[input.id as keyof Limits]}`;
-  byId('tabs').replaceChildren(workspace().tabs);
-  byId('editor').replaceChildren(workspace().view.dom);
-  run();
+async function share(): Promise<void> {
+  try {
+    const value = await linkTo(currentProject());
+    const box = element('input', { id: 'link', value, readOnly: true, ariaLabel: 'Link to this code' });
+    const label = element('span', {}, 'Copy this link:');
+    notify(label, box);
+    box.select();
+    navigator.clipboard?.writeText(value).then(
+      () => label.replaceChildren('Copied:'),
+      () => {},
+    );
+  } catch (error) {
+    notify(reasonOf(error));
+  }
 }
 
 function onKey(event: KeyboardEvent): void {
@@ -72,18 +89,21 @@ function onKey(event: KeyboardEvent): void {
 function onSubmit(form: HTMLElement, act: () => void): void {
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    act();
+    explaining(act);
   });
 }
 
-onSubmit(controls, run);
+onSubmit(controls, () => run(currentProject()));
 onSubmit(byId('new-file'), () => {
   const input = byId<HTMLInputElement>('file-name');
-  workspace().open(input.value);
+  workspace.open(input.value);
   input.value = '';
 });
-stopButton.addEventListener('click', () => latestRun?.abort());
+byId('stop').addEventListener('click', stop);
+byId('share').addEventListener('click', share);
+resetButton.addEventListener('click', reset);
+picker.addEventListener('change', () => show(picker.value));
+for (const input of limitInputs) input.addEventListener('input', keep);
 addEventListener('keydown', onKey, { capture: true });
-picker.append(...EXAMPLES.map(({ title }) => new Option(title)));
-picker.addEventListener('change', showExample);
-showExample();
+addEventListener('hashchange', () => isShared(location.hash) && openAddress());
+openAddress();
