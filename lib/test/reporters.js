@@ -17,8 +17,9 @@ const generatorFor = (open) =>
     yield end();
   };
 
-/** With or without `new`, it gives a stream. */
-function spec() {
+/** With or without `new` it gives a stream, and `compose` can take it as it takes the others. @param {AsyncIterable<TestEvent>} [events] */
+function spec(events) {
+  if (events?.[Symbol.asyncIterator]) return generatorFor(formats.spec)(events);
   const { format, end } = formats.spec();
   /** @typedef {(error: null, text?: string) => void} Done */
   return new (require('stream').Transform)({

@@ -23,10 +23,11 @@ function notOk(asserter, assertion, args) {
   return failure(asserter, { actual, expected: true, message, operator: '==', stackStartFn: assertion }, generated);
 }
 
-/** `assert`, `assert.strict` and the `ok` of a test are functions of their own. @param {string} name */
-function createOk(name) {
+/** `assert`, `assert.strict` and the `ok` of a test are functions of their own. @param {string} name @param {() => void} [onCall] */
+function createOk(name, onCall) {
   /** @this {unknown} @param {...unknown} args */
   function ok(...args) {
+    onCall?.();
     if (!args[0]) throw notOk(this, ok, args);
   }
   return Object.defineProperty(ok, 'name', { value: name });

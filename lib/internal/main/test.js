@@ -26,9 +26,9 @@ function optionsFromFlags() {
 async function runAndReport(globPatterns) {
   const controller = new AbortController();
   const options = { ...optionsFromFlags(), globPatterns, signal: controller.signal };
-  const reporters = openReporters();
   if (options.isolation !== 'none')
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
+  const reporters = openReporters();
   /** @type {import('internal/test/events').Emit} */
   const emit = (type, data) => {
     if (type === 'test:summary' && !Reflect.get(data, 'success')) process.exitCode = 1;

@@ -1,7 +1,7 @@
 // What the body of a test or suite is given, and how one is declared.
 
 const { parseFrames, placeOf } = require('internal/call_site');
-const { unsupported } = require('internal/errors');
+const { invalidArgType, unsupported } = require('internal/errors');
 const { clearTimeout, setTimeout } = require('internal/loop/timers');
 const { Task, current, failure } = require('internal/test/task');
 const { validateFunction, validateNumber, validateObject, validateUint32 } = require('internal/validators');
@@ -40,7 +40,7 @@ class SuiteContext {
   }
 
   get filePath() {
-    return this.#task.place?.file;
+    return this.#task.entryFile;
   }
 
   get signal() {
@@ -87,10 +87,13 @@ class TestContext extends SuiteContext {
     this.#assert ??= Object.fromEntries(
       Array.from(assertions, ([name, assertion]) => [
         name,
-        (/** @type {unknown[]} */ ...args) => {
-          this.#countCheck();
-          return assertion.apply(this, args);
-        },
+        // It quotes its own call, so it cannot be wrapped.
+        assertion === require('assert').ok
+          ? require('internal/assert/values').createOk(name, () => this.#countCheck())
+          : (/** @type {unknown[]} */ ...args) => {
+              this.#countCheck();
+              return assertion.apply(this, args);
+            },
       ]),
     );
     return this.#assert;
@@ -108,7 +111,8 @@ class TestContext extends SuiteContext {
     validateUint32(count, 'count');
     validateObject(options, 'options');
     const { wait = false } = options;
-    if (typeof wait !== 'boolean') validateNumber(wait, 'options.wait', 0);
+    if (typeof wait === 'number') validateNumber(wait, 'options.wait', 0);
+    else if (typeof wait !== 'boolean') throw invalidArgType('options.wait', ['boolean', 'number'], wait);
     this.#task.duties.checkPlan = async () => {
       if (wait !== false && this.#checks < count) {
         const { promise, resolve } = Promise.withResolvers();

@@ -1,6 +1,7 @@
 // Sends events to the reporters and destinations that the flags name.
 
 const { codedError, invalidArgValue, unsupported } = require('internal/errors');
+const { nextTick } = require('internal/loop/callbacks');
 const { getFlag } = require('internal/process/start');
 const { openEventStream } = require('internal/test/events');
 
@@ -28,10 +29,19 @@ function writerFor(destination) {
   return (text) => fs.writeFileSync(descriptor, text);
 }
 
-/** It writes at once, so nothing is lost to `process.exit`. @param {import('internal/test/events').Format} format @param {Write} write @returns {Reporter} */
+/** It writes after the tests that are ready have run, as Node's do, and nothing is lost to `process.exit`. @param {import('internal/test/events').Format} format @param {Write} write @returns {Reporter} */
 function builtInReporter({ start, format, end }, write) {
-  /** @param {string | undefined} text */
-  const print = (text) => void (text && write(text));
+  let pending = '';
+  const flush = () => {
+    if (pending !== '') write(pending);
+    pending = '';
+  };
+  /** @param {string} [text] */
+  const print = (text = '') => {
+    if (pending === '' && text !== '') Promise.resolve().then(() => nextTick(flush));
+    pending += text;
+  };
+  process.on('exit', flush);
   print(start);
   return {
     emit: (type, data) => print(format(/** @type {import('internal/test/events').TestEvent} */ ({ type, data }))),

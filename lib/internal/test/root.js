@@ -128,7 +128,8 @@ class Harness {
     if (task !== root && task?.state === 'running') return task.interrupt(error, event);
     this.#tally.hasFailed = true;
     const shown = require('internal/util/inspect').inspect(error);
-    root.diagnostics.push(`Error: An ${event} event came when no test was waiting for it: ${shown}`);
+    const source = task?.parent === undefined ? 'when no test was waiting for it' : `after "${task.name}" had ended`;
+    root.diagnostics.push(`Error: An ${event} event came ${source}: ${shown}`);
   }
 
   async finishWhenDone() {
@@ -139,8 +140,11 @@ class Harness {
     if (this.#isFinished) return;
     this.#isFinished = true;
     for (const [event, listener] of Object.entries(this.#listeners)) process.off(event, listener);
-    if (root.error !== undefined) root.diagnostics.push(`Error: A top-level hook failed: ${root.error.message}`);
-    this.#tally.hasFailed ||= root.error !== undefined;
+    if (root.error !== undefined) {
+      const own = { nesting: 0, name: root.entryFile ?? root.name, line: 1, column: 1, file: root.entryFile };
+      this.#tally.emit('test:start', own);
+      this.#tally.emit('test:fail', { ...own, details: { duration_ms: 0, type: 'test', error: root.error } });
+    }
     this.#tally.finish(root.diagnostics, process.argv[1], this.#isChild);
     this.#onFinished(this.#tally.hasFailed);
   }

@@ -123,6 +123,7 @@ async function runHere(files, job, emit, preload) {
     await preload();
     for (const name of files) {
       const [file, before] = [path.resolve(job.cwd, name), root.children.length];
+      root.entryFile = file;
       const loading = importFile(file);
       const isLoaded = await loading.then(
         () => true,

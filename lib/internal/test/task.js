@@ -122,6 +122,8 @@ class Task {
     this.todo = options.todo === '' || options.todo || (parent?.todo ? true : undefined);
     this.runsOnlyMarked = false;
     this.harness = /** @type {Task} */ (parent)?.harness;
+    /** The file that was run, whichever module declared the test. @type {string | undefined} */
+    this.entryFile = parent === undefined ? process.argv[1] : parent.entryFile;
     if (parent !== undefined) this.nesting = parent.nesting + 1;
     /** @type {number} */
     this.id = parent === undefined ? 0 : ++parent.harness.lastId;
@@ -207,9 +209,12 @@ class Task {
     const steps = this.hooks.before.splice(0);
     if (steps.length === 0) return;
     const runSteps = () => this.#runHooks(steps);
-    this.#preparation = (this.#preparation?.then(runSteps) ?? runSteps()).then(() => {
+    /** @type {Promise<unknown>} */
+    const preparation = (this.#preparation?.then(runSteps) ?? runSteps()).then(() => {
       this.#preparationFailure ??= this.error;
+      if (this.#preparation === preparation) this.#preparation = undefined;
     });
+    this.#preparation = preparation;
   }
 
   /** @type {Failure | undefined} */
@@ -218,8 +223,10 @@ class Task {
   /** Runs the program's code, and notes how it fails. @param {Step} step @param {string} failureType */
   async #attempt({ body, timeout, signal }, failureType) {
     const { promise, resolve, reject } = Promise.withResolvers();
-    const onAbort = () => reject(failure(signal?.reason, 'testAborted'));
-    const onTimeout = () => reject(failure(`test timed out after ${timeout}ms`, 'testTimeoutFailure'));
+    /** @param {unknown} cause @param {string} type */
+    const giveUp = (cause, type) => reject(failure(cause, failureType === 'hookFailed' ? failureType : type));
+    const onAbort = () => giveUp(signal?.reason, 'testAborted');
+    const onTimeout = () => giveUp(`test timed out after ${timeout}ms`, 'testTimeoutFailure');
     const timer = Number.isFinite(timeout) ? setTimeout(onTimeout, timeout).unref() : undefined;
     this.#interrupts.add(reject);
     signal?.addEventListener('abort', onAbort);
@@ -264,7 +271,11 @@ class Task {
   }
 
   async #runBody() {
-    const limits = { timeout: this.timeout, signal: this.options.signal };
+    // A suite passes an inherited limit on to its tests, and is not held to it.
+    const limits = {
+      timeout: this.kind === 'suite' ? this.options.timeout : this.timeout,
+      signal: this.options.signal,
+    };
     if (this.kind === 'suite') {
       this.#prepare();
       await this.#preparation;
