@@ -1,4 +1,4 @@
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { buildSync, transformSync } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
@@ -23,6 +23,9 @@ const executable = {
   writeBundle({ file }) {
     chmodSync(file, 0o755);
     writeFileSync('dist/cli.cmd', `@node ${HOST_FLAGS.join(' ')} "%~dp0cli.cjs" %*\r\n`);
+    const asNode = readFileSync('runtime/cli/as-node.sh', 'utf8').replaceAll('HOST_FLAGS', HOST_FLAGS.join(' '));
+    mkdirSync('dist/bin', { recursive: true });
+    writeFileSync('dist/bin/node', asNode, { mode: 0o755 });
   },
 };
 

@@ -74,3 +74,19 @@ inBothModes('onDenied', ({ run }) => {
     expect(denials).toEqual(['a', 'b'].map((resource) => ({ permission: 'ChildProcess', resource })));
   });
 });
+
+const IN_WORKER = `new (require('worker_threads').Worker)('try { require("fs").readFileSync("data/a b.txt"); console.log("read") } catch {}', { eval: true })`;
+
+test("a worker's denials are listed too, once", async () => {
+  const { stderr } = await minirt(['--allow-worker', '-e', `${IN_WORKER}; ${IN_WORKER}`], { cwd });
+  expect(stderr.replaceAll(cwd, '')).toBe('minirt: denied reading /data/a b.txt (--allow-fs-read=data/a b.txt)\n');
+});
+
+test("compare finds a worker's grants, and suggests none for a search that finds nothing", async () => {
+  const search = 'for (const folder of ["/", "../", ""]) try { fs.readFileSync(folder + "absent.rc") } catch {}';
+  const { stdout } = await minirt(['compare', '--allow-worker', '--json', '-e', `${search}; ${IN_WORKER}`], { cwd });
+  expect(JSON.parse(stdout).results[0]).toMatchObject({
+    grants: ['--allow-fs-read=data/a b.txt'],
+    sameWithGrants: true,
+  });
+});

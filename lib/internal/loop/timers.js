@@ -210,6 +210,7 @@ Object.defineProperty(setTimeout, Symbol.for('nodejs.util.promisify.custom'), {
 module.exports = {
   Timeout,
   activeTimers: () => refCount,
+  hasTimers: () => queue.first() !== undefined,
   clearInterval,
   clearTimeout,
   setInterval,

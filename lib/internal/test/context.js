@@ -238,7 +238,7 @@ function addTask(kind, parent, name, options, body, place) {
   const task = new Task(kind, home, name, options, body, place);
   if (home !== parent) task.interrupt('test could not be started because its parent finished', 'parentAlreadyFinished');
   task.context = kind === 'suite' ? new SuiteContext(task) : new TestContext(task);
-  if (kind === 'suite' && !task.skip) {
+  if (kind === 'suite' && !task.skip && !(task.options.only === false && home.harness.heedsOnly)) {
     task.declared = current.run(task, async () => body.call(task.context, task.context));
     /** @type {Promise<unknown>} */ (task.declared).catch(() => {});
   }

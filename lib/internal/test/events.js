@@ -84,7 +84,12 @@ class Tally {
 
 /** The `TestsStream` of `run()`. It gives each event as data, and also by its type. */
 function openEventStream() {
-  const stream = new (require('stream').Readable)({ objectMode: true, read() {} });
+  class TestsStream extends require('stream').Readable {
+    constructor() {
+      super({ objectMode: true, read() {} });
+    }
+  }
+  const stream = new TestsStream();
   /** @type {Emit} */
   const emit = (type, data) => {
     stream.emit(type, data);

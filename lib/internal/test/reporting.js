@@ -82,7 +82,7 @@ function openReporters() {
     return { emit: (type, data) => write(require('internal/test/wire').encodeEvent(type, data)), close() {} };
   }
   /** @type {string[]} */
-  const names = getFlag('test-reporter') ?? ['spec'];
+  const names = getFlag('test-reporter') ?? (getFlag('test-reporter-destination') ? [] : ['spec']);
   /** @type {string[]} */
   const destinations = getFlag('test-reporter-destination') ?? ['stdout'];
   if (names.length !== destinations.length)

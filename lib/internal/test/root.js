@@ -1,6 +1,7 @@
 // The top of the tree of tests: it reports results in the order that they were declared, and takes uncaught errors.
 
 const { setImmediate } = require('timers');
+const { hasTimers, setTimeout } = require('internal/loop/timers');
 const { TestContext } = require('internal/test/context');
 const { Tally } = require('internal/test/events');
 const { CONTEXT_VARIABLE, openReporters } = require('internal/test/reporting');
@@ -8,6 +9,8 @@ const { isSelected, settingsFromFlags } = require('internal/test/selection');
 const { Task, current } = require('internal/test/task');
 
 /** @typedef {InstanceType<typeof Task>} AnyTask */
+
+const TIMER_CHECK_MS = 20;
 
 /** @param {AnyTask} task */
 const isRunning = (task) => task.state === 'running';
@@ -62,6 +65,8 @@ class Harness {
     uncaughtException: (/** @type {unknown} */ error) => this.#onStrayError(error, 'uncaughtException'),
     unhandledRejection: (/** @type {unknown} */ error) => this.#onStrayError(error, 'unhandledRejection'),
     beforeExit: async () => {
+      // As in Node, a test may wait for a timer that is not referenced.
+      if (hasTimers() && this.root.children.some(isRunning)) return void setTimeout(() => {}, TIMER_CHECK_MS);
       this.isHeld = false;
       this.root.cancelChildren('Promise resolution is still pending but the event loop has already resolved');
       await this.finishWhenDone();
@@ -123,7 +128,8 @@ class Harness {
   #onStrayError(error, event) {
     const { root } = this;
     let task = current.getStore();
-    if (task === undefined)
+    // A rejection does not bring the context that made it, so it goes to the innermost test that is running.
+    if (task === undefined && event === 'unhandledRejection')
       for (let at = /** @type {AnyTask | undefined} */ (root); at; at = at.children.findLast(isRunning)) task = at;
     if (task !== root && task?.state === 'running') return task.interrupt(error, event);
     this.#tally.hasFailed = true;
@@ -135,7 +141,6 @@ class Harness {
   async finishWhenDone() {
     const { root } = this;
     await root.childrenEnded();
-    // A hook that never ends brings another `beforeExit`, and is then no longer waited for.
     await root.runAfterHooks();
     if (this.#isFinished) return;
     this.#isFinished = true;
