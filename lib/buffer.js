@@ -4,20 +4,26 @@ const { numberMethods } = require('internal/buffer/numbers');
 const { allocate, statics } = require('internal/buffer/statics');
 const { defineLazyExports } = require('internal/lazy');
 
-/** @typedef {any} Buffer */
+/** @typedef {unknown} Buffer */
 
-/** Programs call it with and without `new`, so it cannot be a class. @type {any} */
-const Buffer = function Buffer(
-  /** @type {any} */ value,
-  /** @type {any} */ encodingOrOffset,
-  /** @type {any} */ length,
-) {
-  require('internal/buffer/extras').warnOfConstructor(Buffer);
-  if (typeof value !== 'number') return statics.from(value, encodingOrOffset, length);
-  if (typeof encodingOrOffset === 'string') throw require('internal/errors').invalidArgType('string', 'string', value);
-  return allocate(value);
-};
-Buffer.prototype = Bytes.prototype;
+/** Programs call it with and without `new`, so it cannot be a class. */
+const Buffer = /** @type {BufferClass} */ (
+  /** @type {Function} */ (
+    function Buffer(
+      /** @type {unknown} */ value,
+      /** @type {unknown} */ encodingOrOffset,
+      /** @type {unknown} */ length,
+    ) {
+      require('internal/buffer/extras').warnOfConstructor(Buffer);
+      if (typeof value !== 'number')
+        return statics.from(/** @type {Parameters<typeof statics.from>[0]} */ (value), encodingOrOffset, length);
+      if (typeof encodingOrOffset === 'string')
+        throw require('internal/errors').invalidArgType('string', 'string', value);
+      return allocate(value);
+    }
+  )
+);
+Buffer.prototype = /** @type {NodeBuffer} */ (Bytes.prototype);
 Object.assign(Buffer, statics);
 Object.setPrototypeOf(Buffer, Uint8Array);
 Object.defineProperty(Buffer, Symbol.species, { value: Bytes, configurable: true });
@@ -43,8 +49,7 @@ Object.defineProperties(Bytes.prototype, {
 
 let hasWarnedOfSlowBuffer = false;
 
-/** @type {any} */
-const SlowBuffer = function SlowBuffer(/** @type {any} */ size) {
+const SlowBuffer = function SlowBuffer(/** @type {unknown} */ size) {
   if (!hasWarnedOfSlowBuffer) {
     hasWarnedOfSlowBuffer = true;
     const message = 'SlowBuffer() is deprecated. Please use Buffer.allocUnsafeSlow()';

@@ -6,7 +6,7 @@ const pairSurrogates = (text) =>
     String.fromCharCode(0xd800 | (pair.charCodeAt(0) & 0x3ff), 0xdc00 | (pair.charCodeAt(1) & 0x3ff)),
   );
 
-/** @param {any} value */
+/** @param {unknown} value */
 function escapeText(value) {
   const text = typeof value === 'object' ? String(value) : `${value}`;
   const paired = text.isWellFormed() ? text : pairSurrogates(text);
@@ -36,7 +36,7 @@ function textOf(value) {
   return Number.isFinite(value) || typeof value === 'bigint' || typeof value === 'boolean' ? `${value}` : '';
 }
 
-/** @param {any} object @param {any} [sep] @param {any} [eq] @param {any} [options] */
+/** @param {Fields} object @param {string} [sep] @param {unknown} [eq] @param {Options} [options] */
 function stringify(object, sep, eq, options) {
   if (typeof object !== 'object' || object === null) return '';
   const encode = typeof options?.encodeURIComponent === 'function' ? options.encodeURIComponent : querystring.escape;
@@ -67,16 +67,17 @@ const decodeWith = (decode) => (text) => {
   }
 };
 
-/** @param {unknown} query @param {any} [sep] @param {any} [eq] @param {any} [options] */
+/** @param {unknown} query @param {unknown} [sep] @param {unknown} [eq] @param {Options} [options] */
 function parse(query, sep, eq, options) {
-  /** @type {Record<string, any>} */
+  /** @type {Fields} */
   const result = Object.create(null);
   if (typeof query !== 'string' || query === '') return result;
   const separator = sep ? String(sep) : '&';
   const equals = eq ? String(eq) : '=';
   const maxKeys = typeof options?.maxKeys === 'number' ? options.maxKeys : DEFAULT_MAX_KEYS;
   const chosen = typeof options?.decodeURIComponent === 'function' ? options.decodeURIComponent : querystring.unescape;
-  const decode = chosen === unescapeText ? decodeByDefault : decodeWith(chosen);
+  const decode =
+    chosen === unescapeText ? decodeByDefault : decodeWith(/** @type {(text: string) => string} */ (chosen));
   const limit = Number.isInteger(maxKeys) && maxKeys > 0 && maxKeys < 2 ** 32 ? maxKeys : undefined;
   for (const field of separator === '' ? [query] : query.split(separator, limit)) {
     if (field === '') continue;

@@ -39,25 +39,31 @@ function findPartial(state, bytes) {
   }
 }
 
-/** @param {any} decoder @returns {State} */
+/** @param {object} decoder @returns {State} */
 function stateOf(decoder) {
-  const state = decoder?.[kState];
+  const state = /** @type {{ [kState]?: State }} */ (decoder)?.[kState];
   if (state === undefined) throw errors().invalidThis('StringDecoder');
   return state;
 }
 
-/** Packages inherit from it with `StringDecoder.call(this)`, so it cannot be a class. @type {any} */
-const StringDecoder = /** @this {any} */ function StringDecoder(/** @type {unknown} */ name) {
-  const encoding = normalizeEncoding(name);
-  if (encoding === undefined) throw errors().unknownEncoding(name);
-  this.encoding = encoding;
-  this[kState] = { encoding, partial: Buffer.alloc(4), held: 0, total: 0 };
-};
+/** @typedef {Fields & { write(bytes: unknown): string, end(bytes?: unknown): string }} Decoder */
 
-/** @typedef {any} StringDecoder */
+/** Packages inherit from it with `StringDecoder.call(this)`, so it cannot be a class. */
+const StringDecoder = /** @type {new (name?: unknown) => Decoder} */ (
+  /** @type {Function} */ (
+    /** @this {Decoder} */ function StringDecoder(/** @type {unknown} */ name) {
+      const encoding = normalizeEncoding(name);
+      if (encoding === undefined) throw errors().unknownEncoding(name);
+      this.encoding = encoding;
+      this[kState] = { encoding, partial: Buffer.alloc(4), held: 0, total: 0 };
+    }
+  )
+);
+
+/** @typedef {unknown} StringDecoder */
 
 const members = {
-  /** @param {any} input */
+  /** @param {unknown} input */
   write(input) {
     if (typeof input === 'string') return input;
     if (!ArrayBuffer.isView(input)) throw errors().invalidArgType('buf', ['Buffer', 'TypedArray', 'DataView'], input);
@@ -71,7 +77,7 @@ const members = {
     return Buffer.prototype.toString.call(bytes, state.encoding, 0, end);
   },
 
-  /** @param {any} [input] */
+  /** @param {unknown} [input] */
   end(input) {
     const text = input === undefined ? '' : this.write(input);
     const state = stateOf(this);
@@ -80,7 +86,7 @@ const members = {
     return held > 0 ? text + decode(state.partial, state.encoding, 0, held) : text;
   },
 
-  /** @param {any} input @param {number} offset */
+  /** @param {Uint8Array} input @param {number} offset */
   text(input, offset) {
     hold(stateOf(this), 0, 0);
     return this.write(input.slice(offset));

@@ -128,6 +128,3 @@ type Flags = Partial<
     Record<'allow-env' | 'allow-fs-read' | 'allow-fs-write' | 'allow-net', string[]>
 > &
   Record<string, unknown>;
-
-/** A `Buffer`, where its bytes are to become text. */
-type Decodable = Uint8Array & { toString(encoding?: unknown): string };

@@ -5,7 +5,7 @@ const { deprecate } = require('internal/util/deprecate');
 const { format, formatWithOptions } = require('internal/util/format');
 const { promisify } = require('internal/util/promisify');
 
-/** @param {any} ctor @param {any} superCtor */
+/** @param {Function} ctor @param {Function} superCtor */
 function inherits(ctor, superCtor) {
   if (ctor === undefined || ctor === null) throw invalidArgType('ctor', 'Function', ctor);
   if (superCtor === undefined || superCtor === null) throw invalidArgType('superCtor', 'Function', superCtor);
@@ -14,7 +14,7 @@ function inherits(ctor, superCtor) {
   Object.setPrototypeOf(ctor.prototype, superCtor.prototype);
 }
 
-/** @param {any} target @param {any} source */
+/** @param {Fields} target @param {Options} source */
 function extend(target, source) {
   if (typeof source === 'object' && source !== null) for (const key of Object.keys(source)) target[key] = source[key];
   return target;

@@ -8,10 +8,10 @@ const errors = () => require('internal/errors');
 
 /** Makes Buffers without the checks and the warning of `new Buffer`. */
 class Bytes extends Uint8Array {
-  /** @param {any} source @param {number} [offset] @param {number} [length] */
+  /** @param {unknown} source @param {number} [offset] @param {number} [length] */
   // biome-ignore lint/complexity/noUselessConstructor: the default one spreads its arguments, which is slower.
   constructor(source, offset, length) {
-    super(source, offset, length);
+    super(/** @type {ArrayBuffer} */ (source), offset, length);
   }
 }
 
@@ -20,7 +20,7 @@ const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
 /** The name of a typed array's class, whatever its prototype says, or undefined for any other value. */
 const typedArrayKind = /** @type {(value: unknown) => string | undefined} */ (
   Function.prototype.call.bind(
-    /** @type {any} */ (Object.getOwnPropertyDescriptor(TypedArrayPrototype, Symbol.toStringTag)).get,
+    /** @type {{ get: Callback }} */ (Object.getOwnPropertyDescriptor(TypedArrayPrototype, Symbol.toStringTag)).get,
   )
 );
 
@@ -38,7 +38,7 @@ function validateBytes(value, name) {
   if (typedArrayKind(value) !== 'Uint8Array') throw errors().invalidArgType(name, ['Buffer', 'Uint8Array'], value);
 }
 
-/** @param {any} value @param {string} name */
+/** @param {unknown} value @param {string} name */
 function validateOffset(value, name, max = Number.MAX_SAFE_INTEGER) {
   if (typeof value === 'number' && value >>> 0 === value && value <= max) return;
   void require('internal/validators').validateInteger(value, name, 0, max);

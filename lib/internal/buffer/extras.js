@@ -8,19 +8,19 @@ const { getFlag } = require('internal/process/start');
 const binding = internalBinding('buffer');
 const TRANSCODABLE = ['utf8', 'utf16le', 'latin1', 'ascii'];
 
-/** @param {Uint8Array} bytes @param {any} [options] */
+/** @param {Uint8Array} bytes @param {Fields} [options] */
 function inspectBuffer(bytes, options) {
   const shown = Math.trunc(Math.min(bytes.length, require('buffer').INSPECT_MAX_BYTES));
   const hidden = bytes.length - shown;
   let text = binding.decode(bytes, 'hex', 0, shown).replace(/..(?!$)/g, '$& ');
   if (hidden > 0) text += ` ... ${hidden} more byte${hidden > 1 ? 's' : ''}`;
-  const extra = options ? inspectExtraProperties(bytes, options) : '';
+  const extra = options ? inspectExtraProperties(/** @type {Uint8Array & Fields} */ (bytes), options) : '';
   if (extra !== '') text += bytes.length > 0 ? `, ${extra}` : extra;
   const name = bytes.constructor?.name;
   return `<${typeof name === 'string' ? name : 'Buffer'} ${text}>`;
 }
 
-/** @param {any} bytes @param {any} options */
+/** @param {Uint8Array & Fields} bytes @param {Fields} options */
 function inspectExtraProperties(bytes, options) {
   const keys = Reflect.ownKeys(bytes)
     .slice(bytes.length)
@@ -31,12 +31,13 @@ function inspectExtraProperties(bytes, options) {
   return inspect(properties, { ...options, breakLength: Infinity, compact: true }).slice(2, -2);
 }
 
-/** @param {any} input */
+/** @param {unknown} input */
 function checkedInput(input) {
   if (typedArrayKind(input) === undefined && !isAnyArrayBuffer(input)) {
     throw invalidArgType('input', ['ArrayBuffer', 'Buffer', 'TypedArray'], input);
   }
-  if ((input.buffer ?? input).detached) throw invalidState('Cannot validate on a detached buffer');
+  if (/** @type {Fields} */ (/** @type {Fields} */ (input).buffer ?? input).detached)
+    throw invalidState('Cannot validate on a detached buffer');
   return input;
 }
 

@@ -20,15 +20,15 @@ const binding = internalBinding('buffer');
 const { fill: fillWithByte, indexOf: indexOfByte, lastIndexOf: lastIndexOfByte } = TypedArrayPrototype;
 const errors = () => require('internal/errors');
 
-/** @param {any} value @param {number} length an index from the start, or if negative from the end */
+/** @param {unknown} value @param {number} length an index from the start, or if negative from the end */
 function clampIndex(value, length) {
-  const index = Math.trunc(value) || 0;
+  const index = Math.trunc(/** @type {number} */ (value)) || 0;
   return index < 0 ? Math.max(index + length, 0) : Math.min(index, length);
 }
 
-/** @param {any} value */
+/** @param {unknown} value */
 function toIndex(value) {
-  const number = +value;
+  const number = +(/** @type {number} */ (value));
   return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? Math.floor(number) : 0;
 }
 
@@ -47,14 +47,16 @@ function validateText(text) {
     throw errors().codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'argument must be a string');
 }
 
-/** @param {Uint8Array} bytes @param {any} value @param {any} offset @param {any} encoding @param {boolean} back */
+/** @param {Uint8Array} bytes @param {unknown} value @param {unknown} offset @param {unknown} encoding @param {boolean} back */
 function search(bytes, value, offset, encoding, back) {
   if (!ArrayBuffer.isView(bytes)) void require('internal/validators').validateBuffer(bytes);
   if (typeof offset === 'string') return search(bytes, value, undefined, offset, back);
-  let from = +offset;
+  let from = +(/** @type {number} */ (offset));
   if (Number.isNaN(from)) from = back ? bytes.byteLength : 0;
   if (typeof value === 'number') {
-    const haystack = isUint8Array(bytes) ? bytes : windowOn(bytes, 0, /** @type {any} */ (bytes).byteLength);
+    const haystack = isUint8Array(bytes)
+      ? bytes
+      : windowOn(bytes, 0, /** @type {ArrayBufferView} */ (bytes).byteLength);
     return (back ? lastIndexOfByte : indexOfByte).call(haystack, value & 255, from);
   }
   if (typeof value === 'string') return binding.indexOf(bytes, value, requireEncoding(encoding), from, back);
@@ -71,7 +73,7 @@ function swap(bytes, bits) {
   return bytes;
 }
 
-/** @param {Uint8Array} bytes @param {any} start @param {any} end */
+/** @param {Uint8Array} bytes @param {unknown} start @param {unknown} end */
 function subarray(bytes, start, end) {
   const { length } = bytes;
   const from = start === undefined ? 0 : clampIndex(start, length);
@@ -79,8 +81,9 @@ function subarray(bytes, start, end) {
   return new Bytes(bytes.buffer, bytes.byteOffset + from, to > from ? to - from : 0);
 }
 
-/** @type {Record<string, (this: Uint8Array, ...args: any[]) => any>} */
+/** @type {Record<string, { method(this: Uint8Array, ...args: unknown[]): unknown }['method']>} */
 const methods = {
+  /** @param {Uint8Array} target @param {unknown} targetStart @param {unknown} sourceStart @param {unknown} sourceEnd */
   copy(target, targetStart, sourceStart, sourceEnd) {
     if (!ArrayBuffer.isView(this)) validateBytes(this, 'source');
     if (!ArrayBuffer.isView(target)) validateBytes(target, 'target');
@@ -93,12 +96,14 @@ const methods = {
     if (end < 0) throw errors().outOfRange('sourceEnd', '>= 0', end);
     const count = Math.min(end - start, size - start, target.byteLength - at);
     if (count <= 0) return 0;
-    const destination = isUint8Array(target) ? target : windowOn(target, 0, target.byteLength);
+    const destination = isUint8Array(target)
+      ? target
+      : windowOn(target, 0, /** @type {ArrayBufferView} */ (target).byteLength);
     destination.set(windowOn(this, start, start + count), at);
     return count;
   },
 
-  /** @this {any} @param {unknown} [encoding] @param {any} [start] @param {any} [end] */
+  /** @this {Uint8Array} @param {unknown} encoding @param {number} start @param {number} [end] */
   toString(encoding, start, end) {
     const { length } = this;
     const from = start > 0 ? Math.trunc(start) : 0;
@@ -106,15 +111,17 @@ const methods = {
     return to > from ? decode(this, requireEncoding(encoding), from, to) : '';
   },
 
+  /** @param {Uint8Array} other */
   equals(other) {
     validateBytes(other, 'otherBuffer');
     return this.byteLength === other.byteLength && binding.compare(this, other) === 0;
   },
 
   inspect(_depth, options) {
-    return require('internal/buffer/extras').inspectBuffer(this, options);
+    return require('internal/buffer/extras').inspectBuffer(this, /** @type {Fields} */ (options));
   },
 
+  /** @param {Uint8Array} target @param {number} [sourceEnd] */
   compare(target, targetStart = 0, targetEnd = target?.length, sourceStart = 0, sourceEnd = undefined) {
     validateBytes(target, 'target');
     if (sourceEnd === undefined) sourceEnd = this.length;
@@ -139,6 +146,7 @@ const methods = {
     return search(this, value, offset, encoding, false) !== -1;
   },
 
+  /** @param {unknown} value @param {number | undefined} offset @param {number | undefined} end @param {unknown} encoding */
   fill(value, offset, end, encoding) {
     const isText = typeof value === 'string';
     if (isText && (offset === undefined || typeof offset === 'string')) {
@@ -164,6 +172,7 @@ const methods = {
     return this;
   },
 
+  /** @param {string} text @param {number} offset @param {number | undefined} length @param {unknown} encoding */
   write(text, offset, length, encoding) {
     const size = this.length;
     if (offset === undefined || (length === undefined && typeof offset === 'string')) {
@@ -211,6 +220,7 @@ methods.toLocaleString = methods.toString;
 for (const name of ['ascii', 'base64', 'base64url', 'latin1', 'hex', 'ucs2', 'utf8']) {
   const encoding = requireEncoding(name);
   const refusesExcess = ['ascii', 'latin1', 'utf8'].includes(name);
+  /** @param {number} start @param {number} [given] */
   methods[`${name}Slice`] = function (start = 0, given = undefined) {
     const end = given ?? this.length;
     if (start > this.length) throw outOfBounds('start');
@@ -219,6 +229,7 @@ for (const name of ['ascii', 'base64', 'base64url', 'latin1', 'hex', 'ucs2', 'ut
     }
     return decode(this, encoding, start >>> 0, end >>> 0);
   };
+  /** @param {string} text @param {number} offset @param {number} [given] */
   methods[`${name}Write`] = function (text, offset = 0, given = undefined) {
     const length = given ?? this.length - offset;
     validateText(text);

@@ -2,20 +2,20 @@
 
 const { outOfBounds } = require('internal/buffer/bytes');
 
-/** @typedef {(this: Uint8Array, ...args: any[]) => any} Method */
+/** @typedef {(this: Uint8Array, ...args: number[]) => unknown} Method its arguments are yet to be checked */
 
 const errors = () => require('internal/errors');
 const scratch = new Uint8Array(8);
 const scratchView = new DataView(scratch.buffer);
 
-/** @param {any} value @param {string} name @param {number} min @param {number} max */
+/** @param {unknown} value @param {string} name @param {number} min @param {number} max */
 function badPosition(value, name, min, max) {
   if (typeof value !== 'number') return errors().invalidArgType(name, 'number', value);
   if (Math.floor(value) !== value) return errors().outOfRange(name, 'an integer', value);
   return max < 0 ? outOfBounds() : errors().outOfRange(name, `>= ${min} and <= ${max}`, value);
 }
 
-/** @param {Uint8Array} bytes @param {any} offset @param {number} size */
+/** @param {Uint8Array} bytes @param {unknown} offset @param {number} size */
 function checkOffset(bytes, offset, size) {
   if (typeof offset !== 'number' || bytes[offset] === undefined || bytes[offset + size - 1] === undefined) {
     throw badPosition(offset, 'offset', 0, bytes.length - size);
@@ -86,7 +86,7 @@ function integer(size, signed, little) {
 function anyInteger(signed, little) {
   /** @type {Method[][]} */
   const bySize = [];
-  /** @param {any} offset @param {any} size */
+  /** @param {unknown} offset @param {number} size */
   const pairFor = (offset, size) => {
     if (!Number.isInteger(size) || size < 1 || size > 6) throw badPosition(size, 'byteLength', 1, 6);
     if (offset === undefined) throw badPosition(offset, 'offset', 0, 0);
@@ -122,13 +122,13 @@ function converted(type, little) {
       return load();
     },
     function (input, offset = 0) {
-      const value = isBig ? input : +input;
+      const value = /** @type {number | bigint} */ (isBig ? input : +input);
       if (isBig && (signed ? value < -(2n ** 63n) || value >= 2n ** 63n : value < 0n || value >= 2n ** 64n)) {
         throw badValue(value, size, signed);
       }
       checkOffset(this, offset, size);
       // Mixing types is what throws in Node, where a DataView would parse a string.
-      store(isBig ? value - 0n : value, little);
+      store(isBig ? /** @type {bigint} */ (value) - 0n : value, little);
       this.set(used, offset);
       return offset + size;
     },

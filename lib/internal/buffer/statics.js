@@ -17,7 +17,7 @@ const { fill } = require('internal/buffer/methods').methods;
 const binding = internalBinding('buffer');
 const errors = () => require('internal/errors');
 
-/** @param {any} size */
+/** @param {unknown} size */
 function allocate(size) {
   if (typeof size !== 'number' || !(size >= 0 && size <= MAX_LENGTH)) {
     void require('internal/validators').validateNumber(size, 'size', 0, MAX_LENGTH);
@@ -38,7 +38,7 @@ function fromString(text, name) {
   return size === bytes.length ? bytes : new Bytes(windowOn(bytes, 0, size));
 }
 
-/** @param {ArrayBuffer} memory @param {any} offset @param {any} length */
+/** @param {ArrayBuffer} memory @param {number} offset @param {number | undefined} length */
 function fromArrayBuffer(memory, offset, length) {
   const start = +offset || 0;
   const room = memory.byteLength - start;
@@ -49,7 +49,7 @@ function fromArrayBuffer(memory, offset, length) {
   return new Bytes(memory, start, size);
 }
 
-/** @param {any} items */
+/** @param {ArrayLike<number>} items */
 function fromItems(items) {
   if (typeof items.length !== 'number' || !(items.length > 0)) return new Bytes(0);
   const bytes = new Bytes(items.length);
@@ -57,20 +57,28 @@ function fromItems(items) {
   return bytes;
 }
 
-/** @param {any} value @param {any} [encodingOrOffset] @param {any} [length] @returns {any} */
+/** @typedef {ArrayLike<number> & Fields & { [Symbol.toPrimitive]?: Callback }} Source what an object may turn out to be */
+
+/** @param {Source | string | null | undefined} value @param {unknown} [encodingOrOffset] @param {unknown} [length] @returns {Uint8Array} */
 function from(value, encodingOrOffset, length) {
   if (typeof value === 'string') return fromString(value, encodingOrOffset);
   if (typeof value === 'object' && value !== null) {
     if (typedArrayKind(value) !== undefined) return value.length === 0 ? new Bytes(0) : new Bytes(value);
     if (Array.isArray(value)) return fromItems(value);
-    if (isAnyArrayBuffer(value)) return fromArrayBuffer(value, encodingOrOffset, length);
+    if (isAnyArrayBuffer(value))
+      return fromArrayBuffer(
+        value,
+        /** @type {number} */ (encodingOrOffset),
+        /** @type {number | undefined} */ (length),
+      );
     const inner = value.valueOf?.();
     if (inner !== value && inner !== null && (typeof inner === 'string' || typeof inner === 'object')) {
-      return from(inner, encodingOrOffset, length);
+      return from(/** @type {Source | string} */ (inner), encodingOrOffset, length);
     }
     if (value.length !== undefined || isAnyArrayBuffer(value.buffer)) return fromItems(value);
     if (value.type === 'Buffer' && Array.isArray(value.data)) return fromItems(value.data);
-    const text = typeof value[Symbol.toPrimitive] === 'function' && value[Symbol.toPrimitive]('string');
+    const text =
+      typeof value[Symbol.toPrimitive] === 'function' && /** @type {Callback} */ (value[Symbol.toPrimitive])('string');
     if (typeof text === 'string') return fromString(text, encodingOrOffset);
   }
   const expected = ['string', 'Buffer', 'ArrayBuffer', 'Array', 'Array-like Object'];
@@ -82,7 +90,7 @@ const statics = {
   poolSize: 8192,
   from,
 
-  /** @param {any} view @param {any} [offset] @param {any} [length] */
+  /** @param {Uint8Array} view @param {number} [offset] @param {number} [length] */
   copyBytesFrom(view, offset = 0, length = undefined) {
     if (typedArrayKind(view) === undefined) throw errors().invalidArgType('view', ['TypedArray'], view);
     validateOffset(offset, 'offset');
@@ -94,7 +102,7 @@ const statics = {
 
   of: (/** @type {number[]} */ ...items) => fromItems(items),
 
-  /** @param {any} size @param {any} [value] @param {any} [encoding] */
+  /** @param {unknown} size @param {unknown} [value] @param {unknown} [encoding] */
   alloc: function alloc(size, value, encoding) {
     const bytes = allocate(size);
     return value === undefined || value === 0 || size === 0
@@ -103,10 +111,10 @@ const statics = {
   },
 
   // Old programs call these with `new`, which a method would refuse.
-  allocUnsafe: function allocUnsafe(/** @type {any} */ size) {
+  allocUnsafe: function allocUnsafe(/** @type {unknown} */ size) {
     return allocate(size);
   },
-  allocUnsafeSlow: function allocUnsafeSlow(/** @type {any} */ size) {
+  allocUnsafeSlow: function allocUnsafeSlow(/** @type {unknown} */ size) {
     return allocate(size);
   },
 
@@ -122,7 +130,7 @@ const statics = {
   isEncoding: (/** @type {unknown} */ name) =>
     typeof name === 'string' && name !== '' && normalizeEncoding(name) !== undefined,
 
-  /** @param {any} list @param {any} [length] */
+  /** @param {unknown} list @param {number} [length] */
   concat(list, length) {
     if (!Array.isArray(list)) throw errors().invalidArgType('list', 'Array', list);
     if (list.length === 0) return new Bytes(0);
@@ -143,7 +151,7 @@ const statics = {
     return joined;
   },
 
-  /** @param {any} value @param {any} [encoding] */
+  /** @param {unknown} value @param {unknown} [encoding] */
   byteLength(value, encoding) {
     if (typeof value === 'string') return binding.byteLength(value, normalizeEncoding(encoding) ?? 'utf8');
     if (ArrayBuffer.isView(value) || isAnyArrayBuffer(value)) return value.byteLength;

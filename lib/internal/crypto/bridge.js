@@ -12,7 +12,7 @@ const binding = internalBinding('crypto');
 
 const MAX_DEPTH = 3;
 
-/** @param {any} value @param {number} depth @returns {unknown} */
+/** @param {unknown} value @param {number} depth @returns {unknown} */
 function packValue(value, depth) {
   if (typeof value === 'function') return { $minirt: 'function', content: `${value.name}` };
   if (typeof value === 'symbol') return { $minirt: 'symbol', content: value.description };
@@ -25,25 +25,29 @@ function packValue(value, depth) {
   if (depth === MAX_DEPTH) return {};
   if (Array.isArray(value)) return Array.from(value, (item) => packValue(item, depth + 1));
   const fields = Object.create(null);
-  for (const name in value) fields[name] = packValue(value[name], depth + 1);
+  for (const name in value) fields[name] = packValue(/** @type {Fields} */ (value)[name], depth + 1);
   return fields;
 }
 
 /** @param {unknown[]} args */
 const pack = (args) => args.map((value) => packValue(value, 0));
 
-/** @param {any} result @returns {any} */
+/** @param {unknown} result @returns {unknown} */
 function unpack(result) {
   if (typeof result !== 'object' || result === null) return result;
-  if (Object.hasOwn(result, '$minirt')) return require('internal/crypto/keys').keyObjectFor(result);
+  if (Object.hasOwn(result, '$minirt'))
+    return require('internal/crypto/keys').keyObjectFor(/** @type {import('./material.js').Material} */ (result));
   if (!Object.hasOwn(result, 'privateKey')) return result;
-  return { publicKey: unpack(result.publicKey), privateKey: unpack(result.privateKey) };
+  return {
+    publicKey: unpack(/** @type {Fields} */ (result).publicKey),
+    privateKey: unpack(/** @type {Fields} */ (result).privateKey),
+  };
 }
 
 /** @param {FunctionName} name @param {...unknown} args */
 const call = (name, ...args) => unpack(onHost(() => binding.call(name, pack(args))));
 
-/** The callback form of `call`. @param {FunctionName} name @param {unknown[]} args @param {any} callback */
+/** The callback form of `call`. @param {FunctionName} name @param {unknown[]} args @param {unknown} callback */
 function start(name, args, callback) {
   // A bad argument is reported ahead of a bad callback, as it comes first.
   const id = onHost(() => binding.start(name, pack(args)));
@@ -56,7 +60,7 @@ function start(name, args, callback) {
   });
 }
 
-/** @param {FunctionName} name @param {...unknown} args @returns {Promise<any>} */
+/** @param {FunctionName} name @param {...unknown} args @returns {Promise<unknown>} */
 const callLater = (name, ...args) =>
   new Promise((resolve, reject) =>
     start(name, args, (/** @type {unknown} */ error, /** @type {unknown} */ result) =>

@@ -15,12 +15,12 @@ const PROPERTIES = [
 const METHODS = ['checkHost', 'checkEmail', 'checkIP', 'checkIssued', 'checkPrivateKey', 'verify', 'toString'];
 
 class X509Certificate {
-  /** @type {Map<string, any>} */
+  /** @type {Map<string, unknown>} */
   #known = new Map();
 
   /** @param {unknown} buffer */
   constructor(buffer) {
-    materials.set(this, { $minirt: 'certificate', content: useCertificate(buffer, 'raw') });
+    materials.set(this, { $minirt: 'certificate', content: /** @type {NodeBuffer} */ (useCertificate(buffer, 'raw')) });
   }
 
   /** Only a certificate that came with a TLS connection knows its issuer's. */
@@ -29,11 +29,11 @@ class X509Certificate {
   }
 
   get validFromDate() {
-    return new Date(this.#read('validFrom'));
+    return new Date(/** @type {string} */ (this.#read('validFrom')));
   }
 
   get validToDate() {
-    return new Date(this.#read('validTo'));
+    return new Date(/** @type {string} */ (this.#read('validTo')));
   }
 
   toJSON() {
@@ -41,12 +41,12 @@ class X509Certificate {
   }
 
   toLegacyObject() {
-    const legacy = useCertificate(this, 'toLegacyObject');
+    const legacy = /** @type {Record<string, object | undefined>} */ (useCertificate(this, 'toLegacyObject'));
     for (const name of ['subject', 'issuer', 'infoAccess']) if (legacy[name]) Object.setPrototypeOf(legacy[name], null);
     return legacy;
   }
 
-  /** @this {any} @param {number} depth @param {object} options */
+  /** @this {Fields} @param {number} depth @param {object} options */
   [kInspect](depth, options) {
     return inspectAs('X509Certificate', Object.fromEntries(SHOWN.map((name) => [name, this[name]])), depth, options);
   }

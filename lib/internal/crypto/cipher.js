@@ -10,10 +10,10 @@ const tooLate = (operation) => invalidCryptoState(`Invalid state for operation $
 
 /** The host's object, which is freed by `final`, and what can still be asked of it afterwards. */
 class CipherState {
-  /** @type {any} */
+  /** @type {unknown} */
   authTag;
 
-  /** @param {'createCipheriv' | 'createDecipheriv'} maker @param {any} name @param {unknown} key @param {unknown} iv @param {any} options */
+  /** @param {'createCipheriv' | 'createDecipheriv'} maker @param {string} name @param {unknown} key @param {unknown} iv @param {Options} options */
   constructor(maker, name, key, iv, options) {
     const hostOptions = options && { authTagLength: options.authTagLength, encoding: options.encoding };
     this.host = new HostObject(maker, name, key, iv, hostOptions);
@@ -106,7 +106,7 @@ const Base = callable(CipherBase);
 
 const Cipheriv = callable(
   class Cipheriv extends Base {
-    /** @param {string} cipher @param {unknown} key @param {unknown} iv @param {object} [options] */
+    /** @param {string} cipher @param {unknown} key @param {unknown} iv @param {Fields} [options] */
     constructor(cipher, key, iv, options) {
       super(new CipherState('createCipheriv', cipher, key, iv, options), options);
     }
@@ -114,19 +114,19 @@ const Cipheriv = callable(
     getAuthTag() {
       const { authTag } = stateOf(this);
       if (authTag === undefined) throw tooLate('getAuthTag');
-      return copyOf(authTag);
+      return copyOf(/** @type {Uint8Array} */ (authTag));
     }
   },
 );
 
 const Decipheriv = callable(
   class Decipheriv extends Base {
-    /** @param {string} cipher @param {unknown} key @param {unknown} iv @param {object} [options] */
+    /** @param {string} cipher @param {unknown} key @param {unknown} iv @param {Fields} [options] */
     constructor(cipher, key, iv, options) {
       super(new CipherState('createDecipheriv', cipher, key, iv, options), options);
     }
 
-    /** @param {any} tag @param {string} [encoding] */
+    /** @param {unknown} tag @param {string} [encoding] */
     setAuthTag(tag, encoding) {
       const state = stateOf(this);
       state.configure('setAuthTag', tag, encoding);

@@ -36,10 +36,10 @@ function pbkdf2(password, salt, iterations, keylen, digest, callback) {
 
 const SCRYPT_ALIASES = { N: 'cost', r: 'blockSize', p: 'parallelization' };
 
-/** An older host has a vaguer error for an option under both of its names. @param {(...args: any[]) => unknown} derive */
+/** An older host has a vaguer error for an option under both of its names. @param {Callback} derive */
 const scryptBy =
   (derive) =>
-  (/** @type {any[]} */ ...args) => {
+  (/** @type {Options[]} */ ...args) => {
     for (const [short, long] of Object.entries(SCRYPT_ALIASES)) {
       if (args[3]?.[short] === undefined || args[3][long] === undefined) continue;
       const message = `Option "${short}" cannot be used in combination with option "${long}"`;
@@ -48,7 +48,7 @@ const scryptBy =
     return derive(...args);
   };
 
-/** @param {unknown} type @param {any} options */
+/** @param {unknown} type @param {Options} options */
 function warnOfOldNames(type, options) {
   if (type !== 'rsa-pss') return;
   for (const name of ['hash', 'mgf1Hash']) {
@@ -63,16 +63,16 @@ function warnOfOldNames(type, options) {
 
 /** @param {unknown} type @param {unknown} [options] */
 function generateKeyPairSync(type, options) {
-  warnOfOldNames(type, options);
+  warnOfOldNames(type, /** @type {Options} */ (options));
   return call('generateKeyPairSync', type, options);
 }
 
-/** @param {unknown} type @param {unknown} options @param {any} [callback] */
+/** @param {unknown} type @param {unknown} options @param {unknown} [callback] */
 function generateKeyPair(type, options, callback) {
   const [settings, done] = typeof options === 'function' ? [undefined, options] : [options, callback];
   validateFunction(done, 'callback');
-  warnOfOldNames(type, settings);
-  start('generateKeyPairSync', [type, settings], (/** @type {unknown} */ error, /** @type {any} */ pair) =>
+  warnOfOldNames(type, /** @type {Options} */ (settings));
+  start('generateKeyPairSync', [type, settings], (/** @type {unknown} */ error, /** @type {Fields} */ pair) =>
     error ? done(error) : done(null, pair.publicKey, pair.privateKey),
   );
 }

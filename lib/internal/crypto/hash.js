@@ -22,7 +22,7 @@ const acceptedNames = [new Set(), new Set()];
 const onHostEncoding = (encoding) =>
   encoding === 'hex' || encoding === 'base64' || encoding === 'base64url' ? encoding : undefined;
 
-/** @param {any} digest @param {string | undefined} encoding */
+/** @param {string | NodeBuffer} digest @param {string | undefined} encoding */
 const encode = (digest, encoding) =>
   encoding === undefined || typeof digest === 'string' ? digest : digest.toString(encoding);
 
@@ -70,7 +70,7 @@ class Digester {
     return encode(digest, encoding);
   }
 
-  /** @param {any} options */
+  /** @param {unknown} options */
   copy(options) {
     const copy = new Digester(this.#algorithm, undefined, outputLengthOf(this.#algorithm, options));
     copy.#waiting = this.#waiting;
@@ -79,9 +79,9 @@ class Digester {
   }
 }
 
-/** @param {string} algorithm @param {any} options @returns {number | undefined} */
+/** @param {string} algorithm @param {unknown} options @returns {number | undefined} */
 function outputLengthOf(algorithm, options) {
-  const length = typeof options === 'object' ? options?.outputLength : undefined;
+  const length = typeof options === 'object' ? /** @type {Options} */ (options)?.outputLength : undefined;
   if (length !== undefined) {
     validateUint32(length, 'options.outputLength');
     return length;
@@ -93,7 +93,7 @@ function outputLengthOf(algorithm, options) {
   return Number(strength) / 8;
 }
 
-/** @param {any} data @param {unknown} [encoding] @returns {Input} */
+/** @param {unknown} data @param {unknown} [encoding] @returns {Input} */
 function toInput(data, encoding) {
   if (typeof data !== 'string') {
     if (ArrayBuffer.isView(data)) return data;
@@ -113,10 +113,10 @@ const finalized = () => codedError(Error, 'ERR_CRYPTO_HASH_FINALIZED', 'Digest a
 class Hash extends LazyTransform {
   /** @type {Digester | undefined} */
   #digester;
-  /** `digest` may still be called once after the stream has ended. @type {any} */
+  /** `digest` may still be called once after the stream has ended. @type {string | NodeBuffer | undefined} */
   #streamed;
 
-  /** @param {any} algorithm @param {any} [options] */
+  /** @param {unknown} algorithm @param {unknown} [options] */
   constructor(algorithm, options) {
     super(options);
     if (typeof algorithm === 'string')
@@ -141,7 +141,7 @@ class Hash extends LazyTransform {
   _flush(callback) {
     this.#streamed = this.#digester?.finish(undefined);
     this.#digester = undefined;
-    this.push(this.#streamed && copyOf(this.#streamed));
+    this.push(this.#streamed && copyOf(/** @type {NodeBuffer} */ (this.#streamed)));
     callback();
   }
 
@@ -163,10 +163,10 @@ class Hash extends LazyTransform {
   }
 }
 
-/** @param {any} key @param {unknown} encoding @returns {Input} */
+/** @param {unknown} key @param {unknown} encoding @returns {Input} */
 function toHmacKey(key, encoding) {
-  if (typeof key === 'string') return encoding === undefined ? key : Buffer.from(key, /** @type {any} */ (encoding));
-  const material = materials.get(key);
+  if (typeof key === 'string') return encoding === undefined ? key : Buffer.from(key, encoding);
+  const material = materials.get(/** @type {object} */ (key));
   if (material === undefined) return copyOf(requireBytes(key, 'key', ['string', 'KeyObject', 'CryptoKey']));
   if (material.$minirt === 'secret') return material.content;
   const message = `Invalid key object type ${material.$minirt}, expected secret.`;
@@ -177,7 +177,7 @@ class Hmac extends LazyTransform {
   /** @type {Digester | undefined} */
   #digester;
 
-  /** @param {string} hmac @param {unknown} key @param {any} [options] */
+  /** @param {string} hmac @param {unknown} key @param {Options} [options] */
   constructor(hmac, key, options) {
     super(options);
     validateString(hmac, 'hmac');
@@ -214,7 +214,7 @@ class Hmac extends LazyTransform {
   }
 }
 
-/** @param {string} algorithm @param {unknown} input @param {any} [options] an encoding, or options */
+/** @param {string} algorithm @param {unknown} input @param {unknown} [options] an encoding, or options */
 function hash(algorithm, input, options = 'hex') {
   validateString(algorithm, 'algorithm');
   if (typeof input !== 'string' && !ArrayBuffer.isView(input))
@@ -230,8 +230,8 @@ function hash(algorithm, input, options = 'hex') {
       onHost(() => binding.digest(algorithm, undefined, length, input, onHostEncoding(encoding))),
       encoding,
     );
-  } catch (/** @type {any} */ error) {
-    if (error.code !== 'ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH') throw error;
+  } catch (error) {
+    if (/** @type {Failure} */ (error).code !== 'ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH') throw error;
     throw new Error(`Output length ${length} is invalid for ${algorithm}, which does not support XOF`);
   }
 }
@@ -240,7 +240,7 @@ module.exports = {
   Hash: callable(Hash),
   Hmac: callable(Hmac),
   createHash: (/** @type {string} */ algorithm, /** @type {object} */ options) => new Hash(algorithm, options),
-  createHmac: (/** @type {string} */ hmac, /** @type {unknown} */ key, /** @type {object} */ options) =>
+  createHmac: (/** @type {string} */ hmac, /** @type {unknown} */ key, /** @type {Fields} */ options) =>
     new Hmac(hmac, key, options),
   getHashes: () => binding.names(),
   hash,

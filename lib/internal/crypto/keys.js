@@ -23,7 +23,7 @@ function materialOf(key) {
 class KeyObject {
   #type;
 
-  /** @param {string} type @param {any} handle */
+  /** @param {string} type @param {Material} handle */
   constructor(type, handle) {
     if (type !== 'secret' && type !== 'public' && type !== 'private') throw invalidArgValue('type', type);
     if (!admitted.has(handle)) throw invalidArgType('handle', 'object', handle);
@@ -35,13 +35,13 @@ class KeyObject {
     return this.#type;
   }
 
-  /** @param {any} key */
+  /** @param {object} key */
   static from(key) {
     if (!hasBrand(key, 'CryptoKey')) throw invalidArgType('key', 'CryptoKey', key);
     return keyObjectFor(materialOf(key));
   }
 
-  /** @param {any} otherKeyObject @returns {boolean} */
+  /** @param {KeyObject} otherKeyObject @returns {boolean} */
   equals(otherKeyObject) {
     if (!hasBrand(otherKeyObject, 'KeyObject')) throw invalidArgType('otherKeyObject', 'KeyObject', otherKeyObject);
     return otherKeyObject.#type === this.#type && bridge().useKey(this, 'equals', otherKeyObject);
@@ -103,15 +103,15 @@ class AsymmetricKeyObject extends KeyObject {
 class PublicKeyObject extends AsymmetricKeyObject {}
 class PrivateKeyObject extends AsymmetricKeyObject {}
 
-/** @param {Material} material @returns {any} */
+/** @param {Material} material @returns {KeyObject & KeyMaterial} */
 function keyObjectFor(material) {
   admitted.add(material);
   const type = material.$minirt;
   const Class = type === 'secret' ? SecretKeyObject : type === 'public' ? PublicKeyObject : PrivateKeyObject;
-  return new Class(type, material);
+  return /** @type {KeyObject & KeyMaterial} */ (/** @type {KeyObject} */ (new Class(type, material)));
 }
 
-/** @param {unknown} key @param {any} [encoding] */
+/** @param {unknown} key @param {unknown} [encoding] */
 function createSecretKey(key, encoding) {
   const bytes = typeof key === 'string' ? Buffer.from(key, encoding) : requireBytes(key, 'key');
   return keyObjectFor({ $minirt: 'secret', content: copyOf(bytes) });

@@ -14,12 +14,12 @@ const PROBES = [
   Symbol.for('nodejs.util.inspect.custom'),
 ];
 
-/** @param {'Transform' | 'Writable'} name @returns {new (options?: any) => any} */
+/** @param {'Transform' | 'Writable'} name @returns {new (options?: unknown) => Stream} */
 function lazyBase(name) {
-  /** @returns {any} */
+  /** @returns {StreamClass} */
   const load = () => require('stream')[name];
 
-  /** @param {any} receiver */
+  /** @param {object} receiver */
   function start(receiver) {
     if (started.has(receiver) || Object.hasOwn(receiver, 'constructor')) return false;
     started.add(receiver);
@@ -27,7 +27,7 @@ function lazyBase(name) {
     return true;
   }
 
-  /** @this {object} @param {any} options */
+  /** @this {object} @param {unknown} options */
   function LazyStream(options) {
     if (typeof options === 'object' && options !== null) givenOptions.set(this, options);
   }
@@ -44,7 +44,7 @@ function lazyBase(name) {
     },
   );
   Object.setPrototypeOf(LazyStream.prototype, bridge);
-  return /** @type {any} */ (LazyStream);
+  return /** @type {StreamClass} */ (/** @type {Function} */ (LazyStream));
 }
 
 module.exports = { LazyTransform: lazyBase('Transform'), LazyWritable: lazyBase('Writable') };

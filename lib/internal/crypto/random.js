@@ -11,7 +11,7 @@ const MAX_SIZE = 2 ** 31 - 1;
 const INT_RANGE = 2 ** 48;
 const WEB_QUOTA = 65_536;
 
-/** @param {any} value @param {string} name @param {number} unit @param {number} max */
+/** @param {unknown} value @param {string} name @param {number} unit @param {number} max */
 function toByteCount(value, name, unit, max) {
   validateNumber(value, name);
   const bytes = value * unit;
@@ -29,13 +29,13 @@ function randomBytes(size, callback) {
   setImmediate(() => callback(null, bytes));
 }
 
-/** @param {any} buf */
+/** @param {unknown} buf */
 function validateTarget(buf) {
   if (!ArrayBuffer.isView(buf) && !isAnyArrayBuffer(buf))
     throw invalidArgType('buf', ['ArrayBuffer', 'ArrayBufferView'], buf);
 }
 
-/** @param {any} buf @param {number} [offset] @param {number} [size] both in elements */
+/** @param {ArrayBufferView & { BYTES_PER_ELEMENT?: number }} buf @param {number} [offset] @param {number} [size] both in elements */
 function randomFillSync(buf, offset = 0, size = undefined) {
   validateTarget(buf);
   const unit = buf.BYTES_PER_ELEMENT ?? 1;
@@ -47,13 +47,13 @@ function randomFillSync(buf, offset = 0, size = undefined) {
   return buf;
 }
 
-/** @param {any} buf @param {...any} rest an offset and a size, both optional, then the callback */
+/** @param {ArrayBufferView & { BYTES_PER_ELEMENT?: number }} buf @param {...unknown} rest an offset and a size, both optional, then the callback */
 function randomFill(buf, ...rest) {
   validateTarget(buf);
   const position = typeof rest[0] === 'function' ? 0 : typeof rest[1] === 'function' ? 1 : 2;
   const callback = rest[position];
   validateFunction(callback, 'callback');
-  randomFillSync(buf, ...rest.slice(0, position));
+  randomFillSync(buf, .../** @type {number[]} */ (rest.slice(0, position)));
   setImmediate(() => callback(null, buf));
 }
 
@@ -69,10 +69,10 @@ function below(range) {
   }
 }
 
-/** @param {...any} args a minimum, a maximum and a callback, of which the first and the last are optional */
+/** @param {...unknown} args a minimum, a maximum and a callback, of which the first and the last are optional */
 function randomInt(...args) {
   const hasMin = args[1] !== undefined && typeof args[1] !== 'function';
-  const [min, max, callback] = hasMin ? args : [0, args[0], args[1]];
+  const [min, max, callback] = /** @type {[number, number, unknown]} */ (hasMin ? args : [0, args[0], args[1]]);
   if (callback !== undefined) validateFunction(callback, 'callback');
   if (!Number.isSafeInteger(min)) throw invalidArgType('min', 'a safe integer', min);
   if (!Number.isSafeInteger(max)) throw invalidArgType('max', 'a safe integer', max);
@@ -99,7 +99,7 @@ function randomUUIDv7(options) {
   return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID(options).slice(15)}`;
 }
 
-/** @param {any} array */
+/** @param {ArrayBufferView} array */
 function getRandomValues(array) {
   const isIntegers = /^(Big)?(Int|Uint)\d/.test(classOf(array));
   if (isIntegers && array.byteLength <= WEB_QUOTA) {

@@ -137,7 +137,8 @@ async function verified(body, integrity) {
   if (strongest !== undefined) {
     const actual = require('crypto').hash(strongest, content, 'buffer');
     const { Buffer } = require('buffer');
-    if (!digests.some((match) => actual.equals(Buffer.from(match[2], 'base64')))) throw failed('integrity mismatch');
+    if (!digests.some((match) => /** @type {NodeBuffer} */ (actual).equals(Buffer.from(match[2], 'base64'))))
+      throw failed('integrity mismatch');
   }
   return body && new Body({ content });
 }

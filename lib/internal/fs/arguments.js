@@ -125,7 +125,7 @@ const needsBytes = (encoding) => Boolean(encoding) && !isUtf8(encoding);
 
 /** @param {TextOrBytes} name as the binding gave it @param {unknown} encoding */
 const encodeName = (name, encoding) =>
-  typeof name === 'string' || encoding === 'buffer' ? name : /** @type {Decodable} */ (name).toString(encoding);
+  typeof name === 'string' || encoding === 'buffer' ? name : /** @type {NodeBuffer} */ (name).toString(encoding);
 
 /** @param {Signal} signal */
 const abortError = (signal) => new (errors().AbortError)(undefined, { cause: signal.reason });

@@ -178,7 +178,7 @@ function* unlessAborted(plan, signal) {
 /** @param {FilePath | number} file @param {number} flags @param {unknown} encoding @returns {Plan} */
 function readBytes(file, flags, encoding) {
   const decode = (/** @type {TextOrBytes} */ bytes) =>
-    encoding ? /** @type {Decodable} */ (bytes).toString(encoding) : bytes;
+    encoding ? /** @type {NodeBuffer} */ (bytes).toString(encoding) : bytes;
   return {
     now: () => decode(require('buffer').Buffer.from(/** @type {ArrayBuffer} */ (binding.readFileInPlace(file, flags)))),
     later: (done) => start(call(binding.readFile, [file, flags, false], decode), done),

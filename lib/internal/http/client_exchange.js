@@ -37,7 +37,7 @@ class ClientExchange {
   static forwardTimeout(request) {
     if (request.timeoutCb) return;
     request.timeoutCb = () => request.emit('timeout');
-    withSocket(request, (socket) => socket.once('timeout', request.timeoutCb));
+    withSocket(request, (socket) => socket.once('timeout', /** @type {Callable} */ (request.timeoutCb)));
   }
 
   abandon() {

@@ -118,7 +118,7 @@ class ClientRequest extends OutgoingMessage {
 
   _implicitHeader() {
     if (this._header) throw headersSent('render');
-    this._storeHeader(`${this.method} ${this.path} HTTP/1.1\r\n`, this[kHeaders]);
+    this._storeHeader(`${this.method} ${this.path} HTTP/1.1\r\n`, /** @type {Options} */ (this[kHeaders]));
   }
 
   _finish() {

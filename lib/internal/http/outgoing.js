@@ -28,7 +28,7 @@ const OPT_OUTS = {
   date: ['sendDate', false],
 };
 
-/** @param {any} socket */
+/** @param {HttpSocket} socket */
 const uncork = (socket) => socket.uncork();
 
 /**
@@ -44,7 +44,7 @@ const uncork = (socket) => socket.uncork();
  */
 
 class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @type {Function} */ (Stream)) {
-  /** @param {any} [options] */
+  /** @param {{ highWaterMark?: number, rejectNonStandardBodyWrites?: unknown }} [options] */
   constructor(options) {
     super();
     if (options === undefined) return;
@@ -52,7 +52,7 @@ class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @
     this[kRejectsBody] = options?.rejectNonStandardBodyWrites;
   }
 
-  /** @returns {any} */
+  /** @returns {HttpSocket | null} */
   get socket() {
     return this[kSocket];
   }
@@ -133,7 +133,7 @@ class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @
     return this;
   }
 
-  /** @param {any} headers a Map or Headers */
+  /** @param {Map<string, unknown>} headers a Map or Headers */
   setHeaders(headers) {
     if (this._header) throw headersSent('set');
     if (Array.isArray(headers) || typeof headers?.keys !== 'function' || typeof headers.get !== 'function') {
@@ -195,7 +195,7 @@ class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @
     delete (/** @type {import('internal/http/head').Headers} */ (this[kHeaders])?.[key]);
   }
 
-  /** @param {any} trailers an object, or a list of pairs */
+  /** @param {object} trailers an object, or a list of pairs */
   addTrailers(trailers) {
     this._trailer = '';
     for (const [name, value] of Array.isArray(trailers) ? trailers : Object.entries(trailers)) {
@@ -214,7 +214,7 @@ class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @
     throw codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', 'The _implicitHeader() method is not implemented');
   }
 
-  /** @param {string} startLine @param {any} headers */
+  /** @param {string} startLine @param {Parameters<typeof storeHead>[2]} headers */
   _storeHeader(startLine, headers) {
     storeHead(this, startLine, headers);
   }
@@ -230,7 +230,7 @@ class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @
     this[kSocket]?.uncork();
   }
 
-  /** @param {any} chunk @param {any} [encoding] @param {Done} [callback] @returns {boolean} */
+  /** @param {string | Uint8Array} chunk @param {string | Done} [encoding] @param {Done} [callback] @returns {boolean} */
   write(chunk, encoding, callback) {
     if (typeof chunk !== 'string') validateChunk(chunk);
     const isShort = typeof encoding === 'function';
@@ -250,7 +250,7 @@ class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @
     return hasRoom;
   }
 
-  /** @param {any} [chunk] @param {any} [encoding] @param {any} [callback] @returns {this} */
+  /** @param {string | Uint8Array | Done} [chunk] @param {string | Done} [encoding] @param {Done} [callback] @returns {this} */
   end(chunk, encoding, callback) {
     const isShort = typeof encoding === 'function';
     const body = (typeof chunk !== 'function' && chunk) || '';
@@ -275,7 +275,7 @@ class OutgoingMessage extends /** @type {new () => Emitter & Defaults} */ (/** @
     return this;
   }
 
-  /** Like `_writeRaw`, with the head in front if it has not gone yet. @param {any} data @param {any} [encoding] @param {Done} [callback] */
+  /** Like `_writeRaw`, with the head in front if it has not gone yet. @param {string | Uint8Array} data @param {string} [encoding] @param {Done} [callback] */
   _send(data, encoding, callback) {
     if (this._headerSent || !this._header) return this._writeRaw(data, encoding, callback);
     this._headerSent = true;
@@ -390,20 +390,20 @@ function catchUp(message) {
   else if (hasRoom) announceDrain(message);
 }
 
-/** @param {any} message @param {(socket: any) => void} use */
+/** @param {OutgoingMessage} message @param {(socket: HttpSocket) => void} use */
 function withSocket(message, use) {
   if (message[kSocket]) use(message[kSocket]);
   else message.once('socket', use);
 }
 
-/** @param {any} message */
+/** @param {OutgoingMessage | null | undefined} message */
 function announceDrain(message) {
   if (!message?.[kNeedsDrain] || message.finished) return;
   message[kNeedsDrain] = false;
   message.emit('drain');
 }
 
-/** @param {any} message */
+/** @param {OutgoingMessage} message */
 function announceClose(message) {
   if (message._closed) return;
   message.destroyed = message._closed = true;

@@ -106,7 +106,7 @@ class ServerResponse extends OutgoingMessage {
     if (status === 204 || status === 304 || status < 200) this._hasBody = false;
     // The client may or may not go on to send the body that it asked leave for.
     if (this._expect_continue && !this._sent100) this.shouldKeepAlive = false;
-    this._storeHeader(`HTTP/1.1 ${status} ${message}\r\n`, headers);
+    this._storeHeader(`HTTP/1.1 ${status} ${message}\r\n`, /** @type {Options} */ (headers));
     return this;
   }
 }

@@ -43,7 +43,7 @@ function* countedTexts(payload) {
   for (let at = 2; at <= payload.length; at += 2) {
     const start = at;
     at += payload[at - 2] * 256 + payload[at - 1];
-    yield/** @type {string} */ (Buffer.from(payload.subarray(start, at)).toString('latin1'));
+    yield Buffer.from(payload.subarray(start, at)).toString('latin1');
   }
 }
 

@@ -118,7 +118,7 @@ class ServerHttp2Stream extends Http2Stream {
     const { offset = 0, length = -1, statCheck, onError } = options;
     /** @param {number} fd */
     const send = async (fd) => {
-      const stats = await require('util').promisify(fs.fstat)(fd);
+      const stats = /** @type {FileStats} */ (await require('util').promisify(fs.fstat)(fd));
       if (stats.isDirectory()) throw failure('SEND_FILE');
       if (!stats.isFile() && (offset !== 0 || length >= 0)) throw failure('SEND_FILE_NOSEEK');
       if (this.closed || statCheck?.call(this, stats, headers, { offset, length }) === false || this.headersSent)

@@ -9,13 +9,13 @@ const UNSAFE_IN_PATH = /[\0- "#%<>?[\\\]^`{|}~]/g;
 
 /**
  * Whether `value` is a URL of any implementation, as opposed to what `url.parse` returns.
- * @param {any} value
+ * @param {unknown} value
  */
 const isURL = (value) =>
   typeof value === 'object' &&
-  Boolean(value?.href && value.protocol) &&
-  value.auth === undefined &&
-  value.path === undefined;
+  Boolean(/** @type {Options} */ (value)?.href && /** @type {Fields} */ (value).protocol) &&
+  /** @type {Fields} */ (value).auth === undefined &&
+  /** @type {Fields} */ (value).path === undefined;
 
 /** @param {{ windows?: boolean } | null} [options] */
 const isForWindows = (options) => options?.windows ?? process.platform === 'win32';
@@ -24,10 +24,10 @@ const isForWindows = (options) => options?.windows ?? process.platform === 'win3
 const invalidPath = (reason, input) =>
   errors().codedError(TypeError, 'ERR_INVALID_FILE_URL_PATH', `File URL path ${reason}`, { input });
 
-/** @param {any} input @param {boolean} windows */
+/** @param {unknown} input @param {boolean} windows @returns {UrlFields} */
 function checkedFileUrl(input, windows) {
   if (typeof input !== 'string' && !isURL(input)) throw errors().invalidArgType('path', ['string', 'URL'], input);
-  const url = typeof input === 'string' ? newUrl(input) : input;
+  const url = typeof input === 'string' ? newUrl(input) : /** @type {UrlFields} */ (input);
   if (url.protocol !== 'file:') {
     throw errors().codedError(TypeError, 'ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');
   }
@@ -38,7 +38,7 @@ function checkedFileUrl(input, windows) {
   return url;
 }
 
-/** @param {any} url @param {string} path the URL's, decoded */
+/** @param {UrlFields} url @param {string} path the URL's, decoded */
 function toWindowsPath(url, path) {
   const backslashed = path.replaceAll('/', '\\');
   if (url.hostname !== '') return `\\\\${internalBinding('url').domainToUnicode(url.hostname)}${backslashed}`;
@@ -46,7 +46,7 @@ function toWindowsPath(url, path) {
   return backslashed.slice(1);
 }
 
-/** @param {any} input @param {{ windows?: boolean } | null} [options] @returns {string} */
+/** @param {unknown} input @param {{ windows?: boolean } | null} [options] @returns {string} */
 function fileURLToPath(input, options = undefined) {
   const windows = isForWindows(options);
   const url = checkedFileUrl(input, windows);
@@ -60,7 +60,7 @@ function fileURLToPath(input, options = undefined) {
   return windows ? toWindowsPath(url, path) : path;
 }
 
-/** @param {any} input @param {{ windows?: boolean } | null} [options] */
+/** @param {unknown} input @param {{ windows?: boolean } | null} [options] */
 function fileURLToPathBuffer(input, options = undefined) {
   const windows = isForWindows(options);
   const url = checkedFileUrl(input, windows);
@@ -93,7 +93,7 @@ function pathToFileURL(path, options = undefined) {
   return newUrl(`file://${resolved[0] === '/' ? '' : '/'}${escapePath(resolved)}`);
 }
 
-/** @param {any} value */
+/** @param {unknown} value */
 const toPathIfFileURL = (value) => (isURL(value) ? fileURLToPath(value) : value);
 
 module.exports = { fileURLToPath, fileURLToPathBuffer, pathToFileURL, toPathIfFileURL };

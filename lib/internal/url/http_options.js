@@ -1,6 +1,6 @@
 const { validateObject } = require('internal/validators');
 
-/** The options of `http.request` that a URL stands for. @param {any} url */
+/** The options of `http.request` that a URL stands for. @param {unknown} url */
 function urlToHttpOptions(url) {
   validateObject(url, 'url', { allowArray: true, allowFunction: true });
   const { protocol, hostname, port, pathname, search, hash, href, username, password } =

@@ -5,31 +5,36 @@ const { formatFields, parseInto, splitHost } = require('internal/url/legacy_pars
 const { URL } = require('internal/url/url');
 const { validateObject } = require('internal/validators');
 
-/** Packages inherit from it with `Url.call(this)`, so it cannot be a class. @type {any} */
-const Url = /** @this {any} */ function Url() {
-  this.protocol = null;
-  this.slashes = null;
-  this.auth = null;
-  this.host = null;
-  this.port = null;
-  this.hostname = null;
-  this.hash = null;
-  this.search = null;
-  this.query = null;
-  this.pathname = null;
-  this.path = null;
-  this.href = null;
-};
+/** Packages inherit from it with `Url.call(this)`, so it cannot be a class. */
+const Url = /** @type {new () => LegacyUrl} */ (
+  /** @type {Function} */ (
+    /** @this {LegacyUrl} */ function Url() {
+      this.protocol = null;
+      this.slashes = null;
+      this.auth = null;
+      this.host = null;
+      this.port = null;
+      this.hostname = null;
+      this.hash = null;
+      this.search = null;
+      this.query = null;
+      this.pathname = null;
+      this.path = null;
+      this.href = null;
+    }
+  )
+);
 
-/** @param {any} url @param {unknown} [parsesQuery] @param {unknown} [slashesDenoteHost] */
+/** @param {unknown} url @param {unknown} [parsesQuery] @param {unknown} [slashesDenoteHost] */
 const toUrl = (url, parsesQuery, slashesDenoteHost) =>
-  url instanceof Url ? url : parseInto(new Url(), url, parsesQuery, slashesDenoteHost);
+  url instanceof Url ? url : parseInto(new Url(), /** @type {string} */ (url), parsesQuery, slashesDenoteHost);
 
 Object.assign(Url.prototype, {
-  /** @param {string} input @param {unknown} [parseQueryString] @param {unknown} [slashesDenoteHost] */
+  /** @this {LegacyUrl} @param {string} input @param {unknown} [parseQueryString] @param {unknown} [slashesDenoteHost] */
   parse(input, parseQueryString, slashesDenoteHost) {
     return parseInto(this, input, parseQueryString, slashesDenoteHost);
   },
+  /** @this {LegacyUrl} */
   format() {
     return formatFields(this);
   },
@@ -42,6 +47,7 @@ Object.assign(Url.prototype, {
     const { resolveInto } = require('internal/url/legacy_resolve');
     return resolveInto(Object.assign(new Url(), this), toUrl(relative, false, true));
   },
+  /** @this {LegacyUrl} */
   parseHost() {
     splitHost(this);
   },
@@ -50,7 +56,7 @@ Object.assign(Url.prototype, {
 /** Finding the caller costs more than parsing, and a program that uses `parse` itself does so early on. */
 let callersToCheck = 100;
 
-/** @param {any} url @param {unknown} [parseQueryString] @param {unknown} [slashesDenoteHost] */
+/** @param {unknown} url @param {unknown} [parseQueryString] @param {unknown} [slashesDenoteHost] */
 function parse(url, parseQueryString, slashesDenoteHost) {
   if (callersToCheck > 0) {
     callersToCheck--;
@@ -67,7 +73,7 @@ function parse(url, parseQueryString, slashesDenoteHost) {
   return toUrl(url, parseQueryString, slashesDenoteHost);
 }
 
-/** @param {InstanceType<typeof URL>} url @param {any} options */
+/** @param {InstanceType<typeof URL>} url @param {unknown} options */
 function formatStandard(url, options) {
   if (!options) return url.href;
   validateObject(options, 'options');
@@ -82,11 +88,11 @@ function formatStandard(url, options) {
   return href.slice(0, start) + name + href.slice(start + hostname.length);
 }
 
-/** @param {any} url @param {object} [options] */
+/** @param {unknown} url @param {object} [options] */
 function format(url, options) {
   if (typeof url === 'string') return formatFields(toUrl(url));
   if (typeof url !== 'object' || url === null) throw invalidArgType('urlObject', ['Object', 'string'], url);
-  return url instanceof URL ? formatStandard(url, options) : formatFields(url);
+  return url instanceof URL ? formatStandard(url, options) : formatFields(/** @type {LegacyUrl} */ (url));
 }
 
 /** @param {unknown} from @param {unknown} to */

@@ -32,11 +32,12 @@ function tidy(input) {
   return text.includes('\\') ? text.replace(/^[^?#]*/, (head) => head.replaceAll('\\', '/')) : text;
 }
 
-/** Moves the port of `url.host` to `url.port`, and the rest to `url.hostname`. @param {any} url */
+/** Moves the port of `url.host` to `url.port`, and the rest to `url.hostname`. @param {LegacyUrl} url */
 function splitHost(url) {
-  const port = /:\d*$/.exec(url.host);
+  const port = /:\d*$/.exec(/** @type {string} */ (url.host));
   if (port !== null && port[0] !== ':') url.port = port[0].slice(1);
-  const hostname = port === null ? url.host : url.host.slice(0, port.index);
+  const hostname =
+    port === null ? /** @type {string} */ (url.host) : /** @type {string} */ (url.host).slice(0, port.index);
   if (hostname) url.hostname = hostname;
 }
 
@@ -57,7 +58,7 @@ function toAsciiName(name) {
 
 /**
  * Reads credentials, host and port from the start of `text`, and returns what follows them.
- * @param {any} url @param {string} text @param {string} input
+ * @param {LegacyUrl} url @param {string} text @param {string} input
  */
 function readAuthority(url, text, input) {
   const end = text.search(/[/?#]|$/);
@@ -88,7 +89,7 @@ function readAuthority(url, text, input) {
   return isIPv6 && rest[0] !== '/' ? `/${rest}` : rest;
 }
 
-/** @param {any} url @param {string} text @param {unknown} parsesQuery */
+/** @param {LegacyUrl} url @param {string} text @param {unknown} parsesQuery */
 function readPath(url, text, parsesQuery) {
   const hashAt = text.indexOf('#');
   if (hashAt >= 0) url.hash = text.slice(hashAt);
@@ -102,15 +103,15 @@ function readPath(url, text, parsesQuery) {
   if (searchAt !== 0 && path !== '') url.pathname = searchAt < 0 ? path : path.slice(0, searchAt);
 }
 
-/** Fills in what follows from the other fields. @param {any} url */
+/** Fills in what follows from the other fields. @param {LegacyUrl} url */
 function complete(url) {
-  if (url.hostname && !url.pathname && SLASHED.test(url.protocol)) url.pathname = '/';
+  if (url.hostname && !url.pathname && SLASHED.test(/** @type {string} */ (url.protocol))) url.pathname = '/';
   url.path = (url.pathname ?? '') + (url.search ?? '') || null;
   url.href = formatFields(url);
   return url;
 }
 
-/** @param {any} url @param {string} input @param {unknown} [parsesQuery] @param {unknown} [slashesDenoteHost] */
+/** @param {LegacyUrl} url @param {string} input @param {unknown} [parsesQuery] @param {unknown} [slashesDenoteHost] */
 function parseInto(url, input, parsesQuery, slashesDenoteHost) {
   validateString(input, 'url');
   let rest = tidy(input);
@@ -137,25 +138,30 @@ function parseInto(url, input, parsesQuery, slashesDenoteHost) {
   return complete(url);
 }
 
-/** @param {any} url */
+/** @param {LegacyUrl} url */
 function formatHost({ auth, host, hostname, port }) {
   if (!host && !hostname) return '';
   const credentials = auth ? `${require('querystring').escape(auth).replaceAll('%3A', ':')}@` : '';
   if (host) return credentials + host;
-  const name = hostname.includes(':') && !isBracketed(hostname) ? `[${hostname}]` : hostname;
+  const name =
+    /** @type {string} */ (hostname).includes(':') && !isBracketed(/** @type {string} */ (hostname))
+      ? `[${/** @type {string} */ (hostname)}]`
+      : /** @type {string} */ (hostname);
   return credentials + (port ? `${name}:${port}` : name);
 }
 
 /** @param {string} text @param {string} mark */
 const marked = (text, mark) => (text === '' || text[0] === mark ? text : mark + text);
 
-/** @param {any} url */
+/** @param {LegacyUrl} url */
 function formatFields(url) {
   const protocol = !url.protocol || url.protocol.endsWith(':') ? url.protocol || '' : `${url.protocol}:`;
   const host = formatHost(url);
   const hasSlashes = url.slashes || (host !== '' && SLASHED.test(protocol));
   const pathname = `${url.pathname || ''}`.replace(/[#?]/g, percentEncode);
-  const search = url.search || (typeof url.query === 'object' ? require('querystring').stringify(url.query) : '');
+  const search =
+    url.search ||
+    (typeof url.query === 'object' ? require('querystring').stringify(/** @type {Fields} */ (url.query)) : '');
   const head = hasSlashes ? `//${host}${marked(pathname, '/')}` : (protocol === 'file:' ? '//' : host) + pathname;
   return protocol + head + marked(search.replaceAll('#', '%23'), '?') + marked(url.hash || '', '#');
 }

@@ -2,10 +2,10 @@
 
 const { SLASHED, complete } = require('internal/url/legacy_parse');
 
-/** @param {any} url */
+/** @param {LegacyUrl} url */
 const isRooted = (url) => url.pathname?.[0] === '/';
 
-/** @param {any} target @param {any} source */
+/** @param {LegacyUrl} target @param {LegacyUrl} source */
 function takeQuery(target, source) {
   target.search = source.search;
   target.query = source.query;
@@ -30,11 +30,11 @@ function removeDots(path, keepsParents) {
 const merge = (basePath, path) => basePath.slice(0, basePath.lastIndexOf('/') + 1) + path;
 
 /** A reference with another scheme stands alone, but `https:/a/b` is taken to mean `https://a/b`.
- * @param {any} result @param {any} reference */
+ * @param {LegacyUrl} result @param {LegacyUrl} reference */
 function switchScheme(result, reference) {
   const slashes = result.slashes || reference.slashes;
   Object.assign(result, reference);
-  if (!SLASHED.test(reference.protocol)) return;
+  if (!SLASHED.test(/** @type {string} */ (reference.protocol))) return;
   result.slashes = slashes;
   if (reference.host || reference.protocol === 'file:') return;
   const [, host, path] = /** @type {string[]} */ (/^\/*([^/]*)(.*)$/s.exec(reference.pathname ?? ''));
@@ -43,13 +43,15 @@ function switchScheme(result, reference) {
 }
 
 /** In a scheme such as `mailto:`, what the parser took for a host is the first segment of the path.
- * @param {any} result @param {any} reference */
+ * @param {LegacyUrl} result @param {LegacyUrl} reference */
 function resolveOpaque(result, reference) {
-  const wholePath = (/** @type {any} */ url) => (url.host ?? '') + (url.pathname ?? '');
+  const wholePath = (/** @type {LegacyUrl} */ url) => (url.host ?? '') + (url.pathname ?? '');
   const standsAlone = reference.host || isRooted(reference);
   if (reference.host && reference.host !== result.host) result.auth = null;
   if (standsAlone) result.auth = reference.auth ?? result.auth;
-  const path = standsAlone ? wholePath(reference) : merge(wholePath(result), reference.pathname);
+  const path = standsAlone
+    ? wholePath(reference)
+    : merge(wholePath(result), /** @type {string} */ (reference.pathname));
   const resolved = path[0] === '/' ? `/${removeDots(path.slice(1), false)}` : removeDots(path, false);
   const [, first, rest] = /** @type {string[]} */ (/^([^/]*)(.*)$/s.exec(resolved));
   const at = first.indexOf('@');
@@ -60,7 +62,7 @@ function resolveOpaque(result, reference) {
   result.pathname = rest === '' || isRootOnly ? null : rest;
 }
 
-/** @param {any} result @param {any} reference */
+/** @param {LegacyUrl} result @param {LegacyUrl} reference */
 function resolveHierarchical(result, reference) {
   const standsAlone = reference.host || isRooted(reference);
   const endsRooted = standsAlone || isRooted(result) || result.host;
@@ -70,14 +72,16 @@ function resolveHierarchical(result, reference) {
     result.hostname = reference.hostname;
     result.port = reference.port;
   }
-  const path = standsAlone ? (reference.pathname ?? '') : merge(result.pathname ?? '', reference.pathname);
+  const path = standsAlone
+    ? (reference.pathname ?? '')
+    : merge(result.pathname ?? '', /** @type {string} */ (reference.pathname));
   const resolved = removeDots(path, !endsRooted);
   result.pathname = (endsRooted && resolved[0] !== '/' ? `/${resolved}` : resolved) || null;
 }
 
 /**
- * @param {any} result a copy of the base, which this changes
- * @param {any} reference
+ * @param {LegacyUrl} result a copy of the base, which this changes
+ * @param {LegacyUrl} reference
  */
 function resolveInto(result, reference) {
   result.hash = reference.hash;

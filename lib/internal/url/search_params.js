@@ -4,10 +4,10 @@ const { validateFunction } = require('internal/validators');
 
 const { formatQuery, parseQuery } = internalBinding('url');
 
-/** @param {any} value @returns {boolean} */
+/** @param {unknown} value @returns {boolean} */
 const isObject = (value) => Object(value) === value;
 
-/** @param {any} pairs */
+/** @param {Iterable<Iterable<unknown>>} pairs */
 function listOfPairs(pairs) {
   const list = [];
   for (const pair of pairs) {
@@ -20,37 +20,38 @@ function listOfPairs(pairs) {
   return list;
 }
 
-/** @param {any} init @returns {string[]} */
+/** @param {unknown} init @returns {string[]} */
 function listFrom(init) {
   if (init === undefined || init === null) return [];
   if (!isObject(init)) return parseQuery(toText(init));
-  const iterator = init[Symbol.iterator];
-  if (typeof iterator === 'function') return listOfPairs(init);
+  const iterator = /** @type {Fields} */ (init)[Symbol.iterator];
+  if (typeof iterator === 'function') return listOfPairs(/** @type {Iterable<Iterable<unknown>>} */ (init));
   if (iterator !== undefined && iterator !== null) {
     throw codedError(TypeError, 'ERR_ARG_NOT_ITERABLE', 'Query pairs must be iterable');
   }
   // Two keys can come to the same name once their lone surrogates are replaced.
   const record = new Map();
   for (const key of Reflect.ownKeys(init)) {
-    if (Object.prototype.propertyIsEnumerable.call(init, key)) record.set(toText(key), init[key]);
+    if (Object.prototype.propertyIsEnumerable.call(/** @type {Fields} */ (init), key))
+      record.set(toText(key), /** @type {Fields} */ (init)[key]);
   }
   return listOfPairs(record);
 }
 
-/** @param {unknown} value @param {any} options */
+/** @param {unknown} value @param {Required<InspectOptions>} options */
 const show = (value, options) =>
   require('internal/util/inspect').inspect(value, {
     ...options,
     depth: options.depth === null ? null : options.depth - 1,
   });
 
-/** @param {string[]} items @param {any} options */
+/** @param {string[]} items @param {Required<InspectOptions>} options */
 function fitsOnOneLine(items, options) {
   const plain = items.join(', ').replace(/\x1b\[\d\d?m/g, '');
   return plain.length <= options.breakLength && !plain.includes('\n');
 }
 
-/** Names and values by turns. @type {(params: any) => string[]} */
+/** Names and values by turns. @type {(params: unknown) => string[]} */
 let listOf;
 /** The params of a URL, which `onChange` tells of each edit. @type {(query: string, onChange: () => void) => URLSearchParams} */
 let attached;
@@ -64,8 +65,8 @@ class URLSearchParams {
 
   static {
     listOf = (params) => {
-      if (!isObject(params) || !(#list in params)) throw invalidThis('URLSearchParams');
-      return params.#list;
+      if (!isObject(params) || !(#list in /** @type {object} */ (params))) throw invalidThis('URLSearchParams');
+      return /** @type {URLSearchParams} */ (params).#list;
     };
     attached = (query, onChange) => {
       const params = new URLSearchParams(query);
@@ -77,7 +78,7 @@ class URLSearchParams {
     };
   }
 
-  /** @param {any} [init] */
+  /** @param {unknown} [init] */
   constructor(init = undefined) {
     this.#list = listFrom(init);
   }
@@ -188,7 +189,7 @@ class URLSearchParams {
     return serialize(this);
   }
 
-  /** @param {number} depth @param {any} options */
+  /** @param {number} depth @param {Required<InspectOptions>} options */
   [kInspect](depth, options) {
     const list = listOf(this);
     if (depth < 0) return options.stylize('[Object]', 'special');
@@ -242,7 +243,7 @@ class URLSearchParamsIterator {
     return { value: this.#pick(list, this.#index - 2), done: false };
   }
 
-  /** @param {number} depth @param {any} options */
+  /** @param {number} depth @param {Required<InspectOptions>} options */
   [kInspect](depth, options) {
     if (depth < 0) return options.stylize('[Object]', 'special');
     const list = listOf(this.#params);

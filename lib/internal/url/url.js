@@ -33,16 +33,16 @@ const optionalText = (base) => (base === undefined ? undefined : `${base}`);
 class URL {
   /** @type {string[]} */
   #parts;
-  /** @type {any} */
+  /** @type {InstanceType<typeof import('internal/url/search_params').URLSearchParams> | undefined} */
   #params;
   /** The query is written back only when it is read, so that a run of appends takes linear time. */
   #paramsChanged = false;
 
-  /** @param {any} input @param {any} [base] */
+  /** @param {unknown} input @param {unknown} [base] */
   constructor(input, base = undefined) {
     if (arguments.length === 0) throw missingArgs('url');
     if (base === ALREADY_PARSED) {
-      this.#parts = input.split('\n');
+      this.#parts = /** @type {string} */ (input).split('\n');
       return;
     }
     const text = `${input}`;
@@ -65,12 +65,12 @@ class URL {
     return binding.parse(`${input}`, optionalText(base)) !== undefined;
   }
 
-  /** @param {any} blob */
+  /** @param {unknown} blob */
   static createObjectURL(blob) {
     const { isBlob, objectUrls } = require('internal/blob');
     if (!isBlob(blob)) throw invalidArgType('obj', 'Blob', blob);
     const url = `blob:nodedata:${require('crypto').randomUUID()}`;
-    objectUrls.set(url, blob);
+    objectUrls.set(url, /** @type {InstanceType<typeof import('internal/blob').Blob>} */ (blob));
     return url;
   }
 
@@ -210,7 +210,7 @@ class URL {
     return this.#current()[HREF];
   }
 
-  /** @this {any} @param {number} depth @param {object} options */
+  /** @this {Fields} @param {number} depth @param {object} options */
   [kInspect](depth, options) {
     if (depth < 0) return this;
     const shown = Object.fromEntries(SHOWN.map((key) => [key, this[key]]));

@@ -2,10 +2,10 @@
 
 /** @typedef {'CryptoKey' | 'EventTarget' | 'External' | 'KeyObject' | 'URL'} Brand */
 
-/** @type {Map<Brand, (value: any) => boolean>} */
+/** @type {Map<Brand, (value: object) => boolean>} */
 const checks = new Map();
 
-/** @param {Brand} brand @param {(value: any) => boolean} check given objects only */
+/** @param {Brand} brand @param {(value: object) => boolean} check */
 function defineBrand(brand, check) {
   checks.set(brand, check);
 }

@@ -9,7 +9,7 @@ const MAX_COUNT = 200;
 /** @type {Map<string, string>} */
 const scriptIds = new Map();
 
-/** @param {any} [frameCount] @param {any} [options] */
+/** @param {unknown} [frameCount] @param {unknown} [options] */
 function getCallSites(frameCount = DEFAULT_COUNT, options = undefined) {
   const hasOnlyOptions = options === undefined && typeof frameCount === 'object';
   const [count, settings = {}] = hasOnlyOptions ? [DEFAULT_COUNT, frameCount] : [frameCount, options];

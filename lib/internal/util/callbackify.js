@@ -12,7 +12,7 @@ function passRejection(reason, callback) {
 function callbackify(original) {
   validateFunction(original, 'original');
 
-  /** @this {unknown} @param {...any} args */
+  /** @this {unknown} @param {...unknown} args */
   function callbackified(...args) {
     const last = args.pop();
     validateFunction(last, 'last argument');

@@ -34,7 +34,7 @@ function debuglog(section, onFirstUse) {
     const options = { colors: require('internal/util/should_colorize').shouldColorize(process.stderr) };
     process.stderr.write(`${name} ${formatValues(options, [process.pid])}: ${formatValues(options, values)}\n`);
   };
-  return /** @type {any} */ (
+  return /** @type {ReturnType<typeof debuglog>} */ (
     Object.defineProperty(logger, 'enabled', { get: () => isEnabled(name), configurable: true, enumerable: true })
   );
 }

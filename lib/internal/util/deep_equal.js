@@ -17,7 +17,7 @@ const isObject = (value) => typeof value === 'object' && value !== null;
 /** @param {unknown} key */
 const isText = (key) => typeof key === 'string';
 
-/** @param {any} value */
+/** @param {unknown} value */
 function kindOf(value) {
   const kind = classOf(value);
   if (kind === 'Proxy' && Array.isArray(value)) return 'Array';
@@ -25,13 +25,13 @@ function kindOf(value) {
   return value instanceof Error ? 'Error' : 'Object';
 }
 
-/** @param {any} source */
+/** @param {object} source */
 const bytesOf = (source) =>
   ArrayBuffer.isView(source)
     ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
-    : new Uint8Array(source);
+    : new Uint8Array(/** @type {ArrayBuffer} */ (source));
 
-/** @param {any} actual @param {any} expected */
+/** @param {Inspected} actual @param {Inspected} expected */
 function haveSameClass(actual, expected) {
   const Class = actual.constructor;
   const isInherited = Class !== undefined && !Object.hasOwn(actual, 'constructor');
@@ -57,7 +57,7 @@ class Comparison {
     this.checksClass = standard === 'strict' && !skipPrototype;
   }
 
-  /** @param {any} actual @param {any} expected @returns {boolean} */
+  /** @param {unknown} actual @param {unknown} expected @returns {boolean} */
   equal(actual, expected) {
     if (actual === expected) return actual !== 0 || this.isLoose || Object.is(actual, expected);
     if (typeof actual !== 'object' || typeof expected !== 'object' || actual === null || expected === null) {
@@ -66,17 +66,25 @@ class Comparison {
       return this.isLoose && !isObject(actual) && !isObject(expected) && actual == expected;
     }
     const isSameClass = Object.getPrototypeOf(actual) === Object.getPrototypeOf(expected);
-    if (this.checksClass && !isSameClass && !haveSameClass(actual, expected)) return false;
+    if (
+      this.checksClass &&
+      !isSameClass &&
+      !haveSameClass(/** @type {Inspected} */ (actual), /** @type {Inspected} */ (expected))
+    )
+      return false;
     const kind = kindOf(actual);
     if (kind !== kindOf(expected)) return false;
-    const isTaggedAlike = actual[Symbol.toStringTag] === expected[Symbol.toStringTag];
+    const isTaggedAlike =
+      /** @type {Inspected} */ (actual)[Symbol.toStringTag] === /** @type {Inspected} */ (expected)[Symbol.toStringTag];
     if (!isTaggedAlike && Object.prototype.toString.call(actual) !== Object.prototype.toString.call(expected))
       return false;
     const open = this.#open;
     // Two cycles are alike if they close at the same step.
     if (open.has(actual) || open.has(expected)) return open.has(actual) && open.has(expected);
     open.add(actual).add(expected);
-    const isEqual = this.#contents(actual, expected, kind) && this.#properties(actual, expected, kind);
+    const isEqual =
+      this.#contents(/** @type {Inspected} */ (actual), /** @type {Inspected} */ (expected), kind) &&
+      this.#properties(/** @type {Inspected} */ (actual), /** @type {Inspected} */ (expected), kind);
     open.delete(actual);
     open.delete(expected);
     return isEqual;
@@ -87,7 +95,7 @@ class Comparison {
     return this.isPartial ? actual >= expected : actual === expected;
   }
 
-  /** @param {any} actual @param {any} expected @param {string} kind */
+  /** @param {Inspected} actual @param {Inspected} expected @param {string} kind */
   #properties(actual, expected, kind) {
     const keysOf = kind === 'Array' || (kind !== 'Object' && LISTS.test(kind)) ? nonIndexKeys : enumerableKeys;
     const keys = this.isLoose ? keysOf(expected).filter(isText) : keysOf(expected);
@@ -101,7 +109,7 @@ class Comparison {
     return true;
   }
 
-  /** What an object holds besides its enumerable properties. @param {any} actual @param {any} expected @param {string} kind */
+  /** What an object holds besides its enumerable properties. @param {Inspected} actual @param {Inspected} expected @param {string} kind */
   #contents(actual, expected, kind) {
     switch (kind) {
       case 'Object':
@@ -128,13 +136,16 @@ class Comparison {
     }
   }
 
-  /** These keep their state in private fields. @param {any} actual @param {any} expected @returns {boolean} */
+  /** These keep their state in private fields. @param {Inspected} actual @param {Inspected} expected @returns {boolean} */
   #platformObjects(actual, expected) {
     if (Object.getPrototypeOf(actual) === Object.prototype && Object.getPrototypeOf(expected) === Object.prototype)
       return true;
-    if (hasBrand(actual, 'KeyObject')) return hasBrand(expected, 'KeyObject') && actual.equals(expected);
+    if (hasBrand(actual, 'KeyObject'))
+      return hasBrand(expected, 'KeyObject') && /** @type {(other: unknown) => boolean} */ (actual.equals)(expected);
     if (hasBrand(actual, 'CryptoKey')) {
-      const { KeyObject } = /** @type {any} */ (require('crypto'));
+      const { KeyObject } = /** @type {typeof import('crypto') & typeof import('internal/crypto/keys')} */ (
+        require('crypto')
+      );
       return (
         hasBrand(expected, 'CryptoKey') &&
         ['type', 'extractable', 'algorithm', 'usages'].every((key) => this.equal(actual[key], expected[key])) &&
@@ -144,7 +155,7 @@ class Comparison {
     return !hasBrand(actual, 'URL') || actual.href === expected.href;
   }
 
-  /** @param {any} actual @param {any} expected */
+  /** @param {Inspected} actual @param {Inspected} expected */
   #errors(actual, expected) {
     for (const key of ['message', 'name', 'cause', 'errors']) {
       const isLeftOpen = this.isPartial && (expected[key] === undefined || (key === 'message' && expected[key] === ''));
@@ -162,9 +173,13 @@ class Comparison {
     return found === expected.length;
   }
 
-  /** @param {any[]} actual @param {any[]} expected */
+  /** @param {Inspected} actual @param {Inspected} expected */
   #arrays(actual, expected) {
-    if (this.isPartial) return this.#isSubsequence(presentItems(actual), presentItems(expected));
+    if (this.isPartial)
+      return this.#isSubsequence(
+        presentItems(/** @type {Inspected & unknown[]} */ (actual)),
+        presentItems(/** @type {Inspected & unknown[]} */ (expected)),
+      );
     for (let index = 0; index < expected.length; index++) {
       const item = actual[index];
       const isHole = (item === undefined || expected[index] === undefined) && !(index in actual && index in expected);
@@ -178,7 +193,7 @@ class Comparison {
     return true;
   }
 
-  /** @param {any} actual @param {any} expected @param {string} kind */
+  /** @param {ArrayLike<unknown>} actual @param {ArrayLike<unknown>} expected @param {string} kind */
   #typedArrays(actual, expected, kind) {
     if (typedLength(actual) !== typedLength(expected)) return this.isPartial && this.#isSubsequence(actual, expected);
     if (this.isLoose && kind.startsWith('Float')) {
@@ -187,9 +202,9 @@ class Comparison {
     return require('buffer').Buffer.compare(bytesOf(actual), bytesOf(expected)) === 0;
   }
 
-  /** Pairs off entries by key where it can, and by search where it must. @param {any} actual @param {any} expected @param {boolean} isMap */
+  /** Pairs off entries by key where it can, and by search where it must. @param {Inspected} actual @param {Inspected} expected @param {boolean} isMap */
   #collections(actual, expected, isMap) {
-    /** @param {any} collection @returns {Map<unknown, unknown>} */
+    /** @param {unknown} collection @returns {Map<unknown, unknown>} */
     const copy = (collection) =>
       new Map(isMap ? Map.prototype.entries.call(collection) : Set.prototype.entries.call(collection));
     const unpaired = copy(actual);

@@ -29,7 +29,7 @@ function deprecate(original, message, code, { modifyPrototype = true } = {}) {
     if (original.prototype) deprecated.prototype = original.prototype;
     Object.defineProperty(deprecated, 'length', { value: original.length });
   }
-  return /** @type {any} */ (deprecated);
+  return /** @type {F} */ (/** @type {Function} */ (deprecated));
 }
 
 module.exports = { deprecate };

@@ -2,7 +2,7 @@
 
 const { isLoaded } = require('internal/bootstrap/loaders');
 
-/** @typedef {Record<string, any> | undefined} Options */
+/** @typedef {Fields | undefined} Options */
 
 /** @param {unknown} value @param {Options} options */
 function show(value, options) {
@@ -17,21 +17,28 @@ function show(value, options) {
 /** @param {number | bigint} number @param {Options} options */
 const showNumber = (number, options) => show(number, options && { ...options, colors: false });
 
-/** @param {string} letter @param {any} value @param {Options} options @returns {string | undefined} */
+/** @param {string} letter @param {unknown} value @param {Options} options @returns {string | undefined} */
 function substitute(letter, value, options) {
   const type = typeof value;
   switch (letter) {
     case 's':
-      if (type === 'number' || type === 'bigint') return showNumber(value, options);
+      if (type === 'number' || type === 'bigint') return showNumber(/** @type {number} */ (value), options);
       if (type !== 'object' || value === null) return String(value);
-      return require('internal/util/format_objects').objectAsString(value, options);
+      return require('internal/util/format_objects').objectAsString(/** @type {object} */ (value), options);
     case 'd':
-      return type === 'symbol' ? 'NaN' : showNumber(type === 'bigint' ? value : Number(value), options);
+      return type === 'symbol'
+        ? 'NaN'
+        : showNumber(type === 'bigint' ? /** @type {bigint} */ (value) : Number(value), options);
     case 'i':
       // biome-ignore lint/correctness/useParseIntRadix: `%i` reads hexadecimal too
-      return type === 'symbol' ? 'NaN' : showNumber(type === 'bigint' ? value : Number.parseInt(value), options);
+      return type === 'symbol'
+        ? 'NaN'
+        : showNumber(
+            type === 'bigint' ? /** @type {bigint} */ (value) : Number.parseInt(/** @type {string} */ (value)),
+            options,
+          );
     case 'f':
-      return type === 'symbol' ? 'NaN' : showNumber(Number.parseFloat(value), options);
+      return type === 'symbol' ? 'NaN' : showNumber(Number.parseFloat(/** @type {string} */ (value)), options);
     case 'j':
       return require('internal/util/format_objects').asJson(value);
     case 'o':
@@ -45,7 +52,7 @@ function substitute(letter, value, options) {
   }
 }
 
-/** @param {Options} options for `inspect` @param {any[]} values */
+/** @param {Options} options for `inspect` @param {unknown[]} values */
 function formatValues(options, values) {
   const first = values[0];
   if (values.length === 0) return '';
@@ -72,12 +79,12 @@ function formatValues(options, values) {
   return text;
 }
 
-/** @param {...any} values */
+/** @param {...unknown} values */
 function format(...values) {
   return formatValues(undefined, values);
 }
 
-/** @param {Options} options @param {...any} values */
+/** @param {Options} options @param {...unknown} values */
 function formatWithOptions(options, ...values) {
   void require('internal/validators').validateObject(options, 'inspectOptions', { allowArray: true });
   return formatValues(options, values);

@@ -4,7 +4,7 @@ const { classOf } = require('internal/class_of');
 const { inspect } = require('internal/util/inspect');
 const { isBuiltInName } = require('internal/util/inspect/names');
 
-/** Whether the program, and not the language, says how this object turns into a string. @param {any} value */
+/** Whether the program, and not the language, says how this object turns into a string. @param {Fields} value */
 function hasOwnConversion(value) {
   let target = value;
   while (classOf(target) === 'Proxy') target = internalBinding('engine').proxyDetails(target).target;
@@ -19,7 +19,9 @@ function hasOwnConversion(value) {
 
 /** @param {object} value @param {object | undefined} options */
 const objectAsString = (value, options) =>
-  hasOwnConversion(value) ? String(value) : inspect(value, { ...options, depth: 0, colors: false, compact: 3 });
+  hasOwnConversion(/** @type {Fields} */ (value))
+    ? String(value)
+    : inspect(value, { ...options, depth: 0, colors: false, compact: 3 });
 
 /** @param {unknown} value */
 function asJson(value) {

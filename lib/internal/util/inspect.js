@@ -1,7 +1,7 @@
 const { defineLazy } = require('internal/lazy');
 const { CUSTOM, Printer } = require('internal/util/inspect/printer');
 
-/** @type {Record<string, any>} */
+/** @type {Fields} */
 const defaults = Object.seal({
   showHidden: false,
   depth: 2,
@@ -19,18 +19,19 @@ const defaults = Object.seal({
 
 /**
  * @param {unknown} value
- * @param {any} [options] or, in the positional form, `showHidden`
- * @param {...any} positional `depth` and `colors`
+ * @param {unknown} [options] or, in the positional form, `showHidden`
+ * @param {...unknown} positional `depth` and `colors`
  * @returns {string}
  */
 function inspect(value, options, ...positional) {
-  if (options === undefined && positional.length === 0) return new Printer(defaults).print(value, 0);
+  if (options === undefined && positional.length === 0)
+    return new Printer(/** @type {InspectOptions} */ (defaults)).print(value, 0);
   const all = { ...defaults };
   if (positional[0] !== undefined) all.depth = positional[0];
   if (positional[1] !== undefined) all.colors = positional[1];
   if (typeof options === 'boolean') all.showHidden = options;
   else Object.assign(all, options);
-  return new Printer(all).print(value, 0);
+  return new Printer(/** @type {InspectOptions} */ (all)).print(value, 0);
 }
 
 inspect.custom = CUSTOM;

@@ -126,9 +126,13 @@ class MIMEType {
   }
 }
 
-/** @param {any} prototype @param {PropertyKey} key @param {string} original */
+/** @param {object} prototype @param {PropertyKey} key @param {string} original */
 const alias = (prototype, key, original) =>
-  Object.defineProperty(prototype, key, { value: prototype[original], writable: true, configurable: true });
+  Object.defineProperty(prototype, key, {
+    value: /** @type {Fields} */ (prototype)[original],
+    writable: true,
+    configurable: true,
+  });
 alias(MIMEParams.prototype, Symbol.iterator, 'entries');
 alias(MIMEParams.prototype, 'toJSON', 'toString');
 alias(MIMEType.prototype, 'toJSON', 'toString');

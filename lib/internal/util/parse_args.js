@@ -1,10 +1,11 @@
 const { codedError, invalidArgType, invalidArgValue } = require('internal/errors');
 const { validateArray, validateBoolean, validateObject, validateString } = require('internal/validators');
 
-/** @typedef {{ type: 'string' | 'boolean', short?: string, multiple?: boolean, default?: any }} Option */
-/** @typedef {{ kind: string, index: number, name?: any, rawName?: any, value?: any, inlineValue?: boolean }} Token */
+/** @typedef {{ type: 'string' | 'boolean', short?: string, multiple?: boolean, default?: unknown }} Option */
+/** @typedef {{ kind: 'option', index: number, name: string, rawName: string, value?: string, inlineValue?: boolean }} OptionToken */
+/** @typedef {OptionToken | { kind: 'positional' | 'option-terminator', index: number, value?: string }} Token */
 
-/** A polluted `Object.prototype` must not change how arguments are read. @param {any} object */
+/** A polluted `Object.prototype` must not change how arguments are read. @param {unknown} object */
 const ownOf = (object) => Object.assign(Object.create(null), object);
 
 /** @param {string} kind @param {string} message */
@@ -70,7 +71,7 @@ function tokenize(args, options) {
   return tokens;
 }
 
-/** @param {Token} token @param {string} name @param {Option | undefined} option @param {boolean} allowPositionals */
+/** @param {OptionToken} token @param {string} name @param {Option | undefined} option @param {boolean} allowPositionals */
 function checkUse({ rawName, value, inlineValue }, name, option, allowPositionals) {
   if (option === undefined) {
     const hint = `. To specify a positional argument starting with a '-', place it at the end of the command after '--', as in '-- ${JSON.stringify(rawName)}`;
@@ -81,7 +82,8 @@ function checkUse({ rawName, value, inlineValue }, name, option, allowPositional
     throw refusal('INVALID_OPTION_VALUE', `Option '${spelling} <value>' argument missing`);
   if (option.type === 'boolean' && value !== undefined)
     throw refusal('INVALID_OPTION_VALUE', `Option '${spelling}' does not take an argument`);
-  if (inlineValue !== false || value.length < 2 || value[0] !== '-') return;
+  if (inlineValue !== false || /** @type {string} */ (value).length < 2 || /** @type {string} */ (value)[0] !== '-')
+    return;
   const example = `'--${name}=-XYZ'${rawName.startsWith('--') ? '' : ` or '${rawName}-XYZ'`}`;
   const lines = [
     `Option '${rawName}' argument is ambiguous.`,

@@ -8,7 +8,7 @@ const customPromisifyArgs = Symbol('customPromisifyArgs');
 const markPromisified = (promising) =>
   Object.defineProperty(promising, CUSTOM, { value: promising, configurable: true });
 
-/** @param {any} original @returns {any} */
+/** @param {unknown} original @returns {Function} */
 function promisify(original) {
   validateFunction(original, 'original');
   const custom = /** @type {Callback & Fields} */ (original)[CUSTOM];
@@ -27,7 +27,7 @@ function promisify(original) {
         else if (names === undefined || values.length < 2) resolve(values[0]);
         else resolve(Object.fromEntries(names.map((name, index) => [name, values[index]])));
       });
-      if (Reflect.apply(original, this, args) instanceof Promise) {
+      if (Reflect.apply(/** @type {Callback} */ (original), this, args) instanceof Promise) {
         const warning = 'Calling promisify on a function that returns a Promise is likely a mistake.';
         process.emitWarning(warning, 'DeprecationWarning', 'DEP0174');
       }

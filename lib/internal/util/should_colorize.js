@@ -1,4 +1,4 @@
-/** @param {any} stream */
+/** @param {{ isTTY?: boolean, getColorDepth?(): number }} stream */
 function shouldColorize(stream) {
   const forced = process.env.FORCE_COLOR;
   if (forced !== undefined) return ['', '1', '2', '3', 'true'].includes(forced);

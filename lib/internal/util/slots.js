@@ -1,6 +1,6 @@
 // Reads what a built-in object holds, whatever its prototype and own properties have become.
 
-/** @param {object} prototype @param {PropertyKey} key @returns {(value: any) => any} */
+/** @template [Result=number] @param {object} prototype @param {PropertyKey} key @returns {(value: unknown) => Result} */
 function reader(prototype, key) {
   const { get, value } = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(prototype, key));
   return (object) => Reflect.apply(get ?? value, object, []);
@@ -8,7 +8,7 @@ function reader(prototype, key) {
 
 const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
 
-/** By the name that `classOf` gives. @type {Record<string, (box: any) => any>} */
+/** By the name that `classOf` gives. @type {Record<string, (box: unknown) => unknown>} */
 const UNBOX = {
   Number: reader(Number.prototype, 'valueOf'),
   String: reader(String.prototype, 'valueOf'),

@@ -6,7 +6,7 @@ const { validateBoolean, validateOneOf, validateString } = require('internal/val
 /** Bold and dim share the code that ends them, so an inner one's end must stay. */
 const NORMAL_INTENSITY = 22;
 
-/** @param {any} stream */
+/** @param {Options} stream */
 const isStream = (stream) =>
   ['write', 'pipe', 'getReader', 'getWriter'].some((method) => typeof stream?.[method] === 'function');
 
@@ -27,14 +27,14 @@ function styleText(format, text, { validateStream = true, stream = undefined } =
   validateString(text, 'text');
   validateBoolean(validateStream, 'options.validateStream');
   const target = validateStream && (stream ?? process.stdout);
-  if (validateStream && !isStream(target))
+  if (validateStream && !isStream(/** @type {Options} */ (target)))
     throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], target);
   const names = [format].flat().filter((name) => name !== 'none');
   for (const name of names) {
     if (typeof name !== 'string' || !(name in colors))
       validateOneOf(name, 'format', Object.getOwnPropertyNames(colors));
   }
-  if (validateStream && !shouldColorize(target)) return text;
+  if (validateStream && !shouldColorize(/** @type {object} */ (target))) return text;
   return names.reduceRight((styled, name) => wrap(styled, colors[name]), text);
 }
 

@@ -7,6 +7,7 @@ const { CHACHA, digestName, failure } = require('internal/webcrypto/parameters')
 
 /** @typedef {import('./parameters.js').Algorithm} Algorithm */
 /** @typedef {import('./key.js').Slots} Key */
+/** @typedef {InstanceType<typeof Cipheriv> & InstanceType<typeof Decipheriv>} Cipher */
 
 const BLOCK_BYTES = 16;
 const KEY_WRAP_IV = 'a6a6a6a6a6a6a6a6';
@@ -17,16 +18,16 @@ const TAG_BITS = { 'AES-GCM': [32, 64, 96, 104, 112, 120, 128], 'AES-OCB': [64, 
 /** @param {string} message */
 const refusal = (message) => failure('OperationError', message);
 
-/** @param {boolean} encrypts @param {Key} key @param {unknown} iv @param {object} [options] @returns {any} */
+/** @param {boolean} encrypts @param {Key} key @param {unknown} iv @param {Fields} [options] @returns {Cipher} */
 function open(encrypts, { keyObject, algorithm: { name, length } }, iv, options) {
   const cipher = name === CHACHA ? name : name === 'AES-KW' ? `id-aes${length}-wrap` : `aes-${length}${name.slice(3)}`;
-  return new (encrypts ? Cipheriv : Decipheriv)(cipher, keyObject, iv, options);
+  return /** @type {Cipher} */ (new (encrypts ? Cipheriv : Decipheriv)(cipher, keyObject, iv, options));
 }
 
-/** @param {any} cipher @param {unknown} data */
+/** @param {Cipher} cipher @param {Uint8Array} data */
 const whole = (cipher, data) => Buffer.concat([cipher.update(data), cipher.final()]);
 
-/** OpenSSL counts with the whole block, so data that makes a shorter counter wrap goes in two parts. @param {Algorithm} algorithm @param {Key} key @param {any} data */
+/** OpenSSL counts with the whole block, so data that makes a shorter counter wrap goes in two parts. @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} data */
 function counterMode({ counter, length }, key, data) {
   if (counter.length !== BLOCK_BYTES) throw refusal('algorithm.counter must contain exactly 16 bytes');
   if (length === 0 || length > 128) throw refusal('AES-CTR algorithm.length must be between 1 and 128');
@@ -43,7 +44,7 @@ function counterMode({ counter, length }, key, data) {
     ]);
 }
 
-/** @param {boolean} encrypts @param {Algorithm} algorithm @param {Key} key @param {any} data */
+/** @param {boolean} encrypts @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} data */
 function authenticatedMode(encrypts, { name, iv, additionalData, tagLength = 128 }, key, data) {
   if (!TAG_BITS[name].includes(tagLength)) throw refusal(`${tagLength} is not a valid ${name} tag length`);
   if (name === CHACHA && iv.length !== 12) throw refusal('algorithm.iv must contain exactly 12 bytes');
@@ -57,7 +58,7 @@ function authenticatedMode(encrypts, { name, iv, additionalData, tagLength = 128
   };
 }
 
-/** Checks the parameters and returns the work. @param {boolean} encrypts @param {Algorithm} algorithm @param {Key} key @param {any} data */
+/** Checks the parameters and returns the work. @param {boolean} encrypts @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} data */
 function plan(encrypts, algorithm, key, data) {
   switch (algorithm.name) {
     case 'RSA-OAEP': {
@@ -77,7 +78,7 @@ function plan(encrypts, algorithm, key, data) {
   }
 }
 
-/** @param {boolean} encrypts @param {Algorithm} algorithm @param {Key} key @param {unknown} data */
+/** @param {boolean} encrypts @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} data */
 function transform(encrypts, algorithm, key, data) {
   const work = plan(encrypts, algorithm, key, data);
   try {

@@ -21,7 +21,7 @@ class Crypto {
   getRandomValues(...args) {
     requireCrypto(this);
     if (args.length === 0) throw missingArgs('array');
-    return getRandomValues(args[0]);
+    return getRandomValues(/** @type {ArrayBufferView} */ (args[0]));
   }
 
   randomUUID() {

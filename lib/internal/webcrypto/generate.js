@@ -32,7 +32,10 @@ function pairOptionsOf(algorithm) {
   const { keyType } = KINDS[algorithm.name];
   if (keyType === 'ec') return { namedCurve: curveOf(algorithm).name };
   if (keyType !== 'rsa') return {};
-  const publicExponent = Number.parseInt(`0${algorithm.publicExponent.toString('hex')}`, 16);
+  const publicExponent = Number.parseInt(
+    `0${/** @type {NodeBuffer} */ (algorithm.publicExponent).toString('hex')}`,
+    16,
+  );
   if (publicExponent >= 2 ** 32)
     throw failure('OperationError', 'The publicExponent must be equivalent to an unsigned 32-bit value');
   if (publicExponent < 3 || publicExponent % 2 === 0)
@@ -49,18 +52,20 @@ async function generateKey(algorithm, extractable, usages) {
   if (!usages.some((usage) => hiddenUsages.includes(usage)))
     throw failure('SyntaxError', 'Usages cannot be empty when creating a key.');
 
-  /** @param {any} keyObject */
+  /** @param {KeyMaterial} keyObject */
   const toCryptoKey = (keyObject) => {
     const isPublic = keyObject.type === 'public';
     return createCryptoKey({
       keyObject,
-      algorithm: describe(algorithm, keyObject),
+      algorithm: /** @type {Algorithm} */ (describe(algorithm, keyObject)),
       extractable: extractable || isPublic,
       usages: usages.filter((usage) => hiddenUsages.includes(usage) !== isPublic),
     });
   };
-  if (kind.secret) return toCryptoKey(createSecretKey(randomBytes(options / 8)));
-  const { publicKey, privateKey } = await onHost('generateKeyPairSync', kind.keyType, options);
+  if (kind.secret) return toCryptoKey(createSecretKey(randomBytes(/** @type {number} */ (options) / 8)));
+  const { publicKey, privateKey } = /** @type {Record<string, KeyMaterial>} */ (
+    await onHost('generateKeyPairSync', kind.keyType, options)
+  );
   return { publicKey: toCryptoKey(publicKey), privateKey: toCryptoKey(privateKey) };
 }
 

@@ -10,22 +10,23 @@ const { CHACHA, failure, KDFS, ML_KEM } = parameters;
 const lattice = () => require('internal/webcrypto/lattice_keys');
 
 /** @typedef {import('./parameters.js').Algorithm} Algorithm */
+/** @typedef {Partial<Algorithm> & { name: string }} Described */
 
 const EC_PUBLIC_KEY_ID = '06072a8648ce3d0201';
 
 /** @param {string} message @param {unknown} [cause] */
 const dataError = (message, cause) => failure('DataError', message, cause);
 
-/** @param {() => any} read */
+/** @param {() => unknown} read @returns {KeyMaterial} */
 function parsed(read) {
   try {
-    return read();
+    return /** @type {KeyMaterial} */ (read());
   } catch (error) {
     throw dataError('Invalid keyData', error);
   }
 }
 
-/** @param {Algorithm} algorithm @param {number} length in bits @returns {Algorithm} */
+/** @param {Algorithm} algorithm @param {number} length in bits @returns {Described} */
 function describeSecret({ name, hash, length: wanted }, length) {
   if (KDFS.includes(name)) return { name };
   if (!name.includes('MAC')) {
@@ -40,7 +41,7 @@ function describeSecret({ name, hash, length: wanted }, length) {
   return hash ? { name, hash, length } : { name, length };
 }
 
-/** The `algorithm` of a CryptoKey, if the key suits it. @param {Algorithm} algorithm @param {any} keyObject @returns {Algorithm} */
+/** The `algorithm` of a CryptoKey, if the key suits it. @param {Algorithm} algorithm @param {KeyMaterial} keyObject @returns {Described} */
 function describe(algorithm, keyObject) {
   const { name, hash, namedCurve } = algorithm;
   const { keyType } = KINDS[name];
@@ -57,7 +58,7 @@ function describe(algorithm, keyObject) {
   return { name, modulusLength, publicExponent: new Uint8Array(exponent), hash };
 }
 
-/** @param {any} keyObject @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
+/** @param {KeyMaterial} keyObject @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
 function adopt(keyObject, algorithm, extractable, usages) {
   const { name } = algorithm;
   /** @type {'secret' | 'public' | 'private'} */
@@ -67,10 +68,10 @@ function adopt(keyObject, algorithm, extractable, usages) {
   checkUsages(name, usages, KINDS[name][type]);
   if (type !== 'public' && usages.length === 0)
     throw failure('SyntaxError', `Usages cannot be empty when importing a ${type} key.`);
-  return createCryptoKey({ keyObject, algorithm: described, extractable, usages });
+  return createCryptoKey({ keyObject, algorithm: /** @type {Algorithm} */ (described), extractable, usages });
 }
 
-/** @param {any} jwk @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
+/** @param {Fields & { key_ops?: string[] }} jwk @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
 function readJwk(jwk, algorithm, extractable, usages) {
   const { name } = algorithm;
   const { kty, use } = KINDS[name];
@@ -83,7 +84,8 @@ function readJwk(jwk, algorithm, extractable, usages) {
   if (usages.length > 0 && jwk.use !== undefined && jwk.use !== use) throw dataError('Invalid JWK "use" Parameter');
   if (jwk.key_ops !== undefined) {
     if (new Set(jwk.key_ops).size < jwk.key_ops.length) throw dataError('Duplicate key operation');
-    if (!usages.every((usage) => jwk.key_ops.includes(usage))) throw dataError('Key operations and usage mismatch');
+    if (!usages.every((usage) => /** @type {string[]} */ (jwk.key_ops).includes(usage)))
+      throw dataError('Key operations and usage mismatch');
   }
   if (jwk.ext === false && extractable) throw dataError('JWK "ext" Parameter and extractable mismatch');
 
@@ -91,14 +93,17 @@ function readJwk(jwk, algorithm, extractable, usages) {
     if (kty === 'oct') return createSecretKey(jwk.k, 'base64url');
     return ((jwk.d ?? jwk.priv) === undefined ? createPublicKey : createPrivateKey)({ key: jwk, format: 'jwk' });
   });
-  const expected = name === 'ECDSA' ? curveOf(algorithm).signs : jwkAlgorithmOf(describe(algorithm, keyObject));
+  const expected =
+    name === 'ECDSA'
+      ? curveOf(algorithm).signs
+      : jwkAlgorithmOf(/** @type {Algorithm} */ (describe(algorithm, keyObject)));
   const isAlias = jwk.alg === 'EdDSA' && name.startsWith('Ed');
   if (jwk.alg !== undefined && expected !== undefined && jwk.alg !== expected && !isAlias)
     throw dataError('JWK "alg" does not match the requested algorithm');
   return keyObject;
 }
 
-/** @param {any} point @param {Algorithm} algorithm */
+/** @param {NodeBuffer} point @param {Algorithm} algorithm */
 function readRawPublic(point, algorithm) {
   if (KINDS[algorithm.name].kty === 'OKP')
     return createPublicKey({ key: { kty: 'OKP', crv: algorithm.name, x: point.toString('base64url') }, format: 'jwk' });
@@ -107,13 +112,14 @@ function readRawPublic(point, algorithm) {
   return createPublicKey({ key: Buffer.from(spki, 'hex'), format: 'der', type: 'spki' });
 }
 
-/** A point must lie on its curve, and be the one that belongs to the private key. @param {any} keyObject @param {Algorithm} algorithm */
+/** A point must lie on its curve, and be the one that belongs to the private key. @param {KeyMaterial} keyObject @param {Algorithm} algorithm */
 function checkEllipticKey(keyObject, algorithm) {
   const { ECDH } = require('internal/crypto/exchange');
   const { x, y, d } = keyObject.export({ format: 'jwk' });
   if (d === undefined) return;
-  /** @type {any} */
-  const party = new ECDH(curveOf(algorithm).name);
+  const party = /** @type {InstanceType<typeof ECDH> & Record<'setPrivateKey' | 'getPublicKey', Callback>} */ (
+    new ECDH(curveOf(algorithm).name)
+  );
   party.setPrivateKey(d, 'base64url');
   if (
     party.getPublicKey('hex') !== `04${[x, y].map((part) => Buffer.from(part, 'base64url').toString('hex')).join('')}`
@@ -121,12 +127,12 @@ function checkEllipticKey(keyObject, algorithm) {
     throw new Error('The public key does not match the private key');
 }
 
-/** @param {string} format @param {any} data @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
+/** @param {string} format @param {NodeBuffer} data @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
 function readKey(format, data, algorithm, extractable, usages) {
   const { name } = algorithm;
   const { kty } = KINDS[name];
   if (format === 'jwk' && !KDFS.includes(name) && !ML_KEM.includes(name))
-    return readJwk(data, algorithm, extractable, usages);
+    return readJwk(/** @type {NodeBuffer & Fields} */ (data), algorithm, extractable, usages);
   const isRaw = format === 'raw' && takesPlainRaw(name);
   if (kty === 'oct') {
     if (isRaw || format === 'raw-secret') return createSecretKey(data);
@@ -146,7 +152,7 @@ function readKey(format, data, algorithm, extractable, usages) {
   throw failure('NotSupportedError', `Unable to import ${name} using ${format} format`);
 }
 
-/** @param {string} format @param {any} data @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
+/** @param {string} format @param {NodeBuffer} data @param {Algorithm} algorithm @param {boolean} extractable @param {string[]} usages */
 function importKey(format, data, algorithm, extractable, usages) {
   const isElliptic = KINDS[algorithm.name].kty === 'EC';
   if (isElliptic) curveOf(algorithm);
@@ -159,7 +165,7 @@ function importKey(format, data, algorithm, extractable, usages) {
 /** @param {object} keyObject @param {unknown} algorithm @param {unknown} extractable @param {unknown} usages */
 const fromKeyObject = (keyObject, algorithm, extractable, usages) =>
   adopt(
-    keyObject,
+    /** @type {KeyMaterial} */ (keyObject),
     parameters.normalize(algorithm, 'importKey'),
     Boolean(extractable),
     parameters.usages(usages, 'keyUsages'),

@@ -7,8 +7,8 @@ const { defineInterface, inspectAs, kClone, kInspect } = require('internal/webid
 /**
  * What a CryptoKey truly is. A program sees copies, which it may change to no effect.
  * @typedef {object} Slots
- * @property {any} keyObject
- * @property {Record<string, any>} algorithm
+ * @property {KeyMaterial} keyObject
+ * @property {import('./parameters.js').Algorithm} algorithm
  * @property {boolean} extractable
  * @property {string[]} usages
  */

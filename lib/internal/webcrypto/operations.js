@@ -9,9 +9,10 @@ const { digestName, failure } = require('internal/webcrypto/parameters');
 const bridge = () => require('internal/crypto/bridge');
 const hashes = () => require('internal/crypto/hash');
 
-/** @param {any} cause */
+/** @param {unknown} cause */
 function operationError(cause) {
-  if (cause?.code === 'ERR_MINIRT_UNSUPPORTED') return failure('NotSupportedError', cause.message, cause);
+  if (/** @type {Options} */ (cause)?.code === 'ERR_MINIRT_UNSUPPORTED')
+    return failure('NotSupportedError', /** @type {Error} */ (cause).message, cause);
   return failure('OperationError', 'The operation failed for an operation-specific reason', cause);
 }
 
@@ -29,7 +30,7 @@ function requireType(key, type, message = `Key must be a ${type} key`) {
   if (key.keyObject.type !== type) throw failure('InvalidAccessError', message);
 }
 
-/** @param {Algorithm} algorithm @param {any} data */
+/** @param {Algorithm} algorithm @param {unknown} data */
 function digest(algorithm, data) {
   const { name, length, outputLength = length, functionName, customization } = algorithm;
   if (!name.startsWith('cSHAKE')) return hashes().hash(digestName(algorithm), data, 'buffer');
@@ -49,7 +50,9 @@ function signatureArguments({ name, hash, saltLength, context }, { keyObject: ke
 /** @param {Algorithm} algorithm @param {Key} key @param {Uint8Array} data @returns {Uint8Array} */
 function authenticate({ name, length, outputLength = length, customization }, key, data) {
   if (name === 'HMAC')
-    return hashes().createHmac(digestName(key.algorithm.hash), key.keyObject, {}).update(data).digest();
+    return /** @type {NodeBuffer} */ (
+      hashes().createHmac(digestName(key.algorithm.hash), key.keyObject, {}).update(data).digest()
+    );
   if (outputLength === undefined)
     throw require('internal/errors').codedError(
       TypeError,
@@ -76,7 +79,7 @@ function verify(algorithm, key, signature, data) {
     const expected = authenticate(algorithm, key, data);
     return expected.length === signature.length && bridge().call('timingSafeEqual', expected, signature);
   }
-  if (algorithm.name === 'ECDSA' && signature.length !== 2 * Math.ceil(key.algorithm.namedCurve.slice(2) / 8))
+  if (algorithm.name === 'ECDSA' && signature.length !== 2 * Math.ceil(Number(key.algorithm.namedCurve.slice(2)) / 8))
     return false;
   const [hash, options] = signatureArguments(algorithm, key);
   return onHost('verify', hash, data, options, signature);
@@ -88,7 +91,9 @@ async function agree({ public: peer }, key, length) {
   if (peer.algorithm.name !== key.algorithm.name) throw failure('InvalidAccessError', 'key algorithm mismatch');
   if (peer.algorithm.namedCurve !== key.algorithm.namedCurve)
     throw failure('InvalidAccessError', 'Named curve mismatch');
-  const secret = await onHost('diffieHellman', { privateKey: key.keyObject, publicKey: peer.keyObject });
+  const secret = /** @type {NodeBuffer} */ (
+    await onHost('diffieHellman', { privateKey: key.keyObject, publicKey: peer.keyObject })
+  );
   if (length === null) return secret;
   if (length > secret.length * 8) throw failure('OperationError', 'derived bit length is too small');
   if (length % 8 > 0) secret[length >> 3] &= 0xff00 >> (length % 8);

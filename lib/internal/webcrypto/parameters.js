@@ -7,8 +7,13 @@ const { hasBrand } = require('internal/util/brands');
 const { slotsOf } = require('internal/webcrypto/key');
 const { toSequence } = require('internal/webidl');
 
-/** @typedef {(value: any, subject: string) => any} Converter */
-/** @typedef {{ name: string, [parameter: string]: any }} Algorithm */
+/** @template [Result=unknown] @typedef {(value: unknown, subject: string) => Result} Converter */
+/**
+ * Each algorithm has only its own members, which `normalize` has converted.
+ * @typedef {Fields & { name: string, namedCurve: string, publicExponent: Uint8Array, hash: { name: string }, public: import('./key.js').Slots } &
+ *   Record<'length' | 'tagLength' | 'outputLength', number> &
+ *   Record<'counter' | 'iv' | 'context' | 'customization' | 'functionName', NodeBuffer>} Algorithm
+ */
 
 /** @param {string} name @param {string} message @param {unknown} [cause] @returns {Error} */
 function failure(name, message, cause) {
@@ -20,14 +25,15 @@ function failure(name, message, cause) {
 const wrongType = (subject, problem, code = 'ERR_INVALID_ARG_TYPE') =>
   codedError(TypeError, code, `${subject} ${problem}`);
 
-/** Bytes are copied at once, as the caller may change them before the work is done. @type {Converter} */
+/** Bytes are copied at once, as the caller may change them before the work is done. @type {Converter<NodeBuffer>} */
 function bytes(value, subject) {
-  if (classOf(ArrayBuffer.isView(value) ? value.buffer : value) === 'ArrayBuffer') return copyOf(value);
+  if (classOf(ArrayBuffer.isView(value) ? value.buffer : value) === 'ArrayBuffer')
+    return copyOf(/** @type {ArrayBuffer} */ (value));
   if (ArrayBuffer.isView(value)) throw wrongType(subject, 'is a view on a SharedArrayBuffer, which is not allowed.');
   throw wrongType(subject, 'is not instance of ArrayBuffer, Buffer, TypedArray, or DataView.');
 }
 
-/** @param {number} bits @returns {Converter} */
+/** @param {number} bits @returns {Converter<number>} */
 const unsigned = (bits) => (value, subject) => {
   const number = Math.trunc(Number(value));
   if (!Number.isFinite(number)) throw wrongType(subject, 'is not a finite number.');
@@ -36,13 +42,13 @@ const unsigned = (bits) => (value, subject) => {
 };
 const count = unsigned(32);
 
-/** @type {Converter} */
+/** @type {Converter<import('./key.js').Slots>} */
 function key(value, subject) {
   if (!hasBrand(value, 'CryptoKey')) throw wrongType(subject, 'is not of type CryptoKey.');
-  return slotsOf(value);
+  return slotsOf(/** @type {object} */ (value));
 }
 
-/** @param {string} type @param {string[]} choices @returns {Converter} */
+/** @param {string} type @param {string[]} choices @returns {Converter<string>} */
 const enumeration = (type, choices) => (value, subject) => {
   const text = `${value}`;
   if (choices.includes(text)) return text;
@@ -66,10 +72,10 @@ const USAGES = [
 ];
 const usage = enumeration('KeyUsage', USAGES);
 
-/** @type {Converter} */
+/** @type {Converter<string[]>} */
 const usages = (value, subject) => Array.from(new Set(toSequence(value, subject).map((item) => usage(item, subject))));
 
-/** @type {Converter} */
+/** @param {Options} value @param {string} subject */
 function jwk(value, subject) {
   if (value !== undefined && value !== null && Object(value) !== value)
     throw wrongType(subject, 'can not be converted to a dictionary');
@@ -185,9 +191,9 @@ const OPERATIONS = {
   },
 };
 
-/** @param {any} given @param {string} operation @returns {Algorithm} */
+/** @param {unknown} given @param {string} operation @returns {Algorithm} */
 function normalize(given, operation) {
-  const source = Object(given) === given ? given : { name: `${given}` };
+  const source = /** @type {Fields} */ (Object(given) === given ? given : { name: `${given}` });
   /** @param {string} member */
   const missing = (member) =>
     wrongType('passed algorithm', `can not be converted because '${member}' is required.`, 'ERR_MISSING_OPTION');
@@ -196,7 +202,7 @@ function normalize(given, operation) {
   const name = Object.keys(OPERATIONS[operation]).find((known) => known.toUpperCase() === wanted);
   if (name === undefined) throw failure('NotSupportedError', 'Unrecognized algorithm name');
   /** @type {Algorithm} */
-  const algorithm = { name };
+  const algorithm = /** @type {Algorithm} */ ({ name });
   for (const [declared, convert] of Object.entries(OPERATIONS[operation][name])) {
     const member = declared.endsWith('?') ? declared.slice(0, -1) : declared;
     const value = source[member];
@@ -221,7 +227,7 @@ module.exports = {
   digestName,
   failure,
   format,
-  jwk,
+  jwk: /** @type {Converter<Fields>} */ (jwk),
   key,
   normalize,
   usages,

@@ -7,7 +7,7 @@ const { defineInterface } = require('internal/webidl');
 const { failure, normalize } = to;
 
 /** @typedef {import('./key.js').Slots} Key */
-/** @typedef {import('./parameters.js').Converter} Converter */
+/** @template [Result=unknown] @typedef {import('./parameters.js').Converter<Result>} Converter */
 
 const ciphers = () => require('internal/webcrypto/ciphers');
 const importing = () => require('internal/webcrypto/import');
@@ -16,10 +16,13 @@ const generating = () => require('internal/webcrypto/generate');
 
 const ORDINALS = ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th'];
 
-/** @param {string} operation @returns {Converter} */
+/** @param {string} operation @returns {Converter<import('./parameters.js').Algorithm>} */
 const algorithmFor = (operation) => (value) => normalize(value, operation);
 
-/** @param {unknown} receiver @param {string} method @param {IArguments} args @param {Converter[]} converters @returns {any[]} */
+/**
+ * @template {readonly Converter[] | []} List
+ * @param {unknown} receiver @param {string} method @param {IArguments} args @param {List} converters
+ */
 function convert(receiver, method, args, converters) {
   if (receiver !== subtle) throw invalidThis('SubtleCrypto');
   const prefix = `Failed to execute '${method}' on 'SubtleCrypto':`;
@@ -27,10 +30,12 @@ function convert(receiver, method, args, converters) {
     const message = `${prefix} ${converters.length} arguments required, but only ${args.length} present.`;
     throw codedError(TypeError, 'ERR_MISSING_ARGS', message);
   }
-  return converters.map((converter, index) => converter(args[index], `${prefix} ${ORDINALS[index]} argument`));
+  return /** @type {{ [Index in keyof List]: ReturnType<List[Index]> }} */ (
+    converters.map((converter, index) => converter(args[index], `${prefix} ${ORDINALS[index]} argument`))
+  );
 }
 
-/** @param {any} bytes @returns {ArrayBuffer} */
+/** @param {Uint8Array} bytes @returns {ArrayBufferLike} */
 const toArrayBuffer = (bytes) =>
   bytes.length === bytes.buffer.byteLength ? bytes.buffer : new Uint8Array(bytes).buffer;
 
@@ -52,10 +57,10 @@ function requireUsage(key, algorithm, usage) {
 function runCipher(method, receiver, args) {
   const [algorithm, key, data] = convert(receiver, method, args, [algorithmFor('encrypt'), to.key, to.bytes]);
   requireUsage(key, algorithm, method);
-  return toArrayBuffer(ciphers().transform(method === 'encrypt', algorithm, key, data));
+  return toArrayBuffer(/** @type {NodeBuffer} */ (ciphers().transform(method === 'encrypt', algorithm, key, data)));
 }
 
-/** @param {any} bytes */
+/** @param {Uint8Array} bytes */
 function parseJwk(bytes) {
   try {
     return to.jwk(JSON.parse(bytes.toString()), 'The wrapped key');
@@ -73,8 +78,8 @@ function useKem(key, algorithm, usage, ...ciphertext) {
   return operations.onHost(verb, key.keyObject, ...ciphertext);
 }
 
-const KEM = [algorithmFor('encapsulate'), to.key];
-const SHARED_KEY = [algorithmFor('importKey'), Boolean, to.usages];
+const KEM = /** @type {const} */ ([algorithmFor('encapsulate'), to.key]);
+const SHARED_KEY = /** @type {const} */ ([algorithmFor('importKey'), Boolean, to.usages]);
 
 // biome-ignore-start lint/complexity/noArguments: each method checks how many arguments it was given
 class SubtleCrypto {
@@ -93,11 +98,11 @@ class SubtleCrypto {
   async sign() {
     const [algorithm, key, data] = convert(this, 'sign', arguments, [algorithmFor('sign'), to.key, to.bytes]);
     requireUsage(key, algorithm, 'sign');
-    return toArrayBuffer(await operations.sign(algorithm, key, data));
+    return toArrayBuffer(/** @type {NodeBuffer} */ (await operations.sign(algorithm, key, data)));
   }
 
   async verify() {
-    const converters = [algorithmFor('sign'), to.key, to.bytes, to.bytes];
+    const converters = /** @type {const} */ ([algorithmFor('sign'), to.key, to.bytes, to.bytes]);
     const [algorithm, key, signature, data] = convert(this, 'verify', arguments, converters);
     requireUsage(key, algorithm, 'verify');
     return operations.verify(algorithm, key, signature, data);
@@ -105,22 +110,28 @@ class SubtleCrypto {
 
   async digest() {
     const [algorithm, data] = convert(this, 'digest', arguments, [algorithmFor('digest'), to.bytes]);
-    return toArrayBuffer(operations.digest(algorithm, data));
+    return toArrayBuffer(/** @type {NodeBuffer} */ (operations.digest(algorithm, data)));
   }
 
   async generateKey() {
-    const converters = [algorithmFor('generateKey'), Boolean, to.usages];
+    const converters = /** @type {const} */ ([algorithmFor('generateKey'), Boolean, to.usages]);
     const [algorithm, extractable, usages] = convert(this, 'generateKey', arguments, converters);
     return generating().generateKey(algorithm, extractable, usages);
   }
 
   async deriveKey() {
-    const converters = [algorithmFor('deriveBits'), to.key, algorithmFor('importKey'), Boolean, to.usages];
+    const converters = /** @type {const} */ ([
+      algorithmFor('deriveBits'),
+      to.key,
+      algorithmFor('importKey'),
+      Boolean,
+      to.usages,
+    ]);
     const [algorithm, key, derived, extractable, usages] = convert(this, 'deriveKey', arguments, converters);
     const sized = normalize(arguments[2], 'keyLength');
     requireUsage(key, algorithm, 'deriveKey');
     const bits = await operations.deriveBits(algorithm, key, generating().keyLengthOf(sized));
-    return importing().importKey('raw-secret', bits, derived, extractable, usages);
+    return importing().importKey('raw-secret', /** @type {NodeBuffer} */ (bits), derived, extractable, usages);
   }
 
   async deriveBits() {
@@ -128,30 +139,32 @@ class SubtleCrypto {
     const length = arguments[2] ?? null;
     requireUsage(key, algorithm, 'deriveBits');
     return toArrayBuffer(
-      await operations.deriveBits(algorithm, key, length === null ? null : to.count(length, 'length')),
+      /** @type {NodeBuffer} */ (
+        await operations.deriveBits(algorithm, key, length === null ? null : to.count(length, 'length'))
+      ),
     );
   }
 
   async importKey() {
-    const converters = [
+    const converters = /** @type {const} */ ([
       to.format,
       arguments[0] === 'jwk' ? to.jwk : to.bytes,
       algorithmFor('importKey'),
       Boolean,
       to.usages,
-    ];
+    ]);
     const [format, data, algorithm, extractable, usages] = convert(this, 'importKey', arguments, converters);
-    return importing().importKey(format, data, algorithm, extractable, usages);
+    return importing().importKey(format, /** @type {NodeBuffer} */ (data), algorithm, extractable, usages);
   }
 
   async exportKey() {
     const [format, key] = convert(this, 'exportKey', arguments, [to.format, to.key]);
     const exported = exporting().exportKey(format, key);
-    return format === 'jwk' ? exported : toArrayBuffer(exported);
+    return format === 'jwk' ? exported : toArrayBuffer(/** @type {NodeBuffer} */ (exported));
   }
 
   async wrapKey() {
-    const converters = [to.format, to.key, to.key, algorithmFor('wrapKey')];
+    const converters = /** @type {const} */ ([to.format, to.key, to.key, algorithmFor('wrapKey')]);
     const [format, key, wrappingKey, algorithm] = convert(this, 'wrapKey', arguments, converters);
     requireUsage(wrappingKey, algorithm, 'wrapKey');
     let data = exporting().exportKey(format, key);
@@ -160,11 +173,13 @@ class SubtleCrypto {
       // AES-KW takes whole 8-byte words, and JSON may end in spaces.
       data = Buffer.from(algorithm.name === 'AES-KW' ? json.padEnd(Math.ceil(json.length / 8) * 8) : json);
     }
-    return toArrayBuffer(ciphers().transform(true, algorithm, wrappingKey, data));
+    return toArrayBuffer(
+      /** @type {NodeBuffer} */ (ciphers().transform(true, algorithm, wrappingKey, /** @type {NodeBuffer} */ (data))),
+    );
   }
 
   async unwrapKey() {
-    const converters = [
+    const converters = /** @type {const} */ ([
       to.format,
       to.bytes,
       to.key,
@@ -172,7 +187,7 @@ class SubtleCrypto {
       algorithmFor('importKey'),
       Boolean,
       to.usages,
-    ];
+    ]);
     const [format, wrapped, key, algorithm, unwrapped, extractable, usages] = convert(
       this,
       'unwrapKey',
@@ -181,7 +196,13 @@ class SubtleCrypto {
     );
     requireUsage(key, algorithm, 'unwrapKey');
     const data = ciphers().transform(false, algorithm, key, wrapped);
-    return importing().importKey(format, format === 'jwk' ? parseJwk(data) : data, unwrapped, extractable, usages);
+    return importing().importKey(
+      format,
+      /** @type {NodeBuffer} */ (format === 'jwk' ? parseJwk(/** @type {NodeBuffer} */ (data)) : data),
+      unwrapped,
+      extractable,
+      usages,
+    );
   }
 
   async getPublicKey() {
@@ -189,7 +210,7 @@ class SubtleCrypto {
     if (key.keyObject.type === 'secret') throw failure('NotSupportedError', 'key must be a private key');
     operations.requireType(key, 'private', 'key must be a private key');
     return importing().adopt(
-      require('internal/crypto/keys').createPublicKey(key.keyObject),
+      /** @type {KeyMaterial} */ (require('internal/crypto/keys').createPublicKey(key.keyObject)),
       key.algorithm,
       true,
       usages,
@@ -198,7 +219,9 @@ class SubtleCrypto {
 
   async encapsulateBits() {
     const [algorithm, key] = convert(this, 'encapsulateBits', arguments, KEM);
-    const { sharedKey, ciphertext } = await useKem(key, algorithm, 'encapsulateBits');
+    const { sharedKey, ciphertext } = /** @type {Record<string, NodeBuffer>} */ (
+      await useKem(key, algorithm, 'encapsulateBits')
+    );
     return { sharedKey: toArrayBuffer(sharedKey), ciphertext: toArrayBuffer(ciphertext) };
   }
 
@@ -207,7 +230,9 @@ class SubtleCrypto {
       ...KEM,
       ...SHARED_KEY,
     ]);
-    const { sharedKey, ciphertext } = await useKem(key, algorithm, 'encapsulateKey');
+    const { sharedKey, ciphertext } = /** @type {Record<string, NodeBuffer>} */ (
+      await useKem(key, algorithm, 'encapsulateKey')
+    );
     return {
       ciphertext: toArrayBuffer(ciphertext),
       sharedKey: importing().importKey('raw-secret', sharedKey, shared, extractable, usages),
@@ -216,11 +241,11 @@ class SubtleCrypto {
 
   async decapsulateBits() {
     const [algorithm, key, ciphertext] = convert(this, 'decapsulateBits', arguments, [...KEM, to.bytes]);
-    return toArrayBuffer(await useKem(key, algorithm, 'decapsulateBits', ciphertext));
+    return toArrayBuffer(/** @type {NodeBuffer} */ (await useKem(key, algorithm, 'decapsulateBits', ciphertext)));
   }
 
   async decapsulateKey() {
-    const converters = [...KEM, to.bytes, ...SHARED_KEY];
+    const converters = /** @type {const} */ ([...KEM, to.bytes, ...SHARED_KEY]);
     const [algorithm, key, ciphertext, shared, extractable, usages] = convert(
       this,
       'decapsulateKey',
@@ -228,7 +253,7 @@ class SubtleCrypto {
       converters,
     );
     const bits = await useKem(key, algorithm, 'decapsulateKey', ciphertext);
-    return importing().importKey('raw-secret', bits, shared, extractable, usages);
+    return importing().importKey('raw-secret', /** @type {NodeBuffer} */ (bits), shared, extractable, usages);
   }
 
   /** @this {unknown} @param {unknown} operation @param {unknown} algorithm @param {unknown} [lengthOrAlgorithm] */

@@ -11,13 +11,13 @@ const OPERATION_OF = {
   ...{ decapsulateBits: 'encapsulate', decapsulateKey: 'encapsulate' },
 };
 
-/** @param {any} algorithm */
+/** @param {unknown} algorithm */
 function kindNameOf(algorithm) {
-  const wanted = `${algorithm?.name ?? algorithm}`.toUpperCase();
+  const wanted = `${/** @type {Options} */ (algorithm)?.name ?? algorithm}`.toUpperCase();
   return Object.keys(KINDS).find((name) => name.toUpperCase() === wanted);
 }
 
-/** @param {string} method @param {unknown} given @param {any} extra @returns {boolean} */
+/** @param {string} method @param {unknown} given @param {unknown} extra @returns {boolean} */
 function check(method, given, extra) {
   if (method === 'exportKey' || method === 'getPublicKey') {
     const name = kindNameOf(given);
@@ -33,7 +33,11 @@ function check(method, given, extra) {
   if (method === 'wrapKey') return check('exportKey', extra, null);
   if (method === 'unwrapKey') return check('importKey', extra, null);
   if (method === 'deriveKey') return check('deriveBits', given, keyLengthOf(normalize(extra, 'keyLength')));
-  return method !== 'deriveBits' || algorithm.public !== undefined || (extra !== null && extra % 8 === 0);
+  return (
+    method !== 'deriveBits' ||
+    algorithm.public !== undefined ||
+    (extra !== null && /** @type {number} */ (extra) % 8 === 0)
+  );
 }
 
 /** @param {string} method @param {unknown} algorithm @param {unknown} lengthOrAlgorithm */

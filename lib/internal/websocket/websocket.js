@@ -99,7 +99,7 @@ class WebSocket extends EventTarget {
     const blob = isBlob(data) ? /** @type {InstanceType<typeof Blob>} */ (data) : undefined;
     const view = viewOf(data);
     const payload = blob?.bytes() ?? view ?? Buffer.from(`${data}`);
-    const size = blob?.size ?? payload.length;
+    const size = blob?.size ?? /** @type {Uint8Array} */ (payload).length;
     this.#bufferedAmount += size;
     this.#connection?.send(blob || view ? Opcode.binary : Opcode.text, payload, () => {
       this.#bufferedAmount -= size;

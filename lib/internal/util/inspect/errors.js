@@ -9,7 +9,7 @@ const FRAME = '\n    at';
 const MIN_SHARED_FRAMES = 4;
 const BUILTIN_FRAME = /^ {4}at (?:[^/\\(]+ \(|)node:.+:\d+:\d+\)?$/;
 
-/** An error's getters may throw, and printing it must not. @param {any} error @param {string} key */
+/** An error's getters may throw, and printing it must not. @param {Fields} error @param {string} key */
 function read(error, key) {
   try {
     return error[key];
@@ -18,7 +18,7 @@ function read(error, key) {
   }
 }
 
-/** @param {Printer} printer @param {any} error @param {number} level */
+/** @param {Printer} printer @param {Fields} error @param {number} level */
 function stackOf(printer, error, level) {
   const stack = read(error, 'stack');
   if (stack && typeof stack === 'string') return stack;
@@ -88,7 +88,7 @@ function highlight({ stylize }, frame) {
 
 /**
  * @param {Printer} printer
- * @param {any} error
+ * @param {Fields} error
  * @param {import('./shapes').Identity} identity
  * @param {(string | symbol)[]} ownKeys
  */
@@ -108,13 +108,16 @@ function describeError(printer, error, identity, ownKeys) {
   let label = withClassName(stack, read(error, 'name'), identity);
   const message = read(error, 'message');
   const messageStart = typeof message === 'string' ? label.indexOf(message) : -1;
-  const framesStart = label.indexOf(FRAME, messageStart > 0 ? messageStart + message.length : 0);
+  const framesStart = label.indexOf(
+    FRAME,
+    messageStart > 0 ? messageStart + /** @type {string} */ (message).length : 0,
+  );
   if (framesStart === -1) {
     label = `[${label}]`;
   } else {
     let frames = label.slice(framesStart + 1).split('\n');
     const cause = read(error, 'cause');
-    const causeStack = classOf(cause) === 'Error' ? read(cause, 'stack') : undefined;
+    const causeStack = classOf(cause) === 'Error' ? read(/** @type {Fields} */ (cause), 'stack') : undefined;
     if (typeof causeStack === 'string' && causeStack.includes(FRAME)) foldSharedFrames(printer, frames, causeStack);
     if (printer.options.colors) frames = frames.map((frame) => highlight(printer, frame));
     label = `${label.slice(0, framesStart)}\n${frames.join('\n')}`;

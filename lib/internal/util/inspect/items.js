@@ -8,7 +8,7 @@ const { plural } = require('internal/util/inspect/primitives');
 const { previewEntries, promiseDetails } = internalBinding('engine');
 
 /** @typedef {InstanceType<typeof import('./printer').Printer>} Printer */
-/** @typedef {(printer: Printer, value: any, level: number) => string[]} Items */
+/** @typedef {(printer: Printer, value: Inspected, level: number) => string[]} Items */
 
 const PAIR = { label: '', open: '[', close: ']' };
 const ALL_ENTRIES = 0xffffffff;
@@ -22,7 +22,7 @@ function withRest(parts, left) {
   return parts;
 }
 
-/** Goes by the keys, as the length of a sparse array says nothing of its size. @param {Printer} printer @param {unknown[]} array @param {number} level @param {string[]} parts the items before the first hole */
+/** Goes by the keys, as the length of a sparse array says nothing of its size. @param {Printer} printer @param {Inspected} array @param {number} level @param {string[]} parts the items before the first hole */
 function sparseItems(printer, array, level, parts) {
   const limit = limitOf(printer);
   const keys = Object.keys(array);
@@ -140,7 +140,7 @@ function promiseItems(printer, promise, level) {
 function bufferItems(printer, buffer) {
   let bytes;
   try {
-    bytes = new Uint8Array(buffer);
+    bytes = new Uint8Array(/** @type {Inspected & ArrayBuffer} */ (buffer));
   } catch {
     return [printer.stylize('(detached)', 'special')];
   }

@@ -42,10 +42,14 @@ function arrange(printer, parts, shape, level, list) {
   const { label, open, close } = shape;
   const head = label === '' ? open : `${label} ${open}`;
   let lines = parts;
-  if (compact >= 1) {
+  if (/** @type {number} */ (compact) >= 1) {
     if (list !== undefined && parts.length > 6) lines = toRows(printer, parts, list);
     const taken = parts.length + printer.indent + open.length + label.length + 10;
-    if (lines.length === parts.length && printer.lastLevel - level < compact && fitsOnLine(printer, lines, taken)) {
+    if (
+      lines.length === parts.length &&
+      printer.lastLevel - level < /** @type {number} */ (compact) &&
+      fitsOnLine(printer, lines, taken)
+    ) {
       const line = `${head} ${lines.join(', ')} ${close}`;
       if (!line.includes('\n')) return line;
     }

@@ -11,7 +11,7 @@ const BUILT_IN_NAME =
 /** @param {unknown} name */
 const isBuiltInName = (name) => typeof name === 'string' && BUILT_IN_NAME.test(name);
 
-/** @param {unknown} value @param {any} Class */
+/** @param {unknown} value @param {Function} Class */
 function isInstance(value, Class) {
   try {
     return value instanceof Class;
@@ -47,7 +47,7 @@ function classNameOf(printer, value, level) {
   return `${engineName(value)} <${inherited ?? printer.fork({ customInspect: false, depth: -1 }).print(prototype, 0)}>`;
 }
 
-/** `Symbol.toStringTag`, unless it says nothing new. @param {Printer} printer @param {any} value @param {string | null} name */
+/** `Symbol.toStringTag`, unless it says nothing new. @param {Printer} printer @param {Fields} value @param {string | null} name */
 function tagOf(printer, value, name) {
   let tag;
   try {

@@ -45,7 +45,7 @@ function numberText(number, separated) {
 /** @param {Printer} printer @param {string} whole @param {Printer['stylize']} stylize */
 function stringText({ options, indent }, whole, stylize) {
   const cut = whole.length - (options.maxStringLength ?? Infinity);
-  const text = cut > 0 ? whole.slice(0, options.maxStringLength) : whole;
+  const text = cut > 0 ? whole.slice(0, /** @type {number} */ (options.maxStringLength)) : whole;
   const rest = cut > 0 ? `... ${plural(cut, 'more character')}` : '';
   if (text.length <= MIN_SPLIT_LENGTH || text.length <= options.breakLength - indent - 4 || options.compact === true) {
     return stylize(quote(text), 'string') + rest;
@@ -54,11 +54,12 @@ function stringText({ options, indent }, whole, stylize) {
   return lines.map((line) => stylize(quote(line), 'string')).join(` +\n${' '.repeat(indent + 2)}`) + rest;
 }
 
-/** @param {Printer} printer @param {any} value @param {Printer['stylize']} stylize */
+/** @param {Printer} printer @param {unknown} value @param {Printer['stylize']} stylize */
 function primitiveText(printer, value, stylize) {
   const type = typeof value;
-  if (type === 'string') return stringText(printer, value, stylize);
-  if (type === 'number' || type === 'bigint') return stylize(numberText(value, printer.options.numericSeparator), type);
+  if (type === 'string') return stringText(printer, /** @type {string} */ (value), stylize);
+  if (type === 'number' || type === 'bigint')
+    return stylize(numberText(/** @type {number} */ (value), printer.options.numericSeparator), type);
   return stylize(String(value), value === null ? 'null' : type);
 }
 

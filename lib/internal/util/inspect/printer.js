@@ -20,7 +20,10 @@ const unstyled = (text) => text;
 
 /** @param {string} text @param {string} style */
 function colored(text, style) {
-  const { colors, styles } = /** @type {any} */ (require('internal/util/inspect').inspect);
+  const { colors, styles } =
+    /** @type {typeof import('internal/util/inspect').inspect & { colors: Record<string, number[] | undefined>, styles: Record<string, string> }} */ (
+      require('internal/util/inspect').inspect
+    );
   const codes = colors[styles[style]];
   return codes === undefined ? text : `\x1b[${codes[0]}m${text}\x1b[${codes[1]}m`;
 }
@@ -36,7 +39,7 @@ class Printer {
   /** By indentation. @type {number[]} */
   printed = [];
 
-  /** @param {Record<string, any>} options all of them */
+  /** @param {InspectOptions} options all of them */
   constructor(options) {
     this.options = options;
     /** @type {number} */
@@ -64,7 +67,7 @@ class Printer {
   }
 
   /**
-   * @param {any} value
+   * @param {unknown} value
    * @param {number} level
    * @param {boolean} [isBrief] leaves out the bytes of a buffer whose view has shown them
    * @returns {string}
@@ -73,7 +76,7 @@ class Printer {
     if (typeof value === 'object' ? value === null : typeof value !== 'function') {
       return primitiveText(this, value, this.stylize);
     }
-    let target = value;
+    let target = /** @type {Inspected} */ (value);
     let kind = classOf(value);
     while (kind === 'Proxy') {
       const details = proxyDetails(target);
@@ -104,7 +107,7 @@ class Printer {
 
   /**
    * The value of a property or an element.
-   * @param {any} owner
+   * @param {object} owner
    * @param {PropertyKey} key
    * @param {PropertyDescriptor | undefined} descriptor
    * @param {number} level
@@ -113,7 +116,7 @@ class Printer {
   member(owner, key, descriptor, level, step) {
     if (descriptor?.get !== undefined || descriptor?.set !== undefined) return this.#accessor(owner, descriptor, level);
     this.indent += step;
-    const text = this.print(descriptor === undefined ? owner[key] : descriptor.value, level);
+    const text = this.print(descriptor === undefined ? /** @type {Fields} */ (owner)[key] : descriptor.value, level);
     this.indent -= step;
     return text;
   }
@@ -152,7 +155,7 @@ class Printer {
     return arrange(this, [this.nested(target, level + 1), this.nested(handler, level + 1)], PROXY, level + 1);
   }
 
-  /** @param {Function} custom @param {any} value @param {number} level @returns {string | undefined} */
+  /** @param {Function} custom @param {unknown} value @param {number} level @returns {string | undefined} */
   #custom(custom, value, level) {
     const { inspect } = require('internal/util/inspect');
     const isPrototype =
@@ -188,8 +191,8 @@ class Printer {
   #object(value, kind, level, isBrief) {
     const { options, ancestors, indent } = this;
     const name = classNameOf(this, value, level);
-    const identity = { name, tag: tagOf(this, value, name), kind, level, isBrief };
-    const shape = shapeOf(this, value, identity);
+    const identity = { name, tag: tagOf(this, /** @type {Inspected} */ (value), name), kind, level, isBrief };
+    const shape = shapeOf(this, /** @type {Inspected} */ (value), identity);
     const { keys = [], items } = shape;
     const count = ancestors.length;
     /** @type {string[] | undefined} */
@@ -213,7 +216,7 @@ class Printer {
     this.lastLevel = level;
     let parts;
     try {
-      parts = items === undefined ? [] : items(this, value, level + 1);
+      parts = items === undefined ? [] : items(this, /** @type {Inspected} */ (value), level + 1);
       for (let index = 0; index < keys.length; index++)
         parts.push(this.property(value, keys[index], level + 1, shape.isList));
     } catch (error) {

@@ -21,7 +21,7 @@ const { isClass, previewEntries } = internalBinding('engine');
  * @property {boolean} [isList]
  * @property {string} [style] of the label, when it stands alone
  */
-/** @typedef {(printer: Printer, value: any, identity: Identity) => Shape} Shaper */
+/** @typedef {(printer: Printer, value: Inspected, identity: Identity) => Shape} Shaper */
 
 /** @param {Printer} printer @param {object} value */
 const keysOf = (printer, value) => (printer.options.showHidden ? Reflect.ownKeys(value) : enumerableKeys(value));
@@ -38,7 +38,7 @@ const braced = (title, keys, contents) => ({
 /** @param {string} label @param {Shape['keys']} keys @param {string} [style] @returns {Shape} */
 const labelled = (label, keys, style) => ({ label, open: '{', close: '}', keys, style });
 
-/** @param {Printer} printer @param {any} list @param {string} title @param {Shape['items']} contents @returns {Shape} */
+/** @param {Printer} printer @param {object} list @param {string} title @param {Shape['items']} contents @returns {Shape} */
 const bracketed = (printer, list, title, contents) => ({
   label: '',
   open: title === '' ? '[' : `${title} [`,
@@ -53,7 +53,7 @@ function plainShape(printer, value, identity) {
   const isPlain = identity.name === 'Object' && identity.tag === '';
   if (!isPlain && isInstance(value, Error)) return errorShape(printer, value, identity);
   if (!isPlain && hasBrand(value, 'URL') && identity.level <= printer.depth)
-    return labelled(value.href, keysOf(printer, value));
+    return labelled(/** @type {string} */ (value.href), keysOf(printer, value));
   return braced(isPlain ? '' : titleOf(identity, engineName(value)), keysOf(printer, value));
 }
 
@@ -81,7 +81,8 @@ function classLabel(Class, { name, tag }) {
 /** @type {Shaper} */
 function functionShape(printer, callable, identity) {
   const keys = keysOf(printer, callable);
-  if (isClass(callable)) return labelled(classLabel(callable, identity), keys, 'special');
+  if (isClass(/** @type {Inspected & Function} */ (callable)))
+    return labelled(classLabel(/** @type {Inspected & Function} */ (callable), identity), keys, 'special');
   const { name, tag } = identity;
   const kind = engineName(callable);
   const own = typeof callable.name === 'string' ? callable.name : printer.print(callable.name, identity.level + 1);
@@ -98,14 +99,14 @@ function boxShape(printer, box, { name, tag, kind }) {
   return labelled(tag === '' ? label : `${label} [${tag}]`, keys, kind.toLowerCase());
 }
 
-/** @param {(value: any) => string} textOf @returns {Shaper} */
+/** @param {(value: unknown) => string} textOf @returns {Shaper} */
 const literalShape = (textOf) => (printer, value, identity) => {
   const title = titleOf(identity, identity.kind);
   const label = title === identity.kind ? textOf(value) : `${title} ${textOf(value)}`;
   return labelled(label, keysOf(printer, value), identity.kind.toLowerCase());
 };
 
-/** @param {(value: any) => number} sizeOf @param {Shape['items']} contents @returns {Shaper} */
+/** @param {(value: unknown) => number} sizeOf @param {Shape['items']} contents @returns {Shaper} */
 const collectionShape = (sizeOf, contents) => (printer, value, identity) => {
   const size = sizeOf(value);
   return braced(titleOf(identity, identity.kind, `(${size})`), keysOf(printer, value), size > 0 ? contents : undefined);
@@ -173,7 +174,9 @@ const SHAPERS = {
     Number.isNaN(Date.prototype.getTime.call(date)) ? 'Invalid Date' : Date.prototype.toISOString.call(date),
   ),
   RegExp: literalShape((regexp) =>
-    RegExp.prototype.toString.call(Object.getPrototypeOf(regexp) === null ? new RegExp(regexp) : regexp),
+    RegExp.prototype.toString.call(
+      Object.getPrototypeOf(regexp) === null ? new RegExp(/** @type {RegExp} */ (regexp)) : regexp,
+    ),
   ),
   Map: collectionShape(mapSize, items.mapItems),
   Set: collectionShape(setSize, items.setItems),
