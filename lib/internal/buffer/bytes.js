@@ -9,7 +9,7 @@ const errors = () => require('internal/errors');
 /** Makes Buffers without the checks and the warning of `new Buffer`. */
 class Bytes extends Uint8Array {
   /** @param {unknown} source @param {number} [offset] @param {number} [length] */
-  // biome-ignore lint/complexity/noUselessConstructor: the default one spreads its arguments, which is slower.
+  // The default constructor spreads its arguments, which is slower.
   constructor(source, offset, length) {
     super(/** @type {ArrayBuffer} */ (source), offset, length);
   }

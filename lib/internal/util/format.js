@@ -30,10 +30,10 @@ function substitute(letter, value, options) {
         ? 'NaN'
         : showNumber(type === 'bigint' ? /** @type {bigint} */ (value) : Number(value), options);
     case 'i':
-      // biome-ignore lint/correctness/useParseIntRadix: `%i` reads hexadecimal too
       return type === 'symbol'
         ? 'NaN'
         : showNumber(
+            // biome-ignore lint/correctness/useParseIntRadix: `%i` reads hexadecimal too
             type === 'bigint' ? /** @type {bigint} */ (value) : Number.parseInt(/** @type {string} */ (value)),
             options,
           );
