@@ -33,8 +33,14 @@ function joinBytes(chunks) {
   return joined;
 }
 
+/** @type {{ decode(bytes: Uint8Array): string } | undefined} */
+let decoder;
+
 /** @param {Uint8Array} bytes @returns {string} without a leading byte order mark */
-const decodeText = (bytes) => new (require('internal/encoding').TextDecoder)().decode(bytes);
+function decodeText(bytes) {
+  decoder ??= new (require('internal/encoding').TextDecoder)();
+  return decoder.decode(bytes);
+}
 
 /** @param {unknown} type */
 function normalizeType(type) {

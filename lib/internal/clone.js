@@ -70,7 +70,7 @@ function describeInstance(value) {
   const prototype = Object.getPrototypeOf(value);
   const isPlain = prototype === null || Object.getPrototypeOf(prototype) === null;
   const tag = isPlain ? undefined : prototype[Symbol.toStringTag];
-  const description = (tag !== undefined || Symbol.asyncIterator in value) && live().describeLive(value);
+  const description = (typeof tag === 'string' || Symbol.asyncIterator in value) && live().describeLive(value);
   if (description) return description;
   if (isPlain) return ['Object', [], fieldsOf(value)];
   const fields = typeof tag === 'string' ? undefined : fieldsOf(value);

@@ -304,11 +304,13 @@ export class Reader<T> {
   }
 
   #readHead(list: Slot, length: number): Head {
-    return Array.from({ length }, (_, index) => {
-      const part = this.#pushPart(list, index);
+    const head: Primitive[] = [];
+    while (head.length < length) {
+      const part = this.#pushPart(list, head.length);
       this.#surcharge(part);
-      return readPrimitive(this.#heap, part);
-    });
+      head.push(readPrimitive(this.#heap, part));
+    }
+    return head;
   }
 
   #surcharge(slot: Slot): void {

@@ -83,11 +83,13 @@ export function functionsIn(attachments: object): Found[] {
 export const isNodeStream = (value: object): value is { destroy(): void } =>
   typeof Reflect.get(value, 'pipe') === 'function' && typeof Reflect.get(value, 'destroy') === 'function';
 
-/** The keys and values of an async iterable. Its other fields are how it works, and not what it holds. */
+/** The keys and values of an async iterable. Instances among its fields are how it works, and not what it holds. */
 export function plainFieldsOf(iterable: object): unknown[] {
-  const isPlain = (field: unknown) =>
-    Object(field) !== field || Array.isArray(field) || Object.getPrototypeOf(field) === Object.prototype;
-  return isNodeStream(iterable) ? [] : Object.entries(iterable).flatMap((entry) => (isPlain(entry[1]) ? entry : []));
+  const isKept = ([key, field]: [string, unknown]) =>
+    typeof field === 'function'
+      ? !/^(next|return|throw)$/.test(key)
+      : Object(field) !== field || Array.isArray(field) || Object.getPrototypeOf(field) === Object.prototype;
+  return isNodeStream(iterable) ? [] : Object.entries(iterable).filter(isKept).flat();
 }
 
 /** Such as a `TextDecoderStream`, which has no tag in Node. It crosses as its two ends. */

@@ -164,9 +164,16 @@ inBothModes('streams and iterators', ({ open, resultOf }) => {
       'async (page) => [Object.keys(page), await Array.fromAsync(page), await Array.fromAsync(page)]',
     );
     expect(await twice(new Page())).toEqual([['data'], [1, 2], [1, 2]]);
-    const literal = await box.eval('({ size: 1, async *[Symbol.asyncIterator]() { yield "a"; } })');
-    expect([literal.size, await itemsOf(literal), await itemsOf(literal)]).toEqual([1, ['a'], ['a']]);
+    const literal = await box.eval(
+      '({ size: 1, twice() { return this.size * 2; }, async *[Symbol.asyncIterator]() { yield "a"; } })',
+    );
+    expect([await literal.twice(), await itemsOf(literal), await itemsOf(literal)]).toEqual([2, ['a'], ['a']]);
     expect(await itemsOf(await box.eval('require("stream").Readable.from(["a", "b"])'))).toEqual(['a', 'b']);
+  });
+
+  test('an object that answers to every name is not taken for one', async () => {
+    const router = '[{ __proto__: new Proxy({}, { get: () => () => {} }), routes: new Map() }]';
+    expect(await resultOf(router)).toEqual([{ routes: new Map() }]);
   });
 
   test('those in the value of a run are read to their end before it is over', async () => {

@@ -11,6 +11,8 @@ const { blobOfParts, decodeText, isBlob, joinBytes, viewOf } = require('internal
  * @property {(listener: (reason: unknown) => void) => void} [onAbort] for a failure that need not wait for a read
  */
 
+const PLAIN_TEXT = 'text/plain;charset=UTF-8';
+
 const webStreams = () => require('internal/webstreams/core');
 
 /** @param {any} stream @param {boolean} allowsText @returns {Source} */
@@ -61,8 +63,18 @@ function streamOfSource(source) {
   });
 }
 
-/** The bodies in memory whose streams have been asked for. @type {WeakMap<object, Body>} */
-const bodiesByStream = new WeakMap();
+/** On the stream of a body in memory: a body with the same content. */
+const WHOLE = Symbol('whole');
+
+/** @param {Body} body */
+function streamOfWhole(body) {
+  const whole = new Body(body.text === undefined ? { content: body.content } : { text: body.text });
+  const stream = require('internal/webstreams/deferred').deferredStream(() =>
+    isBlob(whole.content) ? whole.content.stream() : streamOfSource(sourceOfBytes(whole.content)),
+  );
+  stream[WHOLE] = whole;
+  return stream;
+}
 
 class Body {
   /** What the content is made from, on demand. @type {string | undefined} */
@@ -91,15 +103,12 @@ class Body {
 
   /** The body in memory whose stream this one was made from, as `new Response(other.body, other)` does, or itself. */
   get whole() {
-    return (this.#stream && bodiesByStream.get(this.#stream)) ?? this;
+    return this.#stream?.[WHOLE] ?? this;
   }
 
   get stream() {
     if (this.#stream === undefined) {
-      this.#stream = isBlob(this.content)
-        ? this.content.stream()
-        : streamOfSource(this.#source ?? sourceOfBytes(this.content));
-      if (this.content !== undefined) bodiesByStream.set(this.#stream, new Body({ content: this.content }));
+      this.#stream = this.#source === undefined ? streamOfWhole(this) : streamOfSource(this.#source);
       if (this.#isTaken) this.#stream.getReader();
     }
     return this.#stream;
@@ -150,6 +159,7 @@ class Body {
 
 /** @param {any} value @returns {{ body: Body, type?: string }} */
 function extractBody(value) {
+  if (typeof value === 'string') return { body: new Body({ text: value }), type: PLAIN_TEXT };
   const tag = typeof value === 'object' ? value[Symbol.toStringTag] : undefined;
   if (tag === 'ReadableStream' && value instanceof webStreams().ReadableStream) {
     const body = new Body({ stream: value });
@@ -164,8 +174,7 @@ function extractBody(value) {
   const view = viewOf(value);
   if (view !== undefined) return { body: new Body({ content: new Uint8Array(view) }) };
   if (typeof value[Symbol.asyncIterator] === 'function') return { body: new Body({ source: sourceOfIterable(value) }) };
-  const type =
-    tag === 'URLSearchParams' ? 'application/x-www-form-urlencoded;charset=UTF-8' : 'text/plain;charset=UTF-8';
+  const type = tag === 'URLSearchParams' ? 'application/x-www-form-urlencoded;charset=UTF-8' : PLAIN_TEXT;
   return { body: new Body({ text: `${value}` }), type };
 }
 

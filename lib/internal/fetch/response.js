@@ -20,18 +20,20 @@ const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 function stateFor(content, options, ownType) {
   const init = toDictionary(options, 'init');
   const status = init.status === undefined ? 200 : init.status & 0xffff;
-  const statusText = init.statusText === undefined ? '' : toByteString(init.statusText);
+  const statusText = init.statusText === undefined || init.statusText === '' ? '' : toByteString(init.statusText);
   if (status < 200 || status > 599)
     throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
-  if (/[^\t\x20-\x7e\x80-\xff]/.test(statusText)) throw new TypeError('Invalid statusText');
+  if (statusText !== '' && /[^\t\x20-\x7e\x80-\xff]/.test(statusText)) throw new TypeError('Invalid statusText');
   const headers = new Headers(init.headers);
+  /** @type {ResponseState} */
   const state = { type: 'default', url: '', redirected: false, status, statusText, headers, body: null };
   if (content === null) return state;
   if (NULL_BODY_STATUSES.includes(status))
     throw new TypeError(`Response constructor: Invalid response status code ${status}`);
   const { body, type } = extractBody(content);
   if (type && !headers.has('content-type')) headers.set('content-type', ownType ?? type);
-  return { ...state, body };
+  state.body = body;
+  return state;
 }
 
 /** @type {(value: object) => value is Response} */

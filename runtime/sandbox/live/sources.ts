@@ -6,6 +6,7 @@ import { ignore, type Source, type Step } from './ports.ts';
 
 /** A body made in memory is one chunk, however long. */
 const MAX_BODY_CHUNK_BYTES = 256 * 1024;
+const PATIENCE_MICROTASKS = 8;
 
 /** A view would bring the whole of its buffer, each time. */
 export const ownBytes = (chunk: unknown): unknown =>
@@ -40,18 +41,33 @@ export function readableSource(stream: ReadableStream): Source & { operations: {
   };
 }
 
+/** What a promise gives if it needs nothing but a few microtasks. */
+async function soonOrNever<T>(promise: Promise<T>): Promise<T | undefined> {
+  let value: T | undefined;
+  promise.then((settled) => (value = settled), ignore);
+  for (let round = 0; round < PATIENCE_MICROTASKS && value === undefined; round++) await undefined;
+  return value;
+}
+
 /** With `isBorrowed`, it is left as it is unless the guest reads it: cancelling an upload may close its connection. */
 export function bodySource(body: ReadableStream, isBorrowed: boolean): Source {
   const { operations, drop } = readableSource(body);
-  let rest: Uint8Array | undefined;
+  let ahead: Promise<Step> | undefined;
   let hasStarted = false;
+  /** The last chunk may come with the end, which saves a short body a trip between threads. */
   async function next(): Promise<Step> {
     hasStarted = true;
-    const [isDone, chunk] = rest === undefined ? await operations.next() : [false, rest];
+    const reading = ahead ?? operations.next();
+    ahead = undefined;
+    const [isDone, chunk] = await reading;
     if (isDone) return [true, undefined];
     if (!(chunk instanceof Uint8Array)) throw new TypeError('Received non-Uint8Array chunk');
-    rest = chunk.length > MAX_BODY_CHUNK_BYTES ? chunk.subarray(MAX_BODY_CHUNK_BYTES) : undefined;
-    return [false, ownBytes(chunk.subarray(0, MAX_BODY_CHUNK_BYTES))];
+    if (chunk.length > MAX_BODY_CHUNK_BYTES) {
+      ahead = Promise.resolve([false, chunk.subarray(MAX_BODY_CHUNK_BYTES)]);
+      return [false, ownBytes(chunk.subarray(0, MAX_BODY_CHUNK_BYTES))];
+    }
+    ahead ??= operations.next();
+    return [(await soonOrNever(ahead))?.[0] === true, ownBytes(chunk)];
   }
   return { operations: { ...operations, next }, drop: (reason) => (hasStarted || !isBorrowed) && drop?.(reason) };
 }

@@ -31,15 +31,15 @@ function offerChunks(source) {
   return `${outcomes().offerPromise(Promise.resolve(source).then(readAll))}`;
 }
 
-/** The rest are how it works, and not what it holds. @param {Chunks} iterable */
+/** Instances among its fields are how it works, and not what it holds. @param {Chunks} iterable */
 function plainFieldsOf(iterable) {
   if (ports().isNodeStream(iterable)) return [];
-  return Object.entries(iterable)
-    .filter(
-      ([, field]) =>
-        Object(field) !== field || Array.isArray(field) || Object.getPrototypeOf(field) === Object.prototype,
-    )
-    .flat();
+  return Object.entries(iterable).flatMap(([key, field]) => {
+    if (typeof field === 'function') return /^(next|return|throw)$/.test(key) ? [] : [key, field.bind(iterable)];
+    const isPlain =
+      Object(field) !== field || Array.isArray(field) || Object.getPrototypeOf(field) === Object.prototype;
+    return isPlain ? [key, field] : [];
+  });
 }
 
 /** @param {Chunks} value */
@@ -71,7 +71,8 @@ function describeLive(object) {
       return [tag, [ports().offer(ports().writableSource(value))]];
   }
   if (classOf(value) === 'Promise') return ['Promise', [outcomes().offerPromise(value)]];
-  if (typeof value[Symbol.asyncIterator] === 'function') return describeIterable(value);
+  // A proxy that makes up a method for every name, as some routers do, does not claim to have it.
+  if (Symbol.asyncIterator in object) return describeIterable(value);
   if (typeof tag !== 'string' || Reflect.get(Object(value.readable), Symbol.toStringTag) !== 'ReadableStream')
     return undefined;
   return ['Object', [], ['readable', value.readable, 'writable', value.writable]];

@@ -111,14 +111,20 @@ function describeBody(message, state) {
 /** @param {unknown} form @param {number} id */
 function reviveBody(form, id) {
   if (form === undefined) return null;
-  const port = ports.open(id);
+  /** Let go of at the end, since the request may linger in a cycle. @type {import('./ports').Port | undefined} */
+  let port = ports.open(id);
   const source = {
     async read() {
-      const chunk = /** @type {Uint8Array | undefined} */ ((await port('next'))[1]);
+      if (port === undefined) return undefined;
+      /** @type {[boolean, Uint8Array | undefined]} */
+      const step = await port('next');
+      const chunk = step[1];
+      if (step[0]) port = undefined;
       // It may have come as a Buffer.
       return chunk && new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
     },
-    cancel: (/** @type {unknown} */ reason) => require('internal/embed/live/mirrors').stop(port, 'return', reason),
+    cancel: (/** @type {unknown} */ reason) =>
+      port && require('internal/embed/live/mirrors').stop(port, 'return', reason),
   };
   return new Body({ source });
 }

@@ -19,6 +19,9 @@ const followers = new Map();
 /** Those that a listener depends on, for as long as the host's signal may abort. @type {Map<number, Follower>} */
 const listenedTo = new Map();
 
+const FEWEST_CROWDING = 256;
+let crowdedAt = FEWEST_CROWDING;
+
 const controllers = () => require('internal/abort_controller');
 
 /** @param {number} id @param {boolean} succeeded @param {unknown} value @param {boolean} isFinal */
@@ -105,10 +108,11 @@ class Follower {
 /** A mirror keeps its follower. @type {WeakMap<object, Follower>} */
 const followersBySignal = new WeakMap();
 
-/** @param {number} id @param {WeakRef<Follower>} reference */
-const forgetting = (id, reference) => () => {
-  if (followers.get(id) === reference) followers.delete(id);
-};
+/** They hold nothing of the host's, so they are not worth the collections that `watch` would ask for. */
+function forgetDropped() {
+  followers.forEach((reference, id) => reference.deref() ?? followers.delete(id));
+  crowdedAt = followers.size * 2 + FEWEST_CROWDING;
+}
 
 /** @param {number} id 0 for one that has aborted already */
 function follow(id) {
@@ -116,9 +120,7 @@ function follow(id) {
   if (known !== undefined) return known;
   const follower = new Follower(id);
   if (id === 0) return follower;
-  const reference = looseRef(follower);
-  followers.set(id, reference);
-  watch(reference, forgetting(id, reference));
+  if (followers.set(id, looseRef(follower)).size > crowdedAt) forgetDropped();
   return follower;
 }
 
