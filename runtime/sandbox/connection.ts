@@ -2,7 +2,7 @@ import { type AsyncContext, currentContext } from '#platform/async-context';
 import { later } from '#platform/scheduler';
 import type { CpuProfile } from '../core/cpu-profile.ts';
 import { codedError, disposed, type ErrorData, isThenable, thrownByHost } from '../core/errors.ts';
-import { FunctionTable } from '../core/function-table.ts';
+import type { FunctionTable } from '../core/function-table.ts';
 import { limitReached, MB } from '../core/limits.ts';
 import type { Usage } from '../core/usage.ts';
 import { Offered } from '../values/instances.ts';
@@ -12,10 +12,8 @@ import { Call, copyOf, originOf, withDetails } from './call.ts';
 import { nameHostFunctions } from './call-profiles.ts';
 import type { Collected } from './collect.ts';
 import { Excerpts } from './excerpts.ts';
-import { collectGarbage } from './garbage.ts';
-import { HostSignals } from './host-signal.ts';
-import { Live, SETTLE } from './live/index.ts';
-import type { Period } from './live/ports.ts';
+import { Functions, type FunctionsOwner } from './functions.ts';
+import { ignore, type Period } from './live/ports.ts';
 import { NetworkHooks } from './network-hooks.ts';
 import { detailOf, isPause } from './pause.ts';
 import {
@@ -35,14 +33,7 @@ import {
   type Undone,
 } from './protocol.ts';
 import type { Remains } from './remains.ts';
-import {
-  type Attachments,
-  inheritFunctions,
-  type Place,
-  placesOf,
-  registerSnapshot,
-  type SnapshotData,
-} from './snapshots.ts';
+import type { Attachments, SnapshotData } from './snapshots.ts';
 import type { CallOptions, CellOptions, SandboxError, SandboxOptions } from './types.ts';
 
 /** An error is dear to make, so an ordinary end has none until a call needs it. */
@@ -58,7 +49,6 @@ const MOST_KEPT = 16;
 
 const NO_CELL: Period = { cell: NO_CALL, isUndone: false };
 
-const ignore = (): void => {};
 const isError = (value: unknown): boolean => value instanceof Error || tagOf(value as object) === 'Error';
 const asError = (thrown: unknown): Error =>
   thrown instanceof Error ? thrown : new Error(thrownByHost(thrown).message);
@@ -70,8 +60,7 @@ export const aborted = (signal: AbortSignal): Error =>
   });
 
 /** The embedder's end of a sandbox, wherever its guest runs: the calls into it, and the callbacks that it causes. */
-export class Connection implements EmbedderEnd {
-  references: FunctionTable;
+export class Connection implements EmbedderEnd, FunctionsOwner {
   readonly #guest: GuestEnd;
   readonly #options: Pick<SandboxOptions, 'onStdout' | 'onStderr' | 'onTrace' | 'onDenied' | 'signal'>;
   readonly #attachments: Attachments | undefined;
@@ -87,17 +76,11 @@ export class Connection implements EmbedderEnd {
   /** For callbacks that no call caused. */
   readonly #context: AsyncContext = currentContext();
   readonly #calls = new Map<number, Call>();
-  readonly #signals = new HostSignals();
-  /** Of the present table of functions, from its first use. */
-  #live: Live | undefined;
-  #places: Place[] = [];
+  #functions: Functions;
   #openCalls = 0;
   #lastCall: number;
   /** The call that is being made at this moment, whose context is therefore the present one. */
   #calling: number | undefined;
-  #hasNewStubs = false;
-  /** While dropped stubs are looked for, nothing that could give the guest more to do is passed on. */
-  #collecting: Promise<void> | undefined;
   #ending: Ending | undefined;
   #hasEnded = false;
   #lastUsage: Usage | undefined;
@@ -116,10 +99,14 @@ export class Connection implements EmbedderEnd {
     this.#errorFields = options.errorFields && [...options.errorFields];
     this.#isDurable = config.durable !== undefined;
     this.#lastCall = this.#snapshot?.lastCall ?? 0;
-    this.references = this.#newFunctionTable();
+    this.#functions = new Functions(this, this.#attachments, this.#snapshot);
     this.#guest = open(this);
     if (this.#attachments !== undefined) this.#guest.receive(['attach', this.#attachments]);
     signal?.addEventListener('abort', this);
+  }
+
+  get references(): FunctionTable {
+    return this.#functions.table;
   }
 
   /** Whether the embedder is waiting to hear from the guest. */
@@ -277,11 +264,10 @@ export class Connection implements EmbedderEnd {
         this.#useNetwork(message[1], message[2], message[3], message[4]);
         break;
       case 'release':
-        if (message[1] > 0) this.#live?.outcomes.forget(message[1]);
-        else this.references.release(message[1], message[2]);
+        this.#functions.onDropped(message[1], message[2]);
         break;
       case 'crowded':
-        this.#releaseDropped();
+        this.#functions.releaseDropped();
         break;
       case 'restart':
         this.#restart(message[1], message[2], message[3]);
@@ -330,55 +316,26 @@ export class Connection implements EmbedderEnd {
     return this.#calls.get(owner)?.context ?? this.#context;
   }
 
-  #newFunctionTable(): FunctionTable {
-    const table = new FunctionTable({
-      makeStub: (id) => {
-        this.#hasNewStubs = true;
-        return (...args) => {
-          const result =
-            table === this.references
-              ? this.call('function', [id, ...args])
-              : Promise.reject(withDetails(disposed(), 'host'));
-          // A host that drops the result of a guest's callback must not be brought down when the callback throws.
-          result.catch(ignore);
-          return result;
-        };
-      },
-      release: (id, count) => {
-        if (table === this.references && this.#ending === undefined) this.#guest.receive(['release', id, count]);
-      },
-      openLive: () => this.#live ?? this.#openLive(table),
-      onReleased: (id) => this.#live?.ports.release(id),
-    });
-    this.#places = this.#snapshot?.places ?? [];
-    if (this.#snapshot !== undefined) inheritFunctions(table, this.#snapshot, this.#attachments ?? {});
-    return table;
+  release(id: number, count: number): void {
+    if (this.#ending === undefined) this.#guest.receive(['release', id, count]);
   }
 
-  #openLive(table: FunctionTable): Live {
+  abandonmentOf(call: number): Error | undefined {
+    return this.#calls.get(call)?.abandonedFor;
+  }
+
+  keepWithCall(object: object): void {
+    const call = this.#calls.get(this.#calling ?? this.#lastCall);
+    if (call !== undefined) call.kept = [...(call.kept?.slice(1 - MOST_KEPT) ?? []), object];
+  }
+
+  checkHeld(bytes: number): void {
     const { limits } = this.#config;
-    this.#live = new Live(table, {
-      callPort: (id, args) =>
-        table === this.references ? this.call('port', [id, ...args]) : Promise.reject(withDetails(disposed(), 'host')),
-      keepWithCall: (object) => {
-        const call = this.#calls.get(this.#calling ?? this.#lastCall);
-        if (call !== undefined) call.kept = [...(call.kept?.slice(1 - MOST_KEPT) ?? []), object];
-      },
-      checkHeld: (bytes) => {
-        if (bytes > limits.memoryMb * MB) this.exceed(limitReached(limits, 'memoryMb'));
-      },
-      period: () => this.#period,
-    });
-    return this.#live;
+    if (bytes > limits.memoryMb * MB) this.exceed(limitReached(limits, 'memoryMb'));
   }
 
-  /** Lets go of all that the embedder had under way for a process that has ended. */
-  #endProcess(reason: () => Error, hasFinished: boolean): void {
-    if (this.#live === undefined && this.#signals.isIdle) return;
-    const error = reason();
-    this.#signals.abort(error);
-    this.#live?.close(error, hasFinished);
-    this.#live = undefined;
+  period(): Period {
+    return this.#period;
   }
 
   #restart(reason: Error, lastCall: number, usage: LastUsage): void {
@@ -388,8 +345,9 @@ export class Connection implements EmbedderEnd {
       this.#close(id)?.fail(copyOf(reason), 'guest');
       this.#calls.delete(id);
     }
-    this.#endProcess(() => withDetails(disposed(reason), 'host'), false);
-    this.references = this.#newFunctionTable();
+    this.#functions.isReplaced = true;
+    this.#functions.end(() => disposed(reason), false);
+    this.#functions = new Functions(this, this.#attachments, this.#snapshot);
     try {
       this.#guest.receive(['attach', this.#attachments]);
     } catch (error) {
@@ -458,7 +416,7 @@ export class Connection implements EmbedderEnd {
     const call = this.#calls.get(id);
     if (call === undefined || call.abandonedFor !== undefined) return;
     call.abandonedFor = reason;
-    this.#signals.abort(reason, id);
+    this.#functions.signals.abort(reason, id);
   }
 
   #noteProfile(id: number, profile: CpuProfile): void {
@@ -503,7 +461,7 @@ export class Connection implements EmbedderEnd {
     else if (lastsUntilExit(call.action)) call.value = value;
     else {
       const result = call.options === undefined ? value : call.resultOf(value, 0);
-      this.#close(id)?.succeed(this.#collecting?.then(() => result) ?? result);
+      this.#close(id)?.succeed(this.#functions.collecting?.then(() => result) ?? result);
     }
   }
 
@@ -521,12 +479,12 @@ export class Connection implements EmbedderEnd {
       this.#period.isUndone = true;
       this.#period = NO_CELL;
     }
-    this.#signals.abort(reason, cell);
+    this.#functions.signals.abort(reason, cell);
     for (const [id] of usage.calls) {
       this.#giveUp(id, reason);
       this.#close(id)?.fail(copyOf(reason), originOf(reason));
     }
-    this.#live?.outcomes.failFrom(firstNumber, withDetails(copyOf(reason), originOf(reason)));
+    this.#functions.live?.outcomes.failFrom(firstNumber, withDetails(copyOf(reason), originOf(reason)));
     if (lastFunction !== undefined && this.#openCalls === 0) this.references.releaseAfter(lastFunction);
   }
 
@@ -544,26 +502,10 @@ export class Connection implements EmbedderEnd {
   #served(id: number, value: unknown): void {
     const call = this.#close(id);
     // The guest has just been given its functions, and the embedder may change the objects that they were in.
-    if (call?.action === 'ready') this.#notePlaces();
-    call?.succeed(call.action === 'snapshot' ? this.#completeSnapshot(value as SavedSandbox) : value);
-  }
-
-  #notePlaces(): Place[] {
-    if (this.#attachments !== undefined && this.references.lastId > 0)
-      this.#places = placesOf(this.references, this.#attachments, this.#places);
-    return this.#places;
-  }
-
-  async #completeSnapshot(saved: SavedSandbox): Promise<SnapshotData> {
-    const { references } = this;
-    const places = this.#notePlaces();
-    const snapshot = Object.freeze({ saved, places, lastCall: this.#lastCall, lastFunctionId: references.lastId });
-    // A stream has one reader, and must not be shared by the sandboxes that start from here.
-    await registerSnapshot(
-      snapshot,
-      references.save().filter(([id]) => !this.#live?.ports.has(id)),
+    if (call?.action === 'ready') this.#functions.notePlaces();
+    call?.succeed(
+      call.action === 'snapshot' ? this.#functions.completeSnapshot(value as SavedSandbox, this.#lastCall) : value,
     );
-    return snapshot;
   }
 
   #output(owner: number, keeper: number, fd: 1 | 2, text: string): void {
@@ -591,21 +533,18 @@ export class Connection implements EmbedderEnd {
 
   /** Calls a host function in the present asynchronous context. */
   callHere(owner: number, id: number, args: unknown[], promise: number): unknown {
-    const { references } = this;
+    const functions = this.#functions;
     let result: unknown;
     try {
       if (this.#ending !== undefined) throw disposed();
-      result =
-        id === SETTLE
-          ? (this.#live?.outcomes.settle(args) ?? Promise.resolve())
-          : this.#signals.invoke(references, id, args, this.#calls, owner);
+      result = functions.invoke(owner, id, args);
       if (!isThenable(result) && !isPause(result)) return result;
     } catch (error) {
       throw this.errorDataOf(error);
     }
     const settle = (succeeded: boolean, value: unknown): void => {
-      if (this.#collecting !== undefined) this.#collecting.then(() => settle(succeeded, value));
-      else if (references === this.references) this.settle(promise, succeeded, value);
+      if (functions.collecting !== undefined) functions.collecting.then(() => settle(succeeded, value));
+      else if (!functions.isReplaced) this.settle(promise, succeeded, value);
     };
     Promise.resolve(result).then(
       (value) => settle(true, value),
@@ -622,15 +561,6 @@ export class Connection implements EmbedderEnd {
       (value) => reply(true, value),
       (error) => reply(false, thrownByHost(error)),
     );
-  }
-
-  #releaseDropped(): void {
-    if (!this.#hasNewStubs || this.#collecting !== undefined) return;
-    this.#hasNewStubs = false;
-    this.#collecting = collectGarbage().then(() => {
-      this.#collecting = undefined;
-      this.references.releaseCollected();
-    });
   }
 
   #tooLate(): Error {
@@ -656,7 +586,7 @@ export class Connection implements EmbedderEnd {
     this.#calls.clear();
     this.#options.signal?.removeEventListener('abort', this);
     this.#network?.close();
-    this.#endProcess(() => withDetails(this.#tooLate(), 'host'), reason === undefined && !wasStopped);
+    this.#functions.end(() => this.#tooLate(), reason === undefined && !wasStopped);
     this.#onEnded();
   }
 }

@@ -16,7 +16,9 @@ export function callSignal(): AbortSignal {
   return asked.signal;
 }
 
-type Calls = Map<number, { abandonedFor: Error | undefined }>;
+interface Calls {
+  abandonmentOf(call: number): Error | undefined;
+}
 
 /** The signals of one sandbox's host functions that are under way, by the call that caused them. */
 export class HostSignals {
@@ -48,7 +50,7 @@ export class HostSignals {
   }
 
   #follow(controller: AbortController, result: PromiseLike<unknown>, calls: Calls, owner: number): Promise<unknown> {
-    const reason = calls.get(owner)?.abandonedFor;
+    const reason = calls.abandonmentOf(owner);
     this.#owners ??= new Map();
     this.#owners.set(controller, owner);
     if (reason !== undefined) this.abort(reason, owner);

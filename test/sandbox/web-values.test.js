@@ -152,6 +152,11 @@ inBothModes('the classes of the web', ({ open, resultOf, failureOf }) => {
     expect((await rejectionOf(never)).code).toBe('ERR_MINIRT_DISPOSED');
   });
 
+  test('thousands arrive, though the guest keeps none of them', async () => {
+    const promises = await (await open()).eval('Array.from({ length: 1500 }, async (_, index) => index)');
+    expect(await Promise.all(promises)).toEqual(Array.from({ length: 1500 }, (_, index) => index));
+  });
+
   test('promises that never settle count as memory on the host', async () => {
     const box = await open({ limits: { memoryMb: 8 } });
     const more = await box.eval(

@@ -86,12 +86,15 @@ async function throughGuest(thread: 'worker' | 'inline'): Promise<number> {
   const relay = await box.eval<(stream: ReadableStream) => Promise<ReadableStream<Uint8Array>>>(
     '(stream) => stream.pipeThrough(new TransformStream())',
   );
-  async function* chunks() {
-    for (let sent = 0; sent < STREAM_BYTES; sent += CHUNK_BYTES) yield new Uint8Array(CHUNK_BYTES);
+  let sent = 0;
+  function pull(controller: ReadableStreamDefaultController): void {
+    controller.enqueue(new Uint8Array(CHUNK_BYTES));
+    sent += CHUNK_BYTES;
+    if (sent === STREAM_BYTES) controller.close();
   }
   const count = async () => {
     let received = 0;
-    for await (const chunk of await relay(ReadableStream.from(chunks()))) received += chunk.length;
+    for await (const chunk of await relay(new ReadableStream({ pull }))) received += chunk.length;
     return received;
   };
   return (await timeOf(count, STREAM_BYTES)) / 1000;

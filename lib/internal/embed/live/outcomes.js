@@ -25,51 +25,56 @@ let crowdedAt = FEWEST_CROWDING;
 const controllers = () => require('internal/abort_controller');
 
 /** @param {number} id @param {boolean} succeeded @param {unknown} value @param {boolean} isFinal */
-function send(id, succeeded, value, isFinal) {
+async function send(id, succeeded, value, isFinal) {
   /** @param {boolean} isValue @param {unknown} copied */
   const post = (isValue, copied) => functions.sending(isFinal, () => settle(id, isValue, copied));
   /** @param {unknown} error */
   const fail = (error) => require('internal/embed/failure').sendError(error, (copy) => post(false, copy));
   try {
-    return succeeded ? post(true, value) : fail(value);
+    await (succeeded ? post(true, value) : fail(value));
   } catch (error) {
-    return fail(error);
+    await fail(error);
   }
 }
 
-/** @param {number} id */
-const releasing = (id) => () => host.release(id, 1);
+/** @param {{ id: number, isSent: boolean }} outcome */
+const releasing = (outcome) => () => outcome.isSent || host.release(outcome.id, 1);
 
-/** @param {object} source */
-function register(source) {
-  const id = functions.takeId();
-  watch(looseRef(source), releasing(id));
-  return id;
-}
-
-/** Made apart from the source, so as not to keep that alive. @param {number} id @param {boolean} succeeded */
-function sender(id, succeeded, isFinal = functions.isSendingFinal()) {
-  return (/** @type {unknown} */ value) => void send(id, succeeded, value, isFinal);
+/**
+ * A function that only the source keeps alive. If that is dropped before it is called, the host hears that it never will be.
+ * @param {number} id
+ */
+function senderFor(id) {
+  const outcome = { id, isSent: false };
+  const isFinal = functions.isSendingFinal();
+  /** @param {boolean} succeeded @param {unknown} value */
+  function sender(succeeded, value) {
+    outcome.isSent = true;
+    send(id, succeeded, value, isFinal);
+  }
+  watch(looseRef(sender), releasing(outcome));
+  return sender;
 }
 
 /** @param {Promise<unknown>} promise @returns {number} */
 function offerPromise(promise) {
-  const id = register(promise);
-  Promise.prototype.then.call(promise, sender(id, true), sender(id, false));
+  const id = functions.takeId();
+  const sender = senderFor(id);
+  Promise.prototype.then.call(promise, sender.bind(undefined, true), sender.bind(undefined, false));
   return id;
 }
 
-/** @param {(reason: unknown) => void} onAbort */
-const listenerFor = (onAbort) => (/** @type {{ target: Signal }} */ event) => onAbort(event.target.reason);
+/** Made apart from the signal, so as not to keep that alive. @param {ReturnType<typeof senderFor>} sender */
+const listenerFor = (sender) => (/** @type {{ target: Signal }} */ event) => sender(true, event.target.reason);
 
 /** @param {Signal} signal @returns {number} 0 if it has aborted already */
 function offerSignal(signal) {
   if (signal.aborted) return 0;
   let id = offered.get(signal);
   if (id === undefined) {
-    id = register(signal);
+    id = functions.takeId();
     offered.set(signal, id);
-    signal.addEventListener('abort', listenerFor(sender(id, true)), { once: true });
+    signal.addEventListener('abort', listenerFor(senderFor(id)), { once: true });
   }
   return id;
 }
@@ -110,7 +115,7 @@ const followersBySignal = new WeakMap();
 
 /** They hold nothing of the host's, so they are not worth the collections that `watch` would ask for. */
 function forgetDropped() {
-  followers.forEach((reference, id) => reference.deref() ?? followers.delete(id));
+  for (const [id, reference] of followers) if (reference.deref() === undefined) followers.delete(id);
   crowdedAt = followers.size * 2 + FEWEST_CROWDING;
 }
 
