@@ -92,6 +92,7 @@ const chunk = (name, input) => ({
   input,
   output: { file: `dist/chunk-${name}.cjs`, format: 'cjs' },
   treeshake: false,
+  external: (id) => id.startsWith('node:'),
   plugins: [
     {
       name: 'packages',
@@ -102,6 +103,7 @@ const chunk = (name, input) => ({
           write: false,
           format: 'esm',
           minify: true,
+          external: ['node:*'],
           alias: { 'cjs-module-lexer': './node_modules/cjs-module-lexer/lexer.js' },
         }).outputFiles[0].text,
     },
@@ -118,12 +120,14 @@ export default [
   ),
   chunk('commonjs', 'runtime/syntax/commonjs.ts'),
   chunk('compiler', 'runtime/engine/compiler/index.ts'),
+  chunk('debugger', 'runtime/engine/debugger/index.ts'),
   chunk('profiler', 'runtime/engine/profiler/index.ts'),
   chunk('regexp', 'runtime/engine/regexp/compile.ts'),
   chunk('typescript', 'runtime/syntax/typescript.ts'),
   chunk('webassembly', 'runtime/webassembly/index.ts'),
   // CommonJS, because Node starts it several milliseconds sooner than an ES module.
   bundle('runtime/cli/main.ts', { file: 'dist/cli.cjs', format: 'cjs', banner: SHEBANG }, executable),
+  bundle('runtime/platform/node/inspector-port/index.ts', { file: 'dist/inspector-port.cjs', format: 'cjs' }),
   bundle('runtime/cli/compare/main.ts', { file: 'dist/compare.cjs', format: 'cjs' }, globs),
   ...['guest', 'thread', 'worker'].map((name) =>
     bundle(`runtime/cli/${name}.ts`, { file: `dist/cli-${name}.cjs`, format: 'cjs' }, ownRequire),

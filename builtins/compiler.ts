@@ -22,7 +22,9 @@ function compileFile(env: Env, source: GuestValue, options: CompileOptions): Gue
   const { compiler } = env.engine;
   const name = `${options.kind} ${options.filename}`;
   // Code from the cache is never freed, so a file that is loaded again and again comes from there only once.
-  if (env.compileCache === undefined || env.state(filesSeen).has(name)) return compiler.compile(source, options);
+  // A debugger hears only of what is compiled, and writes traps into it.
+  if (env.compileCache === undefined || env.engine.debugger !== undefined || env.state(filesSeen).has(name))
+    return compiler.compile(source, options);
   env.state(filesSeen).add(name);
   const entry = env.compileCache.entryFor('engine', compiler.viewText(source), options);
   const stored = entry?.read();

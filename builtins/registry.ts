@@ -16,6 +16,7 @@ import { fs } from './fs.ts';
 import { hash } from './hash.ts';
 import { host } from './host.ts';
 import { http } from './http.ts';
+import { inspector } from './inspector.ts';
 import { interrupt } from './interrupt.ts';
 import { intl } from './intl.ts';
 import { language } from './language.ts';
@@ -52,6 +53,7 @@ export const bindings = {
   hash,
   host,
   http,
+  inspector,
   interrupt,
   intl,
   language,

@@ -13,7 +13,7 @@ const LEXER_BYTES_PER_CHARACTER = 6;
 const MAPPING_BYTES_PER_CHARACTER = 12;
 const LEXER_NS_PER_CHARACTER = 10;
 
-const limitsOf =
+export const limitsOf =
   ({ budget }: Env) =>
   (bytes: number) => {
     budget.checkTime();

@@ -1,6 +1,6 @@
 /** What the main thread does with a command line, whichever thread then runs the guest. */
 import { writeSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readAsset } from '#platform/assets';
 import { SERIALIZATION_VARIABLE } from '#platform/channel';
 import { hasHostFlags } from '#platform/host-flags';
@@ -32,6 +32,7 @@ function flagsFromParent(): CommandLine['flags'] {
   const flags: CommandLine['flags'] = {};
   if (process.connected) flags.channel = process.env[SERIALIZATION_VARIABLE] ?? 'json';
   delete process.env[SERIALIZATION_VARIABLE];
+  if (process.env.NODE_V8_COVERAGE) flags.coverage = resolve(process.env.NODE_V8_COVERAGE);
   if (!/(^|[/\\])node(js|\.exe)?$/.test(process.argv0)) flags.argv0 = process.argv0;
   return flags;
 }

@@ -11,6 +11,7 @@ const ACTIONS: Record<string, string> = {
   Net: 'reaching',
   ChildProcess: 'starting',
   Addon: 'loading',
+  Inspector: 'the inspector:',
   WorkerThreads: 'starting the worker',
   System: 'using',
 };

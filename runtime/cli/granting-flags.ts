@@ -10,6 +10,7 @@ const PORTS_BEFORE_HOST = 3;
 const SWITCHES: Record<string, string> = {
   ChildProcess: '--allow-child-process',
   Addon: '--allow-addons',
+  Inspector: '--allow-inspector',
   WorkerThreads: '--allow-worker',
 };
 

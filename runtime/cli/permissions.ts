@@ -60,6 +60,7 @@ export function grantsFor(flags: Flags): Grants {
     childProcess: flags['allow-child-process'] === true,
     addons: flags['allow-addons'] === true,
     workers: flags['allow-worker'] === true,
+    inspector: flags['allow-inspector'] === true,
     system: false,
     signals: true,
     grantedBy: 'flags',

@@ -173,7 +173,7 @@ class RealThread extends Thread {
       resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
       // The flags and preloads of the Node that hosts minirt are not for this thread.
       execArgv: [],
-      env: { ...process.env, NODE_OPTIONS: '' },
+      env: { ...process.env, NODE_OPTIONS: '', NODE_V8_COVERAGE: '' },
       // Otherwise Node opens this thread's streams, which takes time and makes the descriptors non-blocking.
       stdout: true,
       stderr: true,

@@ -20,7 +20,7 @@ export type Effect = 'pure' | 'guest' | 'reads' | 'acts';
 type Handler<Env, A extends Codecs, T> = (env: Env, ...args: HostArguments<A>) => T;
 
 /** A grant that is all or nothing. Files and addresses are granted one by one, by policies that the op cannot go round. */
-export type Grant = 'Addon' | 'ChildProcess' | 'Signal' | 'System' | 'WorkerThreads';
+export type Grant = 'Addon' | 'ChildProcess' | 'Inspector' | 'Signal' | 'System' | 'WorkerThreads';
 
 /** One host function that `lib` can call, at once or as a request that completes on a later turn of the loop. */
 export interface Op<Env, A extends Codecs = Codecs, R extends Codec = Codec> {

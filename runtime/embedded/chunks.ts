@@ -4,6 +4,7 @@ import type * as node from '../platform/node/chunks.ts';
 const CHUNKS = {
   commonjs: () => require('../syntax/commonjs.ts'),
   compiler: () => require('../engine/compiler/index.ts'),
+  debugger: () => require('../engine/debugger/index.ts'),
   profiler: () => require('../engine/profiler/index.ts'),
   regexp: () => require('../engine/regexp/compile.ts'),
   typescript: () => require('../syntax/typescript.ts'),

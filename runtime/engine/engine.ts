@@ -4,6 +4,7 @@ import type { Codec, GuestValue, Wire } from '../core/codecs.ts';
 import { asHalt, errorData, Halt } from '../core/errors.ts';
 import { Meter } from '../values/prices.ts';
 import { Copier, type CopyHost } from './copier.ts';
+import type { Debugger, DebuggerServices } from './debugger/index.ts';
 import { GUEST_THREW, GuestSlot, Heap, slotOf } from './heap.ts';
 import { imageSize, restoreImage, saveImage } from './image.ts';
 import type { Slot, WasmExports, WasmImports } from './interface.ts';
@@ -24,6 +25,7 @@ import { Tiering } from './tiering.ts';
 
 export { enterInterpreter } from './blank.ts';
 export type { Lessons } from './compiler/index.ts';
+export type { Debugger } from './debugger/index.ts';
 export type { StackFrame } from './frames.ts';
 export { HOOKS, type Hook } from './layout.ts';
 export { MAX_BYTES } from './pages.ts';
@@ -64,6 +66,7 @@ export class Engine {
   readonly tiering = new Tiering(this.#heap, this.linker, () => this.host.checkTime());
   readonly interrupts = new Interrupts(this.#heap);
   readonly neighbours = new Neighbours(this.#heap);
+  debugger: Debugger | undefined;
   host!: EngineHost<any>;
   /** There is one only while a profile is being taken. */
   sampler: Sampler | undefined;
@@ -86,10 +89,12 @@ export class Engine {
       interrupted: () => {
         if (this.sampler === undefined) this.tiering.onPoll();
         else if (this.sampler.onPoll()) this.#compiling(() => this.tiering.onPoll());
+        this.debugger?.onPoll();
         return this.host.interrupted() ? 1 : 0;
       },
       warmUp: (bytecode) => this.#compiling(() => this.tiering.warmUp(bytecode)),
       compile: (profile) => this.#compiling(() => this.tiering.compile(profile)),
+      debug: (event, first, second, third) => this.debugger?.onEvent(event, first, second, third) ?? 0,
       grow: (size) => (heap.grow(size >>> 0, this.#ceiling) ? 1 : 0),
       now: () => this.host.now(),
     } satisfies WasmImports;
@@ -232,6 +237,32 @@ export class Engine {
       into.set(part);
       return count;
     });
+  }
+
+  /** Returns the function that detaches it. */
+  attachDebugger(services: DebuggerServices): () => void {
+    const heap = this.#heap;
+    const tell = (...args: unknown[]) => {
+      try {
+        return this.callHook('inspector', args);
+      } catch (error) {
+        // The program may have left no stack for `lib`, and must go on all the same.
+        if (asHalt(error)) throw error;
+        return undefined;
+      }
+    };
+    const valueAt = (slot: Slot) => new GuestSlot(slot);
+    const attached = new (loadChunk('debugger').Debugger)({ ...services, heap, linker: this.linker, valueAt, tell });
+    this.debugger = attached;
+    return () => {
+      this.debugger = undefined;
+      attached.close();
+    };
+  }
+
+  /** For freshly compiled code with the counters of coverage. */
+  hideCounters(code: GuestValue, counts: GuestValue): void {
+    loadChunk('debugger').hideCounters(this.#heap, this.compiler.topLevelOf(code), slotOf(counts), this.debugger);
   }
 
   hook(hook: Hook): GuestValue {

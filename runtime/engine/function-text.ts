@@ -14,13 +14,14 @@ const NEWLINE = 10;
 export const topLevelOf = (heap: Heap, code: Slot): Pointer =>
   heap.tag(code) === Tag.module ? heap.word(heap.word(code) + Module.function) : heap.word(code);
 
-/** The top level, then every function in it. */
-function functionsOf(heap: Heap, code: Slot): Pointer[] {
-  const found = [topLevelOf(heap, code)];
-  for (const outer of found) {
-    for (const slot of heap.items(heap.word(outer + Constants.list), heap.word(outer + Constants.count), VALUE_SIZE))
-      if (heap.tag(slot) === Tag.bytecode) found.push(heap.word(slot));
-  }
+export const constantsOf = (heap: Heap, bytecode: Pointer): Slot[] =>
+  heap.items(heap.word(bytecode + Constants.list), heap.word(bytecode + Constants.count), VALUE_SIZE);
+
+/** A function, then every function in it. */
+export function functionsIn(heap: Heap, top: Pointer): Pointer[] {
+  const found = [top];
+  for (const outer of found)
+    for (const slot of constantsOf(heap, outer)) if (heap.tag(slot) === Tag.bytecode) found.push(heap.word(slot));
   return found;
 }
 
@@ -67,7 +68,7 @@ export function giveTopLevelText(heap: Heap, code: Slot, text: Pointer, length: 
 
 /** What `write` makes of `code` while its functions lack their text, after a table of where that is in `text`. */
 export function writeWithoutSource(heap: Heap, code: Slot, text: Uint8Array, write: () => Uint8Array): Uint8Array {
-  const functions = functionsOf(heap, code);
+  const functions = functionsIn(heap, topLevelOf(heap, code));
   const spans = findSpans(heap, functions, text);
   const hidden = functions
     .filter((_, index) => spans[index * 2 + 1] !== 0)
@@ -95,7 +96,7 @@ export function readWithSource(
   const tableEnd = 4 + new DataView(stored.buffer, stored.byteOffset).getUint32(0);
   const spans = new Int32Array(Uint8Array.from(stored.subarray(4, tableEnd)).buffer);
   const code = read(stored.subarray(tableEnd));
-  const functions = functionsOf(heap, code);
+  const functions = functionsIn(heap, topLevelOf(heap, code));
   functions.forEach((bytecode, index) => {
     const length = spans[index * 2 + 1] as number;
     if (length !== 0) setSource(heap, bytecode, text + (spans[index * 2] as number), length);

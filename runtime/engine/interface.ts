@@ -18,6 +18,8 @@ export interface WasmImports {
   warmUp(bytecode: Pointer): void;
   /** The interpreter has run enough of it. */
   compile(profile: Pointer): void;
+  /** One of `DebugEvent`. For a trap it returns where to go on, or 0 if the opcode is no trap. */
+  debug(event: number, first: number, second: number, third: number): Pointer;
   grow(size: number): number;
   now(): number;
 }

@@ -192,7 +192,8 @@ export const Frame = {
   size: 48,
 } as const;
 export const VariableReference = { isLexical: 6, isConstant: 7, place: 16 } as const;
-export const VariableDefinition = { flags: 8, reference: 10, size: 12, captured: 4 } as const;
+export const ClosureVariable = { size: 8, name: 4, constant: 0x10 } as const;
+export const VariableDefinition = { flags: 8, reference: 10, size: 12, constant: 1, captured: 4, hasScope: 8 } as const;
 /** A generator or async function keeps its frame inside a larger record, after its `this`. */
 export const SUSPENDED_RECEIVER = -40;
 export const SUSPENDED_FRAME = 56;
@@ -208,6 +209,7 @@ export const Bytecode = {
   codeLength: 24,
   name: 28,
   variables: 32,
+  closureVariables: 36,
   argumentCount: 40,
   variableCount: 42,
   length: 44,
@@ -216,6 +218,7 @@ export const Bytecode = {
   compiled: 50,
   realm: 52,
   constants: 56,
+  closureVariableCount: 64,
   filename: 68,
   sourceLength: 72,
   positionsLength: 76,
@@ -267,6 +270,7 @@ export const HOOKS = [
   'pending',
   'owner',
   'awaitContext',
+  'inspector',
 ] as const;
 export type Hook = (typeof HOOKS)[number];
 
@@ -277,6 +281,9 @@ export const Throws = { count: 16, size: 16, value: 0, bytecode: 8, pc: 12 } as 
 export const COUNTS_PER_POLL = 10_000;
 /** The top frame's `pc` is then that of the instruction to come, where otherwise it is past the one that is running. */
 export const AT_JUMP = 1;
+
+/** What the engine tells a debugger. */
+export const DebugEvent = { trapped: 0, thrown: 1, compiled: 2 } as const;
 
 const STATIC_END = 90208;
 
@@ -290,6 +297,7 @@ export const Address = {
   result: STATIC_END + 16,
   hooks: STATIC_END + 24,
   lastThrow: STATIC_END + 248,
+  isDebugging: STATIC_END + 252,
   throws: STATIC_END + 256,
   compiler: STATIC_END + 512,
   /** During a poll: the function that is being called and has no frame yet, `AT_JUMP`, or 0. */

@@ -40,7 +40,12 @@ export function splitOrigin(name: string): { file: string; adjust(position: Posi
 }
 
 /** Decodes a function's table of position changes up to `offset`, and also returns where the function starts. */
-export function decodePositions(heap: Heap, bytecode: Pointer, offset: number): [start: Position, found: Position] {
+export function decodePositions(
+  heap: Heap,
+  bytecode: Pointer,
+  offset: number,
+  onChange?: (pc: number, line: number, column: number) => void,
+): [start: Position, found: Position] {
   const { bytes } = heap;
   let cursor = heap.word(bytecode + Bytecode.positions) >>> 0;
   const end = Math.min(bytes.length, cursor + heap.word(bytecode + Bytecode.positionsLength));
@@ -64,6 +69,7 @@ export function decodePositions(heap: Heap, bytecode: Pointer, offset: number): 
     if (offset < pc) break;
     line += step < 0 ? signed() : (step % LINE_STEPS) - 1;
     column += signed();
+    onChange?.(pc, line, column);
   }
   return [start, { line, column }];
 }

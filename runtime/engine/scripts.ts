@@ -133,6 +133,10 @@ export class Compiler {
     return new GuestSlot(heap.checked(out));
   }
 
+  topLevelOf(code: GuestValue): Pointer {
+    return topLevelOf(this.#heap, this.#code(code));
+  }
+
   undeclareGlobals(script: GuestValue): { variables: string[]; functions: string[] } {
     return undeclareGlobals(this.#heap, script);
   }

@@ -5,6 +5,7 @@ export { HAS_PROCESS_GROUPS, type HostChild, killFamily, neutralFolder, spawn, s
 export { type HostDatagrams, openDatagrams } from '#platform/datagrams';
 export { askNameServers, systemLookupService, systemNameServers } from '#platform/dns';
 export { HttpClient } from '#platform/fetch';
+export { openInspectorPort } from '#platform/inspector';
 export {
   connectPath,
   connectTcp,

@@ -9,6 +9,8 @@ export interface Grants {
   addons: boolean;
   /** A worker can do no more than its parent, so only the command line, which follows Node, withholds this. */
   workers: boolean;
+  /** Opening the inspector's port, through which a client can do all that the guest can. */
+  inspector: boolean;
   /** Facts about the host machine and process, and control of that process: its title, umask and ids. */
   system: boolean;
   /** Hearing the signals that the host process is sent. */
@@ -24,6 +26,7 @@ export const NO_GRANTS: Grants = {
   childProcess: false,
   addons: false,
   workers: false,
+  inspector: false,
   system: false,
   signals: false,
   grantedBy: 'options',
@@ -33,6 +36,7 @@ export const ALL_GRANTS: Grants = {
   childProcess: true,
   addons: true,
   workers: true,
+  inspector: true,
   system: true,
   signals: true,
   grantedBy: 'flags',
@@ -45,6 +49,7 @@ const PERMISSIONS = {
   ChildProcess: { options: 'the `childProcess` option', flags: '--allow-child-process' },
   Addon: { options: 'the `addons` option', flags: '--allow-addons' },
   WorkerThreads: { options: 'no option', flags: '--allow-worker' },
+  Inspector: { options: 'the command line', flags: '--allow-inspector' },
   System: { options: 'a host function in `globals`', flags: 'a run without --permission' },
   Signal: { options: 'a host function in `globals`', flags: 'the main thread' },
 } as const;
@@ -66,6 +71,7 @@ const SWITCHES = {
   ChildProcess: 'childProcess',
   Addon: 'addons',
   WorkerThreads: 'workers',
+  Inspector: 'inspector',
   System: 'system',
   Signal: 'signals',
 } as const;

@@ -66,6 +66,7 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     'allow-child-process': { help: 'allow starting programs, which have all of your rights' },
     'allow-addons': { help: 'allow native addons, which have all of your rights' },
     'allow-worker': { help: 'allow worker threads, which have the same grants and share the limits' },
+    'allow-inspector': { help: 'allow --inspect and node:inspector' },
     grants: { value: 'file', repeats: true, help: 'read --allow flags from a file, one to a line' },
     timeout: { value: 'ms', help: 'end the program after this many milliseconds' },
     memory: { value: 'mb', help: 'end the program if it needs more than this many megabytes' },
@@ -109,6 +110,10 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
     'insecure-http-parser': { help: 'accept malformed HTTP messages' },
   },
   'Seeing inside': {
+    inspect: { value: 'address', isValueOptional: true, help: 'listen for a debugger, by default on 127.0.0.1:9229' },
+    'inspect-brk': { value: 'address', isValueOptional: true, help: 'the same, and pause at the first statement' },
+    'inspect-wait': { value: 'address', isValueOptional: true, help: 'the same, and wait for a debugger to start' },
+    'inspect-port': { value: 'address', help: 'the [host:]port for those, and for inspector.open()' },
     'trace-boot': { help: 'print each step of the start, and each binding and built-in module as it loads' },
     'trace-loop': { help: 'print each phase and callback of the event loop, and what keeps it alive' },
     'cpu-prof': { help: 'write a CPU profile when the program ends' },

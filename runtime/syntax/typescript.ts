@@ -7,6 +7,8 @@ import { type CheckLimits, type CountWork, metered, workCounter } from './meteri
 import { runtimeEdits } from './transform.ts';
 import { type Node, Unsupported } from './tree.ts';
 
+export { addCounters } from './counters.ts';
+export { outline } from './outline.ts';
 export { lowerUsing } from './using.ts';
 
 /** `transform` takes all of TypeScript. The other two also give a source map: always, or only if a column moves. */

@@ -43,7 +43,7 @@ const isAnonymous = (node: Node): boolean =>
     : /(Function|Class)Expression$/.test(node.type) && !node.id;
 
 /** The names that a declaration, or a pattern in one, binds. */
-function boundNames(node: Node | null, names: string[] = []): string[] {
+export function boundNames(node: Node | null, names: string[] = []): string[] {
   if (node === null) return names;
   if (node.type === 'Identifier') names.push(node.name);
   else {

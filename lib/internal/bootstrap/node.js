@@ -3,6 +3,8 @@
 // The heap image is taken when this file ends. So nothing here may read the clock, the arguments, the environment or
 // anything else that differs between starts, and whatever most programs do without loads on first use.
 
+const { isLoaded } = require('internal/bootstrap/loaders');
+
 const { setHook } = internalBinding('engine');
 const { fact, hasFlags } = internalBinding('process');
 
@@ -78,5 +80,6 @@ setHook('idle', (/** @type {boolean} */ isFinal) => {
   if (isFinal) reportUnsettledEntry();
   if (isFinal) process._exiting = true;
   runCallback(() => process.emit(isFinal ? 'exit' : 'beforeExit', process.exitCode ?? 0), undefined, [], undefined);
+  if (isFinal && isLoaded('internal/inspector/ending')) require('internal/inspector/ending').finish();
   return process.exitCode ?? 0;
 });

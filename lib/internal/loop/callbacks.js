@@ -13,12 +13,15 @@ let ticks = [];
 const rejected = new Map();
 /** Promises that got a handler after they were reported. @type {Promise<unknown>[]} */
 const handledLate = [];
+/** A debugger's. @type {((reason: unknown) => void) | undefined} */
+let onRejection;
 
 setHook(
   'rejection',
   (/** @type {Promise<unknown>} */ promise, /** @type {unknown} */ reason, /** @type {number} */ handled) => {
     if (!handled) rejected.set(promise, { reason, frame: context.current ?? context.latest });
     else if (!rejected.delete(promise)) handledLate.push(promise);
+    if (!handled) onRejection?.(reason);
   },
 );
 
@@ -117,4 +120,8 @@ module.exports = {
   queueMicrotask,
   runCallback,
   setJobRunner,
+  /** @param {typeof onRejection} watcher */
+  watchRejections(watcher) {
+    onRejection = watcher;
+  },
 };

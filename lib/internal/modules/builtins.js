@@ -5,7 +5,7 @@ const { publicIds } = require('internal/bootstrap/loaders');
 const PREFIX_ONLY = ['sea', 'sqlite', 'test', 'test/reporters'];
 
 /** Node's modules that `lib` lacks. They resolve all the same, so that no package of the same name stands in. */
-const MISSING_IDS = `_stream_wrap _tls_common _tls_wrap inspector inspector/promises sea
+const MISSING_IDS = `_stream_wrap _tls_common _tls_wrap sea
 trace_events wasi`
   .split(/\s/)
   .filter((id) => !publicIds.has(id));

@@ -6,8 +6,6 @@ const { addRefusals, refusal } = require('internal/refusals');
 const MEMBERS = {
   _tls_common: 'SecureContext createSecureContext translatePeerCertificate',
   _tls_wrap: 'Server TLSSocket connect createServer',
-  inspector: 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
-  'inspector/promises': 'Session close open waitForDebugger | DOMStorage Network NetworkResources console',
   sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
   trace_events: 'createTracing getEnabledCategories',
   wasi: 'WASI',
@@ -15,8 +13,6 @@ const MEMBERS = {
 
 /** What packages ask before they use such a module, where the answer is true here too. @type {Record<string, object>} */
 const ANSWERS = {
-  inspector: { url: () => undefined },
-  'inspector/promises': { url: () => undefined },
   sea: { isSea: () => false },
 };
 

@@ -15,7 +15,7 @@ const versions = () => ({
 });
 
 const features = {
-  inspector: false,
+  inspector: true,
   debug: false,
   uv: true,
   ipv6: true,

@@ -26,6 +26,8 @@ function applyFlags() {
   if (getFlag('watch-variables')) require('internal/trace/variables').watchVariables();
   if (getFlag('channel')) require('internal/child_process/parent').connectToParent();
   if (getFlag('env-file') || getFlag('env-file-if-exists')) require('internal/process/env_file').loadFromFlags();
+  if (getFlag('coverage')) require('internal/inspector/coverage_files').startCoverage();
+  if (['inspect', 'inspect-brk', 'inspect-wait'].some(getFlag)) require('internal/inspector/port').openFromFlags();
 }
 
 module.exports = { applyFlags };

@@ -16,6 +16,7 @@ const SCOPES = {
   child: () => getFlag('allow-child-process') === true,
   addon: () => getFlag('allow-addons') === true,
   worker: () => getFlag('allow-worker') === true,
+  inspector: () => getFlag('allow-inspector') === true,
   net: () => (getFlag('allow-net') ?? []).includes('*'),
   env: () => (getFlag('allow-env') ?? []).includes('*'),
 };

@@ -10,18 +10,22 @@ const { validateBoolean, validateObject } = require('internal/validators');
 /** @type {Readonly<{ enabled: boolean, nodeModules: boolean, generatedCode: boolean }>} */
 let support = Object.freeze({ enabled: false, nodeModules: false, generatedCode: false });
 
+let remembersAlways = false;
+
 /** By a module's URL. @type {Map<string, { source: string, mapUrl: string, map?: SourceMap | null }>} */
 const modules = new Map();
 
 /** @param {string} name */
 const urlOf = (name) => (require('internal/path/native').isAbsolute(name) ? toUrl(name) : name);
 
-/** What the last `sourceMappingURL` comment of a script names. @param {string} source */
-function sourceMapUrlOf(source) {
-  const at = source.lastIndexOf(' sourceMappingURL=');
-  if (at < 3) return undefined;
-  return /^\/[/*][#@] sourceMappingURL=([^\s'"`]+)[ \t]*(\*\/)?[ \t]*$/m.exec(source.slice(at - 3))?.[1];
+/** What a script's last `sourceURL` or `sourceMappingURL` comment names. @param {string} source @param {string} name */
+function magicComment(source, name) {
+  const at = source.lastIndexOf(` ${name}=`);
+  return at < 3 ? undefined : /^\/[/*][#@] \w+=([^\s'"`]+)[ \t]*(\*\/)?[ \t]*$/m.exec(source.slice(at - 3))?.[1];
 }
+
+/** @param {string} source */
+const sourceMapUrlOf = (source) => magicComment(source, 'sourceMappingURL');
 
 /** @param {string} name @param {string} source */
 function remember(name, source) {
@@ -78,9 +82,23 @@ function setSourceMapsSupport(enabled, options = {}) {
   validateBoolean(generatedCode, 'options.generatedCode');
   support = Object.freeze({ enabled, nodeModules, generatedCode });
   process.sourceMapsEnabled = enabled;
-  state.onSource = enabled ? remember : undefined;
+  state.onSource = enabled || remembersAlways ? remember : undefined;
+}
+
+/** For coverage, whose reports carry the maps. */
+function rememberAlways() {
+  remembersAlways = true;
+  state.onSource = remember;
 }
 
 const getSourceMapsSupport = () => support;
 
-module.exports = { findSourceMap, getSourceMapsSupport, originalPosition, setSourceMapsSupport, sourceMapUrlOf };
+module.exports = {
+  findSourceMap,
+  getSourceMapsSupport,
+  magicComment,
+  originalPosition,
+  rememberAlways,
+  setSourceMapsSupport,
+  sourceMapUrlOf,
+};

@@ -13,6 +13,7 @@ const DENIALS: Record<string, string> = {
   Net: 'the network for',
   ChildProcess: 'starting',
   Addon: 'loading',
+  Inspector: 'the inspector:',
   System: 'control of the process, which no flag grants, for',
 };
 

@@ -4,6 +4,7 @@ import { loadInstalled } from './installed.ts';
 interface Chunks {
   commonjs: typeof import('../../syntax/commonjs.ts');
   compiler: typeof import('../../engine/compiler/index.ts');
+  debugger: typeof import('../../engine/debugger/index.ts');
   profiler: typeof import('../../engine/profiler/index.ts');
   regexp: typeof import('../../engine/regexp/compile.ts');
   typescript: typeof import('../../syntax/typescript.ts');

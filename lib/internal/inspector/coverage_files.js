@@ -1,0 +1,46 @@
+// `NODE_V8_COVERAGE`: the files that c8 and its like read.
+
+const coverage = require('internal/inspector/coverage');
+const { getFlag } = require('internal/process/start');
+const sourceMaps = require('internal/source_map/cache');
+
+let isOn = false;
+let lastWritten = 0;
+
+function takeCoverage() {
+  if (!isOn) return;
+  const fs = require('fs');
+  const result = coverage.take();
+  const maps = result.flatMap(({ url }) => {
+    const map = sourceMaps.findSourceMap(url);
+    return map ? [[url, { lineLengths: map.lineLengths, data: map.payload, url: null }]] : [];
+  });
+  const report = {
+    result,
+    timestamp: process.uptime(),
+    'source-map-cache': maps.length > 0 ? Object.fromEntries(maps) : undefined,
+  };
+  lastWritten = Math.max(Date.now(), lastWritten + 1);
+  const name = `coverage-${process.pid}-${lastWritten}-${require('worker_threads').threadId}.json`;
+  try {
+    fs.mkdirSync(getFlag('coverage'), { recursive: true });
+    fs.writeFileSync(require('path').join(getFlag('coverage'), name), JSON.stringify(report));
+  } catch (error) {
+    internalBinding('stdio').write(2, `minirt: NODE_V8_COVERAGE: ${/** @type {Error} */ (error).message}\n`);
+  }
+}
+
+function stopCoverage() {
+  if (isOn) coverage.stop();
+  isOn = false;
+}
+
+function startCoverage() {
+  isOn = true;
+  process.env.NODE_V8_COVERAGE = getFlag('coverage');
+  coverage.start();
+  sourceMaps.rememberAlways();
+  require('internal/inspector/ending').atExit.unshift(takeCoverage);
+}
+
+module.exports = { startCoverage, stopCoverage, takeCoverage };
