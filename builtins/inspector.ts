@@ -14,6 +14,9 @@ import { limitsOf } from './syntax.ts';
 type Stack = Debugger['stack'];
 type Location = NonNullable<ReturnType<Stack['locationOfFunction']>>;
 
+type CpuProfile = ReturnType<ReturnType<Env['startProfile']>['stop']>;
+
+const SHORTEST_INTERVAL_MS = 0.05;
 /** How long a wait for a client may go without a look at the limits. */
 const WAIT_MS = 100;
 
@@ -26,6 +29,20 @@ class Port implements Resource {
 
   close(): void {
     this.port.close();
+  }
+}
+
+class Recording implements Resource {
+  readonly #recording: ReturnType<Env['startProfile']>;
+  #profile: CpuProfile | undefined;
+
+  constructor(env: Env, intervalMs: number) {
+    this.#recording = env.startProfile(intervalMs);
+  }
+
+  close(): CpuProfile {
+    this.#profile ??= this.#recording.stop();
+    return this.#profile;
   }
 }
 
@@ -101,6 +118,16 @@ export const inspector = {
     loadChunk('typescript').addCounters(text, isOneFunction, limitsOf(env)),
   ),
   hideCounters: op.guest([t.guest, t.guest], t.void, ({ engine }, code, counts) => engine.hideCounters(code, counts)),
+
+  startProfile: op.reads([t.uint32], t.uint32, (env, microseconds) => {
+    requireSessionGrant(env, 'Profiler');
+    return env.resources.addHandle(() => new Recording(env, Math.max(microseconds / 1000, SHORTEST_INTERVAL_MS)));
+  }),
+  stopProfile: op.reads([t.uint32], t.data<CpuProfile>(), ({ resources }, id) => {
+    const recording = resources.get(id, Recording);
+    resources.close(id);
+    return recording.close();
+  }),
 
   /** The resource has an event whenever there is mail. */
   open: op

@@ -3,14 +3,11 @@
 const { defineLazy, defineLazyExports } = require('internal/lazy');
 const { addRefusals } = require('internal/refusals');
 
-/** As in Node, it has nothing to do unless coverage was asked for. @param {string} name */
-function coverageControl(name) {
-  if (process.env.NODE_V8_COVERAGE) throw require('internal/errors').unsupported(`v8.${name}() with NODE_V8_COVERAGE`);
-}
+const coverage = () => require('internal/inspector/coverage_files');
 
 const v8 = {
-  stopCoverage: () => coverageControl('stopCoverage'),
-  takeCoverage: () => coverageControl('takeCoverage'),
+  stopCoverage: () => coverage().stopCoverage(),
+  takeCoverage: () => coverage().takeCoverage(),
   /** Bytecode belongs to one build. */
   cachedDataVersionTag: () => Number.parseInt(internalBinding('loader').manifest().buildId.slice(0, 8), 16),
   startupSnapshot: addRefusals(

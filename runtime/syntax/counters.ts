@@ -3,9 +3,9 @@
  * text out of the compiled code again, so that stacks and `toString` show the script as it was.
  */
 import { COUNTERS, insertion } from './counter-marks.ts';
-import type { Node } from './erase.ts';
 import type { CheckLimits } from './metering.ts';
-import { childrenOf, isFunction, parseProgram, startOfFunction } from './program.ts';
+import { isFunction, parseProgram, startOfFunction } from './program.ts';
+import { childrenOf, type Node } from './tree.ts';
 
 export interface Counted {
   code: string;

@@ -1,7 +1,7 @@
 /** What a debugger needs to know of a script and its bytecode does not say: its statements, scopes and `try` blocks. */
-import type { Node } from './erase.ts';
 import type { CheckLimits } from './metering.ts';
-import { childrenOf, isFunction, parseProgram, startOfFunction } from './program.ts';
+import { isFunction, parseProgram, startOfFunction } from './program.ts';
+import { childrenOf, type Node } from './tree.ts';
 import { boundNames } from './using.ts';
 
 /** Spans of one kind nest, and are listed by their starts. */

@@ -1,7 +1,7 @@
 /** The syntax tree of code that the engine runs, for the debugger and for coverage. */
 import { Parser } from 'acorn';
-import type { Node } from './erase.ts';
 import { type CheckLimits, metered, workCounter } from './metering.ts';
+import type { Node } from './tree.ts';
 
 const TOKEN_BYTES = 256;
 
@@ -33,11 +33,6 @@ export function parseProgram(text: string, check: CheckLimits): Node | undefined
   }
   return undefined;
 }
-
-export const childrenOf = (node: Node): Node[] =>
-  Object.values(node)
-    .flat()
-    .filter((child) => typeof child?.type === 'string');
 
 export const isFunction = ({ type }: Node): boolean => /Function(Declaration|Expression)$/.test(type);
 

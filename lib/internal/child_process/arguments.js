@@ -83,6 +83,12 @@ function throughShell(file, args, shell) {
   return { file: program, args: ['/d', '/s', '/c', `"${line}"`], windowsVerbatimArguments: true };
 }
 
+/** A child is covered too, unless its environment says otherwise. @param {Fields} env */
+function withCoverage(env) {
+  const { NODE_V8_COVERAGE } = process.env;
+  return NODE_V8_COVERAGE && !('NODE_V8_COVERAGE' in env) ? { __proto__: env, NODE_V8_COVERAGE } : env;
+}
+
 /** Inherited properties count, as they do in Node. @param {Fields} env */
 function environmentPairs(env) {
   const pairs = [];
@@ -125,7 +131,7 @@ function commandFrom(file, givenArgs, givenOptions) {
   return Object.assign(options, program, {
     args: [options.argv0 ?? program.file, ...program.args],
     cwd,
-    envPairs: environmentPairs(options.env || process.env),
+    envPairs: environmentPairs(withCoverage(options.env || process.env)),
   });
 }
 

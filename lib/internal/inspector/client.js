@@ -7,7 +7,7 @@ const DOMAINS = { Runtime: 'runtime', Debugger: 'debugger', Profiler: 'profiler'
 
 /**
  * @typedef {Client} Peer
- * @typedef {(params: any, client: Client) => object | void} Command its answer may be a promise
+ * @typedef {(params: import('./parameters').Parameters, client: Client) => object | void} Command its answer may be a promise
  * @typedef {{ commands: Record<string, Command>, events: string, forget?(client: Client): void }} Domain
  */
 
@@ -66,7 +66,7 @@ class Client {
     const refuse = (/** @type {unknown} */ error) => fail(ErrorCode.server, /** @type {Error} */ (error).message);
     let result;
     try {
-      result = domain.commands[name](params ?? {}, this);
+      result = domain.commands[name](Object(params), this);
     } catch (error) {
       return refuse(error);
     }

@@ -1,7 +1,7 @@
 // Counts what runs in the scripts that are compiled while it is on, and reports that as V8 does.
 
 const { blockRanges } = require('internal/inspector/ranges');
-const { scripts, urlOf } = require('internal/inspector/scripts');
+const { idsByUrl, urlOf } = require('internal/inspector/scripts');
 
 const binding = internalBinding('inspector');
 const compiler = internalBinding('compiler');
@@ -77,7 +77,7 @@ function functionsOf({ ranges, names, counts, start, end }, isDetailed, hasCount
 
 /** What has run since this was last called. */
 function take(isDetailed = true, hasCounts = true) {
-  const ids = new Map([...scripts.values()].map(({ url, scriptId }) => [url, scriptId]));
+  const ids = idsByUrl();
   return counted.flatMap((script, index) => {
     const functions = script.counts.some((count) => count > 0) ? functionsOf(script, isDetailed, hasCounts) : [];
     script.counts.fill(0);

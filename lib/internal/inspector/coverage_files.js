@@ -1,14 +1,14 @@
 // `NODE_V8_COVERAGE`: the files that c8 and its like read.
 
-const coverage = require('internal/inspector/coverage');
 const { getFlag } = require('internal/process/start');
 const sourceMaps = require('internal/source_map/cache');
 
-let isOn = false;
+/** Only while it is on. @type {typeof import('./coverage') | undefined} */
+let coverage;
 let lastWritten = 0;
 
 function takeCoverage() {
-  if (!isOn) return;
+  if (coverage === undefined) return;
   const fs = require('fs');
   const result = coverage.take();
   const maps = result.flatMap(({ url }) => {
@@ -31,12 +31,12 @@ function takeCoverage() {
 }
 
 function stopCoverage() {
-  if (isOn) coverage.stop();
-  isOn = false;
+  coverage?.stop();
+  coverage = undefined;
 }
 
 function startCoverage() {
-  isOn = true;
+  coverage = require('internal/inspector/coverage');
   process.env.NODE_V8_COVERAGE = getFlag('coverage');
   coverage.start();
   sourceMaps.rememberAlways();

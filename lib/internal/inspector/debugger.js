@@ -22,7 +22,7 @@ const MAX_LOCATIONS = 1000;
 
 /** @param {Script} script */
 function hashOf(script) {
-  script.hash ??= require('crypto').createHash('sha256', undefined).update(script.source).digest('hex');
+  script.hash ??= require('crypto').createHash('sha256', {}).update(script.source).digest('hex');
   return script.hash;
 }
 
@@ -49,7 +49,7 @@ function announce(client, script) {
 }
 
 events.pause = onPause;
-events.parsed = (script) => {
+events.parsed = (/** @type {Script} */ script) => {
   for (const client of listeningTo('Debugger')) announce(client, script);
   breakpoints.placeIn(script);
 };
@@ -98,7 +98,7 @@ const goOn = (action) => () => {
   currentPause().action = action;
 };
 
-/** @param {Client} client @param {string} id @param {import('./scripts').Location} location @param {string} [condition] */
+/** @param {Client} client @param {string} id @param {import('./parameters').Parameters['location']} location @param {string} [condition] */
 function breakAt(client, id, { scriptId, lineNumber, columnNumber = 0 }, condition) {
   const script = scriptOf(scriptId);
   const added = breakpoints.add({

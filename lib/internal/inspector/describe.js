@@ -38,17 +38,19 @@ function subtypeOf(kind) {
   return { Arguments: 'array', SharedArrayBuffer: 'arraybuffer', AsyncGenerator: 'generator' }[kind];
 }
 
-/** @param {any} object @param {string} className @param {string | undefined} subtype @returns {string} */
+/** @param {object} object @param {string} className @param {string | undefined} subtype @returns {string} */
 function descriptionOf(object, className, subtype) {
   if (subtype === 'proxy') return `Proxy(${summarise(engine.proxyDetails(object).target).className ?? 'Object'})`;
   if (typeof object === 'function') return Function.prototype.toString.call(object);
   if (subtype === 'date') return Date.prototype.toString.call(object);
   if (subtype === 'regexp') return RegExp.prototype.toString.call(object);
   if (subtype === 'error')
-    return typeof object.stack === 'string' ? object.stack : `${className}: ${plainValue(object, 'message')}`;
+    return typeof Reflect.get(object, 'stack') === 'string'
+      ? Reflect.get(object, 'stack')
+      : `${className}: ${plainValue(object, 'message')}`;
   const readSize = {
-    array: () => object.length,
-    arraybuffer: () => object.byteLength,
+    array: () => Reflect.get(object, 'length'),
+    arraybuffer: () => Reflect.get(object, 'byteLength'),
     typedarray: typedLength,
     map: mapSize,
     set: setSize,
@@ -56,7 +58,7 @@ function descriptionOf(object, className, subtype) {
   return readSize === undefined ? className : `${className}(${readSize(object)})`;
 }
 
-/** A `RemoteObject` without an id. @param {any} value @returns {Summary} */
+/** A `RemoteObject` without an id. @param {unknown} value @returns {Summary} */
 function summarise(value) {
   const type = typeof value;
   if (value === null) return { type, subtype: 'null', value };
@@ -69,15 +71,16 @@ function summarise(value) {
   }
   if (type !== 'object' && type !== 'function') return { type, value };
   const subtype = subtypeOf(classOf(value));
-  const className = classNameOf(value);
+  const object = /** @type {object} */ (value);
+  const className = classNameOf(object);
   try {
-    return { type, subtype, className, description: descriptionOf(value, className, subtype) };
+    return { type, subtype, className, description: descriptionOf(object, className, subtype) };
   } catch {
     return { type, subtype, className, description: className };
   }
 }
 
-/** What a collection, or an iterator over one, holds. @param {any} object @returns {{ key?: unknown, value: unknown }[] | undefined} */
+/** What a collection, or an iterator over one, holds. @param {object} object @returns {{ key?: unknown, value: unknown }[] | undefined} */
 function entriesOf(object, limit = Infinity) {
   const kind = classOf(object);
   /** @type {{ key?: unknown, value: unknown }[]} */
@@ -93,7 +96,7 @@ function entriesOf(object, limit = Infinity) {
   return entries;
 }
 
-/** What the engine holds for an object besides its properties. @param {any} object @returns {[string, unknown][]} */
+/** What the engine holds for an object besides its properties. @param {object} object @returns {[string, unknown][]} */
 function slotsOf(object) {
   const kind = classOf(object);
   if (kind === 'Promise') {
@@ -117,12 +120,12 @@ function slotsOf(object) {
 /** @param {PropertyKey} key */
 const isIndex = (key) => typeof key === 'string' && /^(0|[1-9]\d*)$/.test(key);
 
-/** A long array is not listed to the end for the sake of a preview. @param {any} object @param {number} indexLimit */
+/** A long array is not listed to the end for the sake of a preview. @param {object} object @param {number} indexLimit */
 function keysOf(object, indexLimit = Infinity) {
   const kind = classOf(object);
   if (kind === 'Proxy') return [];
   const isTyped = subtypeOf(kind) === 'typedarray';
-  const length = isTyped ? typedLength(object) : kind === 'Array' ? object.length : 0;
+  const length = isTyped ? typedLength(object) : kind === 'Array' ? Reflect.get(object, 'length') : 0;
   if (length <= Math.max(indexLimit, 10_000)) return Reflect.ownKeys(object);
   return [...Array.from({ length: indexLimit }, (_, index) => `${index}`), ...(isTyped ? [] : ['length'])];
 }
@@ -151,10 +154,11 @@ function previewProperty(name, value) {
   return { name, type, subtype, value: type === 'function' ? '' : text };
 }
 
-/** An `ObjectPreview`. @param {any} object @returns {object} */
+/** An `ObjectPreview`. @param {unknown} object @returns {object} */
 function preview(object, hasEntries = true) {
   const { type, subtype, description = `${object}` } = summarise(object);
-  if (type !== 'object' || object === null) return { type, subtype, description, overflow: false, properties: [] };
+  if (typeof object !== 'object' || object === null)
+    return { type, subtype, description, overflow: false, properties: [] };
   const shown = subtype === 'proxy' ? (engine.proxyDetails(object).target ?? {}) : object;
   const properties = subtype === 'proxy' ? [] : slotsOf(object).map((slot) => previewProperty(slot[0], slot[1]));
   const room = [PREVIEW_NAMES, PREVIEW_INDEXES];

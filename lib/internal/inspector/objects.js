@@ -22,26 +22,29 @@ function hold(client, value, group, read) {
   return id;
 }
 
-/** A copy as the protocol has it, which unlike JSON asks no `toJSON`. @param {any} value @returns {unknown} */
+/** A copy as the protocol has it, which unlike JSON asks no `toJSON`. @param {unknown} value @returns {unknown} */
 function byValue(value, depth = 1000) {
   if (depth === 0) throw new Error('Object reference chain is too long');
   if (typeof value === 'bigint' || typeof value === 'symbol') throw new Error("Object couldn't be returned by value");
   if (Object(value) !== value) return value;
   if (Array.isArray(value)) return Array.from(value, (item) => byValue(item, depth - 1));
-  return Object.fromEntries(Object.keys(value).map((key) => [key, byValue(value[key], depth - 1)]));
+  return Object.fromEntries(Object.entries(Object(value)).map((entry) => [entry[0], byValue(entry[1], depth - 1)]));
 }
 
-/** A `RemoteObject`. @param {Client} client @param {any} value @param {Wrapping} wrapping */
+/** A `RemoteObject`. @param {Client} client @param {unknown} value @param {Wrapping} wrapping */
 function wrap(client, value, { objectGroup, returnByValue, generatePreview }) {
   const summary = describe.summarise(value);
   if (Object(value) !== value && typeof value !== 'symbol') return summary;
   if (returnByValue) return { type: summary.type, value: byValue(value) };
   const objectId = hold(client, value, objectGroup);
-  if (internals.has(value)) {
-    const words = Object.values(value).map((part) => describe.summarise(part).description ?? JSON.stringify(part));
+  const part = internals.get(Object(value));
+  if (part !== undefined) {
+    const words = Object.values(Object(value)).map(
+      (each) => describe.summarise(each).description ?? JSON.stringify(each),
+    );
     return {
       ...summary,
-      subtype: internals.get(value),
+      subtype: part,
       description: words.length > 1 ? `{${words.join(' => ')}}` : `${words[0]}`,
       objectId,
     };

@@ -2,13 +2,35 @@
 
 /** @typedef {import('./client').Peer} Client */
 
+const binding = internalBinding('inspector');
+
+const DEFAULT_INTERVAL = 1000;
+
 const coverage = () => require('internal/inspector/coverage');
 
 /** @type {WeakMap<Client, { detailed?: boolean, callCount?: boolean }>} */
 const covering = new WeakMap();
 
+/** In microseconds. @type {WeakMap<Client, number>} */
+const intervals = new WeakMap();
+/** The host's number for each recording. @type {WeakMap<Client, number>} */
+const recordings = new WeakMap();
+
+/** @param {Client} client */
+function stop(client) {
+  const id = recordings.get(client);
+  if (id === undefined) throw new Error('No recording profiles found');
+  recordings.delete(client);
+  const profile = binding.stopProfile(id);
+  // The profile has numbers of its own for scripts, and a client looks a script up by the debugger's.
+  const ids = require('internal/inspector/scripts').idsByUrl();
+  if (ids.size > 0) for (const { callFrame } of profile.nodes) callFrame.scriptId = ids.get(callFrame.url) ?? '0';
+  return { profile };
+}
+
 /** @param {Client} client */
 function forget(client) {
+  if (recordings.has(client)) stop(client);
   client.enabled.delete('Profiler');
   if (covering.delete(client)) coverage().stop();
 }
@@ -22,6 +44,16 @@ function requireEnabled(client) {
 const commands = {
   enable: (_, client) => void client.enabled.add('Profiler'),
   disable: (_, client) => forget(client),
+  setSamplingInterval({ interval }, client) {
+    if (recordings.has(client)) throw new Error('Cannot change sampling interval when profiling.');
+    intervals.set(client, interval);
+  },
+  start(_, client) {
+    requireEnabled(client);
+    if (!recordings.has(client))
+      recordings.set(client, binding.startProfile(intervals.get(client) ?? DEFAULT_INTERVAL));
+  },
+  stop: (_, client) => stop(client),
   startPreciseCoverage(params, client) {
     requireEnabled(client);
     if (!covering.has(client)) coverage().start();

@@ -52,7 +52,7 @@ const commands = {
   },
   getProperties,
   releaseObject: ({ objectId }, client) => void client.objects.delete(objectId),
-  releaseObjectGroup: ({ objectGroup }, client) => client.releaseGroup(objectGroup),
+  releaseObjectGroup: ({ objectGroup }, client) => client.releaseGroup(`${objectGroup}`),
   discardConsoleEntries(_, client) {
     kept.length = 0;
     client.releaseGroup('console');

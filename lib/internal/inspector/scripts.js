@@ -21,7 +21,7 @@ let resource = 0;
 /** @param {string} file */
 const urlOf = (file) => (file === '<input>' ? '' : path.isAbsolute(file) ? toUrl(file) : file);
 
-/** Other modules put theirs here. @type {Record<string, (...args: any[]) => unknown>} */
+/** Other modules put theirs here. @type {Record<string, Function>} */
 const events = {
   /** @param {Omit<Script, 'url'> & { file: string }} given */
   script({ file, ...rest }) {
@@ -34,7 +34,7 @@ const events = {
   source(file) {
     const { WRAPPER, takeSource } = require('internal/modules/source');
     const text = takeSource(file);
-    const code = /\.c?ts$/.test(file) ? require('internal/modules/typescript').stripTypes(text) : text;
+    const code = /\.c?ts$/.test(file) ? require('internal/modules/typescript').stripTypes(text, file) : text;
     return WRAPPER[0] + code.replace(/^#!/, '//') + WRAPPER[1];
   },
 };
@@ -63,8 +63,10 @@ const stackTraceOf = (frames) => ({
   })),
 });
 
+const idsByUrl = () => new Map([...scripts.values()].map(({ url, scriptId }) => [url, scriptId]));
+
 /** Where the program is now. */
 const currentStackTrace = () =>
   stackTraceOf(resource === 0 ? [] : binding.frames(MAX_TRACED, false).filter((frame) => !frame.isAwaiting));
 
-module.exports = { attach, currentStackTrace, detach, events, scripts, stackTraceOf, urlOf };
+module.exports = { attach, currentStackTrace, detach, events, idsByUrl, scripts, stackTraceOf, urlOf };
