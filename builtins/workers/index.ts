@@ -9,7 +9,8 @@ import { type Cell, HeldPort, RunningWorker } from './thread.ts';
 /** Flags that decide what the whole process may do or how it runs. A worker has its parent's, whatever it is given. */
 const INHERITED = /^(coverage|permission|allow-.*|timeout|memory|jit.*|cpu-prof.*|watch-variables)$/;
 /** Flags that say what the main thread is to do. */
-const MAIN_ONLY = /^(inspect.*|eval|print|check|test|run|interactive|channel|title|abort-on-uncaught-exception|env-file.*)$/;
+const MAIN_ONLY =
+  /^(inspect.*|eval|print|check|test|run|interactive|channel|title|abort-on-uncaught-exception|env-file.*)$/;
 const WAIT_BYTES = 1024;
 
 type Taken = [kind: 0 | 1 | 2, data: string | Uint8Array, ports: number[], memorySizes: number[]];

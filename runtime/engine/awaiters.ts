@@ -18,6 +18,8 @@ const Reaction = { next: 4, resolve: 8, handler: 24 } as const;
 const ElementResolver = { valueCount: 5, variant: 6, index: 16 } as const;
 const MAX_LINKS = 32;
 
+type Listener = (number: number) => void;
+
 /** The only reaction to the promise that a resolving function settles, or 0. */
 function soleReaction(heap: Heap, resolve: Slot, list = REJECT_REACTIONS): Pointer {
   if (![ClassId.promiseResolver, PROMISE_REJECTER].includes(heap.classOf(resolve))) return 0;
@@ -40,13 +42,13 @@ function indexInAll(heap: Heap, resolve: Slot): number | undefined {
 
 /**
  * The suspended frame that awaits the result of an async function's frame, directly or through `then`, or 0.
- * `onAll` hears of each `Promise.all` on the way.
+ * `onAll` hears of each `Promise.all` on the way, and `onHandler` of the class of each handler of a rejection.
  */
-export const awaiterOf = (heap: Heap, frame: Pointer, onAll: (index: number) => void): Pointer =>
-  awaiterOfPromise(heap, frame - AsyncState.frame + AsyncState.resolve, onAll);
+export const awaiterOf = (heap: Heap, frame: Pointer, onAll?: Listener, onHandler?: Listener): Pointer =>
+  awaiterOfPromise(heap, frame - AsyncState.frame + AsyncState.resolve, onAll, onHandler);
 
 /** The same for the promise that a resolving function settles. */
-export function awaiterOfPromise(heap: Heap, first: Slot, onAll: (index: number) => void): Pointer {
+export function awaiterOfPromise(heap: Heap, first: Slot, onAll?: Listener, onHandler?: Listener): Pointer {
   let resolve = first;
   for (let link = 0; link < MAX_LINKS; link++) {
     const reaction = soleReaction(heap, resolve);
@@ -54,8 +56,9 @@ export function awaiterOfPromise(heap: Heap, first: Slot, onAll: (index: number)
     const handler = reaction + Reaction.handler;
     const kind = heap.classOf(handler);
     if (kind === ASYNC_REJECTER) return heap.payloadOf(handler) + AsyncState.frame;
+    onHandler?.(kind);
     const index = indexInAll(heap, resolve);
-    if (index !== undefined) onAll(index);
+    if (index !== undefined) onAll?.(index);
     resolve = kind === PROMISE_REJECTER ? handler : reaction + Reaction.resolve;
   }
   return 0;

@@ -192,7 +192,6 @@ export const Frame = {
   size: 48,
 } as const;
 export const VariableReference = { isLexical: 6, isConstant: 7, place: 16 } as const;
-export const ClosureVariable = { size: 8, name: 4, constant: 0x10 } as const;
 export const VariableDefinition = { flags: 8, reference: 10, size: 12, constant: 1, captured: 4, hasScope: 8 } as const;
 /** A generator or async function keeps its frame inside a larger record, after its `this`. */
 export const SUSPENDED_RECEIVER = -40;
@@ -209,7 +208,6 @@ export const Bytecode = {
   codeLength: 24,
   name: 28,
   variables: 32,
-  closureVariables: 36,
   argumentCount: 40,
   variableCount: 42,
   length: 44,
@@ -218,7 +216,6 @@ export const Bytecode = {
   compiled: 50,
   realm: 52,
   constants: 56,
-  closureVariableCount: 64,
   filename: 68,
   sourceLength: 72,
   positionsLength: 76,

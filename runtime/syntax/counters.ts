@@ -202,7 +202,8 @@ class Counting {
     } else if (type === 'AwaitExpression' || (type === 'YieldExpression' && !node.delegate)) {
       this.#insert(start, `${COUNTERS}.after(`);
       visitAll(node.argument);
-      this.#insert(end, `,${this.#counter(end)})`);
+      const next = this.#tokenAfter(end);
+      this.#insert(end, `,${this.#counter(this.#text[next] === ';' ? next + 1 : end)})`);
     } else if (node.optional) this.#visitOptional(node);
     else for (const child of childrenOf(node)) visitAll(child);
   }

@@ -116,7 +116,7 @@ describe.concurrent('a debugger', () => {
       try { (await import('node:fs')).readFileSync('missing'); } catch {}
       Promise.reject(1).catch(() => {});
       try { await fail(); } catch {}
-      await fail().catch(() => {});
+      await new Promise((done) => { const failing = fail(); failing.then(done).catch(() => done()); });
       await fail();`;
     const session = await debugging(context, { 'main.mjs': code });
     await session.send('Debugger.setPauseOnExceptions', { state });

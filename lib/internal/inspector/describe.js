@@ -160,6 +160,7 @@ function preview(object, hasEntries = true) {
   if (typeof object !== 'object' || object === null)
     return { type, subtype, description, overflow: false, properties: [] };
   const shown = subtype === 'proxy' ? (engine.proxyDetails(object).target ?? {}) : object;
+  /** @type {object[]} */
   const properties = subtype === 'proxy' ? [] : slotsOf(object).map((slot) => previewProperty(slot[0], slot[1]));
   const room = [PREVIEW_NAMES, PREVIEW_INDEXES];
   const fits = (/** @type {PropertyKey} */ key) => room[Number(isIndex(key))]-- > 0;
@@ -167,11 +168,7 @@ function preview(object, hasEntries = true) {
     const descriptor = descriptorOf(shown, key);
     if (descriptor === undefined || (key === 'length' && !descriptor.enumerable) || !fits(key)) continue;
     const name = String(key);
-    properties.push(
-      'value' in descriptor
-        ? previewProperty(name, descriptor.value)
-        : { name, type: 'accessor', subtype: undefined, value: '' },
-    );
+    properties.push('value' in descriptor ? previewProperty(name, descriptor.value) : { name, type: 'accessor' });
   }
   for (const [name, value] of privateFieldsOf(shown)) if (fits(name)) properties.push(previewProperty(name, value));
   const all = hasEntries ? entriesOf(object, PREVIEW_NAMES + 1) : undefined;

@@ -1,8 +1,11 @@
 // The protocol's Runtime domain.
 
+const { evaluateLasting } = require('internal/embed/code');
 const { kept, show, watchConsole } = require('internal/inspector/console');
 const { answer, evaluate, exceptionDetails, runScript } = require('internal/inspector/evaluation');
 const { find, getProperties, unwrap } = require('internal/inspector/objects');
+
+const compiler = internalBinding('compiler');
 
 /** @typedef {import('./client').Peer} Client */
 
@@ -10,7 +13,7 @@ const name = `${process.title}[${process.pid}]`;
 const context = { id: 1, origin: '', name, uniqueId: `${process.pid}.1`, auxData: { isDefault: true } };
 
 /** At a console, a declaration may be made again, and `await` needs no function. @param {string} code */
-const runInput = (code) => runScript(code.replace(/^\s*(let|const)(?=[\s[{])/, 'var'), 'async');
+const runInput = (code) => evaluateLasting(compiler.compile(code, { filename: '<input>', kind: 'async' }), true);
 
 /** @type {Record<string, import('./client').Command>} */
 const commands = {
@@ -44,7 +47,7 @@ const commands = {
   compileScript({ expression, persistScript }, client) {
     if (persistScript) throw require('internal/errors').unsupported('Runtime.compileScript with persistScript');
     try {
-      internalBinding('compiler').compile(`${expression}`, { filename: '' });
+      compiler.compile(`${expression}`, { filename: '' });
       return {};
     } catch (error) {
       return { exceptionDetails: exceptionDetails(client, error, {}) };

@@ -29,6 +29,8 @@ export interface FrameDescription {
 }
 
 const MAX_FRAMES = 200;
+const BOUND_FUNCTION = ClassId.function + 1;
+const CALLBACKS: number[] = [ClassId.function, BOUND_FUNCTION, ClassId.asyncFunction];
 const SUSPENDABLE_MODE = 4;
 /** Modules of `lib` that catch what a script's function throws, and do not end the program over it. */
 const CATCHING_MODULES = /^node:internal\/(assert|test|repl)\//;
@@ -91,7 +93,7 @@ export class Stack {
       this.#bytecodeOf(frame + Frame.function) !== 0 && CATCHING_MODULES.test(fileOf(frame));
     const all = [...frames, ...this.#awaiters(frames)].slice(0, count);
     return (
-      all.some(isCatching) ||
+      all.some((frame) => isCatching(frame) || this.#hasCatchCallback(frame)) ||
       this.activations(all).some((activation) => {
         const ownStart = this.#scopesOf(activation)[0]?.owner.start ?? 0;
         for (let guard = activation.routine.script.find.guard(activation.offset); guard; guard = guard.parent)
@@ -184,6 +186,16 @@ export class Stack {
       : 0;
   }
 
+  #isAsync(frame: Pointer): boolean {
+    return this.#heap.classOf(frame + Frame.function) === ClassId.asyncFunction;
+  }
+
+  #hasCatchCallback(frame: Pointer): boolean {
+    const handlers: number[] = [];
+    if (this.#isAsync(frame)) awaiterOf(this.#heap, frame, undefined, (kind) => handlers.push(kind));
+    return handlers.some((kind) => CALLBACKS.includes(kind));
+  }
+
   #frames(): Pointer[] {
     const heap = this.#heap;
     const frames: Pointer[] = [];
@@ -196,10 +208,9 @@ export class Stack {
   #awaiters(frames: Pointer[]): Pointer[] {
     const heap = this.#heap;
     const found: Pointer[] = [];
-    const isAsync = (frame: Pointer) => heap.classOf(frame + Frame.function) === ClassId.asyncFunction;
     let frame =
       frames
-        .filter(isAsync)
+        .filter((each) => this.#isAsync(each))
         .map((each) => awaiterOf(heap, each))
         .find((each) => each !== 0) ?? 0;
     for (; frame !== 0 && found.length < MAX_FRAMES; frame = awaiterOf(heap, frame)) found.push(frame);

@@ -3,17 +3,12 @@ import type { Scope } from '../../syntax/outline.ts';
 import { hasBytecode } from '../frames.ts';
 import type { Heap } from '../heap.ts';
 import type { Pointer, Slot } from '../interface.ts';
-import {
-  Bytecode,
-  ClosureVariable,
-  Frame,
-  JSObject,
-  VALUE_SIZE,
-  VariableDefinition,
-  VariableReference,
-} from '../layout.ts';
+import { Bytecode, Frame, JSObject, VALUE_SIZE, VariableDefinition, VariableReference } from '../layout.ts';
+import { Outer } from '../realms.ts';
 import { atomAt, halfAt, Record, recordsOf } from './records.ts';
 import type { Routine } from './script.ts';
+
+const CONSTANT_FLAG = 0x10;
 
 export interface Variable {
   name: string;
@@ -49,17 +44,15 @@ export function ownVariables(heap: Heap, { frame, routine: { bytecode } }: Activ
 export function capturedVariables(heap: Heap, closure: Pointer): Variable[] {
   const bytecode = heap.word(closure + JSObject.payload);
   const references = heap.word(closure + JSObject.captured);
-  const count = references === 0 ? 0 : heap.word(bytecode + Bytecode.closureVariableCount);
-  return heap
-    .items(heap.word(bytecode + Bytecode.closureVariables), count, ClosureVariable.size)
-    .flatMap((entry, index) => {
-      const reference = heap.word(references + index * 4);
-      const isConstant = (heap.word(entry) & ClosureVariable.constant) !== 0;
-      const name = atomAt(heap, entry + ClosureVariable.name);
-      return reference === 0
-        ? []
-        : { name, slot: heap.word(reference + VariableReference.place), isConstant, isLexical: false };
-    });
+  const count = references === 0 ? 0 : heap.word(bytecode + Outer.count);
+  return heap.items(heap.word(bytecode + Outer.list), count, Outer.size).flatMap((entry, index) => {
+    const reference = heap.word(references + index * 4);
+    const isConstant = (heap.word(entry) & CONSTANT_FLAG) !== 0;
+    const name = atomAt(heap, entry + Outer.name);
+    return reference === 0
+      ? []
+      : { name, slot: heap.word(reference + VariableReference.place), isConstant, isLexical: false };
+  });
 }
 
 /** Innermost first. */

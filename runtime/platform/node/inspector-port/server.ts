@@ -31,8 +31,7 @@ export function serve(
   function describe({ url: path = '', headers }: IncomingMessage): string | undefined {
     const [, page = 'list'] = /^\/json(?:\/([^/?]+))?\/?(?:\?.*)?$/i.exec(path) ?? [path, ''];
     const socket = `${headers.host || authority()}/${id}`;
-    const frontEnd = (name: string) =>
-      `devtools://devtools/bundled/${name}.html?experiments=true&v8only=true&ws=${socket}`;
+    const frontEnd = (name: string) => `devtools://devtools/bundled/${name}.html?v8only=true&ws=${socket}`;
     const target = {
       description: 'node.js instance',
       id,
