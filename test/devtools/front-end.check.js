@@ -34,20 +34,8 @@ test("Chromium's DevTools debugs a program through its source map", async (conte
   });
   context.onTestFinished(() => browser.close());
   const page = await browser.newPage();
-  if (process.env.SHOT) context.onTestFinished(() => page.screenshot({ path: process.env.SHOT }));
-  if (process.env.SHOT)
-    page.on('websocket', (w) => {
-      const sent = {};
-      w.on('framesent', ({ payload }) => {
-        const m = JSON.parse(payload);
-        sent[m.id] = payload;
-      }).on('framereceived', ({ payload }) => {
-        const m = JSON.parse(payload);
-        if (m.error) console.log(sent[m.id].slice(0, 200), m.error.message);
-      });
-    });
   await page.goto(`${devtoolsFrontendUrl}&panel=sources`);
-  const textOf = (selector) => expect.poll(async () => (await page.locator(selector).allInnerTexts()).join('\n'));
+  const textOf = (selector) => expect.poll(async () => (await page.locator(selector).allTextContents()).join('\n'));
 
   await textOf('.call-frame-location').toBe('cart.ts:13');
   await textOf('.cm-executionLine').toBe('debugger;');
@@ -56,7 +44,7 @@ test("Chromium's DevTools debugs a program through its source map", async (conte
   await page.keyboard.press('F8');
   await textOf('.call-frame-location').toBe('cart.ts:8\ncart.ts:14');
   await page.keyboard.press('F8');
-  await textOf('.object-properties-section .name-and-value').toMatch(/price: 40[\s\S]*sum: 3/);
+  await textOf('.object-properties-section .name-and-value').toMatch(/price:\s*40[\s\S]*sum:\s*3/);
   await page.keyboard.press('Shift+F11');
   await textOf('.call-frame-location').toMatch(/^cart\.[jt]s:\d+$/);
 

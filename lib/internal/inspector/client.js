@@ -16,7 +16,7 @@ const clients = new Set();
 
 /** @param {string} name @returns {Domain | undefined} */
 const domainOf = (name) =>
-  Object.hasOwn(DOMAINS, name) ? require(`internal/inspector/${Reflect.get(DOMAINS, name)}`) : undefined;
+  Object.hasOwn(DOMAINS, name) ? Object(require(`internal/inspector/${Reflect.get(DOMAINS, name)}`)) : undefined;
 
 class Client {
   /** The domains whose events it wants. @type {Set<string>} */

@@ -93,4 +93,7 @@ function stop() {
   if (--users === 0) counted.length = 0;
 }
 
-module.exports = { start, stop, take };
+/** In seconds. */
+const timestamp = () => internalBinding('loop').readClock() / 1000;
+
+module.exports = { start, stop, take, timestamp };

@@ -7,6 +7,8 @@ const sourceMaps = require('internal/source_map/cache');
 let coverage;
 let lastWritten = 0;
 
+const folder = () => `${getFlag('coverage')}`;
+
 function takeCoverage() {
   if (coverage === undefined) return;
   const fs = require('fs');
@@ -17,14 +19,14 @@ function takeCoverage() {
   });
   const report = {
     result,
-    timestamp: process.uptime(),
+    timestamp: coverage.timestamp(),
     'source-map-cache': maps.length > 0 ? Object.fromEntries(maps) : undefined,
   };
   lastWritten = Math.max(Date.now(), lastWritten + 1);
   const name = `coverage-${process.pid}-${lastWritten}-${require('worker_threads').threadId}.json`;
   try {
-    fs.mkdirSync(getFlag('coverage'), { recursive: true });
-    fs.writeFileSync(require('path').join(getFlag('coverage'), name), JSON.stringify(report));
+    /** @type {Function} */ (fs.mkdirSync)(folder(), { recursive: true });
+    fs.writeFileSync(require('path').join(folder(), name), JSON.stringify(report));
   } catch (error) {
     internalBinding('stdio').write(2, `minirt: NODE_V8_COVERAGE: ${/** @type {Error} */ (error).message}\n`);
   }
@@ -37,7 +39,7 @@ function stopCoverage() {
 
 function startCoverage() {
   coverage = require('internal/inspector/coverage');
-  process.env.NODE_V8_COVERAGE = getFlag('coverage');
+  process.env.NODE_V8_COVERAGE = folder();
   coverage.start();
   sourceMaps.rememberAlways();
   require('internal/inspector/ending').atExit.unshift(takeCoverage);

@@ -58,14 +58,14 @@ const commands = {
     requireEnabled(client);
     if (!covering.has(client)) coverage().start();
     covering.set(client, params);
-    return { timestamp: process.uptime() };
+    return { timestamp: coverage().timestamp() };
   },
   takePreciseCoverage(_, client) {
     const wanted = covering.get(client);
     if (wanted === undefined) throw new Error('Precise coverage has not been started.');
     return {
       result: coverage().take(wanted.detailed === true, wanted.callCount === true),
-      timestamp: process.uptime(),
+      timestamp: coverage().timestamp(),
     };
   },
   stopPreciseCoverage: (_, client) => void (covering.delete(client) && coverage().stop()),

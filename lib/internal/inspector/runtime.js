@@ -12,8 +12,12 @@ const compiler = internalBinding('compiler');
 const name = `${process.title}[${process.pid}]`;
 const context = { id: 1, origin: '', name, uniqueId: `${process.pid}.1`, auxData: { isDefault: true } };
 
-/** At a console, a declaration may be made again, and `await` needs no function. @param {string} code */
-const runInput = (code) => evaluateLasting(compiler.compile(code, { filename: '<input>', kind: 'async' }), true);
+/**
+ * At a console, a declaration may be made again, and `await` needs no function. The script's own promise is wanted, and
+ * not one that follows it, since no job runs during a pause.
+ * @param {string} code
+ */
+const runInput = (code) => evaluateLasting(compiler.compile(code, { filename: '<input>', kind: 'async' }), false);
 
 /** @type {Record<string, import('./client').Command>} */
 const commands = {
