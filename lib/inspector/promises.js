@@ -2,7 +2,7 @@ const inspector = require('inspector');
 const { promisify } = require('internal/util/promisify');
 
 class Session extends inspector.Session {}
-Session.prototype.post = promisify(inspector.Session.prototype.post);
+Object.assign(Session.prototype, { post: promisify(inspector.Session.prototype.post) });
 
 module.exports = Object.defineProperties(
   {},

@@ -22,7 +22,7 @@ const MAX_LOCATIONS = 1000;
 
 /** @param {Script} script */
 function hashOf(script) {
-  script.hash ??= require('crypto').createHash('sha256', {}).update(script.source).digest('hex');
+  script.hash ??= `${require('crypto').createHash('sha256', {}).update(script.source).digest('hex')}`;
   return script.hash;
 }
 
