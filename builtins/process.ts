@@ -12,7 +12,8 @@ import {
   watchSignal,
 } from '../runtime/platform/machine.ts';
 import { withoutFlags } from '../runtime/process/arguments.ts';
-import { ENVIRONMENT_FLAGS } from '../runtime/process/flags.ts';
+import { ENVIRONMENT_FLAGS, spellingsOf } from '../runtime/process/flags.ts';
+import { HOST_TUNING } from '../runtime/process/other-flags.ts';
 import type { CpuUsage, Identity, SystemProcess } from '../runtime/process/system-process.ts';
 import { type Env, type Launch, op } from './env.ts';
 
@@ -76,7 +77,7 @@ export const process = {
   execArgvWithout: op.reads([t.array(t.string)], t.array(t.string), (env, families) =>
     withoutFlags(env.launch.execArgv, families),
   ),
-  environmentFlags: op.pure([], t.array(t.string), () => ENVIRONMENT_FLAGS.map((name) => `--${name}`)),
+  environmentFlags: op.pure([], t.array(t.string), () => [...ENVIRONMENT_FLAGS.flatMap(spellingsOf), ...HOST_TUNING]),
   exit: op.guest([t.int32], t.void, (env, code) => env.exit(code)),
   abort: op.acts([], t.void, (env) => processOf(env).abort()),
 

@@ -147,6 +147,11 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
 
 export const FLAGS: ReadonlyMap<string, Flag> = new Map(Object.values(FLAG_GROUPS).flatMap(Object.entries));
 
+export function spellingsOf(name: string): string[] {
+  const short = FLAGS.get(name)?.short;
+  return short === undefined ? [`--${name}`] : [`--${name}`, `-${short}`];
+}
+
 /**
  * The flags that `NODE_OPTIONS` can hold. The Node that hosts minirt reads that variable too, so flags that take away
  * rights are left to it.

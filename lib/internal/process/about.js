@@ -53,9 +53,21 @@ function allowedFlags() {
     if (typeof flag !== 'string') return false;
     const name = flag.replaceAll('_', '-');
     if (name.startsWith('-')) return flags.includes(name.split('=')[0]);
-    return flags.includes(`--${name}`);
+    return flags.includes(`--${name}`) || flags.includes(`-${name}`);
   }
   const methods = { __proto__: Set.prototype, has, add: () => set, delete: () => false, clear() {} };
+  // They read a fresh copy, which `Set.prototype.add.call` has not reached.
+  for (const key of /** @type {const} */ (['keys', 'values', 'entries', Symbol.iterator]))
+    Reflect.set(methods, key, () => new Set(flags)[key]());
+  Object.defineProperties(methods, {
+    size: { get: () => flags.length },
+    forEach: {
+      /** @param {Function} visit @param {unknown} receiver */
+      value(visit, receiver) {
+        for (const flag of flags) visit.call(receiver, flag, flag, set);
+      },
+    },
+  });
   return Object.freeze(Object.setPrototypeOf(set, methods));
 }
 
