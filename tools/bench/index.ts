@@ -10,6 +10,7 @@ import { embedding } from './embedding.ts';
 import { endurance } from './endurance.ts';
 import { features } from './features.ts';
 import type { Row } from './measure.ts';
+import { pausing } from './pausing.ts';
 import { installPeers } from './peers/load.ts';
 import { profiling } from './profiling.ts';
 import { progressLine, sizesTable, targetTable } from './report.ts';
@@ -44,7 +45,7 @@ async function programs(): Promise<string> {
 }
 
 async function targets(): Promise<string> {
-  const rows = [...(await collect(embedding(), commandLine(), webassembly(), profiling())), ...(await computation())];
+  const rows = [...(await collect(embedding(), pausing(), commandLine(), webassembly(), profiling())), ...(await computation())];
   if (options.update) writeFileSync(join(ROOT, 'docs/performance.svg'), chart(rows));
   return targetTable(rows);
 }
