@@ -48,8 +48,8 @@ export function programOf(seed) {
     (id) => `see(${id}, ${OBSERVATIONS[below(OBSERVATIONS.length)]})`,
   ];
   const branches = [
-    (id, part) => `(async () => [await ${part()}, await ${part()}, await ${part()}])()`,
-    (id, part) => `Promise.all([${part()}, ${part()}, ${part()}])`,
+    (_, part) => `(async () => [await ${part()}, await ${part()}, await ${part()}])()`,
+    (_, part) => `Promise.all([${part()}, ${part()}, ${part()}])`,
     (id, part) => `race(${id}, [${part()}, ${part()}, ${part()}])`,
     (id, part) => `(async () => tool(${id}, await ${part()}))()`,
     (id, part) =>
