@@ -1,7 +1,5 @@
 import { codedError, Halt } from '../../core/errors.ts';
 
-export { notReplayable } from '../../core/errors.ts';
-
 export const badState = (reason: string): Error =>
   codedError(Error, 'ERR_MINIRT_BAD_STATE', `The state cannot be used: ${reason}`);
 

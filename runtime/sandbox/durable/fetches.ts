@@ -3,23 +3,22 @@
  * served from what those have brought. A body is taken in full whether or not the guest reads it, as it may do so only
  * after a pause. An upload is sent once it is whole, so that a replay can check all of it.
  */
+import type { Env } from '../../../builtins/env.ts';
 import { type GivenRequest, openExchange } from '../../../builtins/fetch.ts';
 import type { Exchange } from '../../../builtins/fetch-exchange.ts';
 import { asHalt, codedError, errorData } from '../../core/errors.ts';
-import type { Resource } from '../../core/resources.ts';
+import { type Resource, ResourceTable } from '../../core/resources.ts';
 import type { Guest } from '../../guest/guest.ts';
 import type { HopHead } from '../../http/hop.ts';
+import type { Answer } from './arrivals.ts';
 import { joined, NO_BYTES } from './bytes.ts';
 import { type Entry, Event } from './format.ts';
+import type { Questions } from './questions.ts';
 import { fingerprintOf, load, store } from './values.ts';
 
 export interface FetchOwner {
-  /** Gives the number of the request's promise, and whether it is a new one that must really be sent. */
-  request(fingerprint: Uint8Array, description: string): [promise: number, isNew: boolean];
-  /** Queues an event about a request. */
-  arrive(kind: number, promise: number, data: Uint8Array): void;
-  /** Says whether the host is at work on it. */
-  follow(promise: number, isUnderWay: boolean): void;
+  readonly questions: Pick<Questions, 'fetch' | 'fetching'>;
+  readonly pacer: { arrive(answer: Answer): void };
 }
 
 type Complete = (error: unknown, result?: unknown) => void;
@@ -31,6 +30,17 @@ const CANCELED = errorData(codedError(Error, 'ECANCELED', 'The request was cance
 function fingerprintOfRequest({ method, url, headers }: GivenRequest, body = NO_BYTES): Uint8Array {
   const isForm = headers.some(([name = '', value = '']) => /^content-type:multipart\//i.test(`${name}:${value}`));
   return fingerprintOf([method, url, new Uint8Array(isForm ? NO_BYTES : body).buffer]);
+}
+
+/** A replay has no connections, so the guest must not be able to tell from its files' limit that there are any. */
+function withOwnHandles(env: Env): Env {
+  const { budget, fetch, grants, lookup } = env;
+  const resources = new ResourceTable(budget.limits.handles, () => {});
+  const states = new Map<unknown, unknown>();
+  const own = { budget, fetch, grants, lookup, resources, guard: (work) => env.guard(work) } as Env;
+  own.state = <T>(create: (env: Env) => T) => (states.has(create) ? states : states.set(create, create(own))).get(create) as T;
+  env.resources.closeAtEnd({ close: () => resources.closeAll() });
+  return own;
 }
 
 export class Fetch implements Resource {
@@ -93,7 +103,7 @@ export class Fetch implements Resource {
 
   close(): void {
     this.#open.delete(this.#promise);
-    this.#owner.follow(this.#promise, false);
+    this.#owner.questions.fetching.delete(this.#promise);
     this.#exchange?.close();
     this.#exchange = undefined;
     this.#unsent = undefined;
@@ -133,15 +143,14 @@ export class Fetch implements Resource {
 
   #send(request: GivenRequest, body: Uint8Array | undefined): void {
     const description = `${request.method} ${request.url.slice(0, 200)}`;
-    const [promise, isNew] = this.#owner.request(fingerprintOfRequest(request, body), description);
+    const [promise, isNew] = this.#owner.questions.fetch(fingerprintOfRequest(request, body), description);
     this.#promise = promise;
     this.#open.set(promise, this);
     if (!isNew) return;
-    this.#owner.follow(promise, true);
     // A refusal is part of the answer too, so a replay does not depend on the grants that it is given.
-    const fail = (error: unknown) => this.#owner.arrive(Event.rejected, promise, store(errorData(error)));
+    const fail = (error: unknown) => this.#arrive(Event.rejected, store(errorData(error)));
     try {
-      this.#exchange = openExchange(this.#guest, { ...request, body });
+      this.#exchange = openExchange(this.#guest.state(withOwnHandles), { ...request, body });
       this.#receive(this.#exchange).catch(fail);
     } catch (error) {
       if (asHalt(error)) throw error;
@@ -149,15 +158,20 @@ export class Fetch implements Resource {
     }
   }
 
+  #arrive(kind: number, data: Uint8Array): void {
+    if (this.#failure === CANCELED) return;
+    if (kind === Event.fulfilled || kind === Event.rejected) this.#owner.questions.fetching.delete(this.#promise);
+    this.#owner.pacer.arrive({ kind, promise: this.#promise, data });
+  }
+
   async #receive(exchange: Exchange): Promise<void> {
-    const arrive = (kind: number, data: Uint8Array) => this.#owner.arrive(kind, this.#promise, data);
     const { status, statusText, headers, isEncoded } = await exchange.head();
-    arrive(Event.response, store([status, statusText, headers, isEncoded]));
+    this.#arrive(Event.response, store([status, statusText, headers, isEncoded]));
     for (let isLast = false; !isLast; ) {
       const part = await exchange.read();
-      if (part.chunk !== undefined) arrive(Event.chunk, part.chunk);
+      if (part.chunk !== undefined) this.#arrive(Event.chunk, part.chunk);
       isLast = part.isLast;
     }
-    arrive(Event.fulfilled, store(undefined));
+    this.#arrive(Event.fulfilled, store(undefined));
   }
 }

@@ -21,6 +21,7 @@ export const Event = {
   timers: 9,
   idle: 10,
   busy: 11,
+  undone: 12,
 } as const;
 
 /** What the guest asked in the course of a step, with the answer. */

@@ -2,22 +2,25 @@
  * The numbers by which a journal knows functions: negative for the host's, and positive for the guest's. Those that the
  * two ends use will not do, since they depend on when garbage is collected and on which process the host is.
  */
-import { codedError } from '../../core/errors.ts';
+import { codedError, notReplayable } from '../../core/errors.ts';
 import { functionsIn } from '../../values/instances.ts';
 import type { AnyFunction } from '../../values/objects.ts';
 import { type Packed, unpack } from '../../values/packed.ts';
 import type { References } from '../../values/references.ts';
-import { notReplayable } from './errors.ts';
 import { fingerprintOf, load, loadPacked, type Renumber, renumberPacked, store, storePacked } from './values.ts';
 
 type Offer = Record<string, Record<string, unknown> | undefined>;
 type Placeholder = AnyFunction & { id: number };
 
-/** The embedder's table has no function with this number. */
-const GONE = -1;
+/** No table gives this number out. */
+const GONE = -(2 ** 30) + 1;
 
 /** Stand for functions in a value that is only looked at, or cut down. */
 const PLACEHOLDERS: References = {
+  live: {
+    describe: (value) => (value instanceof URL ? ['URL', [value.href]] : undefined),
+    make: (_, [href]) => new URL(String(href)),
+  },
   toReference: (callable) => (callable as Placeholder).id,
   fromReference: (id, name) => Object.assign({ [name]: () => {} }[name] as AnyFunction, { id }),
 };
@@ -35,7 +38,7 @@ export class FunctionNumbers {
   readonly #names = new Map<number, string>();
   /** `lib`'s number for each guest function, in the order in which they first crossed. */
   readonly #guestIds: number[] = [];
-  readonly #guestNumbers = new Map<number, number>();
+  readonly #guestNumbers = new Map<number, number | undefined>();
   /** What a replay has offered: the functions at each path, and nothing for a name that holds only data. */
   readonly #places = new Map<string, number[]>();
 
@@ -45,18 +48,31 @@ export class FunctionNumbers {
 
   /** Forgets the guest's functions, but for the first `count`. */
   keepGuests(count: number): void {
-    for (const id of this.#guestIds.splice(count)) this.#guestNumbers.delete(id);
+    for (const id of this.#guestIds.splice(count)) this.#guestNumbers.set(id, undefined);
+  }
+
+  wasUndone(id: number): boolean {
+    return this.#guestNumbers.has(id);
+  }
+
+  /** The guest knows a host function by twice the number, since an odd one would say more. This gives it from 1 up. */
+  hostNumber(id: number): number | undefined {
+    return id < 0 && id % 2 === 0 ? -id / 2 : undefined;
+  }
+
+  isAsync(number: number): boolean {
+    return (this.#hostIds.get(-number) ?? 0) % 2 !== 0;
   }
 
   nameOf(number: number): string {
-    return this.#names.get(number) || 'a host function';
+    return this.#names.get(-number) || 'a host function';
   }
 
   /** The embedder's number for a host function. */
   hostId(number: number): number {
-    const id = this.#hostIds.get(number);
+    const id = this.#hostIds.get(-number);
     if (id !== undefined) return id;
-    const message = `The host function ${this.#names.get(number)} was not given again with the state`;
+    const message = `The host function ${this.nameOf(number)} was not given again with the state`;
     throw codedError(Error, 'ERR_MINIRT_UNKNOWN_FUNCTION', message);
   }
 
@@ -88,21 +104,21 @@ export class FunctionNumbers {
     return loadPacked(stored, (number, name) => {
       if (number > 0) return this.guestId(number);
       this.#lastHost = Math.min(this.#lastHost, number);
-      this.#names.set(number, name);
-      return number;
+      if (!this.#names.has(number)) this.#names.set(number, name);
+      return number * 2;
     });
   }
 
   /** Of the guest's arguments, whose functions it numbers. */
   fingerprint(args: Packed): Uint8Array {
-    return fingerprintOf(args, (id) => (id < 0 ? id : this.#addGuest(id)));
+    return fingerprintOf(args, (id) => (id < 0 ? id / 2 : this.#addGuest(id)));
   }
 
   /** A value of the guest's as the embedder is to get it. It numbers the functions. */
   forHost(value: Packed): Packed {
     if (!(value instanceof Uint8Array)) return value;
     return renumberPacked(value, (id) => {
-      if (id < 0) return this.#hostIds.get(id) ?? GONE;
+      if (id < 0) return this.#hostIds.get(id / 2) ?? GONE;
       this.#addGuest(id);
       return id;
     });
@@ -122,7 +138,11 @@ export class FunctionNumbers {
       return this.#places.get(key) as number[];
     };
     for (const path of namesIn(offer)) placed(path);
-    for (const { path, callable } of functionsIn(offer)) placed(path).push((callable as Placeholder).id);
+    for (const { path, callable } of functionsIn(offer)) {
+      const { id } = callable as Placeholder;
+      placed(path).push(id);
+      this.#names.set(id, path.slice(1).join('.'));
+    }
   }
 
   /**
@@ -147,8 +167,8 @@ export class FunctionNumbers {
 
   /** The process has exited, and both ends number their functions afresh. */
   restart(): void {
-    this.keepGuests(0);
-    for (const map of [this.#hostIds, this.#hostNumbers, this.#places]) map.clear();
+    this.#guestIds.length = 0;
+    for (const map of [this.#guestNumbers, this.#hostIds, this.#hostNumbers, this.#places]) map.clear();
   }
 
   #link(number: number, id: number): void {
@@ -162,7 +182,7 @@ export class FunctionNumbers {
   };
 
   #addGuest(id: number): number {
-    if (!this.#guestNumbers.has(id)) this.#guestNumbers.set(id, this.#guestIds.push(id));
+    if (this.#guestNumbers.get(id) === undefined) this.#guestNumbers.set(id, this.#guestIds.push(id));
     return this.#guestNumbers.get(id) as number;
   }
 }

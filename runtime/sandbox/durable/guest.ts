@@ -4,12 +4,11 @@ import type { GivenRequest } from '../../../builtins/fetch.ts';
 import { LONGEST_NAP_MS } from '../../../builtins/language.ts';
 import { SLICE_BYTES } from '../../../builtins/random.ts';
 import type { GuestBindings } from '../../../builtins/registry.ts';
-import { asHalt, errorData } from '../../core/errors.ts';
+import { asHalt, errorData, notReplayable } from '../../core/errors.ts';
 import type { Op } from '../../core/op.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Backend } from '../../files/backend.ts';
 import { Guest, type GuestOptions } from '../../guest/guest.ts';
-import { notReplayable } from './errors.ts';
 import { Fetch, type FetchOwner } from './fetches.ts';
 import { Note } from './format.ts';
 import type { Journal } from './journal.ts';
@@ -22,8 +21,8 @@ export interface GuestOwner extends FetchOwner {
   readonly world: DurableWorld;
   /** Whether the loop must not be taken for idle. */
   readonly holdsLoop: boolean;
-  /** The loop would take a turn. Only the owner may have it do so. */
-  onWake(): void;
+  /** `onWake` hears that the loop would take a turn, which only it may bring about. */
+  readonly pacer: FetchOwner['pacer'] & { onWake(): void };
 }
 
 type OpName = { [B in keyof GuestBindings]: `${B}.${keyof GuestBindings[B] & string}` }[keyof GuestBindings];
@@ -31,9 +30,9 @@ type OpName = { [B in keyof GuestBindings]: `${B}.${keyof GuestBindings[B] & str
 type Handler = (guest: DurableGuest, args: unknown[], run: () => unknown, request: number) => unknown;
 
 /** Their ops reach only the guest's own files, streams and inputs, or are among the `HANDLERS`. */
-const CLOSED_BINDINGS = /^(compiler|crypto|engine|fs|host|intl|language|loop|os|process|random|sqlite|stdio)\./;
-/** With no worker, both ends of a port are the guest's own. */
-const LOCAL_PORTS = /^workers\.(channel|broadcast|post|waiting|take)$/;
+const CLOSED_BINDINGS = /^(compiler|constants|crypto|engine|fs|host|intl|language|loop|os|process|random|sqlite|stdio)\./;
+/** With no worker, both ends of a port are the guest's own. The others are read as modules load. */
+const CLOSED_OPS = /^(workers\.(channel|broadcast|post|waiting|take)|tls\.(cipherNames|defaultCiphers|rootCertificates)|dns\.servers)$/;
 
 const REFUSED_NAMES: Record<string, string> = {
   addons: 'An addon',
@@ -129,7 +128,7 @@ const HANDLERS: Partial<Record<OpName, Handler>> = {
 };
 
 function refusalOf({ name, effect }: Op<Env>): Handler | undefined {
-  if (effect === 'pure' || effect === 'guest' || CLOSED_BINDINGS.test(name) || LOCAL_PORTS.test(name)) return undefined;
+  if (effect === 'pure' || effect === 'guest' || CLOSED_BINDINGS.test(name) || CLOSED_OPS.test(name)) return undefined;
   return () => {
     throw notReplayable(REFUSED_NAMES[name] ?? REFUSED_NAMES[name.split('.')[0] as string] ?? name);
   };
@@ -166,13 +165,12 @@ export class DurableGuest extends Guest {
     return this.#owner.holdsLoop || this.timer.keepsAlive;
   }
 
-  override get canMove(): boolean {
-    return false;
-  }
+  /** Its loop turns only in a step. */
+  override takeTurn(): void {}
 
   override mayTurn(): boolean {
     this.loop.wasRefused = false;
-    this.#owner.onWake();
+    this.#owner.pacer.onWake();
     return false;
   }
 

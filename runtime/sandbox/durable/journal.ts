@@ -17,6 +17,9 @@ export interface JournalOwner {
   onGrowth(bytes: number, size: number): void;
 }
 
+/** Where a journal stood before a step. */
+export type Mark = Record<'length' | 'time' | 'clock' | 'steps' | 'promises', number>;
+
 /** One kind of reading within a step. */
 class Readings {
   /** Since the last note. */
@@ -29,6 +32,9 @@ class Readings {
 /** What the host spends on a fact. */
 const FACT_BYTES = 200;
 
+/** Room for the rest of an entry, and of a state with no details. */
+const SPARE_BYTES = 64;
+
 const nameOfKey = (key: Uint8Array): string => readText(key, 0, DIGEST_BYTES, false);
 
 export class Journal {
@@ -39,12 +45,17 @@ export class Journal {
   steps = 0;
   /** How many promises of the host's the guest has been given. */
   promises = 0;
-  /** What the host holds for it. */
-  heldBytes: number;
+  /** Before the latest call. */
+  markOfCall!: Mark;
+  /** How the calls ended that a replay has come to, and has yet to see end. */
+  readonly outcomes = new Map<number, number>();
   readonly #owner: JournalOwner;
   readonly #out: ByteWriter;
   readonly #unplayed: ByteReader;
   #next: Entry | undefined;
+  /** The length and the time of what comes before that. */
+  #beforeNext: [number, number] = [0, 0];
+  #factBytes = 0;
   /** Of the last entry that was read or written. */
   #time = 0;
   /** From the host's steady clock to the journal's. */
@@ -59,10 +70,14 @@ export class Journal {
     this.#out = new ByteWriter((entries?.length ?? 0) + 512);
     this.#out.raw(entries ?? NO_BYTES);
     this.#unplayed = new ByteReader(this.#out.written);
-    this.heldBytes = this.#out.length;
     this.isReplaying = entries !== undefined;
     if (this.isReplaying) this.#advance();
     else this.goLive();
+  }
+
+  /** What the host holds for it. */
+  get heldBytes(): number {
+    return this.#out.length + this.#factBytes;
   }
 
   /** The event that begins the next step of the replay. */
@@ -95,11 +110,28 @@ export class Journal {
 
   /** Begins a new step. */
   record(kind: number, number = 0, data: Uint8Array = NO_BYTES): Entry {
+    if (kind === Event.call) this.#markCall(this.#out.length, this.#time);
     return this.#begin(this.#write(kind, number, data, this.realTime()));
+  }
+
+  /** Makes the next step later than this one. */
+  tick(): void {
+    this.clock++;
+  }
+
+  /** Takes back all that was recorded since. No guest may be paying for it. */
+  rewind({ length, time, clock, steps, promises }: Mark): void {
+    Object.assign(this, { clock, steps, promises });
+    this.#out.length = length;
+    this.#time = time;
+    for (const [name, { answer, step }] of this.#facts) {
+      if (step > steps && this.#facts.delete(name)) this.#factBytes -= FACT_BYTES + answer.length;
+    }
   }
 
   /** Begins the next step of the replay. */
   play(): Entry {
+    if (this.#next?.kind === Event.call) this.#markCall(...this.#beforeNext);
     const event = this.#begin(this.#next as Entry);
     const [clock, timer] = [this.#readings[Note.clock].notes, this.#readings[Note.timer].notes];
     for (let note = this.#advance(); note !== undefined && !isEvent(note.kind); note = this.#advance()) {
@@ -109,6 +141,7 @@ export class Journal {
         continue;
       }
       if (note.kind >= Note.clock) (note.kind === Note.clock ? clock : timer).push(note);
+      else if (note.kind > Note.promised) this.outcomes.set(note.number, note.kind);
       else this.#unasked.push({ ...note, promise: note.kind === Note.promised ? ++this.promises : 0 });
     }
     for (const notes of [clock, timer, this.#unasked]) notes.reverse();
@@ -186,10 +219,16 @@ export class Journal {
 
   #learn(name: string, answer: Uint8Array): void {
     const known = this.#facts.get(name);
-    this.#hold(known === undefined ? FACT_BYTES + answer.length : answer.length - known.answer.length);
+    const bytes = known === undefined ? FACT_BYTES + answer.length : answer.length - known.answer.length;
+    this.#owner.onGrowth(bytes, 0);
+    this.#factBytes += bytes;
     // No replay could give one step both answers.
     const isTorn = this.isReplaying && known?.step === this.steps;
     this.#facts.set(name, { answer, step: isTorn ? -1 : this.steps });
+  }
+
+  #markCall(length: number, time: number): void {
+    this.markOfCall = { length, time, clock: this.clock, steps: this.steps, promises: this.promises };
   }
 
   #begin(event: Entry): Entry {
@@ -204,6 +243,7 @@ export class Journal {
   }
 
   #advance(): Entry | undefined {
+    this.#beforeNext = [this.#unplayed.position, this.#time];
     this.#next = this.#unplayed.left === 0 ? undefined : readEntry(this.#unplayed, this.#time);
     this.#time = this.#next?.time ?? this.#time;
     return this.#next;
@@ -212,15 +252,11 @@ export class Journal {
   #write(kind: number, number: number, data: Uint8Array, time: number): Entry {
     const entry = { kind, time, number, data };
     const { length } = this.#out;
-    this.#hold(data.length, data.length);
+    // First, so that what does not fit is never copied.
+    this.#owner.onGrowth(data.length, length + data.length + SPARE_BYTES);
     writeEntry(this.#out, entry, this.#time);
     this.#time = time;
-    this.#hold(this.#out.length - length - data.length);
+    this.#owner.onGrowth(this.#out.length - length - data.length, 0);
     return entry;
-  }
-
-  #hold(bytes: number, unwritten = 0): void {
-    this.heldBytes += bytes;
-    this.#owner.onGrowth(bytes, this.#out.length + unwritten);
   }
 }

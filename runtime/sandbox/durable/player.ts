@@ -1,16 +1,15 @@
 /**
  * Stands between a `Session` and its embedder. It turns each event of a journal into what the session expects, the same
- * way whether the event has just been recorded or is being replayed, and notes or answers what the guest asks. The
- * session's values are always packed, and its functions have the journal's numbers.
+ * way whether the event has just been recorded or is being replayed, and keeps what a replay repeats from the embedder.
+ * The session's values are always packed.
  */
 import type { Supervisor } from '../../core/budget.ts';
-import { asHalt, errorData, Halt } from '../../core/errors.ts';
+import { Halt } from '../../core/errors.ts';
 import { MAX_STATE_MB, MB } from '../../core/limits.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Engines } from '../../guest/engines.ts';
-import type { GuestOptions } from '../../guest/guest.ts';
-import { type Packed, pack, unpack } from '../../values/packed.ts';
-import { nameHostFunctions } from '../call-profiles.ts';
+import { Exit, type GuestOptions } from '../../guest/guest.ts';
+import type { Packed } from '../../values/packed.ts';
 import {
   type CallTerms,
   type Config,
@@ -20,59 +19,55 @@ import {
   type GuestAction,
   lastsUntilExit,
   NO_CALL,
-  PENDING,
 } from '../protocol.ts';
 import { Session } from '../session.ts';
+import type { Answer } from './arrivals.ts';
 import { joined } from './bytes.ts';
+import { Calls, describeEnd } from './calls.ts';
 import { damaged, diverged } from './errors.ts';
-import { ACTIONS, type Action, type Entry, Event, FETCH, Note } from './format.ts';
+import { ACTIONS, type Action, type Entry, Event, Note } from './format.ts';
 import { FunctionNumbers } from './functions.ts';
 import { DurableGuest, type GuestOwner } from './guest.ts';
 import { fromContents } from './inputs.ts';
-import { Journal, type JournalOwner } from './journal.ts';
-import { FINGERPRINT_BYTES, load, shiftStored, store, unshiftStored } from './values.ts';
-import { DurableWorld, wordAt } from './world.ts';
+import { Journal, type JournalOwner, type Mark } from './journal.ts';
+import { type Asker, Questions } from './questions.ts';
+import { load, shiftStored, store, unshiftStored } from './values.ts';
+import { DurableWorld, MATH_SEED_BYTES, newMathSeed, wordAt } from './world.ts';
 
-export interface Pacer extends Pick<GuestOwner, 'arrive' | 'follow' | 'onWake'> {
+type Report<T> = Extract<FromGuest, [type: T, ...unknown[]]>;
+
+export interface Pacer {
   readonly hasArrivals: boolean;
+  arrive(answer: Answer): void;
+  onWake(): void;
   /** Passes on what is not a repeat. */
   report(message: FromGuest): void;
 }
 
-export interface OpenCall {
-  /** Its place among the journal's calls, from 1. */
-  number: number;
-  action: GuestAction;
-  /** Whether it gives a `RunResult`. */
-  mayPause: boolean;
+/** What there was before the latest cell, which may yet be undone. */
+interface BeforeCell {
+  mark: Mark;
+  calls: number;
+  guestFunctions: number;
+  openCalls: [id: number, number: number][];
+  promises: [number: number, id: number][];
 }
 
-/** A promise that a host function gave the guest. */
-export interface HostPromise {
-  /** The session's number for it. */
-  id: number;
-  /** The call into the guest that caused it. */
-  owner: number;
-}
+/** The calls of a replay are numbered in between those of the embedder, which counts from 1 again. */
+const REPLAYED_CALL = 2 ** -26;
 
-const FILE_ACTIONS: readonly Action[] = ['writeFile', 'mkdir', 'rm'];
-export const changesFiles = (operation: unknown): operation is Action => FILE_ACTIONS.includes(operation as Action);
+const FILE_ACTIONS: readonly unknown[] = ['writeFile', 'mkdir', 'rm'];
+export const changesFiles = (operation: unknown): operation is Action => FILE_ACTIONS.includes(operation);
 
-export class Player implements EmbedderEnd, GuestOwner, JournalOwner {
+export class Player implements EmbedderEnd, GuestOwner, JournalOwner, Asker {
   readonly references = undefined;
+  readonly limitsCalls = true;
   readonly journal: Journal;
   readonly world: DurableWorld;
   readonly functions = new FunctionNumbers();
-  readonly arrive: Pacer['arrive'];
-  readonly follow: Pacer['follow'];
-  readonly onWake: Pacer['onWake'];
-  /** By the session's numbers. */
-  readonly openCalls = new Map<number, OpenCall>();
-  /** Those that have not settled, by the journal's numbers; and those numbers by the session's. */
-  readonly promises = new Map<number, HostPromise>();
-  readonly promiseNumbers = new Map<number, number>();
-  /** How many calls have been made. */
-  calls = 0;
+  readonly calls: Calls;
+  readonly questions: Questions;
+  readonly pacer: Pacer;
   /** The session's number for the call that a replay is to go on with. */
   resumedCall = NO_CALL;
   /** Whether it is a `run`. */
@@ -80,24 +75,26 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner {
   /** Why it is ending, where the session would not say. */
   failure: Error | undefined;
   session!: Session;
-  readonly #embedder: EmbedderEnd;
-  readonly #pacer: Pacer;
-  /** Those of this step that the embedder gave up on, by the journal's numbers. */
-  #abandoned = new Set<number>();
+  #config!: Config;
+  /** Apart from the journal. */
+  #heldBytes = 0;
   #isIdling = false;
+  #isBeginningCell = false;
+  #beforeCell: BeforeCell | undefined;
+  /** For the guest that is to take the place of one whose cell was undone. */
+  #undoneSeed: Uint8Array | undefined;
 
   constructor(embedder: EmbedderEnd, pacer: Pacer, entries: Uint8Array | undefined) {
-    this.#embedder = embedder;
-    this.#pacer = pacer;
-    this.arrive = pacer.arrive.bind(pacer);
-    this.follow = pacer.follow.bind(pacer);
-    this.onWake = pacer.onWake.bind(pacer);
+    this.pacer = pacer;
     this.journal = new Journal(this, entries);
     this.world = new DurableWorld(this.journal);
+    this.calls = new Calls(this.journal);
+    this.questions = new Questions(this, embedder);
   }
 
   open(engines: Engines, config: Config, supervisor: Supervisor | undefined): void {
     const launch = { ...config.launch, flags: { ...config.launch.flags, durable: true } };
+    this.#config = config;
     this.session = new Session(engines, { ...config, launch }, this, supervisor);
   }
 
@@ -105,24 +102,29 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner {
     return this.session?.guest as DurableGuest | undefined;
   }
 
-  get hasProcess(): boolean {
-    for (const { action } of this.openCalls.values()) if (lastsUntilExit(action)) return true;
-    return false;
+  get isUndone(): boolean {
+    return this.#undoneSeed !== undefined;
   }
 
-  /** A process may end only in a step of its own, since a call that was on its way would have kept it going. */
+  /**
+   * A process or a cell may find itself idle only in a step of its own, since a call that was on its way would have kept
+   * it going. Before its first turn, a cell looks at what else the loop has to do.
+   */
   get holdsLoop(): boolean {
-    return this.hasProcess ? !this.#isIdling : this.#pacer.hasArrivals;
+    if (this.calls.processes === 0) return this.pacer.hasArrivals;
+    return !this.#isIdling && !(this.#isBeginningCell && !this.guest?.isInTurn);
   }
 
-  /** Whether a process has nothing left to wait for. */
+  /** Whether a process or a cell has nothing left to wait for. */
   get isIdle(): boolean {
-    return this.hasProcess && this.#idling(() => this.guest?.loop.isAlive === false);
+    return this.calls.processes > 0 && this.#idling(() => this.guest?.loop.isAlive === false);
   }
 
   createGuest(engine: Engine, options: GuestOptions): DurableGuest {
     const guest = new DurableGuest(engine, options, this);
-    guest.budget.refund(-this.journal.heldBytes);
+    guest.budget.refund(-this.journal.heldBytes - this.#heldBytes);
+    if (this.#undoneSeed !== undefined) this.#beginSitting(engine, this.#undoneSeed);
+    this.#undoneSeed = undefined;
     return guest;
   }
 
@@ -136,140 +138,89 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner {
     else guest?.budget.refund(-bytes);
   }
 
-  /** A value of the embedder's, as the journal takes it. */
-  packed(value: Crossing): Packed {
-    const { references } = this.#embedder;
-    return references === undefined ? (value as Packed) : pack(value, references);
+  hold(bytes: number): void {
+    const { guest } = this;
+    this.#heldBytes += bytes;
+    guest?.budget.refund(-bytes);
+    if (bytes > 0) guest?.guard(() => guest.budget.require(0));
   }
 
-  /** Begins a step. `id` and `terms` are for a call. */
+  fail(reason: Error): void {
+    this.failure ??= reason;
+    this.session.receive(['stop', true]);
+  }
+
+  /** Begins a step that has just been recorded. `id` and `terms` are for a call. */
   apply(event: Entry, id = NO_CALL, terms?: CallTerms): void {
-    const { session, guest } = this;
+    const { guest } = this;
     if (event.kind === Event.offer) this.#offer(event.data);
     else if (guest === undefined) throw damaged();
     else if (event.kind === Event.call) this.#call(event, id, terms);
     else if (event.kind === Event.timers) guest.runTurn(() => guest.runPhase('timers'), 0);
     else if (event.kind === Event.idle) this.#idling(() => guest.runTurn(() => {}, 0));
-    else if (event.kind === Event.sitting) {
-      guest.engine.seedRandom(wordAt(event.data, 0), wordAt(event.data, 4));
-      this.world.beginSitting();
-    } else if (event.kind < Event.fulfilled || event.kind > Event.chunk) throw damaged();
-    else {
-      const promise = this.promises.get(event.number);
-      // The guest may have let go of a response sooner than it did at first.
-      if (promise === undefined) return void guest.guard(() => guest.fetches.get(event.number)?.hear(event));
-      this.promises.delete(event.number);
-      this.promiseNumbers.delete(promise.id);
-      const succeeded = event.kind === Event.fulfilled;
-      session.receive([
-        'settle',
-        promise.id,
-        succeeded,
-        succeeded ? this.functions.load(event.data) : load(event.data),
-      ]);
-    }
+    else if (event.kind === Event.sitting) this.#beginSitting(guest.engine, event.data);
+    else if (event.kind === Event.undone) this.#undoNothing(event.data);
+    else if (event.kind >= Event.fulfilled && event.kind <= Event.chunk) this.#settle(guest, event);
+    else if (event.kind !== Event.busy) throw damaged();
+  }
+
+  /** Begins the next step of the replay. The embedder knows call number `pausedCall` as `id`. */
+  replay(pausedCall: number, id: number): void {
+    const event = this.journal.play();
+    const number = this.calls.count + 1;
+    const isResumed = event.kind === Event.call && number === pausedCall;
+    if (isResumed) this.resumedCall = id;
+    if (event.kind !== Event.call || ACTIONS[event.number] === 'run') this.apply(event, id);
+    else this.apply(event, isResumed ? id : this.resumedCall + number * REPLAYED_CALL, this.#termsOfReplay(isResumed));
   }
 
   /** Throws unless the guest has done in this step all that it did at first. */
   endReplayedStep(): void {
-    const { journal } = this;
-    this.#takeAbandoned();
-    for (const [id, { number }] of this.#abandoned.size > 0 ? this.openCalls : []) {
-      if (!this.#abandoned.has(number)) continue;
-      this.openCalls.delete(id);
+    const { calls, journal } = this;
+    for (const id of calls.match()) {
+      calls.drop(id);
       this.session.receive(['abandon', id]);
     }
-    this.#abandoned.clear();
-    if (journal.unasked !== undefined) throw diverged(`the guest did not ${this.#describe(journal.unasked)} this time`);
-  }
-
-  request(fingerprint: Uint8Array, description: string): [promise: number, isNew: boolean] {
-    const { journal } = this;
-    if (journal.isReplaying) return [this.#answerTo(FETCH, fingerprint, `fetched ${description}`).promise, false];
-    journal.answered(Note.promised, FETCH, fingerprint);
-    return [journal.promises, true];
+    if (journal.unasked !== undefined)
+      throw calls.surprise ?? diverged(`the guest did not ${this.questions.describe(journal.unasked)} this time`);
   }
 
   callFunction(owner: number, id: number, args: Crossing, promise: number): Crossing {
-    const { journal, functions } = this;
-    const fingerprint = functions.fingerprint(args as Packed);
-    let kind: number;
-    let number: number;
-    let answer: Uint8Array;
-    if (journal.isReplaying) {
-      const note = this.#answerTo(-id, fingerprint, `called ${functions.nameOf(id)}`);
-      [kind, number, answer] = [note.kind, note.promise, note.data.subarray(FINGERPRINT_BYTES)];
-      (this.guest as DurableGuest).budget.tally.hostCalls--;
-    } else {
-      [kind, answer] = this.#askHost(owner, id, args as Packed, promise);
-      journal.answered(kind, -id, joined([fingerprint, answer]));
-      number = journal.promises;
-    }
-    if (kind === Note.returned) return functions.load(answer);
-    if (kind === Note.threw) throw load(answer);
-    this.promises.set(number, { id: promise, owner });
-    this.promiseNumbers.set(promise, number);
-    return PENDING;
+    const callee = this.functions.hostNumber(id);
+    // Otherwise it is news of a promise or a signal that was not allowed to cross.
+    return callee === undefined ? undefined : this.questions.call(callee, args as Packed, { id: promise, owner });
   }
 
   receive(message: FromGuest): void {
     const [type] = message;
+    const { isReplaying } = this.journal;
     // No function is ever let go of, or the guest could tell when the host had collected its garbage.
-    if (type === 'release' || type === 'crowded') return;
-    if (type === 'served' && message[1] === NO_CALL) return;
-    if (type === 'restart') {
-      this.functions.restart();
-      for (const map of [this.openCalls, this.promises, this.promiseNumbers]) map.clear();
-    }
-    if (type === 'profile') nameHostFunctions(message[2], (number) => this.functions.nameOf(number));
-    if (type === 'exit') this.#close(message[1], Note.succeeded);
-    if (type === 'refuse') this.#close(message[1], Note.abandoned, message[2]);
+    if (type === 'release' || type === 'crowded' || (type === 'served' && message[1] === NO_CALL)) return;
+    if (type === 'restart') this.#restart();
+    else if (type === 'undo') this.#onUndo(message);
+    else if (type === 'exit') this.#close(message[1], Note.succeeded);
+    else if (type === 'refuse') this.#close(message[1], Note.abandoned, message[2]);
     if (type === 'finish') this.#finish(message);
-    else if (!this.journal.isReplaying || type === 'end' || type === 'trace') this.#pacer.report(message);
+    else if (!isReplaying || type === 'end' || type === 'trace') this.pacer.report(message);
   }
 
-  #finish(message: Extract<FromGuest, [type: 'finish', ...unknown[]]>): void {
-    const [, id, succeeded] = message;
-    const call = this.openCalls.get(id);
-    this.#takeAbandoned();
-    if (call === undefined || this.#abandoned.has(call.number)) return void this.openCalls.delete(id);
-    const value = this.functions.forHost(message[3] as Packed);
-    if (!(succeeded && lastsUntilExit(call.action))) {
-      const failure = succeeded || !this.journal.isReplaying ? undefined : this.functions.peek(message[3] as Packed);
-      this.#close(id, succeeded ? Note.succeeded : Note.failed, failure as Error | undefined);
-    }
-    // A run has its value before it ends, perhaps many pauses before.
-    if (this.journal.isReplaying && id !== this.resumedCall) return;
-    const forwarded = [...message] as typeof message;
-    forwarded[3] = this.#unpacked(value);
-    this.#pacer.report(forwarded);
+  /** Forgets the promises that the session has given up, as it does those of a cell that has thrown. */
+  prunePromises(): void {
+    const { awaited } = this.session;
+    for (const [number, { id }] of this.questions.promises) if (!awaited.has(id)) this.questions.remove(number);
   }
 
-  #close(id: number, kind: number, error?: Error): void {
-    const { journal } = this;
-    const call = this.openCalls.get(id);
-    if (call === undefined) return;
-    this.openCalls.delete(id);
-    // Nothing follows the end of a `run`.
-    if (!journal.isReplaying) return void (call.action === 'run' || journal.answered(kind, call.number));
-    this.#takeAbandoned();
-    if (this.#abandoned.has(call.number)) return;
-    if (journal.answerTo((note) => note.kind === kind && note.number === call.number) !== undefined) return;
-    const name = call.action === 'run' ? 'the run' : `call ${call.number} of the sandbox`;
-    const outcome = error === undefined ? 'ended' : `failed with "${String(error.message).slice(0, 500)}"`;
-    const isLimit = kind === Note.abandoned && error instanceof Halt;
-    this.fail(isLimit ? error : diverged(`${name} ${outcome}, which it had not done at that point`));
+  /** A state holds no limits, so each call is held to the sandbox's. What it prints is dropped. */
+  #termsOfReplay(isResumed: boolean): CallTerms {
+    const { limits, collect } = this.#config;
+    const terms = { timeMs: limits.timeMs, cpuMs: Infinity, outputMb: Infinity, hasListener: false, failsAlone: false };
+    return isResumed ? { ...terms, outputMb: limits.outputMb, collect } : terms;
   }
 
-  fail(reason: Error): void {
-    this.failure ??= reason;
-    this.session.receive(['stop']);
-  }
-
-  #takeAbandoned(): void {
-    const isAbandoned = ({ kind }: Entry) => kind === Note.abandoned;
-    for (let note = this.journal.answerTo(isAbandoned); note; note = this.journal.answerTo(isAbandoned))
-      this.#abandoned.add(note.number);
+  #beginSitting(engine: Engine, seed: Uint8Array): void {
+    if (seed.length < MATH_SEED_BYTES) throw damaged();
+    engine.seedRandom(wordAt(seed, 0), wordAt(seed, 4));
+    this.world.beginSitting();
   }
 
   #idling<T>(work: () => T): T {
@@ -295,57 +246,112 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner {
   }
 
   #call({ number, data }: Entry, id: number, terms: CallTerms | undefined): void {
+    const { calls, functions, journal } = this;
     const action = ACTIONS[number];
-    this.calls++;
     if (action === undefined) throw damaged();
+    if (action === 'cell') this.#beforeCell = this.#noteBeforeCell();
+    calls.count++;
     if (changesFiles(action)) {
       const [path, contents] = load<[string, ArrayBuffer?]>(data);
       this.session.receive(['service', id, 'fs', [action, path, contents && fromContents(contents)]]);
       return;
     }
-    const [first, rest] = action === 'function' ? shiftStored(data) : [];
-    const stored = rest === undefined ? data : unshiftStored(this.functions.guestId(Number(first)), rest);
+    const [callee, args] = action === 'function' ? shiftStored(data) : [];
+    const stored = args === undefined ? data : unshiftStored(functions.guestId(Number(callee)), args);
     this.isSingleUse ||= action === 'run';
-    const mayPause = this.journal.isReplaying ? id === this.resumedCall : action === 'run' || terms !== undefined;
-    this.openCalls.set(id, { number: this.calls, action: action as GuestAction, mayPause });
-    this.session.receive(['call', id, action as GuestAction, this.functions.load(stored), terms]);
+    calls.add(id, action as GuestAction, journal.isReplaying ? id === this.resumedCall : action === 'run' || !!terms);
+    this.#isBeginningCell = action === 'cell';
+    this.session.receive(['call', id, action as GuestAction, functions.load(stored), terms]);
+    this.#isBeginningCell = false;
   }
 
-  #unpacked(value: Packed): Crossing {
-    const { references } = this.#embedder;
-    return references === undefined ? value : unpack(value, references);
+  #settle(guest: DurableGuest, event: Entry): void {
+    const promise = this.questions.promises.get(event.number);
+    // The guest may have let go of a response sooner than it did at first.
+    if (promise === undefined) return void guest.guard(() => guest.fetches.get(event.number)?.hear(event));
+    this.questions.remove(event.number);
+    const succeeded = event.kind === Event.fulfilled;
+    this.session.receive(['settle', promise.id, succeeded, succeeded ? this.functions.load(event.data) : load(event.data)]);
   }
 
-  #askHost(owner: number, number: number, args: Packed, promise: number): [kind: number, answer: Uint8Array] {
-    const { functions } = this;
+  #finish(message: Report<'finish'>): void {
+    const [, id, succeeded] = message;
+    const { calls, functions } = this;
+    const { isReplaying } = this.journal;
+    const call = calls.open.get(id);
+    if (call === undefined || calls.wasAbandoned(call)) return void calls.drop(id);
+    // If this refuses the value, `lib` fails the call.
+    const value = functions.forHost(message[3] as Packed);
+    if (!succeeded) this.#close(id, Note.failed, isReplaying ? (functions.peek(value) as Error) : undefined);
+    else if (!lastsUntilExit(call.action)) this.#close(id, Note.succeeded);
+    // A run has its value before it ends, perhaps many pauses before.
+    if (isReplaying && !(id === this.resumedCall && calls.open.has(id))) return;
+    const report = [...message] as Report<'finish'>;
     try {
-      const id = functions.hostId(number);
-      const result = this.#embedder.callFunction(owner, id, this.#unpacked(functions.forHost(args)), promise);
-      return result === PENDING
-        ? [Note.promised, new Uint8Array()]
-        : [Note.returned, functions.store(this.packed(result))];
+      report[3] = this.questions.unpacked(value);
     } catch (error) {
-      if (asHalt(error)) throw error;
-      return [Note.threw, store(errorData(error))];
+      [report[2], report[3]] = [false, error];
     }
+    this.pacer.report(report);
   }
 
-  #answerTo(callee: number, fingerprint: Uint8Array, deed: string): Entry & { promise: number } {
-    const { journal } = this;
-    const isSame = ({ kind, number, data }: Entry) =>
-      kind <= Note.promised && number === callee && fingerprint.every((byte, index) => byte === data[index]);
-    const note = journal.answerTo(isSame);
-    if (note !== undefined) return note;
-    const guest = this.guest as DurableGuest;
-    const { unasked } = journal;
-    const place = guest.engine.reflection.programPlace();
-    let change = unasked === undefined ? 'which it had not done' : `where it was to ${this.#describe(unasked)}`;
-    if (unasked?.number === callee && unasked.kind <= Note.promised) change = 'with other arguments than before';
-    return guest.halt(diverged(`${place ? `at ${place}, ` : ''}the guest ${deed}, ${change}`));
+  #close(id: number, kind: number, error?: Error): void {
+    if (this.journal.isReplaying && id === this.resumedCall && this.calls.open.has(id))
+      this.fail(diverged(describeEnd(this.isSingleUse ? 'the run' : 'the call that paused', error)));
+    this.calls.close(id, kind, error);
   }
 
-  #describe({ kind, number }: Entry): string {
-    if (kind > Note.promised) return `end call ${number} of the sandbox`;
-    return number === FETCH ? 'call fetch' : `call ${this.functions.nameOf(-number)}`;
+  #restart(): void {
+    this.functions.restart();
+    for (const id of this.calls.open.keys()) this.calls.drop(id);
+    for (const number of this.questions.promises.keys()) this.questions.remove(number);
+  }
+
+  #noteBeforeCell(): BeforeCell {
+    return {
+      mark: this.journal.markOfCall,
+      calls: this.calls.count,
+      guestFunctions: this.functions.guestCount,
+      openCalls: Array.from(this.calls.open, ([id, { number }]) => [id, number]),
+      promises: Array.from(this.questions.promises, ([number, { id }]) => [number, id]),
+    };
+  }
+
+  /**
+   * Nobody can say where a limit stopped the cell, so it leaves the journal with all that happened meanwhile. One event
+   * takes its place, and names the earlier promises whose answers went with it.
+   */
+  #onUndo([, reason, { calls: failed }]: Report<'undo'>): void {
+    const { calls, journal, questions } = this;
+    const before = this.#beforeCell as BeforeCell;
+    const finished = journal.isReplaying ? [] : before.openCalls.filter(([id]) => !calls.open.has(id));
+    for (const [id] of failed) calls.drop(id);
+    if (journal.isReplaying) {
+      if (!this.isUndone) this.fail(reason instanceof Exit ? diverged(describeEnd('a cell', reason)) : reason);
+      return;
+    }
+    const lost = before.promises.filter(([number]) => !questions.promises.has(number));
+    for (const [, id] of lost) this.session.awaited.delete(id);
+    this.prunePromises();
+    journal.rewind(before.mark);
+    calls.count = before.calls;
+    this.functions.keepGuests(before.guestFunctions);
+    this.#undoneSeed = newMathSeed();
+    journal.record(Event.undone, 0, joined([this.#undoneSeed, store(lost.map(([number]) => number))]));
+    for (const [, number] of finished) journal.answered(Note.abandoned, number);
+  }
+
+  /** Replays that event by undoing an empty cell, so that the guest loses all that it lost then. */
+  #undoNothing(data: Uint8Array): void {
+    const { session, questions } = this;
+    const id = this.resumedCall + (this.calls.count + 0.5) * REPLAYED_CALL;
+    session.receive(['call', id, 'cell', [''], this.#termsOfReplay(false)]);
+    this.#undoneSeed = data;
+    session.receive(['abandon', id]);
+    for (const number of load<number[]>(data.subarray(MATH_SEED_BYTES))) {
+      session.awaited.delete(questions.promises.get(number)?.id as number);
+      questions.remove(number);
+    }
+    session.takeTurn();
   }
 }

@@ -2,6 +2,7 @@
  * Values as a state stores them: one more builder and reader (see `runtime/values/builder.ts`). Unlike the packed form,
  * this one is fixed for good. `docs/state-format.md` describes it.
  */
+import { notReplayable } from '../../core/errors.ts';
 import type { Builder } from '../../values/builder.ts';
 import { isWide, readText, writeText } from '../../values/code-units.ts';
 import { HostBuilder } from '../../values/host-builder.ts';
@@ -15,7 +16,7 @@ import { PackedReader } from '../../values/packed-reader.ts';
 import { Meter } from '../../values/prices.ts';
 import { NO_REFERENCES, type References } from '../../values/references.ts';
 import { ByteReader, ByteWriter } from './bytes.ts';
-import { damaged, notReplayable } from './errors.ts';
+import { damaged } from './errors.ts';
 
 const Tag = {
   undefined: 0,
@@ -49,7 +50,15 @@ const STORED_KINDS: readonly Kind[] = [
   Kinds.Boxed,
   Kinds.View,
   Kinds.Function,
+  Kinds.URL,
 ];
+
+/** The others are alive, and stay in touch with the side that they came from. */
+function tagOfKind(kind: Kind): number {
+  const index = STORED_KINDS.indexOf(kind);
+  if (index < 0) throw notReplayable(`Passing a value of the type ${kind.name} to or from the host`);
+  return Tag.firstKind + index;
+}
 
 /** Gives the number by which the other side knows a function. It may throw to refuse it. */
 export type Renumber = (id: number, name: string) => number;
@@ -120,9 +129,7 @@ class StoredBuilder implements Builder<number> {
   }
 
   special(kind: Kind, head: Head, count: number, base?: () => number): number {
-    const index = STORED_KINDS.indexOf(kind);
-    if (index < 0) throw notReplayable(`Passing a ${kind.name} to or from the host`);
-    this.token(Tag.firstKind + index, count);
+    this.token(tagOfKind(kind), count);
     for (const part of kind === Kinds.Function ? [this.#renumber(Number(head[0]), String(head[1])), head[1]] : head)
       this.primitive(part);
     base?.();
@@ -201,12 +208,14 @@ export function store(value: unknown, references = NO_REFERENCES, renumber: Renu
   return builder.out.written;
 }
 
-/** A copy with other numbers for its functions. */
+/** A copy with other numbers for its functions. It refuses what could not be stored. */
 export function renumberPacked(value: Uint8Array, renumber: Renumber): Uint8Array {
   const builder = new PackedBuilder();
   const special = builder.special.bind(builder);
-  builder.special = (kind, head, count, base) =>
-    special(kind, kind === Kinds.Function ? [renumber(Number(head[0]), String(head[1])), head[1]] : head, count, base);
+  builder.special = (kind, head, count, base) => {
+    tagOfKind(kind);
+    return special(kind, kind === Kinds.Function ? [renumber(Number(head[0]), ''), head[1]] : head, count, base);
+  };
   readPacked(value, builder);
   return builder.finish(priceOfPacked(value));
 }

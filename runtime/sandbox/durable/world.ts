@@ -8,7 +8,7 @@ import type { Journal } from './journal.ts';
 export const Stream = { bytes: 0, uuids: 1, words: 2, runtime: 3 } as const;
 
 const SECRET_BYTES = 32;
-const MATH_SEED_BYTES = 8;
+export const MATH_SEED_BYTES = 8;
 
 function freshBytes(count: number): Uint8Array {
   const bytes = new Uint8Array(count);
