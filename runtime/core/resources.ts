@@ -11,6 +11,9 @@ export interface Resource {
 /** 0, 1 and 2 are the standard streams. */
 const FIRST_ID = 3;
 
+export const tooManyHandles = (): Error =>
+  Object.assign(codedError(Error, 'EMFILE', 'EMFILE: too many open files (limits.handles)'), { errno: -24 });
+
 /** The numbers by which one guest knows its resources. No number means anything to another guest. */
 export class ResourceTable {
   /** Never reused, even by a start from a snapshot, so closing a number twice cannot close something else. */
@@ -87,9 +90,7 @@ export class ResourceTable {
 
   /** One that `isOwed` is taken even past the limit. */
   takeHandle(isOwed = false): void {
-    if (!this.hasFreeHandle && !isOwed) {
-      throw Object.assign(codedError(Error, 'EMFILE', 'EMFILE: too many open files (limits.handles)'), { errno: -24 });
-    }
+    if (!this.hasFreeHandle && !isOwed) throw tooManyHandles();
     this.#taken.count++;
   }
 

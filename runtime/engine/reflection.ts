@@ -145,7 +145,12 @@ export class Reflection {
 
   /** Whether the running built-in was called by the program, and not by `lib`. */
   isProgramCalling(): boolean {
-    return programFrame(this.#heap, false) !== 0;
+    const { meter } = this.#heap;
+    const { spent } = meter;
+    const frame = programFrame(this.#heap, false);
+    // No op is running, at whose end the names that were read would be written off.
+    meter.rewind(spent);
+    return frame !== 0;
   }
 
   /** Where the program's own code has got to, as `file:line:column`. */

@@ -66,12 +66,13 @@ export async function resume<T = unknown>(state: Uint8Array, options: ResumeOpti
 export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
   const connection = connect(options, false);
   const { typescript, filename, collect } = options;
-  const cells = new CellQueue(connection, { typescript, filename, collect } as CellOptions);
   const isDurable = options.durable || options.state !== undefined;
   const call = <T>(action: GuestAction, ...args: unknown[]) => connection.call(action, args) as Promise<T>;
   const dispose = () => connection.dispose();
   let closed: Promise<SandboxError> | undefined;
-  await connection.service('ready', []);
+  // The functions of the cells before a snapshot or a state keep their names.
+  const earlierCalls = ((await connection.service('ready', [])) as number | undefined) ?? connection.inheritedCalls;
+  const cells = new CellQueue(connection, { typescript, filename, collect } as CellOptions, earlierCalls);
   return {
     async run(code, overrides = {}): Promise<any> {
       checkString(code, 'code');

@@ -10,10 +10,9 @@ export class CellQueue {
   readonly #starts = new Set<() => void>();
   #count: number;
 
-  constructor(connection: Connection, defaults: CellOptions) {
+  constructor(connection: Connection, defaults: CellOptions, earlierCalls: number) {
     this.#defaults = defaults;
-    // The functions of a snapshot's cells keep their names.
-    this.#count = connection.inheritedCalls;
+    this.#count = earlierCalls;
     this.#connection = connection;
   }
 

@@ -23,6 +23,8 @@ const MOST_KNOWN_FUNCTIONS = 4096;
 
 /** One process's calls of host functions, and what they cost it. Its fields are plain data, which moves with the guest. */
 export class HostCalls {
+  /** Unless the embedder's end limits the calls itself. */
+  takesHandles = true;
   lastPromise = 0;
   /** Those whose outcome the guest does not have yet. */
   readonly promises = new Map<number, HostCall>();
@@ -75,7 +77,7 @@ export class HostCalls {
     const call = this.promises.get(promise);
     if (call === undefined) return false;
     guest.budget.refund(call.bytes);
-    if (call.queued === undefined) guest.resources.returnHandle();
+    if (call.queued === undefined) this.#handlesOf(guest)?.returnHandle();
     else this.queuedCount--;
     return this.promises.delete(promise);
   }
@@ -97,7 +99,7 @@ export class HostCalls {
       call.queued = undefined;
       this.queuedCount--;
       if (outcome === undefined) continue;
-      guest.resources.takeHandle(true);
+      this.#handlesOf(guest)?.takeHandle(true);
       this.queueResult(guest, outcome);
     }
   }
@@ -114,25 +116,30 @@ export class HostCalls {
   /** Puts them on the account of a guest that has taken another's place. */
   chargeAgain(guest: Guest): void {
     for (const { bytes, queued } of this.promises.values()) {
-      if (queued === undefined) guest.resources.takeHandle(true);
+      if (queued === undefined) this.#handlesOf(guest)?.takeHandle(true);
       guest.budget.refund(-bytes);
     }
   }
 
+  #handlesOf({ resources }: Guest): Guest['resources'] | undefined {
+    return this.takesHandles ? resources : undefined;
+  }
+
   /** With no call under way, waiting would be for ever. */
   #isFull({ resources, budget }: Guest): boolean {
+    if (!this.takesHandles) return false;
     return this.promises.size > this.queuedCount && resources.handleCount >= budget.limits.handles * SHARE_OF_HANDLES;
   }
 
   #make(guest: Guest, embedder: EmbedderEnd, owner: number, id: number, args: Crossing, promise: number): unknown {
     // Taken first, because a function cannot be called off once it turns out to be asynchronous.
-    guest.resources.takeHandle();
+    this.#handlesOf(guest)?.takeHandle();
     guest.budget.tally.hostCalls++;
     let result: unknown;
     try {
       result = embedder.callFunction(owner, id, args, promise);
     } finally {
-      if (result !== PENDING) guest.resources.returnHandle();
+      if (result !== PENDING) this.#handlesOf(guest)?.returnHandle();
     }
     return result;
   }

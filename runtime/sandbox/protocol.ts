@@ -153,6 +153,8 @@ export interface EmbedderEnd {
   receive(message: FromGuest): void;
   /** Gives the function's result or `PENDING`, or throws `ErrorData`. */
   callFunction(owner: number, id: number, args: Crossing, promise: number): Crossing;
+  /** Whether it holds calls of host functions to `limits.handles` by itself. */
+  readonly limitsCalls?: boolean;
   /** For a guest of a kind of its own. */
   createGuest?(engine: Engine, options: GuestOptions): Guest;
 }

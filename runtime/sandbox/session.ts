@@ -117,6 +117,7 @@ export class Session implements GuestEnd, Embedder {
     this.#embedder = embedder;
     this.#supervisor = supervisor;
     this.#profiles = new CallProfiles(embedder);
+    this.#hostCalls.takesHandles = !embedder.limitsCalls;
     this.#stdio = new SandboxStdio(config.stdin, () => this.#output.outletFor(this.#owner(), this.#calls));
     this.#output = new OutputRouter(config, embedder, (keeper) =>
       keeper === undefined ? this.#guest?.budget.exceed('outputMb') : this.#watch.overflow(keeper),
@@ -164,6 +165,16 @@ export class Session implements GuestEnd, Embedder {
   /** Of an open call that is about to get its result. */
   usageOf(id: number): Usage {
     return this.#account(this.#calls.open.get(id) as OpenCall);
+  }
+
+  /** Of a call that is open. */
+  remainingMsOf(id: number): number {
+    return (this.#calls.open.get(id) as OpenCall).deadline - (this.#guest as Guest).budget.clock();
+  }
+
+  /** The host's promises that the guest has yet to hear of. One that is taken out as a cell is undone fails there. */
+  get awaited(): HostCalls['promises'] {
+    return this.#hostCalls.promises;
   }
 
   /** Whether all that it holds is plain data. */

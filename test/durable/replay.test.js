@@ -50,7 +50,8 @@ describe('what comes out the same', () => {
   });
 
   test('signatures and padding, which OpenSSL makes by chance', async () => {
-    const pem = (type, options) => generateKeyPairSync(type, options).privateKey.export({ type: 'pkcs8', format: 'pem' });
+    const pem = (type, options) =>
+      generateKeyPairSync(type, options).privateKey.export({ type: 'pkcs8', format: 'pem' });
     const globals = { ec: pem('ec', { namedCurve: 'P-256' }), rsa: pem('rsa', { modulusLength: 1024 }) };
     const code = `const { sign, verify, createSign, publicEncrypt, scrypt } = require('crypto');
       const later = (work, ...args) => require('util').promisify(work)(...args);
@@ -61,7 +62,8 @@ describe('what comes out the same', () => {
   });
 
   test("Intl's answers, on a host with other locale data", async () => {
-    const code = "return [new Date(0).toLocaleTimeString('en-GB', { timeStyle: 'short' }), new Intl.ListFormat('en').format(['a', 'b'])]";
+    const code =
+      "return [new Date(0).toLocaleTimeString('en-GB', { timeStyle: 'short' }), new Intl.ListFormat('en').format(['a', 'b'])]";
     const first = await start(`const value = (() => { ${code} })(); await ask(value); value`, { thread: 'inline' });
     const other = vi.spyOn(Intl.ListFormat.prototype, 'format').mockReturnValue('a & b');
     onTestFinished(() => other.mockRestore());
@@ -70,7 +72,11 @@ describe('what comes out the same', () => {
   });
 
   test('figures of memory and time', () =>
-    replayed("return [process.memoryUsage(), process.cpuUsage(), process.cpuUsage(), require('v8').getHeapStatistics().used_heap_size]", {}, { jit: false }));
+    replayed(
+      "return [process.memoryUsage(), process.cpuUsage(), process.cpuUsage(), require('v8').getHeapStatistics().used_heap_size]",
+      {},
+      { jit: false },
+    ));
 
   test('weak references, which never let go', async () => {
     const code = `let calls = 0; const registry = new FinalizationRegistry(() => calls++); registry.register({}, 1);
@@ -130,12 +136,17 @@ describe('fetch', () => {
         await (await get('/form', { method: 'POST', body: form })).text()]`;
     const value = await replayed(code, options, {});
     expect(value.slice(0, -1)).toEqual(['unzipped', '3', 5, 'AbortError', 'TypeError', 'ERR_ACCESS_DENIED']);
-    expect(requests.join()).toBe('PUT /streamed,GET /endless,GET /endless,GET /moved,GET /zipped,GET /broken,POST /form');
+    expect(requests.join()).toBe(
+      'PUT /streamed,GET /endless,GET /endless,GET /moved,GET /zipped,GET /broken,POST /form',
+    );
   });
 
   test('a body can be read after the pause', async () => {
     const { requests, options } = await serve();
-    const first = await start("const r = await fetch(process.env.BASE + '/large'); await ask(); (await r.text()).length", options);
+    const first = await start(
+      "const r = await fetch(process.env.BASE + '/large'); await ask(); (await r.text()).length",
+      options,
+    );
     expect((await answer(first, 1)).value).toBe(1_500_000);
     expect(requests).toHaveLength(1);
     expect(first.state.length).toBeLessThan(1_510_000);
@@ -186,7 +197,9 @@ describe('mounts', () => {
 
   test('the same mount points must be given again', async () => {
     const first = await start('await ask()', { mounts: { '/data': { from: original } } });
-    expect((await rejectionOf(answer(first, 1))).message).toMatch(/needs the mounts that it had \(\/data\), and was given none/);
+    expect((await rejectionOf(answer(first, 1))).message).toMatch(
+      /needs the mounts that it had \(\/data\), and was given none/,
+    );
   });
 });
 
@@ -196,7 +209,10 @@ test('a replay that takes another path says where, and has no effect', async () 
   const cases = [
     [`\nawait tool(${isRoomy})`, /at \[eval\]:2:7, the guest called tool, with other arguments than before/],
     [`await (${isRoomy} ? tool : other)()`, /the guest called other, where it was to call tool/],
-    [`if (!(${isRoomy})) await fetch('https://a.test/x')`, /the guest fetched GET https:\/\/a.test\/x, where it was to call ask/],
+    [
+      `if (!(${isRoomy})) await fetch('https://a.test/x')`,
+      /the guest fetched GET https:\/\/a.test\/x, where it was to call ask/,
+    ],
     [`if (${isRoomy}) tool()`, /the guest did not call tool this time/],
     [`if (!(${isRoomy})) throw new Error('cramped')`, /the run failed with "cramped"/],
     [`if (!(${isRoomy})) process.exit()`, /the run ended/],
@@ -207,7 +223,8 @@ test('a replay that takes another path says where, and has no effect', async () 
     options.globals.tool.mockClear();
     const error = await rejectionOf(answer(first, 1, { ...options, limits: { memoryMb: 32 } }));
     expect([error.code, error.message]).toEqual(['ERR_MINIRT_REPLAY_DIVERGED', expect.stringMatching(message)]);
-    for (const effect of [options.globals.tool, options.globals.other, options.fetch]) expect(effect).not.toHaveBeenCalled();
+    for (const effect of [options.globals.tool, options.globals.other, options.fetch])
+      expect(effect).not.toHaveBeenCalled();
   }
 });
 
@@ -272,13 +289,16 @@ describe('limits', () => {
     const first = await start('await ask(); for (;;);');
     expect((await rejectionOf(answer(first, 1, { limits: { timeMs: 100 } }))).code).toBe('ERR_MINIRT_TIME_LIMIT');
     const never = () => new Promise(() => {});
-    const error = await rejectionOf(start('await Promise.all([ask(), never()])', { globals: { never }, limits: { timeMs: 100 } }));
+    const error = await rejectionOf(
+      start('await Promise.all([ask(), never()])', { globals: { never }, limits: { timeMs: 100 } }),
+    );
     expect(error.code).toBe('ERR_MINIRT_TIME_LIMIT');
   });
 
   test('reading the clock, and drawing at random, add next to nothing', async () => {
-    const code = 'for (let n = 0; n < 2e4; n++) Date.now(), Math.random(), n % 20 || crypto.randomUUID(); await ask(performance.now())';
-    const { state, paused } = await start(code);
+    const code =
+      'for (let n = 0; n < 2e5; n++) Date.now(), Math.random(), n % 200 || crypto.randomUUID(); await ask(performance.now())';
+    const { state, paused } = await start(code, { limits: { memoryMb: 4 } });
     expect(state.length).toBeLessThan(500 + 6 * paused[0].detail);
   });
 });

@@ -11,7 +11,9 @@ inBothModes('a durable sandbox', ({ thread, open }) => {
 
   test('comes back with all that its calls did, and repeats no effect', async () => {
     const options = { globals: { next: vi.fn(async () => Math.random()) }, onStdout: vi.fn() };
-    const files = { 'counter.mjs': 'export const seen = []; export const add = async (x) => seen.push([x, await next()])' };
+    const files = {
+      'counter.mjs': 'export const seen = []; export const add = async (x) => seen.push([x, await next()])',
+    };
     const box = await start({ ...options, files });
     const { add } = await box.import('./counter.mjs');
     await Promise.all([add(new URL('https://a.test/')), box.call(add, [new Map([[1, 2n]])])]);
@@ -34,7 +36,13 @@ inBothModes('a durable sandbox', ({ thread, open }) => {
     await box.eval('globalThis.before = [typeof extra, typeof tools.b]; globalThis.held = tools.a');
     const globals = { tools: { a: () => 'a', b: () => 'b' }, extra: () => 'extra', level: 2 };
     const again = await restored(await restored(box, { globals }), { globals });
-    expect(await again.eval('[before, held(), tools.b(), extra(), level]')).toEqual([['undefined', 'undefined'], 'a', 'b', 'extra', 1]);
+    expect(await again.eval('[before, held(), tools.b(), extra(), level]')).toEqual([
+      ['undefined', 'undefined'],
+      'a',
+      'b',
+      'extra',
+      1,
+    ]);
   });
 
   test('can be saved with timers running, and with its loop busy', async () => {
@@ -51,7 +59,9 @@ inBothModes('a durable sandbox', ({ thread, open }) => {
 
   test('goes on after a file has exited, with its files and a new process', async () => {
     const globals = { note: vi.fn() };
-    const files = { 'a.js': "globalThis.old = 1; require('fs').writeFileSync('n', `${Math.random()}`); note(); process.exit(3)" };
+    const files = {
+      'a.js': "globalThis.old = 1; require('fs').writeFileSync('n', `${Math.random()}`); note(); process.exit(3)",
+    };
     const box = await start({ globals, files });
     expect((await box.runFile('a.js')).exitCode).toBe(3);
     await (await box.eval('() => { globalThis.n = Math.random(); }'))();
@@ -67,11 +77,21 @@ inBothModes('a durable sandbox', ({ thread, open }) => {
     const box = await start({ globals, limits: { memoryMb: 16 } });
     await box.run("const kept = [Math.random()]; const hash = require('crypto').createHash('md5')");
     const begin = "kept.push(crypto.randomUUID()); require('fs').writeFileSync('undone', await effect());";
-    expect(await codeOf(box.run(`${begin} for (;;) Date.now();`, { limits: { timeMs: 300 } }))).toBe('ERR_MINIRT_TIME_LIMIT');
-    expect(await codeOf(box.run(`${begin} for (const all = []; ; ) all.push(new ArrayBuffer(1e6));`))).toBe('ERR_MINIRT_MEMORY_LIMIT');
-    expect(await codeOf(box.run(`${begin} abort(); await new Promise((r) => setTimeout(r, 1e6))`, { signal: aborter.signal }))).toBe('ABORT_ERR');
+    expect(await codeOf(box.run(`${begin} for (;;) Date.now();`, { limits: { timeMs: 300 } }))).toBe(
+      'ERR_MINIRT_TIME_LIMIT',
+    );
+    expect(await codeOf(box.run(`${begin} for (const all = []; ; ) all.push(new ArrayBuffer(1e6));`))).toBe(
+      'ERR_MINIRT_MEMORY_LIMIT',
+    );
+    expect(
+      await codeOf(
+        box.run(`${begin} abort(); await new Promise((r) => setTimeout(r, 1e6))`, { signal: aborter.signal }),
+      ),
+    ).toBe('ABORT_ERR');
     expect((await box.run(`${begin} process.exit(2)`)).exitCode).toBe(2);
-    await box.run('kept.push(Math.random(), crypto.randomUUID()); try { hash.digest() } catch ({ code }) { kept.push(code) }');
+    await box.run(
+      'kept.push(Math.random(), crypto.randomUUID()); try { hash.digest() } catch ({ code }) { kept.push(code) }',
+    );
     expect((await box.save()).length).toBeLessThan(1000);
     const look = "[kept, require('fs').existsSync('undone')]";
     expect(await (await restored(box)).eval(look)).toEqual(await box.eval(look));
@@ -81,11 +101,16 @@ inBothModes('a durable sandbox', ({ thread, open }) => {
   test('loses in a replay what it lost with a cell, and keeps what it kept', async () => {
     const settle = {};
     const aborter = new AbortController();
-    const globals = { wait: (name) => new Promise((resolve) => (settle[name] = resolve)), heard: () => aborter.abort() };
+    const globals = {
+      wait: (name) => new Promise((resolve) => (settle[name] = resolve)),
+      heard: () => aborter.abort(),
+    };
     const box = await start({ globals });
-    await box.eval("globalThis.got = []; for (const name of 'ab') wait(name).then(heard).then(() => got.push(name), (e) => got.push(e.code)); 0");
+    await box.eval(
+      "globalThis.got = []; for (const name of 'ab') wait(name).then(heard).then(() => got.push(name), (e) => got.push(e.code)); 0",
+    );
     const cell = rejectionOf(box.run("await wait('cell')", { signal: aborter.signal }));
-    await vi.waitFor(() => settle.cell && settle.a() === undefined || Promise.reject(new Error()));
+    await vi.waitFor(() => (settle.cell && settle.a() === undefined) || Promise.reject(new Error()));
     await cell;
     settle.b();
     const again = await restored(box);
@@ -95,7 +120,9 @@ inBothModes('a durable sandbox', ({ thread, open }) => {
 
   test('replays a call that failed alone, and what it went on to do', async () => {
     const box = await start({ globals: { slow: () => sleep(60, 'late') } });
-    const handlers = await box.eval('globalThis.got = []; [async () => { got.push(await slow()); return () => {}; }, () => new Promise(() => {}), () => (x) => got.push(x)]');
+    const handlers = await box.eval(
+      'globalThis.got = []; [async () => { got.push(await slow()); return () => {}; }, () => new Promise(() => {}), () => (x) => got.push(x)]',
+    );
     for (const handler of handlers.slice(0, 2))
       expect(await codeOf(box.call(handler, [], { limits: { timeMs: 10 } }))).toBe('ERR_MINIRT_TIME_LIMIT');
     await vi.waitFor(async () => expect(await box.eval('got')).toEqual(['late']));

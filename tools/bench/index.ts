@@ -45,7 +45,10 @@ async function programs(): Promise<string> {
 }
 
 async function targets(): Promise<string> {
-  const rows = [...(await collect(embedding(), pausing(), commandLine(), webassembly(), profiling())), ...(await computation())];
+  const rows = [
+    ...(await collect(embedding(), pausing(), commandLine(), webassembly(), profiling())),
+    ...(await computation()),
+  ];
   if (options.update) writeFileSync(join(ROOT, 'docs/performance.svg'), chart(rows));
   return targetTable(rows);
 }

@@ -38,7 +38,8 @@ function withOwnHandles(env: Env): Env {
   const resources = new ResourceTable(budget.limits.handles, () => {});
   const states = new Map<unknown, unknown>();
   const own = { budget, fetch, grants, lookup, resources, guard: (work) => env.guard(work) } as Env;
-  own.state = <T>(create: (env: Env) => T) => (states.has(create) ? states : states.set(create, create(own))).get(create) as T;
+  own.state = <T>(create: (env: Env) => T) =>
+    (states.has(create) ? states : states.set(create, create(own))).get(create) as T;
   env.resources.closeAtEnd({ close: () => resources.closeAll() });
   return own;
 }

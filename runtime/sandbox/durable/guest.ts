@@ -30,9 +30,11 @@ type OpName = { [B in keyof GuestBindings]: `${B}.${keyof GuestBindings[B] & str
 type Handler = (guest: DurableGuest, args: unknown[], run: () => unknown, request: number) => unknown;
 
 /** Their ops reach only the guest's own files, streams and inputs, or are among the `HANDLERS`. */
-const CLOSED_BINDINGS = /^(compiler|constants|crypto|engine|fs|host|intl|language|loop|os|process|random|sqlite|stdio)\./;
+const CLOSED_BINDINGS =
+  /^(compiler|constants|crypto|engine|fs|host|intl|language|loop|os|process|random|sqlite|stdio)\./;
 /** With no worker, both ends of a port are the guest's own. The others are read as modules load. */
-const CLOSED_OPS = /^(workers\.(channel|broadcast|post|waiting|take)|tls\.(cipherNames|defaultCiphers|rootCertificates)|dns\.servers)$/;
+const CLOSED_OPS =
+  /^(workers\.(channel|broadcast|post|waiting|take)|tls\.(cipherNames|defaultCiphers|rootCertificates)|dns\.servers)$/;
 
 const REFUSED_NAMES: Record<string, string> = {
   addons: 'An addon',

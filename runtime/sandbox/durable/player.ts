@@ -10,6 +10,7 @@ import type { Engine } from '../../engine/engine.ts';
 import type { Engines } from '../../guest/engines.ts';
 import { Exit, type GuestOptions } from '../../guest/guest.ts';
 import type { Packed } from '../../values/packed.ts';
+import { nameHostFunctions } from '../call-profiles.ts';
 import {
   type CallTerms,
   type Config,
@@ -193,10 +194,12 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner, Asker {
 
   receive(message: FromGuest): void {
     const [type] = message;
+    const { functions } = this;
     const { isReplaying } = this.journal;
     // No function is ever let go of, or the guest could tell when the host had collected its garbage.
     if (type === 'release' || type === 'crowded' || (type === 'served' && message[1] === NO_CALL)) return;
-    if (type === 'restart') this.#restart();
+    if (type === 'profile') nameHostFunctions(message[2], (id) => functions.nameOf(functions.hostNumber(id) ?? 0));
+    else if (type === 'restart') this.#restart();
     else if (type === 'undo') this.#onUndo(message);
     else if (type === 'exit') this.#close(message[1], Note.succeeded);
     else if (type === 'refuse') this.#close(message[1], Note.abandoned, message[2]);
@@ -214,7 +217,7 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner, Asker {
   #termsOfReplay(isResumed: boolean): CallTerms {
     const { limits, collect } = this.#config;
     const terms = { timeMs: limits.timeMs, cpuMs: Infinity, outputMb: Infinity, hasListener: false, failsAlone: false };
-    return isResumed ? { ...terms, outputMb: limits.outputMb, collect } : terms;
+    return isResumed ? { ...terms, outputMb: limits.outputMb, collect } : { ...terms, profile: false };
   }
 
   #beginSitting(engine: Engine, seed: Uint8Array): void {
@@ -271,7 +274,12 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner, Asker {
     if (promise === undefined) return void guest.guard(() => guest.fetches.get(event.number)?.hear(event));
     this.questions.remove(event.number);
     const succeeded = event.kind === Event.fulfilled;
-    this.session.receive(['settle', promise.id, succeeded, succeeded ? this.functions.load(event.data) : load(event.data)]);
+    this.session.receive([
+      'settle',
+      promise.id,
+      succeeded,
+      succeeded ? this.functions.load(event.data) : load(event.data),
+    ]);
   }
 
   #finish(message: Report<'finish'>): void {

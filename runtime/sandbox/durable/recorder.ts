@@ -84,7 +84,7 @@ export class Recorder {
     const { first } = arrivals;
     if (first !== undefined && !isEvent(first) && this.#serve(guest, first as Request)) return true;
     const hasOutcome = this.outcome.length > 0 && !calls.open.has(player.resumedCall);
-    if (hasOutcome && !this.#waitsToSave()) return this.#finishResumed(guest);
+    if (hasOutcome && !this.#waitsToSave(guest)) return this.#finishResumed(guest);
     // What a save is waiting for lies behind it.
     const arrival = this.#savingSince === undefined ? first : arrivals.firstAnswer;
     const isTimerDue = guest.timerMs <= 0;
@@ -113,7 +113,9 @@ export class Recorder {
     const id = isSingleUse && !calls.open.has(owner) ? (calls.open.keys().next().value as number) : owner;
     try {
       if (!calls.open.get(id)?.mayPause)
-        throw notReplayable('pause() in a callback that the host has called, or outside run(), box.run() and box.call(),');
+        throw notReplayable(
+          'pause() in a callback that the host has called, or outside run(), box.run() and box.call(),',
+        );
       if (questions.waiting.size > 0 && id !== this.pausedCall) throw notReplayable('pause() in two calls at once');
       this.pausedCall = id;
       questions.putOff(promise, detail);
@@ -187,7 +189,7 @@ export class Recorder {
   #serve(guest: DurableGuest, request: Request): boolean {
     const [, id, service] = request;
     const { calls, session } = this.#player;
-    if (service === 'save' && calls.open.size === 0 && this.#waitsToSave()) return false;
+    if (service === 'save' && calls.open.size === 0 && this.#waitsToSave(guest)) return false;
     this.#savingSince = undefined;
     if (service === 'snapshot') return this.refuse(request, notReplayable('snapshot()'));
     if (service === 'save' && calls.open.size > 0) return this.refuse(request, busy('a call under way'));
@@ -203,9 +205,10 @@ export class Recorder {
     return this.#player.questions.isHostWorking || this.arrivals.answers.size > 0;
   }
 
-  #waitsToSave(): boolean {
+  #waitsToSave({ loop }: DurableGuest): boolean {
     if (this.#savingSince === undefined) this.#player.prunePromises();
     this.#savingSince ??= steadyTime();
+    if (loop.isReady && !this.#step.mayBeInterrupted(loop)) return true;
     return this.#isUnsettled && steadyTime() - this.#savingSince < SAVING_PATIENCE_MS;
   }
 
@@ -218,8 +221,13 @@ export class Recorder {
   /** Nobody can answer them now. */
   #dropWaiting(): void {
     const { questions } = this.#player;
-    const error = codedError(Error, 'ERR_INVALID_STATE', 'The call into the sandbox ended before this one was answered');
-    for (const promise of questions.waiting.keys()) this.arrivals.add(questions.answer(promise, false, errorData(error)));
+    const error = codedError(
+      Error,
+      'ERR_INVALID_STATE',
+      'The call into the sandbox ended before this one was answered',
+    );
+    for (const promise of questions.waiting.keys())
+      this.arrivals.add(questions.answer(promise, false, errorData(error)));
   }
 
   #pause(guest: DurableGuest): true {

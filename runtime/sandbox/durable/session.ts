@@ -94,7 +94,7 @@ export class DurableSession implements AnySession, Pacer {
 
   takeTurn(): void {
     if (this.guest !== undefined) this.guest.loop.wasRefused = false;
-    // With nothing else to do, it may have a deadline to notice. If it had, there is more to do.
+    // With nothing else to do, it may have a deadline to notice.
     if (!this.#pump() && this.guest?.isInTurn === false) this.guest.runTurn(() => {}, 0);
   }
 
@@ -179,7 +179,8 @@ export class DurableSession implements AnySession, Pacer {
 
   #abandon(id: number): void {
     const recorder = this.#recorder;
-    const unbegun = id > recorder.lastBegun && [...recorder.arrivals.all].filter(isRequest).find((one) => one[1] === id);
+    const unbegun =
+      id > recorder.lastBegun && [...recorder.arrivals.all].filter(isRequest).find((one) => one[1] === id);
     if (unbegun) recorder.refuse(unbegun, disposed());
     else this.#player.session.receive(['abandon', id]);
   }
