@@ -294,6 +294,97 @@ export const PROGRAMS = {
     attempt(() => sum);
   },
 
+  'numbers that the frame does not have yet'({ hot, attempt }) {
+    const fail = (value) => {
+      if (value > 100) throw new RangeError();
+      return value;
+    };
+    const programs = [
+      (a, b) => {
+        let sum = a * 0.5;
+        try {
+          sum += 1.5;
+          sum = fail(b) + sum;
+          sum *= 2;
+        } catch {
+          return sum;
+        } finally {
+          a = sum - 1;
+        }
+        return [a, sum];
+      },
+      (a, b) => {
+        var carried = 0.5;
+        const seen = [];
+        for (let round = 0; round < 4; round++) {
+          seen.push(carried);
+          const scaled = a * round;
+          carried = round & 1 ? scaled + b : scaled;
+          for (const step of [1, 2]) if (step < round) continue;
+        }
+        return seen;
+      },
+      (a, b) => {
+        function* halves(rest) {
+          for (let count = 0; ; count++) {
+            rest = rest / 2;
+            yield rest + b + count;
+          }
+        }
+        const [first, , third] = halves(a);
+        return [first, third];
+      },
+      (a, b) => {
+        let value = { a };
+        value = a + 0.25;
+        const before = value + (value = b * 2);
+        return [before, value, typeof value, value ?? 0, value === b + b];
+      },
+    ];
+    for (const program of programs) {
+      hot(program, 3, 4);
+      for (const b of [0.5, 101, 2 ** 31, '7', 7n, undefined, { valueOf: () => 200 }]) attempt(program, 3, b);
+    }
+  },
+
+  'arrays and captured variables that change between two reads'({ hot, attempt }) {
+    let list;
+    let count;
+    const changes = [
+      () => 0,
+      () => (list.length = 1),
+      () => list.push(...new Array(200).fill(9)),
+      () => (list = new Float64Array([0.5, 1.5, 2.5])),
+      () => (count = 'many'),
+    ];
+    const programs = [
+      (other) => [list[0] + count, +other, list[2] + count, list[150]],
+      (other) => [list[0], (list[3] = count), (list[4] = list[3]), other.got, list[4], list[2]],
+      (other) => [list[1], list.pop?.(), list[2], (count += 1), count, +other, (list = [7, 8]), list[1]],
+      (other, same = list) => [same[2], list.pop?.(), same[2], +other, (same = [5, 6, 7])[2], same[1], list[1]],
+    ];
+    const run = (program, change) => {
+      [list, count] = [[1, 2, 3], 5];
+      const act = () => (change(), 1);
+      return program(Object.defineProperty({ valueOf: act }, 'got', { get: act }));
+    };
+    for (const program of programs) {
+      hot(run, program, changes[0]);
+      for (const change of changes) hot(run, program, change);
+    }
+    globalThis.tally = 1;
+    const throughGlobal = new Function(
+      'step',
+      'return [tally, (globalThis.tally += step), tally, (this["tally"] = 1), tally]',
+    );
+    hot(throughGlobal, 2);
+    const buffer = new ArrayBuffer(16, { maxByteLength: 64 });
+    const view = new Uint8Array(buffer).fill(3);
+    const around = (size) => [view[8], +{ valueOf: () => (buffer.resize(size), 0) }, view[8], view[40]];
+    hot(around, 16);
+    for (const size of [64, 4, 64]) attempt(around, size);
+  },
+
   'a stack that overflows'({ hot, attempt }) {
     const sizes = [0, 3, 40, 200].map((size) => Array.from({ length: size }, (_, at) => `v${at}`));
     for (const names of sizes) {

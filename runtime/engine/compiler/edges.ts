@@ -43,6 +43,7 @@ function widenVariables(m: Machine, kinds: readonly number[]): void {
 /** Makes the current state that of a loop's head, with guards where it is not known to be. */
 export function conformToLoop(m: Machine, head: Block, kinds: readonly number[]): void {
   for (let depth = 0; depth < m.stack.length; depth++) m.own(depth);
+  m.storeVariables(head.pc);
   m.storeAll(m.stack);
   m.findInSlots(0, m.stack.length, UNKNOWN);
   m.commit();
@@ -90,11 +91,14 @@ export function join(m: Machine, states: readonly State[]): State {
   const needsCounting = stack.some(
     (value, position) => value.hold === 'owned' && value.id !== first.stack[position]?.id,
   );
-  return new State(stack, stored, kinds, isShared && !needsCounting ? first.checkpoint : undefined);
+  const joined = new State(stack, stored, kinds, isShared && !needsCounting ? first.checkpoint : undefined);
+  if (states.every(({ site }) => site === first.site)) joined.site = first.site;
+  return joined;
 }
 
-export function conformToJoin(m: Machine, joined: State): void {
+export function conformToJoin(m: Machine, block: Block, joined: State): void {
   if (m.state === joined) return;
+  m.storeVariables(block.pc, m.stack);
   for (const [position, to] of joined.stack.entries()) {
     const from = m.stack[position] as Value;
     if (from.id === to.id) continue;

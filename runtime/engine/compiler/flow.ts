@@ -197,7 +197,7 @@ export class Flow {
       m.state = edge.state;
       if (edge.isEntry) m.code.i32(0).set(this.sought);
       if (kinds !== undefined) conformToLoop(m, block, kinds);
-      else conformToJoin(m, state as State);
+      else conformToJoin(m, block, state as State);
       isLive = true;
     };
     conform(edges.find(({ label }) => label === undefined));

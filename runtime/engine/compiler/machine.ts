@@ -10,10 +10,12 @@ import type { Label, Local } from '../wasm/code.ts';
 import type { Graph } from './graph.ts';
 import { ENTRY_STEPS } from './helpers.ts';
 import type { Imports } from './imports.ts';
+import { findLifetimes } from './lifetimes.ts';
 import { Operands, Param, type Place } from './operands.ts';
 import type { Feedback, Layout } from './profile.ts';
 import {
   ANY,
+  COUNTED,
   Kind,
   MAX_BORROWED_DEPTH,
   Note,
@@ -24,6 +26,7 @@ import {
   SITE_DEPTH_BITS,
   UNKNOWN,
 } from './records.ts';
+import { Repeats } from './repeats.ts';
 import { check, type Instruction, type Source } from './source.ts';
 import { type Value, within } from './values.ts';
 
@@ -62,6 +65,8 @@ export class Machine extends Operands {
   readonly result = this.local('i64');
   /** The variable that borrows `this` for the whole call, or -1. */
   selfVariable = -1;
+  readonly repeats = new Repeats(this);
+  #lifetimes: number[] | undefined;
 
   constructor(task: Task, imports: Imports) {
     super(task.source, imports);
@@ -182,7 +187,22 @@ export class Machine extends Operands {
     }
   }
 
+  /** Puts in the frame the numbers that the code from `pc` on, or these operands, may read there. */
+  storeVariables(pc: number, stack: readonly Value[] = []): void {
+    const { state } = this;
+    if (state.unwritten.length === 0) return;
+    this.#lifetimes ??= findLifetimes(this.source);
+    const lifetimes = this.#lifetimes;
+    const isRead = (variable: number) =>
+      pc <= (lifetimes[variable] as number) ||
+      stack.some(({ form, index }) => form === 'variable' && index === variable);
+    for (const variable of state.unwritten.filter(isRead))
+      this.store(this.variablePlace(variable), this.readVariable(variable));
+    state.unwritten = state.unwritten.filter((variable) => !isRead(variable));
+  }
+
   #writeSite(pc: number, stack: readonly Value[]): void {
+    this.storeVariables(pc);
     this.storeAll(stack);
     let site = stack.length;
     for (let position = 0; position < stack.length; position++) {
@@ -196,6 +216,8 @@ export class Machine extends Operands {
       .get(frame)
       .i32(this.source.codeAddress + pc)
       .i32_store(offset + Frame.pc);
+    if (site === this.state.site) return;
+    this.state.site = site;
     this.code
       .get(frame)
       .i32(site)
@@ -262,6 +284,11 @@ export class Machine extends Operands {
       this.exitIf();
       return int;
     }
+    if (kinds === NUMBER && value.form === 'variable' && within(NUMBER, this.kindsOf(value))) {
+      this.unboxFloat(value, NUMBER, () => this.exitIf()).set(this.numberLocal(value.index, NUMBER));
+      this.state.kinds[value.index] = NUMBER;
+      return value;
+    }
     this.lacks(value, kinds);
     this.exitIf();
     const left = this.kindsOf(value) & kinds;
@@ -275,6 +302,17 @@ export class Machine extends Operands {
   narrow(depth: number, kinds: number): Value {
     const value = this.peek(depth);
     return this.is(value, kinds) ? value : this.#set(depth, this.narrowValue(value, kinds));
+  }
+
+  /** The same for a number that will be used as a float, which is checked as it is unboxed. */
+  narrowToFloat(depth: number): Value {
+    const value = this.peek(depth);
+    if (value.form === 'variable' || this.is(value, NUMBER) || !within(NUMBER, value.kinds))
+      return this.narrow(depth, NUMBER);
+    this.guarded();
+    const local = this.temporary('f64');
+    this.unboxFloat(value, NUMBER, () => this.exitIf()).set(local);
+    return this.#set(depth, value.movedTo('float', local, NUMBER));
   }
 
   readVariable(variable: number): Value {
@@ -306,16 +344,28 @@ export class Machine extends Operands {
     return this.pop();
   }
 
+  /** Any captured variable may be the same one under another number. */
+  assignCaptured(place: Place, old: number): void {
+    this.assign(place, old);
+    this.state.forget(({ key }) => key < 0);
+  }
+
   writeVariable(variable: number): void {
     const place = this.variablePlace(variable);
     if (this.source.isShared[variable]) {
-      this.assign(place, UNKNOWN);
+      this.assignCaptured(place, UNKNOWN);
       return;
     }
     this.detach(variable);
-    const { kinds } = this.state;
+    const { state } = this;
+    const { kinds } = state;
+    const canWait = this.is(this.peek(), NUMBER) && !((kinds[variable] as number) & COUNTED);
     if (variable === this.selfVariable) this.store(place, this.peek());
-    const value = variable === this.selfVariable ? this.pop() : this.assign(place, kinds[variable] as number);
+    const value =
+      variable === this.selfVariable || canWait ? this.pop() : this.assign(place, kinds[variable] as number);
+    if (canWait !== state.unwritten.includes(variable))
+      state.unwritten = canWait ? [...state.unwritten, variable] : state.unwritten.filter((each) => each !== variable);
+    state.forget(({ key }) => key === variable);
     const known = this.kindsOf(value);
     if (within(known, NUMBER))
       this.as(value, known === Kind.int ? 'word' : 'float').set(this.numberLocal(variable, known));
@@ -327,6 +377,7 @@ export class Machine extends Operands {
   spill(): void {
     this.secure();
     this.#writeSite(this.instruction.next, this.stack);
+    this.state.forget();
     this.commit();
     // The host keeps no register across a call, so a local would only be stored a second time.
     for (const [position, value] of this.stack.entries()) {

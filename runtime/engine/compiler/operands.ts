@@ -18,6 +18,9 @@ const TYPE_OF_FORM = { boxed: 'i64', long: 'i64', word: 'i32', float: 'f64' } as
 /** Adding this leaves the nearest whole number in the low bits of a float, sooner than a conversion would. */
 const ROUNDING_BIAS = 2 ** 52 + 2 ** 51;
 
+/** They run no guest code, and move no element. */
+const LEAVES_ARRAYS_ALONE = new Set<Helper>(['destroy', 'destroyObject', 'findField', 'hasTypedLength', 'remainder']);
+
 const wideConstants = new Map<number, Uint8Array>();
 const tagSets = new Map<number, number>();
 
@@ -133,6 +136,7 @@ export class Operands {
   }
 
   call(helper: Helper): Code {
+    if (!LEAVES_ARRAYS_ALONE.has(helper)) this.state.forget();
     return this.code.call(this.imports.helper(helper));
   }
 
@@ -151,6 +155,13 @@ export class Operands {
     return value.form === 'slot' ? this.slotPlace(value.index) : this.variablePlace(value.index);
   }
 
+  /** A float that its variable's place does not have yet is read from its local. */
+  #atHand(value: Value): Value {
+    if (value.form !== 'variable' || !this.state.unwritten.includes(value.index)) return value;
+    const kinds = this.kindsOf(value);
+    return kinds === Kind.int ? value : value.movedTo('float', this.numberLocal(value.index, kinds), kinds);
+  }
+
   /** The float in a local, rounded and cut to 32 bits. Right only below 2 ** 51. */
   rounded(): Code {
     return this.code.f64(ROUNDING_BIAS).f64_add().i64_reinterpret_f64().i32_wrap_i64();
@@ -166,8 +177,9 @@ export class Operands {
     return this.float(value).i64_reinterpret_f64().i64_eq();
   }
 
-  boxed(value: Value): Code {
+  boxed(operand: Value): Code {
     const { code } = this;
+    const value = this.#atHand(operand);
     const { form, index } = value;
     if (form === 'boxed') return code.get(index);
     if (form === 'constant') {
@@ -192,8 +204,9 @@ export class Operands {
   }
 
   /** The payload: an int, a boolean or a pointer. */
-  word(value: Value): Code {
+  word(operand: Value): Code {
     const { code } = this;
+    const value = this.#atHand(operand);
     const { form, index } = value;
     if (form === 'word') return code.get(index);
     if (form === 'constant') return code.i32(index);
@@ -206,7 +219,7 @@ export class Operands {
   tag(value: Value): Code {
     const known = value.form === 'constant' ? value.detail : tagOfKinds(this.kindsOf(value));
     if (known !== undefined) return this.code.i32(known);
-    if (value.isLocal) return this.boxed(value).i64(32).i64_shr_u().i32_wrap_i64();
+    if (this.#atHand(value).isLocal) return this.boxed(value).i64(32).i64_shr_u().i32_wrap_i64();
     const [base, offset] = this.#placeOf(value);
     return this.code.get(base).i32_load(offset + 4);
   }
@@ -221,14 +234,19 @@ export class Operands {
     return this.unboxFloat(value, kinds);
   }
 
-  unboxFloat(value: Value, kinds: number): Code {
+  /** `otherwise` gets on wasm's stack whether the value is no number after all. */
+  unboxFloat(value: Value, kinds: number, otherwise?: () => void): Code {
     const fromInt = () => this.word(value).f64_convert_i32_s();
     const fromFloat = () => {
+      if (otherwise !== undefined) {
+        this.code.get(this.scratch).i32(FIRST_TAG).i32_sub().i32(TAG_KINDS.length).i32_lt_u();
+        otherwise();
+      }
       this.boxed(value);
       return this.high(FLOAT_TAG_BIAS).i64_add().f64_reinterpret_i64();
     };
     if (kinds !== NUMBER) return kinds === Kind.int ? fromInt() : fromFloat();
-    return this.tag(value).if(fromFloat, fromInt, 'f64');
+    return this.tag(value).tee(this.scratch).if(fromFloat, fromInt, 'f64');
   }
 
   /** For an int or a long. */

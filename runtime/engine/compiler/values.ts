@@ -57,13 +57,28 @@ export interface Checkpoint {
   readonly isWritten: boolean;
 }
 
+/** What locals hold of a variable, until something may have changed it. */
+export interface Kept {
+  readonly key: number;
+  readonly locals: { value?: Local; count?: Local; elements?: Local };
+  readonly value?: Value | undefined;
+  readonly array?: { readonly classId: number; readonly count: Local; readonly elements: Local };
+}
+
+const NONE: readonly never[] = [];
+
 export class State {
   stack: Value[];
   /** The id of the value in each slot of the frame. */
   stored: number[];
-  /** Of each variable. The frame always has its value, and so has a wasm local if it is known to be a number. */
+  /** Of each variable. A wasm local has its value if it is known to be a number. */
   kinds: number[];
   checkpoint: Checkpoint | undefined;
+  /** The variables whose numbers are not in the frame yet. What lies there for them holds no reference. */
+  unwritten: readonly number[] = NONE;
+  kept: readonly Kept[] = NONE;
+  /** The site that the frame has, or -1. */
+  site = -1;
 
   constructor(stack: Value[], stored: number[], kinds: number[], checkpoint?: Checkpoint) {
     this.stack = stack;
@@ -73,7 +88,15 @@ export class State {
   }
 
   copy(): State {
-    return new State(this.stack.slice(), this.stored.slice(), this.kinds.slice(), this.checkpoint);
+    const state = new State(this.stack.slice(), this.stored.slice(), this.kinds.slice(), this.checkpoint);
+    state.unwritten = this.unwritten;
+    state.kept = this.kept;
+    state.site = this.site;
+    return state;
+  }
+
+  forget(isStale?: (kept: Kept) => boolean): void {
+    if (this.kept.length > 0) this.kept = isStale ? this.kept.filter((kept) => !isStale(kept)) : NONE;
   }
 }
 

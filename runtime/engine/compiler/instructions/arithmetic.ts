@@ -26,7 +26,7 @@ const bitsOf = (value: Value): number => (value.form === 'long' ? value.detail :
 export function narrowNumber(m: Machine, depth: number, seen: number): Value {
   const value = m.peek(depth);
   if (value.form === 'long') return value;
-  return m.narrow(depth, seen === Kind.int && value.form !== 'float' ? Kind.int : NUMBER);
+  return seen === Kind.int && value.form !== 'float' ? m.narrow(depth, Kind.int) : m.narrowToFloat(depth);
 }
 
 /** Takes a float from wasm's stack, as an int if the result has always been one. */
@@ -173,7 +173,7 @@ export function toInt32(m: Machine, value: Value): void {
 /** Undefined if the operand has been of other kinds. */
 export function narrowForBits(m: Machine, depth: 0 | 1): Value | undefined {
   const seen = m.seen(depth);
-  if (within(seen, NUMBER)) return narrowNumber(m, depth, seen);
+  if (within(seen, NUMBER)) return seen === Kind.int ? narrowNumber(m, depth, seen) : m.narrow(depth, NUMBER);
   return within(seen, INT_LIKE) ? m.narrow(depth, INT_LIKE) : undefined;
 }
 

@@ -43,20 +43,27 @@ export function indexFrom(m: Machine, depth: number, seen: number): Value {
 }
 
 function addressOf(m: Machine, array: Value, index: Value, shift: number): void {
-  m.word(array).i32_load(JSObject.elements);
+  const kept = m.repeats.array(array);
+  if (kept === undefined) m.word(array).i32_load(JSObject.elements);
+  else m.code.get(kept.elements);
   m.word(index).i32(shift).i32_shl().i32_add();
 }
 
 function isOutside(m: Machine, array: Value, index: Value): void {
   m.word(index);
-  m.word(array).i32_load(JSObject.elementCount).i32_ge_u();
+  const kept = m.repeats.array(array);
+  (kept === undefined ? m.word(array).i32_load(JSObject.elementCount) : m.code.get(kept.count)).i32_ge_u();
 }
 
 /** The array is `depth` down, with its index above it. */
 function checkedOperands(m: Machine, depth: number, classId: number, indexKinds: number): [Value, Value] {
   const array = m.narrow(depth, Kind.object);
   const index = indexFrom(m, depth - 1, indexKinds);
-  guardClass(m, array, classId);
+  if (m.repeats.array(array)?.classId === classId) m.guarded();
+  else {
+    guardClass(m, array, classId);
+    m.repeats.keepArray(array, classId);
+  }
   return [array, index];
 }
 

@@ -43,14 +43,17 @@ function read(m: Machine, [base, offset]: Place, kinds: number): Value {
   return m.take('boxed', kinds, 'fleeting');
 }
 
-const getCaptured = (m: Machine, index: number, kinds: number): Value => {
-  m.code
-    .get(m.captured)
-    .i32_load(index * 4)
-    .i32_load(VariableReference.place)
-    .i64_load();
-  return m.take('boxed', kinds, 'fleeting');
-};
+function getCaptured(m: Machine, index: number, kinds: number, check = (value: Value) => value): void {
+  const readAfresh = () => {
+    m.code
+      .get(m.captured)
+      .i32_load(index * 4)
+      .i32_load(VariableReference.place)
+      .i64_load();
+    return check(m.take('boxed', kinds, 'fleeting'));
+  };
+  m.push(m.repeats.captured(index, readAfresh));
+}
 
 function giveUpUnlessSet(m: Machine, value: Value): Value {
   m.guarded();
@@ -62,7 +65,7 @@ function giveUpUnlessSet(m: Machine, value: Value): Value {
 /** A global that is no plain variable reads as uninitialised, and is then looked up. */
 function getGlobal(m: Machine, { operand }: Instruction): void {
   if (m.flags & Seen.misguessed) m.step();
-  else m.push(giveUpUnlessSet(m, getCaptured(m, operand, UNKNOWN)));
+  else getCaptured(m, operand, UNKNOWN, (value) => giveUpUnlessSet(m, value));
 }
 
 function putGlobal(m: Machine, { operand }: Instruction): void {
@@ -74,7 +77,7 @@ function putGlobal(m: Machine, { operand }: Instruction): void {
     .i32_load(operand * 4)
     .i32_load8_u(VariableReference.isConstant);
   m.giveUpIf();
-  m.assign(place, ANY);
+  m.assignCaptured(place, ANY);
 }
 
 function pushThis(m: Machine): void {
@@ -143,22 +146,22 @@ export const VARIABLES: Handlers = {
     m.commit();
   },
 
-  get_var_ref: (m, { operand }) => m.push(getCaptured(m, operand, ANY)),
-  get_var_ref_check: (m, { operand }) => m.push(m.narrowValue(getCaptured(m, operand, UNKNOWN), ANY)),
-  put_var_ref: (m, { operand }) => m.assign(placeOfCaptured(m, operand), UNKNOWN),
+  get_var_ref: (m, { operand }) => getCaptured(m, operand, ANY),
+  get_var_ref_check: (m, { operand }) => getCaptured(m, operand, UNKNOWN, (value) => m.narrowValue(value, ANY)),
+  put_var_ref: (m, { operand }) => m.assignCaptured(placeOfCaptured(m, operand), UNKNOWN),
   set_var_ref(m, { operand }) {
     rearrange(m, 1, [0, 0]);
-    m.assign(placeOfCaptured(m, operand), UNKNOWN);
+    m.assignCaptured(placeOfCaptured(m, operand), UNKNOWN);
   },
   put_var_ref_check(m, { operand }) {
     const place = placeOfCaptured(m, operand);
     m.narrowValue(read(m, place, UNKNOWN), ANY);
-    m.assign(place, ANY);
+    m.assignCaptured(place, ANY);
   },
   put_var_ref_check_init(m, { operand }) {
     const place = placeOfCaptured(m, operand);
     m.narrowValue(read(m, place, UNKNOWN), Kind.internal);
-    m.assign(place, Kind.internal);
+    m.assignCaptured(place, Kind.internal);
   },
   get_var: getGlobal,
   get_var_undef: getGlobal,
