@@ -2,12 +2,13 @@
  * This folder stands in for the files beside the bundles, which an application's bundler would leave behind. Each of
  * its modules replaces the one of the same name in `platform/node` or `sandbox`.
  */
-import { inflate } from 'pako';
+import { decompress } from 'fzstd';
 import { engine, library, program, sqlite } from '#embedded/contents';
 import { encode } from '#platform/encoding';
 import { codedError } from '../core/errors.ts';
 
-export const unpack = (packed: string): Uint8Array<ArrayBuffer> => inflate(encode(packed, 'base64'));
+export const unpack = (packed: string): Uint8Array<ArrayBuffer> =>
+  decompress(encode(packed, 'base64')) as Uint8Array<ArrayBuffer>;
 
 /** It is a third of the whole, so an application has it only if it imports `minirt/sqlite`, which leaves it here. */
 const packedSqlite = (): string | undefined => sqlite ?? Reflect.get(globalThis, Symbol.for('minirt.sqlite'));
@@ -21,7 +22,7 @@ export function readAsset(name: 'engine.wasm' | 'sqlite.bin'): Uint8Array<ArrayB
 
 /** An expression whose value is the exports of `program.ts`. */
 export const programText = (): string =>
-  `(${program})(${JSON.stringify({ engine, library, program, sqlite: packedSqlite() })})`;
+  `(${new TextDecoder().decode(unpack(program))})(${JSON.stringify({ engine, library, program, sqlite: packedSqlite() })})`;
 
 let worker: string | undefined;
 
