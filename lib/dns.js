@@ -3,7 +3,7 @@ const { missingArgs } = require('internal/errors');
 const { defineLazy } = require('internal/lazy');
 const { validateFunction } = require('internal/validators');
 
-/** @param {any} hostname @param {any} options @param {any} [callback] */
+/** @param {string} hostname @param {unknown} options @param {unknown} [callback] */
 function lookup(hostname, options, callback) {
   if (typeof options === 'function') return lookup(hostname, undefined, options);
   const query = parseQuery(hostname, options);
@@ -16,7 +16,7 @@ function lookup(hostname, options, callback) {
   return {};
 }
 
-/** @param {any} address @param {any} port @param {any} callback */
+/** @param {unknown} address @param {unknown} port @param {unknown} callback */
 function lookupService(address, port, callback) {
   if (arguments.length !== 3) throw missingArgs('address', 'port', 'callback');
   const endpoint = parseEndpoint(address, port);

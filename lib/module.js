@@ -11,9 +11,9 @@ const errors = () => require('internal/errors');
 const urls = () => require('internal/modules/urls');
 const sourceMaps = () => require('internal/source_map/cache');
 
-/** The path that a file URL or an absolute path stands for. @param {any} location @returns {string | undefined} */
+/** The path that a file URL or an absolute path stands for. @param {unknown} location @returns {string | undefined} */
 function pathOf(location) {
-  const text = typeof location === 'string' ? location : location?.href;
+  const text = typeof location === 'string' ? location : /** @type {Options} */ (location)?.href;
   if (typeof text !== 'string') return undefined;
   return text.startsWith('file:') ? urls().toPath(text) : files.isAbsolute(text) ? text : undefined;
 }
@@ -29,7 +29,7 @@ function createRequire(filename) {
   );
 }
 
-/** @param {any} specifier @param {any} [base] */
+/** @param {unknown} specifier @param {unknown} [base] */
 function findPackageJSON(specifier, base) {
   if (specifier === undefined) throw errors().missingArgs('specifier');
   if (typeof specifier === 'symbol') throw errors().invalidArgType('specifier', 'string', specifier);
@@ -64,16 +64,21 @@ Object.assign(Module, {
   findPackageJSON,
   isBuiltin: (/** @type {unknown} */ name) => typeof name === 'string' && builtinId(name) !== undefined,
   syncBuiltinESMExports: () => require('internal/modules/esm/records').syncBuiltinESMExports(),
-  registerHooks: (/** @type {any} */ hooks) => require('internal/modules/hooks').registerHooks(hooks),
+  registerHooks: (/** @type {{ resolve?: Function, load?: Function }} */ hooks) =>
+    require('internal/modules/hooks').registerHooks(hooks),
   register: (/** @type {Parameters<typeof import('internal/modules/register').register>} */ ...args) =>
     require('internal/modules/register').register(...args),
-  stripTypeScriptTypes: (/** @type {string} */ code, /** @type {any} */ options) =>
-    require('internal/modules/typescript').stripTypeScriptTypes(code, options),
+  stripTypeScriptTypes: (
+    /** @type {string} */ code,
+    /** @type {Parameters<typeof import('internal/modules/typescript').stripTypeScriptTypes>[1]} */ options,
+  ) => require('internal/modules/typescript').stripTypeScriptTypes(code, options),
 
   findSourceMap: (/** @type {string} */ name) => sourceMaps().findSourceMap(name),
   getSourceMapsSupport: () => sourceMaps().getSourceMapsSupport(),
-  setSourceMapsSupport: (/** @type {boolean} */ enabled, /** @type {any} */ options) =>
-    sourceMaps().setSourceMapsSupport(enabled, options),
+  setSourceMapsSupport: (
+    /** @type {boolean} */ enabled,
+    /** @type {{ nodeModules?: boolean, generatedCode?: boolean }} */ options,
+  ) => sourceMaps().setSourceMapsSupport(enabled, options),
 
   // The cache is on from the start or not at all, and each entry is written as soon as it is compiled.
   enableCompileCache() {

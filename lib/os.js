@@ -12,11 +12,16 @@ const isWindows = process.platform === 'win32';
 function withSystemError(call) {
   try {
     return call();
-  } catch (/** @type {any} */ error) {
-    if (error.code !== 'ERR_SYSTEM_ERROR') throw error;
-    error.info = { errno: error.errno, code: error.systemCode, message: error.reason, syscall: error.syscall };
-    delete error.systemCode;
-    delete error.reason;
+  } catch (error) {
+    if (/** @type {Failure} */ (error).code !== 'ERR_SYSTEM_ERROR') throw error;
+    /** @type {Failure} */ (error).info = {
+      errno: /** @type {Failure} */ (error).errno,
+      code: /** @type {Failure} */ (error).systemCode,
+      message: /** @type {Failure} */ (error).reason,
+      syscall: /** @type {Failure} */ (error).syscall,
+    };
+    delete (/** @type {Failure} */ (error).systemCode);
+    delete (/** @type {Failure} */ (error).reason);
     throw error;
   }
 }

@@ -106,8 +106,8 @@ module.exports = {
   matchesGlob: (path, pattern) => require('internal/path/glob').matchesGlob(path, pattern, 'linux'),
   sep: '/',
   delimiter: ':',
-  win32: /** @type {any} */ (undefined),
-  posix: /** @type {any} */ (undefined),
+  win32: /** @type {unknown} */ (undefined),
+  posix: /** @type {unknown} */ (undefined),
   /** @param {string} path */
   _makeLong: (path) => path,
 };

@@ -128,3 +128,12 @@ type Flags = Partial<
     Record<'allow-env' | 'allow-fs-read' | 'allow-fs-write' | 'allow-net', string[]>
 > &
   Record<string, unknown>;
+
+/** Hears from the host. Whoever writes one declares what it is given. */
+type Handler = { hear(...args: unknown[]): unknown }['hear'];
+
+/** What an op's failure is until `fromHost` has made an error of it. */
+type ErrorData = { name: string; message: string; code?: string; errno?: number; syscall?: string };
+
+/** A context's global object, whose built-ins are its own. */
+type Realm = typeof globalThis;

@@ -12,7 +12,7 @@ module.exports = {
   runInContext: (code, object, options) => runOnce(code, contextOf(object), options),
   /** @param {string} code @param {object} [object] @param {object | string} [options] */
   runInNewContext: function runInNewContext(code, object, options) {
-    return runOnce(code, contextOf(newContext(object, options)), options);
+    return runOnce(code, contextOf(newContext(object, /** @type {object} */ (options))), options);
   },
   /** @param {string} code @param {object | string} [options] */
   runInThisContext: (code, options) => runOnce(code, undefined, options),

@@ -1,7 +1,7 @@
 const { findAddresses, findService, parseEndpoint, parseQuery } = require('internal/dns/lookup');
 const { missingArgs } = require('internal/errors');
 
-/** @param {any} hostname @param {any} [options] */
+/** @param {string} hostname @param {unknown} [options] */
 function lookup(hostname, options) {
   const query = parseQuery(hostname, options);
   return new Promise((resolve, reject) =>
@@ -9,7 +9,7 @@ function lookup(hostname, options) {
   );
 }
 
-/** @param {any} address @param {any} port */
+/** @param {unknown} address @param {unknown} port */
 function lookupService(address, port) {
   if (arguments.length !== 2) throw missingArgs('address', 'port');
   const endpoint = parseEndpoint(address, port);

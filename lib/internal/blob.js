@@ -11,15 +11,15 @@ const { defineInterface, kClone, toDictionary, toUSVString } = require('internal
 
 const STREAM_CHUNK_BYTES = 64 * 1024;
 
-/** @type {(value: any) => boolean} */
+/** @type {(value: unknown) => boolean} */
 let isBlob;
-/** @type {(blob: any) => { parts: Part[], size: number, type: string }} */
+/** @type {(blob: unknown) => { parts: Part[], size: number, type: string }} */
 let contentsOf;
 
-/** A view of what the web calls a BufferSource, or undefined for any other value. @param {any} value */
+/** A view of what the web calls a BufferSource, or undefined for any other value. @param {unknown} value */
 function viewOf(value) {
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  return /ArrayBuffer$/.test(classOf(value)) ? new Uint8Array(value) : undefined;
+  return /ArrayBuffer$/.test(classOf(value)) ? new Uint8Array(/** @type {ArrayBuffer} */ (value)) : undefined;
 }
 
 /** @param {Uint8Array[]} chunks @returns {Uint8Array<ArrayBuffer>} a copy with a buffer of its own */
@@ -76,11 +76,11 @@ class Blob {
     isBlob = (value) => typeof value === 'object' && value !== null && #contents in value;
     contentsOf = (blob) => {
       if (!isBlob(blob)) throw invalidThis('Blob');
-      return blob.#contents;
+      return /** @type {Blob} */ (blob).#contents;
     };
   }
 
-  /** @param {any} [sources] @param {any} [options] */
+  /** @param {Iterable<unknown>} [sources] @param {unknown} [options] */
   constructor(sources = [], options = undefined) {
     if (typeof sources !== 'object' || typeof sources?.[Symbol.iterator] !== 'function') {
       throw invalidArgType('sources', 'a sequence', sources);
@@ -131,7 +131,7 @@ class Blob {
     let offset = 0;
     return new (require('internal/webstreams/core').ReadableStream)({
       type: 'bytes',
-      async pull(/** @type {any} */ controller) {
+      async pull(controller) {
         while (index < parts.length) {
           const end = Math.min(offset + STREAM_CHUNK_BYTES, parts[index].length);
           const chunk = await load(parts[index].subarray(offset, end));
@@ -157,13 +157,13 @@ class File extends Blob {
   #name;
   #lastModified;
 
-  /** @param {any} sources @param {unknown} name @param {any} [options] */
+  /** @param {Iterable<unknown>} sources @param {unknown} name @param {Options} [options] */
   constructor(sources, name, options = undefined) {
     if (arguments.length < 2) throw missingArgs('fileBits', 'fileName');
     super(sources, options);
     const lastModified = options?.lastModified;
     this.#name = toUSVString(name);
-    this.#lastModified = lastModified === undefined ? Date.now() : +lastModified || 0;
+    this.#lastModified = lastModified === undefined ? Date.now() : +(/** @type {number} */ (lastModified)) || 0;
   }
 
   get name() {

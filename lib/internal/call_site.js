@@ -91,7 +91,7 @@ class CallSite {
 /** @param {string} frames */
 const parseFrames = (frames) => (frames === '' ? [] : frames.split('\x03').map((frame) => new CallSite(frame)));
 
-/** @param {any} error */
+/** @param {Failure} error */
 function headerOf(error) {
   try {
     return require('internal/errors').isCodedError(error)
@@ -124,7 +124,8 @@ function describeFrame(site) {
 }
 
 /** @param {object} error @param {CallSite[]} sites */
-const stackText = (error, sites) => [headerOf(error), ...sites.map(describeFrame)].join('\n    at ');
+const stackText = (error, sites) =>
+  [headerOf(/** @type {Failure} */ (error)), ...sites.map(describeFrame)].join('\n    at ');
 
 let isPreparing = false;
 
@@ -134,7 +135,7 @@ let isPreparing = false;
  */
 function formatStack(error, frames) {
   const sites = parseFrames(frames);
-  const prepare = /** @type {any} */ (Error).prepareStackTrace;
+  const prepare = /** @type {ErrorConstructor & Fields} */ (Error).prepareStackTrace;
   if (typeof prepare !== 'function' || isPreparing) return stackText(error, sites);
   isPreparing = true;
   try {

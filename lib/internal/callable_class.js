@@ -57,7 +57,7 @@ function initialize(Class, target, args) {
  * @returns {T}
  */
 function callable(Class) {
-  /** @this {any} @param {...unknown} args @returns {any} */
+  /** @this {object} @param {...unknown} args @returns {unknown} */
   function body(...args) {
     if (new.target !== undefined) return Reflect.construct(Class, args, new.target);
     if (!Object.prototype.isPrototypeOf.call(Class.prototype, this)) return Reflect.construct(Class, args, body);

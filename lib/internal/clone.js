@@ -3,7 +3,7 @@
 const { classOf } = require('internal/class_of');
 const { errorNamed } = require('internal/errors');
 
-/** @type {Record<string, any>} */
+/** @type {Record<string, (new (buffer: ArrayBuffer, offset: number, length: number) => object) & { BYTES_PER_ELEMENT?: number }>} */
 const VIEWS = {
   DataView,
   Int8Array,
@@ -20,7 +20,7 @@ const VIEWS = {
   BigUint64Array,
 };
 
-/** @type {Record<string, any>} */
+/** @type {Record<string, { prototype: { valueOf(): unknown } }>} */
 const BOXES = { Number, String, Boolean, BigInt };
 
 const live = () => require('internal/embed/live/index');
@@ -30,7 +30,7 @@ function setOwn(target, key, value, enumerable) {
   Object.defineProperty(
     target,
     key,
-    /** @type {any} */ ({ __proto__: null, value, enumerable, writable: true, configurable: true }),
+    /** @type {PropertyDescriptor} */ ({ __proto__: null, value, enumerable, writable: true, configurable: true }),
   );
 }
 
@@ -47,17 +47,17 @@ class Method extends WeakSet {
   }
 }
 
-/** @param {any} value */
+/** @param {object} value */
 function fieldsOf(value) {
   const fields = [];
   for (const key of Object.keys(value)) {
-    const field = value[key];
+    const field = /** @type {Fields} */ (value)[key];
     fields.push(key, typeof field === 'function' ? new Method(field, value) : field);
   }
   return fields;
 }
 
-/** @param {any} error */
+/** @param {Failure} error */
 function describeError(error) {
   const fields = fieldsOf(error);
   for (const key of ['cause', 'errors']) if (Object.hasOwn(error, key)) fields.push(key, error[key]);
@@ -94,13 +94,16 @@ function partsOf(collection, withValues) {
 }
 
 /**
- * @param {any} value
+ * @param {Fields} value
  * @param {object} [holder] the object it is a property of
  * @returns {unknown[]} a kind, a head and perhaps parts.
  */
 function describe(value, holder) {
   if (typeof value === 'function')
-    return ['Function', [require('internal/embed/functions').toReference(value, holder), `${value.name}`]];
+    return [
+      'Function',
+      [require('internal/embed/functions').toReference(value, holder), `${/** @type {Function} */ (value).name}`],
+    ];
   if (Array.isArray(value)) return ['Array', [value.length], fieldsOf(value)];
   const kind = classOf(value);
   if (kind in VIEWS) {
@@ -109,17 +112,19 @@ function describe(value, holder) {
     return isBuffer ? ['Buffer'] : ['View', [kind, value.byteOffset, value.byteLength, value.buffer]];
   }
   if (kind in BOXES) return ['Boxed', [BOXES[kind].prototype.valueOf.call(value)]];
-  if (kind === 'Error' || value instanceof Error) return describeError(value);
+  if (kind === 'Error' || value instanceof Error) return describeError(/** @type {Failure} */ (value));
   switch (kind) {
     case 'WeakSet':
-      return value instanceof Method ? describe(value.callable, value.holder) : ['Unsupported', [kind]];
+      return value instanceof Method
+        ? describe(/** @type {Function & Fields} */ (value.callable), value.holder)
+        : ['Unsupported', [kind]];
     case 'Date':
       return [kind, [Date.prototype.getTime.call(value)]];
     case 'RegExp':
-      return [kind, patternOf(value)];
+      return [kind, patternOf(/** @type {Fields & RegExp} */ (value))];
     case 'Map':
     case 'Set':
-      return [kind, [], partsOf(value, kind === 'Map')];
+      return [kind, [], partsOf(/** @type {Fields & Set<unknown>} */ (value), kind === 'Map')];
     case 'Object':
       return describeInstance(value);
     case 'Promise':
@@ -137,7 +142,7 @@ function describe(value, holder) {
 
 /**
  * @param {string} kind
- * @param {any} head
+ * @param {Parameters<ReturnType<typeof live>['reviveLive']>[1] & unknown[]} head
  */
 function revive(kind, head) {
   switch (kind) {
@@ -165,17 +170,18 @@ function revive(kind, head) {
 }
 
 /**
- * @param {any} target
- * @param {any[]} body
+ * @param {object} target
+ * @param {unknown[]} body
  */
 function fill(target, body) {
   const kind = classOf(target);
   // Only the reason of a signal comes alone.
-  if (kind === 'Object' && body.length === 1) return live().abortMirror(target, body[0]);
+  if (kind === 'Object' && body.length === 1)
+    return live().abortMirror(/** @type {Parameters<ReturnType<typeof live>['abortMirror']>[0]} */ (target), body[0]);
   for (let index = 0; index < body.length; index += kind === 'Set' ? 1 : 2) {
-    const key = body[index];
-    if (kind === 'Map') target.set(key, body[index + 1]);
-    else if (kind === 'Set') target.add(key);
+    const key = /** @type {PropertyKey} */ (body[index]);
+    if (kind === 'Map') /** @type {Map<unknown, unknown>} */ (target).set(key, body[index + 1]);
+    else if (kind === 'Set') /** @type {Set<unknown>} */ (target).add(key);
     else setOwn(target, key, body[index + 1], kind !== 'Error' || (key !== 'cause' && key !== 'errors'));
   }
 }

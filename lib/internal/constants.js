@@ -19,7 +19,7 @@ function readOnly(values) {
   return group;
 }
 
-/** @type {Record<string, any>} */
+/** @type {Fields} */
 const groups = Object.create(null);
 
 /** Each group is built when it is first read. */
@@ -27,16 +27,16 @@ module.exports = {
   /** @returns {Readonly<ReturnType<typeof binding.fs>>} */
   get fs() {
     groups.fs ??= readOnly(binding.fs());
-    return groups.fs;
+    return /** @type {ReturnType<typeof binding.fs>} */ (groups.fs);
   },
   /** @returns {Readonly<ReturnType<typeof binding.os>>} */
   get os() {
     groups.os ??= readOnly(binding.os());
-    return groups.os;
+    return /** @type {ReturnType<typeof binding.os>} */ (groups.os);
   },
   /** @returns {Readonly<ReturnType<typeof binding.crypto>>} */
   get crypto() {
     groups.crypto ??= readOnly(binding.crypto());
-    return groups.crypto;
+    return /** @type {ReturnType<typeof binding.crypto>} */ (groups.crypto);
   },
 };

@@ -42,12 +42,12 @@ function detailsOf(exception) {
 }
 
 class DOMException {
-  /** @param {unknown} [message] @param {any} [options] a name, or `{ name, cause }` */
+  /** @param {unknown} [message] @param {unknown} [options] a name, or `{ name, cause }` */
   constructor(message = '', options = 'Error') {
     const hasOptions = typeof options === 'object' && options !== null;
     const name = hasOptions ? ('name' in options ? `${options.name}` : 'Error') : `${options}`;
-    /** @type {any} */
-    const exception = new Error(undefined, hasOptions ? options : undefined);
+    /** @type {Error & DOMException} */
+    const exception = /** @type {Error & DOMException} */ (new Error(undefined, hasOptions ? options : undefined));
     details.set(exception, { name, message: `${message}` });
     Object.setPrototypeOf(exception, new.target.prototype);
     captureStackTrace(exception, new.target);

@@ -16,9 +16,9 @@ const show = (fields, options) => require('internal/util/inspect').inspect(field
 class TextEncoder {
   #encoding = 'utf-8';
 
-  /** @param {any} value */
+  /** @param {unknown} value */
   static #check(value) {
-    if (Object(value) !== value || !(#encoding in value)) throw invalidThis('TextEncoder');
+    if (Object(value) !== value || !(#encoding in /** @type {object} */ (value))) throw invalidThis('TextEncoder');
   }
 
   get encoding() {
@@ -63,7 +63,7 @@ function unfinishedLength(bytes) {
   return 0;
 }
 
-/** @param {any} input @returns {Uint8Array} */
+/** @param {unknown} input @returns {Uint8Array} */
 function bytesOf(input) {
   if (isUint8Array(input)) return input;
   const isView = ArrayBuffer.isView(input);
@@ -85,7 +85,7 @@ class TextDecoder {
   /** For other encodings, the host's decoder while a stream is under way. @type {number | undefined} */
   #stream;
 
-  /** @param {unknown} [label] @param {any} [options] */
+  /** @param {unknown} [label] @param {unknown} [options] */
   constructor(label = 'utf-8', options = null) {
     const text = `${label}`;
     validateObject(options, 'options', ANY_OBJECT);
@@ -97,13 +97,13 @@ class TextDecoder {
     this.#ignoreBOM = Boolean(options?.ignoreBOM);
   }
 
-  /** @param {any} value @returns {TextDecoder} */
+  /** @param {unknown} value @returns {TextDecoder} */
   static #checked(value) {
-    if (Object(value) !== value || !(#encoding in value)) throw invalidThis('TextDecoder');
-    return value;
+    if (Object(value) !== value || !(#encoding in /** @type {object} */ (value))) throw invalidThis('TextDecoder');
+    return /** @type {TextDecoder} */ (value);
   }
 
-  /** @param {any} [input] @param {any} [options] */
+  /** @param {unknown} [input] @param {unknown} [options] */
   decode(input = NO_BYTES, options = null) {
     TextDecoder.#checked(this);
     if (options !== null) validateObject(options, 'options', ANY_OBJECT);

@@ -12,7 +12,7 @@ function inheritedData(object, key) {
   }
 }
 
-/** @param {any} value */
+/** @param {unknown} value */
 const isWalked = (value) =>
   typeof value === 'object' && value !== null && classOf(value) !== 'Proxy' && !inheritedData(value, 'toJSON');
 

@@ -64,7 +64,7 @@ function withdraw(name, claim) {
   if (claims.held.size === 0) claimsByName.delete(name);
 }
 
-/** @param {string} name @param {any} options */
+/** @param {string} name @param {Options} options */
 function checkedOptions(name, options) {
   const { mode = 'exclusive', ifAvailable, steal, signal } = options ?? {};
   if (mode !== 'exclusive' && mode !== 'shared') {
@@ -92,12 +92,12 @@ class LockManager {
     if (token !== INTERNAL) throw illegalConstructor();
   }
 
-  /** @param {unknown} given @param {any} options @param {any} [callback] */
+  /** @param {unknown} given @param {unknown} options @param {unknown} [callback] */
   async request(given, options, callback = undefined) {
     if (callback === undefined) [options, callback] = [undefined, options];
     const name = `${given}`;
     validateFunction(callback, 'callback');
-    const { mode, ifAvailable, steal, signal } = checkedOptions(name, options);
+    const { mode, ifAvailable, steal, signal } = checkedOptions(name, /** @type {Options} */ (options));
     if (!require('internal/worker/state').thread.isMainThread) throw unsupported('locks.request() in a worker');
     const claims = claimsByName.get(name) ?? new Claims();
     const isFree = claims.pending.size === 0 && claims.admits(mode);
@@ -108,7 +108,7 @@ class LockManager {
     /** @type {Claim} */
     const claim = { mode, start: () => start(undefined), reject };
     const giveUp = () => {
-      reject(signal.reason);
+      reject(/** @type {Signal} */ (signal).reason);
       withdraw(name, claim);
     };
     signal?.addEventListener('abort', giveUp, { once: true });

@@ -42,7 +42,7 @@ class Inbox {
   frame;
   #isScheduled = false;
   #isDispatching = false;
-  /** Nothing but a timer can hold the loop open from inside the guest. @type {any} */
+  /** Nothing but a timer can hold the loop open from inside the guest. @type {unknown} */
   #keeper;
 
   get hasRef() {
@@ -381,7 +381,7 @@ function moveMessagePortToContext(port) {
   throw require('internal/errors').unsupported('worker_threads.moveMessagePortToContext()');
 }
 
-/** @param {any} port */
+/** @param {object} port */
 function receiveMessageOnPort(port) {
   const inbox = inboxes.get(port);
   if (inbox === undefined) {

@@ -3,7 +3,7 @@
  * @template [T=any]
  */
 class Queue {
-  /** @type {any[]} */
+  /** @type {(T | undefined)[]} */
   items = [];
   head = 0;
   length = 0;
@@ -28,7 +28,7 @@ class Queue {
       this.items = this.items.slice(this.head);
       this.head = 0;
     }
-    return item;
+    return /** @type {T} */ (item);
   }
 }
 

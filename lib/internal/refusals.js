@@ -14,7 +14,7 @@ function refusal(api, name) {
  * @param {T} target
  * @param {string} owner what errors call the target
  * @param {string} members functions and classes, then after a bar the other members
- * @returns {T & Record<string, any>}
+ * @returns {T & Fields}
  */
 function addRefusals(target, owner, members) {
   const [functions, values = []] = members.split('|').map((names) => names.match(/\S+/g) ?? []);
@@ -24,7 +24,7 @@ function addRefusals(target, owner, members) {
     // Not enumerable, so that copying a module's members, as compilers' import helpers do, is not yet a use.
     Object.defineProperty(target, name, { get: refuse, set: refuse, configurable: true });
   }
-  return target;
+  return /** @type {T & Fields} */ (target);
 }
 
 module.exports = { addRefusals, refusal };

@@ -5,8 +5,7 @@ const { OnAnyObject } = require('internal/on_any_object');
 
 const { captureFrames, setHook } = internalBinding('engine');
 
-/** @type {any} */
-const ErrorClass = Error;
+const ErrorClass = /** @type {ErrorConstructor & { stackTraceLimit: number }} */ (Error);
 
 /** Private fields keep the stack out of sight, and stay writable when the error is frozen. */
 class Stack extends OnAnyObject {
@@ -17,11 +16,11 @@ class Stack extends OnAnyObject {
 
   /** @param {object} target @param {string} frames */
   static attach(target, frames) {
-    Object.defineProperty(target, 'stack', ACCESSOR);
+    Object.defineProperty(target, 'stack', /** @type {PropertyDescriptor} */ (ACCESSOR));
     (#frames in target ? target : new Stack(target)).#frames = frames;
   }
 
-  /** @param {any} object */
+  /** @param {unknown} object */
   static #owner(object) {
     let owner = Object(object);
     while (owner !== null && !(#frames in owner)) owner = Object.getPrototypeOf(owner);
@@ -49,7 +48,7 @@ class Stack extends OnAnyObject {
   }
 }
 
-/** @type {any} */
+/** @type {unknown} */
 const ACCESSOR = {
   __proto__: null,
   configurable: true,
@@ -99,7 +98,10 @@ function onError(error, constructed, file, line, column) {
 
 Object.defineProperty(Error, 'captureStackTrace', { value: captureStackTrace, writable: true, configurable: true });
 Object.defineProperty(Error, 'prepareStackTrace', {
-  value: function ErrorPrepareStackTrace(/** @type {object} */ error, /** @type {any[]} */ sites) {
+  value: function ErrorPrepareStackTrace(
+    /** @type {object} */ error,
+    /** @type {Parameters<typeof import('internal/call_site').stackText>[1]} */ sites,
+  ) {
     return require('internal/call_site').stackText(error, sites);
   },
   writable: true,

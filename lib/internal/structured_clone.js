@@ -4,7 +4,7 @@ const { classOf } = require('internal/class_of');
 const { codedError, errorNamed, missingArgs } = require('internal/errors');
 const { defineHidden, kClone, kTransfer, toSequence } = require('internal/webidl');
 
-/** @typedef {Map<object, any>} Copies by original */
+/** @typedef {Map<object, unknown>} Copies by original */
 
 const ERROR_NAME = /^(Eval|Range|Reference|Syntax|Type|URI)Error$/;
 /** @type {WeakSet<object>} */
@@ -22,32 +22,32 @@ const unsupportedType = () => dataCloneError('Cannot clone object of unsupported
 /** @param {string} shown */
 const refusal = (shown) => dataCloneError(`${shown} could not be cloned.`);
 
-/** @param {any} source @param {any} target @param {Copies} copies */
+/** @param {object} source @param {object} target @param {Copies} copies */
 function copyFields(source, target, copies) {
   copies.set(source, target);
   const keys = Object.keys(source);
   for (let index = 0; index < keys.length; index++) {
     const key = keys[index];
-    let value = source[key];
+    let value = /** @type {Fields} */ (source)[key];
     if (typeof value !== 'string' && typeof value !== 'number') value = copy(value, copies);
     // Assignment would run an inherited setter, such as that of `__proto__`.
     if (key in target)
       Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
-    else target[key] = value;
+    /** @type {Fields} */ else (target)[key] = value;
   }
   return target;
 }
 
-/** @param {any} error @param {Copies} copies */
+/** @param {Failure} error @param {Copies} copies */
 function copyError(error, copies) {
   const { DOMException, isDOMException } = exceptions();
   const { name, message, stack } = error;
-  /** @type {any} */
+  /** @type {Error} */
   const result = isDOMException(error)
     ? new DOMException(message, name)
     : errorNamed(
         ERROR_NAME.test(name) ? name : 'Error',
-        /** @type {any} */ (Object.hasOwn(error, 'message') ? message : undefined),
+        /** @type {string} */ (Object.hasOwn(error, 'message') ? message : undefined),
       );
   copies.set(error, result);
   result.stack = stack;
@@ -55,7 +55,7 @@ function copyError(error, copies) {
   return result;
 }
 
-/** @param {any} buffer */
+/** @param {ArrayBuffer} buffer */
 function copyBuffer(buffer) {
   if (buffer.detached) throw dataCloneError('An ArrayBuffer is detached and could not be cloned.');
   const result = new ArrayBuffer(
@@ -66,9 +66,11 @@ function copyBuffer(buffer) {
   return result;
 }
 
-/** @param {any} value @param {string} kind @param {Copies} copies */
+/** @param {object} value @param {string} kind @param {Copies} copies */
 function copyBuiltin(value, kind, copies) {
-  const Class = /** @type {any} */ (globalThis)[kind];
+  const Class = /** @type {(new (...args: unknown[]) => object) & { BYTES_PER_ELEMENT?: number }} */ (
+    /** @type {Fields} */ (globalThis)[kind]
+  );
   if (ArrayBuffer.isView(value)) {
     const tracksLength = internalBinding('engine').tracksLength(value);
     const length = value.byteLength / (Class.BYTES_PER_ELEMENT ?? 1);
@@ -76,20 +78,20 @@ function copyBuiltin(value, kind, copies) {
   }
   switch (kind) {
     case 'ArrayBuffer':
-      return copyBuffer(value);
+      return copyBuffer(/** @type {ArrayBuffer} */ (value));
     case 'SharedArrayBuffer':
       return value;
     case 'Date':
       return new Date(Date.prototype.getTime.call(value));
     case 'RegExp':
-      return new RegExp(value.source, value.flags);
+      return new RegExp(/** @type {RegExp} */ (value).source, /** @type {RegExp} */ (value).flags);
     case 'Number':
     case 'String':
     case 'Boolean':
     case 'BigInt':
       return Object(Class.prototype.valueOf.call(value));
     case 'Error':
-      return copyError(value, copies);
+      return copyError(/** @type {Failure} */ (value), copies);
     case 'Map': {
       const map = new Map();
       copies.set(value, map);
@@ -107,7 +109,7 @@ function copyBuiltin(value, kind, copies) {
   }
 }
 
-/** @param {any} value @param {Copies} copies @returns {any} */
+/** @param {unknown} value @param {Copies} copies @returns {unknown} */
 function copy(value, copies) {
   if (typeof value !== 'object') {
     if (typeof value === 'function' || typeof value === 'symbol') throw refusal(String(value));
@@ -121,12 +123,13 @@ function copy(value, copies) {
   if (kind === 'Proxy' && value === process.env) return copyFields(value, {}, copies);
   if (kind === 'Array') {
     result = copyFields(value, [], copies);
-    result.length = value.length;
+    /** @type {unknown[]} */ (result).length = /** @type {unknown[]} */ (value).length;
     return result;
   }
   if (kind !== 'Object') result = copyBuiltin(value, kind, copies);
-  else if (value[kClone] !== undefined && !Object.hasOwn(value, 'constructor')) result = value[kClone]();
-  else if (value[kTransfer] === undefined) return copyFields(value, {}, copies);
+  else if (/** @type {Fields} */ (value)[kClone] !== undefined && !Object.hasOwn(value, 'constructor'))
+    result = /** @type {Record<symbol, Callback>} */ (value)[kClone]();
+  else if (/** @type {Fields} */ (value)[kTransfer] === undefined) return copyFields(value, {}, copies);
   else throw dataCloneError('Object that needs transfer was found in message but not listed in transferList');
   copies.set(value, result);
   return result;
@@ -134,7 +137,7 @@ function copy(value, copies) {
 
 /**
  * Checks that an item can move, and returns the function that moves it.
- * @param {any} item
+ * @param {ArrayBuffer & Record<symbol, (() => () => unknown) | undefined>} item
  * @returns {() => unknown}
  */
 function prepareTransfer(item) {
@@ -145,14 +148,14 @@ function prepareTransfer(item) {
   if (untransferable.has(item) || (!isBuffer && item[kTransfer] === undefined)) {
     throw dataCloneError('Cannot transfer object of unsupported type.');
   }
-  if (!isBuffer) return item[kTransfer]();
+  if (!isBuffer) return /** @type {() => () => unknown} */ (item[kTransfer])();
   if (item.detached) throw dataCloneError('An ArrayBuffer is detached and could not be cloned.');
   return () => item.transfer(0);
 }
 
 /** @param {object[]} transfer */
 function prepareTransfers(transfer) {
-  const moves = transfer.map(prepareTransfer);
+  const moves = /** @type {Parameters<typeof prepareTransfer>[0][]} */ (transfer).map(prepareTransfer);
   if (new Set(transfer).size === transfer.length) return moves;
   const twice = transfer.find((item, index) => transfer.indexOf(item) < index);
   throw dataCloneError(`Transfer list contains duplicate ${twice?.constructor.name}`);
@@ -161,8 +164,8 @@ function prepareTransfers(transfer) {
 /**
  * Nothing moves until the whole value is known to be cloneable, so a refusal loses nothing.
  * @param {unknown} value
- * @param {any[]} transfer
- * @returns {{ value: any, moved: unknown[] }} `moved` has the new objects, other than buffers
+ * @param {object[]} transfer
+ * @returns {{ value: unknown, moved: unknown[] }} `moved` has the new objects, other than buffers
  */
 function cloneWithTransfer(value, transfer) {
   const moves = prepareTransfers(transfer);
@@ -180,7 +183,7 @@ function cloneWithTransfer(value, transfer) {
   return { value: result, moved: objects.map((item) => copies.get(item)) };
 }
 
-/** @param {unknown} value @param {any} [options] */
+/** @param {unknown} value @param {Options} [options] */
 function structuredClone(value, options = undefined) {
   if (arguments.length === 0) throw missingArgs('value');
   const failure = "Failed to execute 'structuredClone':";
@@ -188,16 +191,19 @@ function structuredClone(value, options = undefined) {
     throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `${failure} Options cannot be converted to a dictionary`);
   }
   if (options?.transfer === undefined) return copy(value, new Map());
-  return cloneWithTransfer(value, toSequence(options.transfer, `${failure} transfer in Options`)).value;
+  return cloneWithTransfer(
+    value,
+    /** @type {object[]} */ (toSequence(options.transfer, `${failure} transfer in Options`)),
+  ).value;
 }
 
-/** @param {WeakSet<object>} marks @returns {(value: any) => void} */
-const marker = (marks) => (value) => void (Object(value) === value && marks.add(value));
+/** @param {WeakSet<object>} marks @returns {(value: unknown) => void} */
+const marker = (marks) => (value) => void (Object(value) === value && marks.add(/** @type {object} */ (value)));
 
 module.exports = {
   cloneWithTransfer,
   dataCloneError,
-  isMarkedAsUntransferable: (/** @type {any} */ value) => untransferable.has(value),
+  isMarkedAsUntransferable: (/** @type {object} */ value) => untransferable.has(value),
   isMarkedAsUncloneable: (/** @type {object} */ value) => uncloneable.has(value),
   markAsUncloneable: marker(uncloneable),
   markAsUntransferable: marker(untransferable),

@@ -19,15 +19,21 @@ function defineInterface(Class, shown) {
     if (key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
   }
   Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
-  if (shown !== undefined) defineInspect(Class, (self) => Object.fromEntries(shown.map((key) => [key, self[key]])));
+  if (shown !== undefined)
+    defineInspect(Class, (self) => Object.fromEntries(shown.map((key) => [key, /** @type {Fields} */ (self)[key]])));
 }
 
-/** @param {Function} Class @param {(self: any) => object} fieldsOf what `inspect` shows of an instance */
+/** @template Self @param {{ prototype: Self } & Function} Class @param {(self: Self) => object} fieldsOf what `inspect` shows of an instance */
 function defineInspect(Class, fieldsOf) {
-  /** @this {any} @param {number} depth @param {any} options */
+  /** @this {unknown} @param {number} depth @param {unknown} options */
   function inspect(depth, options) {
     if (!(this instanceof Class)) throw invalidThis(Class.name);
-    return inspectAs(this.constructor.name, fieldsOf(this), depth, options);
+    return inspectAs(
+      this.constructor.name,
+      fieldsOf(/** @type {Self} */ (this)),
+      depth,
+      /** @type {object} */ (options),
+    );
   }
   defineHidden(Class.prototype, kInspect, inspect);
 }
@@ -52,23 +58,29 @@ function defineConstants(Class, constants) {
   }
 }
 
-/** @param {string} name @param {object} fields @param {number} depth @param {any} options */
+/** @param {string} name @param {object} fields @param {number} depth @param {object} options */
 function inspectAs(name, fields, depth, options) {
   if (depth < 0) return `[${name}]`;
-  const inner = { ...options, depth: Number.isInteger(options?.depth) ? options.depth - 1 : null };
+  const inner = {
+    ...options,
+    depth: Number.isInteger(/** @type {Options} */ (options)?.depth)
+      ? /** @type {{ depth: number }} */ (options).depth - 1
+      : null,
+  };
   return `${name} ${require('internal/util/inspect').inspect(fields, inner)}`;
 }
 
-/** @param {unknown} value @param {string} name @returns {Record<string, any>} */
+/** @param {unknown} value @param {string} name @returns {Fields} */
 function toDictionary(value, name) {
   if (value === undefined || value === null) return {};
   if (typeof value !== 'object' && typeof value !== 'function') throw invalidArgType(name, 'Object', value);
-  return value;
+  return /** @type {Fields} */ (value);
 }
 
-/** @param {any} value @param {string} subject as a message starts @returns {any[]} */
+/** @param {unknown} value @param {string} subject as a message starts @returns {unknown[]} */
 function toSequence(value, subject) {
-  if (Object(value) === value && typeof value[Symbol.iterator] === 'function') return Array.from(value);
+  if (Object(value) === value && typeof (/** @type {Fields} */ (value)[Symbol.iterator]) === 'function')
+    return Array.from(/** @type {Iterable<unknown>} */ (value));
   throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `${subject} can not be converted to sequence.`);
 }
 

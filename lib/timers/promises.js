@@ -3,9 +3,9 @@ const { Immediate } = require('internal/loop/immediates');
 const { Timeout } = require('internal/loop/timers');
 const { validateAbortSignal, validateBoolean, validateNumber, validateObject } = require('internal/validators');
 
-/** @typedef {{ signal?: any, ref?: boolean }} Options */
+/** @typedef {{ signal?: unknown, ref?: boolean }} Options */
 
-/** @param {any} signal */
+/** @param {Signal} signal */
 const aborted = (signal) => new AbortError(undefined, { cause: signal.reason });
 
 /** @param {unknown} delay @param {Options} options */
@@ -19,7 +19,7 @@ function validate(delay, options) {
   return { signal, ref };
 }
 
-/** @param {any} signal @param {() => void} listener @returns {any} */
+/** @param {Signal | undefined} signal @param {() => void} listener */
 const onAbort = (signal, listener) => signal && require('events').addAbortListener(signal, listener);
 
 /**
@@ -37,8 +37,8 @@ function wait(start, delay, value, options) {
     });
     if (!ref) timer.unref();
     const watch = onAbort(signal, () => {
-      /** @type {any} */ (timer)[Symbol.dispose]();
-      reject(aborted(signal));
+      /** @type {Disposable} */ (timer)[Symbol.dispose]();
+      reject(aborted(/** @type {Signal} */ (signal)));
     });
   });
 }

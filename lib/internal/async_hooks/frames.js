@@ -26,7 +26,7 @@ const Role = { fulfil: 0, reject: 1, adopt: 2 };
 
 /**
  * A handler is wrapped even where there is no frame, so that an `enterWith` inside it ends with it.
- * @param {any} handler
+ * @param {unknown} handler
  * @param {number} role
  * @returns {Function | undefined} nothing, to leave the handler as it is
  */

@@ -32,7 +32,7 @@ class AsyncHook {
   /** @type {import('internal/async_hooks/scopes').Hook} */
   #hook = { owner: this };
 
-  /** @param {Record<string, any>} callbacks */
+  /** @param {Fields} callbacks */
   constructor(callbacks) {
     for (const name of HOOK_NAMES) {
       const callback = callbacks[name];

@@ -22,13 +22,18 @@ let toBuffer = (memory) => {
 };
 
 // Values other than plain data cross to and from the host with the help of `internal/clone`.
-setHook('describe', (/** @type {unknown} */ value, /** @type {object | undefined} */ holder) =>
+setHook('describe', (/** @type {Fields} */ value, /** @type {object | undefined} */ holder) =>
   require('internal/clone').describe(value, holder),
 );
 setHook('revive', (/** @type {string} */ kind, /** @type {unknown} */ head) =>
-  kind === 'Buffer' ? toBuffer(/** @type {ArrayBuffer} */ (head)) : require('internal/clone').revive(kind, head),
+  kind === 'Buffer'
+    ? toBuffer(/** @type {ArrayBuffer} */ (head))
+    : require('internal/clone').revive(
+        kind,
+        /** @type {Parameters<typeof import('internal/clone').revive>[1]} */ (head),
+      ),
 );
-setHook('fill', (/** @type {unknown} */ target, /** @type {unknown[]} */ body) =>
+setHook('fill', (/** @type {object} */ target, /** @type {unknown[]} */ body) =>
   require('internal/clone').fill(target, body),
 );
 

@@ -35,7 +35,14 @@ class Channel {
     this.#id = id;
     this.#isAdvanced = isAdvanced;
     this.#onClose = onClose;
-    resources.listen(id, (event, message, handle) => this.#receive(event, message, handle));
+    resources.listen(
+      id,
+      (
+        /** @type {string} */ event,
+        message,
+        /** @type {import('internal/child_process/handles').Received | undefined} */ handle,
+      ) => this.#receive(event, message, handle),
+    );
     owner.on('newListener', (/** @type {unknown} */ name) => {
       if (name === 'message' && this.#unheard.length > 0) nextTick(() => this.#release());
     });

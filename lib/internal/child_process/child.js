@@ -71,7 +71,8 @@ class ChildProcess extends EventEmitter {
     this.pid = pid;
     resources.listen(
       id,
-      (event, code, signal) => (event === 'exit' ? this.#onExit(code, signal) : this.#onFailure(code)),
+      (event, /** @type {number} */ code, /** @type {string | null} */ signal) =>
+        event === 'exit' ? this.#onExit(code, signal) : this.#onFailure(code),
       () => this.#hasRef && { type: 'ProcessWrap', owner: this },
     );
     if (pid !== undefined) nextTick(() => this.emit('spawn'));

@@ -3,13 +3,13 @@ const { LEVELS, Output, outputOf } = require('internal/console/output');
 const { codedError } = require('internal/errors');
 const { validateInteger, validateObject, validateOneOf } = require('internal/validators');
 
-/** @param {any} stream @param {string} name */
+/** @param {Stream} stream @param {string} name */
 function checkStream(stream, name) {
   if (typeof stream?.write === 'function') return;
   throw codedError(TypeError, 'ERR_CONSOLE_WRITABLE_STREAM', `Console expects a writable stream instance for ${name}`);
 }
 
-/** @param {Record<string, any>} options */
+/** @param {Fields} options */
 function createOutput(options) {
   const {
     stdout,
@@ -19,8 +19,8 @@ function createOutput(options) {
     inspectOptions,
     groupIndentation = 2,
   } = options;
-  checkStream(stdout, 'stdout');
-  checkStream(stderr, 'stderr');
+  checkStream(/** @type {Stream} */ (stdout), 'stdout');
+  checkStream(/** @type {Stream} */ (stderr), 'stderr');
   validateOneOf(colorMode, 'colorMode', ['auto', true, false]);
   validateInteger(groupIndentation, 'groupIndentation', 0, 1000);
   if (inspectOptions !== undefined) {
@@ -40,11 +40,13 @@ function createOutput(options) {
   });
 }
 
-/** @this {any} @param {any} first options, or stdout @param {...any} rest stderr and `ignoreErrors` @returns {any} */
+/** @this {Record<string, Callback>} @param {Options} first options, or stdout @param {...unknown} rest stderr and `ignoreErrors` @returns {unknown} */
 function Console(first, ...rest) {
   if (new.target === undefined) return Reflect.construct(Console, [first, ...rest]);
   const isStream = !first || typeof first.write === 'function';
-  createOutput(isStream ? { stdout: first, stderr: rest[0], ignoreErrors: rest[1] } : first).expose(this);
+  createOutput(
+    isStream ? { stdout: first, stderr: rest[0], ignoreErrors: rest[1] } : /** @type {Fields} */ (first),
+  ).expose(this);
   // Programs pass these around as plain functions. A subclass's own are bound too.
   for (const name of Object.keys(Console.prototype)) {
     this[name] = Object.defineProperty(this[name].bind(this), 'name', { value: name });
@@ -58,13 +60,13 @@ function addMethod(name, method) {
     [name](...args) {
       const output = outputOf.get(this);
       if (output === undefined) throw require('internal/errors').invalidThis('Console');
-      method(this, output, args);
+      method(/** @type {Record<'log' | 'warn' | 'error', Callback>} */ (this), output, args);
     },
   });
 }
 for (const [name, fd] of Object.entries(LEVELS)) addMethod(name, (_, output, args) => output.log(fd, name, args));
 for (const [name, method] of Object.entries(methods)) addMethod(name, method);
 
-Object.defineProperty(Console, Symbol.hasInstance, { value: (/** @type {any} */ value) => outputOf.has(value) });
+Object.defineProperty(Console, Symbol.hasInstance, { value: (/** @type {object} */ value) => outputOf.has(value) });
 
 module.exports = { Console };

@@ -2,7 +2,7 @@
 // program may have replaced.
 
 /** @typedef {InstanceType<typeof import('./output').Output>} Output */
-/** @typedef {(console: any, output: Output, args: any[]) => void} Method */
+/** @typedef {(console: Record<'log' | 'warn' | 'error', Callback>, output: Output, args: unknown[]) => void} Method */
 
 /** @param {number} milliseconds */
 function formatDuration(milliseconds) {
@@ -17,7 +17,7 @@ function formatDuration(milliseconds) {
 /** @param {unknown[]} args */
 const labelIn = ([label = 'default']) => `${label}`;
 
-/** @param {any} console @param {Output} output @param {string} method @param {string} label @param {unknown[]} extra */
+/** @param {Parameters<Method>[0]} console @param {Output} output @param {string} method @param {string} label @param {unknown[]} extra */
 function logElapsed(console, { times }, method, label, extra) {
   const start = times.get(label);
   if (start === undefined) process.emitWarning(`No such label '${label}' for console.${method}()`);
@@ -33,7 +33,7 @@ function group(console, output, args) {
 /** @type {Record<string, Method>} */
 const methods = {
   dir(_, output, args) {
-    const options = { customInspect: false, ...output.optionsFor(1), ...args[1] };
+    const options = { customInspect: false, ...output.optionsFor(1), .../** @type {Options} */ (args[1]) };
     output.writeLine(1, require('internal/util/inspect').inspect(args[0], options));
   },
   time(_, { times }, args) {
@@ -49,7 +49,10 @@ const methods = {
   timeLog: (console, output, args) => logElapsed(console, output, 'timeLog', labelIn(args), args.slice(1)),
   trace(console, output, args) {
     const { captureFrames } = internalBinding('engine');
-    const limit = Math.min(Math.max(0, /** @type {any} */ (Error).stackTraceLimit) || 0, 0xffff);
+    const limit = Math.min(
+      Math.max(0, /** @type {ErrorConstructor & { stackTraceLimit: number }} */ (Error).stackTraceLimit) || 0,
+      0xffff,
+    );
     // The first frame is that of the console's own method.
     const frames = captureFrames(Math.floor(limit) + 1, methods.trace, undefined).replace(/^[^\x03]*\x03?/, '');
     console.error(
@@ -84,7 +87,15 @@ const methods = {
     const [data, columns] = args;
     if (columns !== undefined) void require('internal/validators').validateArray(columns, 'properties');
     const isTabular = typeof data === 'object' && data !== null;
-    console.log(isTabular ? require('internal/console/table').drawTable(data, columns, output.optionsFor(1)) : data);
+    console.log(
+      isTabular
+        ? require('internal/console/table').drawTable(
+            data,
+            /** @type {string[] | undefined} */ (columns),
+            output.optionsFor(1),
+          )
+        : data,
+    );
   },
   dirxml: (_, output, args) => output.log(1, 'log', args),
 };

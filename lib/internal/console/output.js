@@ -26,7 +26,7 @@ const hasColors = (fd) =>
 /** A stream takes one tick for a run of writes that have the same callback. @type {WeakMap<object, (error: unknown) => void>} */
 const afterWrites = new WeakMap();
 
-/** A stream reports a failed write with an event, which ends the program if nothing listens. @param {any} stream @param {string} text */
+/** A stream reports a failed write with an event, which ends the program if nothing listens. @param {Stream} stream @param {string} text */
 function writeQuietly(stream, text) {
   if (!afterWrites.has(stream)) {
     afterWrites.set(stream, (error) => {
@@ -43,12 +43,12 @@ function writeQuietly(stream, text) {
 }
 
 class Output {
-  /** By descriptor. One that is absent is the process's own. @type {any[]} */
+  /** By descriptor. One that is absent is the process's own. @type {(Stream & { isTTY?: boolean } | undefined)[]} */
   streams = [];
   ignoresErrors = true;
   /** @type {boolean | 'auto'} */
   colorMode = 'auto';
-  /** An object, or a Map of them by stream. @type {any} */
+  /** An object, or a Map of them by stream. @type {unknown} */
   inspectOptions;
   indentStep = 2;
   indent = '';
@@ -67,7 +67,7 @@ class Output {
     /** @param {1 | 2} fd */
     const streamProperty = (fd) => ({
       get: () => this.streamOf(fd),
-      set: (/** @type {unknown} */ stream) => {
+      set: (/** @type {Stream} */ stream) => {
         this.streams[fd] = stream;
       },
       configurable: true,
@@ -87,7 +87,7 @@ class Output {
     return this.streams[fd] ?? standardStream(fd);
   }
 
-  /** @param {1 | 2} fd @returns {Record<string, any> | undefined} */
+  /** @param {1 | 2} fd @returns {Fields | undefined} */
   optionsFor(fd) {
     const stream = this.streams[fd];
     let colors = this.colorMode;

@@ -22,7 +22,7 @@ function draw(columns) {
   return [rule('┌┬┐'), header, rule('├┼┤'), ...body, rule('└┴┘')].join('\n');
 }
 
-/** @param {any} data a Map, a Set, or an iterator of one, which is left where it is @param {Show} show @returns {Column[]} */
+/** @param {unknown} data a Map, a Set, or an iterator of one, which is left where it is @param {Show} show @returns {Column[]} */
 function collectionColumns(data, show) {
   const type = classOf(data);
   const isMap = type.startsWith('Map');
@@ -40,7 +40,7 @@ function collectionColumns(data, show) {
   return columns;
 }
 
-/** @param {any} data @param {string[] | undefined} wanted @param {Show} show @returns {Column[]} */
+/** @param {object} data @param {string[] | undefined} wanted @param {Show} show @returns {Column[]} */
 function recordColumns(data, wanted, show) {
   const names = Object.keys(data);
   /** @type {Record<string, string[]>} */
@@ -48,7 +48,7 @@ function recordColumns(data, wanted, show) {
   /** @type {string[]} */
   const primitives = [];
   for (const [index, name] of names.entries()) {
-    const row = data[name];
+    const row = /** @type {Record<string, Fields>} */ (data)[name];
     const isPrimitive = Object(row) !== row;
     if (isPrimitive && wanted === undefined) primitives[index] = show(row);
     for (const key of wanted ?? (isPrimitive ? [] : Object.keys(row))) {

@@ -53,7 +53,7 @@ function start(name, args, callback) {
   const id = onHost(() => binding.start(name, pack(args)));
   if (typeof callback !== 'function') close(id);
   validateFunction(callback, 'callback');
-  listen(id, (error, result) => {
+  listen(id, (/** @type {ErrorData | null} */ error, result) => {
     close(id);
     if (error) callback(errorFromEvent(error));
     else callback(null, unpack(result));

@@ -180,7 +180,7 @@ class Socket extends EventEmitter {
     binding.setRef(id, this.#hasRef);
     resources.listen(
       id,
-      (event, detail, sender) => {
+      (event, /** @type {Failure} */ detail, /** @type {{ address: string, family: string }} */ sender) => {
         if (event === 'error') this.emit('error', asError(detail));
         else if (!receiveBlockList?.check(sender.address, sender.family)) this.emit('message', detail, sender);
       },

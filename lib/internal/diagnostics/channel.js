@@ -82,7 +82,7 @@ class Channel {
     }
   }
 
-  /** @param {unknown} message @param {Function} fn @param {unknown} [thisArg] @param {...unknown} args @returns {any} */
+  /** @param {unknown} message @param {Function} fn @param {unknown} [thisArg] @param {...unknown} args @returns {unknown} */
   runStores(message, fn, thisArg, ...args) {
     let run = () => {
       this.publish(message);

@@ -5,7 +5,7 @@ const { TracingChannel } = require('internal/diagnostics/tracing');
 const requires = new TracingChannel('module.require');
 const imports = new TracingChannel('module.import');
 
-/** @param {any} Module @param {string} id @param {any} parent */
+/** @param {{ _load: Function }} Module @param {string} id @param {{ filename?: unknown }} parent */
 const traceRequire = (Module, id, parent) =>
   requires.traceSync(Module._load, { parentFilename: parent?.filename, id }, Module, id, parent, false);
 

@@ -9,12 +9,12 @@ const { validateFunction } = require('internal/validators');
 /** @type {TraceEvent[]} */
 const EVENTS = ['start', 'end', 'asyncStart', 'asyncEnd', 'error'];
 
-/** @param {any} source @param {TraceEvent} event */
+/** @param {unknown} source @param {TraceEvent} event */
 function channelFor(source, event) {
   if (typeof source === 'string') return channel(`tracing:${source}:${event}`);
   if (typeof source !== 'object' || source === null)
     throw invalidArgType('nameOrChannels', ['string', 'object', 'TracingChannel'], source);
-  const given = source[event];
+  const given = /** @type {Fields} */ (source)[event];
   if (given === undefined || given === null) throw new TypeError('Cannot convert undefined or null to object');
   if (given instanceof Channel) return given;
   throw invalidArgType(`nameOrChannels.${event}`, ['Channel'], given);
@@ -85,7 +85,7 @@ class TracingChannel {
     );
   }
 
-  /** @param {Function} fn @param {number} [position] @param {Trace} [trace] @param {unknown} [thisArg] @param {...any} args */
+  /** @param {Function} fn @param {number} [position] @param {Trace} [trace] @param {unknown} [thisArg] @param {...unknown} args */
   traceCallback(fn, position = -1, trace = {}, thisArg = undefined, ...args) {
     if (!this.hasSubscribers) return Reflect.apply(fn, thisArg, args);
     const callback = args.at(position);
@@ -98,7 +98,7 @@ class TracingChannel {
       else trace.result = outcome[1];
       return asyncStart.runStores(trace, () => {
         try {
-          return Reflect.apply(callback, this, outcome);
+          return Reflect.apply(/** @type {Callback} */ (callback), this, outcome);
         } finally {
           asyncEnd.publish(trace);
         }

@@ -28,13 +28,13 @@ function setDefaultResultOrder(order) {
   defaultOrder = order;
 }
 
-/** @param {any} hostname @param {any} given */
+/** @param {string} hostname @param {unknown} given */
 function parseQuery(hostname, given) {
   if (hostname) validateString(hostname, 'hostname');
   if (typeof given === 'number') validateOneOf(given, 'family', [0, 4, 6]);
   else if (given !== undefined && typeof given !== 'object')
     throw invalidArgType('options', ['integer', 'object'], given);
-  const options = typeof given === 'number' ? { family: given } : (given ?? {});
+  const options = /** @type {Fields} */ (typeof given === 'number' ? { family: given } : (given ?? {}));
   const hints = options.hints ?? 0;
   validateNumber(hints, 'options.hints');
   if (hints & ~(HINTS.V4MAPPED | HINTS.ALL | HINTS.ADDRCONFIG)) throw invalidArgValue('hints', hints);
@@ -68,7 +68,7 @@ function findAddresses({ hostname, family, hints, all, order }, done) {
   });
 }
 
-/** @param {any} address @param {any} port @returns {[string, number]} */
+/** @param {unknown} address @param {unknown} port @returns {[string, number]} */
 function parseEndpoint(address, port) {
   if (isIP(address) === 0) throw invalidArgValue('address', address);
   return [`${address}`, validatePort(port)];

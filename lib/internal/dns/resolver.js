@@ -85,7 +85,7 @@ class ResolverBase {
       nextTick(done, failure('ECANCELLED'));
     };
     this.#pending.add(cancel);
-    resources.listen(id, (error, result) => {
+    resources.listen(id, (/** @type {ErrorData & { code: string, errno: number } | null} */ error, result) => {
       close();
       if (error) return done(error.syscall ? failure(error.code, error.errno) : fromHost(error));
       done(null, result);

@@ -108,7 +108,7 @@ async function importExports(specifier) {
   );
   if (!('module.exports' in namespace)) return { ...namespace };
   const exported = namespace.default;
-  const members = Object(exported) === exported ? Object.entries(exported) : [];
+  const members = Object(exported) === exported ? Object.entries(/** @type {object} */ (exported)) : [];
   const bind = (/** @type {unknown} */ member) => (typeof member === 'function' ? member.bind(exported) : member);
   return { default: exported, ...Object.fromEntries(members.map(([name, member]) => [name, bind(member)])) };
 }

@@ -111,7 +111,9 @@ function start(plan, done) {
 
 /** @param {Plan} plan @returns {Promise<unknown>} */
 const runPromise = (plan) =>
-  new Promise((resolve) => start(plan, (error, value) => resolve(error ? rejectAtAwaiters(error) : value)));
+  new Promise((resolve) =>
+    start(plan, (error, value) => resolve(error ? rejectAtAwaiters(/** @type {Failure} */ (error)) : value)),
+  );
 
 /** @param {Plan} plan @param {unknown} callback */
 function runCallback(plan, callback, argumentName = 'cb') {

@@ -45,8 +45,9 @@ class FSWatcher extends EventEmitter {
         : Object.assign(/** @type {Failure} */ (error), { filename: /** @type {Failure} */ (error).path });
     }
     resources.listen(this.#id, (event, detail) => {
-      if (event === 'error') this.emit('error', fromHost(detail));
-      else if (!isIgnored(pathText(detail))) this.emit('change', event, encodeName(detail, encoding));
+      if (event === 'error') this.emit('error', fromHost(/** @type {ErrorData} */ (detail)));
+      else if (!isIgnored(pathText(/** @type {TextOrBytes} */ (detail))))
+        this.emit('change', event, encodeName(/** @type {TextOrBytes} */ (detail), encoding));
     });
     binding.keepWatching(this.#id, Boolean(persistent));
     if (signal?.aborted) process.nextTick(() => this.close());

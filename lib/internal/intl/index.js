@@ -7,16 +7,16 @@ const { defineMembers } = require('internal/language/members');
 const { toPrimitive } = require('internal/language/primitive');
 
 /** @typedef {import('internal/intl/service').Kind} Kind */
-/** @typedef {(value: any) => unknown} Convert */
+/** @typedef {(value: unknown) => unknown} Convert */
 
 const binding = internalBinding('intl');
 
 /** @type {Convert} */
-const toNumber = (value) => +value;
+const toNumber = (value) => +(/** @type {number} */ (value));
 /** @type {Convert} */
 const toText = (value) => `${value}`;
 /** @type {Convert} */
-const toTime = (value) => (value === undefined ? Date.now() : +value);
+const toTime = (value) => (value === undefined ? Date.now() : +(/** @type {number} */ (value)));
 
 /** A string or a BigInt keeps digits that a number would lose. @type {Convert} */
 function toExactNumber(value) {
@@ -29,7 +29,7 @@ function toExactNumber(value) {
 /** @type {Convert} */
 function toTextList(iterable = []) {
   const items = [];
-  for (const item of iterable) {
+  for (const item of /** @type {Iterable<unknown>} */ (iterable)) {
     if (typeof item !== 'string') throw new TypeError(`Iterable yielded ${String(item)} which is not a string`);
     items.push(item);
   }
@@ -40,8 +40,8 @@ function toTextList(iterable = []) {
 function toDuration(duration) {
   if (Object(duration) !== duration)
     throw new (typeof duration === 'string' ? RangeError : TypeError)('Invalid duration');
-  const given = DURATION_UNITS.filter((unit) => duration[unit] !== undefined);
-  return Object.fromEntries(given.map((unit) => [unit, +duration[unit]]));
+  const given = DURATION_UNITS.filter((unit) => /** @type {Record<string, number>} */ (duration)[unit] !== undefined);
+  return Object.fromEntries(given.map((unit) => [unit, +(/** @type {Record<string, number>} */ (duration)[unit])]));
 }
 
 /**
@@ -55,7 +55,7 @@ function relay(kind, signatures, boundName) {
   const methods = {};
   for (const [name, [first, second]] of Object.entries(signatures)) {
     const call = (/** @type {string} */ key, /** @type {unknown} */ a, /** @type {unknown} */ b) =>
-      binding.call(kind, key, /** @type {any} */ (name), a, b);
+      binding.call(kind, key, /** @type {Parameters<typeof binding.call>[2]} */ (name), a, b);
     if (second === undefined) methods[name] = (key, a) => call(key, first(a), undefined);
     else
       methods[name] = (key, a, b) =>

@@ -30,16 +30,16 @@ const NEED_AN_OBJECT = ['DisplayNames', 'DurationFormat', 'ListFormat', 'Segment
 /** The tag of each Intl.Locale. @type {WeakMap<object, string>} */
 const localeTags = new WeakMap();
 
-/** @param {any} locales */
+/** @param {unknown} locales */
 function localesKey(locales) {
   if (locales === undefined) return '[]';
   if (typeof locales === 'string') return `[${JSON.stringify(locales)}]`;
   if (locales === null) throw new TypeError('Incorrect locale information provided');
   let tags = '';
-  Array.prototype.forEach.call(localeTags.has(locales) ? [locales] : locales, (/** @type {any} */ locale) => {
+  Array.prototype.forEach.call(localeTags.has(locales) ? [locales] : locales, (/** @type {unknown} */ locale) => {
     if (typeof locale !== 'string' && Object(locale) !== locale)
       throw new TypeError('Language ID should be string or object.');
-    tags += `${tags && ','}${JSON.stringify(localeTags.get(locale) ?? `${locale}`)}`;
+    tags += `${tags && ','}${JSON.stringify(localeTags.get(/** @type {object} */ (locale)) ?? `${locale}`)}`;
   });
   return `[${tags}]`;
 }
@@ -56,7 +56,7 @@ function valueKey(kind, name, value) {
 /**
  * @param {Kind} kind
  * @param {unknown} locales
- * @param {any} [options]
+ * @param {unknown} [options]
  * @param {string} [extra] more options, as the members of a JSON object
  */
 function keyOf(kind, locales, options, extra = '') {
@@ -68,7 +68,7 @@ function keyOf(kind, locales, options, extra = '') {
       throw new TypeError('Incorrect options information provided');
     optionNames[kind] ??= OPTIONS[kind].split(/\s+/);
     for (const name of optionNames[kind]) {
-      const value = options[name];
+      const value = /** @type {Fields} */ (options)[name];
       if (value !== undefined) members += `${members && ','}"${name}":${valueKey(kind, name, value)}`;
     }
   }

@@ -5,7 +5,7 @@ const binding = internalBinding('intl');
 const { fields: FIELDS, topics: TOPICS } = binding.localeMembers();
 
 class Locale {
-  /** @type {Record<string, any>} */
+  /** @type {Fields & { tag: string }} */
   #fields;
 
   /** @param {unknown} tag @param {unknown} [options] */
@@ -22,18 +22,18 @@ class Locale {
     for (const field of FIELDS) {
       defineMembers(Locale.prototype, {
         get [field]() {
-          return /** @type {any} */ (this).#fields[field];
+          return /** @type {Locale} */ (this).#fields[field];
         },
       });
     }
     for (const topic of TOPICS) {
-      const read = (/** @type {any} */ locale) => binding.localeInfo(keyOf('Locale', locale.#fields.tag), topic);
+      const read = (/** @type {Locale} */ locale) => binding.localeInfo(keyOf('Locale', locale.#fields.tag), topic);
       defineMembers(Locale.prototype, {
         [`get${topic}`]() {
-          return read(this);
+          return read(/** @type {Locale} */ (this));
         },
         get [topic[0].toLowerCase() + topic.slice(1)]() {
-          return read(this);
+          return read(/** @type {Locale} */ (this));
         },
       });
     }

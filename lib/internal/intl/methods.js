@@ -35,7 +35,8 @@ function textOf(receiver, method) {
 
 /** @param {typeof DATE} part @param {string} [refusedStyle] */
 const dateFormatter =
-  (part, refusedStyle) => (/** @type {Date} */ date, /** @type {unknown} */ locales, /** @type {any} */ options) => {
+  (part, refusedStyle) =>
+  (/** @type {Date} */ date, /** @type {unknown} */ locales, /** @type {Options} */ options) => {
     const time = Date.prototype.getTime.call(date);
     if (Number.isNaN(time)) return 'Invalid Date';
     if (refusedStyle && options?.[refusedStyle] !== undefined) throw new TypeError(`Invalid option : ${refusedStyle}`);
@@ -56,20 +57,22 @@ const numberFormatter = (unbox) => (value, locales, options) => {
 /** @type {Set<unknown>} */
 const listsUnderWay = new Set();
 
-/** @param {any} list @param {unknown} locales @param {unknown} options @param {number} length */
+/** @param {ArrayLike<unknown>} list @param {unknown} locales @param {unknown} options @param {number} length */
 function formatList(list, locales, options, length) {
   if (listsUnderWay.has(list)) return '';
   listsUnderWay.add(list);
   try {
-    const format = (/** @type {any} */ item) =>
-      item === undefined || item === null ? '' : `${item.toLocaleString(locales, options)}`;
+    const format = (/** @type {unknown} */ item) =>
+      item === undefined || item === null
+        ? ''
+        : `${/** @type {{ toLocaleString: Callback }} */ (item).toLocaleString(locales, options)}`;
     return Array.from({ length }, (_, index) => format(list[index])).join(',');
   } finally {
     listsUnderWay.delete(list);
   }
 }
 
-/** @typedef {(receiver: any, ...args: any[]) => unknown} Method */
+/** @typedef {Handler} Method */
 
 /** @type {Record<string, Record<string, Method>>} */
 const methods = {
@@ -99,7 +102,7 @@ const methods = {
     toLocaleString(array, locales, options) {
       // This throws for anything but a typed array whose buffer is whole, and ignores a `length` of the program's.
       const last = Uint8Array.prototype.findLastIndex.call(array, () => true);
-      return formatList(array, locales, options, last + 1);
+      return formatList(/** @type {ArrayLike<unknown>} */ (array), locales, options, last + 1);
     },
   },
 };

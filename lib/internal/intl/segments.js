@@ -47,9 +47,9 @@ class Segments {
       : { segment, index, input };
   }
 
-  /** @param {any} at */
+  /** @param {unknown} at */
   containing(at) {
-    const index = Math.trunc(at) || 0;
+    const index = Math.trunc(/** @type {number} */ (at)) || 0;
     if (index < 0 || index >= this.#input.length) return undefined;
     const bounds = this.#bounds;
     while (bounds[bounds.length - 1] <= index) this.#advance();

@@ -17,7 +17,7 @@ const HAVE_FALLBACK = ['DateTimeFormat', 'NumberFormat'];
 /** @type {WeakMap<object, State>} */
 const states = new WeakMap();
 
-/** @param {any} receiver @param {Kind} kind @param {string} method */
+/** @param {object} receiver @param {Kind} kind @param {string} method */
 function stateOf(receiver, kind, method) {
   const state = states.get(receiver);
   if (state?.kind !== kind) {
@@ -29,7 +29,7 @@ function stateOf(receiver, kind, method) {
 
 /**
  * @param {Kind} kind
- * @param {Record<string, (key: string, a: any, b: any) => unknown>} methods each is given its formatter's key
+ * @param {Record<string, (key: string, a: unknown, b: unknown) => unknown>} methods each is given its formatter's key
  * @param {string} [boundName] the method that is a getter, so that programs can pass it on as a function
  */
 function defineService(kind, methods, boundName) {
@@ -39,7 +39,7 @@ function defineService(kind, methods, boundName) {
   const unwrap = (/** @type {object} */ value) =>
     !states.has(value) && isHeir(value) ? Reflect.get(value, FALLBACK) : value;
 
-  /** @this {any} @param {unknown} [locales] @param {unknown} [options] @returns {any} */
+  /** @this {object} @param {unknown} [locales] @param {unknown} [options] @returns {unknown} */
   function Service(locales = undefined, options = undefined) {
     if (new.target === undefined) {
       if (!CALLABLE.includes(kind)) throw new TypeError(`Constructor Intl.${kind} requires 'new'`);
@@ -57,7 +57,7 @@ function defineService(kind, methods, boundName) {
     prototype: { writable: false },
   });
   defineMembers(Service, {
-    /** @param {unknown} locales @param {any} [options] */
+    /** @param {unknown} locales @param {{ localeMatcher?: unknown }} [options] */
     supportedLocalesOf(locales, options = undefined) {
       const tags = localesKey(locales);
       const matcher = options === undefined ? undefined : options.localeMatcher;

@@ -8,7 +8,8 @@ const INTEGER_ARRAY = /^(?:Big)?(?:Int|Uint)\d+Array$/;
 
 /** @typedef {{ memory: unknown, address: number, wake: () => void, moveToHost: () => void }} Waiter */
 
-/** @typedef {(array: unknown, at: unknown, value: unknown) => unknown} Update */
+/** @typedef {Int32Array} Cells stands for any array of integers, since bigints take the same operators */
+/** @typedef {(array: Cells, at: number, value: number) => unknown} Update */
 
 /** @type {Set<Waiter>} */
 const waiters = new Set();
@@ -51,17 +52,17 @@ function waitOnHost(cell, value, ms) {
   if (typeof id === 'string') return id;
   const { close, listen } = require('internal/loop/resources');
   return new Promise((resolve) =>
-    listen(id, (result) => {
+    listen(id, (/** @type {string} */ result) => {
       close(id);
       resolve(result);
     }),
   );
 }
 
-/** Throws the language's own error if the buffer is detached or too short for the array. @param {any} array */
+/** Throws the language's own error if the buffer is detached or too short for the array. @param {Cells} array */
 const checkAttached = (array) => void Uint8Array.prototype.at.call(array, 0);
 
-/** @param {any} array @param {boolean} isWaitable */
+/** @param {Cells} array @param {boolean} isWaitable */
 function checkArray(array, isWaitable) {
   const kind = classOf(array);
   if (isWaitable ? kind !== 'Int32Array' && kind !== 'BigInt64Array' : !INTEGER_ARRAY.test(kind)) {
@@ -71,7 +72,7 @@ function checkArray(array, isWaitable) {
   if (array.length === 0) checkAttached(array);
 }
 
-/** @param {any} array @param {any} at @param {boolean} [isWaitable] */
+/** @param {Cells} array @param {number} at @param {boolean} [isWaitable] */
 function checkedIndex(array, at, isWaitable = false) {
   checkArray(array, isWaitable);
   const { length } = array;
@@ -80,17 +81,17 @@ function checkedIndex(array, at, isWaitable = false) {
   return index;
 }
 
-/** Converting an argument may have detached the buffer or shrunk it. @param {any} array @param {number} index */
+/** Converting an argument may have detached the buffer or shrunk it. @param {Cells} array @param {number} index */
 const read = (array, index) => array[index] ?? checkAttached(array) ?? array[checkedIndex(array, index)];
 
-/** @param {any} array @param {any} value @returns {any} */
+/** @param {Cells} array @param {number} value @returns {number} */
 function operand(array, value) {
   if (array.BYTES_PER_ELEMENT < 8) return Math.trunc(value) || 0;
   if (typeof value === 'number') throw new TypeError(`Cannot convert ${value} to a BigInt`);
-  return BigInt(value);
+  return /** @type {number} */ (/** @type {number | bigint} */ (BigInt(value)));
 }
 
-/** @param {any} array @param {number} index @param {any} value whether the element equals it, once it is cut to size */
+/** @param {Cells} array @param {number} index @param {number} value whether the element equals it, once it is cut to size */
 function holds(array, index, value) {
   const bits = array.BYTES_PER_ELEMENT * 8;
   const expected = operand(array, value);
@@ -100,8 +101,8 @@ function holds(array, index, value) {
 }
 
 /**
- * @param {any} array @param {unknown} at @param {unknown} value
- * @param {Parameters<typeof host.atomic>[3]} name @param {(old: any, value: any) => unknown} combine
+ * @param {Cells} array @param {number} at @param {number} value
+ * @param {Parameters<typeof host.atomic>[3]} name @param {(old: number, value: number) => number} combine
  */
 function update(array, at, value, name, combine) {
   const index = checkedIndex(array, at);
@@ -113,7 +114,7 @@ function update(array, at, value, name, combine) {
   return old;
 }
 
-/** @param {any} array @param {unknown} at @param {unknown} value @param {any} timeout */
+/** @param {Cells} array @param {number} at @param {number} value @param {number} timeout */
 function beginWait(array, at, value, timeout) {
   checkArray(array, true);
   if (classOf(array.buffer) !== 'SharedArrayBuffer') {
@@ -126,18 +127,18 @@ function beginWait(array, at, value, timeout) {
   return { index, expected, cell: hostCell(array, index), isEqual: holds(array, index, expected), ms };
 }
 
-/** @param {any} array @param {number} index */
+/** @param {Cells} array @param {number} index */
 const addressOf = (array, index) => array.byteOffset + index * array.BYTES_PER_ELEMENT;
 
 const members = {
-  /** @param {Int32Array} array @param {unknown} at */
+  /** @param {Int32Array} array @param {number} at */
   load(array, at) {
     const index = checkedIndex(array, at);
     const cell = hostCell(array, index);
     return cell ? host.atomic(...cell, 'load', 0, 0) : read(array, index);
   },
 
-  /** @param {any} array @param {unknown} at @param {unknown} value */
+  /** @param {Cells} array @param {number} at @param {number} value */
   store(array, at, value) {
     const index = checkedIndex(array, at);
     const given = operand(array, value);
@@ -161,7 +162,7 @@ const members = {
   /** @type {Update} */
   exchange: (array, at, value) => update(array, at, value, 'exchange', (_, b) => b),
 
-  /** @param {any} array @param {unknown} at @param {unknown} expected @param {unknown} replacement */
+  /** @param {Cells} array @param {number} at @param {number} expected @param {number} replacement */
   compareExchange(array, at, expected, replacement) {
     const index = checkedIndex(array, at);
     const [wanted, given] = [operand(array, expected), operand(array, replacement)];
@@ -172,9 +173,9 @@ const members = {
     return old;
   },
 
-  isLockFree: (/** @type {any} */ size) => [1, 2, 4, 8].includes(Math.trunc(size)),
+  isLockFree: (/** @type {number} */ size) => [1, 2, 4, 8].includes(Math.trunc(size)),
 
-  /** @param {any} array @param {unknown} at @param {unknown} value @param {unknown} timeout */
+  /** @param {Cells} array @param {number} at @param {number} value @param {number} timeout */
   wait(array, at, value, timeout) {
     const { cell, expected, isEqual, ms } = beginWait(array, at, value, timeout);
     if (cell) return host.wait(...cell, expected, ms);
@@ -184,7 +185,7 @@ const members = {
     return 'timed-out';
   },
 
-  /** @param {any} array @param {unknown} at @param {unknown} value @param {unknown} timeout */
+  /** @param {Cells} array @param {number} at @param {number} value @param {number} timeout */
   waitAsync(array, at, value, timeout) {
     const { cell, expected, index, isEqual, ms } = beginWait(array, at, value, timeout);
     if (cell) {
@@ -212,7 +213,7 @@ const members = {
     return { async: true, value: outcome };
   },
 
-  /** @param {any} array @param {unknown} at @param {any} count */
+  /** @param {Cells} array @param {number} at @param {number | undefined} count */
   notify(array, at, count) {
     const index = checkedIndex(array, at, true);
     const address = addressOf(array, index);

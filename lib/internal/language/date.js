@@ -2,7 +2,7 @@
 
 const { defineMembers } = require('internal/language/members');
 
-/** The engine's constructor parses with no way in for us, so a function stands in front of it. @param {any} global */
+/** The engine's constructor parses with no way in for us, so a function stands in front of it. @param {Realm} global */
 function replaceDate(global) {
   const Native = global.Date;
   const { prototype } = Native;
@@ -46,7 +46,7 @@ function replaceDate(global) {
       return withZoneName(this, nativeToTimeString.call(this));
     },
   });
-  global.Date = StandIn;
+  global.Date = /** @type {typeof StandIn & DateConstructor} */ (StandIn);
 }
 
 module.exports = { replaceDate };

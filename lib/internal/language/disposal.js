@@ -41,7 +41,7 @@ class Cleanups {
     this.pending.push(() => Reflect.apply(callback, receiver, args));
   }
 
-  /** @param {string} method @param {any} value @param {(value: any) => unknown} disposerOf */
+  /** @param {string} method @param {unknown} value @param {(value: unknown) => unknown} disposerOf */
   addResource(method, value, disposerOf) {
     this.checkOpen(method);
     if (value === undefined || value === null) return value;
@@ -70,8 +70,8 @@ class Cleanups {
   }
 }
 
-/** @param {any} resource */
-const syncDisposerOf = (resource) => resource[Symbol.dispose];
+/** @param {unknown} resource */
+const syncDisposerOf = (resource) => /** @type {Fields} */ (resource)[Symbol.dispose];
 
 class DisposableStack {
   #cleanups = new Cleanups();
@@ -124,11 +124,11 @@ defineMembers(DisposableStack.prototype, {
   [Symbol.toStringTag]: 'DisposableStack',
 });
 
-/** What a synchronous disposer returns is not awaited. @param {any} resource */
+/** What a synchronous disposer returns is not awaited. @param {unknown} resource */
 function asyncDisposerOf(resource) {
-  const disposeAsync = resource[Symbol.asyncDispose];
+  const disposeAsync = /** @type {Fields} */ (resource)[Symbol.asyncDispose];
   if (disposeAsync !== undefined && disposeAsync !== null) return disposeAsync;
-  const dispose = resource[Symbol.dispose];
+  const dispose = /** @type {Fields} */ (resource)[Symbol.dispose];
   return typeof dispose === 'function' ? async () => void dispose.call(resource) : dispose;
 }
 

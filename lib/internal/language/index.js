@@ -28,7 +28,9 @@ function defineLocaleMethods(prototype, type, names) {
         return method(this, a, b, c);
       },
     });
-    Object.defineProperty(/** @type {any} */ (prototype)[name], 'length', { value: name === 'localeCompare' ? 1 : 0 });
+    Object.defineProperty(/** @type {Fields} */ (prototype)[name], 'length', {
+      value: name === 'localeCompare' ? 1 : 0,
+    });
   }
 }
 
@@ -61,20 +63,20 @@ function guardJoin(prototype) {
   });
 }
 
-/** @param {any} global */
+/** @param {Realm} global */
 function completeRealm(global) {
   // No global leads to the prototypes of async iterators.
   const sample = compiler.compile('(async function* () {})', { filename: '' }, global.Object);
   const asyncGenerator = compiler.evaluate(sample, global.Object);
   Object.defineProperties(global.Symbol, { dispose: { value: dispose }, asyncDispose: { value: asyncDispose } });
   defineMembers(global.Iterator.prototype, {
-    /** @this {any} */
+    /** @this {{ return?(): unknown }} */
     [dispose]() {
       this.return?.();
     },
   });
   defineMembers(Object.getPrototypeOf(Object.getPrototypeOf(asyncGenerator.prototype)), {
-    /** @this {any} */
+    /** @this {{ return?(): unknown }} */
     async [asyncDispose]() {
       await this.return?.();
     },
@@ -98,7 +100,7 @@ function completeRealm(global) {
 
   defineLocaleMethods(global.String.prototype, 'String', ['localeCompare', 'toLocaleLowerCase', 'toLocaleUpperCase']);
   defineLocaleMethods(global.Date.prototype, 'Date', ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']);
-  for (const type of ['Number', 'BigInt', 'Array'])
+  for (const type of /** @type {const} */ (['Number', 'BigInt', 'Array']))
     defineLocaleMethods(global[type].prototype, type, ['toLocaleString']);
   defineLocaleMethods(Object.getPrototypeOf(global.Uint8Array.prototype), 'TypedArray', ['toLocaleString']);
   guardJoin(global.Array.prototype);

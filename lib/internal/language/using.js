@@ -10,8 +10,12 @@ const readyRealms = new WeakSet();
 let serial = 0;
 
 /** @typedef {ReturnType<typeof internalBinding<'compiler'>>['compile']} Compile */
+/**
+ * @typedef {{ filename: string, kind?: 'async' | 'function' | 'module' | 'script', lineOffset?: number,
+ *   columnOffset?: number, isFile?: boolean, isSnippet?: boolean }} CompileOptions
+ */
 
-/** @param {Compile} compile @param {any} realm */
+/** @param {Compile} compile @param {unknown} realm */
 function prepareRealm(compile, realm) {
   if (readyRealms.has(realm ?? Object)) return;
   const { UsingScope } = require('internal/language/disposal');
@@ -21,10 +25,10 @@ function prepareRealm(compile, realm) {
 }
 
 /**
- * @param {any} error from compiling the source as it is. Thrown again if `using` was not the cause
+ * @param {Failure} error from compiling the source as it is. Thrown again if `using` was not the cause
  * @param {Compile} compile
  * @param {string} source
- * @param {any} options
+ * @param {CompileOptions} options
  * @param {unknown} realm
  */
 function compileWithUsing(error, compile, source, options, realm) {

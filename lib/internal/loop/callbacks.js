@@ -6,7 +6,7 @@ const { validateFunction } = require('internal/validators');
 const { setHook } = internalBinding('engine');
 let { runJobs } = internalBinding('engine');
 
-/** Each tick takes three places: the callback, its arguments and its context. @type {any[]} */
+/** Each tick takes three places: the callback, its arguments and its context. @type {unknown[]} */
 let ticks = [];
 /** Rejected promises that have no handler yet, with their reasons and contexts.
  * @type {Map<Promise<unknown>, { reason: unknown, frame: unknown }>} */
@@ -34,7 +34,7 @@ function forgetRejection(reason) {
   if (latest !== undefined) rejected.delete(latest[0]);
 }
 
-/** @param {(reason: any) => boolean} isUnwanted */
+/** @param {(reason: unknown) => boolean} isUnwanted */
 function forgetRejections(isUnwanted) {
   for (const [promise, { reason }] of rejected) if (isUnwanted(reason)) rejected.delete(promise);
 }
@@ -68,7 +68,12 @@ function runTicks() {
     const batch = ticks;
     ticks = [];
     for (let index = 0; index < batch.length; index += 3)
-      invoke(batch[index], undefined, batch[index + 1], batch[index + 2]);
+      invoke(
+        /** @type {Function} */ (batch[index]),
+        undefined,
+        /** @type {unknown[]} */ (batch[index + 1]),
+        batch[index + 2],
+      );
   }
 }
 

@@ -9,10 +9,10 @@ const pending = new Map();
 let lastId = 0;
 
 /**
- * @template {(...args: any[]) => any} Op
+ * @template {Callable} Op
  * @param {Op} op
  * @param {Parameters<Op>} args
- * @param {(error: any, result: ReturnType<Op>) => void} callback
+ * @param {(error: Failure | null, result: ReturnType<Op>) => void} callback
  */
 function request(op, args, callback) {
   lastId = (lastId % 0x7fffffff) + 1;
@@ -24,7 +24,7 @@ function request(op, args, callback) {
 /**
  * The stack of a system call's error has only the loop in it. This gives it the functions that await the promise which
  * is resolved with the result.
- * @param {any} error
+ * @param {Failure} error
  * @returns {Promise<never>}
  */
 async function rejectAtAwaiters(error) {
@@ -35,7 +35,7 @@ async function rejectAtAwaiters(error) {
 }
 
 /**
- * @template {(...args: any[]) => any} Op
+ * @template {Callable} Op
  * @param {Op} op
  * @param {Parameters<Op>} args
  * @returns {Promise<ReturnType<Op>>}
@@ -46,7 +46,7 @@ function requestPromise(op, args) {
   );
 }
 
-/** @param {number} id @param {any} error @param {unknown} result */
+/** @param {number} id @param {ErrorData | undefined} error @param {unknown} result */
 function complete(id, error, result) {
   const { callback, frame } = /** @type {{ callback: Function, frame: unknown }} */ (pending.get(id));
   pending.delete(id);
@@ -57,7 +57,7 @@ internalBinding('engine').setHook('complete', complete);
 
 /** The host has lost them all. @param {unknown} error as the host would give it */
 function failRequests(error) {
-  for (const id of [...pending.keys()]) complete(id, error, undefined);
+  for (const id of [...pending.keys()]) complete(id, /** @type {ErrorData} */ (error), undefined);
 }
 
 module.exports = {

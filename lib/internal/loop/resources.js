@@ -16,7 +16,7 @@ let closers = [];
 /**
  * Receives the arguments of each `env.emit(id, ...)`, until the resource is closed.
  * @param {number} id
- * @param {(...args: any[]) => void} listener
+ * @param {Handler} listener
  * @param {Describe} [describe]
  */
 function listen(id, listener, describe) {

@@ -43,9 +43,9 @@ class TimerQueue {
     const slot = /** @type {Slot} */ (entry.slot);
     previous.next = next;
     next.previous = previous;
-    entry.slot = entry.next = entry.previous = /** @type {any} */ (undefined);
+    entry.slot = entry.next = entry.previous = /** @type {never} */ (undefined);
     if (slot.next !== slot) return;
-    slot.next = slot.previous = /** @type {any} */ (undefined);
+    slot.next = slot.previous = /** @type {never} */ (undefined);
     this.#slots.delete(slot.rank);
     const last = /** @type {Slot} */ (this.#heap.pop());
     if (last !== slot) this.#settle(last, slot.position);
@@ -54,7 +54,9 @@ class TimerQueue {
   /** @param {number} rank */
   #open(rank) {
     /** @type {Slot} */
-    const slot = /** @type {any} */ ({ next: undefined, previous: undefined, rank, position: 0 });
+    const slot = /** @type {Slot} */ (
+      /** @type {object} */ ({ next: undefined, previous: undefined, rank, position: 0 })
+    );
     slot.next = slot.previous = slot;
     this.#slots.set(rank, slot);
     this.#settle(slot, this.#heap.length);

@@ -49,16 +49,18 @@ let keepingAlive;
 
 class Timeout {
   /** It refers back to this timer only while it is queued, so that a spent timer is freed at once. @type {Entry} */
-  #entry = /** @type {any} */ ({ next: undefined, previous: undefined, slot: undefined, due: 0, timeout: undefined });
+  #entry = /** @type {Entry} */ (
+    /** @type {object} */ ({ next: undefined, previous: undefined, slot: undefined, due: 0, timeout: undefined })
+  );
   /** Whether it should keep the loop alive, as it does until it is destroyed. */
   #hasRef = true;
   #frame;
   #number = 0;
 
-  /** @param {Function} callback @param {any} delay @param {unknown[]} args @param {boolean} repeats */
+  /** @param {Function} callback @param {unknown} delay @param {unknown[]} args @param {boolean} repeats */
   constructor(callback, delay, args, repeats) {
     if (typeof callback !== 'function') validateFunction(callback, 'callback');
-    let after = delay === undefined ? 1 : delay * 1;
+    let after = delay === undefined ? 1 : /** @type {number} */ (delay) * 1;
     if (!(after >= 1 && after <= LONGEST_DELAY)) {
       if (after !== 0) warnOfDelay(after);
       after = 1;

@@ -21,7 +21,7 @@ function builtinId(request) {
   return isPrefixed || !PREFIX_ONLY.includes(id) ? id : undefined;
 }
 
-/** @param {string} id @returns {any} */
+/** @param {string} id @returns {unknown} */
 const loadBuiltin = (id) => (publicIds.has(id) ? require(id) : require('internal/modules/missing').missingModule(id));
 
 /** As `module.builtinModules` lists them. */

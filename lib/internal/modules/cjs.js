@@ -32,9 +32,9 @@ class Module {
   #parent;
   id;
   path;
-  /** @type {any} */
+  /** @type {unknown} */
   exports = {};
-  /** @type {any} */
+  /** @type {string | null} */
   filename = null;
   loaded = false;
   /** @type {Module[]} */
@@ -186,7 +186,7 @@ class Module {
     throw search.notFound(`Cannot find module '${request}'${trail}`, { requireStack });
   };
 
-  /** @param {string} request @param {Module | null} [parent] @param {boolean} [isMain] @returns {any} */
+  /** @param {string} request @param {Module | null} [parent] @param {boolean} [isMain] @returns {unknown} */
   static _load = (request, parent, isMain) => {
     if (linked.has(request)) return linked.get(request);
     const key = parent ? `${parent.path}\0${request}` : request;
@@ -224,7 +224,7 @@ class Module {
  * @property {(mod: Module, filename: string) => boolean} loadRequire false if no hook loads files
  * @property {(specifier: string, parentUrl: string | undefined, attributes?: object) => Resolution} resolveImport
  * @property {(resolution: Resolution) => { format: string | undefined, source?: string }} loadImport
- * @property {(filename: string, source: string, isMain: boolean) => any} runImported for CommonJS that `import` has loaded
+ * @property {(filename: string, source: string, isMain: boolean) => unknown} runImported for CommonJS that `import` has loaded
  */
 
 /** What the parts that load later add to this loader. */

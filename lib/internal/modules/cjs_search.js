@@ -35,8 +35,10 @@ function findInOwnPackage(request, from, conditions) {
   if (request[0] === '#' && pkg?.imports !== undefined) {
     try {
       return mappedFile(maps().resolveImports(request, pkg.path, importerWith(conditions, from)), pkg);
-    } catch (/** @type {any} */ error) {
-      throw error.code === 'ERR_MODULE_NOT_FOUND' ? notFound(`Cannot find module '${request}'`, {}) : error;
+    } catch (error) {
+      throw /** @type {Failure} */ (error).code === 'ERR_MODULE_NOT_FOUND'
+        ? notFound(`Cannot find module '${request}'`, {})
+        : error;
     }
   }
   if (pkg?.exports === undefined) return undefined;

@@ -28,10 +28,15 @@ function cycleError(action, name, from) {
   return require('internal/errors').codedError(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
 }
 
-/** @param {{ exports: any, filename: string }} mod @param {{ filename: string } | null} [requirer] */
+/** @param {{ exports: unknown, filename: string | null }} mod @param {{ filename: string | null } | null} [requirer] */
 function unfinishedExports(mod, requirer) {
-  if (esModules.has(mod)) throw cycleError('require() ES', mod.filename, requirer?.filename);
-  const object = mod.exports;
+  if (esModules.has(mod))
+    throw cycleError(
+      'require() ES',
+      /** @type {string} */ (mod.filename),
+      /** @type {string | undefined} */ (requirer?.filename),
+    );
+  const object = /** @type {Fields} */ (mod.exports);
   const isPlain = classOf(object) === 'Object' && Object.getPrototypeOf(object) === Object.prototype;
   if (isPlain && !object.__esModule && Reflect.setPrototypeOf(object, WARNING_PROTOTYPE)) watched.set(mod, object);
   return object;

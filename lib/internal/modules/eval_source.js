@@ -49,8 +49,8 @@ function prepare(source, name) {
   } catch (error) {
     try {
       return classify(stripTypes(source, name), name);
-    } catch (/** @type {any} */ typedError) {
-      throw typedError.code === 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX' ? typedError : error;
+    } catch (typedError) {
+      throw /** @type {Failure} */ (typedError).code === 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX' ? typedError : error;
     }
   }
 }

@@ -38,8 +38,8 @@ const { kindOf } = fs;
 function checkAccess(path) {
   try {
     fs.statIfThere(path, true, false);
-  } catch (/** @type {any} */ error) {
-    if (error.code === 'ERR_ACCESS_DENIED') throw error;
+  } catch (error) {
+    if (/** @type {Failure} */ (error).code === 'ERR_ACCESS_DENIED') throw error;
   }
 }
 
@@ -172,8 +172,8 @@ const isRelative = (specifier) =>
 function parseJsonModule(text, filename) {
   try {
     return JSON.parse(stripBom(text));
-  } catch (/** @type {any} */ error) {
-    error.message = `${filename}: ${error.message}`;
+  } catch (error) {
+    /** @type {Failure} */ (error).message = `${filename}: ${/** @type {Failure} */ (error).message}`;
     throw error;
   }
 }

@@ -17,7 +17,7 @@ let registered = [];
 /** Those of `module.register`, which come last and only for `import`. @type {typeof registered} */
 const forImports = [];
 
-/** What `resolve` said of the files that `require` is about to load. @type {Map<string, any>} */
+/** What `resolve` said of the files that `require` is about to load. @type {Map<string, unknown>} */
 const resolutions = new Map();
 
 /** @param {string} step @param {string} field @param {string} expected @param {unknown} value */
@@ -27,16 +27,22 @@ function badResult(step, field, expected, value) {
 }
 
 /**
+ * @typedef {{ conditions?: string[], parentURL?: string, format?: string, importAttributes?: object }} Context
+ * @typedef {{ url: string, format?: string, source?: unknown, importAttributes?: object }} Result
+ */
+
+/**
  * Calls the newest hook, which may call the one before it, and so on down to `last`.
  * @param {'resolve' | 'load'} step
  * @param {string} subject
- * @param {Record<string, any>} context
- * @param {(subject: string, context: any) => any} last
+ * @param {Fields} context
+ * @param {(subject: string, context: Context) => unknown} last
+ * @returns {Result}
  */
 function runChain(step, subject, context, last) {
   const isImport = context.importAttributes !== undefined;
   const hooks = (isImport ? [...forImports, ...registered] : registered).flatMap((each) => each[step] ?? []);
-  /** @param {number} index @param {string} current @returns {any} */
+  /** @param {number} index @param {string} current @returns {unknown} */
   const callHook = (index, current) => {
     if (index < 0) return last(current, context);
     let calledNext = false;
@@ -50,10 +56,10 @@ function runChain(step, subject, context, last) {
       throw badResult(step, 'url', 'a URL string', result?.url);
     return result;
   };
-  return callHook(hooks.length - 1, subject);
+  return /** @type {Result} */ (callHook(hooks.length - 1, subject));
 }
 
-/** @param {string} url @param {any} result of the `load` chain @returns {string | undefined} */
+/** @param {string} url @param {Result} result of the `load` chain @returns {string | undefined} */
 function sourceText(url, { source, format }) {
   if (typeof source === 'string') return source;
   if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer)
@@ -96,7 +102,7 @@ const bridge = {
 
   loadRequire(mod, filename) {
     if (!registered.some((each) => each.load)) return false;
-    const { url = urlOfRequired(filename), format } = resolutions.get(filename) ?? {};
+    const { url = urlOfRequired(filename), format } = /** @type {Partial<Result>} */ (resolutions.get(filename) ?? {});
     const context = { format, conditions: conditionsFor('require'), importAttributes: undefined };
     const result = runChain('load', url, context, loadRequired);
     const source = sourceText(url, result);
@@ -120,7 +126,11 @@ const bridge = {
     const context = { format, conditions: conditionsFor('import'), importAttributes };
     const result = runChain('load', url, context, (current, latest) => {
       const loaded = loadUrl(current, latest.format);
-      checkAttributes(current, loaded.format, latest.importAttributes);
+      checkAttributes(
+        current,
+        loaded.format,
+        /** @type {Parameters<typeof checkAttributes>[2]} */ (latest.importAttributes),
+      );
       return { format: loaded.format, source: loaded.source ?? null };
     });
     return { format: result.format ?? undefined, source: sourceText(url, result) };

@@ -1,6 +1,6 @@
 // The embedder's own modules. They answer `require`, `import` and `process._linkedBinding`, ahead of any file.
 
-/** @type {Map<string, any>} */
+/** @type {Map<string, unknown>} */
 const linked = new Map();
 
 /** A start from a snapshot may give a name again. @param {string} name @param {unknown} moduleExports */

@@ -15,7 +15,7 @@ const files = require('internal/modules/files');
 
 const MAIN_EXTENSIONS = ['.js', '.json', '.node'];
 
-/** @param {any} Base @param {string} code @param {string} message */
+/** @param {ErrorConstructor} Base @param {string} code @param {string} message */
 const failure = (Base, code, message) => require('internal/errors').codedError(Base, code, message);
 
 /** @param {Importer} importer */
@@ -97,9 +97,9 @@ function followFallbacks(targets, match) {
       const result = follow(target, match);
       if (typeof result === 'string') return result;
       if (result === null) lastMiss = null;
-    } catch (/** @type {any} */ error) {
-      if (error.code !== 'ERR_INVALID_PACKAGE_TARGET') throw error;
-      lastMiss = error;
+    } catch (error) {
+      if (/** @type {Failure} */ (error).code !== 'ERR_INVALID_PACKAGE_TARGET') throw error;
+      lastMiss = /** @type {Error} */ (error);
     }
   }
   if (lastMiss) throw lastMiss;
@@ -107,7 +107,7 @@ function followFallbacks(targets, match) {
 }
 
 /**
- * @param {any} target
+ * @param {unknown} target
  * @param {Match} match
  * @returns {string | null | undefined} null if the package forbids it, undefined if no condition applies
  */
@@ -121,7 +121,7 @@ function follow(target, match) {
       throw invalidConfig(match.pkg, match.importer, '"exports" cannot contain numeric property keys.');
     }
     if (condition !== 'default' && !match.importer.conditions.includes(condition)) continue;
-    const result = follow(target[condition], match);
+    const result = follow(/** @type {Fields} */ (target)[condition], match);
     if (result !== undefined) return result;
   }
   return undefined;
@@ -129,7 +129,7 @@ function follow(target, match) {
 
 /**
  * An exact key wins, then the pattern with the longest start, then the longest pattern.
- * @param {Package} pkg @param {Match['field']} field @param {any} map @param {string} request @param {Importer} importer
+ * @param {Package} pkg @param {Match['field']} field @param {Fields} map @param {string} request @param {Importer} importer
  */
 function lookUp(pkg, field, map, request, importer) {
   if (Object.hasOwn(map, request) && !request.includes('*') && !request.endsWith('/')) {
@@ -168,7 +168,7 @@ function subpathMap(pkg, importer) {
 /** @param {Package} pkg @param {string} subpath @param {Importer} importer */
 function resolveExports(pkg, subpath, importer) {
   if (!subpathMaps.has(pkg)) subpathMaps.set(pkg, subpathMap(pkg, importer));
-  const result = lookUp(pkg, 'exports', subpathMaps.get(pkg), subpath, importer);
+  const result = lookUp(pkg, 'exports', /** @type {Fields} */ (subpathMaps.get(pkg)), subpath, importer);
   if (result) return result;
   const problem =
     subpath === '.' ? 'No "exports" main defined' : `Package subpath '${subpath}' is not defined by "exports"`;
@@ -181,7 +181,9 @@ function resolveImports(specifier, file, importer) {
     throw invalidSpecifier(specifier, 'is not a valid internal imports specifier name', importer);
   }
   const pkg = files.packageScope(file);
-  const result = pkg?.imports ? lookUp(pkg, 'imports', pkg.imports, specifier, importer) : undefined;
+  const result = pkg?.imports
+    ? lookUp(pkg, 'imports', /** @type {Fields} */ (pkg.imports), specifier, importer)
+    : undefined;
   if (result) return result;
   const place = `${pkg ? ` in package ${pkg.path}` : ''}${importedFrom(importer)}`;
   const message = `Package import specifier "${specifier}" is not defined${place}`;

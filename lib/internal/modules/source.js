@@ -54,10 +54,11 @@ function compileCommonJs(source, filename) {
     return compiler.evaluate(
       compiler.compile(text, { filename, kind: 'function', columnOffset: -WRAPPER[0].length, isFile: true }),
     );
-  } catch (/** @type {any} */ error) {
+  } catch (error) {
     // With a bracket left open, the parser stops in the wrapper's last line.
-    const line = syntaxLocations.get(error)?.line ?? 0;
-    if (source.split(LINE_END, line).length < line) syntaxLocations.set(error, placeAfter(filename, source));
+    const line = syntaxLocations.get(/** @type {object} */ (error))?.line ?? 0;
+    if (source.split(LINE_END, line).length < line)
+      syntaxLocations.set(/** @type {object} */ (error), placeAfter(filename, source));
     throw error;
   }
 }

@@ -13,7 +13,7 @@ const toPath = (url) =>
     ? url.slice(7)
     : require('url').fileURLToPath(url);
 
-/** @param {string} text @param {string} [base] @returns {any} */
+/** @param {string} text @param {string} [base] @returns {UrlFields | undefined} */
 function parseUrl(text, base) {
   const { URL } = require('url');
   return URL.canParse(text, base) ? new URL(text, base) : undefined;

@@ -145,11 +145,15 @@ class Server extends EventEmitter {
         ? this.#share({ ...settings, host: address, port })
         : this.#bind(() => sockets.listen(address, port, settings), address ?? '::', port);
     if (!host) return bind();
-    require('dns').lookup(host, { all: true }, (/** @type {Failure} */ error, /** @type {Address[]} */ found) => {
-      if (generation !== this.#generation) return;
-      if (error) this.emit('error', error);
-      else bind(firstBindable(found));
-    });
+    require('dns').lookup(
+      /** @type {string} */ (host),
+      { all: true },
+      (/** @type {Failure} */ error, /** @type {Address[]} */ found) => {
+        if (generation !== this.#generation) return;
+        if (error) this.emit('error', error);
+        else bind(firstBindable(found));
+      },
+    );
   }
 
   /** In a worker of a cluster, the primary listens. @param {object} options */
@@ -211,20 +215,28 @@ class Server extends EventEmitter {
     resources.listen(
       id,
       (event, detail) => {
-        if (event === 'connection') handle.onconnection?.(0, new StreamHandle(detail));
+        if (event === 'connection') handle.onconnection?.(0, new StreamHandle(/** @type {number} */ (detail)));
         else if (event === 'drained') {
           resources.close(id);
           this.#drainingId = undefined;
           this._workers = [];
           this._emitCloseIfDrained();
         } else if (this._handle === handle) {
-          if (event === 'error') this.emit('error', systemError('accept', detail.code, detail.errno));
+          if (event === 'error')
+            this.emit(
+              'error',
+              systemError(
+                'accept',
+                /** @type {{ code: string, errno: number }} */ (detail).code,
+                /** @type {{ code: string, errno: number }} */ (detail).errno,
+              ),
+            );
         } else if (event === 'listening' && generation === this.#generation) {
           adopt();
           announce();
         } else {
           resources.close(id);
-          if (generation === this.#generation) fail(detail);
+          if (generation === this.#generation) fail(/** @type {Failure} */ (detail));
         }
       },
       () => this.#hasRef && { type: port === undefined ? 'PipeWrap' : 'TCPServerWrap', owner: this },

@@ -1,7 +1,7 @@
 const { validateString } = require('internal/validators');
 const { Minimatch } = require('vendor/minimatch');
 
-/** @param {string} pattern @param {any} [platform] whose paths it is to match */
+/** @param {string} pattern @param {string} [platform] whose paths it is to match */
 const compileGlob = (pattern, platform = process.platform) =>
   new Minimatch(pattern, {
     nocase: process.platform === 'win32' || process.platform === 'darwin',
@@ -9,7 +9,7 @@ const compileGlob = (pattern, platform = process.platform) =>
     nocomment: true,
     nonegate: true,
     optimizationLevel: 2,
-    platform,
+    platform: /** @type {import('minimatch').Platform} */ (platform),
     windowsPathsNoEscape: true,
   });
 

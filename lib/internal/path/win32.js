@@ -102,7 +102,7 @@ function relative(from, to) {
   return source.slice(common).fill('..').concat(namesIn(destination).slice(common)).join('\\');
 }
 
-/** @param {any} path */
+/** @param {unknown} path */
 function toNamespacedPath(path) {
   if (typeof path !== 'string' || path === '') return path;
   const resolved = resolve(path);
@@ -157,7 +157,7 @@ module.exports = {
   matchesGlob: (path, pattern) => require('internal/path/glob').matchesGlob(path, pattern, 'win32'),
   sep: '\\',
   delimiter: ';',
-  win32: /** @type {any} */ (undefined),
+  win32: /** @type {unknown} */ (undefined),
   posix: require('path'),
   _makeLong: toNamespacedPath,
 };

@@ -36,7 +36,7 @@ function remember(name, source) {
 /** @param {string} moduleUrl @param {string} mapUrl @param {string} source */
 function readMap(moduleUrl, mapUrl, source) {
   const isInline = mapUrl.startsWith('data:');
-  const base = isInline ? moduleUrl : parseUrl(mapUrl, moduleUrl).href;
+  const base = isInline ? moduleUrl : /** @type {UrlFields} */ (parseUrl(mapUrl, moduleUrl)).href;
   const payload = JSON.parse(
     isInline ? `${require('internal/modules/esm/load').loadUrl(mapUrl).source}` : readText(toPath(base)),
   );

@@ -16,14 +16,13 @@ const FIELDS = 6;
  * @property {string | undefined} name
  */
 
-/** @typedef {{ line: number, column: number, map: any, rows?: Int32Array }} Section */
+/** @typedef {{ mappings?: unknown, sources?: string[], names?: string[], sections?: { map: Payload, offset: { line: number, column: number } }[] }} Payload */
+/** @typedef {{ line: number, column: number, map: Payload, rows?: Int32Array }} Section */
 
-/** A plain map is one section. @param {any} map @param {number} line @param {number} column @returns {Section[]} */
+/** A plain map is one section. @param {Payload} map @param {number} line @param {number} column @returns {Section[]} */
 function sectionsOf(map, line, column) {
   if (!map.sections) return [{ line, column, map }];
-  return map.sections.flatMap((/** @type {any} */ { map: part, offset }) =>
-    sectionsOf(part, line + offset.line, offset.column),
-  );
+  return map.sections.flatMap(({ map: part, offset }) => sectionsOf(part, line + offset.line, offset.column));
 }
 
 /** @param {Section} section @param {number} line @param {number} column @returns {Entry | undefined} */
@@ -61,7 +60,7 @@ class SourceMap {
   #lineLengths;
   #sections;
 
-  /** @param {any} payload @param {{ lineLengths?: number[] }} [options] */
+  /** @param {unknown} payload @param {{ lineLengths?: number[] }} [options] */
   constructor(payload, { lineLengths } = {}) {
     validateObject(payload, 'payload');
     this.#payload = copyPayload(payload);

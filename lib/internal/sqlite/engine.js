@@ -16,7 +16,13 @@ const GUARDED =
 
 /** @typedef {(...args: never[]) => number | void} Callback */
 
-const { Instance, Memory, Module } = /** @type {Record<string, any>} */ (WebAssembly);
+/**
+ * @typedef {{ Instance: new (module: object, imports: object) => { exports: Record<string, (...args: unknown[]) => number> },
+ *   Memory: new (limits: object) => { buffer: ArrayBuffer, grow(pages: number): number },
+ *   Module: (new (bytes: unknown) => object) & { imports(module: object): { module: string, name: string }[] } }} Wasm
+ */
+
+const { Instance, Memory, Module } = /** @type {Wasm} */ (/** @type {object} */ (WebAssembly));
 const memory = new Memory({ initial: 16, maximum: MAX_PAGES });
 /** Replaced whenever the memory grows, as any call of SQLite's can make it. */
 const heap = {
@@ -100,12 +106,13 @@ function instantiate() {
   return new Instance(module, imports).exports;
 }
 
-/** Its functions, without `sqlite3_`. @type {Record<string, (...args: (number | bigint)[]) => any>} */
+/** Its functions, without `sqlite3_`. @type {Record<string, (...args: (number | bigint)[]) => number>} */
 const c = {};
 /** The C function pointer for each of the `callbacks`. @type {Record<string, number>} */
 const pointers = Object.create(null);
 for (const [name, value] of Object.entries(instantiate())) {
-  if (name.startsWith('pointer.')) pointers[name.slice('pointer.'.length)] = value.value;
+  if (name.startsWith('pointer.'))
+    pointers[name.slice('pointer.'.length)] = /** @type {typeof value & { value: number }} */ (value).value;
   else c[name.replace(/^sqlite3_?/, '')] = GUARDED.test(name) ? guard(value) : value;
 }
 c.__wasm_call_ctors();

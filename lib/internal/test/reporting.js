@@ -55,7 +55,7 @@ function customReporter(specifier, write) {
   async function serve() {
     const url = require('path').isAbsolute(specifier) ? require('url').pathToFileURL(specifier).href : specifier;
     const { namespace } = await require('internal/modules/esm/loader').importModule(url);
-    const given = namespace.default;
+    const given = /** @type {new () => unknown} */ (namespace.default);
     const isConstructor = given?.prototype && Object.hasOwn(given.prototype, 'constructor');
     const reporter = isConstructor ? new given() : given;
     if (!reporter) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', `${specifier} is not a valid reporter`);

@@ -143,7 +143,9 @@ async function runHere(files, job, emit, preload) {
 async function runAll({ files, globPatterns, shard, isolation, watch, globalSetupPath }, job, emit, preload) {
   const list = () =>
     (files ?? findFiles(globPatterns, job.cwd)).filter((_, index) => !shard || index % shard.total === shard.index - 1);
-  const hooks = globalSetupPath ? await importFile(path.resolve(job.cwd, globalSetupPath)) : {};
+  const hooks = /** @type {Record<string, Callback | undefined>} */ (
+    globalSetupPath ? await importFile(path.resolve(job.cwd, globalSetupPath)) : {}
+  );
   await hooks.globalSetup?.();
   if (isolation === 'none') await runHere(list(), job, emit, preload);
   else if (watch) await require('internal/watch/tests').watchTests(list, job, emit);

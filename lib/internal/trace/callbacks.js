@@ -30,16 +30,16 @@ let isTracing = false;
 /** All that may keep the loop alive. @type {Set<Scheduled>} */
 const outstanding = new Set();
 
-/** @param {any} timer */
+/** @param {Fields} timer */
 const timerName = (timer) => `${timer._repeat ? 'setInterval' : 'setTimeout'} ${timer._idleTimeout} ms`;
 
 class Scheduled {
   /** What the loop would have kept in place of this. @type {unknown} */
   frame;
 
-  /** @param {string} type @param {ReturnType<typeof findCaller>} caller @param {any} [resource] */
+  /** @param {string} type @param {ReturnType<typeof findCaller>} caller @param {unknown} [resource] */
   constructor(type, { place = runningPlace, area }, resource) {
-    const name = type === 'Timeout' ? timerName(resource) : (NAMES[type] ?? type);
+    const name = type === 'Timeout' ? timerName(/** @type {Fields} */ (resource)) : (NAMES[type] ?? type);
     this.name = area === undefined ? name : `${name} in ${area}`;
     this.place = place;
     this.type = type;
@@ -110,7 +110,15 @@ function reportPending(resourceIds) {
   const ids = new Set(resourceIds);
   let count = 0;
   for (const { type, resource, name, place } of outstanding) {
-    if (!(type === 'Request' || (type === 'Handle' ? ids.has(resource.id) : resource.hasRef()))) continue;
+    if (
+      !(
+        type === 'Request' ||
+        (type === 'Handle'
+          ? ids.has(/** @type {{ id: number, hasRef(): boolean }} */ (resource).id)
+          : /** @type {{ id: number, hasRef(): boolean }} */ (resource).hasRef())
+      )
+    )
+      continue;
     if (++count > MOST_PENDING_SHOWN) return markPending('and more');
     markPending(name, place);
   }

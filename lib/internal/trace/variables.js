@@ -14,7 +14,7 @@ function watchVariables() {
   const has = traps.has ?? Reflect.has;
   for (const trap of /** @type {const} */ (['get', 'has'])) {
     const original = traps[trap] ?? Reflect[trap];
-    traps[trap] = (/** @type {any} */ target, /** @type {string | symbol} */ name) => {
+    traps[trap] = (/** @type {Record<string | symbol, string>} */ target, /** @type {string | symbol} */ name) => {
       if (!has(target, name)) note(name);
       return original(target, name, target);
     };

@@ -88,7 +88,9 @@ function pathToFileURL(path, options = undefined) {
   const windows = isForWindows(options);
   if (windows && path.startsWith('\\\\')) return uncToFileUrl(path);
   const paths = require('path');
-  let resolved = windows ? paths.win32.resolve(path).replaceAll('\\', '/') : paths.posix.resolve(path);
+  let resolved = windows
+    ? /** @type {typeof paths} */ (paths.win32).resolve(path).replaceAll('\\', '/')
+    : /** @type {typeof paths} */ (paths.posix).resolve(path);
   if ((path.endsWith('/') || (windows && path.endsWith('\\'))) && !resolved.endsWith('/')) resolved += '/';
   return newUrl(`file://${resolved[0] === '/' ? '' : '/'}${escapePath(resolved)}`);
 }

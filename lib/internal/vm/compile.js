@@ -7,7 +7,7 @@ const { importTag } = require('internal/vm/dynamic_import');
 
 /** @typedef {{ filename: string, lineOffset: number, columnOffset: number, tag: string }} Origin */
 
-/** @param {Record<string, any>} options @param {string} defaultName @returns {Origin} */
+/** @param {Fields} options @param {string} defaultName @returns {Origin} */
 function readOrigin(options, defaultName) {
   const { filename = defaultName, lineOffset = 0, columnOffset = 0, cachedData, produceCachedData = false } = options;
   validateString(filename, 'options.filename');
@@ -30,7 +30,7 @@ function readOrigin(options, defaultName) {
  */
 const cachedDataFor = (source) => require('buffer').Buffer.from(`minirt:${`${source.length}`.padStart(17, '0')}`);
 
-/** @param {object} target @param {string} source @param {Record<string, any>} options */
+/** @param {object} target @param {string} source @param {{ cachedData?: ArrayBufferView, produceCachedData?: unknown }} options */
 function describeCache(target, source, { cachedData, produceCachedData }) {
   if (cachedData !== undefined) {
     const given = new Uint8Array(cachedData.buffer, cachedData.byteOffset, cachedData.byteLength);
@@ -50,19 +50,19 @@ function locate(error, stack, filename) {
 
 /**
  * Puts the line that `error` came from, and a caret, in front of its stack.
- * @param {any} error @param {string} source @param {Origin} origin
+ * @param {unknown} error @param {string} source @param {Origin} origin
  */
 function annotate(error, source, { filename, lineOffset, columnOffset }) {
-  if (classOf(error) !== 'Error' || annotated.has(error)) return error;
-  const { stack } = error;
-  const place = typeof stack === 'string' ? locate(error, stack, filename) : undefined;
+  if (classOf(/** @type {object} */ (error)) !== 'Error' || annotated.has(/** @type {object} */ (error))) return error;
+  const { stack } = /** @type {Error} */ (error);
+  const place = typeof stack === 'string' ? locate(/** @type {Error} */ (error), stack, filename) : undefined;
   if (place === undefined) return error;
   const index = place.line - lineOffset - 1;
   const line = source.split(LINE_END)[index] ?? '';
   const before = line.slice(0, Math.max(0, place.column - 1 - (index === 0 ? columnOffset : 0)));
   const indent = before.replace(/\bthrow\s+$/, '').replace(/[^\t]/g, ' ');
-  annotated.add(error);
-  Reflect.set(error, 'stack', `${filename}:${place.line}\n${line}\n${indent}^\n\n${stack}`);
+  annotated.add(/** @type {object} */ (error));
+  Reflect.set(/** @type {Error} */ (error), 'stack', `${filename}:${place.line}\n${line}\n${indent}^\n\n${stack}`);
   return error;
 }
 

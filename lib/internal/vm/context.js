@@ -18,10 +18,10 @@ const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
 /**
  * @typedef {object} Context
  * @property {unknown} realm names it to the compiler
- * @property {unknown} global the `this` of its scripts
+ * @property {Realm} global the `this` of its scripts
  * @property {InstanceType<typeof Interceptor> | undefined} interceptor
  * @property {boolean} hasOwnJobs
- * @property {WeakMap<object, any>} compiled by `Script`, because code belongs to the realm that it was compiled for
+ * @property {WeakMap<object, unknown>} compiled by `Script`, because code belongs to the realm that it was compiled for
  */
 
 /** By the contextified object. @type {WeakMap<object, Context>} */
@@ -36,7 +36,7 @@ const findContext = (value) => contexts.get(/** @type {object} */ (value));
 const defineHidden = (target, key, value) =>
   Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable: false });
 
-/** @param {any} global */
+/** @param {Realm} global */
 function forbidCodeFromStrings(global) {
   const { EvalError: RealmEvalError } = global;
   const refuse = () => {
@@ -73,13 +73,13 @@ function createRealm(mayCompileWasm) {
   return global;
 }
 
-/** @param {any} object */
+/** @param {unknown} object */
 function isContext(object) {
   validateObject(object, 'object', { allowArray: true });
   return findContext(object) !== undefined;
 }
 
-/** @param {any} [object] @param {Record<string, any>} [options] */
+/** @param {unknown} [object] @param {Fields} [options] */
 function createContext(object = {}, options = {}) {
   if (object !== DONT_CONTEXTIFY && isContext(object)) return object;
   validateObject(options, 'options');
@@ -97,7 +97,7 @@ function createContext(object = {}, options = {}) {
   hasMadeContext = true;
   const realm = global.Object;
   if (!strings) forbidCodeFromStrings(global);
-  const interceptor = object === DONT_CONTEXTIFY ? undefined : new Interceptor(object, global);
+  const interceptor = object === DONT_CONTEXTIFY ? undefined : new Interceptor(/** @type {Fields} */ (object), global);
   const handle = interceptor ? object : global;
   contexts.set(handle, {
     realm,
@@ -109,7 +109,7 @@ function createContext(object = {}, options = {}) {
   return handle;
 }
 
-/** @param {any} object */
+/** @param {unknown} object */
 function contextOf(object) {
   if (!isContext(object)) throw invalidArgType('contextifiedObject', 'vm.Context', object);
   return /** @type {Context} */ (findContext(object));

@@ -6,7 +6,7 @@ const { compile, evaluate } = internalBinding('compiler');
 
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
-/** @param {string} code @param {string[]} [params] @param {Record<string, any>} [options] @returns {Function} */
+/** @param {string} code @param {string[]} [params] @param {Fields} [options] @returns {Function} */
 function compileFunction(code, params = [], options = {}) {
   validateString(code, 'code');
   validateStringArray(params, 'params');

@@ -12,7 +12,7 @@ const { isReadingVariable } = internalBinding('compiler');
 const bare = (fields) => Object.setPrototypeOf(fields, null);
 
 class Interceptor {
-  /** The realm's built-ins, and whatever else scripts can see that is not on the contextified object. @type {any} */
+  /** The realm's built-ins, and whatever else scripts can see that is not on the contextified object. @type {Fields} */
   #base;
   #object;
   #engineGlobal;
@@ -25,7 +25,7 @@ class Interceptor {
   /** Properties that scripts defined, which V8 would have on the global object as well. @type {Set<PropertyKey>} */
   #defined = new Set();
 
-  /** @param {any} object @param {any} engineGlobal */
+  /** @param {Fields} object @param {Realm} engineGlobal */
   constructor(object, engineGlobal) {
     this.#object = object;
     this.#engineGlobal = engineGlobal;
@@ -49,8 +49,8 @@ class Interceptor {
       if (this.#isUnsettled) this.settle();
       return Object.hasOwn(object, key) || key in this.#base;
     };
-    /** @type {any} */
-    this.global = new Proxy(this.#base, bare({ ...traps, has }));
+
+    this.global = /** @type {Fields} */ (new Proxy(this.#base, bare({ ...traps, has })));
     this.#base.globalThis = this.global;
     Object.setPrototypeOf(engineGlobal, new Proxy(this.#base, traps));
   }
@@ -98,7 +98,7 @@ class Interceptor {
     this.#isUnsettled = this.#watched.size > 0;
   }
 
-  /** @param {ErrorConstructor} RealmReferenceError @returns {ProxyHandler<any>} */
+  /** @param {ErrorConstructor} RealmReferenceError @returns {ProxyHandler<Fields>} */
   #traps(RealmReferenceError) {
     const object = this.#object;
     const base = this.#base;
@@ -156,7 +156,7 @@ class Interceptor {
     };
 
     return bare(
-      /** @type {any} */ ({
+      /** @type {ProxyHandler<Fields>} */ ({
         get,
         set,
         has: (/** @type {unknown} */ _, /** @type {PropertyKey} */ key) => ownerOf(key) === object || key in base,

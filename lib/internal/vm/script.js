@@ -41,18 +41,30 @@ function runWithin(work, timeout, breakOnSigint) {
   const stopCatching = breakOnSigint ? takeOverSigint() : undefined;
   try {
     return runInterruptibly(work, timeout ?? Infinity, breakOnSigint);
-  } catch (/** @type {any} */ error) {
-    if (!/^ERR_SCRIPT_EXECUTION_/.test(error?.code)) throw error;
+  } catch (error) {
+    if (!/^ERR_SCRIPT_EXECUTION_/.test(/** @type {{ code: string }} */ (error)?.code)) throw error;
     // What stops the script also rejects the promise of any async function or executor that it passes through.
-    forgetRejections((reason) => reason?.name === 'InternalError' && reason.message === 'interrupted');
-    if (error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error.message.endsWith('ms')) throw error;
-    throw codedError(Error, error.code, `Script execution timed out after ${timeout}ms`);
+    forgetRejections(
+      (reason) =>
+        /** @type {Error} */ (reason)?.name === 'InternalError' &&
+        /** @type {Error} */ (reason).message === 'interrupted',
+    );
+    if (
+      /** @type {Failure} */ (error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' ||
+      /** @type {Failure} */ (error).message.endsWith('ms')
+    )
+      throw error;
+    throw codedError(
+      Error,
+      /** @type {{ code: string }} */ (error).code,
+      `Script execution timed out after ${timeout}ms`,
+    );
   } finally {
     stopCatching?.();
   }
 }
 
-/** @param {Compiled} compiled @param {string} source @param {Origin} origin @param {Context | undefined} context @param {any} options */
+/** @param {Compiled} compiled @param {string} source @param {Origin} origin @param {Context | undefined} context @param {unknown} options */
 function run({ code, declared }, source, origin, context, options = {}) {
   validateObject(options, 'options');
   const { timeout, displayErrors = true, breakOnSigint = false } = options;
@@ -81,21 +93,21 @@ function run({ code, declared }, source, origin, context, options = {}) {
   }
 }
 
-/** @param {any} options */
+/** @param {unknown} options */
 function asOptions(options = {}) {
   if (typeof options === 'string') return { filename: options };
   validateObject(options, 'options');
   return options;
 }
 
-/** The `runInNewContext` functions name a context's options differently. @param {any} object @param {any} options */
+/** The `runInNewContext` functions name a context's options differently. @param {unknown} object @param {object} options */
 function newContext(object, options = {}) {
   const {
     contextName: name,
     contextOrigin: origin,
     contextCodeGeneration: codeGeneration,
     microtaskMode,
-  } = options ?? {};
+  } = /** @type {Fields} */ (options ?? {});
   if (name !== undefined) validateString(name, 'options.contextName');
   if (origin !== undefined) validateString(origin, 'options.contextOrigin');
   if (codeGeneration !== undefined) validateObject(codeGeneration, 'options.contextCodeGeneration');
@@ -107,7 +119,7 @@ class Script {
   #origin;
   #compiled;
 
-  /** @param {unknown} code @param {any} [options] */
+  /** @param {unknown} code @param {unknown} [options] */
   constructor(code, options) {
     const settings = asOptions(options);
     this.#source = `${code}`;
@@ -128,7 +140,9 @@ class Script {
   /** @param {object} object @param {object} [options] */
   runInContext(object, options) {
     const context = contexts().contextOf(object);
-    const compiled = context.compiled.get(this) ?? compileFor(this.#source, this.#origin, context);
+    const compiled =
+      /** @type {ReturnType<typeof compileFor> | undefined} */ (context.compiled.get(this)) ??
+      compileFor(this.#source, this.#origin, context);
     context.compiled.set(this, compiled);
     return run(compiled, this.#source, this.#origin, context, options);
   }
@@ -143,7 +157,7 @@ class Script {
   }
 }
 
-/** Compiles for one context only, where a `Script` would compile for the main one first. @param {unknown} code @param {Context | undefined} context @param {any} options */
+/** Compiles for one context only, where a `Script` would compile for the main one first. @param {unknown} code @param {Context | undefined} context @param {unknown} options */
 function runOnce(code, context, options) {
   const settings = asOptions(options);
   const source = `${code}`;
@@ -151,11 +165,11 @@ function runOnce(code, context, options) {
   return run(compileFor(source, origin, context), source, origin, context, settings);
 }
 
-/** For the REPL, which may ask for top-level `await`. @param {string} source @param {any} origin @param {object} object */
+/** For the REPL, which may ask for top-level `await`. @param {string} source @param {Omit<Origin, 'tag'> & { kind?: string }} origin @param {object} object */
 function prepareInput(source, origin, object) {
   const context = object === globalThis ? undefined : contexts().contextOf(object);
-  const compiled = compileFor(source, origin, context);
-  return () => run(compiled, source, origin, context, { displayErrors: false });
+  const compiled = compileFor(source, /** @type {Origin} */ (origin), context);
+  return () => run(compiled, source, /** @type {Origin} */ (origin), context, { displayErrors: false });
 }
 
 module.exports = { Script, newContext, prepareInput, runOnce };

@@ -84,7 +84,9 @@ async function perform(step, subject, context) {
     conditions: conditionsFor('import'),
     importAttributes: {},
   });
-  const { initialize, resolve, load } = (await importModule(`${url}`)).namespace;
+  const { initialize, resolve, load } = /** @type {{ initialize?: Callback, resolve?: Hook, load?: Hook }} */ (
+    (await importModule(`${url}`)).namespace
+  );
   if (resolve) chains.resolve.push(resolve);
   if (load) chains.load.push(load);
   await initialize?.(context.data);

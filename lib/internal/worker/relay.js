@@ -25,7 +25,7 @@ const ANSWERS = {
     }
   },
   cpuUsage: () => process.threadCpuUsage(),
-  heapStatistics: () => require('v8').getHeapStatistics(),
+  heapStatistics: () => /** @type {Callback} */ (require('v8').getHeapStatistics)(),
 };
 
 /** A question that nobody answers closes its port. @param {Question} question */

@@ -11,7 +11,7 @@ const { toPath } = require('internal/modules/urls');
  * @typedef {{ format: string | undefined, source?: string }} Loaded a format of undefined is left to the syntax
  */
 
-/** @param {any} Base @param {string} code @param {string} message */
+/** @param {ErrorConstructor} Base @param {string} code @param {string} message */
 const failure = (Base, code, message) => require('internal/errors').codedError(Base, code, message);
 
 /** @param {string} file */

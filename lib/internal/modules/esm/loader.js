@@ -34,8 +34,14 @@ function resolveCached(specifier, parentUrl) {
 function resolveForMeta(specifier, parentUrl) {
   try {
     return state.hooks ? state.hooks.resolveImport(specifier, parentUrl).url : resolveCached(specifier, parentUrl);
-  } catch (/** @type {any} */ error) {
-    if (error?.url && /^ERR_(MODULE_NOT_FOUND|UNSUPPORTED_DIR_IMPORT)$/.test(error.code)) return error.url;
+  } catch (error) {
+    if (
+      /** @type {Failure & { code: string, url: string }} */ (error)?.url &&
+      /^ERR_(MODULE_NOT_FOUND|UNSUPPORTED_DIR_IMPORT)$/.test(
+        /** @type {Failure & { code: string, url: string }} */ (error).code,
+      )
+    )
+      return /** @type {Failure & { code: string, url: string }} */ (error).url;
     throw error;
   }
 }
@@ -115,7 +121,7 @@ function evaluate(record) {
 /**
  * Loads and runs a module. The namespace comes wrapped, because it might export a `then`.
  * @param {() => ModuleRecord} getRecord
- * @returns {Promise<{ namespace: any }>}
+ * @returns {Promise<{ namespace: Fields }>}
  */
 async function run(getRecord) {
   // From a job, so that no other module is running, and so that the module's own jobs come before its ticks.

@@ -57,12 +57,12 @@ import.meta.onEvaluate((values) => {${quoted.map((name, index) => `if (${name} i
   return record;
 }
 
-/** @param {any} object @param {string[]} names */
+/** @param {unknown} object @param {string[]} names */
 function exportValues(object, names) {
   const values = Object.create(null);
   for (const name of names) {
     try {
-      if (Object.hasOwn(object, name)) values[name] = object[name];
+      if (Object.hasOwn(/** @type {Fields} */ (object), name)) values[name] = /** @type {Fields} */ (object)[name];
     } catch {
       // A getter that throws leaves its export undefined.
     }
@@ -76,10 +76,12 @@ const builtinRefreshers = [];
 
 /**
  * Many members of built-in modules load on first read, so each is read only when an importer can see it.
- * @param {string} url @param {string} format @param {any} object
+ * @param {string} url @param {string} format @param {unknown} object
  */
 function objectRecord(url, format, object) {
-  const allNames = [...new Set([...(Object(object) === object ? Object.keys(object) : []), 'default'])];
+  const allNames = [
+    ...new Set([...(Object(object) === object ? Object.keys(/** @type {object} */ (object)) : []), 'default']),
+  ];
   const provided = new Set();
   /** @type {(values: Record<string, unknown>) => void} */
   let assign;

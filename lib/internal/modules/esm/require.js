@@ -60,7 +60,7 @@ function requireEsm(mod, filename, source, scriptError) {
   esModules.add(mod);
   loadGraph(record);
   const graph = reachable(record, (each) => finished.has(each));
-  checkRunsAtOnce(graph, filename, mod.parent?.filename);
+  checkRunsAtOnce(graph, filename, /** @type {string | undefined} */ (mod.parent?.filename));
   const { state, result } = promiseDetails(evaluate(record));
   if (state === 'rejected') throw explainFailure(result);
   for (const each of graph) finished.add(each);

@@ -8,7 +8,7 @@ const { PLAIN, parseUrl, toPath, toUrl } = require('internal/modules/urls');
 
 const maps = () => require('internal/modules/package_maps');
 
-/** @param {any} Base @param {string} code @param {string} message @param {object} [fields] */
+/** @param {ErrorConstructor} Base @param {string} code @param {string} message @param {object} [fields] */
 const failure = (Base, code, message, fields) => require('internal/errors').codedError(Base, code, message, fields);
 
 const LINKED_SCHEME = 'linked:';
@@ -46,7 +46,7 @@ function existingFile(file, suffix, specifier, from) {
   throw error;
 }
 
-/** @param {any} url @param {string} specifier @param {string} from @returns {string} */
+/** @param {UrlFields} url @param {string} specifier @param {string} from @returns {string} */
 function checkUrl(url, specifier, from) {
   if (url.protocol !== 'file:') return url.href;
   maps().unescapePath(url.pathname, { conditions: [], from });
@@ -81,7 +81,11 @@ function resolveSpecifier(specifier, parentUrl, conditions) {
   const mapped = (specifier[0] === '#' ? maps().resolveImports : maps().resolvePackage)(specifier, from, importer);
   if (mapped.startsWith('node:')) return mapped;
   return /[%?#]/.test(mapped)
-    ? checkUrl(parseUrl(`file://${files.withSlashes(mapped).replace(/^\/\//, '')}`), specifier, from)
+    ? checkUrl(
+        /** @type {UrlFields} */ (parseUrl(`file://${files.withSlashes(mapped).replace(/^\/\//, '')}`)),
+        specifier,
+        from,
+      )
     : existingFile(path.normalize(mapped), '', specifier, from);
 }
 
