@@ -22,7 +22,7 @@ const unsupportedType = () => dataCloneError('Cannot clone object of unsupported
 /** @param {string} shown */
 const refusal = (shown) => dataCloneError(`${shown} could not be cloned.`);
 
-/** @param {object} source @param {object} target @param {Copies} copies */
+/** @param {object} source @param {Fields} target @param {Copies} copies */
 function copyFields(source, target, copies) {
   copies.set(source, target);
   const keys = Object.keys(source);
@@ -33,7 +33,7 @@ function copyFields(source, target, copies) {
     // Assignment would run an inherited setter, such as that of `__proto__`.
     if (key in target)
       Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
-    /** @type {Fields} */ else (target)[key] = value;
+    else target[key] = value;
   }
   return target;
 }
@@ -122,7 +122,7 @@ function copy(value, copies) {
   if (kind !== 'ArrayBuffer' && uncloneable.has(value)) throw unsupportedType();
   if (kind === 'Proxy' && value === process.env) return copyFields(value, {}, copies);
   if (kind === 'Array') {
-    result = copyFields(value, [], copies);
+    result = copyFields(value, /** @type {Fields & never[]} */ ([]), copies);
     /** @type {unknown[]} */ (result).length = /** @type {unknown[]} */ (value).length;
     return result;
   }
