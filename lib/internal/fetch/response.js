@@ -19,7 +19,7 @@ const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 /** @param {any} content @param {unknown} options @param {string} [ownType] @returns {ResponseState} */
 function stateFor(content, options, ownType) {
   const init = toDictionary(options, 'init');
-  const status = init.status === undefined ? 200 : init.status & 0xffff;
+  const status = init.status === undefined ? 200 : /** @type {number} */ (init.status) & 0xffff;
   const statusText = init.statusText === undefined || init.statusText === '' ? '' : toByteString(init.statusText);
   if (status < 200 || status > 599)
     throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
