@@ -11,6 +11,7 @@ const { URL } = require('url');
 const MAX_REDIRECTS = 20;
 const MAX_CODINGS = 5;
 const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
+const CONDITIONS = ['if-match', 'if-modified-since', 'if-none-match', 'if-range', 'if-unmodified-since'];
 const CREDENTIAL_HEADERS = ['authorization', 'cookie', 'proxy-authorization'];
 
 /** @param {unknown} cause an error, or its message */
@@ -31,12 +32,16 @@ const isHttp = (url) => url.protocol === 'http:' || url.protocol === 'https:';
 /** @param {any} url @returns {string} */
 const withoutFragment = (url) => url.href.split('#', 1)[0];
 
+/** @param {{ protocol: string, hostname: string }} url */
+const isTrustworthy = ({ protocol, hostname }) =>
+  protocol === 'https:' || /^(127(\.\d+){3}|\[::1\]|(.*\.)?localhost\.?)$/.test(hostname);
+
 /** What the referrer policy lets this hop's server know. @param {any} request @returns {string | false} */
 function referrerFor({ referrer, referrerPolicy, location }) {
   const source = new URL(referrer);
   if (!isHttp(source) || referrerPolicy === 'no-referrer') return false;
   const policy = referrerPolicy || 'strict-origin-when-cross-origin';
-  if (/strict|downgrade/.test(policy) && source.protocol === 'https:' && location.protocol === 'http:') return false;
+  if (/strict|downgrade/.test(policy) && isTrustworthy(source) && !isTrustworthy(location)) return false;
   const isSameOrigin = source.origin === location.origin;
   if (/unsafe|downgrade/.test(policy) || (isSameOrigin && /same|cross/.test(policy))) {
     return source.origin + source.pathname + source.search;
@@ -46,14 +51,19 @@ function referrerFor({ referrer, referrerPolicy, location }) {
 
 /** @param {any} request */
 function addOptionHeaders(request) {
-  const { cache, headers, referrer } = request;
-  const skipsCache = cache === 'no-store' || cache === 'reload';
+  const { cache, headers, mode, referrer } = request;
+  // The host adds the usual one.
+  if (mode !== 'cors' || headers.has('sec-fetch-mode')) headers.set('sec-fetch-mode', mode);
+  const skipsCache =
+    cache === 'default' ? CONDITIONS.some((name) => headers.has(name)) : cache === 'no-store' || cache === 'reload';
   if (skipsCache && !headers.has('pragma')) headers.set('pragma', 'no-cache');
   if ((skipsCache || cache === 'no-cache') && !headers.has('cache-control')) {
     headers.set('cache-control', skipsCache ? 'no-cache' : 'max-age=0');
   }
   if (referrer === '' || referrer === 'about:client') return;
   const allowed = referrerFor(request);
+  // What one hop has hidden stays hidden, whatever policy a redirect names.
+  request.referrer = allowed || '';
   if (allowed) headers.set('referer', allowed);
   else headers.delete('referer');
 }
@@ -163,11 +173,11 @@ async function fetch(input, init = undefined) {
     ? await fetchFromNetwork(request)
     : attempt(() => require('internal/fetch/local_urls').answerLocally(withoutFragment(request.location), request));
   if (request.integrity) answer.body = await verified(answer.body, request.integrity);
-  return responseWith({
-    ...answer,
-    type: request.hasLeftOrigin ? 'cors' : 'basic',
-    url: withoutFragment(request.location),
-  });
+  const url = withoutFragment(request.location);
+  if (!request.hasLeftOrigin || request.mode !== 'no-cors')
+    return responseWith({ ...answer, type: request.hasLeftOrigin ? 'cors' : 'basic', url });
+  await responseWith(answer).body?.cancel();
+  return responseWith({ type: 'opaque', status: 0, headers: receivedHeaders([]), redirected: true, url });
 }
 
 module.exports = { fetch };

@@ -56,6 +56,8 @@ function checkedMethod(given) {
 
 /** @param {Record<string, any>} state @param {Record<string, any>} init */
 function applyOptions(state, init) {
+  if (init.mode === 'navigate') throw new TypeError('Request constructor: invalid request mode navigate.');
+  if (init.window !== undefined && init.window !== null) throw new TypeError("'window' option 'client' must be null");
   for (const name of Object.keys(CHOICES)) {
     if (init[name] === undefined) continue;
     state[name] = `${init[name]}`;
@@ -67,6 +69,10 @@ function applyOptions(state, init) {
   const { method, referrer, integrity, keepalive, signal, dispatcher } = init;
   if (dispatcher !== undefined) throw unsupported('The dispatcher option of fetch');
   if (method !== undefined) state.method = checkedMethod(method);
+  if (state.mode === 'no-cors' && !['GET', 'HEAD', 'POST'].includes(state.method))
+    throw new TypeError(`'${state.method} is unsupported in no-cors mode.`);
+  if (state.cache === 'only-if-cached' && state.mode !== 'same-origin')
+    throw new TypeError("'only-if-cached' can be set only with 'same-origin' mode");
   if (referrer !== undefined) state.referrer = referrer === '' ? '' : parseUrl(referrer).href;
   if (integrity !== undefined) state.integrity = `${integrity}`;
   if (keepalive !== undefined) state.keepalive = Boolean(keepalive);
