@@ -81,7 +81,7 @@ export const engine = {
     },
   ),
   holdsPromise: op.guest([t.guest], t.boolean, (env, value) => env.engine.reflection.holdsPromise(value)),
-  /** Where the program last threw this value, as `file:line:column`. It knows nothing of errors, which have stacks. */
+  /** Where the program last threw this value, as `file:line:column`. For an error, where it first met it. */
   placeOfThrow: op.guest([t.guest], t.optional(t.string), (env, value) => {
     const place = env.engine.reflection.placeOfThrow(value);
     return place && `${place.file}:${place.line}:${place.column}`;

@@ -1,7 +1,8 @@
 /** Finds the async function that waits for another, which V8's stacks show as `at async`. */
 import type { Heap } from './heap.ts';
 import type { Pointer, Slot } from './interface.ts';
-import { ClassId, JSObject, SUSPENDED_FRAME, Tag } from './layout.ts';
+import { Bytecode, ClassId, JSObject, SUSPENDED_FRAME, Tag, VariableReference } from './layout.ts';
+import { Outer } from './realms.ts';
 
 const PROMISE_REJECTER = ClassId.promise + 2;
 const [ASYNC_RESOLVER, ASYNC_REJECTER] = [ClassId.asyncFunction + 1, ClassId.asyncFunction + 2];
@@ -17,6 +18,7 @@ const Reaction = { next: 4, resolve: 8, handler: 24 } as const;
 /** The closure that takes one result for `Promise.all`. No other has five values and no variant. */
 const ElementResolver = { valueCount: 5, variant: 6, index: 16 } as const;
 const MAX_LINKS = 32;
+const MOST_CAPTURED = 4;
 
 type Listener = (number: number) => void;
 
@@ -28,6 +30,19 @@ function soleReaction(heap: Heap, resolve: Slot, list = REJECT_REACTIONS): Point
   const head = heap.word(heap.word(promise) + JSObject.payload) + list;
   const first = heap.word(head + Reaction.next);
   return first !== head && heap.word(first + Reaction.next) === head ? first : 0;
+}
+
+/** Where contexts follow promises, `lib` wraps each handler in a closure. This gives the rejecting function inside one. */
+function unwrapped(heap: Heap, handler: Slot): Slot {
+  if (heap.classOf(handler) !== ClassId.function) return handler;
+  const bytecode = heap.payloadOf(handler);
+  const count = heap.word(bytecode + Bytecode.source) === 0 ? heap.word(bytecode + Outer.count) : 0;
+  for (let index = 0; index < Math.min(count, MOST_CAPTURED); index++) {
+    const reference = heap.word(heap.word(heap.word(handler) + JSObject.captured) + index * 4);
+    const value = heap.word(reference + VariableReference.place);
+    if ([PROMISE_REJECTER, ASYNC_REJECTER].includes(heap.classOf(value))) return value;
+  }
+  return handler;
 }
 
 /** The place of a resolving function's promise in the list of the `Promise.all` that waits for it, if one does. */
@@ -53,7 +68,7 @@ export function awaiterOfPromise(heap: Heap, first: Slot, onAll?: Listener, onHa
   for (let link = 0; link < MAX_LINKS; link++) {
     const reaction = soleReaction(heap, resolve);
     if (reaction === 0) break;
-    const handler = reaction + Reaction.handler;
+    const handler = unwrapped(heap, reaction + Reaction.handler);
     const kind = heap.classOf(handler);
     if (kind === ASYNC_REJECTER) return heap.payloadOf(handler) + AsyncState.frame;
     onHandler?.(kind);

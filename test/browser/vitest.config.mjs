@@ -46,7 +46,7 @@ const project = (name, isIsolated, skipped) => ({
   test: {
     name,
     include: [
-      'test/sandbox/{call-options,calls,cells,code,isolation,limits,live-streams,values,web-values}.test.js',
+      'test/sandbox/{call-options,calls,cells,code,error-places,model-scripts,isolation,limits,live-streams,values,web-values}.test.js',
       'test/browser/*.browser.js',
     ],
     testNamePattern: new RegExp(`^(?!.*(${skipped.join('|')}))`),

@@ -136,6 +136,8 @@ inBothModes('a cell', ({ open }) => {
   const openNotebook = async (options) => {
     const box = await open({ stdin: 'input', limits: { memoryMb: 16 }, ...options });
     await box.run(`const fs = require('fs'); const rows = [1]; let count = 1; fs.writeFileSync('a.txt', 'a')`);
+    // The host compiles the engine as it goes, which would count against the short limits.
+    await box.run(`${CHANGE} process.exit()`);
     return box;
   };
 

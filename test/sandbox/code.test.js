@@ -27,6 +27,84 @@ inBothModes('code', ({ run, resultOf, failureOf, open }) => {
     ['a block at the end', 'let a = 1\n{ a++; a }', 2],
   ])('takes %s', async (_, code, value) => expect(await resultOf(code)).toBe(value));
 
+  test.each([
+    ['an object with no parentheses', 'const a = 1, b = 2\n\n{ a, b } // both\n', { a: 1, b: 2 }],
+    ['such an object after an import', 'import { sep } from "node:path"; { sep: sep };', { sep: '/' }],
+    ['a list of promises', '[1, 2].map(async (n) => await new Promise((done) => setTimeout(done, 3 - n, n)))', [1, 2]],
+    [
+      'promises at any depth',
+      '({ a: [{ b: Promise.resolve({ c: Promise.resolve(1) }) }], d: new Map([[1, Promise.resolve(2)]]) })',
+      { a: [{ b: { c: 1 } }], d: new Map([[1, 2]]) },
+    ],
+  ])('gives %s as data', async (_, code, value) => {
+    expect(await resultOf(code)).toEqual(value);
+    expect((await (await open()).run(code)).value).toEqual(value);
+  });
+
+  test('keeps cycles round a promise, and fails with one that rejects', async () => {
+    const ring = await resultOf('const ring = { value: Promise.resolve(1) }; ring.self = ring');
+    expect([ring.value, ring.self === ring]).toEqual([1, true]);
+    expect((await failureOf('[1, Promise.reject(new Error("boom"))]')).message).toBe('boom');
+  });
+
+  test.each(['return', 'import "node:os";'])(
+    'run keeps the declarations of code with %s from its packages',
+    async (part) => {
+      const files = { 'probe.js': 'module.exports = [typeof setTimeout, typeof fetch, typeof mine]' };
+      const code = `const setTimeout = 1; var mine = 2; var fetch = 3; ${part} require('./probe.js')`;
+      expect(await resultOf(code, { files })).toEqual(['function', 'function', 'undefined']);
+    },
+  );
+
+  test('a module sees its imports change', async () => {
+    const files = { 'count.mjs': 'export let count = 0; export const step = () => count++' };
+    expect(await resultOf('import { count, step } from "./count.mjs"; step(); count', { files })).toBe(1);
+  });
+
+  test.each(['', 'import "node:os";'])('an early return disposes of what is in use: %s', async (start) => {
+    const code = `${start} using a = { [Symbol.dispose]: () => console.log('gone') }; if (!a) return 0; if (a) return 1; 2`;
+    for (const result of [await run(code), await (await open()).run(code)])
+      expect(result).toMatchObject({ value: 1, stdout: 'gone\n' });
+  });
+
+  test('thousands of calls of the host wait their turn, in order, and leave handles for files', async () => {
+    const seen = [];
+    let [running, most] = [0, 0];
+    const tool = (n) => {
+      seen.push(n);
+      most = Math.max(most, ++running);
+      return new Promise((resolve) => setTimeout(() => resolve(running-- && n)));
+    };
+    const code = `const calls = Array.from({ length: 2000 }, (_, n) => tool(n));
+      require('fs').openSync('/tmp'); Promise.all(calls)`;
+    const numbers = Array.from({ length: 2000 }, (_, n) => n);
+    expect(await resultOf(code, { globals: { tool }, limits: { handles: 256 } })).toEqual(numbers);
+    expect(seen).toEqual(numbers);
+    expect(most).toBeLessThanOrEqual(256);
+  });
+
+  test('run collects the files that it made, also as it exits', async () => {
+    const code = 'require("fs").writeFileSync("out/a.bin", Buffer.of(1, 2));';
+    for (const ending of ['', 'process.exit(1)']) {
+      const { files } = await run(code + ending, { collect: 'out' });
+      expect(Object.entries(files).map(([path, bytes]) => [path, [...bytes]])).toEqual([['/app/out/a.bin', [1, 2]]]);
+    }
+    const links = `const fs = require('fs'); fs.writeFileSync('0', Buffer.alloc(2e6));
+      for (let n = 1; n < 20; n++) fs.linkSync('0', \`\${n}\`);`;
+    for (const ending of ['', 'process.exit(1)']) {
+      const error = await failureOf(links + ending, { collect: '.', limits: { memoryMb: 16 } });
+      expect([error.code, error.origin]).toEqual(['ERR_MINIRT_MEMORY_LIMIT', 'limit']);
+    }
+  });
+
+  test('eval and a run from a snapshot may declare a name again', async () => {
+    const box = await open();
+    await box.eval('const a = 1');
+    await box.eval('import { sep } from "node:path"; const a = 2; return');
+    expect(await box.eval('a + sep')).toBe('2/');
+    expect(await resultOf('const a = await 3; a', { snapshot: await box.snapshot() })).toBe(3);
+  });
+
   test('strips types on request', async () => {
     expect(await resultOf('const n: number = 2; n as number', { typescript: true })).toBe(2);
     expect(await (await open()).eval('let n: number = await 3; return n', { typescript: true })).toBe(3);

@@ -33,6 +33,7 @@ inBothModes("a model's script", ({ run, open }) => {
 
   test('gives the same as one of the cells of a notebook', async () => {
     const box = await open(world());
-    for (const [name, code] of scripts) expectResult(name, await box.run(code, { typescript: name.startsWith('typed') }));
+    for (const [name, code] of scripts)
+      expectResult(name, await box.run(code, { typescript: name.startsWith('typed') }));
   });
 });

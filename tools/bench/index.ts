@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ROOT } from '../paths.ts';
+import { cells } from './cells.ts';
 import { chart } from './chart.ts';
 import { commandLine } from './command-line.ts';
 import { compute, programsTable, type Results } from './compute.ts';
@@ -46,7 +47,7 @@ async function programs(): Promise<string> {
 
 async function targets(): Promise<string> {
   const rows = [
-    ...(await collect(embedding(), pausing(), commandLine(), webassembly(), profiling())),
+    ...(await collect(embedding(), cells(), pausing(), commandLine(), webassembly(), profiling())),
     ...(await computation()),
   ];
   if (options.update) writeFileSync(join(ROOT, 'docs/performance.svg'), chart(rows));

@@ -35,7 +35,7 @@ function forgetStart() {
 function defineModuleGlobals(filename) {
   const { makeRequire, moduleAt } = require('internal/modules/cjs');
   const path = require('path');
-  const file = path.resolve(filename);
+  const file = path.resolve(filename.replace(/^\[cell-\d+\]$/, '[cell]'));
   const owner = moduleAt(file, '.');
   const values = {
     require: Object.assign(makeRequire(owner), { main: owner }),

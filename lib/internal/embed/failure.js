@@ -16,13 +16,21 @@ function simplified(error, depth) {
 /** @param {unknown} value */
 const isError = (value) => classOf(value) === 'Error' || value instanceof Error;
 
-/** The stack of a syntax error shows who was compiling, and gains a first frame for where the fault is. @param {Error} error */
-function withSyntaxPlace(error) {
-  const place = syntaxLocations.get(error);
-  if (place === undefined) return error;
-  const frame = `\n    at ${place.file}:${place.line}:${place.column}`;
+/**
+ * Some stacks do not show where in the program the fault is, and gain a first frame for that: a syntax error's, which
+ * shows who was compiling, and that of an error which `lib` made in a callback or for a value that was thrown.
+ * @param {Error} error
+ * @param {unknown} thrown
+ */
+function withPlace(error, thrown) {
+  const found = syntaxLocations.get(error);
   const stack = `${error.stack}`;
-  if (!stack.includes(frame))
+  const place =
+    found !== undefined && found.file !== '<input>'
+      ? `${found.file}:${found.line}:${found.column}`
+      : !hasOwnFrame(stack) && internalBinding('engine').placeOfThrow(thrown);
+  const frame = `\n    at ${place}`;
+  if (place && !stack.includes(frame))
     Reflect.set(
       error,
       'stack',
@@ -31,11 +39,16 @@ function withSyntaxPlace(error) {
   return error;
 }
 
+/** @param {string} stack */
+const hasOwnFrame = (stack) =>
+  stack.split('\n    at ').some((frame, index) => index > 0 && /:\d+\)?$/.test(frame) && !/(^|[ (])node:/.test(frame));
+
 /** The host always gets an Error, so that it has somewhere to put the output. @param {any} thrown */
 function asError(thrown) {
-  if (isError(thrown)) return withSyntaxPlace(thrown);
+  if (isError(thrown)) return withPlace(thrown, thrown);
   const message = typeof thrown === 'string' ? thrown : require('internal/util/inspect').inspect(thrown);
   const error = new Error(typeof thrown?.message === 'string' ? thrown.message : message, { cause: thrown });
+  withPlace(error, thrown);
   return thrown?.code === undefined ? error : Object.assign(error, { code: thrown.code });
 }
 
@@ -58,4 +71,4 @@ function sendError(thrown, send) {
   }
 }
 
-module.exports = { sendError };
+module.exports = { hasOwnFrame, sendError };

@@ -2,6 +2,7 @@
 
 const path = require('path');
 const { evaluateLasting } = require('internal/embed/code');
+const { placeAfter, syntaxLocations } = require('internal/engine_errors');
 const { state } = require('internal/modules/cjs');
 const loader = require('internal/modules/esm/loader');
 const { EngineModule } = require('internal/modules/esm/records');
@@ -10,6 +11,8 @@ const { toUrl } = require('internal/modules/urls');
 const compiler = internalBinding('compiler');
 
 /** @typedef {import('internal/modules/esm/records').ModuleRecord} ModuleRecord */
+
+const SPECIFIER = /(?<=\b(?:from|import) ?)['"]([^'"\n]+)/g;
 
 /** The engine finds a module's `import.meta` by its name, so each needs its own. */
 let serial = 0;
@@ -36,6 +39,25 @@ async function declareImports(record) {
 }
 
 /**
+ * The engine keeps no places for imports, so this finds the one that a failure to load or link them names.
+ * @param {unknown} error
+ * @param {string} source
+ * @param {string} name
+ */
+function placeAtImport(error, source, name) {
+  if (!(error instanceof Error) || syntaxLocations.has(error)) return;
+  if (require('internal/embed/failure').hasOwnFrame(`${error.stack}`)) return;
+  for (const { 1: specifier, index } of source.matchAll(SPECIFIER)) {
+    // It may be named by its package, or by the path that it led to.
+    const packageName = specifier.split('/', specifier[0] === '@' ? 2 : 1).join('/');
+    const mentions = [`'${specifier}'`, `'${packageName}'`, `/${path.basename(specifier)}'`, `: ${specifier}`];
+    if (!mentions.some((mention) => error.message.includes(mention))) continue;
+    syntaxLocations.set(error, placeAfter(name, source.slice(0, index)));
+    return;
+  }
+}
+
+/**
  * @param {string} source
  * @param {string} filename
  * @param {import('internal/embed/code').Purpose} purpose
@@ -59,9 +81,13 @@ function compileModule(source, filename, purpose) {
   return async () => {
     if (source.includes('import.meta')) process.argv[1] = file;
     const isLasting = purpose === 'cell' || (purpose === 'eval' && !/\bexport\s+default\b/.test(source));
-    if (!isLasting) return start();
-    await declareImports(record);
-    return evaluateLasting(code, true, start);
+    try {
+      if (isLasting) await declareImports(record);
+      return await (isLasting ? evaluateLasting(code, true, start) : start());
+    } catch (error) {
+      if (compiler.moduleState(code).status === 'unlinked') placeAtImport(error, source, name);
+      throw error;
+    }
   };
 }
 

@@ -1,5 +1,6 @@
 // What standard error shows of an error that ended the program.
 
+const { classOf } = require('internal/class_of');
 const { LINE_END, syntaxLocations } = require('internal/engine_errors');
 const { getFlag } = require('internal/process/start');
 
@@ -13,7 +14,7 @@ const FRAME = /^ {4}at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?$/;
 function placeOf(error) {
   const known = syntaxLocations.get(error);
   if (known !== undefined) return known;
-  const thrownAt = internalBinding('engine').placeOfThrow(error);
+  const thrownAt = classOf(error) !== 'Error' && internalBinding('engine').placeOfThrow(error);
   for (const text of thrownAt ? [`    at ${thrownAt}`] : `${error?.stack}`.split('\n')) {
     const [, file, line, column] = FRAME.exec(text) ?? [];
     if (file !== undefined && !/^(node:|<)/.test(file)) return { file, line: +line, column: +column };
