@@ -12,6 +12,7 @@ const compileOptions = t.record({
   isFile: t.optional(t.boolean),
 });
 
+const atoms = t.array(t.int32);
 const request = t.record({ specifier: t.string, attributes: t.guest, names: t.array(t.string), usesAll: t.boolean });
 
 type CompileOptions = Parameters<Env['engine']['compiler']['compile']>[1];
@@ -47,8 +48,8 @@ export const compiler = {
     ({ engine }, source, filename, isAsync, isSnippet) =>
       engine.compiler.compile(source, { filename, kind: isAsync ? 'async' : 'script', isSnippet, keepsTopLevel: true }),
   ),
-  redeclare: op.guest([t.guest, t.array(t.int32)], t.array(t.int32), ({ engine }, code, finished) =>
-    engine.compiler.redeclare(code, finished),
+  redeclare: op.guest([t.guest, atoms, atoms], atoms, ({ engine }, code, finished, inUse) =>
+    engine.compiler.redeclare(code, finished, inUse),
   ),
   keepPrivate: op.guest([t.guest], t.void, ({ engine }, script) => engine.compiler.keepPrivate(script)),
   cacheDirectory: op.reads([], t.optional(t.string), (env) => env.compileCache?.directory),
@@ -86,6 +87,9 @@ export const compiler = {
     [t.guest],
     t.array(t.record({ request: t.int32, name: t.string, local: t.string })),
     (env, module) => env.engine.compiler.moduleImports(module),
+  ),
+  moduleVariables: op.guest([t.guest], t.array(t.record({ name: t.string, value: t.guest })), (env, module) =>
+    env.engine.compiler.moduleVariables(module),
   ),
   moduleResult: op.guest([t.guest], t.guest, (env, module) => env.engine.compiler.moduleResult(module)),
   moduleNamespace: op.guest([t.guest], t.guest, (env, module) => env.engine.compiler.moduleNamespace(module)),

@@ -3,8 +3,8 @@
  * declares a top level's variables from a table as it starts the code, so an entry that is turned from a declaration into
  * a use binds the name to the variable that is there already. Earlier functions then see the new value too.
  */
-import type { Heap } from './heap.ts';
-import type { Atom, Pointer } from './interface.ts';
+import { GuestSlot, type Heap } from './heap.ts';
+import type { Atom, Pointer, Slot } from './interface.ts';
 import { Context, JSObject, Property, Shape, Tag, VALUE_SIZE, VariableReference } from './layout.ts';
 import { readAtom } from './primitives.ts';
 import { Outer, outerAt } from './realms.ts';
@@ -58,9 +58,9 @@ function setSource(heap: Heap, entry: Pointer, source: number): void {
   heap.bytes[entry] = ((heap.bytes[entry] as number) & ~Source.mask) | source;
 }
 
-/** Lets a script or a module declare globals, whether or not they are declared already. Gives their names. */
-export function redeclare(heap: Heap, bytecode: Pointer): Atom[] {
-  const entries = declarationsOf(heap, bytecode);
+/** Lets a script or a module declare globals that are declared already, unless they are `inUse`. Gives their names. */
+export function redeclare(heap: Heap, bytecode: Pointer, inUse: Set<Atom>): Atom[] {
+  const entries = declarationsOf(heap, bytecode).filter((entry) => !inUse.has(heap.word(entry + Outer.name)));
   const names = entries.map((entry) => heap.word(entry + Outer.name));
   if (names.length === 0) return names;
   const lexicals = variablesOf(heap, Context.lexicals, new Set(names));
@@ -98,4 +98,20 @@ export function loosen(heap: Heap, names: Atom[]): void {
 export function keepPrivate(heap: Heap, bytecode: Pointer): void {
   for (const entry of declarationsOf(heap, bytecode))
     if (!((heap.bytes[entry] as number) & LEXICAL)) setSource(heap, entry, Source.declaredInModule);
+}
+
+/** What a module that has run declared or imported, and has set. `body` is its function. */
+export function variablesOfModule(heap: Heap, body: Slot): { name: string; value: GuestSlot }[] {
+  if (heap.tag(body) !== Tag.object) return [];
+  const bytecode = heap.payloadOf(body);
+  const references = heap.word(heap.word(body) + JSObject.captured);
+  return heap
+    .items(outerAt(heap, bytecode, 0), heap.word(bytecode + Outer.count), Outer.size)
+    .flatMap((entry, index) => {
+      if (((heap.bytes[entry] as number) & Source.mask) < Source.declaredInModule) return [];
+      const reference = heap.word(references + index * 4);
+      const place = heap.word(reference + VariableReference.place);
+      if (reference === 0 || heap.tag(place) === Tag.uninitialized) return [];
+      return { name: readAtom(heap, heap.word(entry + Outer.name)) ?? '', value: new GuestSlot(place) };
+    });
 }

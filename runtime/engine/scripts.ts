@@ -3,7 +3,7 @@
 import type { CodeUnits } from '../code/compile-cache.ts';
 import type { GuestValue } from '../core/codecs.ts';
 import { codedError } from '../core/errors.ts';
-import { keepPrivate, loosen, redeclare } from './declarations.ts';
+import { keepPrivate, loosen, redeclare, variablesOfModule } from './declarations.ts';
 import { giveTopLevelText, readWithSource, topLevelOf, writeWithoutSource } from './function-text.ts';
 import { GuestSlot, type Heap, slotOf } from './heap.ts';
 import type { Atom, Pointer, Slot } from './interface.ts';
@@ -142,9 +142,9 @@ export class Compiler {
   }
 
   /** See `declarations.ts`. `finished` is what this gave for earlier code that has ended since. */
-  redeclare(code: GuestValue, finished: Atom[]): Atom[] {
+  redeclare(code: GuestValue, finished: Atom[], inUse: Atom[]): Atom[] {
     loosen(this.#heap, finished);
-    return redeclare(this.#heap, this.#unstarted(code));
+    return redeclare(this.#heap, this.#unstarted(code), new Set(inUse));
   }
 
   keepPrivate(script: GuestValue): void {
@@ -163,6 +163,10 @@ export class Compiler {
         name: nameAt(entry + Import.name),
         local: nameAt(outerAt(heap, bytecode, heap.word(entry + Import.variable)) + Outer.name),
       }));
+  }
+
+  moduleVariables(module: GuestValue): { name: string; value: GuestValue }[] {
+    return variablesOfModule(this.#heap, this.#module(module) + Module.function);
   }
 
   /** Of a snippet that has run to its end. */

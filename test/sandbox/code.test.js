@@ -100,9 +100,23 @@ inBothModes('code', ({ run, resultOf, failureOf, open }) => {
   test('eval and a run from a snapshot may declare a name again', async () => {
     const box = await open();
     await box.eval('const a = 1');
-    await box.eval('import { sep } from "node:path"; const a = 2; return');
+    await box.eval('const a = 2');
+    await box.eval('import { sep } from "node:path"');
     expect(await box.eval('a + sep')).toBe('2/');
     expect(await resultOf('const a = await 3; a', { snapshot: await box.snapshot() })).toBe(3);
+  });
+
+  test('calls of eval share no variable by chance', async () => {
+    const box = await open();
+    const wait = 'await new Promise((resolve) => setTimeout(resolve, 20))';
+    const all = (code) => Promise.all([1, 2].map((n) => box.eval(code(n)).catch(({ name }) => name)));
+    expect(await all((n) => `const a = ${n}; ${wait}; return a`)).toEqual([1, 2]);
+    const readers = await all((n) => `import 'node:os'; const b = ${n}, setTimeout = 0; () => b`);
+    expect([await readers[0](), await readers[1](), await box.eval('typeof setTimeout')]).toEqual([1, 2, 'function']);
+    const first = box.eval('const c = 1; await new Promise((resolve) => { globalThis.go = resolve; }); c');
+    expect(await rejectionOf(box.eval('const c = 2'))).toBeInstanceOf(SyntaxError);
+    await box.eval('go()');
+    expect(await first).toBe(1);
   });
 
   test('strips types on request', async () => {

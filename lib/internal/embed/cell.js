@@ -8,7 +8,7 @@ const { clearImmediate, waitingImmediates } = require('internal/loop/immediates'
 const { activeRequests, failRequests } = require('internal/loop/requests');
 const { emit, hasClosers, listeners } = require('internal/loop/resources');
 const { clearTimeout, waitingTimers } = require('internal/loop/timers');
-const { forgetAwaited, reportUnsettledValue } = require('internal/main/embedded');
+const { forgetAwaited, isInFile, reportUnsettledValue } = require('internal/main/embedded');
 
 const host = internalBinding('host');
 
@@ -69,6 +69,8 @@ const steps = {
     const alive = new Set(kept);
     const lostPromises = [...promises.keys()].filter((id) => !alive.has(id));
     const lostHandles = [...listeners.values()];
+    // A `runFile` that was under way has failed with the cell.
+    if (isInFile()) notices.get('endFile')?.();
     failRequests(error);
     for (const id of lostPromises) notices.get('settle')?.(id, false, error);
     for (const { describe } of lostHandles) shut(Object(describe?.()).owner);

@@ -11,6 +11,8 @@ const OBJECT_START = /(?:^|[\n;}])[ \t]*\{\s*(?:\/\/.*\s+)*(?:\.\.\.|(?:[\w$]+|'
 const BRACE_AT_END = /\}[\s;]*(?:\/\/.*\s*)?$/;
 const RETURN_AT_END = /\breturn[ \t]*(?:\/[/*].*)?$/;
 const LONGEST_ENDING = 200;
+/** @type {number[]} */
+const NONE = [];
 
 /** A plain search comes first, being many times as quick as a pattern. @param {string} source */
 const mentionsModules = (source) =>
@@ -25,7 +27,9 @@ const mayEndInObject = (source) =>
 let hasModuleGlobals = false;
 let hasDeclarations = false;
 /** The engine's numbers for the names declared by code that has ended since the last began. @type {number[]} */
-let finished = [];
+let finished = NONE;
+/** The same for each piece of code that is waiting. @type {Set<number[]>} */
+const unfinished = new Set();
 
 function forgetStart() {
   hasModuleGlobals = false;
@@ -57,9 +61,11 @@ const valueOfAsyncScript = async (completion) => (await completion).value;
 
 /** @param {number[]} names @param {unknown} completion */
 async function finishAfter(names, completion) {
+  unfinished.add(names);
   try {
     return await completion;
   } finally {
+    unfinished.delete(names);
     finished = finished.concat(names);
   }
 }
@@ -67,12 +73,15 @@ async function finishAfter(names, completion) {
 /**
  * Runs compiled code whose declarations are globals that take the place of earlier ones.
  * @param {unknown} code
+ * @param {Purpose} purpose
  * @param {boolean} isAsync
  * @param {(code: unknown) => unknown} [start]
  */
-function evaluateLasting(code, isAsync, start = evaluate) {
-  const names = redeclare(code, finished);
-  finished = isAsync ? [] : names;
+function evaluateLasting(code, purpose, isAsync, start = evaluate) {
+  // Two calls of `eval` that overlap must not share a variable by chance. Cells never overlap.
+  const inUse = purpose === 'eval' && unfinished.size > 0 ? [...unfinished].flat() : NONE;
+  const names = redeclare(code, finished, inUse);
+  finished = isAsync ? NONE : names;
   if (names.length === 0) return start(code);
   hasDeclarations = true;
   return isAsync ? finishAfter(names, start(code)) : start(code);
@@ -87,16 +96,15 @@ function evaluateLasting(code, isAsync, start = evaluate) {
 function compileCode(source, filename, purpose) {
   // `await (x)` is a call of a function in a plain script, so the other reading has to come first.
   const isAsync = mentionsAwait(source);
-  const isSnippet = purpose !== 'run';
+  const isSnippet = purpose === 'cell';
   let script;
   try {
     script = compileSnippet(source, { filename, kind: isAsync ? 'async' : 'script', isSnippet });
   } catch (error) {
     return require('internal/embed/other_forms').compileOtherForm(source, filename, purpose, error);
   }
-  if (isSnippet) return () => evaluateLasting(script, isAsync);
-  const start = isAsync ? () => valueOfAsyncScript(evaluate(script)) : () => evaluate(script);
-  return hasDeclarations ? () => evaluateLasting(script, isAsync, start) : start;
+  const start = isAsync && !isSnippet ? () => valueOfAsyncScript(evaluate(script)) : () => evaluate(script);
+  return purpose !== 'run' || hasDeclarations ? () => evaluateLasting(script, purpose, isAsync, start) : start;
 }
 
 /** @typedef {'run' | 'eval' | 'cell'} Purpose */

@@ -17,6 +17,21 @@ const SPECIFIER = /(?<=\b(?:from|import) ?)['"]([^'"\n]+)/g;
 /** The engine finds a module's `import.meta` by its name, so each needs its own. */
 let serial = 0;
 
+/** The globals that `copyToGlobals` has made. @type {Set<string>} */
+const copied = new Set();
+
+/**
+ * Lets later calls of `eval` read a module's variables, which stay its own. It replaces no global but such a copy.
+ * @param {unknown} code
+ */
+function copyToGlobals(code) {
+  for (const { name, value } of compiler.moduleVariables(code)) {
+    if (name in globalThis && !copied.has(name)) continue;
+    copied.add(name);
+    Reflect.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+  }
+}
+
 /**
  * Gives later code, and the functions of earlier code, the values that `record` imports.
  * @param {ModuleRecord} record
@@ -35,7 +50,7 @@ async function declareImports(record) {
   if (values.size === 0) return;
   const names = [...values.keys()];
   const setter = compiler.compile(`let ${names}; (function () { [${names}] = arguments; })`, { filename: '' });
-  /** @type {Function} */ (evaluateLasting(setter, false))(...values.values());
+  /** @type {Function} */ (evaluateLasting(setter, 'cell', false))(...values.values());
 }
 
 /**
@@ -74,16 +89,17 @@ function compileModule(source, filename, purpose) {
   const start = async () => {
     const { namespace } = await loader.run(() => record);
     const value = 'default' in namespace ? namespace.default : compiler.moduleResult(code);
+    if (purpose === 'eval' && !('default' in namespace)) copyToGlobals(code);
     // A sandbox may evaluate any number of these, and the engine would keep them all.
     if (!usesMeta) compiler.forgetModule(code);
     return value;
   };
   return async () => {
     if (source.includes('import.meta')) process.argv[1] = file;
-    const isLasting = purpose === 'cell' || (purpose === 'eval' && !/\bexport\s+default\b/.test(source));
     try {
-      if (isLasting) await declareImports(record);
-      return await (isLasting ? evaluateLasting(code, true, start) : start());
+      if (purpose !== 'cell') return await start();
+      await declareImports(record);
+      return await evaluateLasting(code, purpose, true, start);
     } catch (error) {
       if (compiler.moduleState(code).status === 'unlinked') placeAtImport(error, source, name);
       throw error;

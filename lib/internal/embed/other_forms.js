@@ -11,7 +11,7 @@ const { compile, evaluate, keepPrivate } = internalBinding('compiler');
 const STRICT_DIRECTIVE = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(['"])use strict\1/;
 const AFTER_STATEMENT = /(?:^|[\n;}])[ \t]*$/;
 
-/** For `run`, code with a top-level `return` keeps its declarations to itself, as a function's body does. @type {Form} */
+/** But for a cell, code with a top-level `return` keeps its declarations to itself, as a function's body does. @type {Form} */
 function compileBody(source, filename) {
   const body = source.replace(/^#!/, '//');
   const opening = STRICT_DIRECTIVE.test(body) ? "'use strict';{" : '{';
@@ -33,8 +33,8 @@ const compileModule = (source, filename, purpose) =>
 
 /** `await` may be only a name. @type {Form} */
 function compilePlain(source, filename, purpose) {
-  const code = compile(source, { filename, isSnippet: purpose !== 'run' });
-  return () => evaluateLasting(code, false);
+  const code = compile(source, { filename, isSnippet: purpose === 'cell' });
+  return () => evaluateLasting(code, purpose, false);
 }
 
 /** @param {unknown} error */
@@ -54,7 +54,7 @@ function compileOtherForm(source, filename, purpose, scriptError) {
   if (!(scriptError instanceof SyntaxError)) throw scriptError;
   let furthest = scriptError;
   const forms = [
-    purpose === 'run' && /\breturn\b/.test(source) && compileBody,
+    purpose !== 'cell' && /\breturn\b/.test(source) && compileBody,
     /\b(import|export)\b/.test(source) && compileModule,
     /\bawait\b/.test(source) && compilePlain,
   ];

@@ -120,4 +120,4 @@ function reportUnsettledValue() {
   process.exitCode = UNSETTLED_EXIT_CODE;
 }
 
-module.exports = { forgetAwaited, reportUnsettledValue, run: forgetStart, standDown };
+module.exports = { forgetAwaited, isInFile: () => isRunningFile, reportUnsettledValue, run: forgetStart, standDown };
