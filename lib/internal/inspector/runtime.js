@@ -17,7 +17,8 @@ const context = { id: 1, origin: '', name, uniqueId: `${process.pid}.1`, auxData
  * not one that follows it, since no job runs during a pause.
  * @param {string} code
  */
-const runInput = (code) => evaluateLasting(compiler.compile(code, { filename: '<input>', kind: 'async' }), false);
+const runInput = (code) =>
+  evaluateLasting(compiler.compile(code, { filename: '<input>', kind: 'async' }), 'cell', false);
 
 /** @type {Record<string, import('./client').Command>} */
 const commands = {
