@@ -11,18 +11,21 @@ const entered = () => /** @type {Domain[] | undefined} */ (storage.getStore());
 /** Null in a context that has never entered one, and undefined once all have been left. */
 const active = () => (entered() === undefined ? null : entered()?.at(-1));
 
-/** @param {any} target @param {Domain | null} domain */
+/** @typedef {Emitter & { domain?: Domain | null }} Member */
+
+/** @param {object} target @param {Domain | null} domain */
 const setDomain = (target, domain) =>
   Reflect.defineProperty(target, 'domain', { value: domain, writable: true, configurable: true, enumerable: false });
 
 /** @param {unknown} error @param {Domain} domain @param {object} fields */
 function annotate(error, domain, fields) {
-  if (Object(error) === error && setDomain(error, domain)) Object.assign(/** @type {object} */ (error), fields);
+  if (Object(error) === error && setDomain(/** @type {object} */ (error), domain))
+    Object.assign(/** @type {object} */ (error), fields);
   return error;
 }
 
 class Domain extends EventEmitter {
-  /** @type {any[]} */
+  /** @type {Member[]} */
   members = [];
 
   enter() {
@@ -40,7 +43,7 @@ class Domain extends EventEmitter {
     return runIn(this, fn, this, args);
   }
 
-  /** @param {any} emitter */
+  /** @param {Member} emitter */
   add(emitter) {
     if (typeof emitter.emit !== 'function') throw unsupported('domain.add() of anything but an emitter');
     if (emitter.domain === this) return;
@@ -49,7 +52,7 @@ class Domain extends EventEmitter {
     this.members.push(emitter);
   }
 
-  /** @param {any} emitter */
+  /** @param {Member} emitter */
   remove(emitter) {
     emitter.domain = null;
     this.members = this.members.filter((member) => member !== emitter);
@@ -100,16 +103,16 @@ function take(error) {
 }
 setFirstTaker(take);
 
-const statics = /** @type {any} */ (EventEmitter);
+const statics = /** @type {typeof EventEmitter & { init(options: unknown): void }} */ (EventEmitter);
 const { init } = statics;
-/** @this {any} @param {unknown} options */
+/** @this {object} @param {unknown} options */
 statics.init = function (options) {
   setDomain(this, this instanceof Domain ? null : (active() ?? null));
   return Reflect.apply(init, this, [options]);
 };
 
 const { emit } = EventEmitter.prototype;
-/** @this {any} @param {...any} args */
+/** @this {Member} @param {...unknown} args */
 EventEmitter.prototype.emit = function (...args) {
   const { domain } = this;
   if (!(domain instanceof Domain) || this === process) return Reflect.apply(emit, this, args);

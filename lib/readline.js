@@ -8,24 +8,26 @@ const { validateAbortSignal } = require('internal/validators');
 
 const Interface = callable(
   class Interface extends Base {
-    /** @param {string} query @param {any} options @param {any} [callback] */
+    /** @param {string} query @param {unknown} options @param {unknown} [callback] */
     question(query, options, callback) {
       const onAnswer = typeof options === 'function' ? options : callback;
-      const signal = options?.signal || undefined;
+      const signal = /** @type {Options} */ (options)?.signal || undefined;
       validateAbortSignal(signal, 'options.signal');
-      if (!signal?.aborted && typeof onAnswer === 'function') this[kAsk](query, signal, { onAnswer });
+      if (!signal?.aborted && typeof onAnswer === 'function')
+        this[kAsk](query, signal, /** @type {import('internal/readline/interface').Asker} */ ({ onAnswer }));
     }
 
     /** A completer of two parameters takes a callback. @param {string} line @param {Function} callback */
     [kComplete](line, callback) {
-      if (this.completer.length === 2) this.completer(line, callback);
-      else callback(null, this.completer(line));
+      if (/** @type {Callback} */ (this.completer).length === 2)
+        /** @type {Callback} */ (this.completer)(line, callback);
+      else callback(null, /** @type {Callback} */ (this.completer)(line));
     }
   },
 );
 
 Object.defineProperty(Interface.prototype.question, Symbol.for('nodejs.util.promisify.custom'), {
-  /** @this {InstanceType<typeof Interface>} @param {string} query @param {{ signal?: any }} [options] */
+  /** @this {InstanceType<typeof Interface>} @param {string} query @param {{ signal?: Signal }} [options] */
   value: function question(query, options) {
     const signal = options?.signal;
     if (signal?.aborted) return Promise.reject(new AbortError(undefined, { cause: signal.reason }));

@@ -70,6 +70,7 @@ interface StreamBase extends Emitter {
   _read(size: number): void;
   _write(chunk: never, encoding: string, callback: Callback): void;
   _final(callback: Callback): void;
+  _destroy(error: unknown, callback: Callback): void;
   _undestroy(): void;
   destroy(error?: unknown, callback?: Callable): unknown;
   read(size?: number): unknown;

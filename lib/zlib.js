@@ -31,8 +31,10 @@ function crc32(data, value = 0) {
   return internalBinding('zlib').crc32(data, value);
 }
 
-/** @type {Record<string, any>} */
-const zlib = { crc32 };
+/** @typedef {import('internal/zlib/settings').Mode} Mode */
+/** @typedef {Record<`create${Mode}`, (options?: unknown) => Stream>} Makers */
+
+const zlib = /** @type {Makers & Fields & { constants: typeof constants }} */ (/** @type {Fields} */ ({ crc32 }));
 
 for (const mode of MODES) {
   const name = mode[0].toLowerCase() + mode.slice(1);

@@ -27,11 +27,9 @@ function faultsIn(source: string): number[] {
   return places.map((place) => source.slice(0, place).split('\n').length);
 }
 
-const untyped = new Set(readFileSync(join(ROOT, 'tools', 'untyped.txt'), 'utf8').split('\n'));
-
 for (const name of readdirSync(join(ROOT, 'lib'), { recursive: true, encoding: 'utf8' })) {
   const file = `lib/${name.replaceAll('\\', '/')}`;
-  if (!file.endsWith('.js') || untyped.has(file)) continue;
+  if (!file.endsWith('.js')) continue;
   for (const line of faultsIn(readFileSync(join(ROOT, file), 'utf8'))) {
     console.error(`${file}:${line}: No \`any\`. Use \`unknown\` for what a script passes in, and real types inside.`);
     process.exitCode = 1;

@@ -8,7 +8,7 @@ const { defineHidden, defineInterface, kTransfer, toSequence } = require('intern
 
 const INTERNAL = Symbol('internal');
 
-/** @type {(value: unknown) => boolean} */
+/** @type {(value: unknown) => value is AbortSignal} */
 let isAbortSignal;
 /** @type {(signal: AbortSignal, reason: unknown) => void} */
 let abort;

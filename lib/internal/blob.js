@@ -11,7 +11,7 @@ const { defineInterface, kClone, toDictionary, toUSVString } = require('internal
 
 const STREAM_CHUNK_BYTES = 64 * 1024;
 
-/** @type {(value: unknown) => boolean} */
+/** @type {(value: unknown) => value is Blob} */
 let isBlob;
 /** @type {(blob: unknown) => { parts: Part[], size: number, type: string }} */
 let contentsOf;

@@ -4,7 +4,7 @@ const { Interface: Base, kAsk, kComplete } = require('internal/readline/interfac
 const { validateAbortSignal, validateBoolean, validateInteger } = require('internal/validators');
 
 class Interface extends Base {
-  /** @param {string} query @param {{ signal?: any }} [options] @returns {Promise<string>} */
+  /** @param {string} query @param {{ signal?: unknown }} [options] @returns {Promise<string>} */
   question(query, options) {
     return new Promise((onAnswer, onAbort) => {
       const signal = options?.signal || undefined;
@@ -16,7 +16,10 @@ class Interface extends Base {
 
   /** @param {string} line @param {(error: unknown, completion?: unknown) => void} callback */
   [kComplete](line, callback) {
-    new Promise((resolve) => resolve(this.completer(line))).then((completion) => callback(null, completion), callback);
+    new Promise((resolve) => resolve(/** @type {Callback} */ (this.completer)(line))).then(
+      (completion) => callback(null, completion),
+      callback,
+    );
   }
 }
 
@@ -26,7 +29,7 @@ class Readline {
   #autoCommit;
   #pending = '';
 
-  /** @param {any} stream @param {{ autoCommit?: boolean }} [options] */
+  /** @param {Stream} stream @param {{ autoCommit?: boolean }} [options] */
   constructor(stream, options) {
     if (!require('stream').isWritable(stream)) throw invalidArgType('stream', 'Writable', stream);
     this.#stream = stream;

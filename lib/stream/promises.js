@@ -1,7 +1,7 @@
 require('stream');
 const parts = require('vendor/readable_stream');
 
-/** @param {...any} stages the last may be `{ signal, end }` @returns {Promise<any>} */
+/** @param {...unknown} stages the last may be `{ signal, end }` @returns {Promise<unknown>} */
 function pipeline(...stages) {
   const { isIterable, isNodeStream, isWebStream } = parts.utils();
   const last = stages.at(-1);
@@ -14,7 +14,7 @@ function pipeline(...stages) {
   });
 }
 
-/** @type {(stream: any, options?: object) => Promise<void>} */
+/** @type {(stream: unknown, options?: object) => Promise<void>} */
 const finished = parts.endOfStream().finished;
 
 module.exports = { finished, pipeline };

@@ -1,13 +1,12 @@
 const { defineLazy } = require('internal/lazy');
 const core = require('internal/webstreams/core');
 
-/** @type {any} */
 const { isDisturbed: _, ...web } = core;
 for (const name of ['TextEncoderStream', 'TextDecoderStream']) {
-  defineLazy(web, name, () => /** @type {any} */ (require('internal/webstreams/text'))[name]);
+  defineLazy(web, name, () => /** @type {Fields} */ (require('internal/webstreams/text'))[name]);
 }
 for (const name of ['CompressionStream', 'DecompressionStream']) {
-  defineLazy(web, name, () => /** @type {any} */ (require('internal/webstreams/compression'))[name]);
+  defineLazy(web, name, () => /** @type {Fields} */ (require('internal/webstreams/compression'))[name]);
 }
 
 module.exports = web;

@@ -2,18 +2,18 @@ const { classOf } = require('internal/class_of');
 const { syntaxLocations } = require('internal/engine_errors');
 const { errorNamed } = require('internal/errors');
 
-/** @param {any} error @param {number} depth @returns {Error} an error with the same primitive fields and causes */
+/** @param {Error} error @param {number} depth @returns {Error} an error with the same primitive fields and causes */
 function simplified(error, depth) {
   const copy = errorNamed(`${error.name}`, `${error.message}`);
   for (const key of [...Object.keys(error), 'stack', 'code']) {
-    const value = error[key];
+    const value = /** @type {Failure} */ (error)[key];
     if (value !== undefined && Object(value) !== value && typeof value !== 'symbol') Reflect.set(copy, key, value);
   }
   if (isError(error.cause) && depth < 8) copy.cause = simplified(error.cause, depth + 1);
   return copy;
 }
 
-/** @param {unknown} value */
+/** @param {unknown} value @returns {value is Error} */
 const isError = (value) => classOf(value) === 'Error' || value instanceof Error;
 
 /**
@@ -43,13 +43,18 @@ function withPlace(error, thrown) {
 const hasOwnFrame = (stack) =>
   stack.split('\n    at ').some((frame, index) => index > 0 && /:\d+\)?$/.test(frame) && !/(^|[ (])node:/.test(frame));
 
-/** The host always gets an Error, so that it has somewhere to put the output. @param {any} thrown */
+/** The host always gets an Error, so that it has somewhere to put the output. @param {unknown} thrown */
 function asError(thrown) {
   if (isError(thrown)) return withPlace(thrown, thrown);
   const message = typeof thrown === 'string' ? thrown : require('internal/util/inspect').inspect(thrown);
-  const error = new Error(typeof thrown?.message === 'string' ? thrown.message : message, { cause: thrown });
+  const error = new Error(
+    typeof (/** @type {Options} */ (thrown)?.message) === 'string' ? /** @type {Error} */ (thrown).message : message,
+    { cause: thrown },
+  );
   withPlace(error, thrown);
-  return thrown?.code === undefined ? error : Object.assign(error, { code: thrown.code });
+  return /** @type {Options} */ (thrown)?.code === undefined
+    ? error
+    : Object.assign(error, { code: /** @type {Fields} */ (thrown).code });
 }
 
 /**

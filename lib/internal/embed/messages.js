@@ -30,11 +30,11 @@ notices.set('promise', (/** @type {number} */ id, /** @type {unknown} */ caller,
   promises.set(id, { resolvers, frame: context.current, caller, offset });
   return resolvers.promise;
 });
-notices.set('settle', (/** @type {number} */ id, /** @type {boolean} */ succeeded, /** @type {any} */ value) => {
+notices.set('settle', (/** @type {number} */ id, /** @type {boolean} */ succeeded, /** @type {unknown} */ value) => {
   const { resolvers, frame, caller, offset } = /** @type {HostPromise} */ (promises.get(id));
   promises.delete(id);
   if (succeeded) return runCallback(resolvers.resolve, undefined, [value], frame);
-  const error = require('internal/errors').fromHost(value);
+  const error = require('internal/errors').fromHost(/** @type {ErrorData} */ (value));
   // Only the loop is on the stack now.
   const frames = internalBinding('engine').framesOfCall(caller, offset, resolvers.resolve);
   require('internal/stack_trace').attachFrames(error, frames);

@@ -11,17 +11,20 @@ const { blobOfParts, decodeText, isBlob, joinBytes, viewOf } = require('internal
  * @property {(listener: (reason: unknown) => void) => void} [onAbort] for a failure that need not wait for a read
  */
 
+/** @typedef {InstanceType<typeof import('internal/blob').Blob>} Blob */
+/** @typedef {import('internal/webstreams/core').Readable & { [WHOLE]?: Body }} BodyStream */
+
 const PLAIN_TEXT = 'text/plain;charset=UTF-8';
 
 const webStreams = () => require('internal/webstreams/core');
 
-/** @param {any} stream @param {boolean} allowsText @returns {Source} */
+/** @param {BodyStream} stream @param {boolean} allowsText @returns {Source} */
 function sourceOfStream(stream, allowsText) {
   const reader = stream.getReader();
   return {
     async read() {
       const { done, value } = await reader.read();
-      if (done || value instanceof Uint8Array) return value;
+      if (done || value instanceof Uint8Array) return /** @type {Uint8Array | undefined} */ (value);
       if (allowsText && typeof value === 'string') return Buffer.from(value);
       throw new TypeError('Received non-Uint8Array chunk');
     },
@@ -35,7 +38,7 @@ function sourceOfBytes(bytes) {
   return { read: async () => unread.pop() && new Uint8Array(bytes), cancel() {} };
 }
 
-/** @param {any} iterable @returns {Source} */
+/** @param {AsyncIterable<unknown, unknown, undefined>} iterable @returns {Source} */
 function sourceOfIterable(iterable) {
   const iterator = iterable[Symbol.asyncIterator]();
   return {
@@ -55,7 +58,7 @@ function streamOfSource(source) {
     async pull(controller) {
       let chunk = await source.read();
       while (chunk?.length === 0) chunk = await source.read();
-      if (chunk !== undefined) return controller.enqueue(/** @type {any} */ (chunk));
+      if (chunk !== undefined) return controller.enqueue(/** @type {Uint8Array<ArrayBuffer>} */ (chunk));
       controller.close();
       controller.byobRequest?.respond(0);
     },
@@ -69,8 +72,11 @@ const WHOLE = Symbol('whole');
 /** @param {Body} body */
 function streamOfWhole(body) {
   const whole = new Body(body.text === undefined ? { content: body.content } : { text: body.text });
+  /** @type {BodyStream} */
   const stream = require('internal/webstreams/deferred').deferredStream(() =>
-    isBlob(whole.content) ? whole.content.stream() : streamOfSource(sourceOfBytes(whole.content)),
+    isBlob(whole.content)
+      ? whole.content.stream()
+      : streamOfSource(sourceOfBytes(/** @type {Uint8Array} */ (whole.content))),
   );
   stream[WHOLE] = whole;
   return stream;
@@ -79,15 +85,15 @@ function streamOfWhole(body) {
 class Body {
   /** What the content is made from, on demand. @type {string | undefined} */
   text;
-  /** @type {any} */
+  /** @type {Uint8Array | Blob | undefined} */
   #content;
   /** @type {Source | undefined} */
   #source;
-  /** @type {any} */
+  /** @type {BodyStream | undefined} */
   #stream;
   #isTaken = false;
 
-  /** @param {{ text?: string, content?: unknown, source?: Source, stream?: unknown }} form one of them */
+  /** @param {{ text?: string, content?: Uint8Array | Blob, source?: Source, stream?: BodyStream }} form one of them */
   constructor({ text, content, source, stream }) {
     this.text = text;
     this.#content = content;
@@ -101,7 +107,7 @@ class Body {
     return this.#content;
   }
 
-  /** The body in memory whose stream this one was made from, as `new Response(other.body, other)` does, or itself. */
+  /** The body in memory whose stream this one was made from, as `new Response(other.body, other)` does, or itself. @returns {Body} */
   get whole() {
     return this.#stream?.[WHOLE] ?? this;
   }
@@ -125,7 +131,9 @@ class Body {
   /** Uses the body up. As in Node, an upload may hold text. @returns {Source} */
   open(isUpload = false) {
     const isStream = this.#stream !== undefined || isBlob(this.content);
-    const source = isStream ? sourceOfStream(this.stream, isUpload) : (this.#source ?? sourceOfBytes(this.content));
+    const source = isStream
+      ? sourceOfStream(this.stream, isUpload)
+      : (this.#source ?? sourceOfBytes(/** @type {Uint8Array} */ (this.content)));
     this.#isTaken = true;
     return source;
   }
@@ -157,10 +165,10 @@ class Body {
   }
 }
 
-/** @param {any} value @returns {{ body: Body, type?: string }} */
+/** @param {NonNullable<unknown>} value @returns {{ body: Body, type?: string }} */
 function extractBody(value) {
   if (typeof value === 'string') return { body: new Body({ text: value }), type: PLAIN_TEXT };
-  const tag = typeof value === 'object' ? value[Symbol.toStringTag] : undefined;
+  const tag = typeof value === 'object' ? /** @type {Fields} */ (value)[Symbol.toStringTag] : undefined;
   if (tag === 'ReadableStream' && value instanceof webStreams().ReadableStream) {
     const body = new Body({ stream: value });
     if (body.isUnusable) throw new TypeError('Response body object should not be disturbed or locked');
@@ -168,12 +176,15 @@ function extractBody(value) {
   }
   if (isBlob(value)) return { body: new Body({ content: value }), type: value.type };
   if (tag === 'FormData') {
-    const { content, type } = require('internal/fetch/multipart').encodeForm(value);
+    const { content, type } = require('internal/fetch/multipart').encodeForm(
+      /** @type {Iterable<import('internal/fetch/form_data').Entry>} */ (value),
+    );
     return { body: new Body({ content }), type };
   }
   const view = viewOf(value);
   if (view !== undefined) return { body: new Body({ content: new Uint8Array(view) }) };
-  if (typeof value[Symbol.asyncIterator] === 'function') return { body: new Body({ source: sourceOfIterable(value) }) };
+  if (typeof (/** @type {Fields} */ (value)[Symbol.asyncIterator]) === 'function')
+    return { body: new Body({ source: sourceOfIterable(/** @type {AsyncIterable<unknown>} */ (value)) }) };
   const type = tag === 'URLSearchParams' ? 'application/x-www-form-urlencoded;charset=UTF-8' : PLAIN_TEXT;
   return { body: new Body({ text: `${value}` }), type };
 }
@@ -189,24 +200,26 @@ function tidyType(type) {
 
 /**
  * Gives Request or Response the members that read a body.
- * @param {Function} Class
- * @param {(self: any) => { body: Body | null, headers: any }} stateOf
+ * @template Self
+ * @param {{ prototype: Self }} Class
+ * @param {(self: Self) => { body: Body | null, headers: InstanceType<typeof import('internal/fetch/headers').Headers> }} stateOf
  */
 function defineBodyMembers(Class, stateOf) {
-  /** @param {unknown} self @returns {Promise<Uint8Array[]>} */
+  /** @param {Self} self @returns {Promise<Uint8Array[]>} */
   async function consume(self) {
     const { body } = stateOf(self);
     if (body?.isUnusable) throw new TypeError('Body is unusable: Body has already been read');
     return body?.readAll() ?? [];
   }
-  /** @param {unknown} self */
+  /** @param {Self} self */
   async function textOf(self) {
     const chunks = await consume(self);
     return decodeText(chunks.length === 1 ? chunks[0] : joinBytes(chunks));
   }
-  /** @param {unknown} self @returns {string} */
+  /** @param {Self} self @returns {string} */
   const typeOf = (self) => stateOf(self).headers.get('content-type') ?? '';
 
+  /** @type {ThisType<Self> & object} */
   const members = {
     get body() {
       return stateOf(this).body?.stream ?? null;

@@ -39,7 +39,7 @@ function decode(source, coding) {
       decoder.destroy();
     });
     try {
-      for await (const chunk of input.pipe(decoder)) yield new Uint8Array(chunk);
+      for await (const chunk of input.pipe(decoder)) yield new Uint8Array(/** @type {Uint8Array} */ (chunk));
     } catch (cause) {
       throw sourceFailure ? sourceFailure.error : new TypeError('terminated', { cause });
     } finally {

@@ -8,6 +8,8 @@ const { REFERRER_POLICIES, Request, stateOf } = require('internal/fetch/request'
 const { NULL_BODY_STATUSES, REDIRECT_STATUSES, responseWith } = require('internal/fetch/response');
 const { URL } = require('url');
 
+/** @typedef {import('internal/fetch/request').ParsedState} Outgoing */
+
 const MAX_REDIRECTS = 20;
 const MAX_CODINGS = 5;
 const BODY_HEADERS = ['content-encoding', 'content-language', 'content-length', 'content-location', 'content-type'];
@@ -27,16 +29,16 @@ function attempt(step) {
   }
 }
 
-/** @param {any} url */
+/** @param {InstanceType<typeof URL>} url */
 const isHttp = (url) => url.protocol === 'http:' || url.protocol === 'https:';
-/** @param {any} url @returns {string} */
+/** @param {InstanceType<typeof URL>} url @returns {string} */
 const withoutFragment = (url) => url.href.split('#', 1)[0];
 
 /** @param {{ protocol: string, hostname: string }} url */
 const isTrustworthy = ({ protocol, hostname }) =>
   protocol === 'https:' || /^(127(\.\d+){3}|\[::1\]|(.*\.)?localhost\.?)$/.test(hostname);
 
-/** What the referrer policy lets this hop's server know. @param {any} request @returns {string | false} */
+/** What the referrer policy lets this hop's server know. @param {Outgoing} request @returns {string | false} */
 function referrerFor({ referrer, referrerPolicy, location }) {
   const source = new URL(referrer);
   if (!isHttp(source) || referrerPolicy === 'no-referrer') return false;
@@ -49,7 +51,7 @@ function referrerFor({ referrer, referrerPolicy, location }) {
   return policy !== 'same-origin' && `${source.origin}/`;
 }
 
-/** @param {any} request */
+/** @param {Outgoing} request */
 function addOptionHeaders(request) {
   const { cache, headers, mode, referrer } = request;
   // The host adds the usual one.
@@ -68,7 +70,7 @@ function addOptionHeaders(request) {
   else headers.delete('referer');
 }
 
-/** Turns `request` into its next hop. @param {any} request @param {number} status @param {string} target @param {string | null} policies */
+/** Turns `request` into its next hop. @param {Outgoing} request @param {number} status @param {string} target @param {string | null} policies */
 function redirect(request, status, target, policies) {
   // Header values are bytes, and servers put UTF-8 in this one.
   const text = require('buffer').Buffer.from(target, 'latin1').toString();
@@ -93,7 +95,7 @@ function redirect(request, status, target, policies) {
   request.location = location;
 }
 
-/** @param {any} hop @param {string | null} encoding */
+/** @param {InstanceType<typeof Hop>} hop @param {string | null} encoding */
 function bodyOf(hop, encoding) {
   if (!encoding) return new Body({ source: hop });
   const codings = encoding
@@ -107,7 +109,7 @@ function bodyOf(hop, encoding) {
   return new Body({ source: require('internal/fetch/decoding').decodeAll(hop, codings) });
 }
 
-/** @param {any} request */
+/** @param {Outgoing} request */
 async function fetchFromNetwork(request) {
   for (let redirects = 0; ; redirects++) {
     if (request.followed?.aborted) throw request.followed.reason;
@@ -136,7 +138,7 @@ async function fetchFromNetwork(request) {
 }
 
 /** Reads the whole body, and gives it back only if it has one of the strongest digests named.
- * @param {any} body @param {string} integrity */
+ * @param {InstanceType<typeof Body> | null} body @param {string} integrity */
 async function verified(body, integrity) {
   const content = require('internal/blob').joinBytes((await body?.readAll()) ?? []);
   const digests = Array.from(integrity.matchAll(/\b(sha(?:256|384|512))-([\w+/=-]+)/gi));
@@ -164,9 +166,9 @@ function warnOfLowerCasePatch() {
   process.emitWarning(message, { code: 'UNDICI-FETCH-patch' });
 }
 
-/** @param {any} input @param {any} [init] */
+/** @param {unknown} input @param {unknown} [init] */
 async function fetch(input, init = undefined) {
-  const request = stateOf(new Request(input, init));
+  const request = /** @type {Outgoing} */ (stateOf(new Request(input, init)));
   if (request.method === 'patch') warnOfLowerCasePatch();
   if (request.followed?.aborted) throw request.followed.reason;
   const answer = isHttp(request.location)

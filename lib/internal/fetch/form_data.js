@@ -2,7 +2,9 @@ const { File, isBlob } = require('internal/blob');
 const { definePairIteration, requireArguments } = require('internal/fetch/headers');
 const { defineInterface, forbidCloning, inspectAs, kInspect, toUSVString } = require('internal/webidl');
 
-/** @param {string} method @param {any[]} args @returns {[string, any]} */
+/** @typedef {[name: string, value: string | InstanceType<typeof File>]} Entry */
+
+/** @param {string} method @param {unknown[]} args @returns {Entry} */
 function toEntry(method, args) {
   requireArguments(args.length, 2, `FormData.${method}`);
   const [name, value, filename] = args;
@@ -11,12 +13,12 @@ function toEntry(method, args) {
     throw new TypeError(`Failed to execute '${method}' on 'FormData': parameter 2 is not of type 'Blob'`);
   }
   if (value instanceof File && filename === undefined) return [toUSVString(name), value];
-  const options = { type: value.type, lastModified: value.lastModified };
+  const options = { type: value.type, lastModified: /** @type {{ lastModified?: number }} */ (value).lastModified };
   return [toUSVString(name), new File([value], filename === undefined ? 'blob' : filename, options)];
 }
 
 class FormData {
-  /** @type {[string, any][]} */
+  /** @type {Entry[]} */
   #entries = [];
 
   static {
@@ -29,7 +31,7 @@ class FormData {
       throw new TypeError('FormData constructor: Argument 1 could not be converted to: undefined.');
   }
 
-  /** @param {...any} args a name, a value and perhaps a file name */
+  /** @param {...unknown} args a name, a value and perhaps a file name */
   append(...args) {
     this.#entries.push(toEntry('append', args));
   }
@@ -60,7 +62,7 @@ class FormData {
     return this.#indexOf(name) >= 0;
   }
 
-  /** @param {...any} args as for `append` */
+  /** @param {...unknown} args as for `append` */
   set(...args) {
     const entry = toEntry('set', args);
     const first = this.#indexOf(entry[0]);

@@ -53,19 +53,20 @@ const combine = (key, values) => values.join(key === 'cookie' ? '; ' : ', ');
 
 /**
  * Gives a class the iteration methods of a list of pairs.
- * @param {Function} Class
- * @param {(self: any) => any[][]} pairsOf asked at every step, since the list may change
+ * @template Self
+ * @param {{ prototype: Self } & Function} Class
+ * @param {(self: Self) => unknown[][]} pairsOf asked at every step, since the list may change
  */
 function definePairIteration(Class, pairsOf) {
   const prototype = Object.create(Object.getPrototypeOf(Object.getPrototypeOf([].values())), {
     [Symbol.toStringTag]: { value: `${Class.name} Iterator`, configurable: true },
   });
-  /** @param {any} self @param {(pair: any[]) => unknown} pick */
+  /** @param {object} self @param {(pair: unknown[]) => unknown} pick */
   function iterate(self, pick) {
     let index = 0;
     const iterator = Object.create(prototype);
     defineHidden(iterator, 'next', () => {
-      const pair = pairsOf(self)[index];
+      const pair = pairsOf(/** @type {Self} */ (self))[index];
       if (pair === undefined) return { value: undefined, done: true };
       index++;
       return { value: pick(pair), done: false };
@@ -118,19 +119,22 @@ class Headers {
     definePairIteration(Headers, (headers) => headers.#pairs());
   }
 
-  /** @param {any} [init] */
+  /** @param {unknown} [init] */
   constructor(init = undefined) {
     if (init === undefined) return;
     if (Object(init) !== init) {
       const forms = 'sequence<sequence<ByteString>>, record<ByteString, ByteString>';
       throw new TypeError(`Headers constructor: Argument 1 could not be converted to one of: ${forms}.`);
     }
-    if (#fields in init) {
-      for (const [key, { name, values }] of init.#fields) this.#fields.set(key, { name, values: values.slice() });
+    if (#fields in /** @type {object} */ (init)) {
+      for (const [key, { name, values }] of /** @type {Headers} */ (init).#fields)
+        this.#fields.set(key, { name, values: values.slice() });
       return;
     }
-    for (const item of typeof init[Symbol.iterator] === 'function' ? Array.from(init) : Object.entries(init)) {
-      const pair = Object(item) === item ? Array.from(/** @type {any} */ (item)) : [];
+    for (const item of typeof (/** @type {Iterable<unknown>} */ (init)[Symbol.iterator]) === 'function'
+      ? Array.from(/** @type {Iterable<unknown>} */ (init))
+      : Object.entries(/** @type {object} */ (init))) {
+      const pair = Object(item) === item ? Array.from(/** @type {Iterable<unknown>} */ (item)) : [];
       if (pair.length !== 2) {
         throw new TypeError(`Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`);
       }

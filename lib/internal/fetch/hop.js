@@ -11,13 +11,13 @@ const binding = internalBinding('fetch');
 /**
  * Kept apart from the hop, which neither the signal nor the list of owners may keep alive.
  * @param {number} id
- * @param {any} signal
+ * @param {Signal | undefined} signal
  * @param {WeakRef<Hop>} hop
  */
 function closerFor(id, signal, hop) {
   const abort = () => {
     release(id);
-    hop.deref()?.abortListener?.(signal.reason);
+    hop.deref()?.abortListener?.(/** @type {Signal} */ (signal).reason);
   };
   const listener = signal && require('events').addAbortListener(signal, abort);
   return () => {
@@ -38,7 +38,7 @@ class Hop {
   /** @type {((reason: unknown) => void) | undefined} */
   abortListener;
 
-  /** @param {{ location: any, method: string, headers: any, body: any, followed: any }} request */
+  /** @param {import('internal/fetch/request').ParsedState} request */
   constructor({ location, method, headers, body, followed }) {
     const content = body?.content;
     const isStreamed = body !== null && !(content instanceof Uint8Array);
@@ -47,7 +47,7 @@ class Hop {
       url: location.href,
       method,
       headers: linesOf(headers),
-      body: isStreamed ? undefined : content,
+      body: isStreamed ? undefined : /** @type {Uint8Array | undefined} */ (content),
       isStreamed,
       length: Number.isSafeInteger(declared) ? declared : isBlob(content) ? content.size : undefined,
       isInsecure: location.protocol === 'https:' && process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0',
@@ -79,7 +79,7 @@ class Hop {
       : new TypeError(message, { cause: this.#uploadFailure?.error ?? cause });
   }
 
-  /** @param {{ chunk: any, isLast: boolean }} part */
+  /** @param {{ chunk?: Uint8Array, isLast: boolean }} part */
   #accept({ chunk, isLast }) {
     if (isLast) this.cancel();
     return chunk && new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);

@@ -22,7 +22,7 @@ function readDataUrl(url) {
   return { status: 200, statusText: 'OK', raw: ['content-type', type], content };
 }
 
-/** @param {string} url @param {{ method: string, headers: any }} request */
+/** @param {string} url @param {import('internal/fetch/request').RequestState} request */
 function readBlobUrl(url, { method, headers }) {
   const blob = resolveObjectURL(url);
   if (blob === undefined || method !== 'GET') throw new Error('invalid method');
@@ -30,7 +30,7 @@ function readBlobUrl(url, { method, headers }) {
   if (!headers.has('range')) {
     return { status: 200, statusText: 'OK', raw: ['content-length', `${size}`, 'content-type', type], content: blob };
   }
-  const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(headers.get('range')) ?? [];
+  const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(/** @type {string} */ (headers.get('range'))) ?? [];
   const start = from ? Number(from) : Math.max(size - Number(to), 0);
   if (!(start < size)) throw new Error('failed to fetch the range');
   const content = blob.slice(start, from && to ? Number(to) + 1 : size);
@@ -39,7 +39,7 @@ function readBlobUrl(url, { method, headers }) {
   return { status: 206, statusText: 'Partial Content', raw, content };
 }
 
-/** @param {string} url @param {{ method: string, headers: any }} request */
+/** @param {string} url @param {import('internal/fetch/request').RequestState} request */
 function answerLocally(url, request) {
   if (url.startsWith('file:')) throw require('internal/errors').unsupported('Fetching a file: URL');
   if (!/^(data|blob):/.test(url)) throw new Error('unknown scheme');

@@ -13,7 +13,7 @@ const escapeName = (name) => name.replace(/["\r\n]/g, (character) => encodeURICo
 /** @param {string} name */
 const unescapeName = (name) => name.replace(/%(22|0D|0A)/gi, (sequence) => decodeURIComponent(sequence));
 
-/** @param {any} form @returns {{ content: any, type: string }} a blob that shares the files' bytes */
+/** @param {Iterable<import('internal/fetch/form_data').Entry>} form @returns {{ content: InstanceType<typeof Blob>, type: string }} a blob that shares the files' bytes */
 function encodeForm(form) {
   // Whoever could guess the boundary could write a value that adds fields.
   const secret = require('buffer').Buffer.alloc(12);
@@ -46,7 +46,7 @@ function parametersOf(header) {
 /** @param {string} reason */
 const malformed = (reason) => new TypeError('Failed to parse body as FormData.', { cause: new TypeError(reason) });
 
-/** @param {any} form @param {any} part the bytes between two boundaries */
+/** @param {InstanceType<typeof FormData>} form @param {NodeBuffer} part the bytes between two boundaries */
 function addPart(form, part) {
   const headEnd = part.indexOf(CRLF + CRLF);
   if (headEnd < 0) throw malformed('expected a blank line after the headers of a part');
@@ -67,7 +67,7 @@ function addPart(form, part) {
   );
 }
 
-/** @param {any} bytes a Buffer @param {string | undefined} boundary */
+/** @param {NodeBuffer} bytes @param {string | undefined} boundary */
 function parseMultipart(bytes, boundary) {
   if (!boundary) throw malformed('missing boundary in content-type header');
   const form = new FormData();
@@ -95,8 +95,9 @@ function parseForm(bytes, type) {
     throw new TypeError('Content-Type was not one of "multipart/form-data" or "application/x-www-form-urlencoded".');
   }
   const form = new FormData();
-  /** @type {any} */
-  const pairs = new (require('url').URLSearchParams)(decodeText(bytes));
+  const pairs = /** @type {Iterable<string[]>} */ (
+    /** @type {unknown} */ (new (require('url').URLSearchParams)(decodeText(bytes)))
+  );
   for (const [name, value] of pairs) form.append(name, value);
   return form;
 }

@@ -4,6 +4,25 @@ const { Headers, TOKEN, requireArguments } = require('internal/fetch/headers');
 const { defineInterface, forbidCloning, toDictionary } = require('internal/webidl');
 const { URL } = require('url');
 
+/**
+ * What has been checked of a request. The options that only have a getter are among its other fields.
+ * @typedef {object} Checked
+ * @property {string} method
+ * @property {InstanceType<typeof URL>} [location] a request from the host has only `href`
+ * @property {string} [href]
+ * @property {InstanceType<typeof Headers>} headers
+ * @property {Body | null} body
+ * @property {string} mode
+ * @property {string} referrer
+ * @property {string} referrerPolicy
+ * @property {string} integrity
+ * @property {Signal} [followed] the script's signal
+ * @property {{ signal: Signal }} [follower] makes the signal that follows the host's
+ */
+/** @typedef {InstanceType<typeof import('internal/fetch/body').Body>} Body */
+/** @typedef {Checked & Fields} RequestState */
+/** @typedef {RequestState & { location: InstanceType<typeof URL> }} ParsedState */
+
 /** The options that are one of a few words. The first is the default. @type {Record<string, string[]>} */
 const CHOICES = {
   mode: ['cors', 'same-origin', 'no-cors'],
@@ -36,7 +55,7 @@ const DEFAULTS = {
   isHistoryNavigation: false,
 };
 
-/** @param {unknown} input @returns {any} */
+/** @param {unknown} input */
 function parseUrl(input) {
   const text = `${input}`;
   try {
@@ -54,19 +73,20 @@ function checkedMethod(given) {
   return /^(delete|get|head|options|post|put)$/i.test(method) ? method.toUpperCase() : method;
 }
 
-/** @param {Record<string, any>} state @param {Record<string, any>} init */
+/** @param {RequestState} state @param {Fields} init */
 function applyOptions(state, init) {
   if (init.mode === 'navigate') throw new TypeError('Request constructor: invalid request mode navigate.');
   if (init.window !== undefined && init.window !== null) throw new TypeError("'window' option 'client' must be null");
   for (const name of Object.keys(CHOICES)) {
     if (init[name] === undefined) continue;
     state[name] = `${init[name]}`;
-    if (CHOICES[name].includes(state[name])) continue;
+    if (CHOICES[name].includes(/** @type {string} */ (state[name]))) continue;
     throw new TypeError(
       `Request constructor: ${state[name]} is not an accepted type. Expected one of ${CHOICES[name].join(', ')}.`,
     );
   }
-  const { method, referrer, integrity, keepalive, signal, dispatcher } = init;
+  const { method, referrer, integrity, keepalive, signal, dispatcher } =
+    /** @type {Fields & { signal?: Signal | null }} */ (init);
   if (dispatcher !== undefined) throw unsupported('The dispatcher option of fetch');
   if (method !== undefined) state.method = checkedMethod(method);
   if (state.mode === 'no-cors' && !['GET', 'HEAD', 'POST'].includes(state.method))
@@ -83,16 +103,16 @@ function applyOptions(state, init) {
   state.followed = signal ?? undefined;
 }
 
-/** @param {Record<string, any>} state @param {Record<string, any>} init */
+/** @param {RequestState} state @param {Fields} init */
 function applyBody(state, { body: given, duplex }) {
   const isGiven = given !== undefined && given !== null;
   if (!isGiven && state.body === null) return;
   if (state.method === 'GET' || state.method === 'HEAD')
     throw new TypeError('Request with GET/HEAD method cannot have body.');
   if (!isGiven) {
-    if (state.body.isUnusable)
+    if (/** @type {Body} */ (state.body).isUnusable)
       throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
-    state.body = state.body.move();
+    state.body = /** @type {Body} */ (state.body).move();
     return;
   }
   const { body, type } = extractBody(given);
@@ -103,7 +123,7 @@ function applyBody(state, { body: given, duplex }) {
   state.body = body;
 }
 
-/** @param {any} followed */
+/** @param {Signal | undefined} followed */
 function signalFollowing(followed) {
   const { AbortController, AbortSignal, isAbortSignal } = require('internal/abort_controller');
   if (isAbortSignal(followed)) return AbortSignal.any([followed]);
@@ -113,7 +133,7 @@ function signalFollowing(followed) {
   return controller.signal;
 }
 
-/** The signal that aborts a request, if it has one. @param {ReturnType<typeof stateOf>} state */
+/** The signal that aborts a request, if it has one. @param {RequestState} state */
 const followedBy = (state) => state.follower?.signal ?? state.followed;
 
 /** In place of the options, for a state that is ready. */
@@ -121,13 +141,13 @@ const READY = Symbol('ready');
 
 /** @type {(value: object) => value is Request} */
 let isRequest;
-/** @type {(request: Request) => any} */
+/** @type {(request: Request) => RequestState} */
 let stateOf;
 
 class Request {
-  /** @type {any} */
+  /** @type {RequestState} */
   #state;
-  /** @type {any} */
+  /** @type {Signal | undefined} */
   #signal;
 
   static {
@@ -135,19 +155,23 @@ class Request {
     stateOf = (request) => request.#state;
   }
 
-  /** @param {any} input @param {any} [options] */
+  /** @param {unknown} input @param {unknown} [options] */
   constructor(input, options = undefined) {
     if (options === READY) {
-      this.#state = input;
+      this.#state = /** @type {RequestState} */ (input);
       return;
     }
     requireArguments(arguments.length, 1, 'Request constructor');
     const init = toDictionary(options, 'init');
-    /** @type {any} */
-    const state =
-      Object(input) === input && isRequest(input)
-        ? { ...input.#state, followed: followedBy(input.#state), follower: undefined }
-        : { ...DEFAULTS, location: parseUrl(input), body: null };
+    const state = /** @type {RequestState} */ (
+      Object(input) === input && isRequest(/** @type {object} */ (input))
+        ? {
+            .../** @type {Request} */ (input).#state,
+            followed: followedBy(/** @type {Request} */ (input).#state),
+            follower: undefined,
+          }
+        : { ...DEFAULTS, location: parseUrl(input), body: null }
+    );
     state.location ??= parseUrl(state.href);
     if (state.location.username || state.location.password) {
       throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${input}`);

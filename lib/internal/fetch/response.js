@@ -9,14 +9,14 @@ const { defineInterface, forbidCloning, toDictionary } = require('internal/webid
  * @property {boolean} redirected
  * @property {number} status
  * @property {string} statusText
- * @property {any} headers
- * @property {any} body
+ * @property {InstanceType<typeof Headers>} headers
+ * @property {import('internal/fetch/request').Body | null} body
  */
 
 const NULL_BODY_STATUSES = [101, 204, 205, 304];
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
-/** @param {any} content @param {unknown} options @param {string} [ownType] @returns {ResponseState} */
+/** @param {NonNullable<unknown> | null} content @param {unknown} options @param {string} [ownType] @returns {ResponseState} */
 function stateFor(content, options, ownType) {
   const init = toDictionary(options, 'init');
   const status = init.status === undefined ? 200 : /** @type {number} */ (init.status) & 0xffff;
@@ -40,7 +40,7 @@ function stateFor(content, options, ownType) {
 let isResponse;
 /** @type {(response: Response) => ResponseState} */
 let stateOf;
-/** @type {(fields: Partial<ResponseState>) => Response} */
+/** @type {(fields: Partial<ResponseState>) => Response & { body?: import('internal/fetch/body').BodyStream | null }} */
 let responseWith;
 
 class Response {
@@ -56,16 +56,16 @@ class Response {
     };
   }
 
-  /** @param {any} [body] @param {any} [init] */
+  /** @param {unknown} [body] @param {unknown} [init] */
   constructor(body = null, init = undefined) {
-    this.#state = stateFor(body, init);
+    this.#state = stateFor(/** @type {NonNullable<unknown> | null} */ (body), init);
   }
 
   static error() {
     return responseWith({ type: 'error', status: 0, headers: makeImmutable(new Headers()) });
   }
 
-  /** @param {unknown} data @param {any} [init] */
+  /** @param {unknown} data @param {unknown} [init] */
   static json(data, init = undefined) {
     requireArguments(arguments.length, 1, 'Response.json');
     const text = JSON.stringify(data);

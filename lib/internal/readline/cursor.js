@@ -16,7 +16,7 @@ const sequences = {
   clearScreenDown: () => '\x1b[0J',
 };
 
-/** @param {Output} stream @param {string} text @param {any} callback */
+/** @param {Output} stream @param {string} text @param {Function} [callback] */
 function send(stream, text, callback) {
   if (callback !== undefined) validateFunction(callback, 'callback');
   if (stream !== null && stream !== undefined && text !== '') return stream.write(text, callback);
@@ -24,7 +24,7 @@ function send(stream, text, callback) {
   return true;
 }
 
-/** @param {Output} stream @param {any} x @param {any} [y] @param {Function} [callback] @returns {boolean} */
+/** @param {Output} stream @param {unknown} x @param {number | Function} [y] @param {Function} [callback] @returns {boolean} */
 function cursorTo(stream, x, y, callback) {
   if (typeof y === 'function') return cursorTo(stream, x, undefined, y);
   if (Number.isNaN(x)) throw invalidArgValue('x', x);

@@ -28,7 +28,15 @@ const splitLines = (text) =>
 
 const isDumbTerminal = () => process.env.TERM === 'dumb';
 
-class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (EventEmitter)) {
+/**
+ * What the constructor copies in, what is set only later, and what each form of an interface adds.
+ * @typedef {Emitter & Omit<import('./options.js').Settings, 'history' | 'completer'> & {
+ *   history: string[], completer: Callback | undefined, closed?: boolean,
+ *   [kComplete](line: string, callback: (error: unknown, completion?: unknown) => void): void,
+ * }} Members
+ */
+
+class Interface extends /** @type {new () => Members} */ (/** @type {unknown} */ (EventEmitter)) {
   #editor = new Editor(this);
   #decoder = new StringDecoder('utf8');
   /** Input that is not from a terminal, since the last line ended. */
@@ -42,7 +50,7 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
   /** @type {(() => void)[]} */
   #cleanUps = [];
 
-  /** @param {...any} args */
+  /** @param {...unknown} args */
   constructor(...args) {
     super();
     const { prompt, signal, ...settings } = readOptions(args);
@@ -55,7 +63,7 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
     this.isCompletionEnabled = true;
 
     const { input, output } = settings;
-    this.#follow(input, 'error', (error) => this.emit('error', error));
+    this.#follow(input, 'error', (/** @type {unknown} */ error) => this.emit('error', error));
     this.#follow(input, 'end', () => {
       const rest = settings.terminal ? this.line : this.#partialLine + this.#decoder.end();
       if (rest !== '') this.emit('line', rest);
@@ -63,18 +71,20 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
     });
     if (settings.terminal) {
       emitKeypressEvents(input, this);
-      this.#follow(input, 'keypress', (text, key) => this._ttyWrite(text, key));
+      this.#follow(input, 'keypress', (/** @type {unknown} */ text, /** @type {Key} */ key) =>
+        this._ttyWrite(text, key),
+      );
       if (output) this.#follow(output, 'resize', () => this._refreshLine());
       this._setRawMode(true);
     } else {
-      this.#follow(input, 'data', (data) => this._normalWrite(data));
+      this.#follow(input, 'data', (/** @type {string | Uint8Array} */ data) => this._normalWrite(data));
     }
-    if (signal?.aborted) process.nextTick(() => this.close());
-    else if (signal) this.#cleanUps.push(whenAborted(signal, () => this.close()));
+    if (/** @type {Signal | undefined} */ (signal)?.aborted) process.nextTick(() => this.close());
+    else if (signal) this.#cleanUps.push(whenAborted(/** @type {Signal} */ (signal), () => this.close()));
     input.resume();
   }
 
-  /** @param {any} stream @param {string} event @param {(...args: any[]) => void} listener */
+  /** @param {Emitter} stream @param {string} event @param {Callable} listener */
   #follow(stream, event, listener) {
     stream.on(event, listener);
     this.#cleanUps.push(() => stream.removeListener(event, listener));
@@ -110,7 +120,7 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
     this._refreshLine();
   }
 
-  /** @param {string} query @param {any} signal @param {Asker} asker */
+  /** @param {string} query @param {Signal | undefined} signal @param {Asker} asker */
   [kAsk](query, signal, { onAnswer, onAbort }) {
     this.#requireOpen();
     if (this.#question === undefined) {
@@ -172,7 +182,7 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
     return this;
   }
 
-  /** @param {any} data @param {Key} [key] */
+  /** @param {string | Uint8Array} data @param {Key} [key] */
   write(data, key) {
     this.#requireOpen();
     if (this.paused) this.resume();
@@ -216,7 +226,7 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
     for (let index = 0; index < lines.length; index++) this._onLine(lines[index]);
   }
 
-  /** @param {any} text @param {Key | null} [given] */
+  /** @param {unknown} text @param {Key | null} [given] */
   _ttyWrite(text, given) {
     const key = given ?? {};
     const editor = this.#editor;
@@ -252,11 +262,17 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
   /** @param {boolean} isRepeated */
   _tabComplete(isRepeated) {
     this.pause();
-    this[kComplete](this.line.slice(0, this.cursor), (/** @type {unknown} */ error, /** @type {any} */ completion) => {
+    this[kComplete](this.line.slice(0, this.cursor), (error, completion) => {
       if (this.closed) return;
       this.resume();
       if (error) this._writeToOutput(`Tab completion error: ${require('internal/util/inspect').inspect(error)}`);
-      else require('internal/readline/completion').applyCompletion(this, this.#editor, completion, isRepeated);
+      else
+        require('internal/readline/completion').applyCompletion(
+          this,
+          this.#editor,
+          /** @type {[string[], string]} */ (completion),
+          isRepeated,
+        );
     });
   }
 
@@ -323,14 +339,14 @@ class Interface extends /** @type {new () => any} */ (/** @type {unknown} */ (Ev
     for (const [name, command] of Object.entries(commands)) {
       if (!/^(word|history|delete(?!Or))/.test(name)) continue;
       /** @this {Interface} */
-      Interface.prototype[`_${name}`] = function () {
+      /** @type {Interface & Fields} */ (Interface.prototype)[`_${name}`] = function () {
         command(this.#editor, this);
       };
     }
   }
 }
 
-/** @param {any} signal @param {() => void} listener @returns {() => void} stops listening */
+/** @param {Signal} signal @param {() => void} listener @returns {() => void} stops listening */
 function whenAborted(signal, listener) {
   signal.addEventListener('abort', listener, { once: true });
   return () => signal.removeEventListener('abort', listener);

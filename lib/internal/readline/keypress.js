@@ -9,7 +9,7 @@ const decodedStreams = new WeakSet();
 
 /**
  * Makes a stream emit 'keypress' for its data, for as long as something listens.
- * @param {any} stream
+ * @param {Emitter} stream
  * @param {{ escapeCodeTimeout?: number, isCompletionEnabled?: boolean }} [owner]
  */
 function emitKeypressEvents(stream, owner = {}) {

@@ -6,7 +6,7 @@ const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async
 /**
  * The lines of an interface as an async iterator, which pauses the input while too many wait. It does without
  * `events.on`, whose list of arguments and second promise for each line would cost more than finding the line.
- * @param {any} rl
+ * @param {InstanceType<typeof import('./interface.js').Interface>} rl
  * @param {number} highWaterMark
  */
 function iterateLines(rl, highWaterMark) {

@@ -4,9 +4,26 @@ const { validateAbortSignal, validateArray, validateNumber, validateUint32 } = r
 
 const MIN_CRLF_DELAY = 100;
 
-/** The settings of an interface, from an options object or from the same as a list. @param {any[]} args */
+/** @typedef {Stream & { isRaw?: boolean, setRawMode?(mode: boolean): unknown }} Input */
+/** @typedef {Stream & { isTTY?: boolean, columns?: number, hasColors?(): boolean }} Output */
+/**
+ * The options that are used as they come. The rest are checked.
+ * @typedef {object} Unchecked
+ * @property {Input} input
+ * @property {Output} [output]
+ * @property {string} [prompt]
+ * @property {number} [crlfDelay]
+ * @property {number} [escapeCodeTimeout]
+ */
+/** @typedef {Omit<ReturnType<typeof readOptions>, 'prompt' | 'signal'>} Settings */
+
+/** The settings of an interface, from an options object or from the same as a list. @param {unknown[]} args */
 function readOptions(args) {
-  const given = args[0]?.input ? args[0] : { input: args[0], output: args[1], completer: args[2], terminal: args[3] };
+  const given = /** @type {Unchecked & Fields} */ (
+    /** @type {Options} */ (args[0])?.input
+      ? args[0]
+      : { input: args[0], output: args[1], completer: args[2], terminal: args[3] }
+  );
   const { input, output, completer, signal, crlfDelay, history = [], historySize = 30, tabSize = 8 } = given;
   const { prompt = '> ', escapeCodeTimeout = ESCAPE_CODE_TIMEOUT, terminal = output?.isTTY } = given;
   validateUint32(tabSize, 'tabSize', true);

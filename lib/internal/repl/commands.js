@@ -1,9 +1,10 @@
 // The commands that start with a dot. Each is called on the server, and ends by showing the prompt.
 
-/** @typedef {{ help?: string, action: (this: any, argument: string) => void }} Command */
+/** @typedef {import('./server.js').Server} Server */
+/** @typedef {{ help?: string, action: (this: Server, argument: string) => void }} Command */
 
 /**
- * @param {any} server
+ * @param {Server} server
  * @param {string} file
  * @param {string} verb
  * @param {() => void} use
@@ -12,8 +13,8 @@ function withFile(server, file, verb, use) {
   try {
     if (file === '') throw new Error('a file name must follow the command');
     use();
-  } catch (/** @type {any} */ error) {
-    server.output.write(`Failed to ${verb}: ${error.message}\n`);
+  } catch (error) {
+    server.output.write(`Failed to ${verb}: ${/** @type {Error} */ (error).message}\n`);
     server.displayPrompt();
   }
 }

@@ -3,6 +3,8 @@
 const { builtinNames } = require('internal/modules/builtins');
 const { prepareInput } = require('internal/vm/script');
 
+/** @typedef {import('./server.js').Server} Server */
+
 const NAME = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const CHAIN = new RegExp(`(?<![\\p{ID_Continue}$.])((?:${NAME.source}\\??\\.)*)(${NAME.source})?$`, 'u');
 const WHOLE_NAME = new RegExp(`^${NAME.source}$`, 'u');
@@ -11,7 +13,7 @@ function if import in instanceof let new null return switch this throw true try 
   /\s/,
 );
 
-/** @param {any} value @returns {object[]} */
+/** @param {unknown} value @returns {object[]} */
 function withPrototypes(value) {
   const chain = [];
   if (value === undefined || value === null) return [];
@@ -46,12 +48,12 @@ const evaluateName = (name, context) =>
 
 /**
  * The engine keeps no list of `let`, `const` and `class` names, so the words of earlier inputs are tried.
- * @param {any} server
+ * @param {Server} server
  * @param {string} start
  * @param {string[]} globals
  */
 function lexicalNames({ lines, context }, start, globals) {
-  const declarations = lines.filter((/** @type {string} */ line) => /\b(let|const|class)\b/.test(line));
+  const declarations = lines.filter((line) => /\b(let|const|class)\b/.test(line));
   return [...new Set(/** @type {string[]} */ (declarations.join(' ').match(NAME) ?? []))].filter((name) => {
     if (!name.startsWith(start) || globals.includes(name)) return false;
     try {
@@ -63,7 +65,7 @@ function lexicalNames({ lines, context }, start, globals) {
   });
 }
 
-/** @param {any} server @param {string[]} path @param {string} start */
+/** @param {Server} server @param {string[]} path @param {string} start */
 function namesAt(server, [root, ...members], start) {
   const global = evaluateName('globalThis', server.context);
   const globals = memberNames(global);
@@ -82,14 +84,16 @@ function namesAt(server, [root, ...members], start) {
 function pathsLike(typed) {
   const folder = typed.slice(0, typed.lastIndexOf('/') + 1);
   try {
-    const entries = /** @type {any[]} */ (require('fs').readdirSync(folder || '.', { withFileTypes: true }));
+    const entries = /** @type {{ name: string, isDirectory(): boolean }[]} */ (
+      require('fs').readdirSync(folder || '.', { withFileTypes: true })
+    );
     return entries.map((entry) => folder + entry.name + (entry.isDirectory() ? '/' : ''));
   } catch {
     return [];
   }
 }
 
-/** @param {any} server @param {string} line @returns {[candidates: string[], typed: string]} */
+/** @param {Server} server @param {string} line @returns {[candidates: string[], typed: string]} */
 function candidatesFor(server, line) {
   if (/^\s*\.\w*$/.test(line)) return [Object.keys(server.commands).map((name) => `.${name}`), line.trim()];
   const [, file] = /^\s*\.(?:load|save)\s+(.*)$/.exec(line) ?? [];
@@ -105,7 +109,7 @@ function candidatesFor(server, line) {
   return [names.map((name) => owner + name), typed];
 }
 
-/** @param {any} server @param {string} line @returns {[candidates: string[], typed: string]} */
+/** @param {Server} server @param {string} line @returns {[candidates: string[], typed: string]} */
 function complete(server, line) {
   const [candidates, typed] = candidatesFor(server, line);
   return [[...new Set(candidates.filter((candidate) => candidate.startsWith(typed)))].sort(), typed];

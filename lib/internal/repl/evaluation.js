@@ -5,6 +5,8 @@ const { nextTick, setJobRunner } = require('internal/loop/callbacks');
 const { catchInterrupts } = require('internal/process/interrupts');
 const { prepareInput } = require('internal/vm/script');
 
+/** @typedef {import('./server.js').Server} Server */
+
 const { runInterruptibly, runJobs } = internalBinding('engine');
 
 const REPL_MODE_SLOPPY = Symbol('repl-sloppy');
@@ -27,15 +29,16 @@ class Recoverable extends SyntaxError {
   }
 }
 
-/** The commonest case, which saves a slow second parse for each line of a long paste. @param {any} error */
-const ranOutOfInput = (error) => error?.message === 'Unexpected end of input';
+/** The commonest case, which saves a slow second parse for each line of a long paste. @param {unknown} error */
+const ranOutOfInput = (error) => /** @type {Options} */ (error)?.message === 'Unexpected end of input';
 
 /** @param {string} code */
 function isUnfinished(code) {
   try {
     require('vendor/acorn').parse(code, { ecmaVersion: 'latest', allowAwaitOutsideFunction: true });
     return false;
-  } catch (/** @type {any} */ { message, pos }) {
+  } catch (error) {
+    const { message, pos } = /** @type {SyntaxError & { pos: number }} */ (error);
     if (/^Unterminated (template|comment)/.test(message)) return true;
     return message.startsWith('Unterminated string') ? /\\\r?\n$/.test(code) : pos >= code.length;
   }
@@ -46,7 +49,7 @@ function isUnfinished(code) {
  * @param {object} context
  * @param {string} filename
  * @param {boolean} isStrict
- * @returns {{ run: () => any, isAsync: boolean }} an asynchronous input gives a promise of `{ value }`
+ * @returns {{ run: () => unknown, isAsync: boolean }} an asynchronous input gives a promise of `{ value }`
  */
 function compileInput(code, context, filename, isStrict) {
   const isAsync = /\bawait\b/.test(code);
@@ -78,7 +81,7 @@ const interrupted = () =>
 
 /**
  * Lets Ctrl-C end an evaluation, whether it is computing, waiting, or computing after a wait.
- * @param {any} server
+ * @param {Server} server
  * @param {(error: unknown) => void} fail
  * @returns {() => void} puts things back
  */
@@ -102,7 +105,7 @@ function allowInterrupts(server, fail) {
 
 /**
  * The default for a server's `eval` option.
- * @this {any}
+ * @this {Server}
  * @param {string} code
  * @param {object} context
  * @param {string} filename

@@ -9,7 +9,7 @@ const readHistory = (path) =>
     .split(/\r?\n/)
     .filter(Boolean);
 
-/** @param {any} server @param {string} path */
+/** @param {import('./server.js').Server} server @param {string} path */
 function keepHistory(server, path) {
   /** @param {() => void} use */
   const orWarn = (use) => {
@@ -17,9 +17,9 @@ function keepHistory(server, path) {
       // People type secrets, so the file is theirs alone.
       fs.appendFileSync(path, '', { mode: 0o600 });
       use();
-    } catch (/** @type {any} */ error) {
+    } catch (error) {
       server.off('line', save);
-      server.output.write(`History will not be saved: ${error.message}\n`);
+      server.output.write(`History will not be saved: ${/** @type {Error} */ (error).message}\n`);
     }
   };
   /** The file is read again each time, so that two sessions at once lose none of each other's lines. @param {string} line */

@@ -8,6 +8,14 @@ const { describeFailure } = require('internal/repl/failures');
 const { inspect } = require('internal/util/inspect');
 const { Interface } = require('readline');
 
+/** @typedef {REPLServer} Server */
+/** @typedef {import('internal/readline/options').Output} Output */
+/** @typedef {(this: Server, code: string, context: object, filename: string, callback: (error: unknown, value?: unknown) => void) => void} Evaluator */
+/**
+ * As in Node, these are used as they come.
+ * @typedef {{ prompt?: string, output?: Output, eval?: Evaluator, writer?: (value: unknown) => string, useColors?: boolean }} Unchecked
+ */
+
 const CONTINUATION_PROMPT = '| ';
 
 const writer = Object.assign((/** @type {unknown} */ value) => inspect(value, writer.options), {
@@ -17,7 +25,7 @@ const writer = Object.assign((/** @type {unknown} */ value) => inspect(value, wr
 
 let inputCount = 0;
 
-/** A context of its own, which sees the globals that the runtime adds to the language's. @param {any} output */
+/** A context of its own, which sees the globals that the runtime adds to the language's. @param {Output} output */
 function newContext(output) {
   const { createContext, runInContext } = require('vm');
   const context = createContext();
@@ -29,7 +37,9 @@ function newContext(output) {
   return Object.assign(context, { global, console: new (require('console').Console)(output) });
 }
 
-class REPLServer extends /** @type {new (options: object) => any} */ (/** @type {unknown} */ (Interface)) {
+class REPLServer extends /** @type {new (options: object) => InstanceType<typeof Interface> & { output: Output, completer: Callback }} */ (
+  /** @type {unknown} */ (Interface)
+) {
   #initialPrompt;
   /** The lines so far of an input that is not finished. */
   #unfinished = '';
@@ -40,9 +50,9 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
   #hasExited = false;
   #wasInterrupted = false;
 
-  /** @param {any} [settings] the options, or only the prompt */
+  /** @param {unknown} [settings] the options, or only the prompt */
   constructor(settings = {}) {
-    const options = typeof settings === 'string' ? { prompt: settings } : settings;
+    const options = /** @type {Unchecked & Fields} */ (typeof settings === 'string' ? { prompt: settings } : settings);
     const { prompt = '> ', input = process.stdin, output = process.stdout, terminal, historySize } = options;
     if (options.breakEvalOnSigint && options.eval) {
       const message = 'Cannot specify both "breakEvalOnSigint" and "eval" for REPL';
@@ -53,7 +63,7 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
     super({ prompt, input, output, terminal, historySize, completer });
     this.#initialPrompt = prompt;
     this.eval = options.eval ?? evaluateInput;
-    this.useColors = options.useColors ?? Boolean(this.terminal && output.hasColors?.());
+    this.useColors = options.useColors ?? Boolean(this.terminal && /** @type {Output} */ (output).hasColors?.());
     this.writer =
       options.writer ??
       ((/** @type {unknown} */ value) => inspect(value, { colors: this.useColors, ...writer.options }));
@@ -88,7 +98,7 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
     this.emit('reset', this.context);
   }
 
-  /** A variable that follows a member of the server, until the user gives it a value. @param {string} name @param {string} member */
+  /** A variable that follows a member of the server, until the user gives it a value. @param {string} name @param {'last' | 'lastError'} member */
   #defineLatest(name, member) {
     if (Object.hasOwn(this.context, name)) return;
     Object.defineProperty(this.context, name, {
@@ -101,9 +111,11 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
     });
   }
 
-  /** @param {string} keyword @param {any} command */
+  /** @param {string} keyword @param {unknown} command */
   defineCommand(keyword, command) {
-    const definition = typeof command === 'function' ? { action: command } : command;
+    const definition = /** @type {import('./commands.js').Command} */ (
+      typeof command === 'function' ? { action: command } : command
+    );
     if (typeof definition?.action !== 'function') throw invalidArgType('cmd.action', 'Function', definition?.action);
     this.commands[keyword] = definition;
   }
@@ -158,7 +170,7 @@ class REPLServer extends /** @type {new (options: object) => any} */ (/** @type 
   /** @param {string} code @param {string} [file] where it came from, if it was not typed */
   _evaluate(code, file) {
     const filename = file ?? `REPL${++inputCount}`;
-    /** @param {any} error @param {unknown} [value] */
+    /** @param {unknown} error @param {unknown} [value] */
     const finish = (error, value) => {
       this.#isEvaluating = false;
       this.#unfinished = error instanceof Recoverable && file === undefined ? code : '';

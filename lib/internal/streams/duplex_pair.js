@@ -12,7 +12,11 @@ function duplexPair(options) {
       unread[1 - index] = undefined;
       callback?.();
     };
-    side._write = (/** @type {any} */ chunk, /** @type {string} */ _, /** @type {Function} */ callback) => {
+    side._write = (
+      /** @type {{ length?: number }} */ chunk,
+      /** @type {string} */ _,
+      /** @type {Function} */ callback,
+    ) => {
       if (chunk.length === 0) return process.nextTick(callback);
       other.push(chunk);
       unread[index] = callback;

@@ -6,13 +6,15 @@ const { captureStackTrace } = require('internal/stack_trace');
 
 const { codedError, describeReceived } = errors;
 
-/** @param {string} code @param {(...args: any[]) => string} describe @param {any} [Base] */
+/** @typedef {(...args: unknown[]) => string} Describe */
+
+/** @param {string} code @param {Describe} describe @param {ErrorConstructor} [Base] */
 const coded =
   (code, describe, Base = Error) =>
-  (/** @type {any[]} */ ...args) =>
+  (/** @type {unknown[]} */ ...args) =>
     codedError(Base, code, describe(...args));
 
-/** @type {Record<string, (...args: any[]) => Error>} */
+/** @type {Record<string, (...args: never[]) => Error>} */
 const makers = {
   ERR_INVALID_ARG_TYPE: errors.invalidArgType,
   ERR_INVALID_ARG_VALUE: errors.invalidArgValue,
@@ -21,7 +23,7 @@ const makers = {
   ERR_UNKNOWN_ENCODING: errors.unknownEncoding,
 };
 
-/** @type {Record<string, [describe: (...args: any[]) => string, Base?: unknown]>} */
+/** @type {Record<string, [describe: Describe, Base?: ErrorConstructor]>} */
 const MESSAGES = {
   ERR_INVALID_RETURN_VALUE: [
     (expected, name, value) =>
@@ -42,7 +44,7 @@ const MESSAGES = {
 };
 for (const code of Object.keys(MESSAGES)) makers[code] = coded(code, MESSAGES[code][0], MESSAGES[code][1]);
 
-/** The package calls these with `new`. @type {Record<string, (...args: any[]) => Error>} */
+/** The package calls these with `new`. @type {Record<string, (...args: never[]) => Error>} */
 const codes = {};
 for (const code of Object.keys(makers)) {
   codes[code] = function create(...args) {
@@ -52,7 +54,7 @@ for (const code of Object.keys(makers)) {
   };
 }
 
-/** @param {any} inner @param {any} outer */
+/** @param {Failure | undefined} inner @param {Failure | undefined} outer */
 function aggregateTwoErrors(inner, outer) {
   if (!inner || !outer || inner === outer) return inner || outer;
   if (!Array.isArray(outer.errors)) {
@@ -80,7 +82,7 @@ function defaultEncodingOf(options) {
   throw errors.unknownEncoding(encoding);
 }
 
-/** @param {any} stage of a pipeline, about to be fed by a stream */
+/** @param {Partial<Stream> | undefined} stage of a pipeline, about to be fed by a stream */
 function checkNextStage(stage) {
   if (stage?.closed || stage?.destroyed) throw codes.ERR_STREAM_UNABLE_TO_PIPE();
 }
@@ -93,8 +95,9 @@ const inThisContext = (callback) =>
 
 module.exports = {
   AbortError: errors.AbortError,
-  AbortSignalAny: (/** @type {any[]} */ signals) => require('internal/abort_controller').AbortSignal.any(signals),
-  addAbortListener: (/** @type {any} */ signal, /** @type {any} */ listener) =>
+  AbortSignalAny: (/** @type {InstanceType<typeof import('internal/abort_controller').AbortSignal>[]} */ signals) =>
+    require('internal/abort_controller').AbortSignal.any(signals),
+  addAbortListener: (/** @type {Signal} */ signal, /** @type {Callback} */ listener) =>
     require('events').addAbortListener(signal, listener),
   aggregateTwoErrors,
   checkNextStage,
@@ -105,7 +108,7 @@ module.exports = {
   deprecate: () => undefined,
   defaultEncodingOf,
   inThisContext,
-  inspect: (/** @type {unknown} */ value, /** @type {any} */ options) =>
+  inspect: (/** @type {unknown} */ value, /** @type {object | undefined} */ options) =>
     require('internal/util/inspect').inspect(value, options),
   kEmptyObject: Object.freeze({ __proto__: null }),
   once,

@@ -9,13 +9,17 @@ const { Duplex, Readable, Writable, destroy, finished, isDestroyed, isReadable, 
 
 /** @typedef {(error?: unknown) => void} Callback */
 
-/** @param {any} error */
+/** @typedef {import('internal/webstreams/core').Readable} WebReadable */
+/** @typedef {import('internal/webstreams/core').Writable} WebWritable */
+/** @typedef {ReturnType<WebWritable['getWriter']>} Writer */
+
+/** @param {Failure | undefined} error */
 const asWebReason = (error) =>
   error?.code === 'ERR_STREAM_PREMATURE_CLOSE' ? new AbortError(undefined, { cause: error }) : error;
 
-/** @param {any} stream @param {object} sides @param {Callback} callback */
+/** @param {Stream} stream @param {object} sides @param {Callback} callback */
 function whenFinished(stream, sides, callback) {
-  const cleanUp = finished(stream, sides, (/** @type {unknown} */ error) => {
+  const cleanUp = finished(stream, sides, (/** @type {Failure | undefined} */ error) => {
     cleanUp();
     // The web stream has the outcome, so a later error has nowhere to go.
     stream.on('error', () => {});
@@ -29,7 +33,7 @@ function closeSource(controller) {
   controller.byobRequest?.respond(0);
 }
 
-/** @param {any} stream @param {any} [options] */
+/** @param {Stream} stream @param {unknown} [options] */
 function readableToWeb(stream, options = {}) {
   if (typeof stream?._readableState !== 'object') throw invalidArgType('streamReadable', 'stream.Readable', stream);
   validateObject(options, 'options');
@@ -43,14 +47,17 @@ function readableToWeb(stream, options = {}) {
     });
   }
   const { readableObjectMode: objectMode, readableHighWaterMark: highWaterMark } = stream;
-  const size = objectMode || type ? undefined : (/** @type {any} */ chunk) => chunk.length;
+  const size =
+    objectMode || type
+      ? undefined
+      : (/** @type {unknown} */ chunk) => /** @type {string | Uint8Array} */ (chunk).length;
   let isCanceled = false;
   stream.pause();
   return new ReadableStream(
     {
       type,
       start(controller) {
-        stream.on('data', (/** @type {any} */ chunk) => {
+        stream.on('data', (/** @type {unknown} */ chunk) => {
           if (isCanceled) return;
           controller.enqueue(!objectMode && Buffer.isBuffer(chunk) ? new Uint8Array(chunk) : chunk);
           if (Number(controller.desiredSize) <= 0) stream.pause();
@@ -70,7 +77,7 @@ function readableToWeb(stream, options = {}) {
   );
 }
 
-/** @param {any} stream */
+/** @param {Stream} stream */
 function writableToWeb(stream) {
   if (typeof stream?.write !== 'function' || typeof stream.on !== 'function') {
     throw invalidArgType('streamWritable', 'stream.Writable', stream);
@@ -87,7 +94,9 @@ function writableToWeb(stream) {
     waiting = Promise.withResolvers();
     return waiting.promise;
   };
-  const size = stream.writableObjectMode ? undefined : (/** @type {any} */ chunk) => chunk?.length ?? 1;
+  const size = stream.writableObjectMode
+    ? undefined
+    : (/** @type {unknown} */ chunk) => /** @type {{ length?: number } | null} */ (chunk)?.length ?? 1;
   return new WritableStream(
     {
       start(controller) {
@@ -111,7 +120,7 @@ function writableToWeb(stream) {
   );
 }
 
-/** @param {any} duplex */
+/** @param {Stream} duplex */
 function duplexToWeb(duplex) {
   if (typeof duplex?._writableState !== 'object' || typeof duplex._readableState !== 'object') {
     throw invalidArgType('duplex', 'stream.Duplex', duplex);
@@ -129,9 +138,9 @@ function callBack(promise, callback) {
 }
 
 /**
- * @param {any} Class
- * @param {{ readable?: any, writable?: any }} pair
- * @param {any} options
+ * @param {StreamClass} Class
+ * @param {{ readable?: WebReadable, writable?: WebWritable }} pair
+ * @param {unknown} options
  */
 function fromWeb(Class, { readable, writable }, options) {
   validateObject(options, 'options');
@@ -149,7 +158,7 @@ function fromWeb(Class, { readable, writable }, options) {
   if (reader !== undefined) {
     stream._read = () => {
       reader.read().then(
-        (/** @type {any} */ { done, value }) => stream.push(done ? null : value),
+        ({ done, value }) => stream.push(done ? null : value),
         (/** @type {unknown} */ error) => destroy(stream, error),
       );
     };
@@ -171,14 +180,17 @@ function fromWeb(Class, { readable, writable }, options) {
     });
   }
   stream._destroy = (/** @type {unknown} */ error, /** @type {Callback} */ callback) => {
-    const endings = [isReading && reader.cancel(error), isWriting && (error ? writer.abort(error) : writer.close())];
+    const endings = [
+      isReading && /** @type {NonNullable<typeof reader>} */ (reader).cancel(error),
+      isWriting && (error ? /** @type {Writer} */ (writer).abort(error) : /** @type {Writer} */ (writer).close()),
+    ];
     if (!isReading && !isWriting) callback(error);
     else callBack(Promise.all(endings), () => callback(error));
   };
   return stream;
 }
 
-/** @param {unknown} value @param {Function} Class @param {string} name */
+/** @template T @param {unknown} value @param {new () => T} Class @param {string} name @returns {T} */
 function checked(value, Class, name) {
   if (!(value instanceof Class)) throw invalidArgType(name, Class.name, value);
   return value;
@@ -192,7 +204,7 @@ module.exports = {
     fromWeb(Readable, { readable: checked(stream, ReadableStream, 'readableStream') }, options),
   newStreamWritableFromWritableStream: (/** @type {unknown} */ stream, options = {}) =>
     fromWeb(Writable, { writable: checked(stream, WritableStream, 'writableStream') }, options),
-  newStreamDuplexFromReadableWritablePair(/** @type {any} */ pair = {}, options = {}) {
+  newStreamDuplexFromReadableWritablePair(/** @type {unknown} */ pair = {}, options = {}) {
     validateObject(pair, 'pair');
     const readable = checked(pair.readable, ReadableStream, 'pair.readable');
     return fromWeb(Duplex, { readable, writable: checked(pair.writable, WritableStream, 'pair.writable') }, options);

@@ -9,6 +9,7 @@ const { validateFunction, validateNumber, validateObject, validateUint32 } = req
 const { captureFrames } = internalBinding('engine');
 
 /** @typedef {InstanceType<typeof Task>} AnyTask */
+/** @typedef {InstanceType<typeof import('internal/test/mock').MockTracker>} MockTracker */
 
 const ASSERT_METHODS = `deepEqual deepStrictEqual doesNotMatch doesNotReject doesNotThrow equal fail ifError match
 notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok partialDeepStrictEqual rejects strictEqual throws`.split(
@@ -16,7 +17,12 @@ notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok partialDeepStrictEqua
 );
 
 /** The methods of `t.assert`. A program may register more. @type {Map<string, Function>} */
-const assertions = new Map(ASSERT_METHODS.map((name) => [name, /** @type {any} */ (require('assert'))[name]]));
+const assertions = new Map(
+  ASSERT_METHODS.map((name) => [
+    name,
+    /** @type {Function} */ (require('assert')[/** @type {keyof typeof import('assert')} */ (name)]),
+  ]),
+);
 for (const name of ['snapshot', 'fileSnapshot']) {
   assertions.set(name, () => {
     throw unsupported(`t.assert.${name}()`);
@@ -68,7 +74,7 @@ class TestContext extends SuiteContext {
   #onCheck;
   /** @type {Record<string, Function> | undefined} */
   #assert;
-  /** @type {any} */
+  /** @type {MockTracker | undefined} */
   #mock;
 
   /** @param {AnyTask} task */
@@ -101,7 +107,7 @@ class TestContext extends SuiteContext {
 
   get mock() {
     this.#mock ??= new (require('internal/test/mock').MockTracker)();
-    this.#task.duties.resetMocks = () => this.#mock.reset();
+    this.#task.duties.resetMocks = () => /** @type {MockTracker} */ (this.#mock).reset();
     return this.#mock;
   }
 
@@ -212,7 +218,7 @@ function placeOfCall(callee) {
 /**
  * @param {'suite' | 'test'} kind
  * @param {AnyTask} parent
- * @param {any[]} args a name, options and a body, each of which may be missing
+ * @param {unknown[]} args a name, options and a body, each of which may be missing
  * @param {object} overrides options that the spelling of the call implies
  * @param {Function} callee
  * @returns {Promise<unknown>}
@@ -228,7 +234,7 @@ function declare(kind, parent, args, overrides, callee) {
  * @param {'suite' | 'test'} kind
  * @param {AnyTask} parent
  * @param {string} name
- * @param {object} options
+ * @param {Fields} options
  * @param {Function} body
  * @param {import('internal/test/task').Place} [place]
  */

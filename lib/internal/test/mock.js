@@ -13,10 +13,11 @@ function inheritedDescriptor(object, key, name) {
   return undefined;
 }
 
-/** @param {any} object @param {PropertyKey} key @returns {() => void} what puts the property back as it is now */
+/** @param {object} object @param {PropertyKey} key @returns {() => void} what puts the property back as it is now */
 function restorerOf(object, key) {
   const own = Object.getOwnPropertyDescriptor(object, key);
-  return () => (own === undefined ? delete object[key] : Object.defineProperty(object, key, own));
+  return () =>
+    own === undefined ? delete (/** @type {Fields} */ (object)[key]) : Object.defineProperty(object, key, own);
 }
 
 class MockFunctionContext {
@@ -62,12 +63,12 @@ class MockFunctionContext {
     this.#undo();
   }
 
-  /** @param {Function} original @param {Function} implementation @param {any} times @param {() => void} [undo] */
+  /** @param {Function} original @param {Function} implementation @param {unknown} times @param {() => void} [undo] */
   static spyOn(original, implementation, times = Infinity, undo = undefined) {
     if (times !== Infinity) validateInteger(times, 'options.times', 1);
     /** @type {MockFunctionContext} */
     const context = new MockFunctionContext(implementation, undo ?? (() => context.mockImplementation(original)));
-    /** @param {(implementation: Function) => any} invoke @param {unknown[]} args @param {unknown} self @param {Function} [target] */
+    /** @template T @param {(implementation: Function) => T} invoke @param {unknown[]} args @param {unknown} self @param {Function} [target] */
     function record(invoke, args, self, target) {
       const index = context.#calls.length;
       const chosen = context.#once.get(index) ?? context.#implementation;
@@ -155,16 +156,16 @@ class MockPropertyContext {
   }
 }
 
-/** @param {any[]} args functions, then perhaps options @returns {[(Function | undefined)[], Record<string, any>]} */
+/** @param {unknown[]} args functions, then perhaps options @returns {[unknown[], Fields]} */
 function splitOptions(args) {
   const at = args.findIndex((arg) => typeof arg === 'object' && arg !== null);
-  return at === -1 ? [args, {}] : [args.slice(0, at), args[at]];
+  return at === -1 ? [args, {}] : [args.slice(0, at), /** @type {Fields} */ (args[at])];
 }
 
 class MockTracker {
   /** @type {{ restore(): void }[]} */
   #contexts = [];
-  /** @type {any} */
+  /** @type {InstanceType<typeof import('internal/test/mock_timers').MockTimers> | undefined} */
   #timers;
 
   get timers() {
@@ -172,13 +173,13 @@ class MockTracker {
     return this.#timers;
   }
 
-  /** @param {any} spy */
+  /** @param {object} spy */
   #track(spy) {
-    this.#contexts.push(spy.mock);
+    this.#contexts.push(/** @type {{ mock: MockFunctionContext | MockPropertyContext }} */ (spy).mock);
     return spy;
   }
 
-  /** @param {...any} args */
+  /** @param {...unknown} args */
   fn(...args) {
     const [[original = function () {}, implementation = original], options] = splitOptions(args);
     validateFunction(original, 'original');
@@ -186,7 +187,7 @@ class MockTracker {
     return this.#track(MockFunctionContext.spyOn(original, implementation, options.times));
   }
 
-  /** @param {any} object @param {string} key @param {...any} args */
+  /** @param {unknown} object @param {string} key @param {...unknown} args */
   method(object, key, ...args) {
     const [[implementation], { getter = false, setter = false, times }] = splitOptions(args);
     validateObject(object, 'object', { allowArray: true, allowFunction: true });
@@ -205,19 +206,19 @@ class MockTracker {
     return this.#track(spy);
   }
 
-  /** @param {object} object @param {string} key @param {...any} args */
+  /** @param {object} object @param {string} key @param {...unknown} args */
   getter(object, key, ...args) {
     const [[implementation], options] = splitOptions(args);
     return this.method(object, key, implementation, { ...options, getter: true });
   }
 
-  /** @param {object} object @param {string} key @param {...any} args */
+  /** @param {object} object @param {string} key @param {...unknown} args */
   setter(object, key, ...args) {
     const [[implementation], options] = splitOptions(args);
     return this.method(object, key, implementation, { ...options, setter: true });
   }
 
-  /** @param {any} object @param {string} key @param {...unknown} value */
+  /** @param {unknown} object @param {string} key @param {...unknown} value */
   property(object, key, ...value) {
     validateObject(object, 'object', { allowArray: true, allowFunction: true });
     const descriptor = inheritedDescriptor(object, key, 'propertyName');

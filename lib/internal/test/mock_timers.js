@@ -95,7 +95,7 @@ class Clock {
     this.now = Math.max(this.now, end);
   }
 
-  /** @param {() => void} callback @param {any} delay */
+  /** @param {() => void} callback @param {number} delay */
   after(callback, delay, repeats = false) {
     return new MockTimer(this, callback, delay > MAX_DELAY ? 1 : Math.max(Number(delay) || 0, 0), repeats);
   }
@@ -146,7 +146,7 @@ const dateOn = (clock, Real) =>
     get: (_, key) => (key === 'now' ? () => clock.now : key === 'isMock' || Reflect.get(Real, key)),
   });
 
-/** @param {Clock} clock @returns {Record<string, [holders: any[], members: Record<string, unknown>][]>} */
+/** @param {Clock} clock @returns {Record<string, [holders: object[], members: Record<string, unknown>][]>} */
 function replacementsOn(clock) {
   const promises = require('timers/promises');
   const holders = [globalThis, require('timers')];
@@ -200,7 +200,7 @@ class MockTimers {
     throw invalidState('You should enable MockTimers first by calling the .enable function');
   }
 
-  /** @param {{ apis?: string[], now?: any }} [options] */
+  /** @param {{ apis?: string[], now?: unknown }} [options] */
   enable({ apis = APIS, now = 0 } = {}) {
     if (this.#clock !== undefined) throw invalidState('MockTimers is already enabled!');
     validateStringArray(apis, 'options.apis');
@@ -213,7 +213,9 @@ class MockTimers {
     const replacements = replacementsOn(this.#clock);
     for (const [holders, members] of apis.flatMap((api) => replacements[api])) {
       for (const holder of holders) {
-        const originals = Object.fromEntries(Object.keys(members).map((name) => [name, holder[name]]));
+        const originals = Object.fromEntries(
+          Object.keys(members).map((name) => [name, /** @type {Fields} */ (holder)[name]]),
+        );
         this.#undoes.unshift(() => Object.assign(holder, originals));
         Object.assign(holder, members);
       }

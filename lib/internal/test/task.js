@@ -9,29 +9,30 @@ const { validateAbortSignal, validateNumber, validateUint32 } = require('interna
 /** @typedef {InstanceType<typeof import('internal/abort_controller').AbortSignal>} AbortSignal */
 /** @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind */
 /** @typedef {{ body: Function, timeout?: number, signal?: AbortSignal }} Step */
-/** @typedef {Error & { failureType: string, cause: any }} Failure */
+/** `expectFailure` may also be a boolean, which has no fields. @typedef {Fields & Omit<Step, 'body'> & { plan?: number, expectFailure?: string | Fields }} TaskOptions */
+/** @typedef {Error & { failureType: string, cause: unknown }} Failure */
 /** @typedef {{ file: string, line: number, column: number }} Place */
 
 const MAX_TIMEOUT = 2 ** 31 - 1;
 const NEEDS_FLAG = "'only' and 'runOnly' require the --test-only command-line option.";
 
-/** The task whose code is running. @type {{ run: Function, getStore(): Task | undefined }} */
-const current = /** @type {any} */ (new AsyncLocalStorage());
+/** The task whose code is running. */
+const current = /** @type {{ run: Function, getStore(): Task | undefined }} */ (new AsyncLocalStorage());
 const ownFailures = new WeakSet();
 
-/** @param {any} cause @param {string} failureType @returns {Failure} */
+/** @param {unknown} cause @param {string} failureType @returns {Failure} */
 function failure(cause, failureType) {
-  if (ownFailures.has(cause)) return cause;
-  const text = cause?.message ?? cause;
+  if (ownFailures.has(/** @type {object} */ (cause))) return /** @type {Failure} */ (cause);
+  const text = /** @type {Options} */ (cause)?.message ?? cause;
   const message = typeof text === 'string' ? text : require('internal/util/inspect').inspect(cause);
   const error = codedError(Error, 'ERR_TEST_FAILURE', message, { failureType, cause });
   // Its frames would all be the runner's.
   error.stack = `${error}`;
   ownFailures.add(error);
-  return /** @type {any} */ (error);
+  return /** @type {Failure} */ (/** @type {Error} */ (error));
 }
 
-/** @param {{ timeout?: any, signal?: unknown }} options */
+/** @param {{ timeout?: unknown, signal?: unknown }} options */
 function validateLimits({ timeout, signal }) {
   if (timeout !== undefined && timeout !== null && timeout !== Infinity)
     validateNumber(timeout, 'options.timeout', 0, MAX_TIMEOUT);
@@ -72,7 +73,7 @@ class Task {
   state = 'waiting';
   duration = 0;
   concurrency = 1;
-  /** What the body and the hooks are given. @type {any} */
+  /** What the body and the hooks are given. @type {object | undefined} */
   context;
   /** What runs after the body, and after the hooks. @type {{ checkPlan?: () => unknown, resetMocks?: () => void }} */
   duties = {};
@@ -98,7 +99,7 @@ class Task {
    * @param {'root' | 'suite' | 'test'} kind
    * @param {Task | undefined} parent
    * @param {string} name
-   * @param {Record<string, any>} options
+   * @param {Fields} options
    * @param {Function} body
    * @param {Place} [place]
    */
@@ -110,16 +111,17 @@ class Task {
     this.kind = kind;
     this.parent = parent;
     this.name = name;
-    this.options = options;
+    this.options = /** @type {TaskOptions} */ (options);
     this.body = body;
     this.place = place;
     this.concurrency = concurrency === true ? Infinity : concurrency || 1;
     /** @type {number | undefined} */
-    this.timeout = options.timeout ?? parent?.timeout;
+    this.timeout = /** @type {TaskOptions} */ (options).timeout ?? parent?.timeout;
     /** @type {string | boolean | undefined} */
-    this.skip = options.skip === '' || options.skip || undefined;
+    this.skip = options.skip === '' || /** @type {string | boolean} */ (options.skip) || undefined;
     /** @type {string | boolean | undefined} */
-    this.todo = options.todo === '' || options.todo || (parent?.todo ? true : undefined);
+    this.todo =
+      options.todo === '' || /** @type {string | boolean} */ (options.todo) || (parent?.todo ? true : undefined);
     this.runsOnlyMarked = false;
     this.harness = /** @type {Task} */ (parent)?.harness;
     /** The file that was run, whichever module declared the test. @type {string | undefined} */
@@ -330,7 +332,7 @@ class Task {
   /** `expectFailure` is true, a label, something that `assert.throws` can match, or an object with both. */
   #invertResult() {
     const { error, options } = this;
-    const given = options.expectFailure;
+    const given = /** @type {Fields} */ (options.expectFailure);
     const hasParts =
       Object.keys(given).length > 0 && Object.keys(given).every((key) => ['label', 'match'].includes(key));
     const expected = Object(given) !== given ? undefined : hasParts ? given.match : given;

@@ -11,10 +11,12 @@ const FORMATS = {
   brotli: ['BrotliCompress', 'BrotliDecompress'],
 };
 
-/** @param {string} format @param {0 | 1} direction @returns {{ readable: any, writable: any }} */
+/** @param {string} format @param {0 | 1} direction */
 function pairFor(format, direction) {
   if (!Object.hasOwn(FORMATS, format)) throw invalidArgValue('format', format);
-  const codec = new (require('zlib')[FORMATS[format][direction]])({ rejectGarbageAfterEnd: true });
+  const codec = new /** @type {StreamClass} */ (require('zlib')[FORMATS[format][direction]])({
+    rejectGarbageAfterEnd: true,
+  });
   const { destroy, write } = codec;
   codec.write = (/** @type {unknown} */ chunk) => {
     const bytes = typeof chunk === 'string' ? chunk : viewOf(chunk);
@@ -24,7 +26,7 @@ function pairFor(format, direction) {
     throw error;
   };
   // The standard reports bad data as a TypeError.
-  codec.destroy = (/** @type {any} */ error) => {
+  codec.destroy = (/** @type {Failure | undefined} */ error) => {
     if (error?.errno === undefined) return destroy.call(codec, error);
     return destroy.call(codec, Object.assign(new TypeError(error.message, { cause: error }), { code: error.code }));
   };

@@ -3,14 +3,40 @@
 
 const { defineHidden, defineInspect, kInspect, kTransfer } = require('internal/webidl');
 
-/** @type {any} */
-const { fields, ...streams } = require('vendor/web_streams');
+/** @typedef {typeof import('../../../node_modules/web-streams-polyfill/types/ponyfill.d.ts')} Classes */
+/** @typedef {import('../../../node_modules/web-streams-polyfill/types/ponyfill.d.ts').ReadableStream<unknown>} Readable */
+/** @typedef {import('../../../node_modules/web-streams-polyfill/types/ponyfill.d.ts').WritableStream<unknown>} Writable */
+
+/**
+ * The private fields of the package's objects. Each has those of its class.
+ * @typedef {object} Private
+ * @property {'readable' | 'writable' | 'erroring' | 'errored' | 'closed'} _state
+ * @property {unknown} _storedError
+ * @property {boolean} _disturbed
+ * @property {boolean} _backpressure
+ * @property {(value: undefined) => void} _onSettled
+ * @property {{ error(reason: unknown): void }} _readableStreamController
+ * @property {{ error(reason: unknown): void }} _writableStreamController
+ * @property {{ length: number }} _readRequests
+ * @property {{ length: number }} _readIntoRequests
+ * @property {Readable} _readable
+ * @property {Writable} _writable
+ * @property {Readable | undefined} _ownerReadableStream
+ * @property {Writable | undefined} _ownerWritableStream
+ * @property {Writable} _controlledWritableStream
+ * @property {object} _controlledTransformStream
+ */
+
+// The keys are symbols, which the checker could not tell apart, so it knows each by its name.
+const { fields, ...streams } = /** @type {Classes & { fields: { [Name in keyof Private]: Name } }} */ (
+  /** @type {unknown} */ (require('vendor/web_streams'))
+);
 const { ReadableByteStreamController, ReadableStream, TransformStream, WritableStream } = streams;
 
-/** @param {any} stream */
+/** @param {Private} stream */
 const isByteStream = (stream) => stream[fields._readableStreamController] instanceof ReadableByteStreamController;
 
-/** @type {Record<string, (self: any) => object>} */
+/** @type {Record<string, (self: Private & Fields) => object>} */
 const SHOWN = {
   ReadableStream: (self) => ({ locked: self.locked, state: self[fields._state], supportsBYOB: isByteStream(self) }),
   WritableStream: (self) => ({ locked: self.locked, state: self[fields._state] }),
@@ -43,14 +69,15 @@ const SHOWN = {
   ByteLengthQueuingStrategy: (self) => ({ highWaterMark: self.highWaterMark }),
   CountQueuingStrategy: (self) => ({ highWaterMark: self.highWaterMark }),
 };
-for (const name of Object.keys(SHOWN)) defineInspect(streams[name], SHOWN[name]);
+for (const name of Object.keys(SHOWN))
+  defineInspect(/** @type {Function} */ (streams[/** @type {keyof Classes} */ (name)]), SHOWN[name]);
 const iteratorPrototype = Object.getPrototypeOf(new ReadableStream().values());
 defineHidden(iteratorPrototype, kInspect, () => ({ next: iteratorPrototype.next, return: iteratorPrototype.return }));
 
 /** @type {WeakMap<object, Promise<void>>} */
 const endings = new WeakMap();
 
-/** Settles when the stream closes or fails. @param {any} stream */
+/** Settles when the stream closes or fails. @param {Private} stream */
 function endingOf(stream) {
   if (!endings.has(stream)) {
     const settled = new Promise((resolve) => {
@@ -67,7 +94,7 @@ function endingOf(stream) {
   return endings.get(stream);
 }
 
-/** @param {Function} Class @param {Record<string, (self: any) => unknown>} getters by the name of a shared symbol */
+/** @param {Function} Class @param {Record<string, (self: Private) => unknown>} getters by the name of a shared symbol */
 function defineShared(Class, getters) {
   for (const name of Object.keys(getters)) {
     Object.defineProperty(Class.prototype, Symbol.for(`nodejs.${name}`), {
@@ -79,8 +106,8 @@ function defineShared(Class, getters) {
   }
 }
 
-/** @param {any} stream */
-const isDisturbed = (stream) => stream[fields._disturbed] === true;
+/** @param {object} stream */
+const isDisturbed = (stream) => /** @type {Private} */ (stream)[fields._disturbed] === true;
 
 for (const Class of [ReadableStream, WritableStream]) {
   defineShared(Class, {
@@ -98,13 +125,15 @@ defineShared(WritableStream, { 'stream.writable': (self) => self[fields._state] 
 
 const cloning = () => require('internal/structured_clone');
 
-/** Pipes `stream` to or from a new one, and copies the chunks. @param {any} stream */
+/** Pipes `stream` to or from a new one, and copies the chunks. @param {Readable | Writable} stream */
 function prepareMove(stream) {
-  if (stream.locked) throw cloning().dataCloneError(`Cannot transfer a locked ${stream[Symbol.toStringTag]}`);
+  if (stream.locked)
+    throw cloning().dataCloneError(
+      `Cannot transfer a locked ${/** @type {{ [Symbol.toStringTag]?: string }} */ (stream)[Symbol.toStringTag]}`,
+    );
   return () => {
     const bridge = new TransformStream({
-      transform: (/** @type {unknown} */ chunk, /** @type {any} */ controller) =>
-        controller.enqueue(cloning().structuredClone(chunk)),
+      transform: (/** @type {unknown} */ chunk, controller) => controller.enqueue(cloning().structuredClone(chunk)),
     });
     const isReadable = stream instanceof ReadableStream;
     const [from, to] = isReadable ? [stream, bridge.writable] : [bridge.readable, stream];
@@ -117,12 +146,12 @@ function prepareMove(stream) {
   };
 }
 
-/** @this {any} */
+/** @this {Readable | Writable} */
 function transferStream() {
   return prepareMove(this);
 }
 
-/** @this {any} */
+/** @this {{ readable: Readable, writable: Writable }} */
 function transferPair() {
   const moves = [this.readable, this.writable].map(prepareMove);
   return () => Object.assign(new TransformStream(), { [fields._readable]: moves[0](), [fields._writable]: moves[1]() });
@@ -132,5 +161,4 @@ defineHidden(ReadableStream.prototype, kTransfer, transferStream);
 defineHidden(WritableStream.prototype, kTransfer, transferStream);
 defineHidden(TransformStream.prototype, kTransfer, transferPair);
 
-/** @type {typeof import('../../../node_modules/web-streams-polyfill/types/ponyfill.d.ts') & { isDisturbed: typeof isDisturbed }} */
 module.exports = { ...streams, isDisturbed };

@@ -38,10 +38,10 @@ class TextDecoderStream {
   #decoder;
   #transform;
 
-  /** @param {string} [encoding] @param {any} [options] */
+  /** @param {string} [encoding] @param {unknown} [options] */
   constructor(encoding = 'utf-8', options = undefined) {
     const decoder = new TextDecoder(encoding, options);
-    /** @param {any} controller @param {string} text */
+    /** @param {{ enqueue(text: string): void }} controller @param {string} text */
     const pass = (controller, text) => void (text && controller.enqueue(text));
     this.#decoder = decoder;
     this.#transform = new TransformStream({

@@ -7,6 +7,7 @@ const { request } = require('internal/loop/requests');
 const resources = require('internal/loop/resources');
 
 /** @typedef {import('internal/zlib/settings').Settings} Settings */
+/** @typedef {Parameters<typeof binding.write>[1]} Flush */
 
 const binding = internalBinding('zlib');
 const LARGEST_CHUNK = 1 << 20;
@@ -22,13 +23,18 @@ class Handle {
   }
 
   /**
-   * @param {any} flush
+   * @param {number} flush the host checks it
    * @param {Uint8Array} input @param {number} inputStart @param {number} inputLength
    * @param {Uint8Array} output @param {number} outputStart @param {number} outputLength
    */
   writeSync(flush, input, inputStart, inputLength, output, outputStart, outputLength) {
     const source = windowOn(input, inputStart, inputStart + inputLength);
-    const left = binding.write(this.id, flush, source, windowOn(output, outputStart, outputStart + outputLength));
+    const left = binding.write(
+      this.id,
+      /** @type {Flush} */ (flush),
+      source,
+      windowOn(output, outputStart, outputStart + outputLength),
+    );
     this.state[0] = left[1];
     this.state[1] = left[0];
   }

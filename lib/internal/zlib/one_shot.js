@@ -17,9 +17,9 @@ function startJob(mode, data, options) {
   return new Job(new Handle(settings), settings, input, settings.finishFlush);
 }
 
-/** @param {InstanceType<typeof Job>} job @param {Uint8Array} buffer @param {any} options */
+/** @param {InstanceType<typeof Job>} job @param {Uint8Array} buffer @param {unknown} options */
 function resultOf(job, buffer, options) {
-  if (!options?.info) return buffer;
+  if (!(/** @type {Options} */ (options)?.info)) return buffer;
   const engine = require('internal/zlib/streams').createStream(job.settings.mode, options);
   engine.bytesWritten = job.bytesRead;
   engine.close();
@@ -36,7 +36,7 @@ function convertSync(mode, data, options) {
   }
 }
 
-/** @param {Mode} mode @param {unknown} data @param {unknown} options @param {any} callback */
+/** @param {Mode} mode @param {unknown} data @param {unknown} options @param {unknown} callback */
 function convert(mode, data, options, callback) {
   if (typeof options === 'function') return convert(mode, data, undefined, options);
   validateFunction(callback, 'callback');

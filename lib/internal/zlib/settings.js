@@ -19,7 +19,7 @@ const FORMATS = {
 const LAST_PARAMETER = { BrotliCompress: 8, BrotliDecompress: 8, ZstdCompress: 402, ZstdDecompress: 100 };
 const READS_WINDOW_FROM_HEADER = ['Inflate', 'Gunzip', 'Unzip'];
 
-/** @template T @param {any} value @param {string} name @param {number} min @param {number} max @param {T} fallback */
+/** @template T @param {unknown} value @param {string} name @param {number} min @param {number} max @param {T} fallback */
 function numberOr(value, name, min, max, fallback) {
   if (value === undefined || Number.isNaN(value)) return fallback;
   if (typeof value !== 'number') throw invalidArgType(name, 'number', value);
@@ -28,7 +28,7 @@ function numberOr(value, name, min, max, fallback) {
   return Math.trunc(value);
 }
 
-/** @param {any} value @returns {Uint8Array | undefined} */
+/** @param {unknown} value @returns {Uint8Array | undefined} */
 function asBytes(value) {
   if (isUint8Array(value)) return value;
   if (ArrayBuffer.isView(value)) return windowOn(value, 0, value.byteLength);
@@ -43,7 +43,7 @@ function dictionaryFrom(value) {
   return require('buffer').Buffer.from(bytes);
 }
 
-/** @param {Mode} mode @param {any} options @returns {OpenArguments[1]} */
+/** @param {Mode} mode @param {Fields} options @returns {OpenArguments[1]} */
 function zlibOptions(mode, { windowBits, level, memLevel, strategy }) {
   const isFromHeader = (windowBits ?? 0) === 0 && READS_WINDOW_FROM_HEADER.includes(mode);
   return {
@@ -55,7 +55,7 @@ function zlibOptions(mode, { windowBits, level, memLevel, strategy }) {
   };
 }
 
-/** @param {Mode} mode @param {string} format @param {any} options @returns {OpenArguments[1]} */
+/** @param {Mode} mode @param {string} format @param {Fields} options @returns {OpenArguments[1]} */
 function parameterOptions(mode, format, options) {
   const seen = new Set();
   const params = Object.entries(options.params ?? {}).map(([name, value]) => {
@@ -74,9 +74,9 @@ function parameterOptions(mode, format, options) {
   return { params, pledgedSrcSize };
 }
 
-/** @param {Mode} mode @param {any} given */
+/** @param {Mode} mode @param {unknown} given */
 function settingsFor(mode, given) {
-  const options = given || {};
+  const options = /** @type {Fields} */ (given || {});
   const format = mode.startsWith('Brotli') ? 'Brotli' : mode.startsWith('Zstd') ? 'zstd' : 'zlib';
   const { finish, fullFlush, lastFlush } = FORMATS[format];
   const native = format === 'zlib' ? zlibOptions(mode, options) : parameterOptions(mode, format, options);

@@ -16,7 +16,7 @@ const NOTHING = Buffer.alloc(0);
 
 /**
  * Feeds `input` to the compressor, one chunk of output a turn, and waits whenever the reader has enough.
- * @param {any} stream @param {Uint8Array} input @param {number} flush @param {(error?: unknown) => void} done
+ * @param {ZlibBase} stream @param {Uint8Array} input @param {number} flush @param {(error?: unknown) => void} done
  */
 function pump(stream, input, flush, done) {
   let read = 0;
@@ -51,12 +51,12 @@ function pump(stream, input, flush, done) {
 }
 
 class ZlibBase extends Transform {
-  /** @param {Mode} mode @param {any} options */
+  /** @param {Mode} mode @param {unknown} options */
   constructor(mode, options) {
     const settings = settingsFor(mode, options);
     super({
       autoDestroy: true,
-      ...options,
+      .../** @type {Options} */ (options),
       flush: undefined,
       encoding: null,
       objectMode: false,
@@ -86,10 +86,10 @@ class ZlibBase extends Transform {
     openHandleOf(this).reset();
   }
 
-  /** @param {any} [kind] @param {any} [callback] */
+  /** @param {unknown} [kind] @param {Callable} [callback] */
   flush(kind, callback) {
     const { fullFlush, lastFlush } = this._settings;
-    const done = typeof kind === 'function' ? kind : callback;
+    const done = typeof kind === 'function' ? /** @type {Callable} */ (kind) : callback;
     const marker =
       FLUSH_MARKERS[typeof kind === 'function' ? fullFlush : numberOr(kind, 'kind', 0, lastFlush, fullFlush)];
     if (!this.writableEnded) this.write(marker, done);
@@ -103,7 +103,7 @@ class ZlibBase extends Transform {
     this.destroy();
   }
 
-  /** @param {any} chunk @param {unknown} _encoding @param {() => void} done */
+  /** @param {NodeBuffer} chunk @param {unknown} _encoding @param {() => void} done */
   _transform(chunk, _encoding, done) {
     const marked = chunk.length === 0 ? FLUSH_MARKERS.indexOf(chunk) : -1;
     const isLast = this.writableEnded && this.writableLength === chunk.byteLength;
@@ -136,7 +136,7 @@ class ZlibBase extends Transform {
   }
 
   /** Undocumented, but packages use it to compress synchronously.
-   * @param {any} chunk @param {number} flush @param {() => void} [done] */
+   * @param {unknown} chunk @param {number} flush @param {() => void} [done] */
   _processChunk(chunk, flush, done) {
     const input = asBytes(chunk);
     if (!input) throw invalidArgType('chunk', ['Buffer', 'TypedArray', 'DataView'], chunk);
@@ -162,7 +162,7 @@ const Base = callable(ZlibBase);
 
 const Zlib = callable(
   class Zlib extends Base {
-    /** @param {Mode} mode @param {any} options */
+    /** @param {Mode} mode @param {unknown} options */
     constructor(mode, options) {
       super(mode, options);
       this._level = this._settings.native.level;
@@ -185,7 +185,7 @@ const Zlib = callable(
   },
 );
 
-/** @type {Record<string, any>} */
+/** @type {Record<string, new (options?: unknown) => ZlibBase>} */
 const classes = {};
 
 /** @param {Mode} mode */

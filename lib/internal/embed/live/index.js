@@ -109,6 +109,9 @@ function reviveLive(kind, head) {
 
 /** @param {Live} target a signal or a request @param {unknown} reason */
 const abortMirror = (target, reason) =>
-  outcomes().abortMirror(target[Symbol.toStringTag] === 'Request' ? messages().signalOf(target) : target, reason);
+  outcomes().abortMirror(
+    target[Symbol.toStringTag] === 'Request' ? /** @type {Signal} */ (messages().signalOf(target)) : target,
+    reason,
+  );
 
 module.exports = { abortMirror, describeLive, offerChunks, reviveLive };
