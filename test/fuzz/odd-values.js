@@ -31,6 +31,33 @@ export function oddValue(seed) {
     () => pick([Promise.resolve(), new WeakMap(), [].keys(), (function* () {})(), Object(Symbol()), Math]),
     () => pick([() => new URL('a:b'), () => new Headers(), () => new AbortController(), () => new Event('e')])(),
   ];
+  /** It has the tag of one of the web's classes, and nothing else right. */
+  const lookalike = (child) => {
+    const tag = pick(['URL', 'Headers', 'Blob', 'Request', 'Response', 'AbortSignal', 'ReadableStream', 'WritableStream']);
+    const usual = { href: 'a:b', url: 'http://a.test/', method: 'PUT', status: 200, statusText: '', headers: [['a', 'b']] };
+    Object.assign(usual, { body: null, signal: undefined, aborted: true, reason: 1, redirect: 'manual', locked: false });
+    const fields = { ...usual, [pick(Object.keys(usual))]: child(), [Symbol.iterator]: () => [child()].values() };
+    return Object.assign(Object.create({ [Symbol.toStringTag]: tag }), fields);
+  };
+  const chunks = (child) => {
+    const chunk = child();
+    const steps = [(output) => output.enqueue(chunk), (output) => output.close(), (output) => output.error(chunk)];
+    return new ReadableStream({ pull: (output) => pick(steps)(output), cancel: () => Promise.reject(chunk) });
+  };
+  const live = [
+    lookalike,
+    chunks,
+    (child) => new Response(pick([() => chunks(child), () => 'é'.repeat(size() * 400), () => new Uint8Array(size())])()),
+    (child) => new Request('http://a.test/', { method: 'PUT', body: chunks(child), duplex: 'half', signal: AbortSignal.abort(child()) }),
+    () => new File(['a', new Uint8Array(size())], pick(keys)).slice(below(3)),
+    (child) => ({ later: pick([Promise.resolve(child()), new Promise(() => {})]) }),
+    (child) => ({ [Symbol.asyncIterator]: pick([child, () => ({ next: child, return: child })]) }),
+    (child) => new WritableStream({ write: child, abort: () => Promise.reject(child()) }),
+    async function* items(child) {
+      yield child();
+      throw child();
+    },
+  ];
   const empties = [
     () => ({}),
     () => ({}),
@@ -57,7 +84,7 @@ export function oddValue(seed) {
   function make(depth) {
     if (depth === 0 || made.length > 60 || below(4) === 0) return pick(leaves)();
     const child = () => make(depth - 1);
-    const object = below(2) === 0 ? pick(empties)() : pick(filled)(child);
+    const object = below(2) === 0 ? pick(empties)() : pick(below(4) === 0 ? live : filled)(child);
     made.push(object);
     for (let count = below(3); count > 0; count--) {
       const value = child();

@@ -3,6 +3,7 @@ import { inspect } from 'node:util';
 import { textOf } from '../../runtime/core/errors.ts';
 import { createSandbox } from '../../runtime/index.ts';
 import { randomValue } from '../support/values.js';
+import { contentOf, liveValue, tryToRead } from './live-values.js';
 import { oddValue } from './odd-values.js';
 
 const CASES = 200;
@@ -46,7 +47,12 @@ export async function valuesEpisode({ number, random, counts, find, beginCase })
     })]`);
   try {
     for (let round = 0; round < CASES; round++) {
-      if (round % 2 === 0) {
+      if (round % 8 === 0) {
+        const make = liveValue(random);
+        beginCase(() => `${thread}: ${make}`);
+        const [wanted, got] = [shown(await contentOf([make()])), shown(await contentOf(await echo(make())))];
+        if (got !== wanted) find(`${wanted.slice(0, 500)} came back as ${got.slice(0, 500)}`);
+      } else if (round % 2 === 0) {
         const value = randomValue(random);
         beginCase(() => `${thread}: ${shown(value)}`);
         const [copy] = await echo(value);
@@ -54,7 +60,7 @@ export async function valuesEpisode({ number, random, counts, find, beginCase })
       } else {
         const [way, seed] = [pick(ways), below(2 ** 31)];
         beginCase(() => `${thread}: (value) => ${WAYS[ways.indexOf(way)]} with oddValue(${seed})`);
-        await way(seed).catch((error) => {
+        await way(seed).then(tryToRead, (error) => {
           if (!(error instanceof Error)) find(`a call failed with no Error: ${shown(error)}`);
           if (error.code === 'ERR_MINIRT_ENGINE_FAILURE' || MAY_END_WITH.test(textOf(error.code))) throw error;
         });

@@ -15,6 +15,7 @@ import { pausing } from './pausing.ts';
 import { installPeers } from './peers/load.ts';
 import { profiling } from './profiling.ts';
 import { progressLine, sizesTable, targetTable } from './report.ts';
+import { serving } from './serving.ts';
 import { webassembly } from './webassembly.ts';
 
 const PAGE = join(ROOT, 'docs/performance.md');
@@ -47,7 +48,7 @@ async function programs(): Promise<string> {
 
 async function targets(): Promise<string> {
   const rows = [
-    ...(await collect(embedding(), cells(), pausing(), commandLine(), webassembly(), profiling())),
+    ...(await collect(embedding(), cells(), serving(), pausing(), commandLine(), webassembly(), profiling())),
     ...(await computation()),
   ];
   if (options.update) writeFileSync(join(ROOT, 'docs/performance.svg'), chart(rows));

@@ -106,5 +106,6 @@ export async function* serving(): AsyncGenerator<Row> {
     { name: 'minirt', sample: () => throughGuest('worker') },
     { name: 'minirt inline', sample: () => throughGuest('inline') },
   ];
+  // It has no rival: that it ends at all is the target.
   yield { title: '1 GB in and out of a 64 MB sandbox', unit: 's', figures: await interleave(contenders, 1, 0) };
 }
