@@ -1,10 +1,9 @@
 /** Drives the built page as a static host would serve it, and the development server that `npm run playground` starts. */
 import { fileURLToPath } from 'node:url';
 import { deflateSync } from 'node:zlib';
-import puppeteer from 'puppeteer-core';
 import * as vite from 'vite';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { chromiumOptions, findBrowser } from '../support/chromium.js';
+import { chromium, firefox } from './browsers.js';
 import { Visitor } from './visitor.js';
 
 const config = { root: fileURLToPath(new URL('../../tools/playground', import.meta.url)), logLevel: 'error' };
@@ -16,11 +15,6 @@ async function staticPage() {
   return vite.preview({ ...config, preview: { port: 0, headers: {} } });
 }
 const developmentServer = async () => (await vite.createServer({ ...config, server: { port: 0 } })).listen();
-
-// Chromium's own sandbox needs rights that a container lacks.
-const chromium = () => puppeteer.launch({ ...chromiumOptions(), args: [...chromiumOptions().args, '--no-sandbox'] });
-const firefox = () =>
-  puppeteer.launch({ browser: 'firefox', executablePath: findBrowser('FIREFOX', ['firefox', 'firefox-esr']) });
 
 const ORDER = '1. main script\n2. next tick\n3. promise\n4. I/O callback\n5. immediate\n6. timer\n';
 const hashOf = (text) => `#code=${deflateSync(text).toString('base64url')}`;
@@ -124,9 +118,9 @@ describe.each([
     ['const a = []; for (;;) a.push(Buffer.alloc(1e6))', 'Out of memory', 'memory limit of 64 MB'],
     ['for (;;) console.log("a".repeat(999)), console.error(1)', 'Too much output', 'output limit of 4 MB'],
     ['require("child_process").execSync("ls")', 'Exited with code 1', 'The playground does not allow it'],
-    ['fetch("http://127.0.0.1:9/")', 'Exited with code 1', 'The playground does not allow it'],
+    ['fetch("ADDRESS")', 'Exited with code 1', 'The playground does not allow it'],
   ])("%s fails in the page's words", async (code, status, words) => {
-    const ending = await visitor.run(code);
+    const ending = await visitor.run(code.replace('ADDRESS', address));
     expect(ending).toEqual({ status, output: expect.stringContaining(words) });
     expect(ending.output).not.toMatch(/limits\.|option/);
   });

@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/playground/*.check.js'], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: { include: ['test/playground/*.check.js'], fileParallelism: false, testTimeout: 60_000, hookTimeout: 60_000 },
 });

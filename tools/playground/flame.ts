@@ -19,14 +19,14 @@ interface Bar extends Frame {
 const [DEEPEST, MOST_BARS, ROW_HEIGHT] = [40, 2000, 19];
 const RUNTIME: Frame = { name: 'minirt', place: '', kind: 'library' };
 
-function frameOf({ functionName, url, lineNumber }: CpuProfile['nodes'][number]['callFrame']): Frame {
+function frameOf({ functionName, url, lineNumber, columnNumber }: CpuProfile['nodes'][number]['callFrame']): Frame {
   if (functionName === '(idle)') return { name: 'waiting', place: '', kind: 'idle' };
   const [, inHost] = /^host: (.*)/.exec(functionName) ?? [];
   if (inHost?.endsWith('(waiting)')) return { name: inHost, place: '', kind: 'idle' };
   if (url === '') return { name: inHost ?? functionName, place: '', kind: inHost === undefined ? 'library' : 'host' };
   if (url.startsWith('node:')) return { name: functionName || url, place: url, kind: 'library' };
   const place = `${shortPlace(url)}:${lineNumber + 1}`;
-  return { name: functionName || (lineNumber === 0 ? shortPlace(url) : 'anonymous'), place, kind: 'script' };
+  return { name: functionName || (lineNumber === 0 && columnNumber === 0 ? 'top level' : 'anonymous'), place, kind: 'script' };
 }
 
 /** Of the library's frames, only the one that a script has called is shown. */

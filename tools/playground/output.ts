@@ -50,7 +50,10 @@ export class Output {
   finish(hasFailed: boolean): void {
     const view = this.#view;
     const error = this.#draw();
-    if (hasFailed) view.scrollTop = error === undefined ? view.scrollHeight : error.offsetTop - 6;
+    if (!hasFailed) return;
+    view.scrollTop = error === undefined ? view.scrollHeight : error.offsetTop - 6;
+    // On a phone the panel is below the editor.
+    view.scrollIntoView({ block: 'nearest' });
   }
 
   /** Another run has the view now. */
