@@ -62,6 +62,8 @@ export class Budget {
   turnLimitMs: number;
   calls: CallClocks | undefined;
   supervisor: Supervisor | undefined;
+  /** The steady time of the last check, for whoever would otherwise read that clock again. */
+  checkedAt = 0;
   /** Whoever uses something adds it here. The time and the memory are as of the last `measure`. */
   readonly tally: Usage;
   #heap: HeapMeter | undefined;
@@ -166,6 +168,7 @@ export class Budget {
 
   checkTime(): void {
     const now = steadyTime();
+    this.checkedAt = now;
     // If it pauses the guest, `now` is early by that much, which can only delay a limit until the next check.
     const stop = this.supervisor?.poll(now);
     if (stop !== undefined) this.#halt(stop);

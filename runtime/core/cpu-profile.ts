@@ -36,5 +36,14 @@ export interface ProfileRecording {
 }
 
 export const DEFAULT_INTERVAL_MS = 1;
-/** What the name of a node starts with if its time was spent in the host. */
-export const HOST_PREFIX = 'host: ';
+
+/** For the node of an op, or of a host function, which the guest's thread knows only by its number. */
+export const nameInHost = (work: string | number): string => `host: ${typeof work === 'number' ? '#' : ''}${work}`;
+
+/** On the embedder's thread. A function that has no name, or is gone already, is just a `function`. */
+export function nameHostFunctions(profile: CpuProfile, nameOf: (id: number) => string): CpuProfile {
+  const named = (_: string, id: string) => nameInHost(`${nameOf(Number(id)) || 'function'}()`);
+  for (const { callFrame } of profile.nodes)
+    if (callFrame.url === '') callFrame.functionName = callFrame.functionName.replace(/^host: #(-?\d+)/, named);
+  return profile;
+}

@@ -63,7 +63,12 @@ export class Engine {
   readonly reflection = new Reflection(this.#heap);
   readonly linker = new Linker(this.#heap);
   readonly #patterns = new Patterns(this.#heap, this.linker);
-  readonly tiering = new Tiering(this.#heap, this.linker, () => this.host.checkTime());
+  readonly tiering = new Tiering(
+    this.#heap,
+    this.linker,
+    () => this.host.checkTime(),
+    (work) => this.#compiling(work),
+  );
   readonly interrupts = new Interrupts(this.#heap);
   readonly neighbours = new Neighbours(this.#heap);
   debugger: Debugger | undefined;
@@ -87,13 +92,12 @@ export class Engine {
       outOfMemory: (size) => this.host.outOfMemory(size >>> 0),
       timeZoneOffset: (time, isLocal) => this.host.timeZoneOffset(time, isLocal !== 0),
       interrupted: () => {
-        if (this.sampler === undefined) this.tiering.onPoll();
-        else if (this.sampler.onPoll()) this.#compiling(() => this.tiering.onPoll());
+        if (this.sampler?.onPoll() ?? true) this.tiering.onPoll();
         this.debugger?.onPoll();
         return this.host.interrupted() ? 1 : 0;
       },
-      warmUp: (bytecode) => this.#compiling(() => this.tiering.warmUp(bytecode)),
-      compile: (profile) => this.#compiling(() => this.tiering.compile(profile)),
+      warmUp: (bytecode) => this.tiering.warmUp(bytecode),
+      compile: (profile) => this.tiering.compile(profile),
       debug: (event, first, second, third) => this.debugger?.onEvent(event, first, second, third) ?? 0,
       grow: (size) => (heap.grow(size >>> 0, this.#ceiling) ? 1 : 0),
       now: () => this.host.now(),

@@ -30,6 +30,8 @@ export class Tiering implements Workshop {
   readonly plans: Workshop['plans'] = new Map();
   /** Whether the next guest takes notes on every function that it calls. */
   isScout = false;
+  /** Runs work that a CPU profile is to show as the compiler's. */
+  readonly #compiling: (work: () => void) => void;
   #polls = 0;
   /** The poll up to which time has been spent on taking functions on. */
   #spent = 0;
@@ -39,10 +41,11 @@ export class Tiering implements Workshop {
   #wait = SHORTEST_WAIT;
   #hasNotes = false;
 
-  constructor(heap: Heap, linker: Linker, checkTime: () => void) {
+  constructor(heap: Heap, linker: Linker, checkTime: () => void, compiling: (work: () => void) => void) {
     this.heap = heap;
     this.linker = linker;
     this.checkTime = checkTime;
+    this.#compiling = compiling;
   }
 
   /** For a new guest, after the linker has been told of it. */
@@ -62,7 +65,7 @@ export class Tiering implements Workshop {
   onPoll(): void {
     const { heap } = this;
     if (this.linker.mode !== 'on') return;
-    if (++this.#polls >= this.#dueAt) this.#compileDue();
+    if (++this.#polls >= this.#dueAt) this.#compiling(() => this.#compileDue());
     if (this.#polls < POLLS_BEFORE_WARMING) return;
     if (heap.word(Root.warmAfter) === 0) heap.setWord(Root.warmAfter, CALLS_TO_WARM);
     const frame = heap.word(heap.runtime + Runtime.frame);
@@ -86,7 +89,7 @@ export class Tiering implements Workshop {
       const cost = POLLS_PER_FUNCTION + (heap.word(bytecode + Bytecode.codeLength) & 0xffff) / BYTES_PER_POLL;
       this.#spent = Math.max(this.#spent, this.#polls - MOST_SAVED_POLLS) + cost * coldness;
       this.#hasNotes = true;
-      loadChunk('compiler').warmUp(this, bytecode);
+      this.#compiling(() => loadChunk('compiler').warmUp(this, bytecode));
       this.checkTime();
     }
   }
@@ -96,7 +99,7 @@ export class Tiering implements Workshop {
     this.#hasNotes = true;
     this.heap.setWord(profile + Profile.isSettled, 1);
     this.#dueAt = Math.min(this.#dueAt, this.#polls + this.#wait);
-    if (this.linker.mode !== 'on') this.#compileDue(profile);
+    if (this.linker.mode !== 'on') this.#compiling(() => this.#compileDue(profile));
   }
 
   #compileDue(only?: Pointer): void {

@@ -1,23 +1,7 @@
 /** The profiles of a sandbox's calls. Each has all that the guest did while its call was open. */
-import { type CpuProfile, HOST_PREFIX, type ProfileRecording } from '../core/cpu-profile.ts';
+import type { CpuProfile, ProfileRecording } from '../core/cpu-profile.ts';
 import type { Guest } from '../guest/guest.ts';
 import type { EmbedderEnd } from './protocol.ts';
-
-/** A guest's thread knows a host function only by its number. */
-export const labelOfHostFunction = (id: number): string => `#${id}`;
-const NUMBERED = new RegExp(`(?<=^${HOST_PREFIX})#(-?\\d+)`);
-
-/** On the embedder's thread. A function that has no name, or is gone already, is just a `function`. */
-export function nameHostFunctions(profile: CpuProfile, nameOf: (id: number) => string): CpuProfile {
-  for (const { callFrame } of profile.nodes) {
-    if (callFrame.url !== '') continue;
-    callFrame.functionName = callFrame.functionName.replace(
-      NUMBERED,
-      (_, id) => `${nameOf(Number(id)) || 'function'}()`,
-    );
-  }
-  return profile;
-}
 
 export class CallProfiles {
   readonly #embedder: EmbedderEnd;

@@ -1,6 +1,6 @@
 import { type AsyncContext, currentContext } from '#platform/async-context';
 import { later } from '#platform/scheduler';
-import type { CpuProfile } from '../core/cpu-profile.ts';
+import { type CpuProfile, nameHostFunctions } from '../core/cpu-profile.ts';
 import { codedError, disposed, type ErrorData, isThenable, thrownByHost } from '../core/errors.ts';
 import type { FunctionTable } from '../core/function-table.ts';
 import { limitReached, MB } from '../core/limits.ts';
@@ -9,7 +9,6 @@ import { Offered } from '../values/instances.ts';
 import { type AnyFunction, tagOf, toBuffer } from '../values/objects.ts';
 import { unpack } from '../values/packed.ts';
 import { Call, copyOf, originOf, withDetails } from './call.ts';
-import { nameHostFunctions } from './call-profiles.ts';
 import type { Collected } from './collect.ts';
 import { Excerpts } from './excerpts.ts';
 import { Functions, type FunctionsOwner } from './functions.ts';

@@ -1,7 +1,6 @@
 import { asHalt, thrownByHost } from '../core/errors.ts';
 import type { Guest } from '../guest/guest.ts';
 import { type Packed, priceOf, priceOfPacked } from '../values/packed.ts';
-import { labelOfHostFunction } from './call-profiles.ts';
 import { type Crossing, type EmbedderEnd, PENDING, type ToGuest } from './protocol.ts';
 
 type Settle = Extract<ToGuest, [type: 'settle', ...unknown[]]>;
@@ -63,7 +62,7 @@ export class HostCalls {
     const call = this.promises.get(promise);
     if (call === undefined) return;
     call.result = message;
-    guest.engine.sampler?.onAnswer(labelOfHostFunction(call.callee));
+    guest.engine.sampler?.onAnswer(call.callee);
     guest.guard(() => {
       const isPacked = guest.references === undefined && succeeded;
       const bytes = isPacked ? priceOfPacked(value as Packed) : priceOf(value, guest.budget.availableBytes);

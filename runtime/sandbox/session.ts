@@ -14,7 +14,7 @@ import { isPrimitive } from '../values/objects.ts';
 import type { References } from '../values/references.ts';
 import type { SavedFiles } from '../vfs/config.ts';
 import { originOf } from './call.ts';
-import { CallProfiles, labelOfHostFunction } from './call-profiles.ts';
+import { CallProfiles } from './call-profiles.ts';
 import { CallWatch } from './call-watch.ts';
 import { type CellState, Cells } from './cells.ts';
 import { type Collected, collect, startCollecting } from './collect.ts';
@@ -252,7 +252,7 @@ export class Session implements GuestEnd, Embedder {
   }
 
   callFunction(id: number, args: Crossing): unknown {
-    this.#guest?.engine.sampler?.rename(labelOfHostFunction(id));
+    this.#guest?.engine.sampler?.onHostFunction(id);
     return this.#hostCalls.call(this.#guest as Guest, this.#embedder, this.#owner(), id, args);
   }
 

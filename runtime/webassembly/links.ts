@@ -154,7 +154,7 @@ export class Links {
   }
 
   #poll(): void {
-    this.#owner.engine.sampler?.onHostPoll();
+    this.#owner.engine.sampler?.onModulePoll();
     if (this.#owner.engine.host.interrupted()) this.#neighbours.interrupt();
   }
 

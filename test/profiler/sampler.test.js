@@ -31,6 +31,12 @@ test.each([
   expect(hitsOf(profile, 'leaf')).toBeGreaterThan(0);
 });
 
+test('a profile does not keep a function from being compiled', () => {
+  const { engine, profile } = profileOf('for (let i = 0, x = 0; i < 2e6; i++) x = (x + i) | 0;');
+  expect(engine.linker.units.length).toBeGreaterThan(0);
+  expect(hitsOf(profile, 'host: compiler')).toBeGreaterThan(0);
+});
+
 test('functions have their names and places, and samples their lines', () => {
   const code = `
 ${spinner('plain', 5)}

@@ -26,7 +26,11 @@ function frameOf({ functionName, url, lineNumber, columnNumber }: CpuProfile['no
   if (url === '') return { name: inHost ?? functionName, place: '', kind: inHost === undefined ? 'library' : 'host' };
   if (url.startsWith('node:')) return { name: functionName || url, place: url, kind: 'library' };
   const place = `${shortPlace(url)}:${lineNumber + 1}`;
-  return { name: functionName || (lineNumber === 0 && columnNumber === 0 ? 'top level' : 'anonymous'), place, kind: 'script' };
+  return {
+    name: functionName || (lineNumber === 0 && columnNumber === 0 ? 'top level' : 'anonymous'),
+    place,
+    kind: 'script',
+  };
 }
 
 /** Of the library's frames, only the one that a script has called is shown. */

@@ -4,7 +4,7 @@
  * jumps most.
  */
 import type { Budget } from '../../core/budget.ts';
-import { type CpuProfile, HOST_PREFIX, type ProfileRecording } from '../../core/cpu-profile.ts';
+import { type CpuProfile, nameInHost, type ProfileRecording } from '../../core/cpu-profile.ts';
 import { MB } from '../../core/limits.ts';
 import type { Heap } from '../heap.ts';
 import type { Pointer } from '../interface.ts';
@@ -18,6 +18,8 @@ const COUNTS_PER_MS = 25_000;
 const SHORTEST_PERIOD = 250;
 /** A round of a built-in's loop can take much longer than a jump, and its poll costs less. */
 const COUNTS_PER_FUEL = 4;
+/** A compiled pattern, say, burns fuel so fast that it needs more for each poll. */
+const [MOST_REFUELS, MOST_SCALE] = [80, 32];
 const SHORTEST_INTERVAL_MS = 0.05;
 /** An op looks at the clock as it begins only this close to a sample. Otherwise a sample that is due at its end is its own. */
 const NEARLY_DUE_MS = 0.3;
@@ -26,6 +28,8 @@ const REST_PER_FRAME_MS = 0.002;
 const SHARE_OF_MEMORY = 1 / 8;
 const MOST_BYTES = 128 * MB;
 
+type Label = Parameters<typeof nameInHost>[0];
+
 export class Sampler implements Account {
   readonly #heap: Heap;
   readonly #budget: Budget;
@@ -33,7 +37,7 @@ export class Sampler implements Account {
   readonly #onDone: () => void;
   readonly #recordings = new Set<Recording>();
   /** The work of the host that is under way, outermost first, each with the frame that asked for it. */
-  readonly #labels: string[] = [];
+  readonly #labels: Label[] = [];
   readonly #callers: Pointer[] = [];
   /** Set between turns. */
   #waitingFor: string | undefined;
@@ -44,6 +48,10 @@ export class Sampler implements Account {
   #period = COUNTS_PER_POLL;
   /** How many calls and jumps there will have been at the next poll, since the last that the compiler heard of. */
   #counted = COUNTS_PER_POLL;
+  /** Since the last sample. */
+  #refuels = 0;
+  #fuelScale = 1;
+  #checkedBefore = 0;
   #hasEnded = false;
 
   /** `onDone` is called when the last profile stops, after which the sampler is of no more use. */
@@ -69,22 +77,29 @@ export class Sampler implements Account {
 
   /** At a poll of the interpreter's or of compiled code's. Returns whether a usual one would have come by now. */
   onPoll(): boolean {
+    const counted = this.#counted;
+    const isWhole = counted >= COUNTS_PER_POLL;
     this.#look();
-    const isWhole = this.#counted >= COUNTS_PER_POLL;
-    this.#counted += this.#period - (isWhole ? COUNTS_PER_POLL : 0);
+    this.#counted = counted + this.#period - (isWhole ? COUNTS_PER_POLL : 0);
     this.#heap.wasm.pollCountdown.value = this.#period;
     return isWhole;
   }
 
   /** At a poll in a built-in's loop. */
   onRefuel(): void {
+    this.#refuels++;
     this.#look();
-    this.#heap.wasm.fuel.value = this.#period / COUNTS_PER_FUEL;
+    this.#heap.wasm.fuel.value = this.#fuel;
+  }
+
+  get #fuel(): number {
+    return (this.#period * this.#fuelScale) / COUNTS_PER_FUEL;
   }
 
   /** The host begins some work for the guest, in which it may run the guest again. */
   enter(label: string): void {
     if (this.#dueAt - this.#now < NEARLY_DUE_MS) this.#look();
+    this.#checkedBefore = this.#budget.checkedAt;
     this.#labels.push(label);
     this.#callers.push(this.#stack.topFrame);
   }
@@ -96,19 +111,22 @@ export class Sampler implements Account {
     return result;
   }
 
-  /** Gives that work a better name. */
-  rename(label: string): void {
-    this.#labels[this.#labels.length - 1] = label;
+  /** That work is a call of this host function. */
+  onHostFunction(id: number): void {
+    if (this.#labels.length > 0) this.#labels[this.#labels.length - 1] = id;
   }
 
+  /** An op of a guest with limits ends with a check of the clock, and a second reading would cost as much as a short op. */
   leave(): void {
-    this.#look();
+    const { checkedAt } = this.#budget;
+    this.#look(checkedAt === this.#checkedBefore ? undefined : checkedAt);
+    this.#checkedBefore = checkedAt;
     this.#labels.pop();
     this.#callers.pop();
   }
 
-  /** For a poll in work that has the engine's frames below it. */
-  onHostPoll(): void {
+  /** At a poll of the guest's own WebAssembly. */
+  onModulePoll(): void {
     this.#look();
   }
 
@@ -123,9 +141,9 @@ export class Sampler implements Account {
   }
 
   /** A wait is put down to the work of the host that ends it. */
-  onAnswer(label: string): void {
+  onAnswer(label: Label): void {
     if (this.#waitingFor === undefined) return;
-    this.#waitingFor = `${HOST_PREFIX}${label} (waiting)`;
+    this.#waitingFor = `${nameInHost(label)} (waiting)`;
     this.onTurnEnd();
   }
 
@@ -165,15 +183,18 @@ export class Sampler implements Account {
     return recording.finish(this.#now, origin);
   }
 
-  #look(): void {
+  #look(steadyTime?: number): void {
     if (this.#hasEnded) return;
-    this.#now = this.#budget.clock();
+    this.#now = this.#budget.clock(steadyTime);
     if (this.#now >= this.#dueAt) {
       const work = this.#sample(false);
       this.#dueAt = Infinity;
       for (const { dueAt } of this.#recordings) this.#dueAt = Math.min(this.#dueAt, dueAt);
       this.#dueAt = Math.max(this.#dueAt, this.#now + work * REST_PER_FRAME_MS);
       this.#period = Infinity;
+      if (this.#refuels > MOST_REFUELS) this.#fuelScale = Math.min(MOST_SCALE, this.#fuelScale * 2);
+      else if (this.#refuels < MOST_REFUELS / 3) this.#fuelScale = Math.max(1, this.#fuelScale / 2);
+      this.#refuels = 0;
     }
     this.#pace();
   }
@@ -185,7 +206,7 @@ export class Sampler implements Account {
     if (period > this.#period * 0.7) return;
     this.#period = period;
     const { fuel, pollCountdown } = this.#heap.wasm;
-    fuel.value = Math.min(fuel.value, period / COUNTS_PER_FUEL);
+    fuel.value = Math.min(fuel.value, this.#fuel);
     const excess = pollCountdown.value - period;
     if (excess <= 0) return;
     pollCountdown.value = period;
@@ -204,7 +225,7 @@ export class Sampler implements Account {
     }
     const isInHost =
       this.#callers.at(-1) === stack.topFrame && (this.#labels.at(-1) === COMPILER || !stack.isEnteringFunction);
-    const label = isInHost ? HOST_PREFIX + this.#labels.at(-1) : undefined;
+    const label = isInHost ? nameInHost(this.#labels.at(-1) as Label) : undefined;
     this.#heap.peek(() => {
       stack.read();
       const line = label === undefined ? stack.line() : 0;

@@ -4,13 +4,13 @@
  * The session's values are always packed.
  */
 import type { Supervisor } from '../../core/budget.ts';
+import { nameHostFunctions } from '../../core/cpu-profile.ts';
 import { Halt } from '../../core/errors.ts';
 import { MAX_STATE_MB, MB } from '../../core/limits.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Engines } from '../../guest/engines.ts';
 import { Exit, type GuestOptions } from '../../guest/guest.ts';
 import type { Packed } from '../../values/packed.ts';
-import { nameHostFunctions } from '../call-profiles.ts';
 import {
   type CallTerms,
   type Config,
