@@ -89,8 +89,8 @@ export async function debugging(context, files, flags = []) {
           objectId: object.objectId,
           ownProperties: true,
         });
-        const plain = result.filter(({ name, value }) => !value.objectId && !name.startsWith('__'));
-        return [type, Object.fromEntries(plain.map(({ name, value }) => [name, value.value]))];
+        const plain = result.filter(({ name, value }) => !value?.objectId && !name.startsWith('__'));
+        return [type, Object.fromEntries(plain.map(({ name, value }) => [name, value?.value]))];
       });
       return Promise.all(shown);
     },

@@ -190,7 +190,7 @@ const WHILE_ENABLED = {
   setVariableValue({ callFrameId, scopeNumber, variableName, newValue }, client) {
     frameOf(callFrameId);
     if (!binding.writeVariable(Number(callFrameId), scopeNumber, variableName, unwrap(client, newValue)))
-      throw new Error('Could not find the variable in that scope');
+      throw new Error('Could not find the variable in that scope, or compiled code has it');
   },
 };
 

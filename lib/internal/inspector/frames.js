@@ -1,7 +1,7 @@
 // The frames of a pause: how they are shown, and evaluating code in one.
 
 const { runScript } = require('internal/inspector/evaluation');
-const { hold, wrap } = require('internal/inspector/objects');
+const { UNAVAILABLE, hold, wrap } = require('internal/inspector/objects');
 const { scripts, stackTraceOf } = require('internal/inspector/scripts');
 
 const binding = internalBinding('inspector');
@@ -18,7 +18,9 @@ const PRIVATE_MEMBER = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(\??)\.(#[\w$]+)/g;
 /** A copy of the variables of a scope. @param {number} frame @param {number} scope */
 const copyScope = (frame, scope) =>
   Object.setPrototypeOf(
-    Object.fromEntries(binding.readScope(frame, scope).map(({ name, value }) => [name, value])),
+    Object.fromEntries(
+      binding.readScope(frame, scope).map((each) => [each.name, 'value' in each ? each.value : UNAVAILABLE]),
+    ),
     null,
   );
 
@@ -60,6 +62,9 @@ function showFrames(client, frames, returned) {
   };
 }
 
+/** @param {string} name */
+const inCompiledCode = (name) => new ReferenceError(`Cannot access '${name}', which compiled code has optimised out`);
+
 /** An object for `with`, whose properties are the variables that a frame sees. @param {number} frame @param {Frame} shown */
 function variablesOf(frame, { scopes }) {
   /** @param {string | symbol} name */
@@ -74,6 +79,7 @@ function variablesOf(frame, { scopes }) {
     has: (_, name) => locate(name) !== undefined,
     get(_, name) {
       const variable = locate(name);
+      if (variable?.isUnknown) throw inCompiledCode(variable.name);
       if (variable && !('value' in variable))
         throw new ReferenceError(`Cannot access '${variable.name}' before initialization`);
       return variable?.value;
@@ -81,7 +87,8 @@ function variablesOf(frame, { scopes }) {
     set(_, name, value) {
       const variable = locate(name);
       if (!variable || variable.isConstant) throw new TypeError('Assignment to constant variable.');
-      return binding.writeVariable(frame, variable.scope, variable.name, value);
+      if (!binding.writeVariable(frame, variable.scope, variable.name, value)) throw inCompiledCode(variable.name);
+      return true;
     },
   });
 }

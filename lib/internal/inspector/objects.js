@@ -11,6 +11,9 @@ const binding = internalBinding('inspector');
  * @typedef {{ value?: unknown, unserializableValue?: string, objectId?: string }} CallArgument
  */
 
+/** Stands for the value of a variable that has none to show. */
+const UNAVAILABLE = Symbol('value unavailable');
+
 let lastId = 0;
 /** Objects that stand for a part of another, with the subtype that tells a client so. @type {WeakMap<object, string>} */
 const internals = new WeakMap();
@@ -106,8 +109,8 @@ function getProperties(
       const descriptor = describe.descriptorOf(holder, key) ?? { value: undefined };
       if (accessorPropertiesOnly && 'value' in descriptor) continue;
       const { get, set, writable, configurable = false, enumerable = false } = descriptor;
-      const parts =
-        'value' in descriptor ? { value: remote(descriptor.value), writable } : { get: remote(get), set: remote(set) };
+      const shown = descriptor.value === UNAVAILABLE ? undefined : remote(descriptor.value);
+      const parts = 'value' in descriptor ? { value: shown, writable } : { get: remote(get), set: remote(set) };
       const symbol = typeof key === 'symbol' ? remote(key) : undefined;
       result.push({ name: String(key), ...parts, configurable, enumerable, isOwn: holder === object, symbol });
     }
@@ -123,4 +126,4 @@ function getProperties(
   };
 }
 
-module.exports = { find, getProperties, hold, unwrap, wrap };
+module.exports = { UNAVAILABLE, find, getProperties, hold, unwrap, wrap };

@@ -11,7 +11,7 @@ import { ENTRY_STEPS } from './helpers.ts';
 import type { Imports } from './imports.ts';
 import { Machine, type Task } from './machine.ts';
 import { Param } from './operands.ts';
-import { ANY, ENTRY_LIMIT, Exit, Kind, Seen, SITE_DEPTH_BITS, UNKNOWN } from './records.ts';
+import { ANY, ENTRY_LIMIT, Exit, FrameMark, Kind, Seen, SITE_DEPTH_BITS, UNKNOWN } from './records.ts';
 import { State } from './values.ts';
 
 export interface CompiledFunction {
@@ -204,7 +204,8 @@ class FunctionWriter {
     m.high(Tag.object).i64_ge_u().select().i32_store(Frame.receiver);
     code.get(base).get(Param.callee).i64_extend_i32_u();
     m.high(Tag.object).i64_or().i64_store(Frame.function);
-    code.get(base).i32(source.mode).i32_store(Frame.mode).get(base).get(Param.newTarget).i32_store(Frame.newTarget);
+    const mode = source.mode | FrameMark.both;
+    code.get(base).i32(mode).i32_store(Frame.mode).get(base).get(Param.newTarget).i32_store(Frame.newTarget);
     if (source.instructions.some(({ name }) => name.includes('_var')))
       code.get(Param.callee).i32_load(JSObject.captured).set(m.captured);
     if (this.#canBeEntered) m.address([base, this.#variablesOffset]).set(m.variables[0]);

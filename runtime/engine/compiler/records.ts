@@ -147,6 +147,9 @@ export const LITERAL_FIELDS: number = Cache.size;
 export const SITE_DEPTH_BITS = 10;
 export const MAX_BORROWED_DEPTH: number = 32 - SITE_DEPTH_BITS;
 
+/** Bits of a frame's mode, for a debugger. Compiled code sets both, and the first is cleared as the interpreter takes over. */
+export const FrameMark = { isCompiled: 0x10, wasCompiled: 0x20, both: 0x30 } as const;
+
 /** Why compiled code gives a frame to the interpreter. */
 export const Exit = { step: 0, threw: 1, returned: 2, poll: 3 } as const;
 /** Compiled code takes a number below this, in place of a callee, as the entry at which to take over the top frame. */

@@ -100,7 +100,7 @@ function readOperand(view: DataView, at: number, { format, size }: Opcode): numb
   return size === 3 || format === 'countAndScope' ? view.getUint16(at, true) : view.getInt32(at, true);
 }
 
-function decode(code: Uint8Array, argumentCount: number, variableCount: number): Instruction[] {
+export function decode(code: Uint8Array, argumentCount: number, variableCount: number): Instruction[] {
   const view = new DataView(code.buffer);
   const instructions: Instruction[] = [];
   for (let pc = 0, next = 0; pc < code.length; pc = next) {

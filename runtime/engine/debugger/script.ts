@@ -6,7 +6,7 @@ import { Bytecode, BytecodeFlag } from '../layout.ts';
 import { OPCODES } from '../opcodes.ts';
 import { splitOrigin } from '../positions.ts';
 import { Lines, lastAtOrBefore } from './lines.ts';
-import { atomAt, isTopLevel, marksOf } from './records.ts';
+import { atomAt, bytesAt, isTopLevel, marksOf } from './records.ts';
 import type { Traps } from './traps.ts';
 
 /** As the protocol has it: from 0, and in code units. */
@@ -170,6 +170,12 @@ export class Routine {
       ),
     ];
     return this.#entries;
+  }
+
+  /** A copy of its bytecode with no traps in it. */
+  get untrapped(): Uint8Array {
+    const bytes = bytesAt(this.#heap, this.code, this.#heap.word(this.bytecode + Bytecode.codeLength));
+    return bytes.map((_, pc) => this.#traps.opcodeAt(this.code + pc));
   }
 
   /** By address. */

@@ -8,15 +8,7 @@ import type { Pointer, Slot } from '../interface.ts';
 import { Bytecode, ClassId, Frame, JSObject, Runtime, SUSPENDED_RECEIVER, Tag } from '../layout.ts';
 import { atomAt, isTopLevel } from './records.ts';
 import type { Location, Routine } from './script.ts';
-import {
-  type Activation,
-  capturedVariables,
-  inClosure,
-  ownVariables,
-  scopesOf,
-  type Variable,
-  Variables,
-} from './variables.ts';
+import { type Activation, capturedVariables, inClosure, scopesOf, type Variable, Variables } from './variables.ts';
 
 export interface FrameDescription {
   functionName: string;
@@ -137,24 +129,24 @@ export class Stack {
       });
   }
 
-  /** All of its variables, or the one `wanted`. One that is not yet initialised has no `value`. */
+  /** All of its variables, or the one `wanted`. One that is not yet initialised has no `value`, nor has one that `isUnknown`. */
   readScope(
     frame: number,
     scope: number,
     wanted: string | undefined,
-  ): { name: string; value?: GuestValue; isConstant: boolean }[] {
-    return this.#variablesOf(frame, scope, wanted).map(({ name, slot, isConstant }) =>
-      this.#heap.tag(slot) === Tag.uninitialized
-        ? { name, isConstant }
+  ): { name: string; value?: GuestValue; isConstant: boolean; isUnknown?: boolean }[] {
+    return this.#variablesOf(frame, scope, wanted).map(({ name, slot, isConstant, doubt }) =>
+      doubt !== undefined || this.#heap.tag(slot) === Tag.uninitialized
+        ? { name, isConstant, isUnknown: doubt !== undefined }
         : { name, isConstant, value: this.#valueAt(slot) },
     );
   }
 
-  /** Returns whether there is such a variable. */
+  /** Returns whether there is such a variable, and it can be changed. */
   write(frame: number, scope: number, name: string, value: GuestValue): boolean {
     const heap = this.#heap;
     const [variable] = this.#variablesOf(frame, scope, name);
-    if (variable === undefined) return false;
+    if (variable === undefined || variable.doubt === 'held') return false;
     heap.move(heap.push(), variable.slot);
     heap.copy(variable.slot, slotOf(value));
     return true;
@@ -229,7 +221,7 @@ export class Stack {
     const heap = this.#heap;
     const { frame } = activation;
     const variables = [
-      ...ownVariables(heap, activation),
+      ...this.#variables.own(activation).filter(({ doubt }) => doubt === undefined),
       ...capturedVariables(heap, heap.word(frame + Frame.function)),
     ];
     const slot = variables.find(({ name }) => name === 'this')?.slot;

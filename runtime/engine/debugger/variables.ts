@@ -5,6 +5,7 @@ import type { Heap } from '../heap.ts';
 import type { Pointer, Slot } from '../interface.ts';
 import { Bytecode, Frame, JSObject, VALUE_SIZE, VariableDefinition, VariableReference } from '../layout.ts';
 import { Outer } from '../realms.ts';
+import { Doubts } from './doubts.ts';
 import { atomAt, halfAt, Record, recordsOf } from './records.ts';
 import type { Routine } from './script.ts';
 
@@ -15,6 +16,10 @@ export interface Variable {
   slot: Slot;
   isConstant: boolean;
   isLexical: boolean;
+  /** Whether a closure shares it. */
+  isShared: boolean;
+  /** Compiled code has it, so `slot` means nothing; or else has left in `slot` what may be an earlier value. */
+  doubt?: 'held' | 'stale' | undefined;
 }
 
 /** A frame of a script's function. */
@@ -26,7 +31,7 @@ export interface Activation {
 }
 
 /** Its arguments, then its variables in the order of their declarations. */
-export function ownVariables(heap: Heap, { frame, routine: { bytecode } }: Activation): Variable[] {
+function ownVariables(heap: Heap, { frame, routine: { bytecode } }: Activation): Variable[] {
   const argumentCount = halfAt(heap, bytecode + Bytecode.argumentCount);
   const count = argumentCount + halfAt(heap, bytecode + Bytecode.variableCount);
   return heap.items(heap.word(bytecode + Bytecode.variables), count, VariableDefinition.size).map((entry, index) => {
@@ -37,6 +42,7 @@ export function ownVariables(heap: Heap, { frame, routine: { bytecode } }: Activ
       slot: heap.word(frame + list) + place * VALUE_SIZE,
       isConstant: (flags & VariableDefinition.constant) !== 0,
       isLexical: (flags & VariableDefinition.hasScope) !== 0,
+      isShared: (flags & VariableDefinition.captured) !== 0,
     };
   });
 }
@@ -51,7 +57,7 @@ export function capturedVariables(heap: Heap, closure: Pointer): Variable[] {
     const name = atomAt(heap, entry + Outer.name);
     return reference === 0
       ? []
-      : { name, slot: heap.word(reference + VariableReference.place), isConstant, isLexical: false };
+      : { name, slot: heap.word(reference + VariableReference.place), isConstant, isLexical: false, isShared: true };
   });
 }
 
@@ -73,8 +79,7 @@ export function scopesOf({ routine, offset }: Activation, isTop: boolean): Scope
 const byName = (variables: Variable[]): Map<string, Variable> =>
   new Map(variables.map((each) => [each.name, each] as const).reverse());
 
-function inFrame(heap: Heap, activation: Activation, scope: Scope): Variable[] {
-  const own = ownVariables(heap, activation);
+function inFrame(heap: Heap, activation: Activation, scope: Scope, own: Variable[]): Variable[] {
   const captured = scope.type === 'top' ? capturedVariables(heap, heap.word(activation.frame + Frame.function)) : [];
   const [lexical, plain] = [
     own.filter((each) => each.isLexical),
@@ -95,11 +100,17 @@ export class Variables {
   readonly #heap: Heap;
   readonly #routines: Map<Pointer, Routine>;
   readonly #scopesOf: (activation: Activation) => Scope[];
+  readonly #doubts: Doubts;
 
   constructor(heap: Heap, routines: Map<Pointer, Routine>, scopesOfFrame: (activation: Activation) => Scope[]) {
     this.#heap = heap;
     this.#routines = routines;
     this.#scopesOf = scopesOfFrame;
+    this.#doubts = new Doubts(heap);
+  }
+
+  own(activation: Activation): Variable[] {
+    return this.#doubts.mark(activation, ownVariables(this.#heap, activation));
   }
 
   /** Those of one of the scopes of the first frame of `stack` that still exist. */
@@ -113,14 +124,14 @@ export class Variables {
     const heap = this.#heap;
     const [activation, ...callers] = stack as [Activation, ...Activation[]];
     const chain = this.#scopesOf(activation);
-    if (scope.owner === chain[0]?.owner) return inFrame(heap, activation, scope);
+    if (scope.owner === chain[0]?.owner) return inFrame(heap, activation, scope, this.own(activation));
     const found = byName(inClosure(heap, heap.word(activation.frame + Frame.function), chain, scope));
     if (wanted !== undefined && (found.has(wanted) || !scope.names.has(wanted))) return [...found.values()];
     // The outer function may still be running. It is another call of it if a variable that both have is elsewhere.
     const running = callers
       .filter((caller) => caller.routine.script === activation.routine.script)
       .filter((caller) => this.#scopesOf(caller)[0]?.owner === scope.owner && this.#scopesOf(caller).includes(scope))
-      .map((caller) => inFrame(heap, caller, scope))
+      .map((caller) => inFrame(heap, caller, scope, this.own(caller)))
       .find((all) => all.every(({ name, slot }) => (found.get(name)?.slot ?? slot) === slot));
     const isOutermost = scope.type === 'top' || scope.start < activation.routine.script.start;
     const all = byName([...found.values(), ...(running ?? (isOutermost ? this.#inAnyClosure(activation, scope) : []))]);

@@ -5,7 +5,7 @@
  * runs compiled code in the frame. `resume` is the way back for a frame that compiled code made, and uses the
  * interpreter's own way of entering again. A function's profile is freed with it.
  */
-import { Exit, Profile, Root, SITE_DEPTH_BITS } from '../../../runtime/engine/compiler/records.ts';
+import { Exit, FrameMark, Profile, Root, SITE_DEPTH_BITS } from '../../../runtime/engine/compiler/records.ts';
 import { Bytecode, Frame, JSObject, Runtime, VALUE_SIZE } from '../../../runtime/engine/layout.ts';
 import { add, equals, masked, payloadOf, RT, retain, tagging, times8, word } from '../objects.ts';
 import { RESUMING } from '../registers.ts';
@@ -21,6 +21,8 @@ const field = (offset: number, base: string) => `(i32.load offset=${offset} ${ba
 const placeOfProfile = add(word(Root.profiles), '(i32.shl %number (i32.const 2))');
 const stackOf = add(field(Frame.variables, '%sf'), times8(`(i32.load16_u offset=${Bytecode.variableCount} %b)`));
 const compiledOf = `(i32.load16_u offset=${Bytecode.compiled} %b)`;
+const mark = (operator: string, bits: number) =>
+  `(i32.store offset=${Frame.mode} %sf (i32.${operator} ${field(Frame.mode, '%sf')} (i32.const ${bits})))`;
 const pollNow = (ctx: string) =>
   `(block (result i32) (global.set $pollCountdown (i32.const 0)) (call $js_poll_interrupts ${ctx}))`;
 
@@ -57,8 +59,10 @@ const FUNCTIONS = `
         (local.set $before (global.get ${SP}))
         (br_if $stay (i32.lt_s (i32.sub %before ${field(Profile.padding, '%profile')}) ${field(Runtime.stackLimit, RT)}))
         (global.set ${SP} (i32.sub %before ${field(Profile.padding, '%profile')}))
+        ${mark('or', FrameMark.both)}
         (local.set $exit ${payloadOf(`(call_indirect (type $compiled) %entry %this %argc %argv (i32.const 0) ${compiledOf})`)})
         (global.set ${SP} %before)
+        ${mark('and', ~FrameMark.isCompiled)}
         (if ${equals('%exit', Exit.returned)} (then (return ${add(stackOf, Exit.returned)})))
         (local.set $moved (local.tee $sp (call $settleStack %sf %b)))
         (local.set $pc ${field(Frame.pc, '%sf')})
@@ -78,6 +82,7 @@ const FUNCTIONS = `
     (local.set $b ${field(JSObject.payload, `(local.tee $p ${field(Frame.function, '%sf')})`)})
     (local.set $ctx ${field(Bytecode.realm, '%b')})
     (local.set $newTarget ${field(Frame.newTarget, '%sf')})
+    ${mark('and', ~FrameMark.isCompiled)}
     (if ${equals('%exit', Exit.poll)} (then (local.set $exit (select (i32.const ${Exit.threw}) %exit ${pollNow('%ctx')}))))
     ${Object.entries({
       throws: equals('%exit', Exit.threw),
