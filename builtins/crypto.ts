@@ -3,7 +3,7 @@
 import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
 import { asHalt, type Coded, codedError, errorData } from '../runtime/core/errors.ts';
-import type { Resource } from '../runtime/core/resources.ts';
+import { Holding } from '../runtime/core/holding.ts';
 import { hostCrypto } from '../runtime/platform/native.ts';
 import { afford, type Cost, isLimited, isTimed } from './afford.ts';
 import {
@@ -22,34 +22,16 @@ import { pack, unpack } from './crypto/values.ts';
 import { type Env, op } from './env.ts';
 
 const OBJECT_BYTES = 4096;
+/** Members that leave their object as it was. */
+const READING_MEMBER = /^(get|computeSecret|verifyError)/;
 
-/** What the host holds for a guest: a cipher or the like, or a job. It keeps at most what it was made or set with. */
-class Held implements Resource {
-  readonly #budget: Budget;
-  #bytes = 0;
-
-  constructor(budget: Budget) {
-    this.#budget = budget;
-    this.grow(OBJECT_BYTES);
-  }
-
-  grow(bytes: number): void {
-    if (bytes <= this.#bytes) return;
-    this.#budget.charge(bytes - this.#bytes);
-    this.#bytes = bytes;
-  }
-
-  close(): void {
-    this.#budget.refund(this.#bytes);
-  }
-}
-
-class HostObject extends Held {
+/** It keeps at most what it was made or set with. */
+class HostObject extends Holding {
   readonly target: object;
   readonly members: ReturnType<ObjectKind['members']>;
 
   constructor(budget: Budget, target: object, members: HostObject['members']) {
-    super(budget);
+    super(budget, OBJECT_BYTES);
     this.target = target;
     this.members = members;
   }
@@ -90,7 +72,8 @@ function attempt(work: () => unknown): [error: unknown, result?: unknown] {
  */
 function start(env: Env, name: FunctionName, packed: unknown[]): number {
   const pooledForm = isTimed(env.budget) || env.world.isRecorded ? undefined : pooledFormOf(name);
-  const id = env.resources.add(new Held(env.budget));
+  env.budget.charge(OBJECT_BYTES);
+  const id = env.resources.add({ close: () => env.budget.refund(OBJECT_BYTES) });
   const report = ([error, result]: ReturnType<typeof attempt>) => env.emit(id, error && errorData(error), result);
   try {
     const [args, cost] = prepare(env, name, packed);
@@ -148,7 +131,7 @@ export const crypto = {
     return env.resources.add(object);
   }),
   use: op.reads([t.uint32, t.string, values], t.data(), (env, id, member, packed) => {
-    const object = env.resources.get(id, HostObject);
+    const object = env.resources.get(id, HostObject, !READING_MEMBER.test(member));
     const estimate = Object.hasOwn(object.members, member) ? object.members[member] : undefined;
     if (estimate === undefined) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'No such member');
     const args = unpack(env, packed);

@@ -1,6 +1,6 @@
 import { textDecoder, textEncodingNamed } from '../runtime/bytes/encodings.ts';
 import { t } from '../runtime/core/codecs.ts';
-import type { Resource } from '../runtime/core/resources.ts';
+import { Holding } from '../runtime/core/holding.ts';
 import { hostText } from '../runtime/platform/native.ts';
 import { type Env, op } from './env.ts';
 
@@ -22,14 +22,13 @@ function decodeInSlices(env: Env, decode: Decode, bytes: Uint8Array, isLast: boo
   return text + decode(bytes.subarray(start), isLast);
 }
 
-class DecoderStream implements Resource {
+class DecoderStream extends Holding {
   readonly decode: Decode;
-  readonly close: () => void;
 
   constructor(env: Env, encoding: string, fatal: boolean) {
-    this.decode = textDecoder(encoding, fatal);
-    env.budget.charge(DECODER_BYTES);
-    this.close = () => env.budget.refund(DECODER_BYTES);
+    const decode = textDecoder(encoding, fatal);
+    super(env.budget, DECODER_BYTES);
+    this.decode = decode;
   }
 }
 

@@ -1,7 +1,7 @@
 import { DIGEST_ENCODINGS, type Hasher } from '../runtime/bytes/hasher.ts';
 import type { Budget } from '../runtime/core/budget.ts';
 import { t } from '../runtime/core/codecs.ts';
-import type { Resource } from '../runtime/core/resources.ts';
+import { Holding } from '../runtime/core/holding.ts';
 import { createHasher, hashNames } from '../runtime/platform/native.ts';
 import { afford, MS_PER_BYTE } from './afford.ts';
 import { type Env, op } from './env.ts';
@@ -9,20 +9,21 @@ import { type Env, op } from './env.ts';
 const STATE_BYTES = 1024;
 const SLICE_LENGTH = 1 << 20;
 
-class OpenHash implements Resource {
+class OpenHash extends Holding {
   readonly hasher: Hasher;
   readonly outputLength: number | undefined;
-  readonly #budget: Budget;
+  readonly #isKeyed: boolean;
 
-  constructor(budget: Budget, hasher: Hasher, outputLength: number | undefined) {
-    budget.charge(STATE_BYTES);
-    this.#budget = budget;
+  constructor(budget: Budget, hasher: Hasher, outputLength: number | undefined, isKeyed = false) {
+    super(budget, STATE_BYTES);
     this.hasher = hasher;
     this.outputLength = outputLength;
+    this.#isKeyed = isKeyed;
   }
 
-  close(): void {
-    this.#budget.refund(STATE_BYTES);
+  override copy(): OpenHash | undefined {
+    const { budget, hasher, outputLength } = this;
+    return this.#isKeyed ? undefined : new OpenHash(budget, hasher.copy(outputLength), outputLength);
   }
 }
 
@@ -75,7 +76,7 @@ export const hash = {
     },
   ),
   open: op.pure([t.string, key, length], t.uint32, (env, algorithm, key, length) =>
-    env.resources.add(new OpenHash(env.budget, begin(env, algorithm, key, length), length)),
+    env.resources.add(new OpenHash(env.budget, begin(env, algorithm, key, length), length, key !== undefined)),
   ),
   copy: op.pure([t.uint32, length], t.uint32, (env, id, length) =>
     env.resources.add(new OpenHash(env.budget, env.resources.get(id, OpenHash).hasher.copy(length), length)),

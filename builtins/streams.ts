@@ -254,6 +254,10 @@ export const streams = {
   write: op.acts([t.uint32, t.stringOrBytes, encoding, t.boolean], t.number, (env, id, chunk, encoding, hasMore) =>
     streamOf(env, id).write(chunk, encoding, hasMore),
   ),
-  bytesWritten: op.reads([t.uint32], t.number, (env, id) => streamOf(env, id).stream.bytesWritten ?? 0),
+  bytesWritten: op.reads(
+    [t.uint32],
+    t.number,
+    (env, id) => env.resources.find(id, StreamResource)?.stream.bytesWritten ?? 0,
+  ),
   shutdown: op.acts([t.uint32], t.void, (env, id) => streamOf(env, id).shutdown()),
 };

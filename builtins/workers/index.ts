@@ -107,13 +107,16 @@ export const workers = {
   }),
   /** How many messages have come, or -1 if there are none and can be no more. The next change brings an event. */
   waiting: op.reads([t.uint32], t.int32, (env, id) => {
-    env.resources.get(id, HeldPort).isAnnounced = false;
+    const held = env.resources.find(id, HeldPort);
+    // It did not outlast a cell that was undone.
+    if (held === undefined) return -1;
+    held.isAnnounced = false;
     const { waiting, isEnded } = portOf(env, id);
     return waiting === 0 && isEnded ? -1 : waiting;
   }),
   take: op.acts([t.uint32], t.data<Taken | undefined>(), (env, id): Taken | undefined => {
     const { thread } = env;
-    const message = portOf(env, id).take();
+    const message = env.resources.find(id, HeldPort)?.port?.take();
     thread.notePoll(message !== undefined);
     if (message === undefined) return undefined;
     const { kind, data, ports, memories } = message;

@@ -1,9 +1,8 @@
 import { type CodecOptions, MODES, type Mode } from '../../runtime/bytes/compression.ts';
-import type { Budget } from '../../runtime/core/budget.ts';
 import { t } from '../../runtime/core/codecs.ts';
 import { codedError } from '../../runtime/core/errors.ts';
+import { Holding } from '../../runtime/core/holding.ts';
 import { MB } from '../../runtime/core/limits.ts';
-import type { Resource } from '../../runtime/core/resources.ts';
 import { constants, crc32, NativeCodec } from '../../runtime/platform/native.ts';
 import { type Env, op } from '../env.ts';
 import { limitedPlan, type Plan, type Progress, unlimitedPlan } from './costs.ts';
@@ -13,26 +12,24 @@ const CONTINUE = 0;
 const FLUSH = 1;
 
 /** One compressor or decompressor, which works in slices and pays for its memory as that grows. */
-class Codec implements Resource {
-  readonly #budget: Budget;
+class Codec extends Holding {
   readonly #mode: Mode;
   readonly #plan: Plan;
   readonly #progress: Progress = { bytesIn: 0, bytesOut: 0, firstByte: 0 };
   #native: NativeCodec;
   #bytesUntilFlush: number;
-  #chargedBytes = 0;
 
   constructor(env: Env, mode: Mode, options: CodecOptions) {
     const { budget } = env;
+    super(budget, 0);
     const { timeMs, cpuMs, memoryMb } = budget.limits;
     const isLimited = Math.min(timeMs, cpuMs, memoryMb) < Infinity;
-    this.#budget = budget;
     this.#mode = mode;
     this.#plan = isLimited ? limitedPlan(mode, options, memoryMb * MB) : unlimitedPlan(options);
     this.#bytesUntilFlush = this.#plan.flushEveryBytes ?? Infinity;
     budget.require(this.#stateBytes(0));
     this.#native = new NativeCodec(mode, this.#plan.options);
-    this.#payFor(0);
+    this.grow(this.#stateBytes(0));
   }
 
   /** Returns how much of the input and of the output is left. */
@@ -43,11 +40,11 @@ class Codec implements Resource {
     const native = this.#native;
     const progress = this.#progress;
     if (progress.bytesIn === 0) progress.firstByte = input[0] ?? 0;
-    for (let read = 0, written = 0; ; this.#budget.checkTime()) {
+    for (let read = 0, written = 0; ; this.budget.checkTime()) {
       const slice = input.subarray(read, read + Math.min(this.#plan.sliceBytes, this.#bytesUntilFlush));
       const isLast = read + slice.length === input.length;
       const mustFlush = slice.length === this.#bytesUntilFlush;
-      this.#payFor(slice.length);
+      this.grow(this.#stateBytes(slice.length));
       native.write(mustFlush ? FLUSH : isLast ? flush : CONTINUE, slice, output.subarray(written));
       const used = slice.length - native.inputLeft;
       read += used;
@@ -76,21 +73,14 @@ class Codec implements Resource {
     Object.assign(this.#progress, { bytesIn: 0, bytesOut: 0 });
   }
 
-  close(): void {
+  override close(): void {
     this.#native.close();
-    this.#budget.refund(this.#chargedBytes);
+    super.close();
   }
 
   #stateBytes(moreInput: number): number {
     const state = this.#plan.stateBytes({ ...this.#progress, bytesIn: this.#progress.bytesIn + moreInput });
     return Math.ceil(state) + 2 * (this.#plan.options.dictionary?.length ?? 0);
-  }
-
-  #payFor(moreInput: number): void {
-    const growth = this.#stateBytes(moreInput) - this.#chargedBytes;
-    if (growth <= 0) return;
-    this.#budget.charge(growth);
-    this.#chargedBytes += growth;
   }
 }
 

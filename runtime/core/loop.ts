@@ -82,6 +82,11 @@ export class Loop {
     return this.#completions.length > 0;
   }
 
+  /** Whether one of them may be an event of a resource, which `lib` has no way to expect. */
+  get hasEvents(): boolean {
+    return this.#completions.some((queued) => typeof queued === 'function' || queued[0] === 'event');
+  }
+
   /** What waits for the next poll phase, unless the host has work under way that no copy could take along. */
   get queued(): Completion[] | undefined {
     const isPlain = this.#requests === 0 && this.#completions.every((queued) => typeof queued !== 'function');

@@ -1,4 +1,4 @@
-import { codedError } from './errors.ts';
+import { CELL_UNDONE, codedError } from './errors.ts';
 
 /** Something the host keeps for a guest, such as a file, a socket or a hash in progress. */
 export interface Resource {
@@ -6,6 +6,13 @@ export interface Resource {
   close(): void;
   /** It learns that it is done when the host's loop runs dry, so the guest must not hold that loop for its sake. */
   readonly endsWithHostLoop?: boolean;
+}
+
+/** Keeps resources as they were before a cell. */
+export interface ResourceKeeper {
+  beforeChange(id: number): void;
+  /** Whether it takes one that is about to be closed. */
+  keeps(id: number): boolean;
 }
 
 /** 0, 1 and 2 are the standard streams. */
@@ -19,6 +26,9 @@ export class ResourceTable {
   /** Never reused, even by a start from a snapshot, so closing a number twice cannot close something else. */
   nextId = FIRST_ID;
   keptAliveToEnd = false;
+  keeper: ResourceKeeper | undefined;
+  /** What is missing below this number did not outlast a cell that was undone. */
+  lostBelow = 0;
   readonly #entries = new Map<number, Resource>();
   readonly #handles = new Set<number>();
   readonly #keepingAlive = new Set<number>();
@@ -56,9 +66,9 @@ export class ResourceTable {
   }
 
   /** Adds something that costs memory only. The caller charges that to the budget. */
-  add(resource: Resource): number {
-    this.#entries.set(this.nextId, resource);
-    return this.nextId++;
+  add(resource: Resource, id = this.nextId++): number {
+    this.#entries.set(id, resource);
+    return id;
   }
 
   /** Adds something that counts against the `handles` limit. `open` runs only if there is room, and gets the number. */
@@ -103,11 +113,12 @@ export class ResourceTable {
     return resource instanceof kind ? resource : undefined;
   }
 
-  get<R extends Resource>(id: number, kind: abstract new (...args: never[]) => R): R {
+  get<R extends Resource>(id: number, kind: abstract new (...args: never[]) => R, mayChange = true): R {
+    if (mayChange) this.keeper?.beforeChange(id);
     const resource = this.find(id, kind);
-    if (resource === undefined)
-      throw Object.assign(codedError(Error, 'EBADF', 'EBADF: bad file descriptor'), { errno: -9 });
-    return resource;
+    if (resource !== undefined) return resource;
+    if (id < this.lostBelow) throw codedError(Error, CELL_UNDONE, 'This was in use when a cell failed and was undone');
+    throw Object.assign(codedError(Error, 'EBADF', 'EBADF: bad file descriptor'), { errno: -9 });
   }
 
   /** Node's ref and unref. A new resource does not keep the loop alive. */
@@ -123,7 +134,7 @@ export class ResourceTable {
     this.#entries.delete(id);
     if (this.#handles.delete(id)) this.returnHandle();
     this.keepAlive(id, false);
-    resource.close();
+    if (!this.keeper?.keeps(id)) resource.close();
   }
 
   closeAll(): void {

@@ -11,15 +11,17 @@ import type { Guest, MovingGuest } from '../guest/guest.ts';
 import { type Checkpoint, reopenResources, takeCheckpoint } from './checkpoint.ts';
 import type { HostCalls } from './host-calls.ts';
 import type { OpenCalls } from './open-calls.ts';
-import type { EmbedderEnd } from './protocol.ts';
-import { lastFiles } from './services.ts';
+import type { Crossing, EmbedderEnd } from './protocol.ts';
+import { editAgain, editInMemory, lastFiles } from './services.ts';
+import { Spares } from './spares.ts';
 import type { SandboxStdio } from './stdio.ts';
 
 /** A cell whose outcome has not been accepted, and all that going back from it takes. */
 interface Attempt {
   id: number;
-  /** It has `thrown` until the end of that turn, when its work is stopped. */
+  /** It has `thrown` until its work has stopped. Only then does the embedder hear of the `error`. */
   phase: 'running' | 'thrown' | 'over';
+  error?: Crossing;
   guest: MovingGuest;
   resources: Checkpoint['resources'];
   stdin: string | Uint8Array;
@@ -33,13 +35,15 @@ interface Attempt {
   firstNumber: number;
   /** Whether the loop has had nothing but the cell's own work, so that it ends when the loop is idle. */
   isAlone: boolean;
+  /** What the embedder has done to the files meanwhile, which is not the cell's to undo. */
+  edits: unknown[][];
 }
 
 /** Plain data, which moves with the guest. */
 export interface CellState {
   attempt?: Attempt | undefined;
   /** From going back until the first turn of the new guest. */
-  resources?: Checkpoint['resources'] | undefined;
+  undone?: Pick<Attempt, 'resources' | 'edits'> | undefined;
   /** The last that the guest has given a function or a promise of its own, in a cell that was undone or not. */
   lastNumber: number;
 }
@@ -48,6 +52,12 @@ const UNDONE: ErrorData = {
   name: 'Error',
   message: 'This was under way when a cell failed and was undone',
   code: CELL_UNDONE,
+};
+
+const REFUSED: ErrorData = {
+  name: 'AbortError',
+  message: 'The cell that made this call has failed',
+  code: 'ABORT_ERR',
 };
 
 const tell = (guest: Guest, ...step: unknown[]): unknown => guest.engine.callHook('message', ['cell', ...step]);
@@ -59,6 +69,7 @@ export class Cells {
   readonly #stdio: SandboxStdio;
   #latest: Checkpoint | undefined;
   #isCurrent = false;
+  #spares: Spares | undefined;
   #cancelRefresh: (() => void) | undefined;
 
   constructor(state: CellState, embedder: EmbedderEnd, hostCalls: HostCalls, stdio: SandboxStdio) {
@@ -69,8 +80,12 @@ export class Cells {
   }
 
   /** The cell that can be undone, if any. */
-  get attempt(): Readonly<Pick<Attempt, 'id' | 'phase' | 'lastFunction' | 'firstNumber'>> | undefined {
+  get attempt(): Readonly<Pick<Attempt, 'id' | 'phase' | 'error' | 'lastFunction' | 'firstNumber'>> | undefined {
     return this.#state.attempt;
+  }
+
+  get canMove(): boolean {
+    return this.#spares === undefined;
   }
 
   /** Between two turns, the second of which starts the cell. */
@@ -78,6 +93,8 @@ export class Cells {
     this.#release();
     const { image, files, resources } = this.#checkpointOf(guest);
     const { loop, launch } = guest;
+    // A replay does not run a cell that was undone, so it could not tell which of them that had changed.
+    this.#spares = guest.world.isRecorded ? undefined : Spares.of(guest.resources);
     this.#state.attempt = {
       id,
       phase: 'running',
@@ -90,6 +107,7 @@ export class Cells {
       releases: new Map(),
       firstNumber: Infinity,
       isAlone: !loop.isAlive && calls.open.size === 0,
+      edits: [],
     };
   }
 
@@ -97,8 +115,20 @@ export class Cells {
     if (this.#state.attempt !== undefined) this.#state.attempt.isAlone = false;
   }
 
-  onThrown(): void {
-    if (this.#state.attempt?.phase === 'running') this.#state.attempt.phase = 'thrown';
+  /** `args` are those of an operation of `sandbox.fs` that has succeeded. A journal goes back with all that is in it. */
+  onFileUse(guest: Guest, args: unknown[]): void {
+    const { attempt } = this.#state;
+    const edit = attempt && !guest.world.isRecorded && editInMemory(guest, args);
+    if (edit) attempt.edits.push(edit);
+  }
+
+  /** Only its first error counts. */
+  onThrown(error: Crossing): void {
+    const attempt = this.#state.attempt as Attempt;
+    if (attempt.phase !== 'running') return;
+    attempt.phase = 'thrown';
+    attempt.error = error;
+    this.#hostCalls.isHeld = true;
   }
 
   nextNumber(last: number): number {
@@ -116,14 +146,16 @@ export class Cells {
     return true;
   }
 
-  /** At the end of a turn. If the running cell's work is done, `finish` gets its exit code. */
-  afterTurn(guest: Guest, finish: (exitCode: number) => void): void {
+  /** At the end of a turn. If the cell's work is done, `finish` gets its exit code, or none if it has thrown. */
+  afterTurn(guest: Guest, finish: (exitCode?: number) => void): void {
     const { attempt } = this.#state;
     const { loop } = guest;
     this.#isCurrent = false;
     if (attempt === undefined || attempt.phase === 'over') return;
-    if (attempt.phase === 'thrown') this.#stopWork(guest, attempt.id);
-    else if (!loop.isAlive || (!attempt.isAlone && !loop.hasCompletions && tell(guest, 'hasWork') !== true))
+    if (attempt.phase === 'thrown') {
+      if (!this.#stopWork(guest, attempt.id)) return;
+      finish();
+    } else if (!loop.isAlive || (!attempt.isAlone && !loop.hasEvents && tell(guest, 'hasWork') !== true))
       finish(Number(tell(guest, 'end')) | 0);
     else return;
     attempt.phase = 'over';
@@ -141,9 +173,9 @@ export class Cells {
 
   /** `ended` is the guest of the attempt. What it has spent stays spent. */
   undo(ended: Guest, calls: OpenCalls): MovingGuest {
-    const { guest, resources, stdin, remembered, lastPromise } = this.#state.attempt as Attempt;
+    const { guest, resources, edits, stdin, remembered, lastPromise } = this.#state.attempt as Attempt;
     this.#state.attempt = undefined;
-    this.#state.resources = resources;
+    this.#state.undone = { resources, edits };
     this.#stdio.rewind(stdin);
     this.#hostCalls.keepUpTo(lastPromise);
     for (const call of calls.rewind(remembered)) this.#embedder.receive(['forget', call]);
@@ -153,17 +185,25 @@ export class Cells {
 
   /** The first turn of a guest that has taken another's place. */
   resume(guest: Guest): void {
-    const { resources } = this.#state;
-    if (resources === undefined) return;
-    this.#state.resources = undefined;
+    const { undone } = this.#state;
+    if (undone === undefined) return;
+    this.#state.undone = undefined;
+    this.#spares?.giveTo(guest);
+    this.#spares = undefined;
+    reopenResources(guest, undone.resources);
+    for (const edit of undone.edits) editAgain(guest, edit);
+    guest.resources.lostBelow = guest.resources.nextId;
+    // The cell may have shown its random numbers to the world. A journal has seeds of its own.
+    if (!guest.world.isRecorded) guest.seedRandom();
     const { promises } = this.#hostCalls;
     for (const { result } of promises.values()) if (result !== undefined) this.#hostCalls.queueResult(guest, result);
-    tell(guest, 'resume', [...promises.keys()], reopenResources(guest, { resources }), UNDONE);
+    tell(guest, 'resume', [...promises.keys()], UNDONE);
     this.#hostCalls.makeQueued(guest, this.#embedder);
   }
 
   /** The guest has ended. */
-  dropCheckpoint(): void {
+  dropCheckpoint(willUndo: boolean): void {
+    if (!willUndo) this.#dropSpares();
     this.#cancelRefresh?.();
     this.#latest = undefined;
     this.#isCurrent = false;
@@ -179,15 +219,31 @@ export class Cells {
   #release(): void {
     for (const [id, count] of this.#state.attempt?.releases ?? []) this.#embedder.receive(['release', id, count]);
     this.#state.attempt = undefined;
+    this.#dropSpares();
   }
 
-  #stopWork(guest: Guest, cell: number): void {
+  #dropSpares(): void {
+    this.#spares?.drop();
+    this.#spares = undefined;
+  }
+
+  /** Returns whether it has all stopped. */
+  #stopWork(guest: Guest, cell: number): boolean {
     const hostCalls = this.#hostCalls;
-    const dropped = [...hostCalls.promises].flatMap(([promise, { owner }]) => (owner === cell ? promise : []));
-    for (const promise of dropped) hostCalls.close(guest, promise);
-    tell(guest, 'stop', dropped);
-    hostCalls.makeQueued(guest, this.#embedder);
+    const own = () => [...hostCalls.promises].flatMap(([promise, { owner }]) => (owner === cell ? promise : []));
+    let refused: number[];
+    let hasStopped: boolean;
+    do {
+      refused = own();
+      for (const promise of refused) hostCalls.close(guest, promise);
+      hasStopped = tell(guest, 'stop', refused, REFUSED) === true;
+    } while (refused.length > 0 || (!hasStopped && own().length > 0));
+    if (hasStopped) {
+      hostCalls.isHeld = false;
+      hostCalls.makeQueued(guest, this.#embedder);
+    }
     // The loop has planned its next turn already.
     if (guest.loop.isAlive) guest.loop.wake();
+    return hasStopped;
   }
 }

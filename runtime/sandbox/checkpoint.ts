@@ -1,5 +1,4 @@
 /** A copy of a guest between two turns, from which a new one can go on in its place. */
-import { StreamResource } from '../../builtins/streams.ts';
 import { occupyThread } from '../core/budget.ts';
 import { asHalt } from '../core/errors.ts';
 import type { Resource } from '../core/resources.ts';
@@ -7,16 +6,15 @@ import type { Guest, SavedGuest } from '../guest/guest.ts';
 import { Descriptor, type SavedDescriptor } from '../vfs/descriptor.ts';
 import { FileLock, type SavedLock } from '../vfs/file-lock.ts';
 
-/** Files can be opened again. A stream cannot, but its owner can hear that it has ended. */
-type SavedResource = { file: SavedDescriptor } | { lock: SavedLock } | { stream: true };
+/** What can be opened again. */
+type SavedResource = { file: SavedDescriptor } | { lock: SavedLock };
 
 /** The part that takes time by the size of the guest, as plain data. */
 export interface Checkpoint extends Pick<SavedGuest, 'image' | 'files'> {
   resources: [id: number, SavedResource][];
 }
 
-function saved(resource: Resource): SavedResource | undefined {
-  if (resource instanceof StreamResource) return { stream: true };
+function savedFormOf(resource: Resource): SavedResource | undefined {
   if (resource instanceof FileLock) return { lock: resource.save() };
   const file = resource instanceof Descriptor ? resource.save() : undefined;
   return file && { file };
@@ -26,7 +24,7 @@ function saved(resource: Resource): SavedResource | undefined {
 export function takeCheckpoint(guest: Guest, old: Checkpoint | undefined): Checkpoint {
   const resources: Checkpoint['resources'] = [];
   for (const [id, resource] of guest.resources.entries) {
-    const copy = saved(resource);
+    const copy = savedFormOf(resource);
     if (copy !== undefined) resources.push([id, copy]);
   }
   const room = (size: number) => {
@@ -37,18 +35,15 @@ export function takeCheckpoint(guest: Guest, old: Checkpoint | undefined): Check
   return occupyThread(() => ({ image: guest.engine.save(room), files: guest.fs.save(), resources }));
 }
 
-/** In the first turn of a guest that was made from the checkpoint. Gives the numbers of the streams that are gone. */
-export function reopenResources({ fs, resources }: Guest, checkpoint: Pick<Checkpoint, 'resources'>): number[] {
-  const streams = [];
-  for (const [id, resource] of checkpoint.resources) {
+/** In the first turn of a guest that was made from the checkpoint. */
+export function reopenResources({ fs, resources }: Guest, saved: Checkpoint['resources']): void {
+  for (const [id, resource] of saved) {
     try {
-      if ('file' in resource) resources.addHandle(() => fs.reopen(resource.file), id);
-      else if ('lock' in resource) resources.addHandle(() => FileLock.reopen(fs, resource.lock), id);
-      else streams.push(id);
+      if ('file' in resource) resources.addHandle(() => fs.reopen(id, resource.file), id);
+      else resources.addHandle(() => FileLock.reopen(fs, resource.lock), id);
     } catch (error) {
-      // The file has lost its name, so the number stays closed, and using it gives `EBADF`.
+      // A real file has lost its name, so the number stays closed, and using it gives `EBADF`.
       if (asHalt(error)) throw error;
     }
   }
-  return streams;
 }

@@ -24,6 +24,8 @@ const MOST_KNOWN_FUNCTIONS = 4096;
 export class HostCalls {
   /** Unless the embedder's end limits the calls itself. */
   takesHandles = true;
+  /** While a cell that has thrown comes to a stop, calls wait. */
+  isHeld = false;
   lastPromise = 0;
   /** Those whose outcome the guest does not have yet. */
   readonly promises = new Map<number, HostCall>();
@@ -105,6 +107,7 @@ export class HostCalls {
 
   /** Forgets all but those that an earlier copy of the guest, which knew up to `lastPromise`, can still get. */
   keepUpTo(lastPromise: number): void {
+    this.isHeld = false;
     for (const [promise, { queued }] of this.promises) {
       if (promise <= lastPromise) continue;
       this.promises.delete(promise);
@@ -126,7 +129,7 @@ export class HostCalls {
 
   /** With no call under way, waiting would be for ever. */
   #isFull({ resources, budget }: Guest): boolean {
-    if (!this.takesHandles) return false;
+    if (this.isHeld || !this.takesHandles) return this.isHeld;
     return this.promises.size > this.queuedCount && resources.handleCount >= budget.limits.handles * SHARE_OF_HANDLES;
   }
 

@@ -1,8 +1,9 @@
 /** What a session does for the embedder without running the guest's own code. */
 import type { Env } from '../../builtins/env.ts';
-import { codedError } from '../core/errors.ts';
+import { asHalt, codedError } from '../core/errors.ts';
+import { unbooked } from '../core/usage.ts';
 import { Kind, kindOfMode } from '../files/backend.ts';
-import { parentOf } from '../files/paths.ts';
+import { fromDirectory, parentOf } from '../files/paths.ts';
 import type { Guest } from '../guest/guest.ts';
 import type { SavedFiles } from '../vfs/config.ts';
 import type { FileSystem } from '../vfs/file-system.ts';
@@ -35,6 +36,29 @@ export function useFileSystem({ fs }: Pick<Env, 'fs'>, args: unknown[]): unknown
   const [operation, path, data] = args as [keyof SandboxFileSystem, string, Uint8Array];
   if (path.includes('\0')) throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'A path cannot hold a null byte');
   return OPERATIONS[operation](fs, path.toWellFormed(), data);
+}
+
+/** A copy of such an operation, if it has changed what is in memory. */
+export function editInMemory({ fs }: Guest, args: unknown[]): unknown[] | undefined {
+  const [operation, path, data] = args as [keyof SandboxFileSystem, string, Uint8Array | undefined];
+  if (operation !== 'writeFile' && operation !== 'mkdir' && operation !== 'rm') return undefined;
+  try {
+    fs.hostPathOf(path);
+    return undefined;
+  } catch (error) {
+    if (asHalt(error)) throw error;
+    return [operation, fromDirectory(fs.cwd(), path), data && new Uint8Array(data)];
+  }
+}
+
+/** On the files from before a cell. */
+export function editAgain(guest: Guest, edit: unknown[]): void {
+  try {
+    unbooked(guest.budget.tally, () => useFileSystem(guest, edit));
+  } catch (error) {
+    // It rested on what the cell had done, such as the file that it removed.
+    if (asHalt(error)) throw error;
+  }
 }
 
 /** Of a guest that has ended. It has none if it ended because they could not be laid out. */

@@ -179,6 +179,7 @@ export class Session implements GuestEnd, Embedder {
 
   /** Whether all that it holds is plain data. */
   get canMove(): boolean {
+    if (!this.#cells.canMove) return false;
     if (this.#guest === undefined) return this.#tracer === undefined || this.#state.lastCall === 0;
     return this.#guest.canMove && !this.#stdio.isMidCharacter && this.#network?.isIdle !== false;
   }
@@ -262,6 +263,12 @@ export class Session implements GuestEnd, Embedder {
       if (this.#calls.abandoned.has(id)) this.#embedder.receive(['finish', id, succeeded, value]);
       return;
     }
+    if (!succeeded && id === this.#cells.attempt?.id) {
+      // As that of a process, its output ends here.
+      Object.assign(call, { outputBytes: 0, cutStreams: 1 | 2 });
+      this.#cells.onThrown(value);
+      return;
+    }
     const isOver = !succeeded || !lastsUntilExit(call.action);
     const usage = isOver && (call.terms || !succeeded) ? this.#account(call) : undefined;
     const overrun = call.terms?.failsAlone && this.#watch.overrunOf(call);
@@ -269,7 +276,6 @@ export class Session implements GuestEnd, Embedder {
     if (overrun) this.#embedder.receive(['refuse', id, overrun, usage]);
     this.#embedder.receive(['finish', id, succeeded, value, usage]);
     if (isOver) this.#close(call);
-    if (isOver && call.action === 'cell') this.#cells.onThrown();
   }
 
   reportUncaught(error: Crossing): boolean {
@@ -399,7 +405,7 @@ export class Session implements GuestEnd, Embedder {
     this.#embedder.receive(['forget', id]);
     this.#calls.forget(id);
     if (call !== undefined) this.#close(call);
-    if (call?.action === 'cell') this.#cells.onThrown();
+    if (id === this.#cells.attempt?.id) this.#cells.onThrown(undefined);
   }
 
   /** In a turn. Only a limit ends the guest: any other failure is that of the message's call or promise. */
@@ -434,7 +440,11 @@ export class Session implements GuestEnd, Embedder {
   }
 
   #serve(guest: Guest, [, , service, args]: Extract<ToGuest, [type: 'service', ...unknown[]]>): unknown {
-    if (service === 'fs') return unbooked(guest.budget.tally, () => useFileSystem(guest, args));
+    if (service === 'fs') {
+      const result = unbooked(guest.budget.tally, () => useFileSystem(guest, args));
+      this.#cells.onFileUse(guest, args);
+      return result;
+    }
     if (service === 'snapshot') return takeSnapshot(guest, this.#calls.open.size > 0, this.#engines.buildId);
     return undefined;
   }
@@ -533,9 +543,13 @@ export class Session implements GuestEnd, Embedder {
     for (const call of this.#calls.untilExit.filter(isProcess)) this.#reportExit(guest, call, exitCode);
   }
 
-  readonly #finishCell = (exitCode: number): void => {
-    const call = this.#calls.open.get(this.#cells.attempt?.id ?? NO_CALL);
-    if (call !== undefined) this.#reportExit(this.#guest as Guest, call, exitCode);
+  readonly #finishCell = (exitCode?: number): void => {
+    const { attempt } = this.#cells;
+    const call = this.#calls.open.get(attempt?.id ?? NO_CALL);
+    if (call === undefined) return;
+    if (exitCode !== undefined) return void this.#reportExit(this.#guest as Guest, call, exitCode);
+    this.#embedder.receive(['finish', call.id, false, attempt?.error, this.#account(call)]);
+    this.#close(call);
   };
 
   #reportExit(guest: Guest, call: OpenCall, exitCode: number): void {
@@ -580,9 +594,10 @@ export class Session implements GuestEnd, Embedder {
     if (isRestartable) state.leftovers = guest.fs.save();
     else if (!undoes) this.#ending ??= reason;
     if (originOf(reason) === 'limit') reason.stack = stackOfLimit(guest, reason);
+    if (undoes && attempt.phase === 'thrown') this.#finishCell();
     if (reason instanceof Exit)
       for (const call of this.#calls.untilExit) this.#reportExit(guest, call, reason.exitCode);
-    this.#cells.dropCheckpoint();
+    this.#cells.dropCheckpoint(undoes);
     this.#watch.clearAlarm();
     const calls: LastUsage['calls'] = [];
     for (const call of this.#calls.open.values()) {

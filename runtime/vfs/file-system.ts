@@ -28,6 +28,7 @@ import type { Stdio } from '../process/stdio.ts';
 import type { FileSystemConfig, SavedFiles } from './config.ts';
 import { changeCall, Descriptor, type SavedDescriptor } from './descriptor.ts';
 import { openDevice, standardStream } from './devices.ts';
+import { MemoryFile } from './memory-backend.ts';
 import { changesOf, type FileChange } from './overlay-changes.ts';
 import { createSandboxTree, type SandboxTree } from './sandbox-tree.ts';
 
@@ -260,9 +261,13 @@ export class FileSystem {
     return call('open', path, () => this.owner.resources.addHandle(open));
   }
 
-  /** Fails if the path has come to name another file. */
-  reopen({ path, flags, ino, position }: SavedDescriptor): Descriptor {
-    const descriptor = this.openFile(path, flags & ~(O_CREAT | O_EXCL | O_TRUNC), 0);
+  /** A real file is found by its path, so this fails if that has come to name another. */
+  reopen(fd: number, { path, flags, ino, position }: SavedDescriptor): Descriptor {
+    const { memory, overlays } = this.#sandbox as SandboxTree;
+    const [file] = [memory, ...overlays.values()].flatMap((tree) => tree.reopen(fd, flags) ?? []);
+    const descriptor = file
+      ? this.#describe(file, path, true)
+      : this.openFile(path, flags & ~(O_CREAT | O_EXCL | O_TRUNC), 0);
     if (Number(descriptor.stat(false).ino) !== ino) {
       descriptor.close();
       fail('ENOENT');
@@ -351,7 +356,10 @@ export class FileSystem {
     if (this.#sandbox === undefined) throw codedError(Error, 'ERR_INVALID_STATE', 'Only a sandbox has files to save');
     const { memory, mounts, overlays, quota } = this.#sandbox;
     const roots = Object.fromEntries(mounts.all.map(({ point, root }) => [point, root]));
-    const edits = Object.fromEntries(Array.from(overlays, ([point, overlay]) => [point, overlay.save()]));
-    return { ...memory.save(), overlays: edits, cwd: this.#cwd, written: { ...quota.written }, roots };
+    const open: [number, MemoryFile][] = [];
+    for (const [fd, resource] of this.owner.resources.entries)
+      if (resource instanceof Descriptor && resource.file instanceof MemoryFile) open.push([fd, resource.file]);
+    const edits = Object.fromEntries(Array.from(overlays, ([point, overlay]) => [point, overlay.save(open)]));
+    return { ...memory.save(open), overlays: edits, cwd: this.#cwd, written: { ...quota.written }, roots };
   }
 }

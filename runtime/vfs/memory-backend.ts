@@ -27,7 +27,7 @@ const UMASK = 0o022;
 export const byName = (one: Entry, other: Entry): number => (one.name < other.name ? -1 : 1);
 
 export class MemoryFile implements OpenFile {
-  protected readonly node: MemoryNode;
+  readonly node: MemoryNode;
   readonly #flags: number;
   #position = 0;
 
@@ -100,10 +100,12 @@ export class MemoryBackend implements Backend {
   protected readonly owner: NodeOwner;
   readonly root: DirectoryNode;
   #lastIno = 0;
+  /** By descriptor, until that is opened again. */
+  readonly #wereOpen = new Map<number, MemoryNode>();
 
   constructor(owner: NodeOwner, saved?: SavedTree) {
     this.owner = owner;
-    this.root = saved === undefined ? this.#newDirectory(0o777) : this.#restore(saved.nodes);
+    this.root = saved === undefined ? this.#newDirectory(0o777) : this.#restore(saved);
     this.#lastIno = saved?.lastIno ?? this.#lastIno;
     this.root.retain();
     this.root.nlink++;
@@ -117,7 +119,7 @@ export class MemoryBackend implements Backend {
     return new FileNode(this.owner, ++this.#lastIno, Kind.file | (mode & 0o7777 & ~UMASK));
   }
 
-  #restore(saved: SavedNode[]): DirectoryNode {
+  #restore({ nodes: saved, open = new Map() }: SavedTree): DirectoryNode {
     const nodes = saved.map(({ ino, content }) => {
       this.#lastIno = ino - 1;
       if (typeof content === 'string') return new LinkNode(this.owner, ++this.#lastIno, content);
@@ -136,16 +138,20 @@ export class MemoryBackend implements Backend {
       node.mode = mode;
       [node.atime, node.mtime, node.ctime, node.birthtime] = times;
     });
+    for (const [fd, index] of open) this.#wereOpen.set(fd, nodes[index] as MemoryNode);
     return nodes[0] as DirectoryNode;
   }
 
-  save(): SavedTree {
+  /** `files` are the open ones of all trees, by descriptor. */
+  save(files: [number, MemoryFile][] = []): SavedTree {
     const indexes = new Map<MemoryNode, number>([[this.root, 0]]);
     const indexOf = (node: MemoryNode) => indexes.get(node) ?? indexes.set(node, indexes.size).size - 1;
     const contentOf = (node: MemoryNode): SavedNode['content'] => {
       if (node instanceof DirectoryNode) return Array.from(node.entries, ([name, child]) => [name, indexOf(child)]);
       return node instanceof FileNode ? node.share() : (node as LinkNode).target;
     };
+    const own = files.filter(([, { node }]) => node.device === this.owner.device);
+    const open = new Map(own.map(([fd, { node }]) => [fd, indexOf(node)]));
     // The iterator goes on to the children that each directory adds.
     const nodes = Array.from(
       indexes.keys(),
@@ -158,7 +164,14 @@ export class MemoryBackend implements Backend {
         ...(node.origin !== undefined && node instanceof DirectoryNode && { hidden: [...node.hiddenNames] }),
       }),
     );
-    return { nodes, lastIno: this.#lastIno };
+    return { nodes, lastIno: this.#lastIno, ...(open.size > 0 && { open }) };
+  }
+
+  /** The file that `fd` had open when the tree was saved, if it was one of this tree's. */
+  reopen(fd: number, flags: number): OpenFile | undefined {
+    const node = this.#wereOpen.get(fd);
+    this.#wereOpen.delete(fd);
+    return node && this.openNode(node, flags);
   }
 
   /** Sets up a folder, or a file if there is `content`, and the folders above it. For the embedder's paths only. */

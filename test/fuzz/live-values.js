@@ -6,7 +6,9 @@ const PATIENCE_MS = 20;
 
 function streamOf(chunks) {
   const left = [...chunks];
-  return new ReadableStream({ pull: (controller) => (left.length ? controller.enqueue(left.shift()) : controller.close()) });
+  return new ReadableStream({
+    pull: (controller) => (left.length ? controller.enqueue(left.shift()) : controller.close()),
+  });
 }
 
 /** Gives a function that makes the same value each time, since most can be read only once. */

@@ -33,9 +33,32 @@ export function oddValue(seed) {
   ];
   /** It has the tag of one of the web's classes, and nothing else right. */
   const lookalike = (child) => {
-    const tag = pick(['URL', 'Headers', 'Blob', 'Request', 'Response', 'AbortSignal', 'ReadableStream', 'WritableStream']);
-    const usual = { href: 'a:b', url: 'http://a.test/', method: 'PUT', status: 200, statusText: '', headers: [['a', 'b']] };
-    Object.assign(usual, { body: null, signal: undefined, aborted: true, reason: 1, redirect: 'manual', locked: false });
+    const tag = pick([
+      'URL',
+      'Headers',
+      'Blob',
+      'Request',
+      'Response',
+      'AbortSignal',
+      'ReadableStream',
+      'WritableStream',
+    ]);
+    const usual = {
+      href: 'a:b',
+      url: 'http://a.test/',
+      method: 'PUT',
+      status: 200,
+      statusText: '',
+      headers: [['a', 'b']],
+    };
+    Object.assign(usual, {
+      body: null,
+      signal: undefined,
+      aborted: true,
+      reason: 1,
+      redirect: 'manual',
+      locked: false,
+    });
     const fields = { ...usual, [pick(Object.keys(usual))]: child(), [Symbol.iterator]: () => [child()].values() };
     return Object.assign(Object.create({ [Symbol.toStringTag]: tag }), fields);
   };
@@ -47,8 +70,15 @@ export function oddValue(seed) {
   const live = [
     lookalike,
     chunks,
-    (child) => new Response(pick([() => chunks(child), () => 'é'.repeat(size() * 400), () => new Uint8Array(size())])()),
-    (child) => new Request('http://a.test/', { method: 'PUT', body: chunks(child), duplex: 'half', signal: AbortSignal.abort(child()) }),
+    (child) =>
+      new Response(pick([() => chunks(child), () => 'é'.repeat(size() * 400), () => new Uint8Array(size())])()),
+    (child) =>
+      new Request('http://a.test/', {
+        method: 'PUT',
+        body: chunks(child),
+        duplex: 'half',
+        signal: AbortSignal.abort(child()),
+      }),
     () => new File(['a', new Uint8Array(size())], pick(keys)).slice(below(3)),
     (child) => ({ later: pick([Promise.resolve(child()), new Promise(() => {})]) }),
     (child) => ({ [Symbol.asyncIterator]: pick([child, () => ({ next: child, return: child })]) }),

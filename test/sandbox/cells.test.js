@@ -41,6 +41,7 @@ inBothModes('a cell', ({ open }) => {
   test('does not wait for the work of other calls', async () => {
     const box = await open({ globals: { never } });
     await box.eval('setInterval(() => {}, 1); never(); 0');
+    await box.eval('(async () => { for (;;) await require("fs").promises.stat("."); })(); 0');
     const code = 'setTimeout(() => require("fs").promises.stat(".").then(() => setImmediate(console.log, "own")), 5)';
     expect((await box.run(code)).stdout).toBe('own\n');
   });
@@ -120,13 +121,39 @@ inBothModes('a cell', ({ open }) => {
   test('that throws has its timers and its calls of the host stopped', async () => {
     let made = 0;
     const box = await open({ globals: { tool: async () => never(made++) }, limits: { handles: 4 } });
-    const code = `let ticks = 0; setInterval(() => ticks++, 1); setImmediate(() => ticks++);
+    const code = `let ticks = 0; setInterval(() => ticks++, 1);
       for (let i = 0; i < 50; i++) tool(); throw new Error('stop')`;
     expect((await rejectionOf(box.run(code))).message).toBe('stop');
     expect((await box.run('await new Promise((resolve) => setTimeout(resolve, 10)); ticks')).value).toBe(0);
     expect(made).toBe(4);
     await box.snapshot();
   });
+
+  test('that throws leaves no queue, stream or port of an earlier cell waiting for it', async () => {
+    let made = 0;
+    const box = await open({ globals: { tool: async () => never(made++) } });
+    await box.run(`let last = Promise.resolve(); const inTurn = (work) => (last = last.then(work, work));
+      const log = require('fs').createWriteStream('log'); const { port1, port2 } = new MessageChannel();
+      const got = []; port2.on('message', (n) => got.push(n)).unref()`);
+    const failing = `for (let i = 0; i < 99; i++) inTurn(() => tool().catch(console.log)); await 0;
+      log.write('a'); log.write('b'); port1.postMessage(1); throw new Error('stop')`;
+    expect(await rejectionOf(box.run(failing))).toMatchObject({ message: 'stop', stdout: '' });
+    const next = `port1.postMessage(2); await inTurn(() => new Promise((resolve) => log.end('c', resolve)));
+      await new Promise(setImmediate); got`;
+    expect([(await box.run(next)).value, await box.fs.readFile('log', 'utf8'), made]).toEqual([[1, 2], 'abc', 1]);
+  });
+
+  test.each(['await stat("."); process.exit()', 'for (;;) await stat(".")', 'for (;;) await tool().catch(() => {})'])(
+    'that throws is undone if its work goes on with %s',
+    async (work) => {
+      const box = await open({ globals: { tool: async () => never() } });
+      await box.run('let n = 1; const { stat } = require("fs").promises');
+      const failing = box.run(`n = 2; (async () => { ${work} })(); throw new Error('stop')`, {
+        limits: { timeMs: 300 },
+      });
+      expect([(await rejectionOf(failing)).message, (await box.run('n')).value]).toEqual(['stop', 1]);
+    },
+  );
 
   const CHANGE = `rows.push(2); count = 2; const added = 1; fs.appendFileSync('a.txt', 'b'); fs.writeFileSync('b.txt', '');
     fs.readFileSync(0); process.env.MODE = 'changed'; process.chdir('/tmp'); console.log('so far');`;

@@ -24,6 +24,7 @@ const FAULTS = [
   ['a thrown string', '1;\nthrow "boom" // here'],
   ['a missing package', 'import "node:os";\nimport a from "missing/a"; // here'],
   ['a missing file', 'import "node:os";\nimport a from "./missing.js"; // here'],
+  ['a missing attribute', 'import "node:os";\nimport a from "./a.json"; // here'],
   ['a missing export', 'import "node:fs";\nimport { missing } from "os"; // here'],
   ['a missing dynamic import', '1;\nawait import("missing") // here'],
   ['a rejected host call', 'async function step() {\n  await tool(); // here\n}\nawait step()'],
@@ -36,8 +37,9 @@ const FAULTS = [
 
 inBothModes('the stack of an error', ({ thread, resultOf, failureOf, open }) => {
   test.each(FAULTS)("has the guest's line, and no frame of ours, for %s", async (_, code, limits) => {
-    const box = await open({ globals, limits });
-    const errors = await Promise.all([failureOf(code, { globals, limits }), rejectionOf(box.run(code))]);
+    const options = { globals, limits, files: { 'a.json': '1' } };
+    const box = await open(options);
+    const errors = await Promise.all([failureOf(code, options), rejectionOf(box.run(code))]);
     for (const error of errors) {
       expect(markedLine(error), error.stack).toMatch(/\/\/ here$/);
       expect(error.stack).not.toMatch(/^ {4}at .*(node:|dist\/|<input>)/m);

@@ -42,6 +42,8 @@ class Channel {
         message,
         /** @type {import('internal/child_process/handles').Received | undefined} */ handle,
       ) => this.#receive(event, message, handle),
+      undefined,
+      () => this.#receive('disconnect', '', undefined),
     );
     owner.on('newListener', (/** @type {unknown} */ name) => {
       if (name === 'message' && this.#unheard.length > 0) nextTick(() => this.#release());

@@ -74,6 +74,7 @@ class ChildProcess extends EventEmitter {
       (event, /** @type {number} */ code, /** @type {string | null} */ signal) =>
         event === 'exit' ? this.#onExit(code, signal) : this.#onFailure(code),
       () => this.#hasRef && { type: 'ProcessWrap', owner: this },
+      () => this.#onExit(null, 'SIGKILL'),
     );
     if (pid !== undefined) nextTick(() => this.emit('spawn'));
     if (Array.isArray(options.stdio)) for (const stream of options.stdio) lend(stream);

@@ -185,6 +185,7 @@ class Socket extends EventEmitter {
         else if (!receiveBlockList?.check(sender.address, sender.family)) this.emit('message', detail, sender);
       },
       () => this.#hasRef && { type: 'UDPWrap', owner: this },
+      () => this.close(),
     );
     const waiting = this.#waiting.splice(0);
     this.emit('listening');

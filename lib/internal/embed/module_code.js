@@ -65,7 +65,8 @@ function placeAtImport(error, source, name) {
   for (const { 1: specifier, index } of source.matchAll(SPECIFIER)) {
     // It may be named by its package, or by the path that it led to.
     const packageName = specifier.split('/', specifier[0] === '@' ? 2 : 1).join('/');
-    const mentions = [`'${specifier}'`, `'${packageName}'`, `/${path.basename(specifier)}'`, `: ${specifier}`];
+    const file = `/${path.basename(specifier)}`;
+    const mentions = [`'${specifier}'`, `'${packageName}'`, `${file}'`, `${file}"`, `: ${specifier}`];
     if (!mentions.some((mention) => error.message.includes(mention))) continue;
     syntaxLocations.set(error, placeAfter(name, source.slice(0, index)));
     return;

@@ -3,10 +3,14 @@
 const { isBlob } = require('internal/blob');
 const { Body } = require('internal/fetch/body');
 const { linesOf } = require('internal/fetch/headers');
+const context = require('internal/loop/context');
 const { own, release } = require('internal/loop/ownership');
 const { requestPromise } = require('internal/loop/requests');
 
 const binding = internalBinding('fetch');
+
+/** The hops that wait for their server, with the context of each wait. @type {Map<Hop, unknown>} */
+const waitingHops = new Map();
 
 /**
  * Kept apart from the hop, which neither the signal nor the list of owners may keep alive.
@@ -86,6 +90,7 @@ class Hop {
   }
 
   async head() {
+    waitingHops.set(this, context.current);
     try {
       const head = await requestPromise(binding.head, [this.#id]);
       this.#arrived = this.#accept(binding.read(this.#id));
@@ -93,6 +98,8 @@ class Hop {
       return head;
     } catch (error) {
       throw this.#failure('fetch failed', error);
+    } finally {
+      waitingHops.delete(this);
     }
   }
 
@@ -102,10 +109,13 @@ class Hop {
     const arrived = this.#arrived;
     this.#arrived = undefined;
     if (arrived !== undefined || (this.#hasEnded && this.#uploadFailure === undefined)) return arrived;
+    waitingHops.set(this, context.current);
     try {
       return this.#accept(await requestPromise(binding.read, [this.#id]));
     } catch (error) {
       throw this.#failure('terminated', error);
+    } finally {
+      waitingHops.delete(this);
     }
   }
 
@@ -121,4 +131,4 @@ class Hop {
   }
 }
 
-module.exports = { Hop };
+module.exports = { Hop, waitingHops };

@@ -30,6 +30,7 @@ function toFilter(rule, name = 'options.ignore') {
 class FSWatcher extends EventEmitter {
   /** @type {number | undefined} */
   #id;
+  #hasRef = true;
 
   /** @param {FilePath} path @param {Fields & { signal?: Signal }} options */
   constructor(path, { encoding, ignore, persistent = true, recursive, signal, throwIfNoEntry = true }) {
@@ -44,12 +45,19 @@ class FSWatcher extends EventEmitter {
         ? error
         : Object.assign(/** @type {Failure} */ (error), { filename: /** @type {Failure} */ (error).path });
     }
-    resources.listen(this.#id, (event, detail) => {
+    /** @param {string} event @param {unknown} detail */
+    const receive = (event, detail) => {
       if (event === 'error') this.emit('error', fromHost(/** @type {ErrorData} */ (detail)));
       else if (!isIgnored(pathText(/** @type {TextOrBytes} */ (detail))))
         this.emit('change', event, encodeName(/** @type {TextOrBytes} */ (detail), encoding));
+    };
+    const describe = () => this.#hasRef && { type: 'FSEventWrap', owner: this };
+    resources.listen(this.#id, receive, describe, (error) => {
+      this.close();
+      receive('error', error);
     });
-    binding.keepWatching(this.#id, Boolean(persistent));
+    if (persistent) this.ref();
+    else this.unref();
     if (signal?.aborted) process.nextTick(() => this.close());
     else if (signal !== undefined) {
       const close = () => this.close();
@@ -66,11 +74,13 @@ class FSWatcher extends EventEmitter {
   }
 
   ref() {
+    this.#hasRef = true;
     if (this.#id !== undefined) binding.keepWatching(this.#id, true);
     return this;
   }
 
   unref() {
+    this.#hasRef = false;
     if (this.#id !== undefined) binding.keepWatching(this.#id, false);
     return this;
   }

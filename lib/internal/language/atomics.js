@@ -16,7 +16,7 @@ const waiters = new Set();
 
 const openHost = () => internalBinding('workers');
 /** The host's number for each buffer that other guests may have. @type {WeakMap<object, number>} */
-const sharedIds = new WeakMap();
+let sharedIds = new WeakMap();
 /** @type {ReturnType<typeof openHost>} */
 let host;
 
@@ -37,6 +37,11 @@ function share(buffer, place) {
   return id;
 }
 
+/** The host has ended the other guests, so each buffer is this one's alone again. */
+function forgetShared() {
+  sharedIds = new WeakMap();
+}
+
 /** @typedef {[id: number, type: 'Int32Array', index: number]} HostCell */
 
 /** @param {Int32Array} array @param {number} index @returns {HostCell | undefined} */
@@ -51,10 +56,11 @@ function waitOnHost(cell, value, ms) {
   const id = host.waitAsync(...cell, value, ms);
   if (typeof id === 'string') return id;
   const { close, listen } = require('internal/loop/resources');
-  return new Promise((resolve) =>
-    listen(id, (/** @type {string} */ result) => {
+  return new Promise((resolve, reject) =>
+    listen(id, (/** @type {string | ErrorData} */ result) => {
       close(id);
-      resolve(result);
+      if (typeof result === 'string') resolve(result);
+      else reject(require('internal/errors').fromHost(result));
     }),
   );
 }
@@ -237,4 +243,4 @@ const members = {
   [Symbol.toStringTag]: 'Atomics',
 };
 
-module.exports = { Atomics: defineMembers({}, members), share };
+module.exports = { Atomics: defineMembers({}, members), forgetShared, share };

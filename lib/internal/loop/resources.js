@@ -8,7 +8,9 @@ const { setHook } = internalBinding('engine');
 
 /** @typedef {() => { type: string, owner: object } | false} Describe for `process`'s lists; false while it has no ref */
 
-/** @type {Map<number, { listener: Function, frame: unknown, describe: Describe | undefined }>} */
+/** @typedef {(error: ErrorData) => void} OnLost the host has closed it, as it went back to before a cell */
+
+/** @type {Map<number, { listener: Function, frame: unknown, describe?: Describe, onLost?: OnLost }>} */
 const listeners = new Map();
 /** @type {{ callback: Function, frame: unknown }[]} */
 let closers = [];
@@ -18,10 +20,12 @@ let closers = [];
  * @param {number} id
  * @param {Handler} listener
  * @param {Describe} [describe]
+ * @param {OnLost} [onLost] by default, `listener` gets the error
  */
-function listen(id, listener, describe) {
+function listen(id, listener, describe, onLost) {
   context.tracker?.close(listeners.get(id)?.frame);
-  listeners.set(id, { listener, frame: context.tracker?.open('Handle', { id }, false) ?? context.current, describe });
+  const frame = context.tracker?.open('Handle', { id }, false) ?? context.current;
+  listeners.set(id, { listener, frame, describe, onLost });
 }
 
 const activeHandles = () => [...listeners.values()].flatMap(({ describe }) => describe?.() || []);
@@ -54,7 +58,6 @@ setHook('closers', () => {
 module.exports = {
   activeHandles,
   close,
-  emit,
   hasClosers: () => closers.length > 0,
   keepAlive: loop.keepAlive,
   listen,

@@ -8,7 +8,9 @@ const { HOOKS_ENTRY, Worker, drainWorker } = require('internal/worker/worker');
 /** @typedef {import('internal/worker/hooks').Answer} Answer */
 
 /** @type {ReturnType<typeof startHooksThread> | undefined} */
-let call;
+let thread;
+/** For a new thread, should one end with a cell that is undone. @type {[specifier: string, context: object][]} */
+const registrations = [];
 
 function startHooksThread() {
   const { port1, port2: port } = new MessageChannel();
@@ -16,6 +18,9 @@ function startHooksThread() {
   // With the flags of this thread, it would load the module that registers the hooks.
   const worker = new Worker(HOOKS_ENTRY, { execArgv: [], workerData: { port, answered }, transferList: [port] });
   worker.unref();
+  worker.on('exit', () => {
+    thread = undefined;
+  });
 
   /** @param {'register' | 'resolve' | 'load'} step @param {string} subject @param {object} context @param {object[]} [transfer] */
   return (step, subject, context, transfer = []) => {
@@ -30,6 +35,16 @@ function startHooksThread() {
   };
 }
 
+/** @type {ReturnType<typeof startHooksThread>} */
+function call(...request) {
+  if (thread === undefined) {
+    const started = startHooksThread();
+    for (const registration of registrations) started('register', ...registration);
+    thread = started;
+  }
+  return thread(...request);
+}
+
 /**
  * @typedef {{ parentURL?: unknown, data?: unknown, transferList?: object[] }} Options
  * @param {unknown} specifier
@@ -39,15 +54,13 @@ function startHooksThread() {
 function register(specifier, parent = undefined, options = undefined) {
   const hasOnlyOptions = typeof parent === 'object' && parent !== null && !('href' in parent);
   const { data, transferList, parentURL } = hasOnlyOptions ? parent : { ...options, parentURL: parent };
-  if (call === undefined) {
-    const started = startHooksThread();
-    call = started;
-    hookImports({
-      resolve: (/** @type {string} */ name, /** @type {object} */ context) => started('resolve', name, context),
-      load: (/** @type {string} */ url, /** @type {object} */ context) => started('load', url, context),
-    });
-  }
-  call('register', `${specifier}`, { parentURL: `${parentURL ?? 'data:'}`, data }, transferList);
+  const context = { parentURL: `${parentURL ?? 'data:'}`, data };
+  call('register', `${specifier}`, context, transferList);
+  if (registrations.push([`${specifier}`, context]) > 1) return;
+  hookImports({
+    resolve: (/** @type {string} */ name, /** @type {object} */ context) => call('resolve', name, context),
+    load: (/** @type {string} */ url, /** @type {object} */ context) => call('load', url, context),
+  });
 }
 
 module.exports = { register };

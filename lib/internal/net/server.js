@@ -240,6 +240,13 @@ class Server extends EventEmitter {
         }
       },
       () => this.#hasRef && { type: port === undefined ? 'PipeWrap' : 'TCPServerWrap', owner: this },
+      (error) => {
+        resources.close(id);
+        if (this._handle === handle) this._handle = null;
+        else if (this.#drainingId === id) this.#drainingId = undefined;
+        else return generation === this.#generation && fail(/** @type {Failure} */ (error));
+        this._emitCloseIfDrained();
+      },
     );
   }
 

@@ -64,8 +64,8 @@ class StreamHandle {
   bindContext() {
     const type = () => (this.owner?.isTTY ? 'TTYWrap' : this.localEndpoint() ? 'TCPSocketWrap' : 'PipeWrap');
     const describe = () => this.#hasRef && { type: type(), owner: /** @type {object} */ (this.owner) };
-    if (this.id !== 0)
-      resources.listen(this.id, (/** @type {string} */ event, detail) => this.#receive(event, detail), describe);
+    const receive = this.#receive.bind(this);
+    if (this.id !== 0) resources.listen(this.id, receive, describe, (error) => receive('error', error));
   }
 
   get bytesWritten() {

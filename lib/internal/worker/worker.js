@@ -152,7 +152,8 @@ class Worker extends EventEmitter {
     setRoute(this.#threadId, this.#control);
     this.#port = port1;
     this.#forwardMessages();
-    resources.listen(this.#id, this.#onExit.bind(this), () => this.#isRefed && { type: 'Worker', owner: this });
+    const describe = () => this.#isRefed && { type: 'Worker', owner: this };
+    resources.listen(this.#id, this.#onExit.bind(this), describe, () => this.#onExit(1));
     resources.keepAlive(this.#id, true);
     if (entry.kind === 'hooks') return;
     nextTick(() => process.emit('worker', this));
