@@ -106,13 +106,14 @@ inBothModes('a cell that is undone', ({ open }) => {
     expect((await rejectionOf(box.run('cipher.update("a")'))).code).toBe(UNDONE);
   });
 
-  test('ends earlier sockets, servers, watchers and workers, and tells each', async () => {
+  test('ends earlier sockets, servers, watchers, workers and children, and tells each', async () => {
     const { port } = (await quietServer()).address();
     const box = await notebook(
       `const handles = {
          socket: require('net').connect(${port}, '127.0.0.1'),
          server: require('net').createServer().listen(0, '127.0.0.1'),
          datagrams: require('dgram').createSocket('udp4').bind(0, '127.0.0.1'),
+         child: require('child_process').spawn('sleep', ['100'], { stdio: 'ignore' }),
          watcher: fs.watch('.'),
          worker: new Worker('setInterval(() => {}, 1e5)', { eval: true }),
        };
@@ -122,7 +123,7 @@ inBothModes('a cell that is undone', ({ open }) => {
          handle.on('error', ({ code }) => log.push(name + ' ' + code)).on('end', () => log.push(name + ' end'));
          handle.on(name === 'worker' ? 'exit' : 'close', resolve).unref();
        }))`,
-      { net: ['127.0.0.1', 'listen:127.0.0.1'] },
+      { net: ['127.0.0.1', 'listen:127.0.0.1'], childProcess: true, env: { PATH: process.env.PATH } },
     );
     await box.run('process.exit()');
     const { value } = await box.run(
