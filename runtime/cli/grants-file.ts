@@ -1,6 +1,6 @@
 /** A file of `--allow` flags, one to a line. Its paths start from its own folder, so it can be kept with a project. */
 import { readFileSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { type CommandLine, parseCommandLine, UsageError } from '../process/arguments.ts';
 
 const PATH_GRANT = /^(--allow-fs-\w+=)(?!\*$)(.+)$/;
@@ -29,12 +29,12 @@ export function addGrantFiles({ flags }: CommandLine): CommandLine['flags'] {
   return flags;
 }
 
-/** `flags` have paths that start from `cwd`. */
+/** `flags` have paths that start from `cwd`. Relative ones get forward slashes, which every system reads. */
 export function grantLines(file: string, flags: string[], cwd: string): string[] {
   return flags.map((flag) =>
     flag.replace(PATH_GRANT, (_, name, path) => {
       const near = relative(dirname(file), resolve(cwd, path)) || '.';
-      return name + (isAbsolute(path) && near.startsWith('..') ? path : near);
+      return name + (isAbsolute(path) && near.startsWith('..') ? path : near.replaceAll(sep, '/'));
     }),
   );
 }

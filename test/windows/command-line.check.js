@@ -102,3 +102,9 @@ test('compare runs a script on both', () => {
   const { status, stdout, stderr } = minirt(['compare', 'lib\\a.b\\index.js'], { cwd: project });
   assert.equal(status, 0, stdout + stderr);
 });
+
+test('compare stops a script that hangs', () => {
+  const code = 'setTimeout(() => {}, 120_000)';
+  const { status, stdout } = minirt(['compare', '--timeout=500', '-e', code], { cwd: project, timeout: 60_000 });
+  assert.equal(status, 0, stdout);
+});

@@ -1,5 +1,5 @@
 // These checks run on Windows' own Node, with its own test runner. `npm run test:windows` starts them.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -20,11 +20,18 @@ export function folderWith(files = {}) {
 }
 process.setMaxListeners(100);
 
+function environmentWith(added) {
+  const { NODE_TEST_CONTEXT, PATH, Path = PATH, ...others } = { ...process.env, ...added };
+  return { ...others, Path: `${dirname(process.execPath)};${Path}` };
+}
+
 export function node(args, options) {
-  const { NODE_TEST_CONTEXT, PATH, Path = PATH, ...others } = { ...process.env, ...options?.env };
-  const env = { ...others, Path: `${dirname(process.execPath)};${Path}` };
+  const env = environmentWith(options?.env);
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', ...options, env });
   return { status, stdout, stderr };
 }
 
 export const minirt = (args, options) => node([...HOST_FLAGS, CLI, ...args], options);
+
+export const startMinirt = (args, options) =>
+  spawn(process.execPath, [...HOST_FLAGS, CLI, ...args], { ...options, env: environmentWith() });

@@ -93,7 +93,10 @@ function lead(emitter) {
     settings: /** @type {Record<string, unknown>} */ ({}),
     SCHED_NONE,
     SCHED_RR,
-    schedulingPolicy: process.env.NODE_CLUSTER_SCHED_POLICY === 'none' ? SCHED_NONE : SCHED_RR,
+    schedulingPolicy:
+      (process.env.NODE_CLUSTER_SCHED_POLICY ?? (process.platform === 'win32' ? 'none' : 'rr')) === 'none'
+        ? SCHED_NONE
+        : SCHED_RR,
     setupPrimary,
     setupMaster: setupPrimary,
     fork,

@@ -26,7 +26,8 @@ function* orNothing(plan) {
 /** Where a pattern starts, and how many of its parts say so. @param {unknown[]} parts */
 function rootOf(parts) {
   const [first, second, server, share] = parts;
-  if (parts.length > 1 && sep !== '/' && /^[a-z]:$/i.test(`${first}`)) return { root: `${first}${sep}`, length: 1 };
+  if (parts.length > 1 && sep !== '/' && typeof first === 'string' && /^[a-z]:$/i.test(first))
+    return { root: `${first}${sep}`, length: 1 };
   if (parts.length === 1 || first !== '') return { root: '.', length: 0 };
   const isShare = sep !== '/' && second === '' && typeof server === 'string' && typeof share === 'string';
   return isShare ? { root: join(`//${server}`, share), length: 4 } : { root: sep, length: 1 };

@@ -95,6 +95,7 @@ function run() {
   Object.assign(thread, { isMainThread: false, threadId, threadName, parentPort, workerData, resourceLimits });
   thread.isInternalThread = start.entry.kind === 'hooks';
   for (const [key, value] of start.environmentData) environmentData.set(key, value);
+  if (start.envPort && process.platform === 'win32') require('internal/process/windows').ignoreCaseOfVariables();
   if (start.envPort) require('internal/worker/shared_env').shareEnvThrough(start.envPort);
   require('internal/perf/origin').setTimeOrigin(start.timeOrigin);
   expectOtherThreads();

@@ -2,6 +2,7 @@
 // they are allowed, move columns but no line.
 
 const { codedError, invalidArgValue } = require('internal/errors');
+const { isAbsolute, withSlashes } = require('internal/path/native');
 const { getFlag } = require('internal/process/start');
 const { validateBoolean, validateObject, validateOneOf, validateString } = require('internal/validators');
 
@@ -52,13 +53,13 @@ function stripTypes(source, name) {
     source,
     name,
     'map-if-moved',
-    name[0] === '/' ? require('internal/modules/urls').toUrl(name) : name,
+    isAbsolute(name) ? require('internal/modules/urls').toUrl(name) : name,
   );
 }
 
 /** @param {string} source @param {string} filename */
 function stripFile(source, filename) {
-  if (!filename.includes('/node_modules/')) return stripTypes(source, filename);
+  if (!withSlashes(filename).includes('/node_modules/')) return stripTypes(source, filename);
   const message = `Stripping types is currently unsupported for files under node_modules, for "${filename}"`;
   throw codedError(Error, 'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING', message);
 }

@@ -59,4 +59,4 @@ function becomeWindows(isWorker) {
   wordHostErrors(resolvePathsIn);
 }
 
-module.exports = { becomeWindows };
+module.exports = { becomeWindows, ignoreCaseOfVariables };

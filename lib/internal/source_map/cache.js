@@ -3,6 +3,7 @@
 const { state } = require('internal/modules/cjs');
 const { readText } = require('internal/modules/files');
 const { parseUrl, toPath, toUrl } = require('internal/modules/urls');
+const { isAbsolute, isWindows, withSlashes } = require('internal/path/native');
 const { validateBoolean, validateObject } = require('internal/validators');
 
 /** @typedef {ReturnType<typeof readMap>} SourceMap */
@@ -16,7 +17,7 @@ let remembersAlways = false;
 const modules = new Map();
 
 /** @param {string} name */
-const urlOf = (name) => (require('internal/path/native').isAbsolute(name) ? toUrl(name) : name);
+const urlOf = (name) => (isAbsolute(name) ? toUrl(name) : name);
 
 /** What a script's last `sourceURL` or `sourceMappingURL` comment names. @param {string} source @param {string} name */
 function magicComment(source, name) {
@@ -29,7 +30,8 @@ const sourceMapUrlOf = (source) => magicComment(source, 'sourceMappingURL');
 
 /** @param {string} name @param {string} source */
 function remember(name, source) {
-  const mapUrl = support.nodeModules || !name.includes('/node_modules/') ? sourceMapUrlOf(source) : undefined;
+  const mapUrl =
+    support.nodeModules || !withSlashes(name).includes('/node_modules/') ? sourceMapUrlOf(source) : undefined;
   if (mapUrl !== undefined) modules.set(urlOf(name), { source, mapUrl });
 }
 
@@ -41,7 +43,10 @@ function readMap(moduleUrl, mapUrl, source) {
     isInline ? `${require('internal/modules/esm/load').loadUrl(mapUrl).source}` : readText(toPath(base)),
   );
   const root = payload.sourceRoot ? payload.sourceRoot.replace(/\/?$/, '/') : '';
-  payload.sources = payload.sources?.map((/** @type {string} */ each) => parseUrl(root + each, base)?.href ?? each);
+  // A drive would pass for a URL's scheme.
+  payload.sources = payload.sources?.map((/** @type {string} */ each) =>
+    isWindows() && isAbsolute(root + each) ? toUrl(root + each) : (parseUrl(root + each, base)?.href ?? each),
+  );
   payload.sourceRoot = '';
   const lineLengths = source.split(/[\n\u2028\u2029]/).map((line) => line.length);
   return new (require('internal/source_map/source_map').SourceMap)(payload, { lineLengths });

@@ -1,6 +1,7 @@
 // SQLite's layer over files, on the guest's own, so that its mounts and limits hold.
 
 const constants = require('internal/constants');
+const { isWindows } = require('internal/path/native');
 const { allocate, c, callbacks, heap, newString, pointers, readString, writeText } = require('internal/sqlite/engine');
 const { Level, Lock, SharedIndex } = require('internal/sqlite/locks');
 const { Status } = require('internal/sqlite/status');
@@ -40,7 +41,7 @@ function answer(address, value) {
 
 /** @param {string} path */
 function flushFolder(path) {
-  if (process.platform === 'win32') return;
+  if (isWindows()) return;
   const fd = fs.open(dirname(path), O_RDONLY, 0);
   try {
     fs.flush(fd, false);
@@ -102,7 +103,8 @@ const SYSTEM = {
     Status.cannotOpen,
     /** Every name for a file must lead to one journal. @param {number} _vfs @param {number} name @param {number} room @param {number} result */
     (_vfs, name, room, result) => {
-      const given = resolve(readString(name));
+      // A URL's path has a slash before its drive.
+      const given = resolve(isWindows() ? readString(name).replace(/^\/(?=[a-z]:)/i, '') : readString(name));
       const path = fs.exists(given) ? realPath(given) : join(realPath(dirname(given)), basename(given));
       const length = writeText(`${path}\0`, result, room);
       return heap.bytes[result + length - 1] === 0 ? Status.ok : Status.cannotOpen;

@@ -13,8 +13,8 @@ class Changes {
   wantsNewModules = false;
   /** @type {Map<string, { close(): void }>} */
   #watchers = new Map();
-  /** @type {Set<string>} */
-  #files = new Set();
+  /** The spellings of each, by its path in lower case, since a disk may not mind case. @type {Map<string, Set<string>>} */
+  #files = new Map();
   /** @type {Set<string>} */
   #changed = new Set();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -35,13 +35,14 @@ class Changes {
   /** @param {string} path absolute */
   addFile(path) {
     const folder = dirname(path);
-    this.#files.add(path);
+    const key = path.toLowerCase();
+    this.#files.set(key, (this.#files.get(key) ?? new Set()).add(path));
     if (this.#watchers.has(folder)) return;
     /** @param {string} kind @param {string | null} name */
     const onChange = (kind, name) => {
       const changed = join(folder, name ?? '');
       const isNew = this.wantsNewModules && kind === 'rename' && MODULE.test(changed);
-      if (isNew || this.#files.has(changed)) this.#note(changed);
+      for (const file of this.#files.get(changed.toLowerCase()) ?? (isNew ? [changed] : [])) this.#note(file);
       // The folder itself has gone, and one made in its place needs a watcher of its own.
       if (name === basename(folder) && !fs.existsSync(folder)) this.#forget(folder);
     };

@@ -8,7 +8,7 @@ const { traps, variables } = require('internal/process/env');
 
 /** To the parent and the workers that share. @type {Set<Port>} */
 const ports = new Set();
-const { set, deleteProperty } = traps;
+const { set, deleteProperty, getOwnPropertyDescriptor = Reflect.getOwnPropertyDescriptor } = traps;
 
 /** @param {Change} change @param {Port} [from] */
 function pass(change, from) {
@@ -44,7 +44,7 @@ for (const name of /** @type {const} */ ([
     catchUp();
     const result = Reflect.apply(trap, undefined, args);
     const key = args[1];
-    if (changes && typeof key === 'string') pass([key, Object.hasOwn(variables, key) ? variables[key] : undefined]);
+    if (changes && typeof key === 'string') pass([key, getOwnPropertyDescriptor(variables, key)?.value]);
     return result;
   });
 }

@@ -29,7 +29,11 @@ function kill(pid: number): void {
 
 /** A process group holds all of a script's children but the detached ones, which are found by their parents. */
 function killFamily(leader: number): void {
-  if (IS_WINDOWS) return void spawnSync('taskkill', ['/pid', `${leader}`, '/t', '/f']);
+  if (IS_WINDOWS) {
+    // Without `taskkill`, Windows still ends the children that Node has not detached.
+    if (spawnSync('taskkill', ['/pid', `${leader}`, '/t', '/f']).status !== 0) kill(leader);
+    return;
+  }
   const listing = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' }).stdout ?? '';
   const rows = listing.split('\n').map((row) => row.trim().split(/\s+/).map(Number));
   const family = new Set([leader]);
