@@ -150,6 +150,13 @@ export class Loop {
     this.wake();
   }
 
+  /** Puts what `work` posts ahead of all that is waiting. It must take no turn. */
+  postFirst(work: () => void): void {
+    const { length } = this.#completions;
+    work();
+    this.#completions.unshift(...this.#completions.splice(length));
+  }
+
   /** Has the loop take a turn soon, and so notice a change made from outside the guest. */
   wake(): void {
     this.#wait(0, true);

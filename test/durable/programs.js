@@ -29,6 +29,7 @@ const OBSERVATIONS = [
   "fs.readFileSync('log', 'utf8')",
   'new Date().toLocaleTimeString("en-US")',
   'process.memoryUsage().heapUsed',
+  "require('zlib').gzipSync(String(Array.from({ length: 60 }, Math.random))).toString('base64')",
   '(() => { let spins = 0; for (const end = Date.now() + 2; Date.now() < end; ) spins++; return spins; })()',
 ];
 

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import zlib, { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createSandbox, pause, resume, run } from '../../dist/index.js';
 import { folderWith } from '../support/folder.js';
@@ -69,6 +69,44 @@ describe('what comes out the same', () => {
     onTestFinished(() => other.mockRestore());
     expect((await run(code, { thread: 'inline' })).value[1]).toBe('a & b');
     expect((await answer(first, 1, { thread: 'inline' })).value).toEqual(['00:00', 'a and b']);
+  });
+
+  test('compressed bytes, on a host that would make others', async () => {
+    const options = { thread: 'inline' };
+    const begin = `const zlib = require('zlib'), text = 'ab'.repeat(5000), gzip = zlib.createGzip({ chunkSize: 64 });
+      const whole = require('stream/consumers').buffer(gzip); gzip.write(text); await new Promise((r) => gzip.flush(r));`;
+    const end = 'gzip.end(text); const value = [await whole, zlib.gzipSync(text), zlib.gzipSync(text, { level: 1 })];';
+    const finished = await start(
+      `${begin} ${end} await ask(value); [...value, zlib.gzipSync('cd'.repeat(500))]`,
+      options,
+    );
+    const unfinished = await start(`${begin} await ask(); ${end} value[0]`, options);
+    expect(gunzipSync((await answer(unfinished, 1, options)).value)).toHaveLength(20_000);
+    const { Gzip } = zlib;
+    onTestFinished(() => void Object.assign(zlib, { Gzip }));
+    zlib.Gzip = new Proxy(Gzip, { construct: (_, [given]) => new Gzip({ ...given, level: 0 }) });
+    const { value } = await answer(finished, 1, options);
+    expect(value.pop().length).toBeGreaterThan(1000);
+    expect(value).toEqual(finished.paused[0].detail);
+    expect(value.map((bytes) => gunzipSync(bytes).length)).toEqual([20_000, 10_000, 10_000]);
+    expect((await rejectionOf(answer(unfinished, 1, options))).message).toMatch(
+      /flushed a compressor and not finished/,
+    );
+  });
+
+  test('where timers and answers fall among its own I/O, however many rounds of the loop that takes', async () => {
+    // The limit stands for a version of `lib` that takes more rounds for one call.
+    const code = `const rounds = require('v8').getHeapStatistics().heap_size_limit > 1e8 ? 1 : 3, seen = [];
+      let done = 0; const timer = setInterval(() => seen.push(done), 1); later().then(() => seen.push(-done));
+      while (done < 1500) {
+        for (let round = 0; round < rounds; round++) await require('fs').promises.stat('/');
+        if (++done % 7 === 0) note(crypto.randomUUID());
+      }
+      clearInterval(timer); return seen`;
+    const globals = { ask: pause, note() {}, later: async () => {} };
+    const versions = [{ globals }, { globals, limits: { memoryMb: 32 } }];
+    expect((await replayed(code, ...versions)).length).toBeGreaterThan(1);
+    expect((await replayed(code, ...versions.reverse())).length).toBeGreaterThan(1);
   });
 
   test('figures of memory and time', () =>
@@ -191,7 +229,8 @@ describe('mounts', () => {
       return [fs.readFileSync('/data/limit.json', 'utf8'), { ...fs.statSync('/data/lib/rule.js') }, fs.statSync('/data/lib').mtimeMs]`;
     expect((await replayed(edit, mounted(original), mounted(elsewhere)))[0]).toBe('1000');
     expect(readFileSync(join(elsewhere, 'limit.json'), 'utf8')).toBe('100');
-    const stat = "return require('fs').statSync('/data/limit.json', { bigint: true }).mtimeNs";
+    const stat = `const fs = require('fs');
+      return [fs.statSync('/data/limit.json', { bigint: true }).mtimeNs, fs.statfsSync('/data').bfree]`;
     await replayed(stat, { mounts: { '/data': { from: original } } }, { mounts: { '/data': { from: elsewhere } } });
   });
 
@@ -254,6 +293,7 @@ describe('what cannot be replayed is refused by name', () => {
     ["await require('dns').promises.lookup('localhost')", 'A DNS look-up'],
     ["require('child_process').execSync('true')", 'A child process'],
     ["new (require('worker_threads').Worker)('', { eval: true })", 'A Worker'],
+    ["new (require('inspector').Session)().connect()", 'node:inspector'],
     ["require('fs').watch('/tmp')", 'fs.watch'],
     ["require('vm').runInThisContext('1', { timeout: 50 })", 'The `timeout` of node:vm'],
     ["require('crypto').generateKeyPairSync('ed25519')", 'crypto.generateKeyPair'],

@@ -3,7 +3,7 @@
  * those of a new version N. It never replaces one.
  */
 import { generateKeyPairSync } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { createSandbox, pause, resume, run } from '../../dist/index.js';
 
@@ -104,6 +104,22 @@ async function makeRun() {
     .state;
 }
 
+const BUSY_RUN = `${SPELL}
+const fs = require('fs'), zlib = require('zlib');
+const text = String(Array.from({ length: 40 }, Math.random));
+const gzip = zlib.createGzip(), whole = require('stream/consumers').buffer(gzip);
+gzip.write(text);
+gzip.flush(() => gzip.end(text));
+keep((await whole).toString('base64'), zlib.brotliCompressSync(text).toString('base64'), fs.statfsSync('/data').bfree);
+let done = 0;
+setTimeout(() => keep(done));
+for (; done < 1500; done++) await fs.promises.stat('/'), done % 100 || note(Date.now(), crypto.randomUUID());
+keep(await ask());
+lines.join('\\n')`;
+
+const makeBusyRun = async () =>
+  (await run(BUSY_RUN, { durable: true, mounts, globals: { ask: pause, note() {} } })).state;
+
 async function makeSandbox() {
   let settle;
   const aborter = new AbortController();
@@ -152,8 +168,9 @@ export async function finishSample(name, state, options) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  for (const [kind, make] of Object.entries({ run: makeRun, sandbox: makeSandbox })) {
+  for (const [kind, make] of Object.entries({ run: makeRun, 'busy-run': makeBusyRun, sandbox: makeSandbox })) {
     const name = `version-${process.argv[2]}-${kind}`;
+    if (existsSync(new URL(`samples/${name}.state`, import.meta.url))) continue;
     const state = await make();
     const write = (extension, data) =>
       writeFileSync(new URL(`samples/${name}.${extension}`, import.meta.url), data, { flag: 'wx' });

@@ -73,7 +73,8 @@ class Timeout {
     this._destroyed = false;
     this.#frame = context.tracker?.open('Timeout', this, false) ?? context.current;
     refCount++;
-    this.#schedule(startTimer());
+    // `lib` holds the loop open with the longest, which a durable sandbox must not count among the program's.
+    this.#schedule(after < LONGEST_DELAY ? startTimer() : now());
   }
 
   refresh() {

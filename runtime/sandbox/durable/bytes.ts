@@ -1,5 +1,6 @@
 /** The smallest parts of a state: bytes, whole numbers of any length, and runs of bytes with their length in front. */
 import { createHasher } from '#platform/hash';
+import type { Hasher } from '../../bytes/hasher.ts';
 import { damaged } from './errors.ts';
 
 export const NO_BYTES: Uint8Array = new Uint8Array();
@@ -104,9 +105,11 @@ export const areEqual = (a: Uint8Array, b: Uint8Array): boolean =>
 
 export const DIGEST_BYTES = 8;
 
+export const newHasher = (): Hasher => createHasher({ algorithm: 'sha256', key: undefined, outputLength: undefined });
+
 /** The start of the SHA-256 of the parts, with text as UTF-8. */
 export function digestOf(parts: Iterable<string | Uint8Array>): Uint8Array {
-  const hasher = createHasher({ algorithm: 'sha256', key: undefined, outputLength: undefined });
+  const hasher = newHasher();
   for (const part of parts) hasher.update(part);
   return (hasher.digest(undefined) as Uint8Array).subarray(0, DIGEST_BYTES);
 }

@@ -9,6 +9,8 @@ import type { Op } from '../../core/op.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Backend } from '../../files/backend.ts';
 import { Guest, type GuestOptions } from '../../guest/guest.ts';
+import { Compressor, compresses } from './compression.ts';
+import { diverged } from './errors.ts';
 import { Fetch, type FetchOwner } from './fetches.ts';
 import { Note } from './format.ts';
 import type { Journal } from './journal.ts';
@@ -27,7 +29,7 @@ export interface GuestOwner extends FetchOwner {
 
 type OpName = { [B in keyof GuestBindings]: `${B}.${keyof GuestBindings[B] & string}` }[keyof GuestBindings];
 /** `run` does what the op would do in any other guest. */
-type Handler = (guest: DurableGuest, args: unknown[], run: () => unknown, request: number) => unknown;
+type Handler = (guest: DurableGuest, args: unknown[], run: (args?: unknown[]) => unknown, request: number) => unknown;
 
 /** Their ops reach only the guest's own files, streams and inputs, or are among the `HANDLERS`. */
 const CLOSED_BINDINGS =
@@ -41,6 +43,7 @@ const REFUSED_NAMES: Record<string, string> = {
   children: 'A child process',
   datagrams: 'A UDP socket',
   dns: 'A DNS look-up',
+  inspector: 'node:inspector',
   sockets: 'A socket',
   tls: 'TLS outside fetch',
   workers: 'Shared memory',
@@ -51,12 +54,9 @@ const REFUSED_NAMES: Record<string, string> = {
 const MAKES_KEY = /^(generate|encapsulate)/;
 const PADS_BY_CHANCE = /^(sign|publicEncrypt)$/;
 
-/** Counted as the streams of chance are. */
-const Counted = { signature: 4, heap: 5, memory: 6, cpu: 7 };
-
 /** Recorded as a list of figures, in the order of their `names`. */
 const measure =
-  (topic: keyof typeof Counted, ...names: string[]): Handler =>
+  (topic: string, ...names: string[]): Handler =>
   (guest, _args, run) => {
     const figures = guest.recallNext(topic, () => {
       const measured = run() as Record<string, number>;
@@ -108,6 +108,25 @@ const HANDLERS: Partial<Record<OpName, Handler>> = {
     );
     return load(guest.journal.recall(`intl ${question}`, () => store(run())));
   },
+  'zlib.open'(guest, args, run) {
+    const [mode, { dictionary }] = args as [string, { dictionary?: Uint8Array }];
+    const id = run();
+    if (compresses(mode)) guest.compressors.set(id, new Compressor(guest, mode, dictionary));
+    return id;
+  },
+  'zlib.write'(guest, [id, ...args], run) {
+    const write = (...own: unknown[]) => run([id, ...own]) as [number, number];
+    return guest.compressors.get(id)?.write(...(args as [number, Uint8Array, Uint8Array]), write) ?? run();
+  },
+  'zlib.reset'(guest, [id], run) {
+    run();
+    guest.compressors.get(id)?.reset();
+  },
+  'loop.close'(guest, [id], run) {
+    guest.compressors.get(id)?.reset();
+    guest.compressors.delete(id);
+    run();
+  },
   'engine.heapUsage': measure('heap', 'used', 'reserved'),
   'process.memory': measure('memory', 'rss', 'available', 'constrained'),
   'process.cpuUsage': measure('cpu', 'user', 'system'),
@@ -143,6 +162,8 @@ export class DurableGuest extends Guest {
   readonly chance: DurableWorld;
   /** Those that have been sent and not closed, by the numbers of their promises. */
   readonly fetches = new Map<number, Fetch>();
+  /** By the numbers of their resources. */
+  readonly compressors = new Map<unknown, Compressor>();
   readonly #owner: GuestOwner;
   #isSigning = false;
 
@@ -189,7 +210,7 @@ export class DurableGuest extends Guest {
     const handler = handlers.get(op);
     if (handler === undefined) return super.invoke(op, args, request);
     try {
-      return handler(this, args, () => super.invoke(op, args, request), request);
+      return handler(this, args, (own = args) => super.invoke(op, own, request), request);
     } finally {
       this.checkTime();
     }
@@ -211,9 +232,19 @@ export class DurableGuest extends Guest {
   }
 
   /** For what may be different each time that it is asked. */
-  recallNext(topic: keyof typeof Counted, ask: () => unknown): unknown {
-    const question = `${topic} ${this.journal.steps} ${this.chance.countDraw(Counted[topic])}`;
+  recallNext(topic: string, ask: () => unknown): unknown {
+    const question = `${topic} ${this.journal.steps} ${this.journal.count(topic)}`;
     return load(this.journal.recall(question, () => store(ask())));
+  }
+
+  recallCompressed(subject: string, made: Uint8Array): Uint8Array {
+    return this.journal.recall(`compressed ${subject} ${this.journal.count(subject)}`, () => made);
+  }
+
+  /** At the end of a replay. */
+  requireOwnCompressors(): void {
+    if ([...this.compressors.values()].some(({ isForeign }) => isForeign))
+      throw diverged('the guest has flushed a compressor and not finished it, and this host compresses in another way');
   }
 
   recallSignature(sign: () => unknown): unknown {

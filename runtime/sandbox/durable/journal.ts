@@ -20,6 +20,9 @@ export interface JournalOwner {
 /** Where a journal stood before a step. */
 export type Mark = Record<'length' | 'time' | 'clock' | 'steps' | 'promises', number>;
 
+/** The number and the data of a `busy` event. */
+export type Progress = Pick<Entry, 'number' | 'data'>;
+
 /** One kind of reading within a step. */
 class Readings {
   /** Since the last note. */
@@ -43,6 +46,8 @@ export class Journal {
   isReplaying: boolean;
   /** How many steps have begun. */
   steps = 0;
+  /** How many times in this step the program has called the host, read the clock or drawn at random. */
+  deeds = 0;
   /** How many promises of the host's the guest has been given. */
   promises = 0;
   /** Before the latest call. */
@@ -63,6 +68,7 @@ export class Journal {
   readonly #readings = { [Note.clock]: new Readings(), [Note.timer]: new Readings() };
   /** The questions of this step that the guest has yet to ask, the first one last. A promise has its number. */
   #unasked: (Entry & { promise: number })[] = [];
+  readonly #counts = new Map<string | number, number>();
   readonly #facts = new Map<string, { answer: Uint8Array; step: number }>();
 
   constructor(owner: JournalOwner, entries: Uint8Array | undefined) {
@@ -90,11 +96,11 @@ export class Journal {
     return this.#unasked.at(-1);
   }
 
-  /** All that it holds. If the guest is in the middle of a step, `rounds` says how far it has got. */
-  entries(rounds: number | undefined): Uint8Array {
-    if (rounds === undefined) return this.#out.written;
+  /** All that it holds. If the guest is in the middle of a step, `progress` says how far it has got. */
+  entries(progress: Progress | undefined): Uint8Array {
+    if (progress === undefined) return this.#out.written;
     const last = new ByteWriter();
-    writeEntry(last, { kind: Event.busy, time: this.#time, number: rounds, data: NO_BYTES }, this.#time);
+    writeEntry(last, { kind: Event.busy, time: this.#time, ...progress }, this.#time);
     return joined([this.#out.written, last.written]);
   }
 
@@ -155,20 +161,30 @@ export class Journal {
       this.clock = this.#write(kind, number, data, this.realTime()).time;
     else this.#write(kind, number, data, this.#time);
     if (kind === Note.promised) this.promises++;
+    if (kind <= Note.promised) this.deeds++;
   }
 
   /** The recorded answer to a question of this step. */
   answerTo(isIt: (note: Entry) => boolean): (Entry & { promise: number }) | undefined {
     const index = this.#unasked.findLastIndex(isIt);
+    this.deeds++;
     const [note] = index < 0 ? [] : this.#unasked.splice(index, 1);
     if (note !== undefined && note.kind <= Note.threw) this.clock = Math.max(this.clock, note.time);
     return note;
+  }
+
+  /** How many times this has been called for `topic` in this step. */
+  count(topic: string | number): number {
+    const count = this.#counts.get(topic) ?? 0;
+    this.#counts.set(topic, count + 1);
+    return count;
   }
 
   /** The time now. Only a change is noted, with the count of the readings that led up to it. */
   read(kind: Reading): number {
     const readings = this.#readings[kind];
     readings.count++;
+    if (kind === Note.clock) this.deeds++;
     let time = Math.max(this.clock, readings.time);
     if (this.isReplaying) {
       if (readings.notes.at(-1)?.number === readings.count) time = Math.max(time, (readings.notes.pop() as Entry).time);
@@ -233,6 +249,8 @@ export class Journal {
 
   #begin(event: Entry): Entry {
     this.steps++;
+    this.deeds = 0;
+    this.#counts.clear();
     this.clock = Math.max(this.clock, event.time);
     this.#unasked = [];
     for (const readings of [this.#readings[Note.clock], this.#readings[Note.timer]]) {

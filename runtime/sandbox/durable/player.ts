@@ -161,7 +161,9 @@ export class Player implements EmbedderEnd, GuestOwner, JournalOwner, Asker {
     else if (event.kind === Event.idle) this.#idling(() => guest.runTurn(() => {}, 0));
     else if (event.kind === Event.sitting) this.#beginSitting(guest.engine, event.data);
     else if (event.kind === Event.undone) this.#undoNothing(event.data);
-    else if (event.kind >= Event.fulfilled && event.kind <= Event.chunk) this.#settle(guest, event);
+    // How much of a busy guest's own I/O is queued depends on `lib`.
+    else if (event.kind >= Event.fulfilled && event.kind <= Event.chunk)
+      guest.loop.postFirst(() => this.#settle(guest, event));
     else if (event.kind !== Event.busy) throw damaged();
   }
 

@@ -60,7 +60,8 @@ export class Recorder {
     const player = this.#player;
     const step = this.#step;
     if (player.guest?.loop.isReady && step.kind !== Event.busy) {
-      player.journal.record(Event.busy, step.rounds);
+      const { progress } = step;
+      player.journal.record(Event.busy, progress.number, progress.data);
       step.begin(Event.busy);
     }
     if (this.#patientSince !== undefined) this.#patienceMs -= steadyTime() - this.#patientSince;
@@ -214,7 +215,7 @@ export class Recorder {
 
   #write({ loop }: DurableGuest, pausedCall: number): Uint8Array {
     const { journal, questions } = this.#player;
-    const entries = journal.entries(loop.isReady ? this.#step.rounds : undefined);
+    const entries = journal.entries(loop.isReady ? this.#step.progress : undefined);
     return writeState({ pausedCall, waiting: questions.waiting, entries });
   }
 

@@ -37,7 +37,7 @@ export class DurableSession implements AnySession, Pacer {
   readonly #limits: Config['limits'];
   readonly #player: Player;
   readonly #recorder: Recorder;
-  readonly #step = new Step();
+  readonly #step: Step;
   readonly #alarm = new Alarm(() => this.onWake());
   /** Until it has been replayed. */
   #state: Omit<State, 'entries'> | undefined;
@@ -68,6 +68,7 @@ export class DurableSession implements AnySession, Pacer {
     this.#supervisor = supervisor;
     this.#limits = config.limits;
     this.#player = player ?? new Player(embedder, this, undefined);
+    this.#step = new Step(this.#player.journal);
     this.#player.open(engines, { ...config, durable: undefined }, supervisor);
     this.#recorder = new Recorder(this.#player, embedder, this.#step, this.#alarm, config.collect);
   }
@@ -245,7 +246,7 @@ export class DurableSession implements AnySession, Pacer {
     const step = this.#step;
     const loop = player.guest?.loop;
     const next = player.journal.nextEvent;
-    const isInterrupted = step.kind === Event.busy || (next?.kind === Event.busy && step.rounds >= next.number);
+    const isInterrupted = step.kind === Event.busy || (next?.kind === Event.busy && step.hasReached(next));
     if (loop?.isReady && !isInterrupted) {
       // No call need be open, whose deadline would end it.
       if (step.elapsedMs > this.#limits.timeMs) throw limitReached(this.#limits, 'timeMs');
@@ -265,6 +266,7 @@ export class DurableSession implements AnySession, Pacer {
     calls.requireMatched();
     const isWhole = [...waiting.keys()].every((promise) => questions.promises.has(promise));
     if (this.guest === undefined || !isWhole || (pausedCall !== 0 && !calls.open.has(resumedCall))) throw damaged();
+    this.guest.requireOwnCompressors();
     journal.goLive();
     const offer = functions.takeOver(this.#attachments?.[0]);
     // Before anything new happens, so that a wrong answer costs nothing.

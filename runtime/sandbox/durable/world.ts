@@ -24,8 +24,6 @@ export class DurableWorld implements World {
   /** The step that began this sitting. Each has a secret of its own, so two resumes of one state share no new value. */
   #sitting = 0;
   #secret: Uint8Array | undefined;
-  #step = 0;
-  #draws: number[] = [];
 
   constructor(journal: Journal) {
     this.#journal = journal;
@@ -34,7 +32,6 @@ export class DurableWorld implements World {
   beginSitting(): void {
     this.#sitting = this.#journal.steps;
     this.#secret = undefined;
-    this.#step = 0;
   }
 
   now(): number {
@@ -45,21 +42,13 @@ export class DurableWorld implements World {
     return this.#journal.clock;
   }
 
-  /** How many times this has been asked for `stream` in this step. */
-  countDraw(stream: number): number {
-    if (this.#step !== this.#journal.steps) this.#draws = [];
-    this.#step = this.#journal.steps;
-    const count = this.#draws[stream] ?? 0;
-    this.#draws[stream] = count + 1;
-    return count;
-  }
-
   draw(stream: number, length: number): Uint8Array {
     const journal = this.#journal;
     this.#secret = journal.recall(`secret ${this.#sitting}`, () => this.#secret ?? freshBytes(SECRET_BYTES));
     const input = new ByteWriter();
     input.raw(this.#secret);
-    for (const number of [journal.steps, stream, this.countDraw(stream)]) input.number(number);
+    for (const number of [journal.steps, stream, journal.count(stream)]) input.number(number);
+    if (stream !== Stream.runtime) journal.deeds++;
     const hasher = createHasher({ algorithm: 'shake256', key: undefined, outputLength: length });
     hasher.update(input.written);
     return hasher.digest(undefined) as Uint8Array;
