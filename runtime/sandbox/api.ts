@@ -25,7 +25,7 @@ import type {
   Snapshot,
 } from './types.ts';
 
-/** Node 20.0 to 20.4 have no `Symbol.asyncDispose`. Compilers use this key in its place. */
+/** Some browsers have no `Symbol.asyncDispose`. Compilers use this key in its place. */
 const ASYNC_DISPOSE: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose');
 
 function connect(options: SandboxOptions, isSingleUse: boolean): Connection {

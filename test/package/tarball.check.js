@@ -18,6 +18,7 @@ const app = join(scratch, 'my appé');
 const installed = join(app, 'node_modules/minirt');
 const tool = (name) => join(root, 'node_modules/.bin', name);
 let tarball;
+let installWarnings;
 
 async function output(file, args, cwd = app) {
   const env = { ...process.env, NO_COLOR: '1', DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
@@ -69,7 +70,8 @@ beforeAll(async () => {
   tarball = join(scratch, packed.trim().split('\n').at(-1));
   mkdirSync(app);
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(app, name), text);
-  await output('npm', ['install', '--offline', '--no-audit', '--no-fund', tarball]);
+  const install = ['install', '--offline', '--no-audit', '--no-fund', '--ignore-scripts=false', tarball];
+  installWarnings = (await promisify(execFile)('npm', install, { cwd: app })).stderr;
 });
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -86,6 +88,10 @@ describe.concurrent('the installed package', () => {
     expect(Object.keys(packages)).toEqual(['', 'node_modules/minirt']);
     expect(packages['node_modules/minirt'].hasInstallScript).toBeUndefined();
     expect(contents.filter((bytes) => bytes.includes(root))).toHaveLength(0);
+  });
+
+  test('installs with no warning about scripts or engines', () => {
+    expect(installWarnings).not.toMatch(/script|engine/i);
   });
 
   test('has the notices of what it bundles', () => {

@@ -21,11 +21,8 @@ const SPARE = new Uint8Array(1);
 
 export const constants = (): Record<string, number> => ({ ...builtin('zlib').constants });
 
-export function crc32(data: string | Uint8Array, value: number): number {
-  const zlib = builtin('zlib');
-  if (zlib.crc32 === undefined) throw unsupported('zlib.crc32 on a host older than Node 20.15');
-  return data.length === 0 ? value : zlib.crc32(data, value);
-}
+export const crc32 = (data: string | Uint8Array, value: number): number =>
+  data.length === 0 ? value : builtin('zlib').crc32(data, value);
 
 const usesDictionary = new Map<string, boolean>();
 
