@@ -75,6 +75,36 @@ class ShapeParser extends TypeScriptParser {
     return this.finishNode(node, 'TSImportType');
   }
 
+  /** The plugin stops at the `**` in `a as T ** b`, which acorn reads with the operand before it. */
+  parseExprOp(left: Node, start: number, location: unknown, precedence: number, forInit: unknown): Node {
+    const operand = this.eat(tokTypes.starstar)
+      ? this.buildBinary(start, location, left, this.parseMaybeUnary(null, false, false, forInit), '**', false)
+      : left;
+    return super.parseExprOp(operand, start, location, precedence, forInit);
+  }
+
+  /** To the plugin, words such as `type` and `module` are no names, and so no labels. */
+  parseExpressionStatement(node: Node, expression: Node): Node {
+    return expression.type === 'Identifier' && this.eat(tokTypes.colon)
+      ? this.parseLabeledStatement(node, expression.name, expression)
+      : super.parseExpressionStatement(node, expression);
+  }
+
+  parseBreakContinueStatement(node: Node, keyword: string): Node {
+    this.next();
+    node.label = this.match(tokTypes.semi) || this.canInsertSemicolon() ? null : this.parseIdent();
+    this.semicolon();
+    return this.finishNode(node, keyword === 'break' ? 'BreakStatement' : 'ContinueStatement');
+  }
+
+  /** The plugin lacks a string for the name in `import { type 'a b' as c }`. */
+  parseTypeOnlyImportExportSpecifier(node: Node, isImport: boolean, ...rest: unknown[]): void {
+    if (isImport && this.eat(tokTypes.string)) {
+      this.expectContextual('as');
+      Object.assign(node, { importKind: 'type', local: this.parseIdent() });
+    } else super.parseTypeOnlyImportExportSpecifier(node, isImport, ...rest);
+  }
+
   declareName(): void {}
   checkLocalExport(): void {}
   checkExport(): void {}
@@ -111,7 +141,8 @@ function parseEither(source: string, countWork: CountWork): Node {
 /** What a token of the result takes in a source map, while that is being built. */
 const SEGMENT_BYTES = 48;
 
-export function stripTypes(source: string, check: CheckLimits, mode: Mode = 'strip'): Stripped {
+export function stripTypes(saved: string, check: CheckLimits, mode: Mode = 'strip'): Stripped {
+  const source = saved.replace(/^\ufeff(?=#!)/, '');
   const countWork = workCounter(check);
   try {
     const program = parseEither(source, countWork);

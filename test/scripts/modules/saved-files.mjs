@@ -1,4 +1,4 @@
-import { importInTree, show, write } from './fixtures/tree.js';
+import { importInTree, requireInTree, show, write } from './fixtures/tree.js';
 
 const line = 'Number(/:(\\d+):\\d+\\)?$/m.exec(new Error().stack)[1])';
 write({
@@ -8,6 +8,11 @@ write({
   'hashbang.cjs': `#!/usr/bin/env node\r\nmodule.exports = ${line};`,
   'hashbang.mjs': `#!/usr/bin/env node\r\nexport default ${line};`,
   'hashbang.cts': `#!/usr/bin/env node\r\nmodule.exports = ${line} as number;`,
+  'both.cjs': '\ufeff#!/usr/bin/env node\nmodule.exports = 1;',
+  'both.js': '\ufeff#!/usr/bin/env node\nmodule.exports = 1;',
+  'required.cjs': '\ufeff#!/usr/bin/env node\nmodule.exports = 1;',
+  'both.mjs': '\ufeff#!/usr/bin/env node\nexport default 1;',
+  'both.mts': '\ufeff#!/usr/bin/env node\nexport default 1 as number;',
   'comment.cjs': 'module.exports = 1; // no line break',
   'empty.mjs': '',
   'nul.cjs': 'module.exports = "a\0b".length;',
@@ -20,6 +25,10 @@ const names = [
   'hashbang.cjs',
   'hashbang.mjs',
   'hashbang.cts',
+  'both.cjs',
+  'both.js',
+  'both.mjs',
+  'both.mts',
   'comment.cjs',
   'empty.mjs',
   'nul.cjs',
@@ -27,3 +36,4 @@ const names = [
 for (const name of [...names, 'Mes documents/été 100%.mjs']) {
   await show(name, async () => (await importInTree(`./${encodeURI(name)}`)).default);
 }
+await show('required', () => requireInTree('./required.cjs'));

@@ -174,7 +174,8 @@ function sourceRecord(url, source, scriptError) {
 }
 
 /** @param {string} url @param {import('internal/modules/esm/load').Loaded} loaded @returns {ModuleRecord} */
-function createRecord(url, { format, source: text = '' }) {
+function createRecord(url, { format, source: saved = '' }) {
+  const text = files.stripBom(saved);
   if (format === 'builtin') return objectRecord(url, format, loadBuiltin(url.slice('node:'.length)));
   if (format === 'linked') return objectRecord(url, format, linked.get(url.slice(LINKED_SCHEME.length)));
   if (format === 'json') return jsonRecord(url, text);
