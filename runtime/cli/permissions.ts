@@ -69,10 +69,13 @@ export function grantsFor(flags: Flags): Grants {
 
 const comparable = (variable: string): string => (process.platform === 'win32' ? variable.toUpperCase() : variable);
 
+/** A cluster's worker that could not see this would take itself for a primary, and fork without end. */
+const WORKER_VARIABLE = 'MINIRT_CLUSTER_WORKER';
+
 export function variablesFor(flags: Flags): Record<string, string> {
   const all = { ...process.env } as Record<string, string>;
   if (!flags.permission) return all;
-  const patterns = listOf(flags, 'allow-env').map(comparable);
+  const patterns = [WORKER_VARIABLE, ...listOf(flags, 'allow-env')].map(comparable);
   const isAllowed = (name: string) =>
     patterns.some((pattern) => (pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern));
   return Object.fromEntries(Object.entries(all).filter(([name]) => isAllowed(comparable(name))));

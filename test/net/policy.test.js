@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { run } from '../../dist/index.js';
 import { minirt } from '../support/cli.js';
+import { projectWith } from '../support/project.js';
 import { inBothModes } from '../support/sandbox.js';
 import { ATTEMPT, peer, resolver } from './peers.js';
 
@@ -153,6 +154,29 @@ inBothModes('the network policy', ({ open, resultOf, failureOf }) => {
     expect(await box.eval(code)).toEqual(['answer', DENIED, DENIED, DENIED]);
   });
 
+  test('HTTP/2 takes the entries of its sockets', async () => {
+    const stranger = await peer();
+    const code = `const http2 = require('http2');
+      const { once } = require('events');
+      const serve = () => http2.createServer((request, response) => response.end('served'));
+      const failure = (emitter) => once(emitter, 'error').then(([error]) => error.code);
+      const server = serve().listen(0, '127.0.0.2');
+      await once(server, 'listening');
+      const session = http2.connect('http://127.0.0.2:' + server.address().port);
+      const outcomes = await Promise.all([
+        require('stream/consumers').text(session.request()),
+        failure(http2.connect('http://127.0.0.1:${stranger.port}')),
+        failure(http2.connect('https://127.0.0.1:${stranger.port}')),
+        failure(serve().listen(0, '127.0.0.1')),
+      ]);
+      session.close();
+      server.close();
+      outcomes`;
+    const net = ['listen:127.0.0.2', '127.0.0.2'];
+    expect(await resultOf(code, { net })).toEqual(['served', DENIED, DENIED, DENIED]);
+    expect(stranger.sockets).toHaveLength(0);
+  });
+
   test('a Unix socket takes an entry for its own path', async () => {
     const [path, other] = [socketPath(), socketPath()];
     const code = `${ATTEMPT} const server = net.createServer((socket) => socket.resume()).listen('${path}');
@@ -219,4 +243,21 @@ describe('--allow-net', () => {
     expect([status === 0, stdout]).toEqual([false, '']);
     expect(stderr).toMatch(/^minirt: Each entry of --allow-net .*\n$/);
   });
+});
+
+test('a cluster needs the right to fork, and its workers have the entries of the primary', async (context) => {
+  const cwd = projectWith(context, {
+    'main.js': `const cluster = require('cluster');
+      const outcome = (emitter) => require('events').once(emitter, 'listening').then(() => 'ok', (error) => error.code);
+      if (cluster.isPrimary) cluster.fork().on('message', (outcomes) => console.log(...outcomes));
+      else Promise.all(['127.0.0.1', '127.0.0.2'].flatMap((host) => [
+        outcome(require('net').createServer().listen(0, host)),
+        outcome(require('net').createServer().listen({ port: 0, host, exclusive: true })),
+        outcome(require('dgram').createSocket('udp4').bind(0, host)),
+      ])).then((outcomes) => process.send(outcomes, () => process.exit()));`,
+  });
+  const flags = ['--permission', '--allow-net=listen:127.0.0.1'];
+  expect((await minirt([...flags, 'main.js'], { cwd })).stderr).toContain(DENIED);
+  const { stdout } = await minirt([...flags, '--allow-child-process', 'main.js'], { cwd });
+  expect(stdout).toBe(`ok ok ok ${DENIED} ${DENIED} ${DENIED}\n`);
 });

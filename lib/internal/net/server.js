@@ -173,17 +173,18 @@ class Server extends EventEmitter {
   /** @param {() => number} open @param {string} address @param {number} [port] left out for a path */
   #bind(open, address, port) {
     /** @param {Failure} failure */
-    const fail = (failure) => {
+    const traced = (failure) => {
       const error = listenError(failure, address, port);
       if (port === undefined && error.syscall === 'listen') /** @type {Error & { port?: number }} */ (error).port = -1;
       channels.listenError.publish({ server: this, error });
-      this.emit('error', error);
+      return error;
     };
     let id = 0;
     try {
       id = open();
-    } catch (error) {
-      return nextTick(fail, error);
+    } catch (failure) {
+      const error = traced(/** @type {Failure} */ (failure));
+      return nextTick(() => this.emit('error', error));
     }
     const generation = this.#generation;
     /** @type {Listener} */
@@ -236,7 +237,7 @@ class Server extends EventEmitter {
           announce();
         } else {
           resources.close(id);
-          if (generation === this.#generation) fail(/** @type {Failure} */ (detail));
+          if (generation === this.#generation) this.emit('error', traced(/** @type {Failure} */ (detail)));
         }
       },
       () => this.#hasRef && { type: port === undefined ? 'PipeWrap' : 'TCPServerWrap', owner: this },
@@ -244,7 +245,7 @@ class Server extends EventEmitter {
         resources.close(id);
         if (this._handle === handle) this._handle = null;
         else if (this.#drainingId === id) this.#drainingId = undefined;
-        else return generation === this.#generation && fail(/** @type {Failure} */ (error));
+        else return generation === this.#generation && this.emit('error', traced(/** @type {Failure} */ (error)));
         this._emitCloseIfDrained();
       },
     );
