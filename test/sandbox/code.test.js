@@ -106,6 +106,32 @@ inBothModes('code', ({ run, resultOf, failureOf, open }) => {
     expect(await resultOf('const a = await 3; a', { snapshot: await box.snapshot() })).toBe(3);
   });
 
+  test('eval goes on after a declaration that failed, an import and a return', async () => {
+    const box = await open();
+    const turns = [
+      ['const fs = require("fs"); 1', 1],
+      ['const fs = require("fs"); 2', 2],
+      ['const data = JSON.parse("{oops")', 'SyntaxError'],
+      ['const data = JSON.parse("{}")', undefined],
+      ['data = {}', {}],
+      ['import os from "os"; const z = 5', undefined],
+      ['z', 5],
+      ['import os from "os"; return 1', 1],
+      ['import os from "os"; 1 + 1', 2],
+    ];
+    for (const [code, value] of turns) expect(await box.eval(code).catch(({ name }) => name), code).toEqual(value);
+  });
+
+  test('a last expression that happens to hold promises does not cut their work off', async () => {
+    const db = new (class Db {
+      async query(n) {
+        return n;
+      }
+    })();
+    const result = await run('[1, 2].map(async (n) => console.log(await db.query(n)));', { globals: { db } });
+    expect(result).toMatchObject({ value: [undefined, undefined], stdout: '1\n2\n' });
+  });
+
   test('calls of eval share no variable by chance', async () => {
     const box = await open();
     const wait = 'await new Promise((resolve) => setTimeout(resolve, 20))';
