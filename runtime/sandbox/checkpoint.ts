@@ -32,7 +32,7 @@ export function takeCheckpoint(guest: Guest, old: Checkpoint | undefined): Check
     // Memory that is never written costs nothing, and saves the next few from starting afresh.
     return buffer !== undefined && buffer.byteLength >= size ? buffer : new ArrayBuffer(Math.min(size * 2, 2 ** 31));
   };
-  return occupyThread(() => ({ image: guest.engine.save(room), files: guest.fs.save(), resources }));
+  return occupyThread(() => ({ image: guest.engine.save(room), files: guest.fs.save(old?.files), resources }));
 }
 
 /** In the first turn of a guest that was made from the checkpoint. */

@@ -37,6 +37,8 @@ export interface SavedTree {
   /** The root comes first. */
   nodes: SavedNode[];
   lastIno: number;
+  /** The tree's count of them at the time. */
+  edits?: number;
   /** The index of each open descriptor's node, which may have no name. */
   open?: Map<number, number>;
 }

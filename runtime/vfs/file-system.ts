@@ -351,15 +351,17 @@ export class FileSystem {
       .sort((one, other) => (one.path < other.path ? -1 : 1));
   }
 
-  /** The in-memory files and the edits to overlays as they are now, for `SandboxFiles.saved`. */
-  save(): SavedFiles {
+  /** The in-memory files and the edits to overlays as they are now, for `SandboxFiles.saved`. It reuses what still holds of `earlier`. */
+  save(earlier?: SavedFiles): SavedFiles {
     if (this.#sandbox === undefined) throw codedError(Error, 'ERR_INVALID_STATE', 'Only a sandbox has files to save');
     const { memory, mounts, overlays, quota } = this.#sandbox;
     const roots = Object.fromEntries(mounts.all.map(({ point, root }) => [point, root]));
     const open: [number, MemoryFile][] = [];
     for (const [fd, resource] of this.owner.resources.entries)
       if (resource instanceof Descriptor && resource.file instanceof MemoryFile) open.push([fd, resource.file]);
-    const edits = Object.fromEntries(Array.from(overlays, ([point, overlay]) => [point, overlay.save(open)]));
-    return { ...memory.save(open), overlays: edits, cwd: this.#cwd, written: { ...quota.written }, roots };
+    const edits = Object.fromEntries(
+      Array.from(overlays, ([point, overlay]) => [point, overlay.save(open, earlier?.overlays?.[point])]),
+    );
+    return { ...memory.save(open, earlier), overlays: edits, cwd: this.#cwd, written: { ...quota.written }, roots };
   }
 }

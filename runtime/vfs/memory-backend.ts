@@ -142,8 +142,9 @@ export class MemoryBackend implements Backend {
     return nodes[0] as DirectoryNode;
   }
 
-  /** `files` are the open ones of all trees, by descriptor. */
-  save(files: [number, MemoryFile][] = []): SavedTree {
+  /** `files` are the open ones of all trees, by descriptor. `earlier` is what this has given before. */
+  save(files: [number, MemoryFile][] = [], earlier?: SavedTree): SavedTree {
+    if (earlier?.edits === this.owner.edits && files.length === 0 && earlier.open === undefined) return earlier;
     const indexes = new Map<MemoryNode, number>([[this.root, 0]]);
     const indexOf = (node: MemoryNode) => indexes.get(node) ?? indexes.set(node, indexes.size).size - 1;
     const contentOf = (node: MemoryNode): SavedNode['content'] => {
@@ -164,7 +165,7 @@ export class MemoryBackend implements Backend {
         ...(node.origin !== undefined && node instanceof DirectoryNode && { hidden: [...node.hiddenNames] }),
       }),
     );
-    return { nodes, lastIno: this.#lastIno, ...(open.size > 0 && { open }) };
+    return { nodes, lastIno: this.#lastIno, edits: this.owner.edits, ...(open.size > 0 && { open }) };
   }
 
   /** The file that `fd` had open when the tree was saved, if it was one of this tree's. */

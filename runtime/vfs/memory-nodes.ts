@@ -17,6 +17,8 @@ export interface NodeOwner {
   readonly budget: Budget;
   readonly world: World;
   readonly device: number;
+  /** Goes up with each change to one of its nodes. */
+  edits: number;
 }
 
 /** A name cut from a long path would keep all of that path in memory. */
@@ -47,15 +49,16 @@ export abstract class MemoryNode implements Inode {
   /** Whether it differs from its origin, if only in its name or its times. */
   isEdited = true;
   protected readonly budget: Budget;
-  readonly #world: World;
+  readonly #owner: NodeOwner;
   #users = 0;
   #chargedBytes = 0;
 
   abstract readonly size: number;
 
-  constructor({ budget, world, device }: NodeOwner, ino: number, mode: number) {
+  constructor(owner: NodeOwner, ino: number, mode: number) {
+    const { budget, world, device } = owner;
     this.device = device;
-    this.#world = world;
+    this.#owner = owner;
     this.atime = this.mtime = this.ctime = this.birthtime = world.now();
     this.budget = budget;
     this.ino = ino;
@@ -88,6 +91,7 @@ export abstract class MemoryNode implements Inode {
     if (bytes > 0) this.budget.charge(bytes);
     else this.budget.refund(-bytes);
     this.#chargedBytes += bytes;
+    this.#owner.edits++;
   }
 
   /** Each name, open descriptor and watcher keeps the node, and its charge. */
@@ -110,13 +114,15 @@ export abstract class MemoryNode implements Inode {
       this.atime = Math.round(change.atime * 1e6) / 1000;
       this.mtime = Math.round(change.mtime * 1e6) / 1000;
     } else fail('EINVAL');
-    this.ctime = this.#world.now();
+    this.ctime = this.#owner.world.now();
+    this.#owner.edits++;
     this.isEdited = true;
     this.announce('change');
   }
 
   protected touch(): void {
-    this.mtime = this.#world.now();
+    this.#owner.edits++;
+    this.mtime = this.#owner.world.now();
     // Two writes within a tick of the clock must still be told apart.
     this.ctime = Math.max(this.mtime, this.ctime + MICROSECOND);
     this.isEdited = true;

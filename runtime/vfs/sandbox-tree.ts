@@ -28,7 +28,7 @@ export interface SandboxTree {
 export function createSandboxTree(config: SandboxFiles, start: string, owner: FileOwner): SandboxTree {
   const { budget, grants, world } = owner;
   const cwd = resolve('/', start);
-  const memory = new MemoryBackend({ budget, world, device: MEMORY_DEVICE }, config.saved);
+  const memory = new MemoryBackend({ budget, world, device: MEMORY_DEVICE, edits: 0 }, config.saved);
   const resumed = config.isResumed ? config.saved : undefined;
   const quota = new WriteQuota(budget.limits.writeMb, resumed?.written ?? config.written);
   const overlays = new Map<string, OverlayBackend>();
@@ -38,7 +38,7 @@ export function createSandboxTree(config: SandboxFiles, start: string, owner: Fi
     owner.witnessMount?.(real, point, root);
     if (write !== 'overlay') return real;
     const disk = new Underlay(real, root, device);
-    const overlay = new OverlayBackend({ budget, world, device }, disk, config.saved?.overlays?.[point]);
+    const overlay = new OverlayBackend({ budget, world, device, edits: 0 }, disk, config.saved?.overlays?.[point]);
     overlays.set(point, overlay);
     return overlay;
   };

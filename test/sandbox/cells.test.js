@@ -212,6 +212,19 @@ inBothModes('a cell', ({ open }) => {
     expect((await box.run('[n, require("fs").readdirSync(".")]')).value).toEqual([2, ['a.txt']]);
   });
 
+  test('goes back to the files as the last cell left them, whatever that did', async () => {
+    const box = await open({ files: { a: 'abc' } });
+    await box.run(`const fs = require('fs');
+      const tree = () => [process.cwd(), fs.readdirSync('/app').map((name) => fs.lstatSync('/app/' + name))]`);
+    const edits = ['truncateSync("a", 2)', 'writeFileSync("a", "x", { flag: "r+" })', 'chmodSync("a", 0o600)'];
+    edits.push('utimesSync("a", 1, 2)', 'renameSync("a", "b")', 'linkSync("b", "c")', 'rmSync("b")', 'mkdirSync("d")');
+    for (const edit of [...edits.map((call) => `fs.${call}`), 'process.chdir("d")']) {
+      const { value } = await box.run(`${edit}; tree()`);
+      await box.run('process.exit()');
+      expect((await box.run('tree()')).value, edit).toEqual(value);
+    }
+  });
+
   test('that is undone leaves earlier files open where they were', async () => {
     const box = await open({ files: { 'a.txt': 'abcdef' } });
     await box.run(`const fs = require('fs'); const input = fs.openSync('a.txt'); const log = fs.openSync('log', 'w');
