@@ -3,6 +3,8 @@ import type { Resource } from '../runtime/core/resources.ts';
 import { type Hop, type HopHead, type HopRequest, lengthMismatch } from '../runtime/http/hop.ts';
 import { HttpClient } from '../runtime/platform/machine.ts';
 import { resolveForConnect } from '../runtime/policy/network.ts';
+import { isTimed } from './afford.ts';
+import { meterBetweenTurns } from './between-turns.ts';
 import type { Env } from './env.ts';
 
 /** What the host spends on a connection or a request, besides the bodies. */
@@ -21,6 +23,7 @@ const ignore = () => {};
 function createClient(env: Env): HttpClient {
   const client = new HttpClient({
     resolve: (host, port) => resolveForConnect(env, host, port),
+    meter: isTimed(env.budget) ? meterBetweenTurns(env) : undefined,
     reserveIdle() {
       if (!env.resources.hasFreeHandle || env.budget.availableBytes < 2 * OVERHEAD_BYTES) return undefined;
       env.resources.takeHandle();

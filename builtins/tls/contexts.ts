@@ -7,7 +7,14 @@ import { type HostType, t } from '../../runtime/core/codecs.ts';
 import { codedError, unsupported } from '../../runtime/core/errors.ts';
 import { MB } from '../../runtime/core/limits.ts';
 import { discard } from '../../runtime/core/native-memory.ts';
-import { createContext, decode, decryptKey, type HostContext, hostCrypto } from '../../runtime/platform/native.ts';
+import {
+  createContext,
+  decode,
+  decryptKey,
+  type HostContext,
+  hostCrypto,
+  hostTls,
+} from '../../runtime/platform/native.ts';
 import { afford, isTimed } from '../afford.ts';
 import { derKeyMs, keyArgumentMs, powerMs } from '../crypto/key-costs.ts';
 import { admitCertificateKey } from '../crypto/keys.ts';
@@ -86,7 +93,11 @@ function certificateIn(block: string): object | undefined {
 }
 
 /** The host describes each certificate of a peer's chain, and a guest can be its own peer. */
-function admitKeys({ budget }: Env, { ca = [], addedCa = [], cert = [] }: ContextSettings): void {
+function admitKeys({ budget }: Env, { ca = [], addedCa = [], cert = [], pfx = [] }: ContextSettings): void {
+  for (const archive of pfx) {
+    const certificate = hostTls.certificateOfArchive(archive);
+    if (certificate !== undefined) admitCertificateKey(certificate);
+  }
   for (const text of [...ca, ...addedCa, ...cert]) {
     for (const block of text.split(/(?=-----BEGIN)/)) {
       const certificate = certificateIn(block);

@@ -4,6 +4,7 @@ import { type Codec, t } from '../../runtime/core/codecs.ts';
 import { codedError, type ErrorData, errorData } from '../../runtime/core/errors.ts';
 import { hostTls } from '../../runtime/platform/native.ts';
 import { isTimed } from '../afford.ts';
+import { admitCertificateKey } from '../crypto/keys.ts';
 import { type Env, op } from '../env.ts';
 import { addStream, type StreamResource, streamOf } from '../streams.ts';
 import { type ContextSettings, contextFor, contextSettings } from './contexts.ts';
@@ -21,6 +22,7 @@ export interface Outcome {
 class Layer {
   readonly socket: hostTls.HostSecureSocket;
   readonly #stream: StreamResource;
+  #isSecure = false;
   #answer: ((error: null, context?: hostTls.HostContext) => void) | undefined;
 
   constructor(stream: StreamResource, settings: ContextSettings, given: hostTls.Handshake & Interests) {
@@ -41,6 +43,7 @@ class Layer {
     stream.setOpening(isTunnelled);
     socket.once('end', () => stream.setOpening(false));
     socket.once('secure', () => {
+      this.#isSecure = true;
       const distrust = hostTls.distrustOf(socket);
       const { alpnProtocol, servername } = socket;
       stream.emit('secure', { distrust: distrust && errorData(distrust), alpnProtocol, servername } satisfies Outcome);
@@ -50,6 +53,17 @@ class Layer {
     });
     if (!handshake.isServer) socket.on('session', (session) => stream.emit('session', session));
     if (logsKeys) socket.on('keylog', (line) => stream.emit('keylog', line));
+  }
+
+  /**
+   * The host crashes if it describes a certificate whose key it cannot read. In a full handshake the peer has used its
+   * key, and the host takes only a readable one for an issuer's. A resumed session brings whatever its ticket says.
+   */
+  peerChain(): ReturnType<typeof hostTls.peerChain> {
+    if (!this.#isSecure) return { chain: [], isRoot: false };
+    const resumed = this.socket.isSessionReused() ? this.socket.getPeerX509Certificate() : undefined;
+    if (resumed !== undefined) admitCertificateKey(resumed);
+    return hostTls.peerChain(this.socket);
   }
 
   choose(settings: ContextSettings | undefined): void {
@@ -184,7 +198,7 @@ export const tls = {
   ),
   describe: op.reads([t.uint32, fact], t.data(), (env, id, name) => layerOf(env, id).socket[name]()),
   peerChain: op.reads([t.uint32], t.data<{ chain: any[]; isRoot: boolean }>(), (env, id) =>
-    hostTls.peerChain(layerOf(env, id).socket),
+    layerOf(env, id).peerChain(),
   ),
   exportKeyingMaterial: op.reads(
     [t.uint32, t.uint32, t.string, t.optional(t.bytes)],

@@ -178,6 +178,17 @@ export class Budget {
     this.calls?.check(now, 0);
   }
 
+  /** Counts work that the host does for the guest between its turns. Returns how long it took. */
+  spend(work: () => void): number {
+    const start = steadyTime();
+    occupyThread(work);
+    const ms = steadyTime() - start;
+    this.#cpuMs += ms;
+    this.#busyMsSeen += ms;
+    if (this.#cpuMs > this.limits.cpuMs) this.exceed('cpuMs');
+    return ms;
+  }
+
   /** Before `ms` of work that cannot be interrupted. */
   checkCallsAhead(ms: number): void {
     this.calls?.check(steadyTime(), ms);

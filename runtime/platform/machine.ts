@@ -18,5 +18,5 @@ export {
 } from '#platform/net';
 export { hostSystem } from '#platform/os';
 export { hostProcess, parentChannel, replaceProcess, sendSignal, setId, watchSignal } from '#platform/process';
-export { block } from '#platform/scheduler';
+export { block, soon } from '#platform/scheduler';
 export { type Input, kindOfDescriptor, openInput, terminalSize } from '#platform/stdio';

@@ -2,12 +2,15 @@ import type { Agent, ClientRequest, IncomingMessage } from 'node:http';
 import type { LookupFunction, Socket } from 'node:net';
 import { type Hop, type HopHead, type HopRequest, hopFailure } from '../../http/hop.ts';
 import { builtin } from './builtin.ts';
+import { connectMetered, type Meter } from './metered-tls.ts';
 
 export interface ClientOwner {
   /** The only addresses that may be connected to. */
   resolve(host: string, port: number): Promise<{ address: string; family: number }[]>;
   /** Asked before a connection is kept for reuse. Returns how to give up the place, or undefined if there is none. */
   reserveIdle(): (() => void) | undefined;
+  /** For a guest whose time is limited. */
+  meter: Meter | undefined;
 }
 
 interface Target {
@@ -204,8 +207,14 @@ export class HttpClient {
       servername: isAddress ? undefined : host,
       ...(rejectUnauthorized === false && { rejectUnauthorized }),
     };
+    const { meter } = this.#owner;
     const socket =
-      scheme === 'http' ? builtin('net').connect(options) : builtin('tls').connect({ ...options, ...security });
+      scheme === 'http'
+        ? builtin('net').connect(options)
+        : meter === undefined
+          ? builtin('tls').connect({ ...options, ...security })
+          : await connectMetered(options, { host, ...security }, meter, wasAborted);
+    if (socket === undefined) throw otherSideClosed();
     const timer = setTimeout(
       () => socket.destroy(hopFailure('ConnectTimeoutError', 'Connect Timeout Error')),
       CONNECT_MS,

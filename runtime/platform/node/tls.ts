@@ -29,6 +29,17 @@ export function createContext({ addedCa = [], ...settings }: { addedCa?: string[
   return context;
 }
 
+/** The certificate that goes with an archive's key, not yet described. */
+export function certificateOfArchive(archive: object): object | undefined {
+  const secureContext = builtin('tls').createSecureContext({ pfx: [archive] } as SecureContextOptions);
+  const socket = new (builtin('tls').TLSSocket)(undefined as never, { secureContext });
+  try {
+    return socket.getX509Certificate();
+  } finally {
+    socket.destroy();
+  }
+}
+
 /** The key as plain DER. */
 export const decryptKey = (key: string, passphrase: string | undefined): Uint8Array =>
   builtin('crypto').createPrivateKey({ key, passphrase }).export({ type: 'pkcs8', format: 'der' });

@@ -9,6 +9,7 @@ export const secure: typeof node.secure = tls;
 export const peerChain: typeof node.peerChain = tls;
 export const streamPair: typeof node.streamPair = tls;
 export {
+  tls as certificateOfArchive,
   tls as cipherNames,
   tls as createContext,
   tls as decryptKey,
