@@ -1,11 +1,12 @@
 /** Decides which files a guest may touch. Back ends take no path that was not made here. */
 import { hostPaths } from '#platform/files';
 import { type Backend, type CheckedPath, Kind } from '../files/backend.ts';
-import { fail } from '../files/errors.ts';
+import { fail, isSystemError } from '../files/errors.ts';
 import { toBytes } from '../files/names.ts';
 import { childOf, isWithin, lastName, namesIn, parentOf } from '../files/paths.ts';
 import { type AllowedPaths, AllowList, realLocation } from './allow-list.ts';
 import { accessDenied, type Grants } from './grants.ts';
+import { LinkChains } from './link-chains.ts';
 import type { MountTable, Place } from './mount-table.ts';
 import { isInCompileCache } from './reserved.ts';
 
@@ -131,8 +132,10 @@ export class MountPolicy implements FilePolicy {
   readonly #mounts: MountTable;
   readonly #naming: Naming;
   readonly #checkTime: () => void;
-  /** While this is set, paths are walked as they would be after it. */
+  /** While one of these is set, paths are walked as they would be after it. */
   #move: { from: string; to: string } | undefined;
+  #newLink: { guest: string; target: string } | undefined;
+  #chains: LinkChains | undefined;
 
   constructor(mounts: MountTable, naming: Naming, checkTime: () => void) {
     this.#mounts = mounts;
@@ -181,7 +184,8 @@ export class MountPolicy implements FilePolicy {
     return mount !== undefined && mount.point !== guest && this.#at(parent).backend !== mount.backend;
   }
 
-  #walk(absolute: string, asked: string, use: Use, follow: boolean): CheckedPath {
+  /** `asked` is for the denial of a link that leads out. With none, the guest is not the one who asks, and hears of none. */
+  #walk(absolute: string, asked: string | undefined, use: Use, follow: boolean): CheckedPath {
     const ahead = absolute.split('/').reverse();
     let here = '/';
     let links = 0;
@@ -197,14 +201,15 @@ export class MountPolicy implements FilePolicy {
       const path = this.#at(childOf(here, name));
       const mustBeDirectory = ahead.length > 0;
       if (!mustBeDirectory && !follow) return path;
-      const kind = path.backend.kindOf(path);
+      const newTarget = path.guest === this.#newLink?.guest ? this.#newLink.target : undefined;
+      const kind = newTarget === undefined ? path.backend.kindOf(path) : Kind.link;
       if (kind === undefined && !isLast) fail('ENOENT');
       if (kind === undefined || (isLast && use === 'entry' && kind === Kind.directory)) {
         return mustBeDirectory ? approve(path.backend, `${path.inner}/`, path.guest, false, path.isWritable) : path;
       }
       if (kind === Kind.link && !(isLast && use === 'entry')) {
         if (++links > MAX_LINKS) fail('ELOOP');
-        const target = this.#readlink(path, asked);
+        const target = newTarget ?? this.#readlink(path, asked);
         if (target.startsWith('/')) here = '/';
         ahead.push(...target.split('/').reverse());
       } else if (!mustBeDirectory) return path;
@@ -224,13 +229,14 @@ export class MountPolicy implements FilePolicy {
   }
 
   /** A real link's target is in the host's terms, and is only shown or followed if the guest has a name for it. */
-  #readlink(link: CheckedPath, asked: string): string {
+  #readlink(link: CheckedPath, asked: string | undefined): string {
     const target = link.backend.readlink(link);
     const mount = this.#mounts.mountOf(link.guest);
     if (mount === undefined || this.#staysInside(target, link.guest)) return target;
     const guestPath = this.#mounts.guestPathOf(hostPaths.resolve(hostPaths.parent(link.inner), target), mount);
-    if (guestPath === undefined) throw accessDenied(this.#naming, 'FileSystemRead', asked);
-    return guestPath;
+    if (guestPath !== undefined) return guestPath;
+    if (asked === undefined) fail('EXDEV');
+    throw accessDenied(this.#naming, 'FileSystemRead', asked);
   }
 
   /** Only a `..` at the start is safe: after a name, it climbs from wherever that name may one day lead. */
@@ -256,19 +262,50 @@ export class MountPolicy implements FilePolicy {
       ? !names.includes('..') && names.every(hostPaths.isPlainName) && this.#mounts.mountOf(absolute) === mount
       : this.#staysInside(target, link.guest);
     if (!isInside) throw accessDenied(this.#naming, 'FileSystemWrite', target);
-    this.#refuseIfLeadsOut(parentOf(link.guest), target);
+    this.#newLink = { guest: link.guest, target };
+    try {
+      this.#refuseWaysOut([link.guest], mount.point, target);
+    } finally {
+      this.#newLink = undefined;
+    }
     return isAbsolute ? this.#mounts.placeOf(absolute).inner : target;
   }
 
-  /** The target may pass through a link that the host put there. One that is merely missing is fine. */
-  #refuseIfLeadsOut(directory: string, target: string): void {
+  /** A target may pass through a link that the host put there. One that is merely missing is fine. */
+  #refuseWaysOut(links: string[], point: string, asked: string): void {
+    if (links.length === 0) return;
+    this.#chains ??= new LinkChains({
+      at: (guest) => this.#at(guest),
+      follow: (link) => this.#follow(link),
+      ledOut: (link) => this.#ledOut(link),
+      checkTime: this.#checkTime,
+    });
+    if (links.some((link) => this.#follow(link) === 'out') || this.#chains.wouldOpen(links, point))
+      throw accessDenied(this.#naming, 'FileSystemWrite', asked);
+  }
+
+  /** What cannot be looked at counts as leading out, since a guest can close a folder for a while. */
+  #follow(link: string): CheckedPath | 'out' | undefined {
+    this.#checkTime();
     try {
-      if (this.check(directory, target, 'read', true).backend === this.#at(directory).backend) return;
+      const end = this.#walk(link, undefined, 'read', true);
+      return end.backend === this.#at(parentOf(link)).backend ? end : 'out';
     } catch (error) {
-      if ((error as { errno?: number }).errno === undefined) throw error;
-      return;
+      if (!isSystemError(error)) throw error;
+      return ['ENOENT', 'ENOTDIR', 'ELOOP'].includes(error.code) ? undefined : 'out';
     }
-    throw accessDenied(this.#naming, 'FileSystemWrite', target);
+  }
+
+  #ledOut(link: string): boolean {
+    const [move, newLink] = [this.#move, this.#newLink];
+    this.#move = undefined;
+    this.#newLink = undefined;
+    try {
+      return this.#follow(link) === 'out';
+    } finally {
+      this.#move = move;
+      this.#newLink = newLink;
+    }
   }
 
   /** All that moves must be such as the guest could have made where it ends up. */
@@ -276,6 +313,7 @@ export class MountPolicy implements FilePolicy {
     const mount = this.#mounts.mountOf(from.guest);
     if (mount === undefined) return;
     const pending = [{ guest: to.guest, kind: from.backend.kindOf(from) }];
+    const links: string[] = [];
     this.#move = { from: from.guest, to: to.guest };
     try {
       for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
@@ -283,23 +321,27 @@ export class MountPolicy implements FilePolicy {
         this.#checkTime();
         if (guest.length > MAX_PATH_LENGTH || toBytes(this.#mounts.placeOf(guest).inner).length > hostPaths.maxBytes)
           fail('ENAMETOOLONG');
-        if (kind === Kind.link) this.#checkMovedLink(this.#at(guest), mount.root);
+        if (kind === Kind.link) links.push(guest);
         if (kind !== Kind.directory) continue;
         for (const entry of from.backend.list(this.#at(guest)))
           pending.push({ guest: childOf(guest, entry.name), kind: entry.kind });
       }
+      for (const link of links) this.#checkMovedLink(this.#at(link), mount.root);
+      this.#chains?.forget();
+      this.#refuseWaysOut(links, mount.point, to.guest);
     } finally {
+      this.#chains?.forget();
       this.#move = undefined;
     }
   }
 
   /** A relative link means something else from another folder. */
   #checkMovedLink(link: CheckedPath, root: string): void {
+    this.#checkTime();
     const target = link.backend.readlink(link);
     const isInside = hostPaths.isAbsolute(target)
       ? isWithin(hostPaths.comparable(root), hostPaths.comparable(hostPaths.resolve(target)))
       : this.#staysInside(target, link.guest);
     if (!isInside) throw accessDenied(this.#naming, 'FileSystemWrite', link.guest);
-    this.#refuseIfLeadsOut(parentOf(link.guest), link.guest);
   }
 }

@@ -26,6 +26,31 @@ inBothModes('a rename in a mount', ({ resultOf }) => {
     expect([outcome, existsSync(join(folder, link))]).toEqual(['ERR_ACCESS_DENIED', false]);
   });
 
+  const dangling = `fs.symlinkSync('step/esc/secret', 'l')`;
+  test.each([
+    ['making a link', dangling, `fs.symlinkSync('.', 'step')`],
+    ['moving a link', `${dangling}; fs.symlinkSync('.', 'here')`, `fs.renameSync('here', 'step')`],
+    [
+      'moving a folder',
+      `fs.symlinkSync('step/up/esc/secret', 'l'); fs.symlinkSync('..', 'p/q/up')`,
+      `fs.renameSync('p/q', 'step')`,
+    ],
+    ['the last of many', `${dangling}; fs.symlinkSync('p/a', 'step')`, `fs.symlinkSync('..', 'p/a')`],
+    [
+      'a folder that was closed before',
+      `fs.symlinkSync('p', 'early'); fs.symlinkSync('step/up/esc/secret', 'l'); fs.symlinkSync('..', 'p/up')`,
+      `fs.symlinkSync('p', 'step')`,
+    ],
+    [
+      'replacing a folder',
+      `fs.mkdirSync('step/esc', { recursive: true }); ${dangling}; fs.rmSync('step', { recursive: true })`,
+      `fs.symlinkSync('/rw', 'step')`,
+    ],
+  ])('nor can the missing step of a link be supplied by %s', async (_, prepare, last) => {
+    const { outcome, folder } = await attempt(prepare, last);
+    expect([outcome, existsSync(join(folder, 'l'))]).toEqual(['ERR_ACCESS_DENIED', false]);
+  });
+
   test('moves links that stay inside, whether or not they lead anywhere', async () => {
     const prepare = `fs.symlinkSync('..', 'p/q/up'); fs.symlinkSync('up/absent', 'p/q/l'); fs.symlinkSync('/rw/p', 'p/q/m')`;
     expect((await attempt(prepare, `fs.renameSync('p/q', 'q')`)).outcome).toBe('done');
