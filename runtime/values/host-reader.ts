@@ -3,13 +3,30 @@ import type { Builder } from './builder.ts';
 import { classMembersOf, isNodeStream, isOffered, isStreamPair, methodNamesOf, offeredKeysOf } from './instances.ts';
 import { describe, type Head, type Kind, Kinds, priceOfSpecial } from './kinds.ts';
 import { Layouts } from './layouts.ts';
-import { isBuffer, isDenseArray, isPlainObject, isPrimitive, MAX_DEPTH, tagOf } from './objects.ts';
+import { entriesOf, isBuffer, isDenseArray, isPlainObject, isPrimitive, MAX_DEPTH, tagOf } from './objects.ts';
 import { type Meter, Price, priceOfPrimitive } from './prices.ts';
 import type { References } from './references.ts';
 import { notCloneable, tooDeep } from './refusals.ts';
 
 /** A call wraps its values in a few levels of its own. */
 const DEPTH_ALLOWED = MAX_DEPTH + 4;
+
+/** A small integer has no price, but takes time. */
+const PRICE_PER_STEP = 16;
+const PRICE_BETWEEN_CLOCKS = 1 << 16;
+
+/** The parts of a container that a pause has left unread. */
+interface Rest {
+  parts: unknown[];
+  index: number;
+  holder: object | undefined;
+  depth: number;
+}
+
+const valuesOf = (source: object, keys: string[]): unknown[] => keys.map((key) => Reflect.get(source, key));
+
+/** A getter may have changed its length since that was written. */
+const copyOf = (items: unknown[], length: number): unknown[] => Object.assign(items.slice(), { length });
 
 /** Walks a value of the host's for a builder. */
 export class HostReader<T> {
@@ -22,8 +39,19 @@ export class HostReader<T> {
   #offering: Set<object | undefined> | undefined;
   #offered: Set<object> | undefined;
   #isInOffered = false;
+  readonly #isTimeUp: (() => boolean) | undefined;
+  #stepsPrice = 0;
+  #nextClock = PRICE_BETWEEN_CLOCKS;
+  /** The innermost comes last. A pause puts those that it leaves at `#restsFrom`, from the inside out. */
+  readonly #rests: Rest[] = [];
+  #restsFrom = 0;
 
-  constructor(builder: Builder<T>, references: References, meter: Meter) {
+  /**
+   * Once `isTimeUp`, reading stops, and `advance` goes on with it. That suits only a builder for which the order of the
+   * parts says where each belongs.
+   */
+  constructor(builder: Builder<T>, references: References, meter: Meter, isTimeUp?: () => boolean) {
+    this.#isTimeUp = isTimeUp;
     this.#builder = builder;
     this.#references = references;
     this.#meter = meter;
@@ -47,6 +75,37 @@ export class HostReader<T> {
     return this.#readOther(object, holder, depth + 1);
   }
 
+  get isDone(): boolean {
+    return this.#rests.length === 0;
+  }
+
+  advance(): void {
+    const rests = this.#rests;
+    this.#nextClock = this.#meter.spent + this.#stepsPrice + PRICE_BETWEEN_CLOCKS;
+    while (rests.length > 0 && !this.#mustPause()) {
+      const rest = rests[rests.length - 1] as Rest;
+      const part = rest.parts[rest.index++];
+      if (rest.index === rest.parts.length) rests.pop();
+      this.#restsFrom = rests.length;
+      this.read(part, rest.holder, rest.depth);
+    }
+  }
+
+  #mustPause(): boolean {
+    if (this.#isTimeUp === undefined) return false;
+    this.#stepsPrice += PRICE_PER_STEP;
+    const progress = this.#meter.spent + this.#stepsPrice;
+    if (progress < this.#nextClock) return false;
+    if (this.#isTimeUp()) return true;
+    this.#nextClock = progress + PRICE_BETWEEN_CLOCKS;
+    return false;
+  }
+
+  /** `parts` is a copy, so each container crosses as it was at one moment. */
+  #putOff(parts: unknown[], index: number, holder: object | undefined, depth: number): void {
+    this.#rests.splice(this.#restsFrom, 0, { parts, index, holder, depth });
+  }
+
   #remember(object: object, built: T): T {
     this.#marks.set(object, this.#builder.mark(built));
     return built;
@@ -57,23 +116,23 @@ export class HostReader<T> {
     const { length } = items;
     this.#meter.spend(Price.list + length * Price.item);
     const list = this.#remember(items, builder.list(length));
-    for (let index = 0; index < length; index++)
+    let index = 0;
+    for (; index < length && !this.#mustPause(); index++)
       builder.putItem(list, index, this.read(items[index], undefined, depth));
+    if (index < length) this.#putOff(copyOf(items, length), index, undefined, depth);
     return list;
   }
 
   #readFields(source: Record<string, unknown>, keys: string[], depth: number): T {
     const builder = this.#builder;
     const layout = this.#layouts.find(keys);
-    if (layout === undefined) {
-      const entries = keys.flatMap((key) => [key, source[key]]);
-      return this.#readSpecial(source, Kinds.Object, [], entries, depth);
-    }
+    if (layout === undefined) return this.#readSpecial(source, Kinds.Object, [], entriesOf(source, keys), depth);
     this.#meter.spend(layout.priceNext());
     const record = this.#remember(source, builder.record(layout));
-    for (let index = 0; index < keys.length; index++) {
+    let index = 0;
+    for (; index < keys.length && !this.#mustPause(); index++)
       builder.putField(record, layout, index, this.read(source[keys[index] as string], source, depth));
-    }
+    if (index < keys.length) this.#putOff(valuesOf(source, keys.slice(index)), 0, source, depth);
     return record;
   }
 
@@ -122,7 +181,7 @@ export class HostReader<T> {
     const wasInOffered = this.#isInOffered;
     this.#isInOffered = true;
     const keys = offeredKeysOf(instance);
-    const entries = () => keys.flatMap((key) => [key, Reflect.get(instance, key)]);
+    const entries = () => entriesOf(instance, keys);
     const copy = this.#isIterable(instance)
       ? this.#readSpecial(
           instance,
@@ -154,8 +213,10 @@ export class HostReader<T> {
     if (count === 0) return target;
     const holder = kind === Kinds.Object || kind === Kinds.AsyncIterable ? object : undefined;
     const parts = builder.openParts(target, kind, count);
-    for (let index = 0; index < count; index++)
+    let index = 0;
+    for (; index < count && !this.#mustPause(); index++)
       builder.putPart(parts, kind, index, this.read(items[index], holder, depth));
+    if (index < count) this.#putOff(items, index, holder, depth);
     builder.closeParts(target, kind, parts);
     return target;
   }

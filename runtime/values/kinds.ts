@@ -4,7 +4,7 @@
  * A kind that crosses by reference has its number in its head.
  */
 import { textOf } from '../core/errors.ts';
-import { type AnyFunction, mayBeIndex, type Primitive, setOwn, tagOf } from './objects.ts';
+import { type AnyFunction, entriesOf, entriesOfMap, mayBeIndex, type Primitive, setOwn, tagOf } from './objects.ts';
 import { Price, priceOfHeaders, priceOfPattern, priceOfUrl } from './prices.ts';
 import type { References } from './references.ts';
 import { notCloneable } from './refusals.ts';
@@ -217,7 +217,7 @@ export function describe(value: object, holder: unknown, references: References)
     const name = textOf(value.name);
     return [Kinds.Function, [references.toReference(value as AnyFunction, holder), name]];
   }
-  if (Array.isArray(value)) return [Kinds.Array, [value.length], Object.entries(value).flat()];
+  if (Array.isArray(value)) return [Kinds.Array, [value.length], entriesOf(value, Object.keys(value))];
   const tag = tagOf(value);
   if (ArrayBuffer.isView(value)) return [Kinds.View, [tag, value.byteOffset, value.byteLength]];
   if (tag === 'Error' || value instanceof Error) return describeError(value as Error);
@@ -227,7 +227,7 @@ export function describe(value: object, holder: unknown, references: References)
     case 'RegExp':
       return [Kinds.RegExp, [(value as RegExp).source, (value as RegExp).flags]];
     case 'Map':
-      return [Kinds.Map, [], [...(value as Map<unknown, unknown>)].flat()];
+      return [Kinds.Map, [], entriesOfMap(value as Map<unknown, unknown>)];
     case 'Set':
       return [Kinds.Set, [], [...(value as Set<unknown>)]];
     case 'Number':

@@ -32,6 +32,27 @@ export function isDenseArray(value: object): value is unknown[] {
   return !value.includes(undefined) || value.flat(0).length === value.length;
 }
 
+/** Each key and then its value. `flat` and `flatMap` take many times as long. */
+export function entriesOf(source: object, keys: string[]): unknown[] {
+  const entries = new Array<unknown>(keys.length * 2);
+  let count = 0;
+  for (const key of keys) {
+    entries[count++] = key;
+    entries[count++] = (source as Record<string, unknown>)[key];
+  }
+  return entries;
+}
+
+export function entriesOfMap(map: Map<unknown, unknown>): unknown[] {
+  const entries = new Array<unknown>(map.size * 2);
+  let count = 0;
+  map.forEach((value, key) => {
+    entries[count++] = key;
+    entries[count++] = value;
+  });
+  return entries;
+}
+
 /** Sets an own property whatever its name: `__proto__` stays data. */
 export function setOwn(target: object, key: PropertyKey, value: unknown, enumerable = true): void {
   Object.defineProperty(target, key, { value, enumerable, writable: true, configurable: true });

@@ -1,4 +1,5 @@
 /** Values on their way between threads. They are bytes, because a waiting guest can only be answered in shared memory. */
+import { steadyTime } from '#platform/clock';
 import type { Builder } from './builder.ts';
 import { HostBuilder } from './host-builder.ts';
 import { HostReader } from './host-reader.ts';
@@ -9,7 +10,7 @@ import { PackedReader } from './packed-reader.ts';
 import { Meter, priceOfPrimitive } from './prices.ts';
 import { NO_REFERENCES, type References } from './references.ts';
 import { tooLarge } from './refusals.ts';
-import { buildInSlices, nextTurn } from './slices.ts';
+import { buildInSlices, heldMs, nextTurn, SLICE_MS } from './slices.ts';
 
 /** A primitive travels as it is, and so does a list of arguments that are all primitives. */
 export type Packed = Uint8Array | Primitive | Primitive[];
@@ -18,6 +19,9 @@ export type Packed = Uint8Array | Primitive | Primitive[];
 const QUICK_PRICE = 1 << 18;
 /** Many small values in a row would hold the loop as one large one does. */
 const PRICE_BETWEEN_TURNS = 1 << 22;
+
+/** Long, since only a value that is read in one go is safe from what the host does to it next. */
+const FIRST_SLICE_MS = 30;
 
 let priceSinceTurn = 0;
 
@@ -31,6 +35,36 @@ export function encode(value: unknown, references: References, maxPrice = Infini
   const meter = new Meter((spent) => refuseAbove(maxPrice, spent));
   new HostReader(builder, references, meter).read(value);
   return builder.finish(meter.spent);
+}
+
+/**
+ * The same for a value whose size a guest can choose. One that takes long is read over several turns of the loop, and
+ * comes as a promise. `check` gets the price so far around each pause, and throws to give up.
+ */
+export function encodeInSlices(
+  value: unknown,
+  references: References,
+  maxPrice: number,
+  check: (price: number) => void,
+): Uint8Array<ArrayBuffer> | Promise<Uint8Array<ArrayBuffer>> {
+  const builder = new PackedBuilder();
+  const meter = new Meter((spent) => refuseAbove(maxPrice, spent));
+  const firstEnd = steadyTime() + FIRST_SLICE_MS;
+  let isFirst = true;
+  const isTimeUp = () => (isFirst ? heldMs() > FIRST_SLICE_MS || steadyTime() > firstEnd : heldMs() > SLICE_MS);
+  const reader = new HostReader(builder, references, meter, isTimeUp);
+  reader.read(value);
+  if (reader.isDone) return builder.finish(meter.spent);
+  isFirst = false;
+  return (async () => {
+    while (!reader.isDone) {
+      check(meter.spent);
+      await nextTurn();
+      check(meter.spent);
+      reader.advance();
+    }
+    return builder.finish(meter.spent);
+  })();
 }
 
 export function pack(value: unknown, references: References, maxPrice = Infinity): Packed {

@@ -8,7 +8,7 @@ import { Header, LARGE_BYTES, REPEATED, TOKEN_SIZE, Token } from './packed-forma
 import { PackedReader } from './packed-reader.ts';
 import type { References } from './references.ts';
 
-const SLICE_MS = 8;
+export const SLICE_MS = 8;
 /** Few, because a guest can choose keys that all have one hash, and then each takes long to put in. */
 const BYTES_BETWEEN_CLOCKS = 1024;
 
@@ -49,6 +49,19 @@ function* prepareLarge(bytes: Uint8Array, builder: PreparedBuilder): Generator<v
 }
 
 export const nextTurn = (): Promise<void> => new Promise(soon);
+
+let heldSince: number | undefined;
+
+/** How long ago this was first asked in this turn of the loop. */
+export function heldMs(): number {
+  if (heldSince === undefined) {
+    heldSince = steadyTime();
+    soon(() => {
+      heldSince = undefined;
+    });
+  }
+  return steadyTime() - heldSince;
+}
 
 export async function buildInSlices(packed: Uint8Array, references: References, check: () => void): Promise<unknown> {
   const builder = new PreparedBuilder(references);

@@ -1,7 +1,11 @@
 import { deepStrictEqual } from 'node:assert';
 import { inspect } from 'node:util';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { createSandbox } from '../../dist/index.js';
+import { HostReader } from '../../runtime/values/host-reader.ts';
 import { encode, isQuick, pack, priceOf, priceOfPacked, unpack, unpackInSlices } from '../../runtime/values/packed.ts';
+import { PackedBuilder } from '../../runtime/values/packed-builder.ts';
+import { Meter } from '../../runtime/values/prices.ts';
 import { NO_REFERENCES } from '../../runtime/values/references.ts';
 import { openGuest } from '../support/guest.js';
 import { randomValue, seeded } from '../support/values.js';
@@ -51,6 +55,63 @@ test('unpacking in slices lets the loop turn, and can be given up', async () => 
     throw new Error('given up');
   };
   await expect(unpackInSlices(bytes, NO_REFERENCES, giveUp)).rejects.toThrow('given up');
+});
+
+test('a value gives the same bytes wherever its packing pauses', () => {
+  const random = seeded(3);
+  const [builder, meter] = [new PackedBuilder(), new Meter(() => {})];
+  const value = Array.from({ length: 5000 }, () => randomValue(random));
+  const reader = new HostReader(builder, NO_REFERENCES, meter, () => true);
+  let pauses = 0;
+  for (reader.read(value); !reader.isDone; pauses++) reader.advance();
+  expect(pauses).toBeGreaterThan(50);
+  expect(Buffer.compare(builder.finish(meter.spent), packed(value))).toBe(0);
+});
+
+/** Its first item takes longer to read than the host's loop may be held. */
+function slowResult(last) {
+  let hasTurned = false;
+  const first = {
+    get slow() {
+      setImmediate(() => (hasTurned = true));
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40);
+      return 1;
+    },
+  };
+  return [
+    first,
+    ...Array(50_000).fill(0),
+    Object.defineProperty({}, 'last', { enumerable: true, get: () => last(hasTurned) }),
+  ];
+}
+
+test.each([
+  ['returns', (make) => make],
+  ['resolves to', (make) => async () => make()],
+])('the loop turns while a long value that a host function %s is packed', async (_, wrap) => {
+  const globals = { good: wrap(() => slowResult(Boolean)), bad: wrap(() => slowResult(Symbol)) };
+  const box = await createSandbox({ globals });
+  onTestFinished(() => box.dispose());
+  expect(await box.eval('const list = await good(); [list.length, list.at(-1)]')).toEqual([50_002, { last: true }]);
+  expect(await box.eval('(async () => bad())().catch((error) => error.code)')).toBe('ERR_MINIRT_NOT_CLONEABLE');
+});
+
+test('results that are still being packed count as memory', async () => {
+  const list = Array(500_000).fill(0);
+  let made = 0;
+  const get = async () => [
+    {
+      get count() {
+        return ++made;
+      },
+    },
+    list,
+  ];
+  const box = await createSandbox({ globals: { get }, limits: { memoryMb: 32 } });
+  await expect(box.eval('for (let i = 0; i < 500; i++) get(); for (;;);')).rejects.toMatchObject({
+    code: 'ERR_MINIRT_MEMORY_LIMIT',
+  });
+  expect(made).toBeLessThan(10);
 });
 
 test('a value is refused as soon as it passes the price allowed', () => {

@@ -1,8 +1,10 @@
-import { disposed, thrownByHost } from '../../core/errors.ts';
+import { disposed } from '../../core/errors.ts';
 import { limitReached, MB } from '../../core/limits.ts';
 import { noUsage } from '../../core/usage.ts';
+import { isPrimitive } from '../../values/objects.ts';
 import {
   encode,
+  encodeInSlices,
   isQuick,
   type Packed,
   pack,
@@ -110,7 +112,11 @@ export class RemoteSession implements GuestEnd {
       this.#stop();
       return;
     }
-    const packed = this.#pack(message, connection);
+    if (message[0] === 'settle' && message[2]) this.#settle(message[1], message[3], connection);
+    else this.#send(this.#pack(message, connection));
+  }
+
+  #send(packed: ToGuest): void {
     if (this.#worker === undefined && this.start !== undefined) {
       this.start.messages.push(packed);
       if (packed[0] !== 'attach') (typeof SharedArrayBuffer === 'function' ? place : placeAlone)(this);
@@ -184,15 +190,42 @@ export class RemoteSession implements GuestEnd {
       this.longestTurnMs = Math.max(this.longestTurnMs, message[4].timeMs);
       return ['call', message[1], message[2], args, message[4]];
     }
-    if (message[0] !== 'settle' || !message[2]) return message;
-    const value = pack(message[3], references, this.#maxResultPrice);
-    // A guest that never lets its loop turn is not charged for these on its own thread.
-    this.#untakenBytes += priceOfPacked(value);
-    if (this.#untakenBytes <= this.#limits.memoryMb * MB) return ['settle', message[1], true, value];
+    return message;
+  }
+
+  /** A guest that never lets its loop turn is not charged for results on its own thread, so they are counted here. */
+  #settle(promise: number, value: unknown, connection: Connection): void {
+    const send = (packed: Packed) => {
+      const price = priceOfPacked(packed);
+      this.#requireRoom(this.#untakenBytes + price, connection);
+      this.#untakenBytes += price;
+      this.#send(['settle', promise, true, packed]);
+    };
+    if (isPrimitive(value)) send(pack(value, NO_REFERENCES, this.#maxResultPrice));
+    else this.#encodeResult(value, connection, send)?.catch((error) => connection.settle(promise, false, error));
+  }
+
+  /** Gives a promise if `send` is called later. Meanwhile what has been packed counts against the other results. */
+  #encodeResult(value: unknown, connection: Connection, send: (bytes: Uint8Array) => void): Promise<void> | undefined {
+    let counted = 0;
+    const bytes = encodeInSlices(value, connection.references, this.#maxResultPrice, (price) => {
+      if (this.#isStopped || this.#isClosed) throw disposed();
+      this.#requireRoom(this.#untakenBytes - counted, connection);
+      this.#untakenBytes += price - counted;
+      counted = price;
+    });
+    if (bytes instanceof Uint8Array) return void send(bytes);
+    const uncount = () => {
+      this.#untakenBytes -= counted;
+    };
+    return bytes.finally(uncount).then((whole) => void (this.#isStopped || this.#isClosed || send(whole)));
+  }
+
+  #requireRoom(bytes: number, connection: Connection): void {
+    if (bytes <= this.#limits.memoryMb * MB) return;
     const reason = limitReached(this.#limits, 'memoryMb');
-    this.#untakenBytes -= priceOfPacked(value);
     connection.exceed(reason);
-    return ['settle', message[1], false, thrownByHost(reason)];
+    throw reason;
   }
 
   #handleAll(reports: Report[]): void {
@@ -296,8 +329,11 @@ export class RemoteSession implements GuestEnd {
         if (result !== PENDING) connection.settle(promise, true, result);
       } else if (result === PENDING) this.#worker?.mailbox?.send(round, AnswerKind.promise, this.#lastCall);
       else {
-        const bytes = encode(result, connection.references, this.#maxResultPrice);
-        this.#worker?.mailbox?.send(round, AnswerKind.value, this.#lastCall, bytes);
+        const mailbox = this.#worker?.mailbox;
+        const send = (bytes: Uint8Array) => mailbox?.send(round, AnswerKind.value, this.#lastCall, bytes);
+        this.#encodeResult(result, connection, send)?.catch((error) =>
+          this.#answerWithError(report, error, connection),
+        );
       }
     } catch (error) {
       this.#answerWithError(report, error, connection);
