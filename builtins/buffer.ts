@@ -2,9 +2,8 @@ import { ENCODINGS, type Encoding } from '../runtime/bytes/encodings.ts';
 import { type GuestValue, t } from '../runtime/core/codecs.ts';
 import { hostText } from '../runtime/platform/native.ts';
 import { isWide } from '../runtime/values/code-units.ts';
-import { affordPass } from './afford.ts';
 import { type Env, op } from './env.ts';
-import { without } from './text.ts';
+import { fromUtf8, toUtf8, without } from './text.ts';
 
 const encoding = t.oneOf(...ENCODINGS);
 
@@ -12,7 +11,7 @@ const encoding = t.oneOf(...ENCODINGS);
 const COMPARISONS_PER_SLICE = 2 ** 23;
 /** Below this many bytes, looking at them first costs more than it saves. */
 const LONG_TEXT = 256;
-const DAMAGED_UTF8_NS_PER_BYTE = 3;
+const VERY_LONG_TEXT = 1 << 22;
 const ASCII_WHITESPACE = /[\t\n\f\r ]+/g;
 const CHARACTERS_PER_BYTE: Partial<Record<Encoding, number>> = { hex: 2, base64: 4 / 3, base64url: 4 / 3 };
 
@@ -57,8 +56,7 @@ function decode(env: Env, bytes: Uint8Array, as: Encoding): GuestValue | string 
   if (hostText.isAscii(bytes)) return reflection.stringOf(bytes, false);
   if (as === 'ascii') return hostText.decode(bytes, as);
   if (hostText.isUtf8(bytes)) return reflection.stringOf(hostText.transcode(bytes, 'utf8', 'utf16le'), true);
-  affordPass(env.budget, bytes.length, DAMAGED_UTF8_NS_PER_BYTE);
-  return hostText.decode(bytes, as);
+  return fromUtf8(env.budget, bytes);
 }
 
 function encode(env: Env, text: GuestValue, as: Encoding): Uint8Array {
@@ -66,6 +64,7 @@ function encode(env: Env, text: GuestValue, as: Encoding): Uint8Array {
   if (wide ? as === 'utf16le' : as === 'latin1' || as === 'ascii' || (as === 'utf8' && hostText.isAscii(bytes)))
     return bytes;
   const copy = hostText.decode(bytes, wide ? 'utf16le' : 'latin1');
+  if (as === 'utf8' && copy.length > VERY_LONG_TEXT) return toUtf8(env.budget, copy);
   if (copy.length * 3 > env.budget.availableBytes) env.budget.require(hostText.byteLength(copy, as));
   return hostText.encode(copy, as);
 }

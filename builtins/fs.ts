@@ -2,11 +2,12 @@ import { type Codec, t } from '../runtime/core/codecs.ts';
 import { errorData } from '../runtime/core/errors.ts';
 import { CURRENT, type Entry, Kind, STAT_FIELDS, type Stat, type Volume } from '../runtime/files/backend.ts';
 import { call, fail } from '../runtime/files/errors.ts';
-import { decodeText, nameFromBytes, nameToBytes, showName, toBytes } from '../runtime/files/names.ts';
+import { nameFromBytes, nameToBytes, showName } from '../runtime/files/names.ts';
 import type { Descriptor } from '../runtime/vfs/descriptor.ts';
 import { copyFile, listTree, makeDirectories, makeTemporaryDirectory, removeTree } from '../runtime/vfs/recipes.ts';
 import { TreeWatcher } from '../runtime/vfs/tree-watcher.ts';
 import { type Env, op } from './env.ts';
+import { fromUtf8, toUtf8 } from './text.ts';
 
 const MAX_NAME_BYTES = 32_767;
 
@@ -40,7 +41,7 @@ const stats = t.data<(number | bigint)[]>();
 
 const present = (text: string, asBytes?: boolean) => (asBytes ? nameToBytes(text) : showName(text));
 const pack = (stat: Stat) => STAT_FIELDS.map((field) => stat[field]);
-const contents = (bytes: Uint8Array, asText: boolean) => (asText ? decodeText(bytes) : bytes);
+const contents = (env: Env, bytes: Uint8Array, asText: boolean) => (asText ? fromUtf8(env.budget, bytes) : bytes);
 
 const namesOf = (env: Env, entries: Entry[], asBytes: boolean) =>
   entries.map((entry) => {
@@ -76,7 +77,7 @@ export const fs = {
     return kind === Kind.file ? 0 : kind === Kind.directory ? 1 : -1;
   }),
   exists: op.reads([path], t.boolean, (env, name) => env.fs.kindOf(name) !== undefined),
-  readText: op.reads([path], t.string, (env, name) => decodeText(env.fs.readFile(name))),
+  readText: op.reads([path], t.string, (env, name) => fromUtf8(env.budget, env.fs.readFile(name))),
   realpath: op.reads(
     [path, t.optional(t.boolean), t.optional(t.oneOf('lstat', 'realpath'))],
     name,
@@ -165,10 +166,10 @@ export const fs = {
   write: op.acts(
     [t.int32, t.stringOrBytes, position],
     t.uint32,
-    (env, fd, data, at) => env.fs.descriptor(fd, 'write').write(toBytes(data), at),
+    (env, fd, data, at) => env.fs.descriptor(fd, 'write').write(toUtf8(env.budget, data), at),
     (env, fd, data, at) => {
       const descriptor = env.fs.descriptor(fd, 'write');
-      return descriptor.file.waiting && descriptor.writeWaiting(toBytes(data), at);
+      return descriptor.file.waiting && descriptor.writeWaiting(toUtf8(env.budget, data), at);
     },
   ),
   truncate: op.acts([file, size], t.void, (env, target, length) =>
@@ -183,9 +184,11 @@ export const fs = {
   readFile: op.acts(
     [file, t.int32, t.boolean],
     t.data<string | Uint8Array>(),
-    (env, source, flags, asText) => contents(env.fs.readFile(source, flags), asText),
+    (env, source, flags, asText) => contents(env, env.fs.readFile(source, flags), asText),
     (env, source, flags, asText) =>
-      env.fs.withFileWaiting(source, flags, 0o666, async (opened) => contents(await opened.readAllWaiting(), asText)),
+      env.fs.withFileWaiting(source, flags, 0o666, async (opened) =>
+        contents(env, await opened.readAllWaiting(), asText),
+      ),
   ),
   /** The synchronous `readFile`, as an ArrayBuffer. A file of known size goes straight into the guest's memory. */
   readFileInPlace: op.acts([file, t.int32], t.data<unknown>(), (env, source, flags) =>
@@ -197,9 +200,11 @@ export const fs = {
   writeFile: op.acts(
     [file, t.stringOrBytes, t.int32, t.uint32],
     t.void,
-    (env, target, data, flags, mode) => env.fs.writeFile(target, toBytes(data), flags, mode & 0o7777),
+    (env, target, data, flags, mode) => env.fs.writeFile(target, toUtf8(env.budget, data), flags, mode & 0o7777),
     (env, target, data, flags, mode) =>
-      env.fs.withFileWaiting(target, flags, mode & 0o7777, (opened) => opened.writeAllWaiting(toBytes(data))),
+      env.fs.withFileWaiting(target, flags, mode & 0o7777, (opened) =>
+        opened.writeAllWaiting(toUtf8(env.budget, data)),
+      ),
   ),
 
   /** Emits `('rename' | 'change', name)` and `('error', data)`. */

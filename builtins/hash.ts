@@ -5,6 +5,7 @@ import { Holding } from '../runtime/core/holding.ts';
 import { createHasher, hashNames } from '../runtime/platform/native.ts';
 import { afford, MS_PER_BYTE } from './afford.ts';
 import { type Env, op } from './env.ts';
+import { slicesOf } from './text.ts';
 
 const STATE_BYTES = 1024;
 const SLICE_LENGTH = 1 << 20;
@@ -34,19 +35,14 @@ function begin(env: Env, algorithm: string, key: string | Uint8Array | undefined
 
 /** Feeds a long input in slices, so that the time limit can end it. */
 function feed(env: Env, hasher: Hasher, data: string | Uint8Array): Hasher {
-  let rest = data;
-  while (rest.length > SLICE_LENGTH) {
-    if (typeof rest === 'string') {
-      const end = (rest.codePointAt(SLICE_LENGTH - 1) as number) > 0xffff ? SLICE_LENGTH + 1 : SLICE_LENGTH;
-      hasher.update(rest.slice(0, end));
-      rest = rest.slice(end);
-    } else {
-      hasher.update(rest.subarray(0, SLICE_LENGTH));
-      rest = rest.subarray(SLICE_LENGTH);
+  if (data.length <= SLICE_LENGTH) hasher.update(data);
+  else if (typeof data === 'string') for (const slice of slicesOf(env.budget, data)) hasher.update(slice);
+  else {
+    for (let start = 0; start < data.length; start += SLICE_LENGTH) {
+      hasher.update(data.subarray(start, start + SLICE_LENGTH));
+      env.budget.checkTime();
     }
-    env.budget.checkTime();
   }
-  hasher.update(rest);
   return hasher;
 }
 

@@ -116,8 +116,8 @@ export class Tiering implements Workshop {
     return this.#hasNotes && loadChunk('compiler').learn(this.heap, lessons, Address.heap + snapshotBytes);
   }
 
-  teach(lessons: Lessons): void {
-    loadChunk('compiler').teach(this, lessons);
+  teach(lessons: Lessons): Generator<void> {
+    return loadChunk('compiler').teach(this, lessons);
   }
 
   allocate(size: number): Pointer {

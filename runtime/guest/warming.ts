@@ -20,24 +20,31 @@ const SCOUTS_IN_A_ROW = 2;
 const BACK_OFF = 4;
 
 const MAX_TEACHING_MS = 1000;
+/** The thread has other guests to serve, so each start does only this much of the teaching. */
+const SLICE_MS = 16;
 
-/** Undefined if it takes too long or too much memory, or if the snapshot is damaged. */
-function teach(engine: Engine, lessons: Lessons): Uint8Array | undefined {
-  const deadline = steadyTime() + MAX_TEACHING_MS;
+/** Yields after each slice. Gives nothing if it takes too long or too much memory, or if the snapshot is damaged. */
+function* teach(engine: Engine, lessons: Lessons): Generator<void, Uint8Array | undefined> {
+  let sliceStart = steadyTime();
+  let leftMs = MAX_TEACHING_MS;
   const giveUp = (): never => {
     throw new Halt('ERR_MINIRT_ENGINE_FAILURE', 'The snapshot could not be warmed');
   };
-  engine.host = {
-    checkTime: () => steadyTime() > deadline && giveUp(),
-    outOfMemory: giveUp,
-  } as unknown as Engine['host'];
+  const checkTime = () => steadyTime() - sliceStart > leftMs && giveUp();
+  engine.host = { checkTime, outOfMemory: giveUp } as unknown as Engine['host'];
   engine.linker.start(
     {},
     new Budget({ ...NO_LIMITS, memoryMb: engine.usedBytes / MB + FEWEST_SPARE_MB }, engine, giveUp),
   );
   try {
     engine.tiering.start();
-    engine.tiering.teach(lessons);
+    for (const _ of engine.tiering.teach(lessons)) {
+      checkTime();
+      if (steadyTime() - sliceStart < SLICE_MS) continue;
+      leftMs -= steadyTime() - sliceStart;
+      yield;
+      sliceStart = steadyTime();
+    }
     return engine.save();
   } catch (error) {
     if ([Halt, RangeError, WebAssembly.RuntimeError].some((type) => error instanceof type)) return undefined;
@@ -59,6 +66,8 @@ export class Warming {
   readonly #engines: Engines;
   /** By the snapshot's id, the least recently used first. */
   readonly #progress = new Map<string | undefined, Progress>();
+  /** There is one at a time, since it holds an engine. */
+  #renewal: Generator<void> | undefined;
 
   constructor(engines: Engines) {
     this.#engines = engines;
@@ -72,7 +81,9 @@ export class Warming {
     const progress = this.#progressOf(snapshot);
     const isScout = ++progress.starts >= progress.nextScout;
     if (progress.starts >= progress.nextScout + SCOUTS_IN_A_ROW - 1) progress.nextScout *= BACK_OFF;
-    if (!isScout && progress.hasNews && progress.starts >= progress.nextImage) this.#renew(snapshot, progress);
+    if (!isScout && progress.hasNews && progress.starts >= progress.nextImage)
+      this.#renewal ??= this.#renew(snapshot, progress);
+    if (this.#renewal?.next().done) this.#renewal = undefined;
     const engine = this.#engines.restore(progress.warmed ?? snapshot);
     engine.tiering.isScout = isScout;
     return engine;
@@ -93,11 +104,15 @@ export class Warming {
     return progress;
   }
 
-  #renew(snapshot: Image, progress: Progress): void {
+  *#renew(snapshot: Image, progress: Progress): Generator<void> {
     progress.hasNews = false;
     progress.nextImage = progress.starts * 2;
     const engine = this.#engines.restore(snapshot);
-    const image = occupyThread(() => teach(engine, progress.lessons));
+    const slices = teach(engine, progress.lessons);
+    const advance = () => occupyThread(() => slices.next());
+    let slice = advance();
+    for (; !slice.done; slice = advance()) yield;
+    const image = slice.value;
     if (image !== undefined) progress.warmed = { image, id: `${snapshot.id} ${progress.starts}` };
     this.#engines.release(engine, progress.warmed ?? snapshot);
     let bytes = 0;

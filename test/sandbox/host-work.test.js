@@ -4,9 +4,11 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
+import { fromUtf8, toUtf8 } from '../../builtins/text.ts';
 import { run } from '../../dist/index.js';
 import { t } from '../../runtime/core/codecs.ts';
 import { errorData } from '../../runtime/core/errors.ts';
+import { Warming } from '../../runtime/guest/warming.ts';
 import { stripTypes } from '../../runtime/syntax/typescript.ts';
 import { CLI } from '../support/cli.js';
 import { folderWith } from '../support/folder.js';
@@ -28,6 +30,40 @@ describe('long work on the host', () => {
       return polls;
     };
     expect(pollsFor(text) - pollsFor('')).toBeGreaterThan(10);
+  });
+
+  test('UTF-8 comes out the same in slices, wherever a character or a fault lies', () => {
+    let checks = 0;
+    const budget = { checkTime: () => checks++, requireCopy() {} };
+    for (const odd of ['f09f9880', 'e282ac', 'f09f98', '8080808080', 'efbbbf', 'f09f988080']) {
+      for (let back = 0; back < 5; back++) {
+        const bytes = Buffer.concat([Buffer.alloc(2 ** 20 - back, 'a'), Buffer.from(`${odd}6161616161`, 'hex')]);
+        const text = bytes.toString();
+        expect(fromUtf8(budget, bytes) === text).toBe(true);
+        expect(Buffer.from(text).equals(toUtf8(budget, text))).toBe(true);
+      }
+    }
+    expect(checks).toBeGreaterThan(100);
+  });
+
+  test('warming a snapshot does one slice at each start', () => {
+    let steps = 0;
+    function* teach() {
+      while (++steps < 4) yield Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 17);
+    }
+    const restore = ({ id }) => ({
+      id,
+      usedBytes: 0,
+      setLimit() {},
+      save: () => new Uint8Array(),
+      linker: { start() {} },
+      tiering: { start() {}, learn: () => true, teach },
+    });
+    const warming = new Warming({ restore, release() {} });
+    const snapshot = { image: new Uint8Array(), id: 'cold' };
+    warming.release(warming.restore(snapshot), snapshot);
+    const starts = Array.from({ length: 4 }, () => `${warming.restore(snapshot).id === 'cold'} ${steps}`);
+    expect(starts).toEqual(['true 1', 'true 2', 'true 3', 'false 4']);
   });
 
   test('stripping types looks at the clock after each long token', () => {

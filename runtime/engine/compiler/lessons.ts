@@ -10,7 +10,7 @@ import { Bytecode, JSObject, Runtime } from '../layout.ts';
 import { planOf } from './profile.ts';
 import { Note, PATIENCE_PER_INSTRUCTION, Profile, Root } from './records.ts';
 import { unlessRefused } from './source.ts';
-import { compileTogether, MAX_BATCH_BYTES, profilesIn, type Workshop, warmUp } from './tiers.ts';
+import { compileInSteps, MAX_BATCH_BYTES, profilesIn, type Workshop, warmUp } from './tiers.ts';
 
 /** The notes on each function, by the address of its bytecode. */
 export type Lessons = Map<Pointer, Uint8Array>;
@@ -80,7 +80,7 @@ function copyNotes(heap: Heap, profile: Pointer, bytecode: Pointer, lesson: Uint
 }
 
 /** Compiles the functions of a freshly restored snapshot that there are lessons on, as many as fit in one module. */
-export function teach(workshop: Workshop, lessons: Lessons): void {
+export function* teach(workshop: Workshop, lessons: Lessons): Generator<void> {
   const { heap } = workshop;
   const profiles: Pointer[] = [];
   let bytes = 0;
@@ -92,6 +92,7 @@ export function teach(workshop: Workshop, lessons: Lessons): void {
     const profile = heap.word(heap.word(Root.profiles) + number * 4);
     bytes += unlessRefused(() => copyNotes(heap, profile, bytecode, lessons.get(bytecode) as Uint8Array)) ?? 0;
     profiles.push(profile);
+    yield;
   }
-  compileTogether(workshop, profiles);
+  yield* compileInSteps(workshop, profiles);
 }

@@ -156,23 +156,23 @@ function nameOf({ bytes, words }: Heap, { address, stringOf }: Source): string {
   return `js:${name.replace(/\W/g, '')}`;
 }
 
-function link(workshop: Workshop, tasks: readonly Task[]): void {
+function* link(workshop: Workshop, tasks: readonly Task[]): Generator<void> {
   const { heap, linker } = workshop;
   const imports = new Imports(heap.wasm.firstHelper());
   const { builder } = imports;
   // What has no code yet is called through the table's first place.
   const mode = { index: 0, offset: expression((code) => code.i32(0)) };
   builder.module.elements.push({ mode, type: 'funcref', items: [imports.helper('callSlowly')] });
-  const done = tasks.flatMap((task) => {
-    workshop.checkTime();
+  const done: ({ task: Task } & ReturnType<typeof compileFunction>)[] = [];
+  for (const task of tasks) {
     try {
-      return { task, ...compileFunction(task, imports) };
+      done.push({ task, ...compileFunction(task, imports) });
     } catch (error) {
       // A fault in the compiler must not end a program, but tests must not miss it.
-      if (error instanceof Refusal || !isStressed(linker)) return [];
-      throw error;
+      if (!(error instanceof Refusal) && isStressed(linker)) throw error;
     }
-  });
+    yield;
+  }
   for (const [index, { task, code }] of done.entries()) {
     const declared = builder.declare(...typesOf(HELPERS.callSlowly), nameOf(heap, task.source));
     builder.define(declared, code);
@@ -192,9 +192,19 @@ function link(workshop: Workshop, tasks: readonly Task[]): void {
   }
 }
 
+/** Makes one module, and yields after each function that it has worked on. */
+export function* compileInSteps(workshop: Workshop, profiles: readonly Pointer[]): Generator<void> {
+  const tasks: Task[] = [];
+  for (const profile of profiles) {
+    const task = unlessRefused(() => taskFor(workshop, profile));
+    if (task !== undefined) tasks.push(task);
+    yield;
+  }
+  if (tasks.length > 0) yield* link(workshop, tasks);
+}
+
 export function compileTogether(workshop: Workshop, profiles: readonly Pointer[]): void {
-  const tasks = profiles.flatMap((profile) => unlessRefused(() => taskFor(workshop, profile)) ?? []);
-  if (tasks.length > 0) link(workshop, tasks);
+  for (const _ of compileInSteps(workshop, profiles)) workshop.checkTime();
 }
 
 const nearlyDue = (heap: Heap): Pointer[] =>
