@@ -90,6 +90,11 @@ export class Budget {
     return this.#turnStart === undefined ? this.#cpuMs : this.cpuMsAt(steadyTime());
   }
 
+  /** Of the running turn so far. */
+  get turnMs(): number {
+    return this.cpuMs - this.#cpuMs;
+  }
+
   cpuMsAt(now: number): number {
     return this.#cpuMs + now - (this.#turnStart ?? now);
   }
@@ -109,9 +114,8 @@ export class Budget {
 
   /** How long the host may work for the guest before a limit ends it. Refuse or split work that would take longer. */
   get remainingMs(): number {
-    const turnMs = this.cpuMs - this.#cpuMs;
     const callMs = Math.min(this.callDeadline - this.clock(), this.calls?.remainingMs ?? Infinity);
-    return Math.min(callMs, this.turnLimitMs - turnMs, this.limits.cpuMs - this.cpuMs);
+    return Math.min(callMs, this.turnLimitMs - this.turnMs, this.limits.cpuMs - this.cpuMs);
   }
 
   get heldBytes(): number {

@@ -3,6 +3,9 @@
  * of the thread's own stack (`tools/engine/frames.ts` sees to that), whose overflow ends the guest.
  */
 export const GUEST_THREAD_STACK_MB = 32;
+/** Guests of the pool may run on top of each other. Stack that is not used costs only address space. */
+export const MOST_NESTED_GUESTS = 8;
+export const POOL_THREAD_STACK_MB = 8 * (MOST_NESTED_GUESTS + 1);
 export const GUEST_THREAD_STACK_BYTES = 2.5 * 1024 * 1024;
 /** The command line's main thread, which the system usually gives 8 MB. */
 export const MAIN_THREAD_STACK_KB = 7600;

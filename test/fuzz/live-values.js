@@ -15,7 +15,9 @@ function streamOf(chunks) {
 export function liveValue({ below, pick }) {
   const text = () => pick(['', 'a', 'é€😀', '\n', 'x'.repeat(300_000)]);
   const [texts, name, status] = [Array.from({ length: below(4) }, text), text(), pick([200, 404, 599])];
-  const headers = Array.from({ length: below(4) }, () => [pick(['a', 'B', 'set-cookie']), pick(['', 'é', 'a, b'])]);
+  const headers = Array.from({ length: below(4) }, () => [pick(['a', 'B', 'set-cookie']), pick(['é', 'a, b'])]);
+  // Only once, since an empty value that is joined to another leaves a space at the end, which no header keeps.
+  if (below(2) === 0) headers.push(['empty', '']);
   const body = pick([
     () => null,
     () => texts.join(''),

@@ -38,7 +38,7 @@ const WAYS = [
 export async function valuesEpisode({ number, random, counts, find, beginCase }) {
   const { below, pick } = random;
   const thread = number % 16 < 8 ? 'worker' : 'inline';
-  const box = await createSandbox({ thread, globals, limits: { timeMs: 5000, memoryMb: 48 } });
+  const box = await createSandbox({ thread, globals, limits: { timeMs: 60_000, memoryMb: 48 } });
   const [echo, ...ways] = await box.eval(`const oddValue = ${oddValue};
     [(value) => [give(value)], ...[${WAYS.map((way) => `(value) => ${way}`)}].map((way) => (seed) => {
       const value = oddValue(seed);

@@ -98,18 +98,21 @@ test('so does one that waits on a socket', async () => {
   expect(await texts).toEqual(times('answer'));
 });
 
-test('so does one that cannot move, beside a spinner that cannot either', async () => {
-  const hold = 'const hash = require("crypto").createHash("md5").update("a"); 0';
-  const source = `const boxes = [];
-    for (let i = 0; i < 3; i++) boxes.push(await createSandbox({ limits: { timeMs: Infinity } }));
-    // With two cores the first and the last share a worker, where both are anchored before either can make way.
-    const [spinner, , other] = boxes;
-    await other.eval('void setTimeout(() => {}, 0); ${hold}');
-    await spinner.eval('${hold}');
-    spinner.eval('for (;;);').catch(() => {});
-    console.log(await other.eval('await new Promise((resolve) => setTimeout(resolve, 50)); hash.digest("hex").length'));
+test('so does one that cannot move, beside spinners that cannot either, though its last turn was long', async () => {
+  // Only a few can make way at once, so most of these are anchored on the two workers that they start on.
+  const source = `(await import('node:os')).default.availableParallelism = () => 2;
+    const boxes = [];
+    let start;
+    const options = { limits: { timeMs: Infinity }, globals: { started: () => start() } };
+    for (let i = 0; i < 16; i++) boxes.push(await createSandbox(options));
+    await Promise.all(boxes.map((box) => box.eval('const fd = require("fs").openSync("/tmp/a", "w")')));
+    const [spinners, others] = [boxes.slice(-8), boxes.slice(0, -8)];
+    await Promise.all(others.map((box) => box.eval('for (const end = Date.now() + 25; Date.now() < end; );')));
+    for (const box of spinners) await new Promise((resolve) => box.eval('started(); for (;;);').catch((start = resolve)));
+    const write = 'await new Promise((resolve) => setTimeout(resolve, 50)); require("fs").writeSync(fd, "a")';
+    console.log((await Promise.all(others.map((box) => box.eval(write)))).join(''));
     await Promise.all(boxes.map((box) => box.dispose()));`;
-  expect(await inNewHost(source)).toBe('32\n');
+  expect(await inNewHost(source)).toBe('11111111\n');
 });
 
 inBothModes('waiting for a neighbour', ({ open }) => {

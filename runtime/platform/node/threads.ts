@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { GUEST_THREAD_STACK_BYTES, GUEST_THREAD_STACK_MB } from '../stack.ts';
+import { GUEST_THREAD_STACK_BYTES, POOL_THREAD_STACK_MB } from '../stack.ts';
 import { QUICK_ANSWER_MS } from '../waiting.ts';
 import { builtin } from './builtin.ts';
 import { steadyTime } from './clock.ts';
@@ -30,7 +30,7 @@ export function startThread(
 ): Thread {
   const worker = new (builtin('worker_threads').Worker)(entry, {
     eval: typeof entry === 'string',
-    resourceLimits: { stackSizeMb: GUEST_THREAD_STACK_MB },
+    resourceLimits: { stackSizeMb: POOL_THREAD_STACK_MB },
     // The host's flags and preloads are meant for its own code.
     execArgv: [],
     ...(IS_NODE && { env: { ...process.env, NODE_OPTIONS: '' } }),

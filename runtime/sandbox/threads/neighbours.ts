@@ -12,6 +12,7 @@ import { steadyTime } from '#platform/clock';
 import { block, soon } from '#platform/scheduler';
 import { MB } from '../../core/limits.ts';
 import type { Guest } from '../../guest/guest.ts';
+import { MOST_NESTED_GUESTS } from '../../platform/stack.ts';
 import type { ToGuest } from '../protocol.ts';
 import type { CauseToLeave } from './protocol.ts';
 import type { WorkerSession } from './worker-session.ts';
@@ -21,8 +22,8 @@ import type { WorkerState } from './worker-state.ts';
 const SIGHTINGS = 4;
 const SIGHTING_INTERVAL_MS = 4;
 const SERVICE_INTERVAL_MS = 1;
-/** A worker's stack has room for this many guests at their deepest. */
-const MOST_NESTED = 3;
+/** A guest that runs on top of another buries it if it spins. So a turn is first given this long to end by itself. */
+const GRACE_MS = 48;
 const ASK_AGAIN_MS = 250;
 /** How long a guest that is about to block waits for the others to be gone. */
 const CLEARING_MS = 2000;
@@ -35,13 +36,15 @@ interface Standing {
   /** When it may next ask to leave a worker that is held, and one that has an anchored guest. */
   asksAt: number;
   makesWayAt: number;
-  /** Whether its last turn here held the worker, in which case it would bury any guest that it ran on top of. */
-  wasSlow: boolean | undefined;
+  /** How long its last turn here held the worker. It runs on top only of a turn that has taken longer. */
+  lastTurnMs: number | undefined;
 }
 
 interface Turn {
   session: WorkerSession;
   sightings: number;
+  /** How long it had run when it was last seen holding the worker. */
+  seenMs: number;
 }
 
 export class Neighbours {
@@ -67,7 +70,7 @@ export class Neighbours {
   add(session: WorkerSession, messages: ToGuest[], movedBytes: number | undefined): void {
     const makesWayAt = movedBytes === undefined ? 0 : steadyTime() + (1 + movedBytes / MB) * SETTLE_MS_PER_MB;
     this.#byId.set(session.id, session);
-    this.#standings.set(session, { request: undefined, asksAt: 0, makesWayAt, wasSlow: undefined });
+    this.#standings.set(session, { request: undefined, asksAt: 0, makesWayAt, lastTurnMs: undefined });
     session.backlog.push(...messages);
     this.#resume(session);
   }
@@ -119,27 +122,29 @@ export class Neighbours {
     if (standing === undefined) return false;
     if (depth === 0 && this.#anchored.size === 0) return true;
     const mayAsk = steadyTime() > (depth > 0 ? standing.asksAt : standing.makesWayAt);
-    if (mayAsk)
-      this.#askToLeave(session, standing, depth === 0 ? 'precaution' : standing.wasSlow === false ? 'held' : 'urgent');
-    const fits = depth === 0 || (depth < MOST_NESTED && !session.isInTurn && !standing.wasSlow);
+    const { lastTurnMs } = standing;
+    const wasQuick = lastTurnMs === 0;
+    if (mayAsk) this.#askToLeave(session, standing, depth === 0 ? 'precaution' : wasQuick ? 'held' : 'urgent');
+    const hasWaited = depth > 0 && (this.#turns.at(-1) as Turn).seenMs > Math.max(GRACE_MS, lastTurnMs ?? 0);
+    const fits = depth === 0 || (hasWaited && depth < MOST_NESTED_GUESTS && !session.isInTurn);
     if (fits && standing.request === undefined) return true;
     this.#waiting.add(session);
     return false;
   }
 
   onTurnStart(session: WorkerSession, allowedMs: number): void {
-    this.#turns.push({ session, sightings: 0 });
+    this.#turns.push({ session, sightings: 0, seenMs: 0 });
     this.nextServiceAt = steadyTime() + SIGHTING_INTERVAL_MS;
     this.#state?.setTurn(session.id, allowedMs);
   }
 
   onTurnEnd(session: WorkerSession): void {
-    const { sightings } = this.#turns.pop() as Turn;
+    const { seenMs } = this.#turns.pop() as Turn;
     const standing = this.#standings.get(session);
     this.nextServiceAt = Infinity;
     this.#state?.setTurn(0, 0);
     if (standing !== undefined) {
-      standing.wasSlow = sightings >= SIGHTINGS;
+      standing.lastTurnMs = seenMs;
       this.#setAnchored(session, !session.session.canMove);
     }
     if (this.#turns.length > 0 || this.#waiting.size === 0 || this.#isResuming) return;
@@ -157,10 +162,12 @@ export class Neighbours {
     if (turn?.session !== running) return;
     this.nextServiceAt = steadyTime() + SIGHTING_INTERVAL_MS;
     if (++turn.sightings < SIGHTINGS) return;
+    const { budget } = running.session.guest as Guest;
+    turn.seenMs = budget.turnMs;
     this.#state?.noteHeld();
     this.nextServiceAt = Infinity;
     if (readMessages === undefined) return;
-    (running.session.guest as Guest).budget.pause(() => {
+    budget.pause(() => {
       readMessages();
       for (const other of [...this.#standings.keys()])
         if (!other.isInTurn && (other.backlog.length > 0 || other.session.isDue)) this.#resume(other);
