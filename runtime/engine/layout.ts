@@ -36,6 +36,7 @@ export const ClassId = {
   arguments: 8,
   nativeFunction: 12,
   function: 13,
+  boundFunction: 14,
   nativeClosure: 15,
   generatorFunction: 16,
   regexp: 18,
@@ -59,6 +60,8 @@ export const ClassId = {
   asyncFunction: 54,
   asyncGeneratorFunction: 58,
 } as const;
+
+export const BoundFunction = { target: 0, receiver: 8, argumentCount: 16 } as const;
 
 export const Runtime = {
   usableSize: 12,

@@ -72,10 +72,24 @@ export class Tiering implements Workshop {
     const callee = heap.word(frame + Frame.function);
     if (frame === 0 || !hasBytecode(heap, callee)) return;
     const bytecode = heap.word(callee + JSObject.payload);
-    if (heap.bytes[bytecode + Bytecode.wasWarm] !== 0) return;
+    if (heap.bytes[bytecode + Bytecode.wasWarm] !== 0) return void this.#countTowardsRetry(bytecode);
     const calls = (heap.bytes[bytecode + Bytecode.calls] as number) + CALLS_PER_POLL;
     if (calls < CALLS_TO_WARM) heap.bytes[bytecode + Bytecode.calls] = calls;
     else this.warmUp(bytecode, DEBT_FOR_RUNNING);
+  }
+
+  /** Only a function that keeps being found running is worth compiling again for the callees that it could take in. */
+  #countTowardsRetry(bytecode: Pointer): void {
+    const { heap } = this;
+    const number = heap.word(bytecode + Bytecode.profile) >>> 16;
+    const profile = number === 0 ? 0 : heap.word(heap.word(Root.profiles) + number * 4);
+    const polls = profile > 0 ? heap.word(profile + Profile.pollsToRetry) : 0;
+    if (!(polls > 0)) return;
+    heap.setWord(profile + Profile.pollsToRetry, polls - 1);
+    if (polls > 1) return;
+    heap.setWord(profile + Profile.checksum, 0);
+    heap.setWord(profile + Profile.patience, -1);
+    this.compile(profile);
   }
 
   /** A function that is turned away starts counting again, so the hottest are the likeliest to be taken next. */

@@ -2,10 +2,12 @@ import { runInNewContext } from 'node:vm';
 import { describe, expect, test, vi } from 'vitest';
 import { createSandbox } from '../../dist/index.js';
 import { OPCODES, Op } from '../../runtime/engine/opcodes.ts';
+import { Code } from '../../runtime/engine/wasm/code.ts';
 import { findDifferences } from '../../tools/generator/compare.ts';
 import { engineWithMemory } from '../support/engines.js';
 import { openGuest } from '../support/guest.js';
 import { harness, PROGRAMS } from '../support/hot-programs.js';
+import { smallCalleesProgram } from '../support/small-callees.js';
 import { seeded } from '../support/values.js';
 
 const sourceOf = (name, spins = 0) => `(${harness})(Object.values({ ${PROGRAMS[name]} })[0], ${spins})`;
@@ -40,6 +42,18 @@ test.each(['eager', 'failing'])(
   60_000,
 );
 
+test.each([true, 'failing'])(
+  'generated programs of small callees give what V8 gives with jit: %s',
+  async (jit) => {
+    for (let seed = 1; seed <= 20; seed++) {
+      const source = (spins) => `(${harness})(${smallCalleesProgram(seed)}, ${spins})`;
+      const expected = [...(await runInNewContext(source(0)))];
+      expect(await evaluate(source(jit === true ? 700_000 : 0), { jit }), `seed ${seed}`).toEqual(expected);
+    }
+  },
+  60_000,
+);
+
 test('a hot function is compiled, and a cold one is not', () => {
   const { engine, call } = openGuest();
   const fibonacci = (_, count) => {
@@ -48,6 +62,24 @@ test('a hot function is compiled, and a cold one is not', () => {
   };
   expect([call(fibonacci, 15), engine.linker.units.length]).toEqual([610, 0]);
   expect([call(fibonacci, 27), engine.linker.units.length]).toEqual([196_418, 1]);
+});
+
+test('a small callee is written in line, also if it was still cold when its caller was compiled', () => {
+  const { engine, call } = openGuest();
+  const sum = call(() => {
+    const marked = (n) => n ^ 0x5eed5eed;
+    const late = (n) => marked(n) ^ 0x5eed5eed;
+    let total = 0;
+    for (let index = 0; index < 3e7; index++) total += late(index) & 3;
+    return total;
+  });
+  const constant = Buffer.from(new Code().i32(0x5eed5eed).out.view()).toString('latin1');
+  const counts = engine.linker.units.map(
+    ({ bytes }) => Buffer.from(bytes).toString('latin1').split(constant).length - 1,
+  );
+  expect(sum).toBe(4.5e7);
+  // Once in `marked`, twice in `late`, and twice in the loop.
+  expect(counts.reduce((all, count) => all + count)).toBeGreaterThanOrEqual(4);
 });
 
 test('a long loop is entered while it runs', () => {

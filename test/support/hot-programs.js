@@ -385,6 +385,106 @@ export const PROGRAMS = {
     for (const size of [64, 4, 64]) attempt(around, size);
   },
 
+  'small callees that meet something new'({ hot, attempt }) {
+    const callees = `(a, b) => a * b + 0.5; (a, b) => (a < 0 ? -a : a > b ? b : a); (a) => a.x; (a, b, c) => c ?? b; () => 'text';
+      (a, b) => { const sum = a + b, twice = sum * 2
+ a = twice - a
+ return [a, sum] }; (a, b) => { a.x = b }; (a, b) => (a.x = a.x + b);
+      function (a) { return this === undefined || this.x + a }; function (a) { 'use strict'
+ return typeof this }; (a, b) => a && b;
+      (a, b) => { if (b === 7) return late
+ let late = a
+ return late }; (a, b) => Math.abs(a) + inner(b); (a, b) => (total += b);
+      (a, b) => { if (b === null) throw new RangeError()
+ return b }; (a, b) => a.list.push(b); (a, b) => a.list[b]; (a) => 'x' in a`;
+    const values = [3, -2, 0.5, 2 ** 31 - 1, 7, '7', null, undefined, 7n, { x: 1, list: [] }, { list: 'ab', x: 'y' }];
+    const callers = ['f(a, b)', 'holder.f(a, b)', '[a, f(a), f(b, a, {}, 4), b]', 'f({ x: a, list: [b] }, b)'];
+    for (const callee of callees.split(';')) {
+      for (const call of callers) {
+        const [caller, replace] =
+          new Function(`let total = 0, inner = (n) => n + 1, f = ${callee}; const holder = { x: 2, f };
+          return [(a, b) => ${call}, (next) => (holder.f = f = inner = next)]`)();
+        const first = callee.includes('a.') || callee.includes(' in ') ? { x: 1, list: [5] } : 5;
+        hot(caller, first, 0);
+        hot(caller, first, 6);
+        for (const a of values) attempt(caller, a, 2), attempt(caller, first, a);
+        attempt(() => first.x);
+        for (const next of [() => 'other', Math.max, class {}, async () => 1, 5])
+          replace(next), attempt(caller, first, 2);
+      }
+    }
+  },
+
+  'a small callee that is freed'({ hot, attempt }) {
+    const caller = (holder) => holder.take()(1);
+    const slot = { take: () => [slot.callee, (slot.callee = slot.next)][0] };
+    slot.callee = slot.next = new Function('n', `return n ? 'a constant of its own' : 0`);
+    hot(caller, slot);
+    hot(caller, slot);
+    slot.next = undefined;
+    attempt(caller, slot);
+    for (let round = 0; round < 20; round++) {
+      slot.callee = slot.next = new Function('n', `return n ? 'a constant of round ${round}' : 0`);
+      hot(slot.callee, 1);
+      attempt(caller, slot);
+    }
+  },
+
+  'an object that changes its shape between two uses'({ hot, attempt }) {
+    const changes = [
+      () => 0,
+      (o) => delete o.a,
+      (o) => Object.freeze(o),
+      (o) => Object.defineProperty(o, 'c', { get: () => 'got', set() {} }),
+      (o) => Object.assign(o, { a: 'text', b: {}, c: [1] }, 'a longer list of properties'),
+    ];
+    const others = [
+      { c: 1, b: 2, a: 3 },
+      { a: 1, b: 2 },
+      { a: 1, b: 2, c: 3, d: 4 },
+      Object.create({ a: 1, b: 2, c: 3 }),
+    ];
+    const programs = [
+      (o, act) => [o.a, o.b, act(o), (o.b = 5), o.b, o.c, o.a],
+      (o, act, other) => [o.a, (o = other).a, o.c, (o.c += 1), +{ valueOf: () => (act(o), 1) }, o.c],
+      (o, act) => [o.a > 0 ? o.b : act(o), (o.extra = o.c), o.extra, o.a, o.b++, o.c],
+    ];
+    const make = () => ({ a: 1, b: 2, c: 3 });
+    for (const program of programs) {
+      hot(() => program(make(), changes[0], make()));
+      for (const change of changes) attempt(program, make(), change, make());
+      for (const other of others) attempt(program, { ...other }, changes[0], other);
+    }
+  },
+
+  'getters, names and bound functions'({ hot, attempt }) {
+    class Base {
+      #mark;
+      get size() {
+        return 1;
+      }
+      static has = (value) => #mark in value;
+    }
+    class Heir extends Base {}
+    const heir = new Heir();
+    const read = (object, key) => [object.size, key in object, 'size' in object, Base.has(object)];
+    hot(read, heir, 'constructor');
+    for (const key of ['absent', 'si' + 'ze'.repeat(1), 0, Symbol.iterator, 1n]) attempt(read, heir, key);
+    const trapped = new Proxy({}, { has: () => true, get: () => 'trapped' });
+    for (const object of [{}, trapped, Object.create(trapped), new Uint8Array(1), 'text']) attempt(read, object, 'NaN');
+    for (const descriptor of [{ get: () => 2 }, { get: undefined }, { value: 3 }]) {
+      Object.defineProperty(Base.prototype, 'size', descriptor);
+      hot(read, heir, 'constructor');
+    }
+    function describe(...args) {
+      return [this.name, ...args];
+    }
+    const call = (callee) => callee(1, 2);
+    hot(call, describe.bind({ name: 'first' }));
+    for (const target of [describe.bind({ name: 'inner' }), describe.bind({}, 0), Heir, Math.max, trapped.toString])
+      attempt(() => call(target.bind({ name: 'outer' })));
+  },
+
   'a stack that overflows'({ hot, attempt }) {
     const sizes = [0, 3, 40, 200].map((size) => Array.from({ length: size }, (_, at) => `v${at}`));
     for (const names of sizes) {

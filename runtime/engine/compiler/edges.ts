@@ -93,12 +93,15 @@ export function join(m: Machine, states: readonly State[]): State {
   );
   const joined = new State(stack, stored, kinds, isShared && !needsCounting ? first.checkpoint : undefined);
   if (states.every(({ site }) => site === first.site)) joined.site = first.site;
+  joined.kept = first.kept.filter((each) => states.every(({ kept }) => kept.includes(each)));
+  joined.shaped = first.shaped.filter(({ key, record }) =>
+    states.every(({ shaped }) => shaped.some((each) => each.key === key && each.record === record)),
+  );
   return joined;
 }
 
-export function conformToJoin(m: Machine, block: Block, joined: State): void {
+export function conformToJoin(m: Machine, joined: State): void {
   if (m.state === joined) return;
-  m.storeVariables(block.pc, m.stack);
   for (const [position, to] of joined.stack.entries()) {
     const from = m.stack[position] as Value;
     if (from.id === to.id) continue;

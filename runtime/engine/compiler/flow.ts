@@ -197,7 +197,10 @@ export class Flow {
       m.state = edge.state;
       if (edge.isEntry) m.code.i32(0).set(this.sought);
       if (kinds !== undefined) conformToLoop(m, block, kinds);
-      else conformToJoin(m, block, state as State);
+      else if (state !== edge.state) {
+        m.storeVariables(block.pc, m.stack);
+        conformToJoin(m, state as State);
+      }
       isLive = true;
     };
     conform(edges.find(({ label }) => label === undefined));

@@ -19,6 +19,7 @@ export interface CompiledFunction {
   /** How much C stack a run of it must take. See `platform/stack.ts`. */
   readonly padding: number;
   readonly entries: readonly number[];
+  readonly hasColdCallees: boolean;
 }
 
 const BYTES_PER_POLL_COUNT = 128;
@@ -97,7 +98,9 @@ class FunctionWriter {
     code.end().set(m.stepResult);
     this.#ifEntered(() => code.get(m.stepResult).i64_extend_i32_u().return());
     this.#handOver();
-    return { code, padding: this.#fillInPadding(), entries: this.#flow.entries.map(({ entry }) => entry) };
+    m.shapes.finish();
+    const entries = this.#flow.entries.map(({ entry }) => entry);
+    return { code, padding: this.#fillInPadding(), entries, hasColdCallees: m.coldCallees > 0 };
   }
 
   #ifEntered(write: () => void): void {
@@ -206,8 +209,7 @@ class FunctionWriter {
     m.high(Tag.object).i64_or().i64_store(Frame.function);
     const mode = source.mode | FrameMark.both;
     code.get(base).i32(mode).i32_store(Frame.mode).get(base).get(Param.newTarget).i32_store(Frame.newTarget);
-    if (source.instructions.some(({ name }) => name.includes('_var')))
-      code.get(Param.callee).i32_load(JSObject.captured).set(m.captured);
+    if (source.usesCaptured) code.get(Param.callee).i32_load(JSObject.captured).set(m.captured);
     if (this.#canBeEntered) m.address([base, this.#variablesOffset]).set(m.variables[0]);
     this.#takeArguments();
     const nothing = m.constant(0, Tag.undefined);

@@ -28,6 +28,8 @@ export const HELPERS = {
   /** realm, atom, cache */
   findStringField: 'iii:i',
   hasTypedLength: 'ii:i',
+  /** object, a `ShapeCheck` */
+  checkShape: 'ii:i',
   /** object, atom, cache. These give a place that holds a value. */
   findWritableField: 'iii:i',
   placeField: 'iii:i',

@@ -8,9 +8,10 @@ import type { Heap } from '../heap.ts';
 import type { Pointer } from '../interface.ts';
 import { Bytecode, JSObject, Runtime } from '../layout.ts';
 import { planOf } from './profile.ts';
+import { profilesIn } from './profiles.ts';
 import { Note, PATIENCE_PER_INSTRUCTION, Profile, Root } from './records.ts';
 import { unlessRefused } from './source.ts';
-import { compileInSteps, MAX_BATCH_BYTES, profilesIn, type Workshop, warmUp } from './tiers.ts';
+import { compileInSteps, MAX_BATCH_BYTES, type Workshop, warmUp } from './tiers.ts';
 
 /** The notes on each function, by the address of its bytecode. */
 export type Lessons = Map<Pointer, Uint8Array>;

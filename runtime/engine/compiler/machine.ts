@@ -27,6 +27,7 @@ import {
   UNKNOWN,
 } from './records.ts';
 import { Repeats } from './repeats.ts';
+import { Shapes } from './shapes.ts';
 import { check, type Instruction, type Source } from './source.ts';
 import { type Value, within } from './values.ts';
 
@@ -41,7 +42,24 @@ export interface Task {
   readonly isThorough: boolean;
   /** Whether guards are to fail now and then for no reason. */
   readonly isFailing: boolean;
+  /** For records that last as long as the code. */
+  readonly memory: { allocate(size: number): number; setWord(address: number, word: number): void };
+  /** A `cold` one is small, but has no notes yet. */
+  calleeAt(pc: number): Callee | 'cold' | undefined;
 }
+
+/** A function that may be written in line. */
+export interface Callee {
+  readonly task: Task;
+  /** That of its profile, by which compiled code knows it. */
+  readonly number: number;
+  /** Sees that no other function ever gets that number. */
+  accept(): void;
+  /** Spares the other calls of it the attempt. */
+  refuse(): void;
+}
+
+const MAX_INLINED_INSTRUCTIONS = 2000;
 
 export interface Exits {
   step: Label;
@@ -53,24 +71,31 @@ export interface Exits {
 }
 
 export class Machine extends Operands {
-  readonly task: Task;
+  /** While a callee is written in line, this is its task, and `source` is still the frame's. */
+  task: Task;
+  /** How many callees are being written in line, one inside another. */
+  nesting = 0;
+  coldCallees = 0;
+  #inlinedInstructions = 0;
   exits!: Exits;
   instruction!: Instruction;
   /** The rest of the block, of which an instruction may take some for itself. */
   upcoming: Instruction[] = [];
   /** The references of the closure that is running. */
-  readonly captured = this.local('i32');
+  captured = this.local('i32');
   /** What the last step returned. */
   readonly stepResult = this.local('i32');
   readonly result = this.local('i64');
   /** The variable that borrows `this` for the whole call, or -1. */
   selfVariable = -1;
   readonly repeats = new Repeats(this);
+  readonly shapes: Shapes;
   #lifetimes: number[] | undefined;
 
   constructor(task: Task, imports: Imports) {
     super(task.source, imports);
     this.task = task;
+    this.shapes = new Shapes(this);
   }
 
   get stack(): Value[] {
@@ -93,6 +118,15 @@ export class Machine extends Operands {
   /** The kinds that this instruction's result has had. */
   get seenResult(): number {
     return this.task.feedback.top(this.instruction.next);
+  }
+
+  get canInlineMore(): boolean {
+    return this.#inlinedInstructions < MAX_INLINED_INSTRUCTIONS;
+  }
+
+  spendOnInlining(instructions: number): void {
+    this.#inlinedInstructions += instructions;
+    check(this.canInlineMore, 'too much written in line');
   }
 
   hasRun(pc: number): boolean {
@@ -247,14 +281,12 @@ export class Machine extends Operands {
   /** The same where it would not: this instruction is marked, and the next version makes no guess here. */
   giveUpIf(): void {
     check(this.state.checkpoint?.isWritten, 'a guard with no checkpoint');
-    const flags = this.task.profile + Profile.size + this.instruction.pc * Note.size + Note.flags;
-    this.code.open('if');
-    this.code
-      .i32(0)
-      .i32(this.flags | Seen.misguessed)
-      .i32_store16(flags)
-      .br(this.exits.step)
-      .end();
+    this.code.if(() => this.giveUp());
+  }
+
+  giveUp(flags = this.flags | Seen.misguessed): void {
+    const note = this.task.profile + Profile.size + this.instruction.pc * Note.size + Note.flags;
+    this.code.i32(0).i32(flags).i32_store16(note).br(this.exits.step);
   }
 
   /** Has the interpreter go on from this very instruction. */
@@ -347,7 +379,7 @@ export class Machine extends Operands {
   /** Any captured variable may be the same one under another number. */
   assignCaptured(place: Place, old: number): void {
     this.assign(place, old);
-    this.state.forget(({ key }) => key < 0);
+    this.state.forgetCaptured();
   }
 
   writeVariable(variable: number): void {
@@ -365,7 +397,7 @@ export class Machine extends Operands {
       variable === this.selfVariable || canWait ? this.pop() : this.assign(place, kinds[variable] as number);
     if (canWait !== state.unwritten.includes(variable))
       state.unwritten = canWait ? [...state.unwritten, variable] : state.unwritten.filter((each) => each !== variable);
-    state.forget(({ key }) => key === variable);
+    state.forgetVariable(variable);
     const known = this.kindsOf(value);
     if (within(known, NUMBER))
       this.as(value, known === Kind.int ? 'word' : 'float').set(this.numberLocal(variable, known));
@@ -375,9 +407,10 @@ export class Machine extends Operands {
 
   /** Comes before a call that may throw or run guest code, and puts every operand in its slot. */
   spill(): void {
+    check(this.nesting === 0, 'a callee that needs a frame');
     this.secure();
     this.#writeSite(this.instruction.next, this.stack);
-    this.state.forget();
+    this.state.forgetAll();
     this.commit();
     // The host keeps no register across a call, so a local would only be stored a second time.
     for (const [position, value] of this.stack.entries()) {

@@ -18,8 +18,26 @@ const TYPE_OF_FORM = { boxed: 'i64', long: 'i64', word: 'i32', float: 'f64' } as
 /** Adding this leaves the nearest whole number in the low bits of a float, sooner than a conversion would. */
 const ROUNDING_BIAS = 2 ** 52 + 2 ** 51;
 
-/** They run no guest code, and move no element. */
-const LEAVES_ARRAYS_ALONE = new Set<Helper>(['destroy', 'destroyObject', 'findField', 'hasTypedLength', 'remainder']);
+/** They run no guest code, move no element and give no object another shape. */
+const LEAVES_OBJECTS_ALONE = new Set<Helper>([
+  'destroy',
+  'destroyObject',
+  'checkShape',
+  'findField',
+  'findFieldUncached',
+  'findStringField',
+  'findWritableField',
+  'findPrivateField',
+  'findKeyed',
+  'findWritableKeyed',
+  'hasTypedLength',
+  'isInstance',
+  'stringEquals',
+  'strictEquals',
+  'isTruthy',
+  'typeOf',
+  'remainder',
+]);
 
 const wideConstants = new Map<number, Uint8Array>();
 const tagSets = new Map<number, number>();
@@ -136,7 +154,7 @@ export class Operands {
   }
 
   call(helper: Helper): Code {
-    if (!LEAVES_ARRAYS_ALONE.has(helper)) this.state.forget();
+    if (!LEAVES_OBJECTS_ALONE.has(helper)) this.state.forgetAll();
     return this.code.call(this.imports.helper(helper));
   }
 

@@ -121,6 +121,12 @@ export class Feedback {
     return this.#halves[(pc * Note.size + Note.flags) / 2] ?? 0;
   }
 
+  /** The hash of the first shape that a field's instruction met, or 0. */
+  shape(pc: number): number {
+    const at = (pc * Note.size + Note.shape) / 2;
+    return (this.#halves[at] ?? 0) | ((this.#halves[at + 1] ?? 0) << 16);
+  }
+
   /** Where a field's instruction first found its property among an object's own, or -1. */
   index(pc: number): number {
     return (this.#halves[(pc * Note.size + Note.index) / 2] ?? 0) - 1;

@@ -63,6 +63,12 @@ export const Root = {
 } as const;
 export const MAX_PROFILES = 16_384;
 export const LOG_BYTES = 131_072;
+/**
+ * A call's own note has no room for its callee, so a table after the log has them, by the call's address. The bytecode
+ * is 0 once there has been a second.
+ */
+export const CalleeNote = { table: LOG_BYTES, count: 4093, call: 0, bytecode: 4, size: 8 } as const;
+export const STRICT_MODE = 1;
 
 /** What a warm function has beside its bytecode. One allocation holds this and all that it points to. */
 export const Profile = {
@@ -85,9 +91,13 @@ export const Profile = {
   /** For each loop, which are the first entries, the kinds that each variable had at its head, in 16 bits. */
   loops: 36,
   loopCount: 40,
+  /** Nonzero if other code knows the function by its profile's number, which is then never given out again. */
+  isInlined: 44,
+  /** If its code calls a small function that had no notes yet: after how many more polls in it to compile it again. */
+  pollsToRetry: 48,
   /** A bit for each entry that the compiled code has. */
-  openEntries: 48,
-  size: 80,
+  openEntries: 56,
+  size: 88,
 } as const;
 /** Variables past these are treated as if closures shared them. */
 export const MAX_TRACKED_VARIABLES = 250;
@@ -103,6 +113,8 @@ export const Seen = {
   ran: 0x8000,
   /** Compiled code sets this when a guess fails in a way that the interpreter would not note. */
   misguessed: 0x4000,
+  /** A field or an element was written that held a reference. */
+  freed: 0x400,
   // Fields
   own: 1,
   inherited: 2,
@@ -133,6 +145,8 @@ export const POINTER_BITS = 10;
  * added, the last two pairs are the shapes before and after.
  */
 export const Cache = { own: 0, inherited: 16, pair: 8, size: 32 } as const;
+/** A cache that several instructions share. Its list has an atom and a word for each property, and ends with 0. */
+export const ShapeCheck = { fields: 20, size: Cache.size } as const;
 /** The key that stands for a shape when the receiver is a string. */
 export const STRING_KEY = 1;
 /** An object with a larger shape is used as a dictionary, and holding its shape would make each addition copy it. */

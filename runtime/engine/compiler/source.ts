@@ -49,6 +49,8 @@ export interface Source {
   readonly mode: number;
   readonly isSuspendable: boolean;
   readonly isAsync: boolean;
+  /** Whether it reads or writes a variable of its closure or of the global scope. */
+  readonly usesCaptured: boolean;
   readonly argumentCount: number;
   /** With the arguments. */
   readonly variableCount: number;
@@ -159,6 +161,7 @@ export function readSource(heap: Heap, address: Pointer): Source {
     mode: byte(address + Bytecode.mode),
     isSuspendable: (flags & (BytecodeFlag.generator | BytecodeFlag.async)) !== 0,
     isAsync: (flags & BytecodeFlag.async) !== 0,
+    usesCaptured: instructions.some(({ name }) => name.includes('_var')),
     argumentCount,
     variableCount,
     stackSize,

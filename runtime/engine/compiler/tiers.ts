@@ -4,12 +4,14 @@ import type { Pointer } from '../interface.ts';
 import { Bytecode, Text } from '../layout.ts';
 import type { Linker } from '../linker.ts';
 import { expression } from '../wasm/code.ts';
+import { Callees } from './callees.ts';
 import { compileFunction } from './function.ts';
 import { HELPERS } from './helpers.ts';
 import { Imports, typesOf } from './imports.ts';
 import type { Task } from './machine.ts';
 import { checksumOf, Feedback, type Layout, type Plan, planOf, writeProfile } from './profile.ts';
-import { LOG_BYTES, MAX_PROFILES, Note, PATIENCE_PER_INSTRUCTION, Profile, Root, Seen } from './records.ts';
+import { profilesIn } from './profiles.ts';
+import { CalleeNote, MAX_PROFILES, Note, PATIENCE_PER_INSTRUCTION, Profile, Root, Seen } from './records.ts';
 import { check, Refusal, type Source, unlessRefused } from './source.ts';
 
 export interface Workshop {
@@ -24,6 +26,7 @@ export interface Workshop {
 
 const FIRST_PATIENCE = 600;
 const MAX_VERSIONS = 8;
+const POLLS_TO_RETRY = 12;
 export const MAX_BATCH_BYTES = 60_000;
 const WASM_BYTES_PER_BYTE = 12;
 const ENDLESS = 2 ** 30;
@@ -40,20 +43,15 @@ function setHalf({ bytes }: Heap, address: Pointer, half: number): void {
 function prepareRoots(workshop: Workshop): void {
   const { heap } = workshop;
   if (heap.word(Root.profiles) !== 0) return;
-  const profiles = workshop.allocate(MAX_PROFILES * 4 + LOG_BYTES + LATIN1 * 4);
+  const tables = MAX_PROFILES * 4 + CalleeNote.table + CalleeNote.count * CalleeNote.size;
+  const profiles = workshop.allocate(tables + LATIN1 * 4);
   check(profiles !== 0, 'no memory');
-  const characters = profiles + MAX_PROFILES * 4 + LOG_BYTES;
+  const characters = profiles + tables;
   for (let character = 0; character < LATIN1; character++)
     heap.setWord(characters + character * 4, heap.wasm.newCharacter(character));
   heap.setWord(Root.log, profiles + MAX_PROFILES * 4);
   heap.setWord(Root.characters, characters);
   heap.setWord(Root.profiles, profiles);
-}
-
-export function profilesIn(heap: Heap): Pointer[] {
-  const first = heap.word(Root.profiles) >> 2;
-  const count = Math.min(heap.word(Root.profileCount), MAX_PROFILES);
-  return [...heap.words.subarray(first, first + count).filter((profile) => profile > 0)];
 }
 
 function freeNumber(heap: Heap): number {
@@ -116,8 +114,12 @@ function settle({ heap }: Workshop, profile: Pointer): void {
   heap.setWord(profile + Profile.isSettled, 1);
 }
 
-function waitForNews({ heap, linker }: Workshop, { profile, source, feedback }: Task): void {
+function waitForNews({ heap, linker }: Workshop, { profile, source, feedback }: Task, mayRetry: boolean): void {
   const versions = heap.word(profile + Profile.versions) & 15;
+  heap.setWord(
+    profile + Profile.pollsToRetry,
+    mayRetry && versions < MAX_VERSIONS / 2 ? POLLS_TO_RETRY << versions : 0,
+  );
   const size = source.instructions.filter(({ pc }) => feedback.flags(pc) & Seen.ran).length;
   const patience = isStressed(linker)
     ? 40 << versions
@@ -125,8 +127,13 @@ function waitForNews({ heap, linker }: Workshop, { profile, source, feedback }: 
   setPatience(heap, profile, Math.min(patience, ENDLESS), patience >> 1);
 }
 
+const commonTo = (workshop: Workshop): Pick<Task, 'isFailing' | 'memory'> => ({
+  isFailing: workshop.linker.mode === 'failing',
+  memory: { allocate: (size) => workshop.allocate(size), setWord: (at, word) => workshop.heap.setWord(at, word) },
+});
+
 /** Undefined if there is nothing to compile, or nothing new to compile it with. */
-function taskFor(workshop: Workshop, profile: Pointer): Task | undefined {
+function taskFor(workshop: Workshop, profile: Pointer, callees: Callees): Task | undefined {
   const { heap, linker } = workshop;
   const versions = heap.word(profile + Profile.versions) >>> 0;
   settle(workshop, profile);
@@ -136,7 +143,8 @@ function taskFor(workshop: Workshop, profile: Pointer): Task | undefined {
   workshop.plans.delete(profile);
   const feedback = new Feedback(heap, profile, source, layout);
   const isThorough = isStressed(linker) || versions === MAX_VERSIONS - 1;
-  const task = { source, graph, layout, feedback, profile, isThorough, isFailing: linker.mode === 'failing' };
+  const calleeAt = callees.of(source);
+  const task = { source, graph, layout, feedback, profile, isThorough, calleeAt, ...commonTo(workshop) };
   const checksum = checksumOf(feedback);
   const isNews = versions === 0 || checksum !== heap.word(profile + Profile.checksum);
   heap.setWord(profile + Profile.checksum, checksum);
@@ -180,7 +188,7 @@ function* link(workshop: Workshop, tasks: readonly Task[]): Generator<void> {
   }
   const first = done.length === 0 ? 0 : linker.link(builder.finish());
   if (first === 0) return;
-  for (const [index, { task, padding, entries }] of done.entries()) {
+  for (const [index, { task, padding, entries, hasColdCallees }] of done.entries()) {
     const { profile, source } = task;
     setHalf(heap, source.address + Bytecode.compiled, first + index);
     heap.setWord(profile + Profile.padding, Math.max(padding, heap.word(profile + Profile.padding)));
@@ -188,15 +196,16 @@ function* link(workshop: Workshop, tasks: readonly Task[]): Generator<void> {
     for (const entry of entries)
       (heap.bytes[profile + Profile.openEntries + (entry >> 3)] as number) |= 1 << (entry & 7);
     heap.setWord(profile + Profile.isSettled, 0);
-    waitForNews(workshop, task);
+    waitForNews(workshop, task, hasColdCallees);
   }
 }
 
 /** Makes one module, and yields after each function that it has worked on. */
 export function* compileInSteps(workshop: Workshop, profiles: readonly Pointer[]): Generator<void> {
   const tasks: Task[] = [];
+  const callees = new Callees(workshop.heap, commonTo(workshop));
   for (const profile of profiles) {
-    const task = unlessRefused(() => taskFor(workshop, profile));
+    const task = unlessRefused(() => taskFor(workshop, profile, callees));
     if (task !== undefined) tasks.push(task);
     yield;
   }

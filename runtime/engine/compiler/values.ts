@@ -65,6 +65,12 @@ export interface Kept {
   readonly array?: { readonly classId: number; readonly count: Local; readonly elements: Local };
 }
 
+/** An object that has passed a `ShapeCheck`: a variable, or the complement of a value's id. */
+export interface Shaped {
+  readonly key: number;
+  readonly record: number;
+}
+
 const NONE: readonly never[] = [];
 
 export class State {
@@ -77,6 +83,7 @@ export class State {
   /** The variables whose numbers are not in the frame yet. What lies there for them holds no reference. */
   unwritten: readonly number[] = NONE;
   kept: readonly Kept[] = NONE;
+  shaped: readonly Shaped[] = NONE;
   /** The site that the frame has, or -1. */
   site = -1;
 
@@ -91,12 +98,23 @@ export class State {
     const state = new State(this.stack.slice(), this.stored.slice(), this.kinds.slice(), this.checkpoint);
     state.unwritten = this.unwritten;
     state.kept = this.kept;
+    state.shaped = this.shaped;
     state.site = this.site;
     return state;
   }
 
-  forget(isStale?: (kept: Kept) => boolean): void {
-    if (this.kept.length > 0) this.kept = isStale ? this.kept.filter((kept) => !isStale(kept)) : NONE;
+  /** Anything may have changed. */
+  forgetAll(): void {
+    this.kept = this.shaped = NONE;
+  }
+
+  forgetCaptured(): void {
+    if (this.kept.length > 0) this.kept = this.kept.filter(({ key }) => key >= 0);
+  }
+
+  forgetVariable(variable: number): void {
+    if (this.kept.length > 0) this.kept = this.kept.filter(({ key }) => key !== variable);
+    if (this.shaped.length > 0) this.shaped = this.shaped.filter(({ key }) => key !== variable);
   }
 }
 

@@ -132,7 +132,7 @@ export class Debugger {
     this.#exceptions = exceptions;
     this.#isEnabled = isEnabled;
     this.#host.linker.mode = isEnabled ? 'off' : this.#compilation;
-    if (isEnabled) interpretOnly(this.#heap, this.#routines.keys());
+    if (isEnabled) interpretOnly(this.#heap);
     else this.#setStep(undefined);
     this.#layTraps();
   }

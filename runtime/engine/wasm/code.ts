@@ -150,6 +150,15 @@ export class Code extends (Emitter as new () => Emitter & Methods) {
     return this.end();
   }
 
+  /** Gives a function that takes back whatever is written from here on. */
+  bookmark(): () => void {
+    const [length, depth] = [this.out.length, this.#open.length];
+    return () => {
+      this.out.length = length;
+      this.#open.length = depth;
+    };
+  }
+
   distanceTo(label: Label): number {
     if (this.#open[label.depth] !== label) throw new Error('A branch names a block that is not open');
     return this.#open.length - 1 - label.depth;

@@ -2,9 +2,9 @@
  * A shape lives only while an object has it, so each short-lived closure, promise or iterator built its shape anew, and
  * a function then added its properties one by one.
  *
- * In C: the main context keeps the first shape of some built-in classes, and those of new functions. `js_closure` and
- * `js_create_resolving_functions` make their objects from these, and an ordinary promise is made without its
- * constructor and an executor.
+ * In C: the main context keeps the first shape of some built-in classes, and those of new functions and of an
+ * iterator's results. `js_closure`, `js_create_resolving_functions` and `js_create_iterator_result` make their objects
+ * from these, and an ordinary promise is made without its constructor and an executor.
  */
 import {
   Bytecode,
@@ -15,6 +15,7 @@ import {
   ObjectBit,
   PromiseData,
   Shape,
+  Tag,
 } from '../../../runtime/engine/layout.ts';
 import {
   ANY_CONTEXT,
@@ -169,8 +170,26 @@ function makePromises(module: WatModule): void {
   );
 }
 
+function makeIteratorResults(module: WatModule): void {
+  const kept = `(i32.const ${module.addData(new Uint8Array(4))})`;
+  module.replace(
+    'js_create_iterator_result',
+    `(param $ctx i32) (param $value i64) (param $isDone i32) (result i64) (local $shape i32) (local $object i32)
+    (if (i32.eqz (i32.and ${isMain} (i32.ne (local.tee $shape (i32.load ${kept})) (i32.const 0)))) (then
+      (local.set $value (call $js_create_iterator_result.original %ctx %value %isDone))
+      (if (i32.and ${isMain} ${isObject('%value')}) (then ${keep(kept, payloadOf('%value'))}))
+      (return %value)))
+    (call $collectIfDue)
+    (local.set $object ${make(`(i32.const ${ClassId.object})`)})
+    (i64.store ${propertiesOf('%object')} %value)
+    (i64.store offset=8 ${propertiesOf('%object')} ${tagging('(i32.ne %isDone (i32.const 0))', Tag.boolean)})
+    ${tagging('%object')}`,
+  );
+}
+
 export function apply(module: WatModule): void {
   keepFirstShapes(module);
   makeClosures(module);
   makePromises(module);
+  makeIteratorResults(module);
 }

@@ -8,7 +8,14 @@
  * In C: new functions. `add_property`, `js_shape_prepare_update` and `JS_DefineProperty` look at the mark first, and
  * `JS_RunGCInternal` lets go of the shapes.
  */
-import { Cache, LOG_BYTES, MAX_CACHED_PROPERTIES, Root, STRING_KEY } from '../../../runtime/engine/compiler/records.ts';
+import {
+  Cache,
+  LOG_BYTES,
+  MAX_CACHED_PROPERTIES,
+  Root,
+  ShapeCheck,
+  STRING_KEY,
+} from '../../../runtime/engine/compiler/records.ts';
 import {
   ClassId,
   Context,
@@ -142,6 +149,21 @@ const READING = `
       (call $holdShape %cache ${shapeOf('%object')})
       (call $fillPair %cache ${shapeOf('%object')} (i32.sub %place ${propertiesOf('%object')})))))))
 
+  (func $checkShape (param $object i32) (param $record i32) (result i32)
+    (local $shape i32) (local $field i32) (local $atom i32) (local $index i32) (local $entry i32) (local $flags i32)
+    (if (i32.eq (local.tee $shape ${shapeOf('%object')}) (i32.load offset=${Cache.pair} %record)) (then (return (i32.const 1))))
+    (local.set $field (i32.load offset=${ShapeCheck.fields} %record))
+    (loop $next (if (local.tee $atom (i32.load %field)) (then
+      ${refuseIf(`(i32.ge_u (local.tee $index (i32.shr_u (i32.load offset=4 %field) (i32.const 1))) (i32.load offset=${Shape.count} %shape))`)}
+      (local.set $entry ${add('%shape', times8('%index'))})
+      ${refuseIf(`(i32.ne (i32.load offset=${Shape.properties + 4} %entry) %atom)`)}
+      (local.set $flags (i32.shr_u (i32.load offset=${Shape.properties} %entry) (i32.const ${Property.flagShift})))
+      ${refuseIf(`(select (i32.eqz ${isWritable}) ${masked('%flags', Property.kindMask)} ${masked('(i32.load offset=4 %field)', 1)})`)}
+      (local.set $field ${add('%field', 8)})
+      (br $next))))
+    (call $rememberOwn %object %record ${propertiesOf('%object')})
+    (i32.const 1))
+
   (func $rememberInherited (param $shape i32) (param $first i32) (param $key i32) (param $cache i32) (param $place i32)
     (if (call $wantsShape ${add('%cache', Cache.inherited)}) (then
       (call $holdShape %cache %shape)
@@ -179,14 +201,26 @@ const READING = `
   (func $foundGetter (result i32)
     (if (result i32) ${equals('(global.get $found.kind)', Property.accessor)} (then (i32.load (global.get $found.place))) (else (i32.const 0))))
 
+  ;; The place of an inherited accessor is cached under the shape plus two.
   (func $getField (param $ctx i32) (param $value i64) (param $atom i32) (param $cache i32) (result i64)
-    (local $place i32) (local $getter i32)
+    (local $place i32) (local $getter i32) (local $shape i32)
     (if (i32.and ${isObject('%value')} (i32.ne %cache (i32.const 0))) (then
-      (local.set $place (if (result i32) (i32.eq (i32.load %cache) ${shapeOf(payloadOf('%value'))})
-        (then ${add(propertiesOf(payloadOf('%value')), '(i32.load offset=4 %cache)')})
-        (else (call $findField ${payloadOf('%value')} %atom %cache))))
-      (if %place (then (local.set $value (i64.load %place)) (return ${retained('%value')})))
-      (if (local.tee $getter (call $foundGetter)) (then
+      (local.set $shape ${shapeOf(payloadOf('%value'))})
+      (block $found
+        ${[Cache.inherited, Cache.inherited + Cache.pair]
+          .map(
+            (pair) => `(if (i32.eq (i32.load offset=${pair} %cache) ${add('%shape', 2)})
+              (then (local.set $getter (i32.load (i32.load offset=${pair + 4} %cache))) (br $found)))`,
+          )
+          .join(' ')}
+        (local.set $place (if (result i32) (i32.eq (i32.load %cache) %shape)
+          (then ${add(propertiesOf(payloadOf('%value')), '(i32.load offset=4 %cache)')})
+          (else (call $findField ${payloadOf('%value')} %atom %cache))))
+        (if %place (then (local.set $value (i64.load %place)) (return ${retained('%value')})))
+        (br_if $found (i32.eqz (local.tee $getter (call $foundGetter))))
+        (if (i32.and ${isCacheable('%shape')} (i32.ne (global.get $found.holder) ${payloadOf('%value')}))
+          (then (call $rememberInherited %shape ${prototypeOf('%shape')} ${add('%shape', 2)} %cache (global.get $found.place)))))
+      (if %getter (then
         ${count('%getter')}
         (return (call $JS_CallFree %ctx ${tagging('%getter')} %value (i32.const 0) (i32.const 0)))))))
     (call $JS_GetPropertyInternal %ctx %value %atom %value (i32.const 0)))

@@ -5,6 +5,7 @@
  * In C: a new function, `takeNote`, which `enter-compiled-code` calls.
  */
 import {
+  CalleeNote,
   FIRST_TAG,
   Kind,
   MANY_CLASSES,
@@ -15,6 +16,7 @@ import {
   PATIENCE_PER_INSTRUCTION,
   POINTER_BITS,
   Profile,
+  Root,
   Seen,
   TAG_KINDS,
   TEXT,
@@ -32,7 +34,19 @@ import {
   VALUE_SIZE,
 } from '../../../runtime/engine/layout.ts';
 import { OPCODES, type OpcodeName } from '../../../runtime/engine/opcodes.ts';
-import { add, classOf, equals, masked, payloadOf, propertiesOf, shapeOf, tagOf, times8 } from '../objects.ts';
+import {
+  add,
+  classOf,
+  equals,
+  isCounted,
+  masked,
+  payloadOf,
+  propertiesOf,
+  shapeOf,
+  tagOf,
+  times8,
+  word,
+} from '../objects.ts';
 import { isObject } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
@@ -51,6 +65,7 @@ const addKinds = (field: number, kinds: string) =>
 /** The first that was seen, or `many` once another has been. */
 const merged = (old: string, seen: string, many: number) =>
   `(select ${seen} (i32.const ${many}) (i32.or (i32.eqz ${old}) (i32.eq ${old} ${seen})))`;
+const noteOld = (place: string) => `(if ${isCounted(`(i64.load ${place})`)} (then ${flag(Seen.freed)}))`;
 const ATOM = '(i32.load offset=1 align=1 %pc)';
 const COUNT = '(i32.load16_u offset=1 align=1 %pc)';
 
@@ -91,7 +106,7 @@ const FIELDS = `
   (func $noteWrite (param $note i32) (param $value i64) (param $atom i32) (local $place i32)
     (if (i32.or (i32.eqz ${isObject('%value')}) (i32.lt_s %atom (i32.const 0))) (then (return)))
     (if (local.tee $place (call $findWritableUncached ${payloadOf('%value')} %atom))
-      (then (call $noteShape %note ${payloadOf('%value')} %place) ${flagAndStop(Seen.own)}))
+      (then (call $noteShape %note ${payloadOf('%value')} %place) ${noteOld('%place')} ${flagAndStop(Seen.own)}))
     (if (call $canAddField ${payloadOf('%value')} %atom) (then ${flag(Seen.added)}) (else ${flag(Seen.effect)})))`;
 
 const OTHERS = `
@@ -111,9 +126,19 @@ const OTHERS = `
       (if (i32.ge_u %index ${masked(`(i32.load offset=${Text.length} %object)`, 0x7fffffff)}) (then ${flag(Seen.outside)}))))
     (if (i32.or (i32.eqz ${isObject('%value')}) (i32.eqz ${masked(kindOf('%key'), NUMBER)})) (then (return)))
     (if ${equals('%class', ClassId.array)} (then (call $closeHoles %object)))
-    (if (i32.ge_u %index (i32.load offset=${JSObject.elementCount} %object)) (then ${flag(Seen.outside)})))
+    (if (i32.ge_u %index (i32.load offset=${JSObject.elementCount} %object)) (then ${flagAndStop(Seen.outside)}))
+    (if ${equals('%class', ClassId.array)} (then ${noteOld(add(`(i32.load offset=${JSObject.elements} %object)`, times8('%index')))})))
 
-  (func $noteCallee (param $note i32) (param $callee i64) (local $key i32) (local $old i32) (local $magic i32)
+  (func $noteBytecode (param $pc i32) (param $b i32) (local $note i32)
+    (local.set $note ${add(add(word(Root.log), CalleeNote.table), times8(`(i32.rem_u %pc (i32.const ${CalleeNote.count}))`))})
+    (if (i32.eq (i32.load offset=${CalleeNote.call} %note) %pc) (then
+      (if (i32.ne (i32.load offset=${CalleeNote.bytecode} %note) %b) (then (local.set $b (i32.const 0))))))
+    (i32.store offset=${CalleeNote.call} %note %pc)
+    (i32.store offset=${CalleeNote.bytecode} %note %b))
+
+  (func $noteCallee (param $note i32) (param $pc i32) (param $callee i64) (local $key i32) (local $old i32) (local $magic i32)
+    (if ${equals('(call $classOrMany %callee)', ClassId.function)}
+      (then (call $noteBytecode %pc (i32.load offset=${JSObject.payload} ${payloadOf('%callee')}))))
     (local.set $key (select (i32.const ${Seen.bytecode}) (i32.const ${Seen.manyCallees}) ${equals('(call $classOrMany %callee)', ClassId.function)}))
     (local.set $old ${masked(flags, Seen.calleeMask)})
     (if ${equals('(call $classOrMany %callee)', ClassId.nativeFunction)} (then
@@ -146,7 +171,7 @@ const OTHERS = `
 
 const VARIABLE = `(i64.load ${add(`(i32.load offset=${Frame.variables} %sf)`, times8('(i32.load8_u offset=1 %pc)'))})`;
 const REALM = `(i32.load offset=${Bytecode.realm} %b)`;
-const callee = (count: string | number) => `(call $noteCallee %note ${operand(count)})`;
+const callee = (count: string | number) => `(call $noteCallee %note %pc ${operand(count)})`;
 const reading = `(call $noteRead %note ${REALM} ${operand(0)} ${ATOM} (i32.const 1))`;
 const keyed = (find: string, depth: number) => `(call $noteElement %note ${operand(depth)} ${operand(depth - 1)})
   (if (i32.eqz (call $${find} ${operand(depth)} ${operand(depth - 1)})) (then ${flag(Seen.otherKey)}))`;

@@ -108,11 +108,13 @@ const FUNCTIONS = `
     (return_call $interpret (call $realmOfFrame ${field(Frame.previous, '%sf')}) ${tagging('%p')} %this
       (select ${tagging('%newTarget')} ${UNDEFINED} %newTarget) %argc %argv ${RESUMING}))
 
-  (func $forgetProfile (param $b i32) (local $number i32)
+  (func $forgetProfile (param $b i32) (local $number i32) (local $profile i32)
     (if (local.tee $number (i32.load16_u offset=${Bytecode.profile} %b)) (then
       (call $emptyCaches)
-      (call $js_def_free ${add(RT, 16)} (i32.load ${placeOfProfile}))
-      (i32.store ${placeOfProfile} (i32.const 0)))))`;
+      (local.set $profile (i32.load ${placeOfProfile}))
+      ;; A number that has -1 is not free.
+      (i32.store ${placeOfProfile} (i32.sub (i32.const 0) ${field(Profile.isInlined, '%profile')}))
+      (call $js_def_free ${add(RT, 16)} %profile))))`;
 
 export function apply(module: WatModule): void {
   module.addImports(['(import "host" "compile" (func $host.compile (param i32)))']);

@@ -2,16 +2,25 @@
  * Calls go to compiled code where there is some, and are counted where there is none. Compiled code finds the engine's
  * helpers and steps by their places in the table, and knows the built-ins that it writes in line by theirs.
  *
- * In C: the interpreter becomes `interpret`, and `JS_CallInternal` is a few lines in front of it.
+ * In C: the interpreter becomes `interpret`, and `JS_CallInternal` is a few lines in front of it. They also see
+ * through a function that is bound to a receiver alone.
  */
 import { HELPERS, NATIVES, STEPS } from '../../../runtime/engine/compiler/helpers.ts';
 import { POINTER_BITS, Root } from '../../../runtime/engine/compiler/records.ts';
-import { Bytecode, BytecodeFlag, ClassId, Frame, JSObject, SUSPENDED_FRAME } from '../../../runtime/engine/layout.ts';
+import {
+  BoundFunction,
+  Bytecode,
+  BytecodeFlag,
+  ClassId,
+  Frame,
+  JSObject,
+  SUSPENDED_FRAME,
+} from '../../../runtime/engine/layout.ts';
 import { add, classOf, equals, masked, payloadOf, word } from '../objects.ts';
 import { isObject } from '../snippets.ts';
 import type { WatModule } from '../wat.ts';
 
-const GENERATOR_FLAG = 4;
+const [COPY_ARGUMENTS, GENERATOR_FLAG] = [2, 4];
 
 export const test = ['test/engine/compiler.test.js', 'a hot function is compiled, and a cold one is not'];
 
@@ -41,6 +50,11 @@ function callCompiledCodeFirst(module: WatModule): void {
       (else (if ${masked('%flags', GENERATOR_FLAG)} (then
         (local.set $b (i32.load offset=${JSObject.payload} (i32.load offset=${SUSPENDED_FRAME + Frame.function} ${callee})))
         ${countCall}))))
+    (if ${isObject('%func_obj')} (then (if ${equals(classOf(callee), ClassId.boundFunction)} (then
+      (local.set $b (i32.load offset=${JSObject.payload} ${callee}))
+      (if (i32.eqz (i32.load offset=${BoundFunction.argumentCount} %b)) (then
+        (return_call $JS_CallInternal %ctx (i64.load offset=${BoundFunction.target} %b) (i64.load offset=${BoundFunction.receiver} %b)
+          %new_target %argc %argv (i32.const ${COPY_ARGUMENTS}))))))))
     (return_call $interpret %ctx %func_obj %this_obj %new_target %argc %argv %flags)`,
   );
 }

@@ -10,6 +10,7 @@ export const symbols: Symbols = {
   js_closure: { type: 'jijiii', calledBy: ['JS_CallInternal', 'JS_EvalFunctionInternal'] },
   js_closure2: { says: 'js_closure_global_var' },
   js_create_array: { type: 'jiii', calledBy: ['js_proxy_call', 'js_array_iterator_next'] },
+  js_create_iterator_result: { type: 'jiji', calledBy: 'js_call_c_function' },
   js_function_apply: { builtin: 'apply', beside: 'bind' },
   js_get_atom_index: { says: 'js_get_atom_index' },
   js_promise_resolve: { builtin: 'resolve', beside: 'allSettled' },

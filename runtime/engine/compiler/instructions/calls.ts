@@ -3,6 +3,7 @@ import { Bytecode, ClassId, Frame, JSObject, Tag } from '../../layout.ts';
 import type { Handlers, Machine } from '../machine.ts';
 import { Kind, Seen } from '../records.ts';
 import type { Instruction } from '../source.ts';
+import { inlineFunction } from './inlining.ts';
 import { guardNative, inlineNative, nativeAt } from './natives.ts';
 
 /** Calls the operand `calleeDepth` down with the top `count`. There are `operands` in all. */
@@ -35,15 +36,18 @@ function invoke(
 
 const isNativeHere = (m: Machine): boolean => (m.flags & Seen.calleeMask) > Seen.manyCallees;
 
+const inline = (m: Machine, count: number, isMethod: boolean): boolean =>
+  (m.flags & Seen.calleeMask) === Seen.bytecode ? inlineFunction(m, count, isMethod) : inlineNative(m, count, isMethod);
+
 function call(m: Machine, { operand: count }: Instruction): void {
-  if (!inlineNative(m, count, false)) invoke(m, count, undefined, count, count + 1, isNativeHere(m));
+  if (!inline(m, count, false)) invoke(m, count, undefined, count, count + 1, isNativeHere(m));
 }
 
 function callMethod(m: Machine, { operand: count }: Instruction): void {
   if (nativeAt(m) === 'call' && count > 0) {
     guardNative(m, count);
     invoke(m, count + 1, count - 1, count - 1, count + 2, false);
-  } else if (!inlineNative(m, count, true)) invoke(m, count, count + 1, count, count + 2, isNativeHere(m));
+  } else if (!inline(m, count, true)) invoke(m, count, count + 1, count, count + 2, isNativeHere(m));
 }
 
 function construct(m: Machine, { operand: count }: Instruction): void {

@@ -1,7 +1,7 @@
 /** Comparisons, truth and `typeof`. */
 import { ClassId, JSObject, KnownAtom, Runtime, Tag, Text } from '../../layout.ts';
 import type { Handler, Handlers, Machine } from '../machine.ts';
-import { ANY, Kind, NUMBER, Seen, TEXT } from '../records.ts';
+import { ANY, Kind, NUMBER, Root, Seen, TEXT } from '../records.ts';
 import type { Instruction } from '../source.ts';
 import { type Value, within } from '../values.ts';
 import { narrowNumber } from './arithmetic.ts';
@@ -184,6 +184,28 @@ function instanceOf(m: Machine): void {
   m.replace(2, answer);
 }
 
+function hasName(m: Machine): void {
+  const isName = (m.seen(1) === Kind.string || m.seen(1) === Kind.other) && m.seen(0) === Kind.object;
+  if (!m.canGuess || !isName) return void m.step(undefined, Kind.boolean);
+  m.guarded();
+  m.boxed(m.peek(0));
+  m.boxed(m.peek(1));
+  m.call('findKeyed').tee(m.scratch).i32_eqz();
+  m.giveUpIf();
+  m.code.get(m.scratch).i32(Root.absent).i32_ne();
+  conclude(m, 2);
+}
+
+/** The name of a private method is an object. */
+function hasPrivateName(m: Machine): void {
+  if (!m.canGuess || m.seen(0) !== Kind.other) return void m.step(undefined, Kind.boolean);
+  const [object, name] = [m.narrow(1, Kind.object), m.narrow(0, Kind.other)];
+  m.word(object);
+  m.boxed(name);
+  m.call('findPrivateField').i32(0).i32_ne();
+  conclude(m, 2);
+}
+
 export const COMPARISONS: Handlers = {
   lt: relational('lt'),
   lte: relational('le'),
@@ -201,5 +223,6 @@ export const COMPARISONS: Handlers = {
   typeof_is_undefined: test((m) => isOfType(m, KnownAtom.undefined)),
   typeof_is_function: test((m) => isOfType(m, KnownAtom.function)),
   instanceof: instanceOf,
-  in: (m) => m.step(undefined, Kind.boolean),
+  in: hasName,
+  private_in: hasPrivateName,
 };

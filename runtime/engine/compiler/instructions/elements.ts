@@ -7,7 +7,7 @@ import type { Instruction } from '../source.ts';
 import { type Value, within } from '../values.ts';
 import { narrowForBits, toInt32 } from './arithmetic.ts';
 import { lengthOf } from './comparisons.ts';
-import { guardClass, requirePlace, storeInPlace } from './fields.ts';
+import { guardClass, overwrite, requirePlace, storeInPlace } from './fields.ts';
 
 /** By class, from the first typed array's: the shift of an index, and the load. Those without one are left out. */
 const TYPED = [
@@ -247,7 +247,8 @@ function putElement(m: Machine): void {
   if (typed !== undefined && storeTyped(m, classId, typed)) return;
   if (classId === ClassId.array) {
     placeInArray(m, ...checkedOperands(m, 2, classId, m.seen(1)), 'placeElement');
-    storeInPlace(m, ANY, 2);
+    if (m.flags & Seen.outside) storeInPlace(m, ANY, 2);
+    else overwrite(m, 2);
     return;
   }
   m.spill();

@@ -5,7 +5,7 @@
 import { ClassId, JSObject, KnownAtom, Property, Shape, VALUE_SIZE } from '../../layout.ts';
 import type { Helper } from '../helpers.ts';
 import type { Handlers, Machine } from '../machine.ts';
-import { ANY, Cache, Kind, MANY_CLASSES, NUMBER, Seen, STRING_KEY, TEXT } from '../records.ts';
+import { ANY, Cache, COUNTED, FIRST_TAG, Kind, MANY_CLASSES, NUMBER, Seen, STRING_KEY, TEXT } from '../records.ts';
 import type { Instruction } from '../source.ts';
 import { type Value, within } from '../values.ts';
 import { lengthOf } from './comparisons.ts';
@@ -55,6 +55,11 @@ function hasAtIndex(m: Machine, atom: number, index: number, isWriting: boolean)
 
 /** Leaves the place of a property's value on wasm's stack. */
 function findPlace(m: Machine, object: Value, atom: number, onMiss: Helper): void {
+  const known = atom === KnownAtom.length ? -1 : m.shapes.indexIn(object, atom, onMiss !== 'findField');
+  if (known >= 0) {
+    m.word(object).i32_load(JSObject.properties);
+    return void m.code.i32(known * VALUE_SIZE).i32_add();
+  }
   const { code, cache, flags, scratch } = m;
   const index = atom === KnownAtom.length ? -1 : m.task.feedback.index(m.instruction.pc);
   const isOwn = (flags & (Seen.own | Seen.inherited)) === Seen.own;
@@ -100,7 +105,10 @@ function findPlace(m: Machine, object: Value, atom: number, onMiss: Helper): voi
   }
   m.word(object).i32(atom);
   if (onMiss === 'findField' && pairs.length === 0) m.call('findFieldUncached');
-  else code.i32(cache).call(m.imports.helper(onMiss));
+  else {
+    code.i32(cache);
+    m.call(onMiss);
+  }
   requirePlace(m, true);
   while (open-- > 0) code.end();
 }
@@ -174,6 +182,17 @@ export function storeInPlace(m: Machine, old: number, count: number): void {
   m.replace(count);
 }
 
+/** The same for a place that has a value. If that has never needed releasing, a guard stands in for the code to do so. */
+export function overwrite(m: Machine, count: number): void {
+  if (m.flags & Seen.freed || m.task.isThorough) return void storeInPlace(m, ANY, count);
+  const place = m.take('word', Kind.int);
+  m.guarded();
+  m.word(place).i32_load(4).i32(FIRST_TAG).i32_ge_u();
+  m.exitIf();
+  m.word(place);
+  storeInPlace(m, ANY & ~COUNTED, count);
+}
+
 function add(m: Machine, atom: number, helper: 'addField' | 'defineField'): void {
   const object = m.narrow(1, Kind.object);
   m.guarded();
@@ -185,9 +204,11 @@ function add(m: Machine, atom: number, helper: 'addField' | 'defineField'): void
 function putField(m: Machine, { operand }: Instruction): void {
   if (!isPlain(m, operand) || m.seen(1) !== Kind.object) return void m.step();
   const isAlwaysNew = !(m.flags & Seen.own);
+  const mayBeNew = (m.flags & Seen.added) !== 0;
   if (isAlwaysNew) add(m, operand, 'addField');
-  else findPlace(m, m.narrow(1, Kind.object), operand, m.flags & Seen.added ? 'placeField' : 'findWritableField');
-  storeInPlace(m, isAlwaysNew ? Kind.nullish : ANY, 1);
+  else findPlace(m, m.narrow(1, Kind.object), operand, mayBeNew ? 'placeField' : 'findWritableField');
+  if (isAlwaysNew || mayBeNew) storeInPlace(m, isAlwaysNew ? Kind.nullish : ANY, 1);
+  else overwrite(m, 1);
 }
 
 function defineField(m: Machine, instruction: Instruction): void {

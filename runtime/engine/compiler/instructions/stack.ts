@@ -41,7 +41,7 @@ function pushAtom(m: Machine, atom: number): void {
 export const STACK: Handlers = {
   nop: () => {},
   push_i32: (m, { operand }) => m.push(m.constant(operand, Tag.int)),
-  push_const: (m, { operand }) => m.push(m.constant(...m.source.constant(operand))),
+  push_const: (m, { operand }) => m.push(m.constant(...m.task.source.constant(operand))),
   push_atom_value: (m, { operand }) => pushAtom(m, operand),
   push_empty_string: (m) => pushAtom(m, KnownAtom.empty),
   undefined: constant(0, Tag.undefined),

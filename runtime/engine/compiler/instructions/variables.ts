@@ -2,12 +2,11 @@
 import { Context, Frame, JSObject, Tag, VariableReference } from '../../layout.ts';
 import type { Handlers, Machine } from '../machine.ts';
 import { Param, type Place } from '../operands.ts';
-import { ANY, Kind, Seen, UNKNOWN } from '../records.ts';
+import { ANY, Kind, Seen, STRICT_MODE, UNKNOWN } from '../records.ts';
 import type { Instruction } from '../source.ts';
 import type { Value } from '../values.ts';
 import { rearrange } from './stack.ts';
 
-const STRICT_MODE = 1;
 const SpecialObject = { callee: 2, newTarget: 3, home: 4 };
 const MAX_LOOK_AHEAD = 40;
 
