@@ -63,15 +63,15 @@ function add(emitter, name, listener, isFirst) {
 function firingOnce(emitter, name, listener) {
   if (typeof listener !== 'function') validateFunction(listener, 'listener');
   let hasFired = false;
-  /** @param {...unknown} args */
-  function onceWrapper(...args) {
+  // It names itself as an expression. A variable that it captured would make a cycle, which only a collection frees.
+  const wrapper = function onceWrapper(/** @type {unknown[]} */ ...args) {
     if (hasFired) return;
     hasFired = true;
     emitter.removeListener(name, onceWrapper);
     return Reflect.apply(listener, emitter, args);
-  }
-  onceWrapper.listener = listener;
-  return onceWrapper;
+  };
+  wrapper.listener = listener;
+  return wrapper;
 }
 
 /** @this {EventEmitter & { [kCapture]?: boolean }} @param {{ captureRejections?: boolean }} [options] */

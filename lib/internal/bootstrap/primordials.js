@@ -19,7 +19,10 @@ function readKeys() {
   /** @type {Record<string, symbol>} */
   const keyFor = create(null);
   for (let index = 0; index < names.length; index++) keyFor[names[index]] = privateKeys[index];
-  return { keyFor, methods };
+  // A name that comes from an object's keys is interned already, which spares each forwarded call a search.
+  const forwarded = create(null);
+  for (let index = 0; index < methods.length; index++) forwarded[methods[index]] = true;
+  return { keyFor, methods: getOwnPropertyNames(forwarded) };
 }
 
 /** Left out of the heap image, since only a new realm needs them again. @type {ReturnType<typeof readKeys> | undefined} */

@@ -4,14 +4,13 @@ const { defineConstants, defineInterface } = require('internal/webidl');
 
 const { now } = internalBinding('loop');
 
-/** Each field that an object is given takes time, so an event has its own only for those that change. */
-const INITIAL_STATE = {
-  __proto__: null,
-  type: '',
-  bubbles: false,
-  cancelable: false,
-  composed: false,
-  timeStamp: 0,
+/** @param {string} type @param {Options} [options] */
+const newState = (type, options) => ({
+  type,
+  bubbles: !!options?.bubbles,
+  cancelable: !!options?.cancelable,
+  composed: !!options?.composed,
+  timeStamp: now(),
   target: /** @type {object | null} */ (null),
   isTrusted: false,
   isCanceled: false,
@@ -19,8 +18,8 @@ const INITIAL_STATE = {
   isPassive: false,
   isStopped: false,
   isStoppedNow: false,
-};
-/** What dispatch reads and writes. @typedef {typeof INITIAL_STATE} EventState */
+});
+/** What dispatch reads and writes. @typedef {ReturnType<typeof newState>} EventState */
 
 /** @type {(value: unknown) => value is Event} */
 let isEvent;
@@ -43,13 +42,7 @@ class Event {
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw missingArgs('type');
     if (options !== undefined && options !== null) validateObject(options, 'options', { allowFunction: true });
-    const state = Object.create(INITIAL_STATE);
-    this.#state = state;
-    state.type = `${type}`;
-    state.timeStamp = now();
-    if (options?.bubbles) state.bubbles = true;
-    if (options?.cancelable) state.cancelable = true;
-    if (options?.composed) state.composed = true;
+    this.#state = newState(`${type}`, options ?? undefined);
   }
 
   /** @param {string} type */
