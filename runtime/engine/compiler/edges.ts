@@ -26,7 +26,9 @@ export function kindsAtLoop(m: Machine, head: Block): number[] {
   for (const { instructions } of graph.blocks.slice(head.order, head.last + 1)) {
     for (const { pc, operand, isOfVariable } of instructions) {
       if (isOfVariable && !m.source.isShared[operand] && m.hasRun(pc)) {
-        kinds[operand] = widen(feedback.atLoop(head.entry, operand));
+        const seen = widen(feedback.atLoop(head.entry, operand));
+        // Of a value that will only be overwritten, all that matters is whether it must be released.
+        kinds[operand] = m.mayRead(operand, head.pc) ? seen : UNKNOWN & (seen | ~COUNTED);
       }
     }
   }
@@ -43,7 +45,7 @@ function widenVariables(m: Machine, kinds: readonly number[]): void {
 /** Makes the current state that of a loop's head, with guards where it is not known to be. */
 export function conformToLoop(m: Machine, head: Block, kinds: readonly number[]): void {
   for (let depth = 0; depth < m.stack.length; depth++) m.own(depth);
-  m.storeVariables(head.pc);
+  m.storeVariables((variable) => m.mayRead(variable, head.pc));
   m.storeAll(m.stack);
   m.findInSlots(0, m.stack.length, UNKNOWN);
   m.commit();
@@ -91,7 +93,11 @@ export function join(m: Machine, states: readonly State[]): State {
   const needsCounting = stack.some(
     (value, position) => value.hold === 'owned' && value.id !== first.stack[position]?.id,
   );
-  const joined = new State(stack, stored, kinds, isShared && !needsCounting ? first.checkpoint : undefined);
+  const unwritten = [...new Set(states.flatMap((state) => state.unwritten))];
+  const stillWaiting = unwritten.filter((variable) => within(kinds[variable] as number, NUMBER));
+  const isUntouched = isShared && !needsCounting && stillWaiting.length === unwritten.length;
+  const joined = new State(stack, stored, kinds, isUntouched ? first.checkpoint : undefined);
+  joined.unwritten = stillWaiting;
   if (states.every(({ site }) => site === first.site)) joined.site = first.site;
   joined.kept = first.kept.filter((each) => states.every(({ kept }) => kept.includes(each)));
   joined.shaped = first.shaped.filter(({ key, record }) =>
@@ -100,8 +106,10 @@ export function join(m: Machine, states: readonly State[]): State {
   return joined;
 }
 
-export function conformToJoin(m: Machine, joined: State): void {
+export function conformToJoin(m: Machine, joined: State, mayRead: (variable: number) => boolean): void {
   if (m.state === joined) return;
+  const isOperand = (variable: number) => m.stack.some(({ form, index }) => form === 'variable' && index === variable);
+  m.storeVariables((variable) => !joined.unwritten.includes(variable) && (mayRead(variable) || isOperand(variable)));
   for (const [position, to] of joined.stack.entries()) {
     const from = m.stack[position] as Value;
     if (from.id === to.id) continue;

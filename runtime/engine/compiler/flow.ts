@@ -197,10 +197,7 @@ export class Flow {
       m.state = edge.state;
       if (edge.isEntry) m.code.i32(0).set(this.sought);
       if (kinds !== undefined) conformToLoop(m, block, kinds);
-      else if (state !== edge.state) {
-        m.storeVariables(block.pc, m.stack);
-        conformToJoin(m, state as State);
-      }
+      else conformToJoin(m, state as State, (variable) => m.mayRead(variable, block.pc));
       isLive = true;
     };
     conform(edges.find(({ label }) => label === undefined));

@@ -90,7 +90,7 @@ export class Machine extends Operands {
   selfVariable = -1;
   readonly repeats = new Repeats(this);
   readonly shapes: Shapes;
-  #lifetimes: number[] | undefined;
+  #lifetimes: ReturnType<typeof findLifetimes> | undefined;
 
   constructor(task: Task, imports: Imports) {
     super(task.source, imports);
@@ -221,22 +221,22 @@ export class Machine extends Operands {
     }
   }
 
-  /** Puts in the frame the numbers that the code from `pc` on, or these operands, may read there. */
-  storeVariables(pc: number, stack: readonly Value[] = []): void {
+  mayRead(variable: number, pc: number): boolean {
+    this.#lifetimes ??= findLifetimes(this.source);
+    return this.#lifetimes(variable, pc);
+  }
+
+  /** Puts in the frame the numbers of the variables that are `wanted`. */
+  storeVariables(isWanted: (variable: number) => boolean): void {
     const { state } = this;
     if (state.unwritten.length === 0) return;
-    this.#lifetimes ??= findLifetimes(this.source);
-    const lifetimes = this.#lifetimes;
-    const isRead = (variable: number) =>
-      pc <= (lifetimes[variable] as number) ||
-      stack.some(({ form, index }) => form === 'variable' && index === variable);
-    for (const variable of state.unwritten.filter(isRead))
+    for (const variable of state.unwritten.filter(isWanted))
       this.store(this.variablePlace(variable), this.readVariable(variable));
-    state.unwritten = state.unwritten.filter((variable) => !isRead(variable));
+    state.unwritten = state.unwritten.filter((variable) => !isWanted(variable));
   }
 
   #writeSite(pc: number, stack: readonly Value[]): void {
-    this.storeVariables(pc);
+    this.storeVariables((variable) => this.mayRead(variable, pc));
     this.storeAll(stack);
     let site = stack.length;
     for (let position = 0; position < stack.length; position++) {
@@ -402,7 +402,8 @@ export class Machine extends Operands {
     if (within(known, NUMBER))
       this.as(value, known === Kind.int ? 'word' : 'float').set(this.numberLocal(variable, known));
     kinds[variable] = known;
-    this.commit();
+    // While the frame is as it was at the checkpoint, the interpreter can do this again.
+    if (!canWait || variable === this.selfVariable || !state.checkpoint?.isWritten) this.commit();
   }
 
   /** Comes before a call that may throw or run guest code, and puts every operand in its slot. */

@@ -129,6 +129,8 @@ export const Seen = {
   outside: 0x100,
   /** Anything but a name or a symbol that leads to plain data. */
   otherKey: 0x200,
+  /** Compiled code sets this when a typed array has given it one. */
+  notANumber: 0x800,
   // Variables that are added to
   overflowed: 1,
   // Calls: these three, or a C function's pointer with its magic number above it

@@ -122,10 +122,9 @@ function loadTyped(m: Machine, load: Typed[1]): Value {
   if (load === 'f32_load') code.f64_promote_f32();
   const value = m.take('float', Kind.float);
   // Some NaNs would be taken for other values once they were boxed.
-  m.float(value)
-    .get(value.index)
-    .f64_ne()
-    .if(() => code.f64(Number.NaN).set(value.index));
+  m.float(value).get(value.index).f64_ne();
+  if (m.flags & Seen.notANumber || m.task.isThorough) code.if(() => code.f64(Number.NaN).set(value.index));
+  else code.if(() => m.giveUp(m.flags | Seen.notANumber));
   return value;
 }
 

@@ -63,7 +63,7 @@ class Inlining {
     for (const end of this.#ends.reverse()) {
       code.end();
       m.state = end;
-      conformToJoin(m, state);
+      conformToJoin(m, state, () => true);
       code.br(joined);
     }
     code.end();

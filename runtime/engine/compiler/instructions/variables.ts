@@ -2,31 +2,42 @@
 import { Context, Frame, JSObject, Tag, VariableReference } from '../../layout.ts';
 import type { Handlers, Machine } from '../machine.ts';
 import { Param, type Place } from '../operands.ts';
-import { ANY, Kind, Seen, STRICT_MODE, UNKNOWN } from '../records.ts';
+import { ANY, Kind, NUMBER, Seen, STRICT_MODE, UNKNOWN } from '../records.ts';
 import type { Instruction } from '../source.ts';
-import type { Value } from '../values.ts';
+import { type Value, within } from '../values.ts';
+import { narrowNumber } from './arithmetic.ts';
 import { rearrange } from './stack.ts';
 
 const SpecialObject = { callee: 2, newTarget: 3, home: 4 };
-const MAX_LOOK_AHEAD = 40;
+const MAX_LOOK_AHEAD = 600;
 
 function readChecked(m: Machine, variable: number): Value {
   const value = m.readVariable(variable);
   return m.narrowValue(value.form === 'variable' ? value : value.withKinds(UNKNOWN), ANY);
 }
 
+/** What has always been a number is checked now, so that it can stay out of the frame. */
+function putVariable(m: Machine, variable: number): void {
+  const seen = m.seen(0);
+  if (within(seen, NUMBER) && m.peek().form !== 'variable' && !m.source.isShared[variable]) narrowNumber(m, 0, seen);
+  m.writeVariable(variable);
+}
+
 function setVariable(m: Machine, variable: number): void {
   if (m.source.isShared[variable]) rearrange(m, 1, [0, 0]);
-  m.writeVariable(variable);
+  putVariable(m, variable);
   if (!m.source.isShared[variable]) m.push(m.readVariable(variable));
 }
 
 /** Whether the block gives a variable its first value before anything could tell that it had none. */
 function isSetUnseen(m: Machine, variable: number): boolean {
-  const use = m.upcoming
-    .slice(-MAX_LOOK_AHEAD)
-    .findLast(({ isOfVariable, operand }) => isOfVariable && operand === variable);
-  return !m.source.isShared[variable] && (use?.name === 'put_loc' || use?.name === 'set_loc');
+  const { upcoming } = m;
+  const use = upcoming.findLast(
+    ({ isOfVariable, operand }, at) => (isOfVariable && operand === variable) || at < upcoming.length - MAX_LOOK_AHEAD,
+  );
+  return (
+    !m.source.isShared[variable] && use?.operand === variable && (use.name === 'put_loc' || use.name === 'set_loc')
+  );
 }
 
 function placeOfCaptured(m: Machine, index: number): Place {
@@ -111,13 +122,13 @@ function pushSpecialObject(m: Machine, { operand }: Instruction): void {
 
 export const VARIABLES: Handlers = {
   get_loc: (m, { operand }) => m.push(m.readVariable(operand)),
-  put_loc: (m, { operand }) => m.writeVariable(operand),
+  put_loc: (m, { operand }) => putVariable(m, operand),
   set_loc: (m, { operand }) => setVariable(m, operand),
   get_loc_check: (m, { operand }) => m.push(readChecked(m, operand)),
   get_loc_checkthis: (m, { operand }) => m.push(readChecked(m, operand)),
   put_loc_check(m, { operand }) {
     readChecked(m, operand);
-    m.writeVariable(operand);
+    putVariable(m, operand);
   },
   set_loc_check(m, { operand }) {
     readChecked(m, operand);
