@@ -98,6 +98,23 @@ test('so does one that waits on a socket', async () => {
   expect(await texts).toEqual(times('answer'));
 });
 
+test('so do the sockets of several that all opened theirs at once', async () => {
+  const source = `(await import('node:os')).default.availableParallelism = () => 2;
+    const server = (await import('node:net')).createServer((socket) => socket.pipe(socket).unref()).unref();
+    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+    const { port } = server.address();
+    const boxes = [];
+    let start;
+    const options = { net: ['127.0.0.1:' + port], limits: { timeMs: Infinity }, globals: { port, started: () => start() } };
+    for (let i = 0; i < 10; i++) boxes.push(await createSandbox(options));
+    await Promise.all(boxes.map((box) => box.eval('const socket = require("net").connect(port, "127.0.0.1")')));
+    for (const box of boxes.slice(-2)) await new Promise((resolve) => box.eval('started(); for (;;);').catch((start = resolve)));
+    const echo = 'socket.write("a"); String(await require("events").once(socket, "data"))';
+    console.log((await Promise.all(boxes.slice(0, -2).map((box) => box.eval(echo)))).join(''));
+    await Promise.all(boxes.map((box) => box.dispose()));`;
+  expect(await inNewHost(source)).toBe('aaaaaaaa\n');
+});
+
 test('so does one that cannot move, beside spinners that cannot either, though its last turn was long', async () => {
   // Only a few can make way at once, so most of these are anchored on the two workers that they start on.
   const source = `(await import('node:os')).default.availableParallelism = () => 2;

@@ -74,11 +74,12 @@ function chooseWorker(session: RemoteSession, left?: SessionWorker): PoolWorker 
     if (worker.isHeld) heldWorkers++;
     else if (worker !== left && !worker.isTaken && !(session.needsOwnWorker && worker.size > 0)) {
       if (best === undefined || cost(worker) < cost(best)) best = worker;
-      if (cost(best) === 0 || ++freeWorkers === cores) return best;
+      if (cost(best) === 0 || (++freeWorkers === cores && !session.keepsApart)) return best;
     }
   }
   const hasIdleCore = left === undefined && freeWorkers + heldWorkers < cores;
-  if ((best === undefined || hasIdleCore) && canGrow()) return startWorker();
+  const wantsRoom = left === undefined && session.keepsApart;
+  if ((best === undefined || hasIdleCore || wantsRoom) && canGrow()) return startWorker();
   const harm = (worker: PoolWorker) => cost(worker) + (worker.isHeld ? 1e6 : 0) + (worker === left ? 1e5 : 0);
   return best ?? [...workers].reduce((least, worker) => (harm(worker) < harm(least) ? worker : least));
 }

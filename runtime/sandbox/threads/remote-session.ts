@@ -51,6 +51,8 @@ export class RemoteSession implements GuestEnd {
   readonly isSingleUse: boolean;
   /** It may block in native code, where it does not poll. */
   readonly needsOwnWorker: boolean;
+  /** It lasts and may open sockets. Once it has, it is too late to move, so such sandboxes start spread over the whole pool. */
+  readonly keepsApart: boolean;
   /** Kept until a worker is heard from, because until then another can be given it instead. */
   start: Start | undefined;
   /** How far it has got, while it moves from one worker to another. */
@@ -81,6 +83,7 @@ export class RemoteSession implements GuestEnd {
     this.id = lastId;
     this.isSingleUse = isSingleUse;
     this.needsOwnWorker = config.grants.childProcess || config.grants.addons;
+    this.keepsApart = !isSingleUse && (config.grants.net === true || config.grants.net.length > 0);
     this.start = { config: withoutDefaults(config), moved: undefined, messages: [] };
     this.#limits = config.limits;
     this.longestTurnMs = config.limits.timeMs;
