@@ -104,10 +104,11 @@ class Counting {
   }
 
   #visitList(parent: Node, statements: Node[]): void {
+    // Functions that are declared after a `return` are not code that it has skipped.
+    const last = statements.findLastIndex(({ type }) => type !== 'FunctionDeclaration' && type !== 'EmptyStatement');
     for (const [index, each] of statements.entries()) {
       this.#visit(each, parent);
-      if (index < statements.length - 1 && MAY_NOT_GO_ON.test(each.type))
-        this.#insert(each.end, this.#statement(this.#count(each.end)));
+      if (index < last && MAY_NOT_GO_ON.test(each.type)) this.#insert(each.end, this.#statement(this.#count(each.end)));
     }
   }
 

@@ -23,6 +23,12 @@ class Counter {
   static async *all() { yield 1; yield 2; }
 }
 const tools = { unused() { return () => 0; }, arrow: (a) => a && 1 };
+function hoisting(n) {
+  if (n) return helper();
+  return 0;
+  function helper() {}
+}
+[0, 1].map(hoisting);
 tools.assigned = function () {};
 [0, 1, 2, 3].map(classify).map((each) => tools.arrow(each));
 (async () => {
