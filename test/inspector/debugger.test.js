@@ -177,6 +177,25 @@ describe.concurrent('a debugger', () => {
     expect((await entered('sep')).result.value).toBe('/');
   });
 
+  test('does not pause in what a client evaluates quietly, and names a method by its property', async (context) => {
+    const code =
+      'globalThis.shop = {};\nshop.open = function () {\n  debugger;\n};\nsetInterval(() => {}, 1000);\nconsole.log(1);';
+    const session = await debugging(context, { 'main.js': code });
+    await session.send('Debugger.setPauseOnExceptions', { state: 'all' });
+    await session.send('Debugger.resume');
+    await session.next('Runtime.consoleAPICalled');
+    const evaluate = (expression, options) => session.send('Runtime.evaluate', { expression, ...options });
+    for (const options of [{ silent: true }, { throwOnSideEffect: true }]) {
+      const { description } = (await evaluate('missing', options)).result;
+      expect(description).toBe('ReferenceError: missing is not defined\n    at <anonymous>:1:1');
+    }
+    await evaluate('shop.open()', { disableBreaks: true });
+    const answer = evaluate('shop.open()', { silent: true });
+    expect((await session.next('Debugger.paused')).callFrames[0].functionName).toBe('open');
+    await session.send('Debugger.resume');
+    await answer;
+  });
+
   test('can come after the program has loaded', async (context) => {
     const files = {
       'main.js': `const { half } = require('./half.js');\nrequire('inspector').open(0, undefined, true);\ndebugger;\nhalf(8);`,

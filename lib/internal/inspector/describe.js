@@ -8,6 +8,8 @@ const engine = internalBinding('engine');
 const [PREVIEW_NAMES, PREVIEW_INDEXES, PREVIEW_TEXT] = [5, 100, 100];
 const SUBTYPES =
   /^(Array|Error|Date|RegExp|Map|Set|WeakMap|WeakSet|WeakRef|Proxy|Promise|Generator|DataView|ArrayBuffer)$/;
+/** The frames below what a client has evaluated. */
+const OWN_FRAMES = /\n {4}at [^\n]*node:internal\/inspector\/.*/s;
 
 /** @typedef {{ type: string, subtype?: string, className?: string, description?: string, value?: unknown, unserializableValue?: string }} Summary */
 
@@ -46,7 +48,7 @@ function descriptionOf(object, className, subtype) {
   if (subtype === 'regexp') return RegExp.prototype.toString.call(object);
   if (subtype === 'error')
     return typeof Reflect.get(object, 'stack') === 'string'
-      ? Reflect.get(object, 'stack')
+      ? Reflect.get(object, 'stack').replace(OWN_FRAMES, '')
       : `${className}: ${plainValue(object, 'message')}`;
   const readSize = {
     array: () => Reflect.get(object, 'length'),

@@ -9,7 +9,8 @@ const engine = internalBinding('engine');
 
 /**
  * @typedef {import('./client').Peer} Client
- * @typedef {import('./objects').Wrapping & { awaitPromise?: boolean, timeout?: number }} Evaluation
+ * @typedef {import('./objects').Wrapping & { awaitPromise?: boolean, timeout?: number, silent?: boolean,
+ *   disableBreaks?: boolean, throwOnSideEffect?: boolean }} Evaluation
  */
 
 const STRINGS = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
@@ -17,6 +18,12 @@ const MAY_HAVE_EFFECT =
   /[\w$)\].]\s*\(|[`/]|(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--|\.\.\.|\b(delete|new|await|yield|var|let|const|class|function|for|while|debugger)\b/;
 
 let lastException = 0;
+/** Of the evaluation that is under way. @type {Evaluation} */
+let running = {};
+
+/** DevTools evaluates behind the user's back, to complete a name or show a watch, and that must not pause. */
+const isMuted = (/** @type {boolean} */ isException) =>
+  running.disableBreaks || running.throwOnSideEffect || (isException && running.silent);
 
 /** DevTools evaluates what is being typed, if that is harmless. Only reading and operators are known to be. @param {string} code */
 function refuseEffects(code) {
@@ -49,12 +56,16 @@ function answer(client, options, run, isAsyncScript = false) {
   });
   /** @type {unknown} */
   let value;
+  const outer = running;
+  running = options;
   try {
     value = options.timeout === undefined ? run() : engine.runInterruptibly(run, options.timeout, false);
   } catch (error) {
     if (options.timeout !== undefined && Object(error).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
       throw new Error('Execution was terminated');
     return failed(error);
+  } finally {
+    running = outer;
   }
   if (!isAsyncScript && !(options.awaitPromise && classOf(value) === 'Promise'))
     return { result: wrap(client, value, options) };
@@ -92,7 +103,7 @@ let lastResult;
 /**
  * What `Runtime.evaluate` and `Debugger.evaluateOnCallFrame` share.
  * @param {Client} client
- * @param {Evaluation & { expression: string, throwOnSideEffect?: boolean, includeCommandLineAPI?: boolean }} params
+ * @param {Evaluation & { expression: string, includeCommandLineAPI?: boolean }} params
  * @param {(code: string) => unknown} run
  */
 function evaluate(client, params, run, isAsyncScript = false) {
@@ -109,4 +120,4 @@ function evaluate(client, params, run, isAsyncScript = false) {
   return answer(client, params, attempt, isAsyncScript);
 }
 
-module.exports = { answer, evaluate, exceptionDetails, runScript };
+module.exports = { answer, evaluate, exceptionDetails, isMuted, runScript };

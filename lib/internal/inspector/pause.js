@@ -2,6 +2,7 @@
 
 const breakpoints = require('internal/inspector/breakpoints');
 const { listeningTo } = require('internal/inspector/client');
+const { isMuted } = require('internal/inspector/evaluation');
 const { GROUP, evaluateInFrame, showFrames } = require('internal/inspector/frames');
 const { wrap } = require('internal/inspector/objects');
 const context = require('internal/loop/context');
@@ -47,6 +48,7 @@ function holds(condition) {
 
 /** @param {Cause} cause @param {...unknown} values what is being thrown or returned */
 function onPause({ isStep, isDebugger, hit, thrown }, ...values) {
+  if (isMuted(thrown !== undefined)) return 'none';
   const audience = listeningTo('Debugger').filter((client) => !wishesOf(client).skipsAll);
   const isActive = (/** @type {Client} */ client) => audience.includes(client) && wishesOf(client).breakpointsActive;
   const hits = (hit ? breakpoints.at(hit) : []).filter(

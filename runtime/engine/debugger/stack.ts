@@ -2,7 +2,7 @@
 import type { GuestValue } from '../../core/codecs.ts';
 import type { Scope } from '../../syntax/outline.ts';
 import { awaiterOf } from '../awaiters.ts';
-import { hasBytecode, nameOf } from '../frames.ts';
+import { hasBytecode, methodName, nameOf, receiverOf } from '../frames.ts';
 import { type Heap, slotOf } from '../heap.ts';
 import type { Pointer, Slot } from '../interface.ts';
 import { Bytecode, ClassId, Frame, JSObject, Runtime, SUSPENDED_RECEIVER, Tag } from '../layout.ts';
@@ -106,7 +106,8 @@ export class Stack {
         const { frame, routine, offset } = activation;
         const { script } = routine;
         const isAwaiting = awaiters.includes(frame);
-        const functionName = nameOf(heap, heap.word(frame + Frame.function));
+        const callee = heap.word(frame + Frame.function);
+        const functionName = nameOf(heap, callee) || methodName(heap, receiverOf(heap, frame), callee);
         const scopes = isDetailed && !isAwaiting ? this.#shownScopes(activation) : [];
         const own = scopes.length > 0 ? this.#scopesOf(activation)[0]?.owner : undefined;
         return {
