@@ -1,9 +1,8 @@
-/** Runs the sandbox's contract tests and the browser's own in Chromium, with and without cross-origin isolation. */
+/** Runs the sandbox's contract tests and the browser's own in Chromium, with and without cross-origin isolation, and in Firefox. */
 import { fileURLToPath } from 'node:url';
-import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
-import { chromiumOptions } from '../support/chromium.js';
 import { endpoints } from './endpoints.js';
+import { puppeteer } from './provider.js';
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -26,13 +25,15 @@ const NEED_ISOLATION = [
   '\\(worker\\) any other instance is only',
   '\\(worker\\) an instance that is given again',
 ];
+/** Firefox parses none of over 1 MB. */
+const NEED_LONG_URLS = ['new URL.* would take the host too long'];
 
 const ISOLATION_HEADERS = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 
-const project = (name, isIsolated, skipped) => ({
+const project = (name, browser, isIsolated, skipped) => ({
   root: path('../..'),
   plugins: [endpoints()],
   server: { headers: isIsolated ? ISOLATION_HEADERS : {} },
@@ -56,14 +57,18 @@ const project = (name, isIsolated, skipped) => ({
       enabled: true,
       headless: true,
       screenshotFailures: false,
-      provider: playwright({ launchOptions: chromiumOptions() }),
-      instances: [{ browser: 'chromium' }],
+      provider: puppeteer(),
+      instances: [{ browser }],
     },
   },
 });
 
 export default defineConfig({
   test: {
-    projects: [project('isolated', true, NEED_NODE), project('plain', false, [...NEED_NODE, ...NEED_ISOLATION])],
+    projects: [
+      project('isolated', 'chromium', true, NEED_NODE),
+      project('plain', 'chromium', false, [...NEED_NODE, ...NEED_ISOLATION]),
+      project('other', 'firefox', false, [...NEED_NODE, ...NEED_ISOLATION, ...NEED_LONG_URLS]),
+    ],
   },
 });

@@ -3,12 +3,16 @@ import '../../dist/sqlite.cjs';
 import { inBothModes } from '../support/sandbox.js';
 import { observe, randomModule } from '../webassembly/random-module.js';
 
+/** A guest's traps have V8's words in any browser. */
+const comparable = (seen) =>
+  navigator.userAgent.includes('Firefox') ? seen.map((each) => `${each}`.replace(/^(RuntimeError) .*/, '$1')) : seen;
+
 inBothModes('WebAssembly in a browser', ({ open, resultOf, failureOf }) => {
   test("random modules give the browser's own results", async () => {
     const observeInGuest = await (await open()).eval(`(${observe})`);
     for (let seed = 0; seed < 10; seed++) {
       const bytes = randomModule(seed, seed % 2 === 0);
-      expect(await observeInGuest(bytes), `seed ${seed}`).toEqual(observe(bytes));
+      expect(comparable(await observeInGuest(bytes)), `seed ${seed}`).toEqual(comparable(observe(bytes)));
     }
   });
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { spinner } from '../profiler/profiles.js';
+import { chromium } from '../support/browsers.js';
 import { minirt } from '../support/cli.js';
 import { projectWith } from '../support/project.js';
-import { chromium } from './browsers.js';
 
 test("a profile opens in Chromium's DevTools, with its functions, their places and the host's time", async (context) => {
   const script = `\n${spinner('busy', 200)}\nbusy();\nrequire('crypto').pbkdf2Sync('a', 'b', 4e5, 32, 'sha256');\nbusy();`;

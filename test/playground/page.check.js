@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { deflateSync } from 'node:zlib';
 import * as vite from 'vite';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { chromium, firefox } from './browsers.js';
+import { chromium, firefox } from '../support/browsers.js';
 import { Visitor } from './visitor.js';
 
 const config = { root: fileURLToPath(new URL('../../tools/playground', import.meta.url)), logLevel: 'error' };

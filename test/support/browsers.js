@@ -1,5 +1,5 @@
 import puppeteer from 'puppeteer-core';
-import { chromiumOptions, findBrowser } from '../support/chromium.js';
+import { chromiumOptions, findBrowser } from './chromium.js';
 
 export function chromium() {
   const options = chromiumOptions();
