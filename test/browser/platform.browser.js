@@ -7,6 +7,17 @@ const env = { BASE: `${location.origin}/endpoints` };
 
 test('the page is as isolated as the project says', () => expect(crossOriginIsolated).toBe(inject('isIsolated')));
 
+test.runIf(inject('isIsolated'))('an abort stops a cell that spins on a worker', async () => {
+  const controller = new AbortController();
+  const box = await createSandbox({ limits: { timeMs: Infinity }, globals: { abort: () => controller.abort() } });
+  await box.run('let n = 1');
+  expect((await rejectionOf(box.run('n = 2; abort(); for (;;);', { signal: controller.signal }))).name).toBe(
+    'AbortError',
+  );
+  expect((await box.run('n')).value).toBe(1);
+  await box.dispose();
+});
+
 inBothModes('in a browser', ({ thread, resultOf, failureOf, open }) => {
   test('every built-in module loads', async () => {
     const code = `require('module').builtinModules.flatMap((name) => {

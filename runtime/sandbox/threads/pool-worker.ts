@@ -75,6 +75,10 @@ export class PoolWorker implements SessionWorker {
 
   post(message: ToWorker, transfer?: ArrayBuffer[]): void {
     this.#thread.post(message, transfer);
+    if (message[0] !== 'message' || message[2][0] !== 'abandon') return;
+    // Outside Node, a worker reads no message while a guest spins.
+    const entry = this.#sessions.get(message[1]);
+    if (entry !== undefined) this.#state.noteAborted(entry.ticket, message[2][1]);
   }
 
   add(session: RemoteSession): void {

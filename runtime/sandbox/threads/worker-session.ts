@@ -162,6 +162,8 @@ export class WorkerSession implements EmbedderEnd, Supervisor {
     if (this.#reports.length > 0 && now > this.#reportsDueAt) this.#flush();
     // While the embedder's thread is busy with this guest's call, it has nothing for the others.
     if (now > neighbours.nextServiceAt && mailbox?.isInUse === false) neighbours.serveOthers(this);
+    const aborted = mailbox?.isInUse === false && state?.takeAborted(this.#ticket);
+    if (aborted) neighbours.deliver(this.id, ['abandon', aborted]);
     return state?.isStopped(this.#ticket, this.id) ? new Halt(DISPOSED, 'The sandbox has ended') : undefined;
   }
 

@@ -11,7 +11,8 @@ const LONGEST_NOTICE_MS = 10_000;
  * What a worker and the embedder's thread must know of each other while the worker is too busy for messages.
  *
  * Each session has a ticket. It holds the session's number until the worker claims it, and the negative of that
- * afterwards. Clearing it takes the session back or, after a claim, stops its guest.
+ * afterwards. Clearing it takes the session back or, after a claim, stops its guest. A second word names a call of
+ * the session that has been aborted.
  */
 export class WorkerState {
   readonly buffer: SharedArrayBuffer;
@@ -19,18 +20,19 @@ export class WorkerState {
   readonly #freeTickets: number[] = [];
   #nextTicket: number = Word.tickets;
 
-  constructor(buffer = new SharedArrayBuffer((Word.tickets + MAX_SESSIONS) * 4)) {
+  constructor(buffer = new SharedArrayBuffer((Word.tickets + MAX_SESSIONS * 2) * 4)) {
     this.buffer = buffer;
     this.#words = new Int32Array(buffer);
   }
 
   issue(session: number): number {
-    if (this.#freeTickets.length === 0 && this.#nextTicket === this.#words.length) {
+    if (this.#freeTickets.length === 0 && this.#nextTicket === Word.tickets + MAX_SESSIONS) {
       const message = `A thread takes at most ${MAX_SESSIONS} sandboxes at a time`;
       throw codedError(Error, 'ERR_MINIRT_TOO_MANY_SANDBOXES', message);
     }
     const ticket = this.#freeTickets.pop() ?? this.#nextTicket++;
     Atomics.store(this.#words, ticket, session);
+    this.noteAborted(ticket, 0);
     return ticket;
   }
 
@@ -53,6 +55,16 @@ export class WorkerState {
 
   isStopped(ticket: number, session: number): boolean {
     return Atomics.load(this.#words, ticket) !== -session;
+  }
+
+  noteAborted(ticket: number, call: number): void {
+    Atomics.store(this.#words, ticket + MAX_SESSIONS, call);
+  }
+
+  /** 0 if there has been none since the last look. */
+  takeAborted(ticket: number): number {
+    const word = ticket + MAX_SESSIONS;
+    return Atomics.load(this.#words, word) && Atomics.exchange(this.#words, word, 0);
   }
 
   /** `session` is 0 while no guest runs. */
