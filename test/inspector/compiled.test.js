@@ -1,6 +1,7 @@
 /** A debugger that comes while compiled code has frames on the stack, or has suspended some. */
 import { expect, test } from 'vitest';
 import { run } from '../../dist/index.js';
+import { chainsOf } from '../profiler/profiles.js';
 
 const PROGRAM = `const session = new (require('inspector').Session)();
 session.connect();
@@ -75,3 +76,19 @@ test.for([true, 'eager', 'failing'])(
     expect(pauses[2]['counting turn']).toBe(199_999);
   },
 );
+
+test('functions are compiled again once the debugger has left', async () => {
+  const code = `const session = new (require('inspector').Session)();
+    session.connect();
+    const spin = 'let x = 0; for (let i = 0; i < 2e6; i++) x = (x + i) | 0;';
+    const [before, during] = [new Function(spin), new Function(spin + ';')];
+    before();
+    session.post('Debugger.enable');
+    during();
+    session.post('Debugger.disable');
+    (function again() { before(); })();
+    (function atLast() { during(); })();`;
+  const { profile } = await run(code, { profile: true, limits: { timeMs: 60_000 } });
+  const compiled = chainsOf(profile).filter((chain) => chain.endsWith('host: compiler'));
+  for (const name of ['again', 'atLast']) expect(compiled).toContainEqual(expect.stringContaining(name));
+});

@@ -9,7 +9,7 @@ import type { Pointer, Slot } from '../interface.ts';
 import { Address, Bytecode, BytecodeFlag, DebugEvent, Frame, Runtime, Tag, VALUE_SIZE } from '../layout.ts';
 import type { Linker } from '../linker.ts';
 import { Op } from '../opcodes.ts';
-import { interpretOnly } from './interpreting.ts';
+import { allowCompiling, interpretOnly } from './interpreting.ts';
 import { loadedScripts } from './loaded.ts';
 import { privateFields } from './private-fields.ts';
 import { atomAt, bytesAt, isTopLevel } from './records.ts';
@@ -129,6 +129,7 @@ export class Debugger {
 
   /** Compiled code would run past a trap, so there is none while this is on. */
   configure(isEnabled: boolean, exceptions: Exceptions): void {
+    if (this.#isEnabled && !isEnabled) allowCompiling(this.#heap);
     this.#exceptions = exceptions;
     this.#isEnabled = isEnabled;
     this.#host.linker.mode = isEnabled ? 'off' : this.#compilation;
