@@ -21,6 +21,7 @@ export function apply(module: WatModule): void {
     (export "pollCountdown" (global $pollCountdown))
     (func $askHostToGoOn (param $ctx i32) (result i32)
       (global.set $pollCountdown (i32.const ${COUNTS_PER_POLL}))
+      (call $sortListsIfDue)
       (if (i32.eqz (call $qts_host_interrupt_handler (i32.const 0))) (then (return (i32.const 0))))
       (call $JS_ThrowInterrupted %ctx)
       (i32.const -1))`);
