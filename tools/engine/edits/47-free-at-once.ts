@@ -1,7 +1,7 @@
 /**
  * The engine frees an object by moving it to a list and working through that, so that a long chain needs no stack. Most
  * objects hold little, and the list costs more than the freeing. It also goes breadth first, which scatters the blocks
- * that the next objects will get. Freeing the last value first hands them out again in the order that they had.
+ * that the next objects will get. Depth first, it reads memory in the order in which a structure was made.
  *
  * In C: `__JS_FreeValueRT` frees strings and the commonest kinds of object itself, down to a small depth, also while
  * the list is being worked through.
@@ -69,13 +69,13 @@ export function apply(module: WatModule): void {
       ${count(`(i32.const ${depth})`)}
       (i32.store offset=4 (local.tee $at (i32.load offset=${JSObject.link} %object)) (local.tee $end (i32.load offset=${JSObject.link + 4} %object)))
       (i32.store %end %at)
-      (local.set $entry ${add(`(local.tee $shape ${shapeOf('%object')})`, `(local.tee $count ${times8(`(i32.load offset=${Shape.count} %shape)`)})`)})
-      (local.set $at ${add(`(local.tee $end ${propertiesOf('%object')})`, '%count')})
-      (loop $property (if (i32.gt_u %at %end) (then
-        (local.set $at ${add('%at', -VALUE_SIZE)})
-        (local.set $entry ${add('%entry', -8)})
+      (local.set $entry (local.tee $shape ${shapeOf('%object')}))
+      (local.set $end ${add(`(local.tee $at ${propertiesOf('%object')})`, times8(`(i32.load offset=${Shape.count} %shape)`))})
+      (loop $property (if (i32.lt_u %at %end) (then
         (if ${masked(`(local.tee $count (i32.shr_u (i32.load offset=${Shape.properties} %entry) (i32.const ${Property.flagShift})))`, Property.kindMask)}
           (then (call $free_property %rt %at %count)) (else ${RELEASE}))
+        (local.set $at ${add('%at', VALUE_SIZE)})
+        (local.set $entry ${add('%entry', 8)})
         (br $property))))
       ${freeBlock(propertiesOf('%object'), 'free.properties')}
       (if (i32.gt_s (local.tee $count (i32.load %shape)) (i32.const 1))
@@ -83,8 +83,8 @@ export function apply(module: WatModule): void {
       (block $finalized
         (br_if $finalized ${equals(classOf('%object'), ClassId.object)})
         (if ${equals(classOf('%object'), ClassId.array)} (then
-          (local.set $at ${add(`(local.tee $end (i32.load offset=${JSObject.elements} %object))`, times8(`(i32.load offset=${JSObject.elementCount} %object)`))})
-          (loop $element (if (i32.gt_u %at %end) (then (local.set $at ${add('%at', -VALUE_SIZE)}) ${RELEASE} (br $element))))
+          (local.set $end ${add(`(local.tee $at (i32.load offset=${JSObject.elements} %object))`, times8(`(i32.load offset=${JSObject.elementCount} %object)`))})
+          (loop $element (if (i32.lt_u %at %end) (then ${RELEASE} (local.set $at ${add('%at', VALUE_SIZE)}) (br $element))))
           ${freeBlock(`(i32.load offset=${JSObject.elements} %object)`, 'free.elements')}
           (br $finalized)))
         (call_indirect (type $vij) %rt ${tagging('%object')} (i32.load offset=${FINALIZER}
