@@ -11,7 +11,7 @@ import { FunctionDef } from '../parser.ts';
 import { retained } from '../values.ts';
 import type { WatModule } from '../wat.ts';
 
-export const test = ['test/sandbox/code.test.js', 'takes an import, a return and a last expression'];
+export const test = ['test/sandbox/code.test.js', 'an early return disposes of what is in use'];
 
 const IS_SNIPPET = '(global.get $isSnippet)';
 /** In the parser's state, which lies in the C frame. */
