@@ -51,7 +51,8 @@ test("Chromium's DevTools debugs a program through its source map", async (conte
   await page.getByRole('tab', { name: 'Console' }).first().click();
   await page.locator('#console-prompt .cm-content').pressSequentially('total([{ price: 7 }]) * 6');
   await page.keyboard.press('Enter');
-  await textOf('.console-message-text').toMatch(/items \{count: 2\}[\s\S]*total 43[\s\S]*42/);
+  await textOf('.console-message-text').toMatch(/items[\s\S]*total 43[\s\S]*42/);
+  await textOf('.console-object-preview').toContain('{count: 2}');
   await browser.close();
   expect(await ended).toMatchObject({ status: 0, stdout: 'items { count: 2 }\ntotal 43\n' });
 });
