@@ -65,6 +65,8 @@ function hostSlot(env: Env, target: Command['stdio'][number]) {
 }
 
 function hostFolder(env: Env, cwd: string | undefined): string {
+  // A child that stays in the working folder needs no grant for it, and asking would be listed as a denial.
+  if (cwd === undefined && env.launch.flags.permission) return env.fs.cwd();
   try {
     return env.fs.hostPathOf(cwd ?? '.');
   } catch (error) {

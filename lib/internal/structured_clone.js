@@ -66,12 +66,25 @@ function copyBuffer(buffer) {
   return result;
 }
 
+/** Whether its buffer has shrunk from under it. @param {ArrayBufferView} view */
+function isOutOfBounds(view) {
+  const { resizable, detached } = /** @type {ArrayBuffer} */ (view.buffer);
+  if (!resizable || detached) return false;
+  try {
+    void (classOf(view) === 'DataView' ? view.byteLength : Uint8Array.prototype.at.call(view, 0));
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 /** @param {object} value @param {string} kind @param {Copies} copies */
 function copyBuiltin(value, kind, copies) {
   const Class = /** @type {(new (...args: unknown[]) => object) & { BYTES_PER_ELEMENT?: number }} */ (
     /** @type {Fields} */ (globalThis)[kind]
   );
   if (ArrayBuffer.isView(value)) {
+    if (isOutOfBounds(value)) throw refusal('[object Object]');
     const tracksLength = internalBinding('engine').tracksLength(value);
     const length = value.byteLength / (Class.BYTES_PER_ELEMENT ?? 1);
     return new Class(copy(value.buffer, copies), value.byteOffset, tracksLength ? undefined : length);
@@ -201,6 +214,7 @@ function structuredClone(value, options = undefined) {
 const marker = (marks) => (value) => void (Object(value) === value && marks.add(/** @type {object} */ (value)));
 
 module.exports = {
+  isOutOfBounds,
   cloneWithTransfer,
   dataCloneError,
   isMarkedAsUntransferable: (/** @type {object} */ value) => untransferable.has(value),

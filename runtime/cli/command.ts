@@ -15,6 +15,7 @@ import {
   UsageError,
 } from '../process/arguments.ts';
 import { addGrantFiles } from './grants-file.ts';
+import { nodeOptions } from './node-options.ts';
 import { compileEngine } from './tiering.ts';
 
 const INTERNAL_ERROR = 70;
@@ -56,7 +57,7 @@ export function reportOwnFault(error: unknown): void {
 export function obey(args: string[], run: (job: Job) => void): void {
   let commandLine: CommandLine;
   try {
-    commandLine = parseCommandLine(args, environmentWords(process.env.NODE_OPTIONS));
+    commandLine = parseCommandLine(args, environmentWords(nodeOptions(args)));
     refuseHostOptions(commandLine, args, hasHostFlags());
     addGrantFiles(commandLine);
     if (commandLine.flags.watch && !commandLine.flags.test) commandLine.flags = watcherFlags(commandLine);

@@ -12,7 +12,7 @@ const ACTIONS: Record<string, string> = {
   ChildProcess: 'starting',
   Addon: 'loading',
   Inspector: 'the inspector:',
-  WorkerThreads: 'starting the worker',
+  WorkerThreads: 'starting a worker',
   System: 'using',
 };
 
@@ -48,7 +48,7 @@ export function denialNoter(denials: Denials): (refusal: Refusal) => void {
     const name = resource.slice(0, LONGEST_NAME);
     const grant = flagsGranting([{ reason, resource: name }], cwd).join(' ') || 'no flag grants it';
     // The names are the script's own text, and must not steer the terminal.
-    const line = `${action} ${name} (${grant})`.replace(/\p{Cc}/gu, encodeURIComponent);
+    const line = `${`${action} ${name}`.trimEnd()} (${grant})`.replace(/\p{Cc}/gu, encodeURIComponent);
     if (known.has(line)) return;
     known.add(line);
     const bytes = Buffer.from(`${line}\n`);

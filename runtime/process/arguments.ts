@@ -16,7 +16,7 @@ export interface CommandLine {
   operands: string[];
 }
 
-const NUMBERS = ['cpu-prof-interval', 'timeout', 'memory', 'max-old-space-size', 'test-concurrency'];
+const NUMBERS = ['cpu-prof-interval', 'timeout', 'memory', 'test-concurrency'];
 
 /** Flags that cannot be given together. */
 const CONFLICTS: Record<string, string[]> = {
@@ -30,6 +30,14 @@ export function findFlag(spelling: string): [name: string, flag: Flag] | undefin
   return [...FLAGS].find(([name, { short }]) => long === `--${name}` || (short !== undefined && long === `-${short}`));
 }
 
+/** Node lets `--no-x` undo `--x`, and the reverse. What is on by default, or decides rights, cannot be undone here. */
+function switchUndoneBy(spelling: string): string | undefined {
+  const [name, flag] = findFlag(spelling.replace(/^--(no[-_])?/, (_, no) => (no ? '--' : '--no-'))) ?? [];
+  const isSwitch =
+    spelling.startsWith('--') && flag !== undefined && (flag.value === undefined || flag.isValueOptional);
+  return isSwitch && !/^(allow-.*|permission|experimental-strip-types)$/.test(`${name}`) ? name : undefined;
+}
+
 function checkValue(name: string, { choices }: Flag, value: string): void {
   if (choices !== undefined && !choices.includes(value)) {
     throw new UsageError(`invalid value for --${name}: it must be one of ${choices.join(', ')}`);
@@ -37,7 +45,7 @@ function checkValue(name: string, { choices }: Flag, value: string): void {
   if (NUMBERS.includes(name) && !(Number(value) > 0)) {
     throw new UsageError(`invalid value for --${name}: it must be a positive number`);
   }
-  if (name === 'test-timeout' && !(Number(value) >= 0))
+  if (['test-timeout', 'max-old-space-size'].includes(name) && !(Number(value) >= 0))
     throw new UsageError(`invalid value for --${name}: it must be a number`);
 }
 
@@ -65,8 +73,15 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     }
     const [name, flag] = findFlag(spelling) ?? [];
     if (name === undefined || flag === undefined) {
+      const undone = switchUndoneBy(spelling);
+      if (undone !== undefined) {
+        delete flags[undone];
+        spelt(undone);
+        continue;
+      }
       const kind = kindOfOtherFlag(spelling);
-      if (kind === 'harmless') continue;
+      if (kind === 'harmless with a value' && value === undefined) next++;
+      if (kind?.startsWith('harmless')) continue;
       throw new UsageError(
         kind === 'lacked' ? `${spelling} is a flag of Node's that minirt lacks` : `bad option: ${word}`,
       );
@@ -86,6 +101,8 @@ export function parseCommandLine(given: readonly string[], defaults: readonly st
     spelt(key);
     flags[key] = flag.repeats ? [...((flags[key] as string[] | undefined) ?? []), value] : value;
   }
+  // V8 takes 0 to mean its default.
+  if (Number(flags.memory) === 0) delete flags.memory;
   const profileFlag = Object.keys(flags).find((name) => name.startsWith('cpu-prof-'));
   if (profileFlag !== undefined && !flags['cpu-prof'])
     throw new UsageError(`--${profileFlag} must be used with --cpu-prof`);
@@ -134,17 +151,32 @@ export function refuseHostOptions(
     throw new UsageError(`Node itself can act on ${passed}, in spite of --permission: put -- before ${operands[0]}`);
 }
 
-/** The words of `NODE_OPTIONS` that are for the guest. Double quotes keep spaces in a word. */
-export function environmentWords(options = ''): string[] {
-  const words = (options.match(/(?:"(?:\\.|[^"\\])*"|[^ "])+/g) ?? []).map((word) =>
-    word.replace(/\\(["\\])|"/g, '$1'),
-  );
-  return words.flatMap((word, index) => {
-    const [name = '', flag] = findFlag(word.replace(/=.*/s, '')) ?? [];
-    if (!ENVIRONMENT_FLAGS.includes(name)) return [];
-    return words.slice(index, index + (flag?.value === undefined || word.includes('=') ? 1 : 2));
-  });
+/** Sorts the words of `NODE_OPTIONS`, in which double quotes keep spaces. The host's stay as they were written. */
+function sortOptions(options: string): { guest: string[]; host: string[] } {
+  const written = options.match(/(?:"(?:\\.|[^"\\])*"|[^ "])+/g) ?? [];
+  const sorted = { guest: [] as string[], host: [] as string[] };
+  let isValue = false;
+  for (const each of written) {
+    const word = each.replace(/\\(["\\])|"/g, '$1');
+    const spelling = word.replace(/=.*/s, '');
+    const [name = switchUndoneBy(spelling) ?? '', flag] = findFlag(spelling) ?? [];
+    const isForGuest: boolean = isValue || ENVIRONMENT_FLAGS.includes(name);
+    if (isForGuest) sorted.guest.push(word);
+    else sorted.host.push(each);
+    isValue = isForGuest && !isValue && flag?.value !== undefined && spelling === word;
+  }
+  return sorted;
 }
+
+/** The words of `NODE_OPTIONS` that are for the guest. */
+export const environmentWords = (options = ''): string[] => sortOptions(options).guest;
+
+/** Holds all of `NODE_OPTIONS` while Node starts. */
+export const OPTIONS_VARIABLE = 'MINIRT_NODE_OPTIONS';
+
+/** What to add to the environment of a new minirt, so that its host neither runs the guest's preloads nor refuses its flags. */
+export const optionsPastHost = (options: string | undefined): Record<string, string> =>
+  options ? { NODE_OPTIONS: sortOptions(options).host.join(' '), [OPTIONS_VARIABLE]: options } : {};
 
 function helpLine([name, { short, value, isValueOptional, help }]: [string, Flag]): string {
   const argument = value === undefined ? '' : isValueOptional ? `[=${value}]` : `=${value}`;

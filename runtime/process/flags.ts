@@ -31,6 +31,8 @@ export const FLAG_GROUPS: Record<string, Record<string, Flag>> = {
   'Before the script': {
     require: { short: 'r', value: 'module', repeats: true, help: 'load a CommonJS module first' },
     import: { value: 'module', repeats: true, help: 'load an ES module first' },
+    'experimental-loader': { value: 'module', repeats: true, help: 'register the hooks of a module' },
+    loader: { value: 'module', repeats: true, means: 'experimental-loader', help: 'its older name' },
     conditions: { short: 'C', value: 'name', repeats: true, help: 'add a condition for package exports' },
     'preserve-symlinks': { help: 'know a module by the path it was found at, links and all' },
     'preserve-symlinks-main': { help: 'the same for the main script' },
@@ -158,17 +160,23 @@ export function spellingsOf(name: string): string[] {
  */
 export const ENVIRONMENT_FLAGS: readonly string[] = [
   ...Object.keys(FLAG_GROUPS['Errors and warnings'] ?? {}),
+  ...Object.keys(FLAG_GROUPS.Network ?? {}),
   ...[
     'conditions',
     'enable-source-maps',
     'experimental-import-meta-resolve',
+    'experimental-loader',
     'experimental-strip-types',
     'experimental-transform-types',
     'expose-gc',
     'import',
+    'input-type',
+    'loader',
+    'max-old-space-size',
     'preserve-symlinks',
     'preserve-symlinks-main',
     'require',
+    'test-isolation',
     'test-name-pattern',
     'test-only',
     'test-reporter',

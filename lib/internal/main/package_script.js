@@ -34,8 +34,8 @@ function run() {
   let scripts;
   try {
     scripts = JSON.parse(text).scripts;
-  } catch {
-    return fail(`Can't parse ${manifest}`);
+  } catch (error) {
+    return fail(`Can't parse ${manifest}: ${/** @type {Error} */ (error).message}`);
   }
   if (Object(scripts) !== scripts) return fail(`Can't find "scripts" field in ${manifest}`);
   if (!Object.hasOwn(scripts, name)) {
@@ -44,7 +44,9 @@ function run() {
     );
     return fail(`Missing script: "${name}" for ${manifest}\n\nAvailable scripts are:${others.join('')}`);
   }
-  if (typeof scripts[name] !== 'string') return fail(`Script "${name}" is invalid for ${manifest}`);
+  if (typeof scripts[name] !== 'string' || scripts[name].includes('\0'))
+    return fail(`Script "${name}" is invalid for ${manifest}`);
+  if (scripts[name] === '') return;
   const binaries = folders
     .map((folder) => path.join(folder, 'node_modules', '.bin'))
     .filter((each) => fs.existsSync(each));

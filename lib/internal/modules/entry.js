@@ -67,6 +67,8 @@ function afterPreloads(start) {
   if (getFlag('enable-source-maps'))
     require('internal/source_map/cache').setSourceMapsSupport(true, { nodeModules: true });
   preloadModules(getFlag('require'));
+  for (const loader of /** @type {string[]} */ (getFlag('experimental-loader') ?? []))
+    require('internal/modules/register').register(loader, require('url').pathToFileURL(`${process.cwd()}/`));
   if (/** @type {number} */ (getFlag('import')?.length) > 0)
     awaitEntry(importThen(/** @type {string[]} */ (getFlag('import')), start));
   else start();

@@ -46,7 +46,17 @@ function outcomeOf({ skip, todo, details: { error } }) {
 
 /** Passes events on, and counts the results among them. */
 class Tally {
-  counts = { tests: 0, failed: 0, passed: 0, cancelled: 0, skipped: 0, todo: 0, topLevel: 0, suites: 0 };
+  counts = {
+    __proto__: null,
+    tests: 0,
+    failed: 0,
+    passed: 0,
+    cancelled: 0,
+    skipped: 0,
+    todo: 0,
+    topLevel: 0,
+    suites: 0,
+  };
   hasFailed = false;
   #start = process.hrtime.bigint();
   #emit;

@@ -2,6 +2,7 @@ const { Buffer } = require('buffer');
 const { viewOf } = require('internal/blob');
 const { classOf } = require('internal/class_of');
 const { codedError } = require('internal/errors');
+const { isOutOfBounds } = require('internal/structured_clone');
 const { ERROR_TAGS, ErrorTag, NODE_VIEWS, REGEXP_FLAGS, Tag, VERSION, VIEW_TAGS } = require('internal/v8/format');
 const { kClone, kTransfer } = require('internal/webidl');
 
@@ -278,6 +279,7 @@ class Serializer {
 
   /** @param {ArrayBufferView} view @param {keyof typeof VIEW_TAGS} kind */
   #view(view, kind) {
+    if (isOutOfBounds(view)) throw this.#refusal('[object Object]');
     this.#tagged(Tag.view, VIEW_TAGS[kind]);
     this.#varint(view.byteOffset);
     const tracksLength = internalBinding('engine').tracksLength(view);

@@ -14,12 +14,13 @@ const DENIALS: Record<string, string> = {
   ChildProcess: 'starting',
   Addon: 'loading',
   Inspector: 'the inspector:',
+  WorkerThreads: 'starting a worker',
   System: 'control of the process, which no flag grants, for',
 };
 
 function describeRefusal({ reason, resource }: Refusal): string[] {
   if (reason === 'Unsupported') return [resource];
-  if (reason !== 'Env') return [`the sandbox denied ${DENIALS[reason]} ${resource}`];
+  if (reason !== 'Env') return [`the sandbox denied ${DENIALS[reason]} ${resource}`.trimEnd()];
   if (resource === '*') return ['the sandbox hid the environment'];
   return Object.hasOwn(process.env, resource) ? [`the sandbox hid the variable ${resource}`] : [];
 }

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { HOST_FLAGS } from '#platform/host-flags';
 import type { Refusal } from '../../core/trace.ts';
+import { optionsPastHost } from '../../process/arguments.ts';
 import { REFUSALS_VARIABLE } from '../refusals.ts';
 import type { Outcome } from './outcome.ts';
 import { runCommand } from './processes.ts';
@@ -57,7 +58,7 @@ export async function runMinirt(
       program: process.execPath,
       args: [...HOST_FLAGS, cli, ...options.minirtFlags, ...grants, ...command.args],
       executable: cli,
-      env: { [REFUSALS_VARIABLE]: log },
+      env: { ...optionsPastHost(process.env.NODE_OPTIONS), [REFUSALS_VARIABLE]: log },
     });
     return { outcome, refusals: readRefusals(log) };
   } finally {

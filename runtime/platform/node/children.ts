@@ -1,5 +1,6 @@
 import type { ChildProcess, SpawnOptions, SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
 import { unsupported } from '../../core/errors.ts';
+import { optionsPastHost } from '../../process/arguments.ts';
 import { builtin } from './builtin.ts';
 import { SERIALIZATION_VARIABLE } from './channel.ts';
 import { HOST_FLAGS } from './host-flags.ts';
@@ -21,8 +22,8 @@ function resolve<Options extends SpawnOptions>({ file, args, options }: Command<
   if (file !== undefined) return [file, args, options];
   if (import.meta.url === undefined) throw unsupported('child_process.fork inside a bundled application');
   const script = builtin('url').fileURLToPath(new URL('cli.cjs', import.meta.url));
-  const env =
-    options.serialization === 'advanced' ? { ...options.env, [SERIALIZATION_VARIABLE]: 'advanced' } : options.env;
+  const env = { ...options.env, ...optionsPastHost(options.env?.NODE_OPTIONS) };
+  if (options.serialization === 'advanced') env[SERIALIZATION_VARIABLE] = 'advanced';
   return [process.execPath, [...HOST_FLAGS, script, ...args], { ...options, env }];
 }
 
