@@ -26,6 +26,18 @@ test('each denial is listed once at exit, even if the script hides it', async ()
   ]);
 });
 
+test('a granted child is no denial, and a refused worker is', async () => {
+  const work = 'require("child_process").execSync("true"); require("fs").existsSync("data")';
+  const code = `new worker_threads.Worker('${work}', { eval: true }).on('error', (error) => console.log(error.code))`;
+  const granted = await minirt(['--allow-worker', '--allow-child-process', '-e', code], { cwd });
+  expect([granted.stdout, granted.stderr.replace(cwd, '')]).toEqual([
+    'ERR_ACCESS_DENIED\n',
+    'minirt: denied reading /data (--allow-fs-read=data)\n',
+  ]);
+  const refused = await minirt(['--permission', '-e', code], { cwd });
+  expect(refused.stderr).toContain('minirt: denied starting a worker (--allow-worker)\n');
+});
+
 test('paths joined by a comma are not silently taken as one', async () => {
   const { stderr } = await minirt(['--allow-fs-read=data,settings', '-e', '0'], { cwd });
   expect(stderr).toContain('Repeat the flag for each path');

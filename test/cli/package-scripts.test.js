@@ -8,6 +8,8 @@ const root = folderWith({
   'package.json': `\ufeff${JSON.stringify({ scripts: { show: 'lister "$PWD" $NODE_RUN_SCRIPT_NAME', fail: 'exit 3' } })}`,
   'node_modules/.bin/lister': '#!/bin/sh\nprintf "<%s>" "$@"',
   'src/empty.js': '',
+  'blank/package.json': '{ "scripts": { "nothing": "" } }',
+  'broken/package.json': '{ "scripts": {}, }',
 });
 const run = (...args) => minirt(args, { cwd: join(root, 'src') });
 
@@ -26,4 +28,12 @@ test('--run fails with its script, and lists the scripts if there is none of tha
   expect(failed.status).toBe(3);
   expect([missing.status, missing.stderr]).toEqual([1, expect.stringMatching(/^Missing script.*fail: exit 3\n$/s)]);
   expect([denied.stdout, denied.stderr]).toEqual(['', expect.stringContaining('--allow-child-process')]);
+});
+
+test('--run takes an empty script, and says where a package.json is broken', async () => {
+  const [blank, broken] = await Promise.all(
+    ['blank', 'broken'].map((name) => minirt(['--run=nothing'], { cwd: join(root, name) })),
+  );
+  expect(blank).toMatchObject({ status: 0, stderr: '' });
+  expect(broken).toMatchObject({ status: 1, stderr: expect.stringMatching(/^Can't parse .*position 17/) });
 });

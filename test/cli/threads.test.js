@@ -24,6 +24,19 @@ describe.concurrent.each([
     expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
   });
 
+  test("a child lives while its channel's count is above zero, whatever listens", async ({ expect }) => {
+    const code = `const { channel } = process;
+      process.on('message', (text) => { console.log(text); channel.unrefCounted() });
+      channel.unrefCounted();
+      channel.refCounted();
+      process.send('ready')`;
+    const child = start(code, ['pipe', 'pipe', 'pipe', 'ipc']);
+    const [heard, exited] = [nextText(child), once(child, 'exit')];
+    await once(child, 'message');
+    child.send('last');
+    expect([await heard, await exited]).toEqual(['last\n', [0, null]]);
+  });
+
   test('messages from a parent are answered, and the exit code survives an open channel', async ({ expect }) => {
     const child = start('process.on("message", (n) => process.send(n + 1, () => process.exit(4)))', [
       'pipe',

@@ -52,6 +52,9 @@ test('with reads nothing past a buffer that shrinks under it', async () => {
   expect([...copy]).toEqual([9, 7, ...Array(4094).fill(0)]);
 });
 
+test('a new error has its stack first', () =>
+  sameAsHost(() => [new TypeError('a', { cause: 1 }), new AggregateError([], 'b')].map(Reflect.ownKeys)));
+
 test('an iterator helper frees the items that it has mapped', async () => {
   const total = await inSmallGuest(() => {
     function* items() {

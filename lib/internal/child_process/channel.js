@@ -24,6 +24,7 @@ class Channel {
   #isAdvanced;
   #onClose;
   #unsentBytes = 0;
+  #isClosed = false;
   /** Messages that came before the first listener. @type {unknown[][]} */
   #unheard = [];
   /** Whether the program has chosen for itself if the channel keeps it alive. */
@@ -52,7 +53,7 @@ class Channel {
 
   /** @param {boolean} keepsAlive */
   setRef(keepsAlive) {
-    resources.keepAlive(this.#id, keepsAlive);
+    if (!this.#isClosed) resources.keepAlive(this.#id, keepsAlive);
   }
 
   /** @param {unknown} message @param {unknown} handle @param {boolean} keepOpen @param {(error: unknown) => void} done */
@@ -85,6 +86,7 @@ class Channel {
     const owner = this.#owner;
     if (event === 'disconnect') {
       resources.close(this.#id);
+      this.#isClosed = true;
       owner.connected = false;
       owner.channel = null;
       owner.emit('disconnect');
@@ -118,8 +120,21 @@ function attachChannel(owner, id, serialization, onClose) {
     channel.isRefChosen = true;
     channel.setRef(keepsAlive);
   };
+  let holders = 0;
+  /** The channel keeps the loop alive while anything holds it, unless the program has chosen for itself. @param {number} change */
+  const count = (change) => {
+    holders += change;
+    const hasCrossedZero = holders === (change > 0 ? 1 : 0);
+    if (hasCrossedZero && channel?.isRefChosen === false) channel.setRef(holders > 0);
+  };
+  const control = {
+    ref: () => choose(true),
+    unref: () => choose(false),
+    refCounted: () => count(1),
+    unrefCounted: () => count(-1),
+  };
   owner.connected = channel !== undefined;
-  owner.channel = channel === undefined ? null : { ref: () => choose(true), unref: () => choose(false) };
+  owner.channel = channel === undefined ? null : control;
 
   /** @param {unknown} message @param {...unknown} rest a handle, options and a callback, each optional */
   owner.send = function send(message, ...rest) {
@@ -147,8 +162,7 @@ function attachChannel(owner, id, serialization, onClose) {
     channel?.disconnect();
   };
 
-  /** Has the channel keep the loop alive or not, unless the program has chosen for itself. */
-  return { ref: (keepsAlive = true) => channel?.isRefChosen === false && channel.setRef(keepsAlive) };
+  return control;
 }
 
 module.exports = { attachChannel };

@@ -98,7 +98,8 @@ class ChildProcess extends EventEmitter {
     if (slot === 'ipc') {
       if (id !== undefined) this.#openParts++;
       const { attachChannel } = require('internal/child_process/channel');
-      attachChannel(this, id, serialization, () => this.#closePart()).ref();
+      attachChannel(this, id, serialization, () => this.#closePart());
+      if (id !== undefined) resources.keepAlive(id, true);
       return null;
     }
     if (id === undefined) return null;

@@ -8,10 +8,8 @@ function connectToParent() {
   const channel = attachChannel(process, internalBinding('children').openParentChannel(), getFlag('channel'), () => {});
   /** @param {unknown} name */
   const isOfChannel = (name) => name === 'message' || name === 'disconnect';
-  process.on('newListener', (/** @type {unknown} */ name) => isOfChannel(name) && channel.ref());
-  process.on('removeListener', (/** @type {unknown} */ name) => {
-    if (isOfChannel(name)) channel.ref(process.listenerCount('message') + process.listenerCount('disconnect') > 0);
-  });
+  process.on('newListener', (/** @type {unknown} */ name) => isOfChannel(name) && channel.refCounted());
+  process.on('removeListener', (/** @type {unknown} */ name) => isOfChannel(name) && channel.unrefCounted());
   require('internal/watch/loaded').reportModulesIfWatched();
   if (process.env[require('internal/cluster/worker').WORKER_VARIABLE] !== undefined) require('cluster');
 }

@@ -2,6 +2,7 @@
 
 const { keyOf, localesKey } = require('internal/intl/keys');
 const { defineMembers, ensurePrototype } = require('internal/language/members');
+const { forbidCloning } = require('internal/webidl');
 
 /** @typedef {Parameters<typeof binding.check>[0]} Kind */
 /** @typedef {{ kind: Kind, key: string, bound?: Function }} State */
@@ -85,6 +86,7 @@ function defineService(kind, methods, boundName) {
     });
     Object.defineProperties(Service.prototype[name], shape);
   }
+  forbidCloning(Service);
   defineMembers(Service.prototype, { [Symbol.toStringTag]: `Intl.${kind}` });
   return Service;
 }

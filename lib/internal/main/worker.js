@@ -82,7 +82,6 @@ function serveParent(control, hasStdin) {
 /** @param {Start['entry']} entry */
 function runEntry({ kind, text }) {
   if (kind === 'source') require('internal/modules/eval_source').runSource(text, '[worker eval]');
-  else if (kind === 'hooks') require('internal/worker/hooks').serveHooks();
   else if (kind === 'url') awaitEntry(require('internal/modules/esm/loader').importModule(text));
   else Reflect.get(Module, 'runMain')(text);
 }
@@ -102,7 +101,9 @@ function run() {
   limitProcess();
   serveParent(control, start.hasStdin);
   control.postMessage(['online']);
-  afterPreloads(() => runEntry(start.entry));
+  // A preload may be what registers the hooks, and would start this thread again without end.
+  if (thread.isInternalThread) require('internal/worker/hooks').serveHooks();
+  else afterPreloads(() => runEntry(start.entry));
 }
 
 module.exports = { run };

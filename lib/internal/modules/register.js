@@ -15,8 +15,7 @@ const registrations = [];
 function startHooksThread() {
   const { port1, port2: port } = new MessageChannel();
   const answered = new Int32Array(new SharedArrayBuffer(4));
-  // With the flags of this thread, it would load the module that registers the hooks.
-  const worker = new Worker(HOOKS_ENTRY, { execArgv: [], workerData: { port, answered }, transferList: [port] });
+  const worker = new Worker(HOOKS_ENTRY, { workerData: { port, answered }, transferList: [port] });
   worker.unref();
   worker.on('exit', () => {
     thread = undefined;

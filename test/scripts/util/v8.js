@@ -39,6 +39,33 @@ for (const step of [
   }
 }
 
+const shrinking = new ArrayBuffer(8, { maxByteLength: 16 });
+const views = [new Uint16Array(shrinking, 2), new Uint8Array(shrinking, 4, 4), new DataView(shrinking, 4)];
+function copyByFormat(view) {
+  const serializer = new v8.Serializer();
+  serializer.writeHeader();
+  serializer.writeValue(view);
+  return v8.deserialize(serializer.releaseBuffer());
+}
+for (const size of [8, 2]) {
+  shrinking.resize(size);
+  for (const view of views)
+    for (const copy of [copyByFormat, structuredClone]) {
+      try {
+        const made = copy(view);
+        made.buffer.resize(16);
+        console.log(made.byteLength);
+      } catch (error) {
+        console.log(error.name);
+      }
+    }
+}
+try {
+  structuredClone(new Intl.Collator());
+} catch (error) {
+  console.log(error.name);
+}
+
 const heap = v8.getHeapStatistics();
 console.log(
   heap.used_heap_size > 0,
