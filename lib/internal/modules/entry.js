@@ -68,7 +68,7 @@ function afterPreloads(start) {
     require('internal/source_map/cache').setSourceMapsSupport(true, { nodeModules: true });
   preloadModules(getFlag('require'));
   for (const loader of /** @type {string[]} */ (getFlag('experimental-loader') ?? []))
-    require('internal/modules/register').register(loader, require('url').pathToFileURL(`${process.cwd()}/`));
+    require('internal/modules/register').register(loader, require('internal/modules/urls').cwdUrl());
   if (/** @type {number} */ (getFlag('import')?.length) > 0)
     awaitEntry(importThen(/** @type {string[]} */ (getFlag('import')), start));
   else start();
