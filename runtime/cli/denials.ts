@@ -1,10 +1,11 @@
-/** A script may catch a denial and carry on to a wrong result, so the user is told of each one at exit. */
+/** A script may catch a denial and carry on to a wrong result, so the user is told of each one. */
 import type { Refusal } from '../core/trace.ts';
 import { flagsGranting } from './granting-flags.ts';
 
 const MOST_LISTED = 100;
 const LONGEST_NAME = 4096;
 const LIST_BYTES = 1 << 20;
+const LISTING_INTERVAL_MS = 1000;
 const ACTIONS: Record<string, string> = {
   FileSystemRead: 'reading',
   FileSystemWrite: 'writing',
@@ -57,9 +58,27 @@ export function denialNoter(denials: Denials): (refusal: Refusal) => void {
   };
 }
 
-export function denialReport(denials: Denials): string {
-  const lines = [...linesOf(denials)];
-  const hasMore = lines.length > MOST_LISTED || Atomics.load(denials.taken, 0) > LIST_BYTES;
-  const listed = [...lines.slice(0, MOST_LISTED), ...(hasMore ? ['more than is listed here'] : [])];
-  return listed.map((line) => `minirt: denied ${line}\n`).join('');
+/**
+ * Returns the function that lists, at exit, what has not been listed. A program that waits is not left until then: a
+ * server mostly ends by a signal, and a handler for that would keep Ctrl-C from stopping a busy script.
+ */
+export function listDenials(denials: Denials, write: (text: string) => void): () => void {
+  const listed = new Set<string>();
+  function listNew(): void {
+    const lines = [...linesOf(denials)];
+    const hasMore = lines.length > MOST_LISTED || Atomics.load(denials.taken, 0) > LIST_BYTES;
+    for (const line of [...lines.slice(0, MOST_LISTED), ...(hasMore ? ['more than is listed here'] : [])]) {
+      if (!listed.has(line)) write(`minirt: denied ${line}\n`);
+      listed.add(line);
+    }
+  }
+  const timer = setInterval(() => {
+    try {
+      listNew();
+    } catch {
+      // A closed stderr is no reason to end the program.
+      clearInterval(timer);
+    }
+  }, LISTING_INTERVAL_MS).unref();
+  return listNew;
 }

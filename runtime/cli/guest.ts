@@ -22,7 +22,7 @@ import type { CtrlC } from '../process/ctrl-c.ts';
 import type { CodeCache } from './code-cache.ts';
 import { type Job, loadEngine, obey, reportOwnFault } from './command.ts';
 import { openCompileCache } from './compile-cache.ts';
-import { denialReport } from './denials.ts';
+import { listDenials } from './denials.ts';
 import { commaWarnings, filesFor, grantsFor, limitsFor, variablesFor } from './permissions.ts';
 import { profileToFile } from './profile.ts';
 import { refusalsTo, witnessFor } from './refusals.ts';
@@ -63,10 +63,10 @@ function scriptOf({ flags, operands: [first] }: Job): string | undefined {
   return !takesScript || first === undefined || first === '-' ? undefined : resolve(first);
 }
 
-function exit(reason: Halt, cache: CodeCache, report: string | undefined): void {
+function exit(reason: Halt, cache: CodeCache, report: (() => void) | undefined): void {
   try {
     cache.save();
-    if (report) realStdio.write(2, report);
+    report?.();
     if (reason instanceof Exit) return;
     const message = reason.message.replace('limits.timeMs', '--timeout').replace('limits.memoryMb', '--memory');
     realStdio.write(2, `minirt: ${reason.code}: ${message}\n`);
@@ -87,6 +87,7 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
   const limits = limitsFor(flags);
   const library = new Library(readAsset);
   const witness = witnessFor(flags.permission === true);
+  const report = witness.denials && listDenials(witness.denials, (text) => realStdio.write(2, text));
   if (witness.log !== undefined && flags.permission) flags['watch-variables'] = true;
   for (const warning of commaWarnings(flags)) realStdio.write(2, warning);
   const tracer = tracerFor(flags);
@@ -116,7 +117,7 @@ function start(job: Job, { module, cache, stackBytes, ctrlC }: Thread): void {
     world: WORLD,
     onEnd(reason) {
       writeProfile?.();
-      exit(reason, cache, witness.denials && denialReport(witness.denials));
+      exit(reason, cache, report);
     },
   });
   const writeProfile = profileToFile(env);

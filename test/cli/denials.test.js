@@ -62,6 +62,18 @@ test('compare passes on the flags of a run, and writes the grants that it finds'
   expect(stdout).toBe('text true\n');
 });
 
+test('a program that waits has its denials listed before it ends, and not again', async () => {
+  const code = 'try { fs.existsSync("data") } catch {} process.stdin.resume()';
+  const child = spawn(process.execPath, [...COMMAND, '--permission', '-e', code], { cwd });
+  let text = '';
+  child.stderr.on('data', (bytes) => {
+    text += bytes;
+    child.stdin.end();
+  });
+  await once(child, 'close');
+  expect(text.replace(cwd, '')).toBe('minirt: denied reading /data (--allow-fs-read=data)\n');
+});
+
 test('a script hears signals under --permission', async () => {
   const code = 'process.on("SIGTERM", () => process.exit(7)); setTimeout(() => {}, 50000); console.log()';
   const child = spawn(process.execPath, [...COMMAND, '--permission', '-e', code]);

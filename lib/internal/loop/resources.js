@@ -50,7 +50,8 @@ function emit(id, ...args) {
 setHook('event', emit);
 
 setHook('closers', () => {
-  const batch = closers;
+  // As in libuv, what was closed last is heard of first.
+  const batch = closers.reverse();
   closers = [];
   for (const { callback, frame } of batch) runCallback(callback, undefined, [], frame);
 });
