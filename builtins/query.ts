@@ -2,13 +2,14 @@
  * The form encoding of queries, on bytes. The host's `URLSearchParams` builds its text a character at a time, which
  * takes some forty times its size and cannot be stopped.
  */
+import { markedBytes } from '../runtime/bytes/marks.ts';
 import type { Budget } from '../runtime/core/budget.ts';
 import { hostText } from '../runtime/platform/native.ts';
 
 const [SPACE, PERCENT, PLUS] = [0x20, 0x25, 0x2b];
 const DIGITS = '0123456789ABCDEF';
 const PLAIN = /^[\w*.-]*$/;
-const IS_PLAIN = Uint8Array.from({ length: 128 }, (_, code) => Number(PLAIN.test(String.fromCharCode(code))));
+const IS_PLAIN = markedBytes(128, '09', 'AZ', 'az', '__', '**', '-.');
 const PAIR_BYTES = 96;
 const BYTES_PER_CHECK = 1 << 20;
 const PAIRS_PER_CHECK = 1 << 10;

@@ -30,12 +30,14 @@ function folderFor(owner: number): string | undefined {
  */
 export class InstalledCache {
   readonly source: string;
+  readonly size: number;
   readonly #name: string;
   readonly #folder: string | undefined;
 
   constructor(name: string) {
     this.source = join(__dirname, name);
     const { uid, ino, size, ctimeMs } = statSync(this.source);
+    this.size = size;
     this.#name = PREFIX + [name, ino, size, ctimeMs, process.version, process.arch, hostTag()].join('-');
     this.#folder = folderFor(uid);
   }

@@ -46,6 +46,8 @@ export class FunctionTable implements References {
   readonly #exports = new Map<number, Export>();
   readonly #exportsByFunction = new Map<AnyFunction, Map<unknown, Export>>();
   readonly #imports = new Map<number, Import>();
+  /** The one that was called last. */
+  #latest: Export | undefined;
   #collected: FinalizationRegistry<Import> | undefined;
 
   constructor(farSide: FarSide, lastId = 0) {
@@ -116,8 +118,10 @@ export class FunctionTable implements References {
   }
 
   invoke(id: number, args: unknown[]): unknown {
-    const { callable, holder } = this.#export(id);
-    return Reflect.apply(callable, holder, args);
+    if (this.#latest?.id !== id) this.#latest = this.#export(id);
+    const { callable, holder } = this.#latest;
+    // V8 makes a plain call of the first.
+    return args.length === 1 ? Reflect.apply(callable, holder, [args[0]]) : Reflect.apply(callable, holder, args);
   }
 
   release(id: number, count: number): void {
@@ -168,11 +172,13 @@ export class FunctionTable implements References {
     const siblings = this.#exportsByFunction.get(entry.callable) ?? new Map<unknown, Export>();
     this.#exportsByFunction.set(entry.callable, siblings.set(entry.holder, entry));
     this.#exports.set(entry.id, entry);
+    this.#latest = undefined;
     return entry;
   }
 
   #remove({ id, callable, holder }: Export): void {
     this.#exports.delete(id);
+    this.#latest = undefined;
     const siblings = this.#exportsByFunction.get(callable);
     if (siblings?.get(holder)?.id === id) siblings.delete(holder);
     if (siblings?.size === 0) this.#exportsByFunction.delete(callable);

@@ -1,5 +1,5 @@
 /** Joins one guest's heap to the reader or builder that each wire calls for. */
-import type { Codec, Wire } from '../core/codecs.ts';
+import { type Codec, t, type Wire } from '../core/codecs.ts';
 import type { Builder } from '../values/builder.ts';
 import { HostBuilder } from '../values/host-builder.ts';
 import { HostReader } from '../values/host-reader.ts';
@@ -73,7 +73,8 @@ export class Copier {
     for (let index = 0; index < codecs.length; index++) {
       const codec = codecs[index] as Codec;
       const slot = index < count ? first + index * VALUE_SIZE : heap.push();
-      if (codec.wire === 'guest') args[index] = new GuestSlot(slot);
+      if (codec === t.int32 && heap.tag(slot) === Tag.int) args[index] = heap.word(slot);
+      else if (codec.wire === 'guest') args[index] = new GuestSlot(slot);
       else if (codec.wire === 'rest') args[index] = this.#readRest(slot, Math.max(0, count - index));
       else if (codec.wire === 'view' && heap.isBytes(slot)) views |= 1 << index;
       else args[index] = codec.parse(this.read(slot, codec.wire));

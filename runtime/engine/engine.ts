@@ -14,7 +14,7 @@ import { Linker } from './linker.ts';
 import { readTrailer, trailerSize, writeTrailer } from './modules.ts';
 import { Neighbours } from './neighbours.ts';
 import { MAX_BYTES, REUSABLE_BYTES } from './pages.ts';
-import { viewBytes, writeString } from './primitives.ts';
+import { viewBytes, writeNumber, writeString } from './primitives.ts';
 import type { Sampler } from './profiler/index.ts';
 import { Stack } from './profiler/stack.ts';
 import { Reflection } from './reflection.ts';
@@ -339,7 +339,9 @@ export class Engine {
       sampler?.enter(callee.name);
       const args = copier.readArguments(callee.args, count, first, request === 0);
       this.argumentPrice = heap.meter.spent - spent;
-      heap.pop(out, copier.push(this.host.invoke(callee, args, request), callee.result.wire));
+      const result = this.host.invoke(callee, args, request);
+      if (typeof result === 'number') writeNumber(heap, out, result);
+      else if (result !== undefined) heap.pop(out, copier.push(result, callee.result.wire));
     } catch (error) {
       if (asHalt(error)) throw error;
       if (error !== GUEST_THREW) this.#raise(error);

@@ -1,5 +1,7 @@
 /** Finds places in the UTF-8 source of a function. Every frame of every new error comes here, so it works on bytes. */
+
 import { decode, isAscii } from '#platform/encoding';
+import { markedBytes } from '../bytes/marks.ts';
 
 export interface Position {
   line: number;
@@ -12,9 +14,7 @@ export type Mark = Position & { at: number };
 const LONGEST_SCAN = 20_000;
 const LONG_LINE = 1000;
 const [LF, CR] = [10, 13];
-const NAME_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number(/[\w$#\x80-\xff]/.test(String.fromCharCode(byte))),
-);
+const NAME_BYTES = markedBytes(256, '09', 'AZ', 'az', '__', '#$', '\x80\xff');
 const CONSTRUCTOR = /constructor(?<=[\r\n{};/][ \t]*constructor)\s*\(/;
 
 const isContinuation = (byte: number): boolean => (byte & 0xc0) === 0x80;

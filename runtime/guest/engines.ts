@@ -1,5 +1,6 @@
+import { steadyTime } from '#platform/clock';
 import { openLibrary } from '#platform/library';
-import { soon } from '#platform/scheduler';
+import { later, soon } from '#platform/scheduler';
 import type { Library } from '../code/library.ts';
 import { occupyThread } from '../core/budget.ts';
 import { codedError } from '../core/errors.ts';
@@ -7,6 +8,10 @@ import { Engine } from '../engine/engine.ts';
 import { Warming } from './warming.ts';
 
 const MAX_IDLE_ENGINES = 8;
+/** After a rest this long between two guests, the next is not expected at once. */
+const LONG_REST_MS = 3;
+
+const SETTLED = Promise.resolve();
 
 export interface Image {
   image: Uint8Array;
@@ -30,6 +35,8 @@ export class Engines {
   readonly #fresh: Image;
   readonly #idle: Idle[] = [];
   #isPreparing = false;
+  #releasedAt = Infinity;
+  #hasRested = false;
   #buildId: string | undefined;
 
   constructor(module: WebAssembly.Module, stackBytes: number) {
@@ -57,6 +64,7 @@ export class Engines {
 
   /** An engine that holds `saved` and nothing else: by default, the heap as it is after `node.js`. */
   restore(saved: Image = this.#fresh): Engine {
+    this.#hasRested = steadyTime() - this.#releasedAt > LONG_REST_MS;
     const readyAt = saved.id === undefined ? -1 : this.#idle.findLastIndex(({ readyWith }) => readyWith === saved.id);
     const idle = this.#idle.splice(readyAt, 1)[0];
     if (readyAt !== -1) return (idle as Idle).engine;
@@ -72,9 +80,16 @@ export class Engines {
     engine.forgetHost();
     if (engine.hasGrown || this.#idle.length === MAX_IDLE_ENGINES) return;
     this.#idle.push({ engine, next, readyWith: undefined });
-    if (!this.#isPreparing) soon(this.#prepare);
+    if (!this.#isPreparing) SETTLED.then(this.#plan);
     this.#isPreparing = true;
   }
+
+  /** Once the guest's result has been sent. The embedder's thread may need this core to take it, so a wipe waits if it can. */
+  readonly #plan = (): void => {
+    this.#releasedAt = steadyTime();
+    if (this.#hasRested) later(this.#prepare, 1, false);
+    else soon(this.#prepare);
+  };
 
   readonly #prepare = (): void => {
     this.#isPreparing = false;

@@ -290,9 +290,9 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
   /** Emits `beforeExit` and, unless that gave the loop more to do, `exit`. Returns the exit code if it got that far. */
   finishProcess(): number | undefined {
     const emit = (event: string) =>
-      traced(this.tracer, 'callback', event, () => this.engine.callHook('idle', [event === 'exit']));
-    emit('beforeExit');
-    return this.loop.isAlive ? undefined : Number(emit('exit')) | 0;
+      traced(this.tracer, 'callback', event, () => this.engine.callHook('idle', [event === 'exit', !this.tracer]));
+    const exitCode = emit('beforeExit');
+    return exitCode === undefined && this.loop.isAlive ? undefined : Number(exitCode ?? emit('exit')) | 0;
   }
 
   /** No guest code may be running, and the host may hold no resource for the guest. */
@@ -438,7 +438,8 @@ export class Guest implements Env, EngineHost<Op<Env>>, LoopOwner {
       if (request !== 0) return startRequest(this, op, args, request);
       if (op.run === undefined)
         throw codedError(TypeError, 'ERR_INVALID_STATE', 'This operation has no synchronous form');
-      return op.run(this, ...args);
+      // A call of a host function has two, and spreading them takes as long as the rest of this.
+      return args.length === 2 ? op.run(this, args[0], args[1]) : op.run(this, ...args);
     } finally {
       // Even if the op caught the halt, or failed on its own account, an ended guest must not go on.
       this.checkTime();

@@ -5,13 +5,14 @@ import type { EmbedderEnd } from './protocol.ts';
 
 export class CallProfiles {
   readonly #embedder: EmbedderEnd;
-  readonly #recordings = new Map<number, ProfileRecording>();
+  #recordings: Map<number, ProfileRecording> | undefined;
 
   constructor(embedder: EmbedderEnd) {
     this.#embedder = embedder;
   }
 
   start(guest: Guest, call: number): void {
+    this.#recordings ??= new Map();
     this.#recordings.set(call, guest.startProfile());
   }
 
@@ -22,8 +23,8 @@ export class CallProfiles {
   }
 
   drop(call: number): CpuProfile | undefined {
-    const recording = this.#recordings.get(call);
-    this.#recordings.delete(call);
+    const recording = this.#recordings?.get(call);
+    this.#recordings?.delete(call);
     return recording?.stop();
   }
 }

@@ -541,6 +541,12 @@ export class Connection implements EmbedderEnd, FunctionsOwner {
     } catch (error) {
       throw this.errorDataOf(error);
     }
+    this.#settleLater(functions, promise, result);
+    return PENDING;
+  }
+
+  /** Apart, or each synchronous call would allocate what these closures share. */
+  #settleLater(functions: Functions, promise: number, result: unknown): void {
     const settle = (succeeded: boolean, value: unknown): void => {
       if (functions.collecting !== undefined) functions.collecting.then(() => settle(succeeded, value));
       else if (!functions.isReplaced) this.settle(promise, succeeded, value);
@@ -549,7 +555,6 @@ export class Connection implements EmbedderEnd, FunctionsOwner {
       (value) => settle(true, value),
       (error) => settle(false, error),
     );
-    return PENDING;
   }
 
   #useNetwork(owner: number, request: number, what: NetworkRequest, args: unknown[]): void {

@@ -612,7 +612,7 @@ export class Session implements GuestEnd, Embedder {
     if (reason === MOVED) return;
     if (undoes) return void this.#undo(guest, reason, usage);
     state.cells.attempt = undefined;
-    this.#calls = new OpenCalls();
+    if (isRestartable) this.#calls = new OpenCalls();
     this.#hostCalls.keepUpTo(0);
     state.early = [];
     if (isRestartable) this.#embedder.receive(['restart', reason, state.lastCall, usage]);

@@ -4,7 +4,8 @@ import type { Excerpt } from './failure.ts';
 export const LINE_END = /\r\n?|[\n\u2028\u2029]/;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 const COMMENT_OR_STRING = new RegExp(`${STRING.source}|//.*|/\\*[^]*?\\*/`, 'g');
-const NAME_CHARACTER = /[\p{ID_Continue}$#]/u;
+/** In a function, because making this pattern would add 0.3 ms to every start. */
+const isNameCharacter = (character: string): boolean => /[\p{ID_Continue}$#]/u.test(character);
 const KEYWORD = /^(await|case|delete|do|else|in|instanceof|new|of|return|throw|typeof|void|yield|if|while|for)$/;
 
 /** The same length, with no bracket or name left inside strings and comments. */
@@ -37,7 +38,7 @@ export function chainAtEnd(text: string): string {
     }
     let first = end;
     if (last === '"') first = Math.max(0, code.lastIndexOf('"', end - 2));
-    else while (first > 0 && NAME_CHARACTER.test(code.charAt(first - 1))) first--;
+    else while (first > 0 && isNameCharacter(code.charAt(first - 1))) first--;
     const rest = code.slice(0, first).trimEnd();
     const isMember = rest.endsWith('.') && !rest.endsWith('...');
     if (first === end || (!isMember && KEYWORD.test(code.slice(first, end)))) break;

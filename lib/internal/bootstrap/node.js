@@ -79,12 +79,17 @@ setHook('start', (/** @type {string} */ main, /** @type {boolean} */ tracesLoop)
 });
 
 // With nothing left to wait for, listeners get a chance to add work. If they add none, the host asks again, and
-// takes the exit code.
-setHook('idle', (/** @type {boolean} */ isFinal) => {
-  if (isFinal) reportUnsettledValue();
-  if (isFinal) reportUnsettledEntry();
-  if (isFinal) process._exiting = true;
-  runCallback(() => process.emit(isFinal ? 'exit' : 'beforeExit', process.exitCode ?? 0), undefined, [], undefined);
-  if (isFinal && isLoaded('internal/inspector/ending')) require('internal/inspector/ending').finish();
+// takes the exit code. Where nobody could hear of the first step, it may be skipped.
+const { emit } = process;
+const tell = (/** @type {string} */ name) =>
+  runCallback(() => process.emit(name, process.exitCode ?? 0), undefined, [], undefined);
+const isBeforeExitHeard = () => process.emit !== emit || 'beforeExit' in Object(process._events);
+setHook('idle', (/** @type {boolean} */ isFinal, /** @type {boolean} */ maySkip) => {
+  if (!isFinal && (!maySkip || isBeforeExitHeard())) return tell('beforeExit');
+  reportUnsettledValue();
+  reportUnsettledEntry();
+  process._exiting = true;
+  tell('exit');
+  if (isLoaded('internal/inspector/ending')) require('internal/inspector/ending').finish();
   return process.exitCode ?? 0;
 });

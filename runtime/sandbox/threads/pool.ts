@@ -3,6 +3,7 @@ import { later } from '#platform/scheduler';
 import { coreCount } from '#platform/threads';
 import { type Pool, PoolWorker } from './pool-worker.ts';
 import type { RemoteSession, SessionWorker } from './remote-session.ts';
+import { stayAwakeFor } from './short-runs.ts';
 
 /** While something waits on a busy worker it is watched closely, and otherwise only for a guest that is stuck. */
 const CLOSE_WATCH_MS = 10;
@@ -24,6 +25,11 @@ let closeWatchesLeft = 0;
 let watch: { intervalMs: number; cancel(): void } | undefined;
 
 const canGrow = (): boolean => workers.size < Math.max(FEWEST_ALLOWED, cores * WORKERS_PER_CORE);
+
+function isIdle(): boolean {
+  for (const worker of workers) if (worker.load > 0) return false;
+  return true;
+}
 
 const pool: Pool = {
   keepWatch,
@@ -95,7 +101,9 @@ function startSpare(): void {
 export function place(session: RemoteSession, left?: SessionWorker): void {
   try {
     const worker = chooseWorker(session, left);
+    const isAlone = session.isSingleUse && isIdle();
     worker.add(session);
+    if (isAlone) stayAwakeFor(session);
     // A worker takes too long to start for a held-up sandbox to wait for it, so once they share, one is kept spare.
     if (workers.size === cores && worker.size > 1 && !session.isSingleUse) startSpare();
   } catch (error) {
@@ -114,7 +122,7 @@ function inspectWorkers(elapsedMs: number): void {
   const stalled = [...workers].filter((worker) => worker.isStalled);
   const hasSomewhereElse = stalled.length < workers.size || canGrow();
   if (hasSomewhereElse) for (const worker of stalled) for (const session of worker.reclaim()) place(session);
-  if ([...workers].some((worker) => worker.load > 0)) keepWatch(false);
+  if (!isIdle()) keepWatch(false);
 }
 
 function keepWatch(isClose: boolean): void {
