@@ -50,13 +50,10 @@ class AssertionError extends Error {
 
   /** @this {Fields} @param {number} _depth @param {object} options */
   [Symbol.for('nodejs.util.inspect.custom')](_depth, options) {
-    const { actual, expected } = this;
-    Reflect.set(this, 'actual', abridge(actual));
-    Reflect.set(this, 'expected', abridge(expected));
-    const text = require('internal/util/inspect').inspect(this, { ...options, customInspect: false, depth: 0 });
-    Reflect.set(this, 'actual', actual);
-    Reflect.set(this, 'expected', expected);
-    return text;
+    const fields = Object.getOwnPropertyDescriptors(this);
+    for (const name of ['actual', 'expected']) if (fields[name]) fields[name].value &&= abridge(fields[name].value);
+    const standIn = Object.defineProperties(Object.setPrototypeOf(new Error(), Object.getPrototypeOf(this)), fields);
+    return require('internal/util/inspect').inspect(standIn, { ...options, customInspect: false, depth: 0 });
   }
 }
 

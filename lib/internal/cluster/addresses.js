@@ -1,6 +1,7 @@
-// The addresses that a primary holds for its workers. It accepts each connection, and passes it to the next in turn.
+// The addresses that a primary holds for its workers. It accepts each connection, and passes it to the next with room.
 
 const { tell } = require('internal/cluster/worker');
+const { Queue } = require('internal/queue');
 
 /** @typedef {import('internal/cluster/worker').Peer} Peer */
 /** @typedef {InstanceType<typeof import('internal/net/socket').Socket>} Socket */
@@ -12,6 +13,10 @@ class SharedAddress {
   /** The next to be served is first. @type {Peer[]} */
   users = [];
   #key;
+  /** How many connections each user has been passed, and may be in all. @type {Map<Peer, { passed: number, quota: number }>} */
+  #accounts = new Map();
+  /** The connections that no user has room for. @type {InstanceType<typeof Queue<Socket>>} */
+  #waiting = new Queue();
 
   /** @param {string} key @param {Record<string, unknown>} options of `listen`, or with a `type`, of a UDP socket */
   constructor(key, options) {
@@ -23,7 +28,10 @@ class SharedAddress {
     this.holder = this.isDatagrams
       ? require('dgram').createSocket(options).bind(exclusive)
       : require('net')
-          .createServer({ pauseOnConnect: true }, (/** @type {Socket} */ socket) => this.#pass(socket))
+          .createServer({ pauseOnConnect: true }, (/** @type {Socket} */ socket) => {
+            this.#waiting.put(socket);
+            this.#passWaiting();
+          })
           .listen(exclusive);
     // The host reads from every socket that it holds, so some datagrams arrive here.
     this.holder.on(
@@ -41,19 +49,33 @@ class SharedAddress {
     return this.users.at(-1);
   }
 
-  /** @param {Socket} socket */
-  #pass(socket) {
-    const next = this.#next();
-    if (next === undefined) return socket.destroy();
-    tell(next, { act: 'connection', key: this.#key }, socket, (error) => error && socket.destroy());
+  #passWaiting() {
+    for (let full = 0; this.#waiting.length > 0 && full < this.users.length; full++) {
+      const next = /** @type {Peer} */ (this.#next());
+      const account = this.#accounts.get(next);
+      if (account === undefined || account.passed >= account.quota) continue;
+      const socket = this.#waiting.take();
+      account.passed++;
+      full = -1;
+      tell(next, { act: 'connection', key: this.#key }, socket, (error) => error && socket.destroy());
+    }
+  }
+
+  /** @param {Peer} user @param {number} quota */
+  allow(user, quota) {
+    if (!this.users.includes(user)) return;
+    this.#accounts.set(user, { passed: this.#accounts.get(user)?.passed ?? 0, quota });
+    this.#passWaiting();
   }
 
   /** @param {Peer} user */
   release(user) {
     this.users = this.users.filter((each) => each !== user);
+    this.#accounts.delete(user);
     if (this.users.length > 0 || held.get(this.#key) !== this) return;
     held.delete(this.#key);
     this.holder.close();
+    while (this.#waiting.length > 0) this.#waiting.take().destroy();
   }
 }
 
@@ -77,4 +99,7 @@ function release(user, key) {
   for (const [each, shared] of [...held]) if (each === (key ?? each)) shared.release(user);
 }
 
-module.exports = { release, share };
+/** @param {Peer} user @param {import('internal/cluster/worker').Note} note */
+const allow = (user, { key = '', quota = Infinity }) => held.get(key)?.allow(user, quota);
+
+module.exports = { allow, release, share };

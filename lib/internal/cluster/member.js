@@ -4,6 +4,7 @@ const { sharing } = require('internal/net/sharing');
 
 /** @typedef {import('internal/cluster/worker').Note} Note */
 /** @typedef {import('internal/net/sharing').Listener} Listener */
+/** @typedef {Listener & { received: number }} SharedListener */
 /** @typedef {import('internal/net/sharing').Owner} Owner */
 
 const LONGEST_DELAY = 2 ** 31 - 1;
@@ -12,7 +13,7 @@ const primary = /** @type {import('internal/cluster/worker').Peer} */ (/** @type
 
 /** By ticket. @type {Map<number, (note: Note, handle: number) => void>} */
 const asked = new Map();
-/** By key. @type {Map<string, { listener?: Listener, owner: Owner }>} */
+/** By key. @type {Map<string, { listener?: SharedListener, owner: Owner }>} */
 const listening = new Map();
 /** The same request of each worker gets the same address, even with port 0. A second one here gets another. @type {Set<string>} */
 const keysInUse = new Set();
@@ -57,8 +58,15 @@ function listen(options, owner, done) {
   ask({ ...options }, (error, key, address) => {
     // The host holds nothing for this listener, so a timer keeps the loop alive in its stead.
     const presence = error ? undefined : setInterval(() => {}, LONGEST_DELAY);
-    /** @type {Listener} */
+    let quota = 0;
+    /** @type {SharedListener} */
     const listener = {
+      received: 0,
+      setRoom(room) {
+        if (quota === listener.received + room) return;
+        quota = listener.received + room;
+        tell(primary, { act: 'quota', key, ...(quota < Infinity && { quota }) });
+      },
       address: () => address,
       setRef: (hasRef) => presence?.[hasRef ? 'ref' : 'unref'](),
       close() {
@@ -109,8 +117,9 @@ function join(cluster) {
     },
     /** @param {Note} note @param {Parameters<NonNullable<Listener['onconnection']>>[1] | undefined} handle */
     connection({ key = '' }, handle) {
-      const accept = listening.get(key)?.listener?.onconnection;
-      if (accept && handle) accept(0, handle);
+      const listener = listening.get(key)?.listener;
+      if (listener) listener.received++;
+      if (listener?.onconnection && handle) listener.onconnection(0, handle);
       else handle?.close();
     },
   });

@@ -1,4 +1,4 @@
-const { release, share } = require('internal/cluster/addresses');
+const { allow, release, share } = require('internal/cluster/addresses');
 const { WORKER_VARIABLE, Worker, obey, tell } = require('internal/cluster/worker');
 const { nextTick } = require('internal/loop/callbacks');
 
@@ -71,6 +71,7 @@ function lead(emitter) {
       online: () => announce(worker, 'online', 'online'),
       share: (note) => worker.exitedAfterDisconnect || share(child, note),
       listening: ({ address }) => announce(worker, 'listening', 'listening', { ...Object(address), fd: undefined }),
+      quota: (note) => allow(child, note),
       release: ({ key }) => release(child, key),
       leaving() {
         worker.exitedAfterDisconnect = true;

@@ -12,7 +12,7 @@ const COMMAND = 'NODE_MINIRT_CLUSTER';
  * @typedef {Emitter & { connected: boolean, exitCode?: number | null, signalCode?: string | null, send: Function,
  *   disconnect(): void, kill(signal?: string): void }} Peer
  * @typedef {{ cmd?: string, act: string, key?: string, ticket?: number, options?: Record<string, unknown>,
- *   address?: unknown, bytes?: string, error?: { message: string } }} Note
+ *   quota?: number, address?: unknown, bytes?: string, error?: { message: string } }} Note
  * @typedef {{ disconnect(): void, kill(signal: string): void }} Side what differs between the primary's view and the worker's
  */
 

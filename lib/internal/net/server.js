@@ -162,12 +162,23 @@ class Server extends EventEmitter {
     sharing.listen?.(options, this, (error, listener) => {
       if (generation !== this.#generation) return error || listener.close();
       if (error) return this.emit('error', error);
-      listener.onconnection = (_, client) => this.#onConnection(client);
+      listener.onconnection = (_, client) => {
+        this.#onConnection(client);
+        this.#reportRoom();
+      };
       listener.setRef(this.#hasRef);
       this._handle = listener;
       channels.listenEnd.publish({ server: this });
       this.emit('listening');
+      this.#reportRoom();
     });
+  }
+
+  /** A primary holds a connection back for a worker with room, unless the worker asks to drop it. */
+  #reportRoom() {
+    const { maxConnections, dropMaxConnection } =
+      /** @type {{ maxConnections?: number, dropMaxConnection?: boolean }} */ (this);
+    this._handle?.setRoom?.(dropMaxConnection ? Infinity : (maxConnections ?? Infinity) - this._connections);
   }
 
   /** @param {() => number} open @param {string} address @param {number} [port] left out for a path */
@@ -316,6 +327,7 @@ class Server extends EventEmitter {
   }
 
   _emitCloseIfDrained() {
+    this.#reportRoom();
     if (!this._handle && this._connections === 0 && this.#drainingId === undefined) nextTick(() => this.emit('close'));
   }
 

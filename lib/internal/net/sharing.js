@@ -5,6 +5,7 @@
  * @property {() => unknown} address
  * @property {(hasRef: boolean) => void} setRef
  * @property {() => void} close
+ * @property {(room: number) => void} [setRoom] tells a primary how many more connections the server takes
  * @property {(error: unknown, handle: InstanceType<typeof import('internal/net/stream_handle').StreamHandle>) => void} [onconnection]
  */
 
