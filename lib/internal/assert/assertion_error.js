@@ -51,6 +51,7 @@ class AssertionError extends Error {
   /** @this {Fields} @param {number} _depth @param {object} options */
   [Symbol.for('nodejs.util.inspect.custom')](_depth, options) {
     const fields = Object.getOwnPropertyDescriptors(this);
+    fields.stack = { value: this.stack, enumerable: fields.stack?.enumerable };
     for (const name of ['actual', 'expected']) if (fields[name]) fields[name].value &&= abridge(fields[name].value);
     const standIn = Object.defineProperties(Object.setPrototypeOf(new Error(), Object.getPrototypeOf(this)), fields);
     return require('internal/util/inspect').inspect(standIn, { ...options, customInspect: false, depth: 0 });

@@ -55,7 +55,13 @@ function arrange(printer, parts, shape, level, list) {
     }
   }
   const newline = `\n${' '.repeat(printer.indent)}`;
-  return `${head}${newline}  ${lines.join(`,${newline}  `)}${newline}${close}`;
+  // Adding makes a rope. A join would copy what is deep inside a value once for each level above it.
+  let text = `${head}${newline}  `;
+  for (let index = 0; index < lines.length; index++) {
+    if (index > 0) text += `,${newline}  `;
+    text += lines[index];
+  }
+  return text + (newline + close);
 }
 
 module.exports = { arrange };

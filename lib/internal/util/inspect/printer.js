@@ -125,7 +125,8 @@ class Printer {
   property(owner, key, level, isInList, holder = owner) {
     const descriptor = Object.getOwnPropertyDescriptor(holder, key);
     const name = this.keyText(key, descriptor?.enumerable ?? true);
-    if (this.options.compact !== true || isInList) return `${name}: ${this.member(owner, key, descriptor, level, 2)}`;
+    const label = `${name}: `;
+    if (this.options.compact !== true || isInList) return label + this.member(owner, key, descriptor, level, 2);
     const text = this.member(owner, key, descriptor, level, 3);
     const width = require('internal/util/string_width').getStringWidth(text, this.options.colors);
     return `${name}:${width > this.options.breakLength ? `\n${' '.repeat(this.indent + 3)}` : ' '}${text}`;
