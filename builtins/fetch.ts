@@ -60,7 +60,7 @@ export function openExchange(env: Env, given: GivenRequest): Exchange {
 }
 
 const exchangeOf = (env: Env, id: number) => env.resources.get(id, Exchange);
-const bodyPart = t.data<{ chunk: any; isLast: boolean }>();
+const bodyPart = t.data<{ chunk: Uint8Array | undefined; isLast: boolean }>();
 
 export const fetch = {
   open: op.acts([requestCodec], t.uint32, (env, given) => env.resources.add(openExchange(env, given))),

@@ -107,7 +107,9 @@ class MountedFile implements OpenFile {
   }
 
   flush(dataOnly: boolean): void {
-    this.#file.flush(dataOnly);
+    // Windows refuses to flush a folder, whose entries its disks keep in a journal.
+    if (hostPaths.isWindows && kindOfMode(this.#file.stat(false).mode) === Kind.directory) return;
+    asOnLinux(() => this.#file.flush(dataOnly));
   }
 
   close(): void {

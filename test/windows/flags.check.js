@@ -79,7 +79,7 @@ test('--run passes arguments on as text, also through the .cmd file of a package
     'node_modules/.bin/show.cmd': '@node print.js %*\r\n',
     'src/empty': '',
   });
-  const words = ['a b', 'é', '', 'c&d', 'g\\', '^(|)'];
+  const words = ['a b', 'é', '', 'c&d', 'e"&echo f', 'g\\', 'h\\"i', '^(|)'];
   for (const script of ['direct', 'shim']) {
     const result = minirt(['--run', script, '--', ...words], { cwd: join(cwd, 'src') });
     assert.deepEqual(result, { status: 3, stdout: `${JSON.stringify(words)}\n`, stderr: '' });
@@ -118,6 +118,19 @@ test('a recording holds no path of this machine, and is the same when read back'
   assert.doesNotMatch(readFileSync(join(cwd, 'checks/where.js.node.txt'), 'utf8'), /C:/i);
   const { status, stdout } = minirt(['compare', '--recorded', 'checks\\*.js'], { cwd });
   assert.equal(status, 0, stdout);
+});
+
+test('node:inspector stops at a breakpoint that is set by URL', () => {
+  const cwd = folderWith({
+    'lib/sum.js': 'module.exports = (a, b) => {\r\n  return a + b;\r\n};',
+    'app.js': `const session = new (require('node:inspector').Session)();
+      session.connect();
+      session.on('Debugger.paused', ({ params }) => console.log(params.callFrames[0].location.lineNumber));
+      session.post('Debugger.enable');
+      session.post('Debugger.setBreakpointByUrl', { url: require('url').pathToFileURL('lib/sum.js').href, lineNumber: 1 });
+      require('./lib/sum')(1, 2);`,
+  });
+  assert.deepEqual(minirt(['app.js'], { cwd }), { status: 0, stdout: '1\n', stderr: '' });
 });
 
 test('types are not stripped under node_modules, and a transformed file keeps its places', () => {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { createSandbox, run } from '../../dist/index.js';
+import { createSandbox, pause, resume, run } from '../../dist/index.js';
 import { folderWith } from './support.js';
 
 const PRELUDE = `const fs = require('fs');
@@ -43,6 +43,32 @@ for (const thread of ['worker', 'inline']) {
       );
     });
 
+    test(`open files and folders in a mount with write: ${write} are as in memory (${thread})`, async () => {
+      const code = `fs.mkdirSync('d'); fs.writeFileSync('f', 'text');
+        const failure = (work) => { try { return work() ?? 'done' } catch ({ errno, code }) { return [errno, code] } };
+        const [folder, reading, appending] = [['d'], ['f'], ['f', 'a']].map((args) => fs.openSync(...args));
+        [() => fs.fsyncSync(folder), () => fs.readSync(folder, Buffer.alloc(1)), () => fs.writeSync(reading, 'a'),
+          () => fs.readSync(appending, Buffer.alloc(1)), () => fs.ftruncateSync(reading), () => fs.fsyncSync(appending),
+          () => fs.renameSync('f', 'g'), () => fs.unlinkSync('g'), () => fs.readFileSync(reading, 'utf8')].map(failure)`;
+      assert.deepEqual(
+        await resultOf(code, { mounts: { '/app': { from: folderWith(), write } } }),
+        await resultOf(code),
+      );
+    });
+
+    test(`SQLite and a Worker use a mount with write: ${write} (${thread})`, async () => {
+      const from = folderWith({
+        'lib/worker.js': `const db = new (require('node:sqlite').DatabaseSync)(new URL('file:///app/notes.db'));
+          db.exec('insert into t values (2)'); db.close();`,
+      });
+      const code = `const db = new (require('node:sqlite').DatabaseSync)('notes.db');
+        db.exec('create table t (a); insert into t values (1)');
+        await require('events').once(new (require('worker_threads').Worker)('./lib/worker.js'), 'exit');
+        [db.location(), db.prepare('select sum(a) as sum from t').get().sum]`;
+      assert.deepEqual(await resultOf(code, { mounts: { '/app': { from, write } } }), ['/app/notes.db', 3]);
+      assert.deepEqual(readdirSync(from).sort(), write === true ? ['lib', 'notes.db'] : ['lib']);
+    });
+
     test(`nothing leads out of a mount with write: ${write} (${thread})`, async () => {
       const root = folderWith({ 'in/a': '', secret: '' });
       const names = ['..\\secret', 'a\\..\\..\\secret', 'C:', 'a:stream', 'NUL', 'con.txt', 'a.', 'a '];
@@ -77,6 +103,15 @@ for (const thread of ['worker', 'inline']) {
     ]);
     await box.dispose();
     assert.deepEqual(readdirSync(join(from, 'src')).sort(), ['Old.txt', 'kept.txt']);
+  });
+
+  test(`a durable run goes on with its overlay (${thread})`, async () => {
+    const mounts = { '/app': { from: folderWith({ 'src/a.txt': 'one' }), write: 'overlay' } };
+    const options = { thread, mounts, globals: { ask: () => pause() } };
+    const code = `fs.appendFileSync('src/a.txt', ' two'); const answer = await ask(); fs.readFileSync('src/a.txt') + answer`;
+    const { state, paused } = await run(PRELUDE + code, { ...options, durable: true });
+    const { value } = await resume(state, { ...options, answers: { [paused[0].id]: ' three' } });
+    assert.equal(value, 'one two three');
   });
 
   test(`a program that is missing gives Linux's error (${thread})`, async () => {

@@ -93,7 +93,8 @@ let machine: string | undefined;
 /** Stands for the machine, or the container, in which a process id has its meaning. */
 function machineName(): string {
   if (machine === undefined) {
-    const namespace = statSync('/proc/self/ns/pid', { throwIfNoEntry: false })?.ino;
+    const namespace =
+      process.platform === 'linux' ? statSync('/proc/self/ns/pid', { throwIfNoEntry: false })?.ino : undefined;
     const digest = builtin('crypto')
       .createHash('sha256')
       .update(`${builtin('os').hostname()} ${namespace}`);
