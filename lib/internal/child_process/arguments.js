@@ -135,6 +135,12 @@ function commandFrom(file, givenArgs, givenOptions) {
   });
 }
 
+/** The host knows minirt by one spelling, and Windows would not start its `.cmd` file by another. @param {string} file */
+function withOwnSpelling(file) {
+  const [own] = internalBinding('process').argv();
+  return require('path').normalize(file).toLowerCase() === own.toLowerCase() ? own : file;
+}
+
 /**
  * The command as the host takes it.
  * @param {Command} options
@@ -143,7 +149,7 @@ function commandFrom(file, givenArgs, givenOptions) {
 function hostCommand(options, stdio) {
   const split = (/** @type {string} */ pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)];
   return {
-    file: options.file,
+    file: process.platform === 'win32' ? withOwnSpelling(options.file) : options.file,
     args: Array.from(options.args ?? [], (arg) => `${arg}`),
     env: Object.fromEntries((options.envPairs ?? environmentPairs(process.env)).map(split)),
     cwd: options.cwd || undefined,

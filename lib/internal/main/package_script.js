@@ -13,7 +13,8 @@ const foldersUpFrom = (folder) => [
 /** So that the shell takes an argument as one word of plain text. @param {string} word */
 function quoted(word) {
   if (process.platform !== 'win32') return `'${word.replaceAll("'", `'\\''`)}'`;
-  return `"${word.replace(/(\\*)("|$)/g, (_, slashes, quote) => slashes + slashes + (quote && '\\"'))}"`.replace(
+  // A quote is doubled, since a batch file reads its arguments again and would take \" for the end of one.
+  return `"${word.replace(/(\\*)("|$)/g, (_, slashes, quote) => slashes + slashes + (quote && '""'))}"`.replace(
     /[ !%^&()<>|"]/g,
     '^$&',
   );
