@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../tools/paths.ts';
 import { CLI } from './support/cli.js';
@@ -97,6 +97,11 @@ describe.each(['README.md', ...pages])('%s', (page) => {
       expect(status, `${command}\n${stderr}`).toBe(exitCode);
     }
   });
+});
+
+test('each page is listed in the README, or among the modules', () => {
+  const lists = ['README.md', 'docs/compatibility.md'].map((page) => readFileSync(join(ROOT, page), 'utf8')).join();
+  expect(pages.filter((page) => !lists.includes(`${basename(page)})`))).toEqual([]);
 });
 
 test("the README's example script runs", () => {
