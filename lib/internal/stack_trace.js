@@ -7,6 +7,16 @@ const { captureFrames, setHook } = internalBinding('engine');
 
 const ErrorClass = /** @type {ErrorConstructor & { stackTraceLimit: number }} */ (Error);
 
+/** A durable sandbox's. @type {((frames: string, limit: number) => string) | undefined} */
+let filter;
+let spareFrames = 0;
+
+/** @param {typeof filter} given @param {number} spare how many frames it may leave out */
+function filterFrames(given, spare) {
+  filter = given;
+  spareFrames = spare;
+}
+
 /** Private fields keep the stack out of sight, and stay writable when the error is frozen. */
 class Stack extends OnAnyObject {
   /** Until the stack is formatted or assigned. @type {string | undefined} */
@@ -17,7 +27,7 @@ class Stack extends OnAnyObject {
   /** @param {object} target @param {string} frames */
   static attach(target, frames) {
     Object.defineProperty(target, 'stack', /** @type {PropertyDescriptor} */ (ACCESSOR));
-    (#frames in target ? target : new Stack(target)).#frames = frames;
+    (#frames in target ? target : new Stack(target)).#frames = filter?.(frames, ErrorClass.stackTraceLimit) ?? frames;
   }
 
   /** @param {unknown} object */
@@ -69,7 +79,7 @@ const ACCESSOR = {
  */
 function capture(target, above, building) {
   const limit = ErrorClass.stackTraceLimit;
-  const frames = limit >= 1 ? captureFrames(Math.min(Math.floor(limit), 0xffff), above, building) : '';
+  const frames = limit >= 1 ? captureFrames(Math.min(Math.floor(limit) + spareFrames, 0xffff), above, building) : '';
   Stack.attach(target, frames);
   if (typeof limit !== 'number') Stack.write(target, undefined);
 }
@@ -112,4 +122,4 @@ ErrorClass.stackTraceLimit = 10;
 for (const namespace of [JSON, Math, Reflect]) Reflect.get(namespace, Symbol.toStringTag);
 setHook('backtrace', onError);
 
-module.exports = { attachFrames: Stack.attach, captureStackTrace };
+module.exports = { attachFrames: Stack.attach, captureStackTrace, filterFrames };

@@ -61,7 +61,8 @@ test('seeded values come back from a state as they cross without one', async () 
   const values = Array.from({ length: 400 }, () => anyValue(3));
   values.push(values);
   const options = { globals: { give: () => values, pause } };
-  const show = "require('util').inspect(values, { depth: 6, maxArrayLength: null }).replace(/\\n +at .*/g, '')";
+  const show =
+    "require('util').inspect(values, { depth: 6, maxArrayLength: null }).replace(/\\n +(at|... \\d+ lines) .*/g, '')";
   const { value } = await run(`const values = give(); ${show}`, options);
   const first = await run(`const values = give(); await pause(); ${show}`, { ...options, durable: true });
   expect((await answer(first, 1)).value).toBe(value);

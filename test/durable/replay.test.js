@@ -109,6 +109,16 @@ describe('what comes out the same', () => {
     expect((await replayed(code, ...versions.reverse())).length).toBeGreaterThan(1);
   });
 
+  test("stacks, which have none of `lib`'s frames and as many of the program's as ever", async () => {
+    const code = `const places = ({ stack }) => stack.split('\\n').slice(1).map((line) => /\\[eval\\]:\\d+|$/.exec(line)[0]);
+      const deep = (n) => (n === 0 ? require('fs').readFileSync('none') : [n - 1].map(deep));
+      try { deep(20) } catch (error) { return [places(error), await fail().catch(places)] }`;
+    const [thrown, rejected] = await replayed(code, { globals: { fail: () => Promise.reject(new Error('no')) } });
+    expect(thrown).toEqual(Array(10).fill('[eval]:2'));
+    expect(rejected[0]).toBe('[eval]:3');
+    expect(rejected).not.toContain('');
+  });
+
   test('figures of memory and time', () =>
     replayed(
       "return [process.memoryUsage(), process.cpuUsage(), process.cpuUsage(), require('v8').getHeapStatistics().used_heap_size]",

@@ -83,6 +83,10 @@ inBothModes('code', ({ run, resultOf, failureOf, open }) => {
     expect(most).toBeLessThanOrEqual(256);
   });
 
+  test('a `process.emit` that has been replaced hears of the end, though nothing listens', async () => {
+    expect((await run('process.emit = (name) => console.log(name); 0')).stdout).toBe('beforeExit\nexit\n');
+  });
+
   test('run collects the files that it made, also as it exits', async () => {
     const code = 'require("fs").writeFileSync("out/a.bin", Buffer.of(1, 2));';
     for (const ending of ['', 'process.exit(1)']) {

@@ -95,7 +95,10 @@ notices.set('attach', (/** @type {Record<string, Record<string, unknown>>} */ { 
     require('internal/modules/linked').registerLinked(name, exported);
 });
 
-notices.set('durable', () => require('internal/embed/weak_targets').holdWeakTargets(globalThis));
+notices.set('durable', () => {
+  require('internal/embed/weak_targets').holdWeakTargets(globalThis);
+  require('internal/embed/own_frames').showOwnFrames();
+});
 
 notices.set('tidy', () => {
   drain();
