@@ -9,7 +9,9 @@ const MAX_JSON_LENGTH = 1 << 18;
 const INVALID_TOKEN = 'Invalid or unexpected token';
 const END_OF_INPUT = 'Unexpected end of input';
 const AWAIT_OUTSIDE = 'await is only valid in async functions and the top level bodies of modules';
-const TOKEN = /^(?:[\p{ID_Continue}$#]+|\.\.\.|=>|[=!]==?|&&|\|\||\?\?|\?\.|\+\+|--|[-+*/%<>&|^]=|.)/su;
+/** In a function, because making this pattern would add 0.3 ms to every start. */
+const matchToken = (text: string): RegExpExecArray | null =>
+  /^(?:[\p{ID_Continue}$#]+|\.\.\.|=>|[=!]==?|&&|\|\||\?\?|\?\.|\+\+|--|[-+*/%<>&|^]=|.)/su.exec(text);
 const KEYWORD =
   /^(break|case|catch|class|const|continue|debugger|default|delete|do|else|export|extends|false|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw|true|try|typeof|var|void|while|with)$/;
 /** QuickJS says what it wanted, and V8 what it found. */
@@ -108,7 +110,7 @@ function messageInSource(message: string, source: string, index: number): string
   // A spare brace closes the wrapper early, and the parser then stops at the wrapper's own.
   const isAtEnd =
     source.startsWith('(function') && WRAPPER_END.test(after) && !(message === "expecting ')'" && after[0] === '}');
-  const token = isAtEnd ? '' : (TOKEN.exec(after)?.[0] ?? '');
+  const token = isAtEnd ? '' : (matchToken(after)?.[0] ?? '');
   if (message.startsWith('invalid redefinition')) {
     const name = /([\p{ID_Continue}$]+)\s*$/u.exec(before)?.[1];
     const isNamed = name !== undefined && !/^(let|const|var|class|function)$/.test(name);
