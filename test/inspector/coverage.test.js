@@ -75,6 +75,6 @@ describe.concurrent('NODE_V8_COVERAGE', () => {
     expect(plain.status).toBe(0);
     expect(covered).toEqual(plain);
     const reports = readdirSync(join(cwd, 'out')).map((name) => readFileSync(join(cwd, 'out', name), 'utf8'));
-    expect(reports.filter((text) => text.includes('"choose"'))).toHaveLength(1);
+    expect(reports.filter((text) => text.includes('/main.js"') && text.includes('"choose"'))).toHaveLength(1);
   });
 });
