@@ -44,15 +44,24 @@ export function openChannel(
       if (event === 'message' || !HANDLE_PROTOCOL.test(`${message?.cmd}`)) onEvent(event, encode(message), handle);
     });
   }
-  if (peer.connected) peer.once('disconnect', () => onEvent('disconnect'));
-  else onEvent('disconnect');
+  const announceEnd = () => onEvent('disconnect');
+  const unsent = new Set<(error?: Error | null) => void>();
+  if (peer.connected) peer.once('disconnect', announceEnd);
+  else announceEnd();
+  // If a child dies with a handle on its way, the host neither disconnects nor answers the sends that wait behind it.
+  peer.once('close', () => {
+    for (const settle of unsent) settle();
+    if (peer.listeners('disconnect').includes(announceEnd)) peer.emit('disconnect');
+  });
   return {
     send(message, onSent, [handle, keepOpen] = [] as never) {
+      const settle = (error?: unknown) => unsent.delete(settle) && onSent(error ? errorData(error) : undefined);
+      unsent.add(settle);
       try {
         const value = typeof message === 'string' ? JSON.parse(message) : deserialize(message);
-        peer.send(value, handle, { keepOpen }, (error) => onSent(error ? errorData(error) : undefined));
+        peer.send(value, handle, { keepOpen }, settle);
       } catch (error) {
-        onSent(errorData(error));
+        settle(error);
       }
     },
     disconnect: () => void (peer.connected && peer.disconnect()),
