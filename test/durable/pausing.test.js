@@ -202,3 +202,12 @@ test('a run can pause 1,000 times, and its state grows by what was answered', as
   expect([result.value, sizes.length]).toEqual([20_000, 1000]);
   for (const count of [250, 500, 999]) expect((sizes[count] - sizes[0]) / count).toBeLessThan(20 + 36);
 }, 300_000);
+
+test('a resume that is taken back from a busy worker keeps its answers and its call', async () => {
+  const first = await run('await ask()', { durable: true, globals: { ask: pause } });
+  const block = () => run("require('crypto').pbkdf2Sync('a', 'b', 2e5, 32, 'sha512')").catch(() => {});
+  for (let round = 0; round < 2; round++) {
+    const results = await Promise.all(Array.from({ length: 12 }, (_, n) => (n % 3 === 0 ? block() : answer(first, n))));
+    expect(results.filter((_, n) => n % 3 > 0).map(({ value }) => value)).toEqual([1, 2, 4, 5, 7, 8, 10, 11]);
+  }
+});

@@ -122,7 +122,9 @@ export class RemoteSession implements GuestEnd {
   #send(packed: ToGuest): void {
     if (this.#worker === undefined && this.start !== undefined) {
       this.start.messages.push(packed);
-      if (packed[0] !== 'attach') (typeof SharedArrayBuffer === 'function' ? place : placeAlone)(this);
+      // These come ahead of the first call. Only the start goes along if the session is taken back from a busy worker.
+      if (packed[0] === 'attach' || packed[0] === 'answer') return;
+      (typeof SharedArrayBuffer === 'function' ? place : placeAlone)(this);
       return;
     }
     if (this.#outbox !== undefined) this.#outbox.push(packed);
