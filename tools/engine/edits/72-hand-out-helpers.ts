@@ -52,7 +52,9 @@ function callCompiledCodeFirst(module: WatModule): void {
         ${countCall}))))
     (if ${isObject('%func_obj')} (then (if ${equals(classOf(callee), ClassId.boundFunction)} (then
       (local.set $b (i32.load offset=${JSObject.payload} ${callee}))
-      (if (i32.eqz (i32.load offset=${BoundFunction.argumentCount} %b)) (then
+      ;; A chain of them must take stack, which bounds the work between two polls.
+      (if (i32.and (i32.eqz (i32.load offset=${BoundFunction.argumentCount} %b))
+          ${equals(classOf(`(i32.load offset=${BoundFunction.target} %b)`), ClassId.function)}) (then
         (return_call $JS_CallInternal %ctx (i64.load offset=${BoundFunction.target} %b) (i64.load offset=${BoundFunction.receiver} %b)
           %new_target %argc %argv (i32.const ${COPY_ARGUMENTS}))))))))
     (return_call $interpret %ctx %func_obj %this_obj %new_target %argc %argv %flags)`,
