@@ -150,7 +150,8 @@ test.each([
 
 test('a pattern is not parsed again each time it is made', () => {
   const make = (rounds) => {
-    for (let round = 0; round < rounds; round++) /[\p{L}\p{N}]/u;
+    const { source } = /[\p{L}\p{N}]/u;
+    for (let round = 0; round < rounds; round++) new RegExp(source, 'u');
   };
   expect(workOf(make, 2000)).toBeLessThan(workOf(make, 1) + 10);
   expectSame(() => ['g', 'i', undefined, 'g', ''].map((flags) => `${new RegExp('a', flags)}`));

@@ -13,8 +13,8 @@ import type { WatModule } from '../wat.ts';
 
 const INDEX_BITS = 6;
 const Entry = { pattern: 0, flags: VALUE_SIZE, code: 2 * VALUE_SIZE, size: 3 * VALUE_SIZE };
-/** Of a pattern and of its bytecode, which bounds what the table keeps alive. */
-const MAX_LENGTH = 4096;
+/** Of a pattern and of its bytecode, which bounds what the table keeps alive. A class of all letters must fit. */
+const MAX_LENGTH = 8192;
 
 export const test = ['test/engine/regexp.test.js', 'a pattern is not parsed again each time it is made'];
 
