@@ -30,7 +30,7 @@ inBothModes('modules in a sandbox', ({ open, resultOf, failureOf }) => {
 
   test('a syntax error says where it is', async () => {
     const box = await open({ files: { '/bad.mjs': 'let a;\nlet b = ;' } });
-    expect((await rejectionOf(box.import('/bad.mjs'))).stack).toContain('\n    at file:///bad.mjs:2:9\n');
+    expect((await rejectionOf(box.import('/bad.mjs'))).stack).toMatch(/\n {4}at file:\/\/\/bad\.mjs:2:9$/);
   });
 
   test('no specifier leads out of a mount or into lib', async () => {

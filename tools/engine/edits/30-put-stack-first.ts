@@ -9,7 +9,7 @@ import type { WatModule } from '../wat.ts';
 export const test = ['test/engine/built-ins.test.js', 'a new error has its stack first'];
 
 export function apply(module: WatModule): void {
-  const call = '(call $build_backtrace %0 %1 (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 1))';
+  const call = '(call $build_backtrace %ctx %error (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 1))';
   module.patch('js_error_constructor', call, '');
-  module.patch('js_error_constructor', `(br_if ?fail (i64.eq %1 ${EXCEPTION}))`, `& ${call}`);
+  module.patch('js_error_constructor', `(br_if ?fail (i64.eq %error ${EXCEPTION}))`, `& ${call}`);
 }

@@ -99,7 +99,11 @@ const iteration: Symbols = {
     calls: 'JS_GetPropertyInternal',
     parameters: 'ctx target source excluded setprop',
   },
-  js_error_constructor: { type: 'jijiii', calls: ['JS_NewObjectProtoClass', 'JS_IteratorClose'] },
+  js_error_constructor: {
+    type: 'jijiii',
+    calls: ['JS_NewObjectProtoClass', 'JS_IteratorClose'],
+    parameters: 'ctx error argc argv magic',
+  },
   js_iterator_wrap_next: { builtin: 'return', calls: ['JS_GetOpaque2', 'JS_IteratorNext2'] },
   js_iterator_helper_next: { says: 'cannot invoke a running iterator' },
 };
