@@ -16,9 +16,13 @@ test("a profile opens in Chromium's DevTools, with its functions, their places a
   await page.goto('devtools://devtools/bundled/js_app.html?panel=timeline');
   await (await page.waitForSelector('>>> #tab-timeline')).click();
   await (await page.waitForSelector('>>> .timeline input[type=file]')).uploadFile(join(cwd, 'slow.cpuprofile'));
-  await (await page.waitForSelector('>>> [role=tab][aria-label="Bottom-up"]', { visible: true })).click();
-  await page.waitForSelector('>>> .activity-name');
-  const rows = await page.$$eval('>>> .data-grid-data-grid-node', (all) => all.map(({ textContent }) => textContent));
-  expect(rows).toContainEqual(expect.stringMatching(/busy.*slow\.js:2:1$/));
-  expect(rows).toContainEqual(expect.stringContaining('host: crypto.'));
+  // A click is lost if it comes while the panel is still being laid out.
+  async function rows() {
+    await (await page.waitForSelector('>>> [role=tab][aria-label="Bottom-up"]', { visible: true })).click();
+    return page.$$eval('>>> .data-grid-data-grid-node', (all) => all.map(({ textContent }) => textContent));
+  }
+  await expect
+    .poll(rows, { interval: 600, timeout: 20_000 })
+    .toContainEqual(expect.stringMatching(/busy.*slow\.js:2:1$/));
+  expect(await rows()).toContainEqual(expect.stringContaining('host: crypto.'));
 });

@@ -15,7 +15,7 @@ export const SPINS = {
   'default sorts': 'const a = Array.from({ length: 1e5 }, (_, i) => i); for (;;) a.sort().reverse()',
   'typed sorts': 'const a = new Float64Array(2e7); for (;;) a.sort()',
   'BigInt powers': 'for (;;) (7n ** 300000n).toString()',
-  'a string search': '"a".repeat(2e7).indexOf("a".repeat(1e6) + "b")',
+  'a string search': 'for (const run = "a".repeat(1e6); ; ) run.repeat(20).indexOf(run + "b" + run)',
   'a sparse array': 'Array.prototype.indexOf.call({ length: 2 ** 50 }, 1)',
   'a sparse forEach': 'new Array(2 ** 32 - 1).forEach(() => {})',
   'bulk copies': 'const a = new Uint8Array(5e7); for (;;) a.copyWithin(1, 0)',
