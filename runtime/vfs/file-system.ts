@@ -41,6 +41,8 @@ export interface FileOwner {
   readonly world: World;
   /** May change the back end of each real folder that is mounted, to see what it finds. */
   witnessMount?(backend: Backend, point: string, root: string): void;
+  /** May give other figures for `statfs` than those that were found. */
+  recallVolume?(found: Volume): Volume;
 }
 
 const { O_CREAT, O_EXCL, O_NOFOLLOW, O_TRUNC } = OpenFlag;
@@ -134,7 +136,8 @@ export class FileSystem {
   }
 
   volume(path: string): Volume {
-    return this.#on('statfs', path, 'read', true, (checked) => checked.backend.volume(checked));
+    const found = this.#on('statfs', path, 'read', true, (checked) => checked.backend.volume(checked));
+    return this.owner.recallVolume?.(found) ?? found;
   }
 
   access(path: string, mode: number): void {

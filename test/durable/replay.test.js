@@ -244,6 +244,13 @@ describe('mounts', () => {
     await replayed(stat, { mounts: { '/data': { from: original } } }, { mounts: { '/data': { from: elsewhere } } });
   });
 
+  test('the room that was left comes out the same under another limit, in memory and in an overlay', async () => {
+    const mounts = { '/data': { from: original, write: 'overlay' } };
+    const room = `const fs = require('fs');
+      return [fs.statfsSync('/data').bfree, (await fs.promises.statfs('/tmp')).bfree]`;
+    await replayed(room, { mounts, limits: { memoryMb: 64 } }, { mounts, limits: { memoryMb: 96 } });
+  });
+
   test('the same mount points must be given again', async () => {
     const first = await start('await ask()', { mounts: { '/data': { from: original } } });
     expect((await rejectionOf(answer(first, 1))).message).toMatch(

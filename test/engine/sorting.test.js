@@ -37,12 +37,16 @@ function sortAll(lists, kind) {
   );
 }
 
-test('loose comparators see the pairs that V8 shows them', async () => {
-  const sizes = [0, 1, 2, 3, 7, 63, 64, 65, 129, 3000, ...Array.from({ length: 30 }, () => below(700))];
-  const lists = sizes.map(randomList);
-  await sameAsHost(sortAll, lists, 'Array');
-  await sameAsHost(sortAll, lists.slice(0, 14), 'Int32Array');
-});
+// Node 26's V8 sorts in another way, and minirt follows Node 24.
+test.skipIf(Number.parseInt(process.versions.node, 10) > 24)(
+  'loose comparators see the pairs that V8 shows them',
+  async () => {
+    const sizes = [0, 1, 2, 3, 7, 63, 64, 65, 129, 3000, ...Array.from({ length: 30 }, () => below(700))];
+    const lists = sizes.map(randomList);
+    await sameAsHost(sortAll, lists, 'Array');
+    await sameAsHost(sortAll, lists.slice(0, 14), 'Int32Array');
+  },
+);
 
 test('holes and undefined go last, and a comparator that throws leaves the list as it was', async () => {
   await sameAsHost(() => {

@@ -7,7 +7,7 @@ import type { GuestBindings } from '../../../builtins/registry.ts';
 import { asHalt, errorData, notReplayable } from '../../core/errors.ts';
 import type { Op } from '../../core/op.ts';
 import type { Engine } from '../../engine/engine.ts';
-import type { Backend } from '../../files/backend.ts';
+import type { Backend, Volume } from '../../files/backend.ts';
 import { Guest, type GuestOptions } from '../../guest/guest.ts';
 import { Compressor, compresses } from './compression.ts';
 import { diverged } from './errors.ts';
@@ -229,6 +229,11 @@ export class DurableGuest extends Guest {
 
   witnessMount(backend: Backend, point: string, root: string): void {
     witnessMount(this, this.journal, backend, point, root);
+  }
+
+  /** In memory too, since the room there follows the size of the heap. */
+  recallVolume(found: Volume): Volume {
+    return this.recallNext('volume', () => ({ ...found })) as Volume;
   }
 
   /** For what may be different each time that it is asked. */

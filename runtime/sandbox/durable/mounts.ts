@@ -25,13 +25,12 @@ function* contentsOf(file: OpenFile, size: number, guest: Guest): Generator<Uint
 
 /** Has the back end of the mount at `point` tell the journal what it finds. */
 export function witnessMount(guest: Guest, journal: Journal, backend: Backend, point: string, root: string): void {
-  const [kindOf, stat, open, list, readlink, volume] = [
+  const [kindOf, stat, open, list, readlink] = [
     backend.kindOf.bind(backend),
     backend.stat.bind(backend),
     backend.open.bind(backend),
     backend.list.bind(backend),
     backend.readlink.bind(backend),
-    backend.volume.bind(backend),
   ];
   const nameOf = ({ inner }: CheckedPath) =>
     inner === root ? point : childOf(point, inner.slice(root.length).replace(/^\//, ''));
@@ -86,10 +85,6 @@ export function witnessMount(guest: Guest, journal: Journal, backend: Backend, p
     // An absolute one is a path of the host's. What it leads to is checked in its turn.
     if (!/^(\/|\w:)/.test(target)) confirm('link', nameOf(path), digestOf([target]));
     return target;
-  };
-  backend.volume = (path) => {
-    const found = volume(path);
-    return load(journal.recall(`volume ${nameOf(path)}`, () => store({ ...found })));
   };
   backend.open = (path, flags, mode) => {
     const name = nameOf(path);
