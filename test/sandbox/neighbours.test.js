@@ -68,6 +68,18 @@ test('so do its timers, its time limit and its disposal, beside a spinner in the
   await Promise.all(idle.map((box) => box.dispose()));
 });
 
+test('so do its timers beside a flood of short calls', async () => {
+  const [sleepers, busy] = [await openBatch(), await openBatch()];
+  const sleeps = await evalInEach(sleepers, '() => new Promise((resolve) => setTimeout(() => resolve(Date.now())))');
+  const works = await evalInEach(
+    busy,
+    '() => { const start = Date.now(); while (Date.now() < start + 2); return start; }',
+  );
+  const woken = Promise.all(sleeps.map((sleep) => sleep()));
+  const starts = await Promise.all(works.map((work) => Promise.all(Array.from({ length: 300 }, () => work()))));
+  expect(Math.max(...(await woken))).toBeLessThan(Math.max(...starts.map((each) => each.at(-1))));
+});
+
 test('so does one beside a native call that cannot be interrupted', async () => {
   const source = `const boxes = [];
     for (let i = 0; i < 5; i++) boxes.push(await createSandbox({ limits: { timeMs: Infinity }, globals: { started: () => start() } }));

@@ -17,6 +17,8 @@ export interface Parent {
   readMessages: (() => void) | undefined;
 }
 
+const MESSAGE_SLICE_MS = 4;
+
 /** Bun and Deno give a worker a stack of about 2 MB, whatever size is asked for. */
 export const guestStackBytes = (): number => (IS_NODE ? GUEST_THREAD_STACK_BYTES : 320 * 1024);
 
@@ -44,17 +46,51 @@ export function startThread(
   };
 }
 
+/**
+ * Node delivers up to a thousand messages before its loop goes on, and meanwhile no guest's timer, answer or I/O gets
+ * a turn. So messages that have kept the thread busy for a slice wait for the loop's next round.
+ */
+function inSlices(onMessage: (message: unknown) => void): { add(message: unknown): void; drain(): void } {
+  const waiting: unknown[] = [];
+  let taken = 0;
+  let sliceEnd: number | undefined;
+  const handleUntil = (end: number) => {
+    while (taken < waiting.length && steadyTime() < end) onMessage(waiting[taken++]);
+    waiting.splice(0, taken);
+    taken = 0;
+  };
+  const startSlice = () => {
+    sliceEnd = steadyTime() + MESSAGE_SLICE_MS;
+    setImmediate(endSlice);
+    handleUntil(sliceEnd);
+  };
+  const endSlice = () => {
+    sliceEnd = undefined;
+    if (waiting.length > 0) startSlice();
+  };
+  return {
+    add(message) {
+      waiting.push(message);
+      if (sliceEnd === undefined) startSlice();
+      else if (waiting.length === 1) handleUntil(sliceEnd);
+    },
+    drain: () => handleUntil(Infinity),
+  };
+}
+
 /** On a thread that `startThread` started. */
 export function connectToParent(onMessage: (message: any) => void): Parent {
   const { parentPort, receiveMessageOnPort } = builtin('worker_threads');
   const port = parentPort as NonNullable<typeof parentPort>;
-  port.on('message', onMessage);
+  const inbox = inSlices(onMessage);
+  port.on('message', inbox.add);
   let awakeUntil: number | undefined;
   const stayAwake = () => {
     if (steadyTime() < (awakeUntil as number)) setImmediate(stayAwake);
     else awakeUntil = undefined;
   };
   const readMessages = () => {
+    inbox.drain();
     for (let next = receiveMessageOnPort(port); next !== undefined; next = receiveMessageOnPort(port))
       onMessage(next.message);
   };

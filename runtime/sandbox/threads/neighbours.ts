@@ -182,12 +182,17 @@ export class Neighbours {
     if (readMessages === undefined) return;
     (running.session.guest as Guest).budget.pause(() => {
       const giveUpAt = steadyTime() + CLEARING_MS;
-      readMessages();
-      for (const [other, standing] of this.#standings) this.#askToLeave(other, standing, 'urgent');
-      while (steadyTime() < giveUpAt && [...this.#standings.values()].some(({ request }) => request !== undefined)) {
+      const urged = new Set<WorkerSession>();
+      for (readMessages(); steadyTime() < giveUpAt; readMessages()) {
+        // One that has already asked for a lesser cause may be refused, and then asks again.
+        for (const [other, standing] of this.#standings) {
+          if (standing.request !== undefined || urged.has(other)) continue;
+          urged.add(other);
+          this.#askToLeave(other, standing, 'urgent');
+        }
+        if (![...this.#standings.values()].some(({ request }) => request !== undefined)) break;
         block(SERVICE_INTERVAL_MS);
         this.#state?.noteHeld(ms);
-        readMessages();
       }
     });
     this.#lookUp();

@@ -59,6 +59,10 @@ export class PoolWorker implements SessionWorker {
     return this.#active.size;
   }
 
+  get hasStarted(): boolean {
+    return this.#onStarted === undefined;
+  }
+
   /** Whether it has not looked up from a turn since it was last watched. */
   get isStalled(): boolean {
     return this.#stalledMs > 0 && this.#state.turn?.number === this.#watchedTurn;

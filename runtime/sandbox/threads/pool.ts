@@ -15,7 +15,7 @@ const FEWEST_ALLOWED = 16;
 const EMPTY_LIFE_MS = 5000;
 
 /** Each takes a new instance, so with more under way at once the last would wait longer than it would by staying. */
-const MOVES_PER_CORE = 2;
+const MOVES_PER_CORE = 1;
 
 const moving = new Set<RemoteSession>();
 const workers = new Set<PoolWorker>();
@@ -51,6 +51,8 @@ const pool: Pool = {
     try {
       const worker = chooseWorker(session, from);
       if (worker.isHeld || worker === from || (cause === 'precaution' && worker.isTaken)) return undefined;
+      // One whose turns are quick loses less by running on top than by waiting for a thread to start.
+      if (cause === 'held' && !worker.hasStarted) return undefined;
       session.move = 'leaving';
       moving.add(session);
       return worker;
