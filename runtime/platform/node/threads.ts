@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { GUEST_THREAD_STACK_BYTES, POOL_THREAD_STACK_MB } from '../stack.ts';
-import { QUICK_ANSWER_MS } from '../waiting.ts';
+import { QUICK_ANSWER_MS, Vigil } from '../waiting.ts';
 import { builtin } from './builtin.ts';
 import { steadyTime } from './clock.ts';
 import { IS_NODE } from './host-flags.ts';
@@ -83,12 +83,11 @@ export function connectToParent(onMessage: (message: any) => void): Parent {
   const { parentPort, receiveMessageOnPort } = builtin('worker_threads');
   const port = parentPort as NonNullable<typeof parentPort>;
   const inbox = inSlices(onMessage);
-  port.on('message', inbox.add);
-  let awakeUntil: number | undefined;
-  const stayAwake = () => {
-    if (steadyTime() < (awakeUntil as number)) setImmediate(stayAwake);
-    else awakeUntil = undefined;
-  };
+  const vigil = new Vigil(QUICK_ANSWER_MS);
+  port.on('message', (message) => {
+    vigil.end();
+    inbox.add(message);
+  });
   const readMessages = () => {
     inbox.drain();
     for (let next = receiveMessageOnPort(port); next !== undefined; next = receiveMessageOnPort(port))
@@ -97,8 +96,7 @@ export function connectToParent(onMessage: (message: any) => void): Parent {
   return {
     post(message, transfer) {
       port.postMessage(message, transfer);
-      if (awakeUntil === undefined) setImmediate(stayAwake);
-      awakeUntil = steadyTime() + QUICK_ANSWER_MS;
+      vigil.begin();
     },
     // Elsewhere a worker's stack has no room for one guest on top of another.
     readMessages: IS_NODE ? readMessages : undefined,

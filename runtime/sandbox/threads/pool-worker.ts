@@ -1,5 +1,6 @@
 import { sandboxWorker } from '#platform/assets';
 import { startThread, type Thread } from '#platform/threads';
+import type { Vigil } from '../../platform/waiting.ts';
 import { engineModule } from '../engine-module.ts';
 import { GRACE_MS, stuck, workerDied } from './errors.ts';
 import { Mailbox } from './mailbox.ts';
@@ -8,6 +9,9 @@ import type { RemoteSession, SessionWorker } from './remote-session.ts';
 import { WorkerState } from './worker-state.ts';
 
 export interface Pool {
+  readonly vigil: Vigil;
+  /** Whether the pool's only work is one guest's, on that worker. A core is then likely to be free for the vigil. */
+  isAlone(worker: PoolWorker): boolean;
   /** `unstarted` are the sessions that it never claimed, which another worker can have. */
   onDeath(worker: PoolWorker, unstarted: RemoteSession[]): void;
   /** `isClose` asks for a watch that notices a worker which does not answer within some milliseconds. */
@@ -79,6 +83,7 @@ export class PoolWorker implements SessionWorker {
 
   post(message: ToWorker, transfer?: ArrayBuffer[]): void {
     this.#thread.post(message, transfer);
+    if (this.#pool.isAlone(this)) this.#pool.vigil.begin();
     if (message[0] !== 'message' || message[2][0] !== 'abandon') return;
     // Outside Node, a worker reads no message while a guest spins.
     const entry = this.#sessions.get(message[1]);
@@ -181,6 +186,7 @@ export class PoolWorker implements SessionWorker {
   }
 
   #receive(message: FromWorker): void {
+    this.#pool.vigil.end();
     if (message[0] === 0) this.#announceStart(true);
     else this.#sessions.get(message[0])?.session.onMessage(message);
   }

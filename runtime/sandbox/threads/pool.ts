@@ -1,9 +1,9 @@
 /** Decides which worker each session lives on. `neighbours.ts` says when one leaves its worker for another. */
 import { later } from '#platform/scheduler';
 import { coreCount } from '#platform/threads';
+import { Vigil } from '../../platform/waiting.ts';
 import { type Pool, PoolWorker } from './pool-worker.ts';
 import type { RemoteSession, SessionWorker } from './remote-session.ts';
-import { stayAwakeFor } from './short-runs.ts';
 
 /** While something waits on a busy worker it is watched closely, and otherwise only for a guest that is stuck. */
 const CLOSE_WATCH_MS = 10;
@@ -32,6 +32,11 @@ function isIdle(): boolean {
 }
 
 const pool: Pool = {
+  vigil: new Vigil(0),
+  isAlone(worker) {
+    for (const other of workers) if (other.load > (other === worker ? 1 : 0)) return false;
+    return true;
+  },
   keepWatch,
   onDeath(worker, unstarted) {
     workers.delete(worker);
@@ -103,9 +108,7 @@ function startSpare(): void {
 export function place(session: RemoteSession, left?: SessionWorker): void {
   try {
     const worker = chooseWorker(session, left);
-    const isAlone = session.isSingleUse && isIdle();
     worker.add(session);
-    if (isAlone) stayAwakeFor(session);
     // A worker takes too long to start for a held-up sandbox to wait for it, so once they share, one is kept spare.
     if (workers.size === cores && worker.size > 1 && !session.isSingleUse) startSpare();
   } catch (error) {
