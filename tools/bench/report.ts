@@ -21,21 +21,17 @@ export const advantage = (row: Row, rival: string): number => medianOf(row, riva
 export const progressLine = ({ title, unit, figures }: Row): string =>
   `${title} (${unit}): ${figures.map((figure) => `${figure.name} ${withSpread(figure)}`).join('; ')}`;
 
+function judge(row: Row): [ratio: string, verdict: string] {
+  if (row.target === undefined) return ['', ''];
+  const { rival, ratio } = row.target;
+  const measured = advantage(row, rival);
+  return [`${comparison(measured)} as ${rival}`, `${comparison(ratio)}: ${measured >= ratio ? 'met' : '**missed**'}`];
+}
+
 export function targetTable(rows: Row[]): string {
-  const lines = rows.flatMap((row) => {
-    if (row.target === undefined) return [];
-    const { rival, ratio } = row.target;
+  const lines = rows.map((row) => {
     const [ours, ...others] = row.figures.map((figure) => `${figure.name} ${withSpread(figure)}`);
-    const verdict = `${comparison(ratio)}: ${advantage(row, rival) >= ratio ? 'met' : '**missed**'}`;
-    return [
-      [
-        `${row.title} (${row.unit})`,
-        ours as string,
-        others.join('<br>'),
-        `${comparison(advantage(row, rival))} as ${rival}`,
-        verdict,
-      ],
-    ];
+    return [`${row.title} (${row.unit})`, ours as string, others.join('<br>'), ...judge(row)];
   });
   return markdownTable(['Work', 'Ours', 'Others', 'Ratio', 'Target'], lines);
 }
