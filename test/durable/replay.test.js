@@ -21,7 +21,7 @@ async function replayed(code, options, laterOptions = options) {
 
 describe('what comes out the same', () => {
   test('the clocks, which go on while the program computes', async () => {
-    const code = `const [start, since] = [Date.now(), performance.now()]; let spins = 0;
+    const code = `const [since, start] = [performance.now(), Date.now()]; let spins = 0;
       while (Date.now() < start + 20) spins++;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
       return [performance.now() - since, start, spins, Date(), process.uptime(), process.hrtime(), performance.timeOrigin,
