@@ -1,6 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+// The tests trust only their own certificates, and Node would read these at each of thousands of starts.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   resolve: { alias: { '#platform/chunks': fileURLToPath(new URL('test/support/chunks.js', import.meta.url)) } },
   test: {

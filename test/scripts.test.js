@@ -12,15 +12,13 @@ import { CLI } from './support/cli.js';
 
 const folder = fileURLToPath(new URL('scripts', import.meta.url));
 
-/** Compiling every function makes a script many times slower, so it is for a run of its own. */
-const { JIT_STRESS } = process.env;
+/** Booting from scratch, or compiling every function, makes each script slower, so they are for runs of their own. */
+const flags = process.env.SCRIPT_FLAG ? [process.env.SCRIPT_FLAG] : [];
 
 for (const script of findScripts([folder])) {
-  for (const flags of JIT_STRESS ? [[`--jit-stress=${JIT_STRESS}`]] : [[], ['--no-snapshot']]) {
-    test.concurrent(`${relative(folder, script)} ${flags}`, async ({ expect }) => {
-      const options = parseOptions(['--recorded', '--timeout=50000', ...flags, script]);
-      const result = await compareScript(new Session(options, new SharedInput(), CLI), script);
-      expect(result.verdict, formatResult(result, withoutColor)).toBe('same');
-    });
-  }
+  test.concurrent(`${relative(folder, script)} ${flags}`, async ({ expect }) => {
+    const options = parseOptions(['--recorded', '--timeout=50000', ...flags, script]);
+    const result = await compareScript(new Session(options, new SharedInput(), CLI), script);
+    expect(result.verdict, formatResult(result, withoutColor)).toBe('same');
+  });
 }
