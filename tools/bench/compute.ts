@@ -2,40 +2,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runChild } from './child.ts';
-import type { Run } from './compute-child.ts';
 import { HELD_OUT, NUMERIC, PROGRAMS, sourceOf } from './compute-programs.ts';
-import { type Figure, geometricMean, type Row, summarise } from './measure.ts';
+import { NAMES, STOCK, type State, timeProgram } from './compute-timing.ts';
+import { type Figure, geometricMean, type Row } from './measure.ts';
 import { advantage, markdownTable, medianOf, shortNumber } from './report.ts';
-import type { RuntimeName } from './runtimes.ts';
 
-const STOCK = 'quickjs-emscripten';
-const NAMES: RuntimeName[] = ['minirt', STOCK, 'node'];
-const LONG_WORK_MS = 1000;
-
-/** `long` is as many calls in a new process as take stock QuickJS a second. */
-type State = 'cold' | 'long' | 'warm';
 export type Results = Record<string, Record<State, Row>>;
-
-function measure(program: string, path: string): Record<State, Row> {
-  writeFileSync(path, sourceOf(program));
-  const stock = runChild<Run>('compute-child.ts', STOCK, path, '1');
-  const last = stock.elapsed.findIndex((ms) => ms >= LONG_WORK_MS);
-  const runs = NAMES.map((name) =>
-    name === STOCK ? stock : runChild<Run>('compute-child.ts', name, path, `${last + 1}`),
-  );
-  if (new Set(runs.flatMap(({ digests }) => digests)).size > 1) throw new Error(`The results of ${program} differ`);
-  const row = (state: State, samples: (run: Run) => number[]): Row => ({
-    title: `${program}, ${state}`,
-    unit: 'ms',
-    figures: NAMES.map((name, index) => summarise(name, samples(runs[index] as Run))),
-  });
-  return {
-    cold: row('cold', ({ elapsed }) => elapsed.slice(0, 1)),
-    long: row('long', ({ elapsed }) => elapsed.slice(last, last + 1)),
-    warm: row('warm', ({ warm }) => warm),
-  };
-}
 
 function meanOf(rows: Row[]): Figure[] {
   return NAMES.map((name, index) => {
@@ -45,7 +17,7 @@ function meanOf(rows: Row[]): Figure[] {
   });
 }
 
-function* targets(results: Results): Generator<Row> {
+export function* computeTargets(results: Results): Generator<Row> {
   function* target(title: string, programs: string[], state: State, rival: string, ratio: number): Generator<Row> {
     const rows = programs.flatMap((program) => results[program]?.[state] ?? []);
     if (rows.length === programs.length) yield { title, unit: 'ms', figures: meanOf(rows), target: { rival, ratio } };
@@ -61,15 +33,16 @@ function* targets(results: Results): Generator<Row> {
   yield* target('`marked` on 100 KB, warm', ['marked'], 'warm', 'node', 1 / 10);
 }
 
-/** Yields each program's rows, which it also leaves in `results`, and then the rows that have a target. */
+/** Yields each program's rows, which it also leaves in `results`. */
 export async function* compute(only: RegExp, results: Results): AsyncGenerator<Row> {
   const folder = mkdtempSync(join(tmpdir(), 'minirt-bench-'));
+  const path = join(folder, 'program.js');
   for (const program of PROGRAMS.filter((name) => only.test(name))) {
-    results[program] = measure(program, join(folder, 'program.js'));
+    writeFileSync(path, sourceOf(program));
+    results[program] = await timeProgram(program, path);
     yield* Object.values(results[program]);
   }
   rmSync(folder, { recursive: true });
-  yield* targets(results);
 }
 
 export function programsTable(results: Results): string {

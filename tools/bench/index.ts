@@ -6,7 +6,7 @@ import { ROOT } from '../paths.ts';
 import { cells } from './cells.ts';
 import { chart } from './chart.ts';
 import { commandLine } from './command-line.ts';
-import { compute, programsTable, type Results } from './compute.ts';
+import { compute, computeTargets, programsTable, type Results } from './compute.ts';
 import { embedding } from './embedding.ts';
 import { endurance } from './endurance.ts';
 import { features } from './features.ts';
@@ -47,10 +47,9 @@ async function programs(): Promise<string> {
 }
 
 async function targets(): Promise<string> {
-  const rows = [
-    ...(await collect(embedding(), cells(), serving(), pausing(), commandLine(), webassembly(), profiling())),
-    ...(await computation()),
-  ];
+  const rows = await collect(embedding(), cells(), serving(), pausing(), commandLine(), webassembly(), profiling());
+  await computation();
+  rows.push(...computeTargets(results));
   if (options.update) writeFileSync(join(ROOT, 'docs/performance.svg'), chart(rows));
   return targetTable(rows);
 }
