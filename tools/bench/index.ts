@@ -1,4 +1,5 @@
 /** `npm run bench`. `docs/performance.md` describes the method. */
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -80,5 +81,6 @@ for (const [name, measure] of Object.entries(SECTIONS)) {
       readFileSync(PAGE, 'utf8').replace(marked, () => `${table}\n`),
     );
 }
+if (options.update) execFileSync('npx', ['biome', 'format', '--write', PAGE], { cwd: ROOT });
 // Some peers keep threads alive.
 process.exit();
